@@ -1,0 +1,5 @@
+/** The plm-ssh component. */
+@NullMarked
+package dev.muster.plm.ssh;
+
+import org.jspecify.annotations.NullMarked;

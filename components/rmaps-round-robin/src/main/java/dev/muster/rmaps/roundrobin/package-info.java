@@ -1,0 +1,5 @@
+/** The rmaps-round-robin component. */
+@NullMarked
+package dev.muster.rmaps.roundrobin;
+
+import org.jspecify.annotations.NullMarked;

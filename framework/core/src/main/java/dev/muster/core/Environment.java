@@ -1,0 +1,89 @@
+package dev.muster.core;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The variables of a process, in order, with names and values kept byte for byte. */
+public final class Environment {
+    /** Names are one character per byte, which leaves ASCII names as they are. */
+    private final Map<String, Bytes> values = new LinkedHashMap<>();
+
+    /** From {@code NAME=VALUE} entries. */
+    public static Environment of(List<Bytes> entries) {
+        Environment environment = new Environment();
+        for (Bytes entry : entries) {
+            int equals = entry.indexOf('=', 0);
+            if (equals > 0) {
+                environment.values.putIfAbsent(entry.slice(0, equals).toLatin1(), entry.slice(equals + 1));
+            }
+        }
+        return environment;
+    }
+
+    public static Environment read(WireReader in) {
+        return of(in.list(WireReader::bytes));
+    }
+
+    public void write(WireWriter out) {
+        out.list(entries(), WireWriter::bytes);
+    }
+
+    /** Returns the {@code NAME=VALUE} entries. */
+    public List<Bytes> entries() {
+        List<Bytes> entries = new ArrayList<>(values.size());
+        values.forEach((name, value) -> entries.add(Bytes.latin1(name + "=").concat(value)));
+        return entries;
+    }
+
+    public Environment copy() {
+        return new Environment().setAll(this);
+    }
+
+    public List<String> names() {
+        return List.copyOf(values.keySet());
+    }
+
+    public @Nullable Bytes bytes(String name) {
+        return values.get(name);
+    }
+
+    /** Returns the value as text, or nothing if the variable is unset or empty. */
+    public Optional<String> text(String name) {
+        Bytes value = values.get(name);
+        return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value.toString());
+    }
+
+    public Environment set(String name, Bytes value) {
+        values.put(name, value);
+        return this;
+    }
+
+    public Environment set(String name, String value) {
+        return set(name, Bytes.utf8(value));
+    }
+
+    public Environment set(String name, int value) {
+        return set(name, Integer.toString(value));
+    }
+
+    /** Sets a default, which gives way to what the user has set. */
+    public Environment setIfAbsent(String name, String value) {
+        values.putIfAbsent(name, Bytes.utf8(value));
+        return this;
+    }
+
+    public Environment setAll(Environment others) {
+        values.putAll(others.values);
+        return this;
+    }
+
+    public Environment removeIf(Predicate<String> nameMatches) {
+        values.keySet().removeIf(nameMatches);
+        return this;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.muster.oob;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.ProcessName;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One node's end of an {@link Oob}. */
+@ConsumerType
+public interface Transport {
+    /** What a peer needs in order to reach this node. */
+    Bytes contact();
+
+    /** Whether any peer can be reached by its contact. If not, messages follow the tree in which daemons were started. */
+    boolean reachesAnyPeer();
+
+    /** Notes a peer's contact, and forgets that the peer was lost. Nothing connects until there is a frame to send. */
+    void learn(ProcessName peer, Bytes contact);
+
+    /**
+     * Offers the private stream between a daemon and the one that started it.
+     *
+     * @return whether the transport took it over
+     */
+    default boolean adopt(ProcessName peer, Conduit launchStream) {
+        return false;
+    }
+
+    /** Queues a frame for a peer that has connected or whose contact is known. Frames for a lost peer are dropped. */
+    void send(ProcessName peer, Lane lane, Bytes frame);
+
+    /** Frees every connection, port and thread. Nothing reaches the listener afterwards. */
+    void close();
+
+    /** Called on the loop, and never from inside a call to the transport. */
+    @ProviderType
+    interface Listener {
+        void received(ProcessName peer, Bytes frame);
+
+        /**
+         * The peer could not be reached, or its connection ended. Called once for each loss.
+         *
+         * @param reason for the user: a clause that says what failed, and a remedy on a second line if there is one
+         */
+        void lost(ProcessName peer, String reason);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.muster.pmi;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Environment;
+import java.util.function.Consumer;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** One protocol, served to the ranks of one job on one node. */
+@ConsumerType
+public interface PmiSession {
+    /** Sets the variables by which a local rank finds this protocol. */
+    void prepare(int rank, Environment environment);
+
+    /**
+     * Offers the socket that a rank has as {@code PMI_FD}, when it has sent a line that no session is reading.
+     *
+     * @param greeting that line, without its newline
+     * @param socket the session that takes it sets its reader, and never closes it
+     * @return whether the session takes the socket, and answers the greeting
+     */
+    default boolean adopt(int rank, String greeting, Conduit socket) {
+        return false;
+    }
+
+    /** Answers, now or later, what this protocol's session on another node sent with {@link PmiHost#ask}. */
+    default void answer(Bytes question, Consumer<Bytes> reply) {
+        throw new UnsupportedOperationException("this protocol asks no questions");
+    }
+
+    /** Called when the job's local ranks are gone. */
+    default void close() {}
+}

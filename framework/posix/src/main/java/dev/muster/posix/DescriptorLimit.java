@@ -1,0 +1,71 @@
+package dev.muster.posix;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Refusal;
+import java.io.File;
+import java.util.function.LongSupplier;
+
+/**
+ * Lets Muster open more files than the user's soft limit allows, while its children keep that limit. posix_spawn cannot
+ * set a limit, so it is lowered for the moment of each spawn. Other threads can open files even then, because the
+ * descriptors that grow with the ranks are moved above it.
+ */
+public final class DescriptorLimit {
+    private static final int F_DUPFD_CLOEXEC = 1030;
+    private static final long NOT_RAISED = 0;
+
+    private static long childrensLimit = NOT_RAISED;
+
+    private DescriptorLimit() {}
+
+    /** Makes room for that many more descriptors, or refuses. */
+    public static synchronized void reserve(int count) {
+        long needed = requireNonNull(new File("/proc/self/fd").list()).length + (long) count;
+        long hard = Limit.OPEN_FILES.hard();
+        if (needed > hard) {
+            throw new Refusal(
+                    "Muster needs " + needed + " file descriptors here, and the hard limit is " + hard,
+                    "Raise it (ulimit -Hn), or put fewer ranks on each node.");
+        }
+        if (childrensLimit == NOT_RAISED && needed > Limit.OPEN_FILES.soft()) {
+            childrensLimit = Limit.OPEN_FILES.soft();
+            Limit.OPEN_FILES.setSoft(hard);
+        }
+    }
+
+    /** Sets the soft limit that children get, as far as the hard one allows. */
+    public static synchronized void setForChildren(long soft) {
+        if (childrensLimit == NOT_RAISED) {
+            Limit.OPEN_FILES.setSoft(soft);
+        } else {
+            childrensLimit = Math.min(soft, Limit.OPEN_FILES.hard());
+        }
+    }
+
+    public static synchronized long forChildren() {
+        return childrensLimit == NOT_RAISED ? Limit.OPEN_FILES.soft() : childrensLimit;
+    }
+
+    /** Returns a descriptor that stands for the given one, above the children's limit where there is room. */
+    public static synchronized int moveAside(int descriptor) {
+        int moved = childrensLimit == NOT_RAISED ? -1 : Libc.FCNTL.attempt(descriptor, F_DUPFD_CLOEXEC, childrensLimit);
+        if (moved < 0) {
+            return descriptor;
+        }
+        Descriptors.close(descriptor);
+        return moved;
+    }
+
+    static synchronized long underChildrensLimit(LongSupplier spawn) {
+        if (childrensLimit == NOT_RAISED) {
+            return spawn.getAsLong();
+        }
+        Limit.OPEN_FILES.setSoft(childrensLimit);
+        try {
+            return spawn.getAsLong();
+        } finally {
+            Limit.OPEN_FILES.setSoft(Long.MAX_VALUE);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.muster.posix;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
+import dev.muster.core.Bytes;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Makes and uses file descriptors. All that are made here are closed by exec. */
+public final class Descriptors {
+    public static final int READ_ONLY = 0;
+    public static final int WRITE_ONLY = 1;
+    public static final int READ_WRITE = 2;
+    public static final int CREATE = 0x40;
+    public static final int TRUNCATE = 0x200;
+    public static final int APPEND = 0x400;
+    public static final int NONBLOCK = 0x800;
+    public static final int CLOEXEC = 0x80000;
+
+    private static final int F_GETFL = 3;
+    private static final int F_SETFL = 4;
+    private static final int AF_UNIX = 1;
+    private static final int SOCK_STREAM = 1;
+
+    /** Two connected descriptors: the one that Muster keeps, and the one for a child. */
+    public record Pair(int ours, int theirs) {}
+
+    private Descriptors() {}
+
+    public static int open(Bytes path, int flags) {
+        try (Arena arena = Arena.ofConfined()) {
+            return Libc.OPEN.require(Native.string(arena, path), flags | CLOEXEC, 0666);
+        }
+    }
+
+    public static Pair pipeFromChild() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment ends = arena.allocate(8, 4);
+            Libc.PIPE2.require(ends.address(), CLOEXEC);
+            return new Pair(ends.get(JAVA_INT, 0), ends.get(JAVA_INT, 4));
+        }
+    }
+
+    public static Pair pipeToChild() {
+        Pair reversed = pipeFromChild();
+        return new Pair(/* ours= */ reversed.theirs, /* theirs= */ reversed.ours);
+    }
+
+    public static Pair socketPair() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment ends = arena.allocate(8, 4);
+            Libc.SOCKETPAIR.require(AF_UNIX, SOCK_STREAM | CLOEXEC, 0, ends.address());
+            return new Pair(ends.get(JAVA_INT, 0), ends.get(JAVA_INT, 4));
+        }
+    }
+
+    /** Only for Muster's own descriptors: the flag is shared with whoever else has the file open. */
+    static void stopBlocking(int descriptor) {
+        Libc.FCNTL.require(descriptor, F_SETFL, Libc.FCNTL.require(descriptor, F_GETFL) | NONBLOCK);
+    }
+
+    /** Returns whether the descriptor became ready, or broke, in time. A time of -1 has no end. */
+    public static boolean await(int descriptor, int interest, int timeoutMs) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment request = arena.allocate(8, 4);
+            request.set(JAVA_INT, 0, descriptor);
+            request.set(JAVA_INT, 4, interest);
+            return Libc.POLL.require(request.address(), 1, timeoutMs) > 0;
+        }
+    }
+
+    /** Blocks until all is written, whatever the descriptor's flags. */
+    public static void writeFully(int descriptor, Bytes data) {
+        try (Arena arena = Arena.ofConfined()) {
+            long address = Native.string(arena, data);
+            writeFully(descriptor, address, data.length());
+        }
+    }
+
+    static void writeFully(int descriptor, long address, int length) {
+        int done = 0;
+        while (done < length) {
+            int count = Libc.WRITE.attempt(descriptor, address + done, length - done);
+            if (count == -Errno.EAGAIN) {
+                await(descriptor, EpollLoop.WRITABLE, -1);
+            } else if (count < 0) {
+                throw new Errno("write", -count);
+            } else {
+                done += count;
+            }
+        }
+    }
+
+    public static void close(int descriptor) {
+        Libc.CLOSE.call(descriptor);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.muster.posix;
+
+import dev.muster.core.Refusal;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The functions of the C library that Muster calls. Each is looked up at its first use. */
+public enum Libc {
+    ACCEPT4,
+    ACCESS,
+    BIND,
+    CFMAKERAW,
+    CLOSE,
+    CONNECT,
+    EPOLL_CREATE1,
+    EPOLL_CTL,
+    EPOLL_WAIT,
+    EVENTFD,
+    EVENTFD_READ,
+    EVENTFD_WRITE,
+    FCNTL,
+    FLOCK,
+    FREE,
+    GETCWD,
+    GETHOSTNAME,
+    GETPGRP,
+    GETPID,
+    GETRANDOM,
+    GETRLIMIT,
+    GETRUSAGE,
+    GETSID,
+    GETSOCKNAME,
+    GETSOCKOPT,
+    GETUID,
+    GETGID,
+    IOCTL,
+    ISATTY,
+    KILL,
+    LISTEN,
+    MALLOC,
+    MKDIR,
+    OPEN,
+    PIPE2,
+    POLL,
+    POSIX_SPAWN,
+    POSIX_SPAWNATTR_INIT,
+    POSIX_SPAWNATTR_SETFLAGS,
+    POSIX_SPAWNATTR_SETSIGDEFAULT,
+    POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP,
+    POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP,
+    POSIX_SPAWN_FILE_ACTIONS_ADDDUP2,
+    POSIX_SPAWN_FILE_ACTIONS_DESTROY,
+    POSIX_SPAWN_FILE_ACTIONS_INIT,
+    READ,
+    SCHED_GETAFFINITY,
+    SCHED_SETAFFINITY,
+    SETENV,
+    SETRLIMIT,
+    SETSOCKOPT,
+    SHUTDOWN,
+    SIGABBREV_NP,
+    SIGNAL,
+    SOCKET,
+    SOCKETPAIR,
+    STRERROR,
+    STRLEN,
+    SYSCALL,
+    TCGETATTR,
+    TCGETPGRP,
+    TCSETATTR,
+    UMASK,
+    UNLOCKPT,
+    WAITPID,
+    WRITE;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A cache: every thread would find the same address.
+    private volatile @Nullable MemorySegment address;
+
+    /** Returns the function's whole result. */
+    public long call(long... arguments) {
+        MemorySegment function = address;
+        if (function == null) {
+            String name = name().toLowerCase(Locale.ROOT);
+            function = Linker.nativeLinker()
+                    .defaultLookup()
+                    .find(name)
+                    .orElseThrow(() -> new Refusal(
+                            "this machine's C library lacks " + name, "Muster needs Linux with glibc 2.34 or newer."));
+            address = function;
+        }
+        return Native.call(function, arguments);
+    }
+
+    /** For a function that fails with -1: returns its result or the negated {@code errno}, and outlasts signals. */
+    public int attempt(long... arguments) {
+        while (true) {
+            int result = (int) call(arguments);
+            if (result != -1) {
+                return result;
+            }
+            if (Native.errno() != Errno.EINTR) {
+                return -Native.errno();
+            }
+        }
+    }
+
+    /** Like {@link #attempt}, but throws on failure. */
+    public int require(long... arguments) {
+        int result = attempt(arguments);
+        if (result < 0) {
+            throw new Errno(name().toLowerCase(Locale.ROOT), -result);
+        }
+        return result;
+    }
+}

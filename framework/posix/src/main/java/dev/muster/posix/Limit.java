@@ -1,0 +1,50 @@
+package dev.muster.posix;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A resource limit of this process. {@link Long#MAX_VALUE} stands for none. */
+public enum Limit {
+    FILE_SIZE(1),
+    STACK(3),
+    CORE(4),
+    OPEN_FILES(7);
+
+    private static final long INFINITY = -1;
+
+    private final int resource;
+
+    Limit(int resource) {
+        this.resource = resource;
+    }
+
+    public long soft() {
+        return field(0);
+    }
+
+    public long hard() {
+        return field(8);
+    }
+
+    /** Goes no higher than the hard limit. */
+    public void setSoft(long soft) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment limits = arena.allocate(16, 8);
+            Libc.GETRLIMIT.require(resource, limits.address());
+            long allowed = Math.min(soft, hard());
+            limits.set(JAVA_LONG, 0, allowed == Long.MAX_VALUE ? INFINITY : allowed);
+            Libc.SETRLIMIT.require(resource, limits.address());
+        }
+    }
+
+    private long field(long offset) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment limits = arena.allocate(16, 8);
+            Libc.GETRLIMIT.require(resource, limits.address());
+            long value = limits.get(JAVA_LONG, offset);
+            return value == INFINITY ? Long.MAX_VALUE : value;
+        }
+    }
+}

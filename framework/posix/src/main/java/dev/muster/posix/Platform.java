@@ -1,0 +1,10 @@
+package dev.muster.posix;
+
+/** The few facts in which the two supported processors differ. */
+final class Platform {
+    static final boolean X86_64 = "amd64".equals(System.getProperty("os.arch"));
+    static final int SYS_WAITID = X86_64 ? 247 : 95;
+    static final int SYS_PIDFD_OPEN = 434;
+
+    private Platform() {}
+}
