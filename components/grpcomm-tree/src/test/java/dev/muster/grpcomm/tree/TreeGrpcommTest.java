@@ -1,0 +1,62 @@
+package dev.muster.grpcomm.tree;
+
+import static dev.muster.grpcomm.tree.TreeCollectives.DOWN;
+import static dev.muster.grpcomm.tree.TreeCollectives.UP;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
+import dev.muster.grpcomm.Group;
+import dev.muster.grpcomm.Grpcomm;
+import dev.muster.testkit.GrpcommContract;
+import dev.muster.testkit.TestNetwork;
+import dev.muster.testkit.TestNetwork.Hop;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TreeGrpcommTest extends GrpcommContract {
+    @Override
+    protected Grpcomm component() {
+        return new TreeGrpcomm();
+    }
+
+    private List<Hop> hopsOfABarrierInABinaryTree(Ranges members) {
+        Daemons daemons = daemons(TestNetwork.tree(15, member -> (member - 1) / 2), 1);
+        Group group = new Group("barrier", members);
+        for (int member : members.toArray()) {
+            daemons.start(member, group, Bytes.EMPTY);
+        }
+        daemons.runUntilQuiet();
+        for (int member : members.toArray()) {
+            assertThat(daemons.results(member, group)).hasSize(1);
+        }
+        return daemons.hops();
+    }
+
+    @Test
+    void eachLinkCarriesOneMessageEachWay() {
+        assertThat(hopsOfABarrierInABinaryTree(Ranges.below(15)))
+                .hasSize(2 * 14)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void usesOnlyTheLinksBetweenMembers() {
+        assertThat(hopsOfABarrierInABinaryTree(Ranges.of(4, 7)))
+                .containsExactlyInAnyOrder(
+                        new Hop(7, 3, UP),
+                        new Hop(3, 1, UP),
+                        new Hop(4, 1, UP),
+                        new Hop(1, 3, DOWN),
+                        new Hop(3, 7, DOWN),
+                        new Hop(1, 4, DOWN));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 3, 14})
+    void aGroupOfOneSendsNothing(int member) {
+        assertThat(hopsOfABarrierInABinaryTree(Ranges.of(member))).isEmpty();
+    }
+}
