@@ -1,0 +1,77 @@
+package dev.muster.oob.tcp;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.ProcessName;
+import dev.muster.oob.Lane;
+import dev.muster.oob.Transport;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One node's listening ports and peers. */
+final class TcpTransport implements Transport {
+    private final Context context;
+    private final Transport.Listener listener;
+    private final Map<ProcessName, Peer> peers = new LinkedHashMap<>();
+    private final Reception reception;
+    private final Bytes contact;
+    private boolean closed;
+
+    TcpTransport(Context context, Transport.Listener listener) {
+        this.context = context;
+        this.listener = listener;
+        Map<InetSocketAddress, SelectionKey> ports = Ports.open(context);
+        contact = Contact.of(List.copyOf(ports.keySet()));
+        reception = new Reception(context, this::peer);
+        for (SelectionKey port : ports.values()) {
+            reception.watch(port);
+        }
+        context.log().info("listening at {}", contact);
+    }
+
+    @Override
+    public Bytes contact() {
+        return contact;
+    }
+
+    @Override
+    public boolean reachesAnyPeer() {
+        return true;
+    }
+
+    @Override
+    public void learn(ProcessName peer, Bytes contact) {
+        peer(peer).learn(Contact.parse(contact));
+    }
+
+    @Override
+    public void send(ProcessName peer, Lane lane, Bytes frame) {
+        if (peer.equals(context.node().self())) {
+            throw new IllegalArgumentException(peer + " is no peer of itself");
+        }
+        if (!closed) {
+            peer(peer).send(lane, frame);
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        reception.close();
+        for (Peer peer : peers.values()) {
+            peer.close();
+        }
+        context.poller().close();
+    }
+
+    private Peer peer(ProcessName name) {
+        Peer peer = peers.get(name);
+        if (peer == null) {
+            peer = new Peer(context, name, listener);
+            peers.put(name, peer);
+        }
+        return peer;
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.oob.framing;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.oob.Lane;
+import dev.muster.oob.Oob;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
+
+/** The frames that wait for one stream. Each goes out after its length, which takes four bytes, highest first. */
+public final class FrameQueue {
+    private final Deque<Bytes> control = new ArrayDeque<>();
+    private final Deque<Bytes> bulk = new ArrayDeque<>();
+
+    /** A frame of which a part has gone, so that nothing may overtake it. */
+    private @Nullable Bytes begun;
+
+    /** How much of it has gone, its length included. */
+    private int begunBytes;
+
+    public void add(Lane lane, Bytes frame) {
+        if (frame.length() > Oob.MAX_FRAME_BYTES) {
+            throw new Refusal(
+                    "a message of " + frame.length() + " bytes is over the limit of " + Oob.MAX_FRAME_BYTES,
+                    "Exchange less data in one operation.");
+        }
+        (lane == Lane.CONTROL ? control : bulk).add(frame);
+    }
+
+    public boolean isEmpty() {
+        return begun == null && control.isEmpty() && bulk.isEmpty();
+    }
+
+    /** Copies as much of the stream as fits. It stays queued, since the caller may be able to write only a part. */
+    public void peek(ByteBuffer target) {
+        if (begun != null) {
+            copy(begun, begunBytes, target);
+        }
+        copy(control, target);
+        copy(bulk, target);
+    }
+
+    /** Drops the first bytes that {@link #peek} gave. No frame may be added between the two calls. */
+    public void consume(int count) {
+        int left = count;
+        while (left > 0) {
+            if (begun == null) {
+                begun = (control.isEmpty() ? bulk : control).remove();
+            }
+            int total = Integer.BYTES + begun.length();
+            int taken = Math.min(left, total - begunBytes);
+            left -= taken;
+            begunBytes += taken;
+            if (begunBytes == total) {
+                begun = null;
+                begunBytes = 0;
+            }
+        }
+    }
+
+    private static void copy(Deque<Bytes> lane, ByteBuffer target) {
+        for (Iterator<Bytes> frames = lane.iterator(); target.hasRemaining() && frames.hasNext(); ) {
+            copy(frames.next(), 0, target);
+        }
+    }
+
+    private static void copy(Bytes frame, int skipped, ByteBuffer target) {
+        for (int i = skipped; i < Integer.BYTES && target.hasRemaining(); i++) {
+            target.put((byte) (frame.length() >>> (Byte.SIZE * (Integer.BYTES - 1 - i))));
+        }
+        int from = Math.max(0, skipped - Integer.BYTES);
+        int count = Math.min(frame.length() - from, target.remaining());
+        target.put(frame.slice(from, from + count).asBuffer());
+    }
+}
