@@ -1,0 +1,205 @@
+package dev.muster.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.muster.core.Refusal;
+import dev.muster.ras.hosts.HostsRas;
+import dev.muster.rmaps.Rmaps;
+import dev.muster.rmaps.roundrobin.RoundRobinRmaps;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Planner;
+import dev.muster.testkit.TestNode;
+import dev.muster.testkit.VirtualLoop;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** From options to hosts, through the real components. Typed on "head"; every host has two cores. */
+class PlacementTest {
+    private final TestNode node = new TestNode(0, new VirtualLoop());
+    private Iterable<Rmaps> mappers = List.of(new RoundRobinRmaps());
+
+    @TempDir
+    Path folder;
+
+    private Planner planner(String arguments, String hostfile) throws IOException, ParseException {
+        String file = Files.writeString(folder.resolve("hosts"), hostfile.replace(';', '\n'))
+                .toString();
+        Options options = new Options();
+        PlacementOptions.all().forEach(options::addOption);
+        List<CommandLine> lines = new ArrayList<>();
+        for (String program : arguments.split(" : ", -1)) {
+            String[] words = Arrays.stream(program.split(" "))
+                    .map(word -> word.equals("hosts") ? file : word)
+                    .toArray(String[]::new);
+            lines.add(new DefaultParser(false).parse(options, words));
+        }
+        return new Planner(
+                node, List.of(new HostsRas()), mappers, PlacementOptions.request(lines), "localhost"::equals);
+    }
+
+    /** Answers for the hosts that the planner said it would ask, and no others. */
+    private Plan plan(String arguments, String hostfile) throws IOException, ParseException {
+        Planner planner = planner(arguments, hostfile);
+        Set<String> known = new HashSet<>(Set.of("head", "localhost"));
+        planner.hostsToAsk().forEach(host -> known.add(host.name()));
+        return planner.plan(name -> {
+            assertThat(known).contains(name);
+            return 2;
+        });
+    }
+
+    private static List<String> hostOfRank(Plan plan) {
+        return IntStream.range(0, plan.map().size())
+                .mapToObj(rank -> plan.hosts().get(plan.map().nodeOf(rank)).name())
+                .toList();
+    }
+
+    /** Those that need no ppr mapper and no --rank-by. */
+    static List<String> recorded() throws IOException {
+        try (InputStream in = PlacementTest.class.getResourceAsStream("/placements.jsonl")) {
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.matches(".*(ppr:|--npernode| -N |--rank-by).*"))
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("recorded")
+    void answersAsOpenMpiDoes(String line) throws Exception {
+        JsonObject recorded = JsonParser.parseString(line).getAsJsonObject();
+        String arguments = recorded.get("args").getAsString();
+        JsonElement file = recorded.getAsJsonObject("files").get("hosts");
+        String hostfile = file == null ? "" : file.getAsString();
+        if (recorded.get("hosts").isJsonArray()) {
+            assertThat(hostOfRank(plan(arguments, hostfile)))
+                    .isEqualTo(recorded.getAsJsonArray("hosts").asList().stream()
+                            .map(JsonElement::getAsString)
+                            .toList());
+        } else {
+            assertThatThrownBy(() -> plan(arguments, hostfile))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageMatching("(?s)too few slots.*|--host names node9, outside.*");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            PROG                                         | ''                  | head head           | ''
+            -np 3                                        | ''                  | head head head      | ''
+            -H a,b -n 2                                  | ''                  | a b                 | ''
+            -H a,b,c -n 5                                | ''                  | a a b b c           | a b c
+            -H a,a,b -n 4                                | ''                  | a a b b             | a b
+            -H a:3 -hosts b -n 5                         | ''                  | a a a b b           | b
+            -H a,b -n 4 --map-by node                    | ''                  | a b a b             | a b
+            -H a,b -n 6 --oversubscribe                  | ''                  | a a a b b b         | a b
+            -H a,localhost,head                          | ''                  | a localhost localhost | ''
+            -H head:2,a:2 --nolocal                      | ''                  | a a                 | ''
+            -H head,a:1 -n 2 --map-by :NoLocal,Oversubscribe | ''              | a a                 | ''
+            -H a -n 1 : -H b,c -n 2                      | ''                  | a b c               | ''
+            -H a:1,b:1 : -H a:3                          | ''                  | a b a a a           | ''
+            -H a,b -n 1 : -n 1                           | ''                  | a b                 | ''
+            -H a,b -n 2 : -n 2                           | ''                  | a b a b             | a b
+            -n 1 : -H a -n 1                             | ''                  | a a                 | a
+            -f hosts                                     | a;head;b:1          | a a head head b     | a
+            -f hosts -H c,a                              | a:2;b;c:1           | c a a               | ''
+            -f hosts -H a:1,b:3                          | a:2;b               | a b b b             | ''
+            -f hosts -n 3 : -machinefile hosts -n 1      | a:2;b:2             | a a b b             | ''
+            -f hosts -H b -n 1 : -n 3                    | a:2;b:2             | b a a b             | ''
+            -f hosts -n 5 --map-by slot:OVERSUBSCRIBE    | a max_slots=1;b:1   | a b b b b           | ''
+            """)
+    void places(String arguments, String hostfile, String hosts, String asked) throws Exception {
+        assertThat(String.join(" ", hostOfRank(plan(arguments, hostfile)))).isEqualTo(hosts);
+        assertThat(planner(arguments, hostfile).hostsToAsk().stream()
+                        .map(Destination::name)
+                        .collect(Collectors.joining(" ")))
+                .isEqualTo(asked);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -H n[1-9]:2 -n 19                  | ''            | n[1-9]: each 2 slots from --host (change with --host NAME:N)
+            -H a -n 3                          | ''            | a: 2 slots, one per core, as --host gives no count
+            -f hosts -n 3                      | a             | gives no count (change with slots=N in that file)
+            -f hosts -H a:1 -n 2               | a:4           | a: 1 slot from --host
+            -f hosts -n 3 --oversubscribe      | a max_slots=2 | raise max_slots
+            -H a:2 -n 1 : -n 2                 | ''            | 1 taken by earlier programs
+            PROG : PROG                        | ''            | Give each program its -n
+            --nolocal                          | ''            | --nolocal leaves no host
+            -f hosts -H n[1-4]                 | n1            | --host names n[2-4], outside the hostfile
+            -H me@a,you@a                      | ''            | two users, me and you
+            -f hosts -H you@a                  | me@a          | two users, me and you
+            --host=-oProxyCommand=x            | ''            | not a host name
+            --map-by core                      | ''            | one of slot, node
+            --map-by node:PE=2                 | ''            | accepts --map-by node:pe=2
+            --map-by node : --map-by slot      | ''            | both 'node' and 'slot'
+            -n 0                               | ''            | from 1 to 10000000
+            -n 9999999 : -n 2                  | ''            | limit of 10000000 ranks
+            """)
+    void refuses(String arguments, String hostfile, String reason) {
+        assertThatThrownBy(() -> plan(arguments, hostfile))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(reason);
+    }
+
+    @Test
+    void listsOnlyTheHostsThatRunRanks() throws Exception {
+        Plan plan = plan("-f hosts -H localhost,b -n 3 : -H b -n 1", "a:4;me@b:2;head:2");
+        assertThat(plan.hosts())
+                .containsExactly(new Destination("b", "me", false), new Destination("head", null, true));
+        assertThat(hostOfRank(plan)).containsExactly("head", "head", "b", "b");
+        assertThat(plan.programSizes()).containsExactly(3, 1);
+        assertThat(plan.universeSize()).isEqualTo(4);
+    }
+
+    @Test
+    void oversubscribesByParameter() throws Exception {
+        node.withParameter("rmaps_base_oversubscribe", "1");
+        assertThat(hostOfRank(plan("-H a:1 -n 2", ""))).containsExactly("a", "a");
+    }
+
+    @Test
+    void loadsNoMapperAfterTheFirstThatAccepts() throws Exception {
+        List<Rmaps> loaded = new ArrayList<>();
+        mappers = () -> Stream.<Rmaps>generate(RoundRobinRmaps::new)
+                .limit(3)
+                .peek(loaded::add)
+                .iterator();
+        plan("-n 1", "");
+        assertThat(loaded).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"slot", "node"})
+    void packsAMillionRanksIntoOneBlock(String mapBy) throws Exception {
+        Plan plan = plan("-H n[1-10000]:100 --map-by " + mapBy, "");
+        assertThat(plan.map().size()).isEqualTo(1_000_000);
+        assertThat(plan.map().blocks()).hasSize(1);
+    }
+}

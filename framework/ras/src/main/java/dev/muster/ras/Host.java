@@ -1,0 +1,124 @@
+package dev.muster.ras;
+
+import dev.muster.core.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/** A machine and its slots, as one source gives them. Immutable. */
+public final class Host {
+    /** The most slots of one host, and the {@link #maxSlots} of a host that has no limit. */
+    public static final int MAX_SLOTS = 10_000_000;
+
+    /** How the slots are counted. */
+    public enum Basis {
+        /** The source gives the number. */
+        STATED,
+        /** One per mention, and up to one per core when the job asks for more. */
+        MENTIONS,
+        /** One per core. */
+        CORES,
+        /** One per core, and the job may exceed that without asking. */
+        CORES_OR_MORE
+    }
+
+    /**
+     * What a refusal says about the slots.
+     *
+     * @param source to follow "from", such as "the hostfile hosts"
+     * @param setting to follow "change with", such as "slots=N"
+     */
+    public record Origin(String source, String setting) {}
+
+    private final String name;
+    private final @Nullable String user;
+    private final Basis basis;
+    private final int slots;
+    private final int maxSlots;
+    private final Origin origin;
+
+    private Host(String name, @Nullable String user, Basis basis, int slots, int maxSlots, Origin origin) {
+        if (slots < 0 || maxSlots < 0) {
+            throw new IllegalArgumentException("negative slots on " + name);
+        }
+        this.name = name;
+        this.user = user;
+        this.basis = basis;
+        this.maxSlots = Math.min(maxSlots, MAX_SLOTS);
+        this.slots = Math.min(slots, this.maxSlots);
+        this.origin = origin;
+    }
+
+    /** A host with that many slots. Refuses a name that a command could take for an option. */
+    public static Host stated(String name, int slots, Origin origin) {
+        return new Host(checked("host", name), null, Basis.STATED, slots, MAX_SLOTS, origin);
+    }
+
+    /** One mention of a host with no count. Refuses a name that a command could take for an option. */
+    public static Host mentioned(String name, Basis basis, Origin origin) {
+        return new Host(checked("host", name), null, basis, 1, MAX_SLOTS, origin);
+    }
+
+    private static String checked(String kind, String name) {
+        if (name.isEmpty() || name.startsWith("-")) {
+            throw new Refusal(
+                    "'" + name + "' is not a " + kind + " name", "A name cannot be empty or start with a dash.");
+        }
+        return name;
+    }
+
+    public Host withName(String otherName) {
+        return new Host(checked("host", otherName), user, basis, slots, maxSlots, origin);
+    }
+
+    /** Refuses a second user, since a host runs one daemon. */
+    public Host withUser(String login) {
+        if (user != null && !user.equals(login)) {
+            throw new Refusal(
+                    "the host " + name + " is named with two users, " + user + " and " + login,
+                    "Name one user for it.");
+        }
+        return new Host(name, checked("user", login), basis, slots, maxSlots, origin);
+    }
+
+    public Host withMaxSlots(int limit) {
+        return new Host(name, user, basis, slots, limit, origin);
+    }
+
+    /** Adds a further mention of this machine. Slots add up, and so do limits where both mentions have one. */
+    public Host plus(Host again) {
+        boolean bothLimited = maxSlots < MAX_SLOTS && again.maxSlots < MAX_SLOTS;
+        return new Host(
+                name,
+                again.user == null ? user : withUser(again.user).user,
+                basis == Basis.MENTIONS && again.basis == Basis.MENTIONS ? Basis.MENTIONS : Basis.STATED,
+                slots + again.slots,
+                bothLimited ? maxSlots + again.maxSlots : Math.min(maxSlots, again.maxSlots),
+                origin);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Who to log in as, if not the user who runs the job. */
+    public @Nullable String user() {
+        return user;
+    }
+
+    public Basis basis() {
+        return basis;
+    }
+
+    /** The stated number, or else the number of mentions. */
+    public int slots() {
+        return slots;
+    }
+
+    /** The most ranks that the host takes, even when it is oversubscribed. */
+    public int maxSlots() {
+        return maxSlots;
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+}

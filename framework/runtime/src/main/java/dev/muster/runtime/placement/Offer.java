@@ -1,0 +1,150 @@
+package dev.muster.runtime.placement;
+
+import dev.muster.core.Refusal;
+import dev.muster.ras.Host;
+import dev.muster.ras.Host.Basis;
+import dev.muster.rmaps.Program;
+import dev.muster.runtime.placement.Pool.Share;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** What a mapper sees of one program. It holds any mapper to the hosts' limits. */
+final class Offer implements Program {
+    private final Ledger ledger;
+    private final List<Share> shares;
+    private final OptionalInt ranks;
+    private final boolean oversubscribe;
+    private final int[] takenBefore;
+    private final int[] free;
+
+    Offer(Ledger ledger, List<Share> shares, OptionalInt ranks, boolean oversubscribe) {
+        this.ledger = ledger;
+        this.shares = shares;
+        this.ranks = ranks;
+        this.oversubscribe = oversubscribe;
+        takenBefore = new int[shares.size()];
+        free = new int[shares.size()];
+        for (int host = 0; host < free.length; host++) {
+            Share share = shares.get(host);
+            takenBefore[host] = ledger.taken(share.index());
+            free[host] = unused(host);
+            Host named = share.named();
+            if (named != null) {
+                free[host] = Math.min(free[host], named.slots());
+            }
+        }
+    }
+
+    /** Whether the program asks for more than its free slots, and has hosts that could grow to their cores. */
+    boolean needsCores() {
+        if (shortfall() > 0) {
+            for (int host = 0; host < free.length; host++) {
+                if (mayGrow(host)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Covers the shortfall from the bare --host mentions, which fill level by level, each up to its cores. */
+    void growToCores() {
+        int[] cores = new int[free.length];
+        int[] open = new int[free.length];
+        int openCount = 0;
+        for (int host = 0; host < free.length; host++) {
+            if (mayGrow(host)) {
+                cores[host] = ledger.cores(shares.get(host).index());
+                open[openCount++] = host;
+            }
+        }
+        long missing = shortfall();
+        for (int level = 1; missing > 0 && openCount > 0; level++) {
+            int kept = 0;
+            for (int i = 0; i < openCount && missing > 0; i++) {
+                int host = open[i];
+                if (level > cores[host]) {
+                    continue;
+                }
+                open[kept++] = host;
+                if (level > takenBefore[host] + Math.max(0, free[host])) {
+                    free[host] = level - takenBefore[host];
+                    ledger.addSlots(shares.get(host).index(), Math.max(0, free[host] - unused(host)));
+                    missing--;
+                }
+            }
+            openCount = kept;
+        }
+    }
+
+    private boolean mayGrow(int host) {
+        return host(host).basis() == Basis.MENTIONS;
+    }
+
+    private long shortfall() {
+        long missing = ranks.orElse(1);
+        for (int slots : free) {
+            missing -= Math.max(0, slots);
+        }
+        return missing;
+    }
+
+    private int unused(int host) {
+        return ledger.slots(shares.get(host).index()) - takenBefore[host];
+    }
+
+    private Host host(int host) {
+        return ledger.host(shares.get(host).index());
+    }
+
+    @Override
+    public OptionalInt ranks() {
+        return ranks;
+    }
+
+    @Override
+    public int hostCount() {
+        return free.length;
+    }
+
+    @Override
+    public String hostName(int host) {
+        return host(host).name();
+    }
+
+    @Override
+    public int freeSlots(int host) {
+        return free[host];
+    }
+
+    @Override
+    public int capacity(int host) {
+        boolean mayExceed = oversubscribe || host(host).basis() == Basis.CORES_OR_MORE;
+        return Math.max(0, mayExceed ? host(host).maxSlots() - takenBefore[host] : free[host]);
+    }
+
+    @Override
+    public void place(int host) {
+        int index = shares.get(host).index();
+        if (ledger.taken(index) - takenBefore[host] >= capacity(host)) {
+            throw new Refusal(
+                    "the mapper put more ranks on " + hostName(host) + " than the " + capacity(host) + " that fit",
+                    "Choose another with --mca rmaps.");
+        }
+        ledger.place(index);
+    }
+
+    @Override
+    public Refusal tooFewSlots(long wanted) {
+        Shortage shortage = new Shortage(oversubscribe);
+        for (int host = 0; host < free.length; host++) {
+            Host named = shares.get(host).named();
+            if (named != null && free[host] < unused(host) && !mayGrow(host)) {
+                shortage.add(named, named.slots(), 0);
+            } else {
+                shortage.add(host(host), unused(host) + takenBefore[host], takenBefore[host]);
+            }
+        }
+        return shortage.refusal(wanted, ranks.isPresent());
+    }
+}

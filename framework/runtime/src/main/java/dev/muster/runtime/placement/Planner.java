@@ -1,0 +1,143 @@
+package dev.muster.runtime.placement;
+
+import dev.muster.core.Node;
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.ras.Host.Basis;
+import dev.muster.ras.Ras;
+import dev.muster.rmaps.Mapper;
+import dev.muster.rmaps.Policy;
+import dev.muster.rmaps.Rmaps;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Takes a job from its options to the host of each rank, through one ras and one rmaps component. */
+public final class Planner {
+    private static final Parameter<Boolean> OVERSUBSCRIBE =
+            Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
+
+    private final PlacementRequest request;
+    private final boolean oversubscribe;
+    private final Mapper mapper;
+    private final Pool pool;
+
+    /** Reads the hostfiles and picks the components, taking no more of either iterable than it must, or refuses. */
+    public Planner(
+            Node node,
+            Iterable<Ras> allocators,
+            Iterable<Rmaps> mappers,
+            PlacementRequest request,
+            Predicate<String> isThisMachine) {
+        this.request = request;
+        oversubscribe = request.oversubscribe() || node.get(OVERSUBSCRIBE);
+        pool = new Pool(node, allocators, request, isThisMachine);
+        mapper = open(node, mappers, new Policy(request.mapBy()));
+    }
+
+    public static List<Parameter<?>> parameters() {
+        return List.of(OVERSUBSCRIBE);
+    }
+
+    /** Returns the remote hosts whose cores must be known before mapping. */
+    public List<Destination> hostsToAsk() {
+        List<Destination> uncounted = new ArrayList<>();
+        boolean mentionsOnly = true;
+        BitSet usable = pool.usable();
+        for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
+            Basis basis = pool.hosts().get(index).basis();
+            Destination destination = pool.destination(index);
+            if (basis != Basis.STATED && !destination.thisMachine()) {
+                uncounted.add(destination);
+            }
+            mentionsOnly &= basis == Basis.STATED || basis == Basis.MENTIONS;
+        }
+        return uncounted.isEmpty() || (mentionsOnly && mentionsSuffice()) ? List.of() : uncounted;
+    }
+
+    /**
+     * Maps the job, or refuses it.
+     *
+     * @param coresOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
+     */
+    public Plan plan(Function<String, Integer> coresOfHost) {
+        Ledger ledger = new Ledger(pool, coresOfHost);
+        List<Integer> sizes = new ArrayList<>();
+        for (int program = 0; program < request.programs().size(); program++) {
+            Offer offer = offer(ledger, program);
+            if (offer.needsCores()) {
+                offer.growToCores();
+            }
+            sizes.add(map(ledger, offer));
+        }
+        return ledger.toPlan(sizes);
+    }
+
+    /** A trial run, since what is left for a program depends on where the mapper put the ones before it. */
+    private boolean mentionsSuffice() {
+        Ledger ledger = new Ledger(pool, name -> {
+            throw new IllegalStateException("the cores of " + name + " are not known yet");
+        });
+        for (int program = 0; program < request.programs().size(); program++) {
+            Offer offer = offer(ledger, program);
+            if (offer.needsCores()) {
+                return false;
+            }
+            try {
+                map(ledger, offer);
+            } catch (Refusal refusal) {
+                // No host's cores would help, and plan() comes to the same refusal.
+                return true;
+            }
+        }
+        return true;
+    }
+
+    private Offer offer(Ledger ledger, int program) {
+        return new Offer(
+                ledger, pool.sharesOf(program), request.programs().get(program).ranks(), oversubscribe);
+    }
+
+    private int map(Ledger ledger, Offer offer) {
+        int before = ledger.size();
+        mapper.map(offer);
+        int placed = ledger.size() - before;
+        if (placed == 0 || placed != offer.ranks().orElse(placed)) {
+            throw new Refusal(
+                    "the mapper placed " + placed + " ranks, not "
+                            + offer.ranks().orElse(1),
+                    "Choose another with --mca rmaps.");
+        }
+        return placed;
+    }
+
+    private static Mapper open(Node node, Iterable<Rmaps> mappers, Policy policy) {
+        Set<String> choices = new LinkedHashSet<>();
+        StringBuilder reasons = new StringBuilder();
+        for (Rmaps component : mappers) {
+            Optional<String> reason = component.declines(node);
+            if (reason.isPresent()) {
+                reasons.append("\n  ").append(reason.get());
+                continue;
+            }
+            Optional<Mapper> opened = component.open(node, policy);
+            if (opened.isPresent()) {
+                return opened.get();
+            }
+            choices.addAll(component.policies());
+        }
+        String asked =
+                policy.mapBy().isEmpty() ? "a job with no --map-by" : "--map-by " + String.join(":", policy.mapBy());
+        throw new Refusal(
+                "no rmaps component accepts " + asked + reasons,
+                choices.isEmpty()
+                        ? "Allow one that does with --mca rmaps."
+                        : "Give --map-by one of " + String.join(", ", choices)
+                                + "; :OVERSUBSCRIBE and :NOLOCAL may follow.");
+    }
+}

@@ -1,0 +1,169 @@
+package dev.muster.runtime.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.HostList;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.ras.Host;
+import dev.muster.ras.Host.Basis;
+import dev.muster.ras.HostSyntax;
+import dev.muster.ras.NamedHosts;
+import dev.muster.ras.Ras;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The job's hosts, and which of them each program may use. */
+final class Pool {
+    /**
+     * A host as one program sees it.
+     *
+     * @param index its position in the pool
+     * @param named the program's own mention of it, if that limits the program's part of the slots
+     */
+    record Share(int index, Host host, @Nullable Host named) {}
+
+    private final Machines machines;
+    private final List<Host> hosts;
+    private final List<List<Share>> shares = new ArrayList<>();
+
+    Pool(Node node, Iterable<Ras> allocators, PlacementRequest request, Predicate<String> isThisMachine) {
+        machines = new Machines(node.hostName(), isThisMachine);
+        List<NamedHosts> programs = read(request);
+        hosts = machines.merge(allocate(node, allocators, programs));
+        List<Share> all = new ArrayList<>(hosts.size());
+        for (Host host : hosts) {
+            all.add(new Share(all.size(), host, null));
+        }
+        for (NamedHosts named : programs) {
+            List<Share> narrowed = narrow(narrow(all, named.hostfile()), named.hostOption());
+            shares.add(request.noLocal() ? remote(narrowed) : narrowed);
+        }
+    }
+
+    List<Host> hosts() {
+        return hosts;
+    }
+
+    List<Share> sharesOf(int program) {
+        return shares.get(program);
+    }
+
+    /** Returns the positions of the hosts that any program may use. */
+    BitSet usable() {
+        BitSet usable = new BitSet();
+        for (List<Share> ofProgram : shares) {
+            for (Share share : ofProgram) {
+                usable.set(share.index);
+            }
+        }
+        return usable;
+    }
+
+    Destination destination(int index) {
+        Host host = hosts.get(index);
+        return new Destination(host.name(), host.user(), machines.isLocal(host));
+    }
+
+    private List<NamedHosts> read(PlacementRequest request) {
+        // Programs may name the same file, and a pipe can be read only once.
+        Map<String, List<Host>> files = new HashMap<>();
+        List<NamedHosts> programs = new ArrayList<>();
+        for (PlacementRequest.Part part : request.programs()) {
+            String file = part.hostfile();
+            if (file != null && !files.containsKey(file)) {
+                files.put(file, machines.merge(HostSyntax.readFile("hostfile", file)));
+            }
+            String option = part.hosts();
+            programs.add(new NamedHosts(
+                    option == null ? List.of() : machines.merge(HostSyntax.parseOption(option)),
+                    file == null ? List.of() : requireNonNull(files.get(file))));
+        }
+        return programs;
+    }
+
+    private static List<Host> allocate(Node node, Iterable<Ras> allocators, List<NamedHosts> programs) {
+        StringBuilder reasons = new StringBuilder();
+        for (Ras allocator : allocators) {
+            Optional<String> reason = allocator.declines(node);
+            if (reason.isPresent()) {
+                reasons.append("\n  ").append(reason.get());
+                continue;
+            }
+            List<Host> allocated = allocator.allocate(node, programs);
+            if (!allocated.isEmpty()) {
+                return allocated;
+            }
+        }
+        throw new Refusal("no ras component has hosts for the job" + reasons, "Allow one that does with --mca ras.");
+    }
+
+    /** Keeps the named hosts, in the order of their naming. */
+    private List<Share> narrow(List<Share> offered, List<Host> named) {
+        if (named.isEmpty()) {
+            return offered;
+        }
+        Map<String, Share> byName = new LinkedHashMap<>();
+        for (Share share : offered) {
+            byName.put(share.host.name(), share);
+        }
+        List<Share> kept = new ArrayList<>(named.size());
+        List<String> outside = new ArrayList<>();
+        for (Host mention : named) {
+            Share share = byName.get(mention.name());
+            if (share == null) {
+                outside.add(mention.name());
+            } else {
+                kept.add(refine(share, mention));
+            }
+        }
+        if (!outside.isEmpty()) {
+            throw new Refusal(
+                    named.getFirst().origin().source() + " names " + HostList.of(outside) + ", outside "
+                            + offered.getFirst().host.origin().source() + ", which has "
+                            + HostList.of(new ArrayList<>(byName.keySet())),
+                    "Name only hosts of that list, or add these to it.");
+        }
+        return kept;
+    }
+
+    private Share refine(Share share, Host mention) {
+        Host host = hosts.get(share.index);
+        String user = mention.user();
+        if (user != null) {
+            host = host.withUser(user);
+        }
+        if (mention.maxSlots() < host.maxSlots()) {
+            host = host.withMaxSlots(mention.maxSlots());
+        }
+        hosts.set(share.index, host);
+        // A bare name only picks a host whose slots come from elsewhere.
+        boolean limits = mention.basis() == Basis.STATED
+                || (mention.basis() == Basis.MENTIONS && host.basis() == Basis.MENTIONS);
+        boolean tighter = share.named == null || mention.slots() < share.named.slots();
+        return new Share(share.index, host, limits && tighter ? mention : share.named);
+    }
+
+    private List<Share> remote(List<Share> offered) {
+        List<Share> remote = new ArrayList<>(offered.size());
+        for (Share share : offered) {
+            if (!machines.isLocal(share.host)) {
+                remote.add(share);
+            }
+        }
+        if (remote.isEmpty()) {
+            throw new Refusal(
+                    "--nolocal leaves no host: the only one is this machine, "
+                            + offered.getFirst().host.name(),
+                    "Name other hosts with --host or --hostfile, or drop --nolocal.");
+        }
+        return remote;
+    }
+}
