@@ -86,9 +86,9 @@ public final class Bytes {
 
     /** Returns the first position of the character at or after {@code from}, or -1. */
     public int indexOf(char ascii, int from) {
-        for (int i = offset + from; i < offset + length; i++) {
-            if (array[i] == ascii) {
-                return i - offset;
+        for (int i = Math.max(from, 0); i < length; i++) {
+            if (array[offset + i] == ascii) {
+                return i;
             }
         }
         return -1;

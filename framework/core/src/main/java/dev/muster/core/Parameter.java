@@ -69,7 +69,8 @@ public final class Parameter<T> {
                     if (seconds < 0 || seconds > MAX_SECONDS) {
                         throw new IllegalArgumentException(text);
                     }
-                    return Duration.ofMillis(Math.round(seconds * 1000));
+                    // Zero often means "no limit", so a short span must not be rounded down to it.
+                    return Duration.ofMillis(Math.max(Math.round(seconds * 1000), seconds > 0 ? 1 : 0));
                 });
     }
 

@@ -2,6 +2,7 @@ package dev.muster.core;
 
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public final class Ranges {
 
     /** The numbers from 0 up to, and without, {@code count}. */
     public static Ranges below(int count) {
-        return count == 0 ? NONE : new Ranges(new int[] {0, count});
+        return count <= 0 ? NONE : new Ranges(new int[] {0, count});
     }
 
     public static Ranges of(int... members) {
@@ -46,9 +47,11 @@ public final class Ranges {
     }
 
     public static Ranges read(WireReader in) {
-        int[] bounds = new int[in.integer()];
+        // As a list, so that a damaged count cannot ask for more memory than the message could fill.
+        List<Integer> read = in.list(WireReader::integer);
+        int[] bounds = new int[read.size()];
         for (int i = 0; i < bounds.length; i++) {
-            bounds[i] = in.integer();
+            bounds[i] = read.get(i);
         }
         return new Ranges(bounds);
     }
