@@ -1,4 +1,4 @@
-/** The pmi-pmi1 component. */
+/** The PMI-1 wire protocol, which MPICH and its descendants speak. */
 @NullMarked
 package dev.muster.pmi.pmi1;
 

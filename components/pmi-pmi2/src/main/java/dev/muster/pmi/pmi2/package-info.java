@@ -1,4 +1,4 @@
-/** The pmi-pmi2 component. */
+/** The PMI-2 wire protocol, as libpmi2 of Slurm speaks it. */
 @NullMarked
 package dev.muster.pmi.pmi2;
 

@@ -1,4 +1,4 @@
-/** The pmi-pmix component. */
+/** PMIx, which Open MPI speaks, served by the libpmix of the system. */
 @NullMarked
 package dev.muster.pmi.pmix;
 

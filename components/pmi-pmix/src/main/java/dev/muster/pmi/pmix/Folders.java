@@ -1,0 +1,55 @@
+package dev.muster.pmi.pmix;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import dev.muster.core.Scratch;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a job's ranks keep their session files and their shared memory. Only named, until a rank needs them. */
+final class Folders {
+    private static final String SHARED_MEMORY = "/dev/shm";
+    private static final String SEGMENTS = "muster-segments";
+    private static final List<String> BACKING_VARIABLES = List.of(
+            "OMPI_MCA_btl_vader_backing_directory",
+            "OMPI_MCA_btl_sm_backing_directory",
+            "OMPI_MCA_osc_sm_backing_directory",
+            "OMPI_MCA_osc_rdma_backing_directory");
+
+    private final Scratch scratch;
+    private final Path session;
+    private final Path memory;
+
+    Folders(Scratch scratch) {
+        this.scratch = scratch;
+        session = scratch.reserve(scratch.temporaryFolder());
+        memory = scratch.reserve(
+                new File(SHARED_MEMORY).canWrite() ? Path.of(SHARED_MEMORY) : scratch.temporaryFolder());
+    }
+
+    Path session() {
+        return session;
+    }
+
+    /** The user's own folder stays. One that is inherited from a job around this one may never be made. */
+    void prepare(Environment environment) {
+        for (String name : BACKING_VARIABLES) {
+            if (environment.text(name).orElse(SEGMENTS).endsWith(SEGMENTS)) {
+                environment.set(name, memory.resolve(SEGMENTS).toString());
+            }
+        }
+    }
+
+    void create() {
+        scratch.create(session);
+        scratch.create(memory);
+        try {
+            Files.createDirectory(memory.resolve(SEGMENTS));
+        } catch (IOException e) {
+            throw new Refusal("cannot make a folder for shared memory: " + e.getMessage(), "Check that there is room.");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.muster.pmi.pmix;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Refusal;
+import dev.muster.posix.Libc;
+import dev.muster.posix.Native;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The functions of libpmix that Muster calls, all of which it has from version 4.2. */
+final class Library {
+    static final int SUCCESS = 0;
+    static final int ERROR = -1;
+    static final int BAD_PARAMETER = -27;
+    static final int NOT_FOUND = -46;
+    static final int NOT_SUPPORTED = -47;
+    /** Done already, so no callback follows. */
+    static final int OPERATION_SUCCEEDED = -157;
+
+    private static final int RTLD_LAZY = 1;
+    private static final List<String> FUNCTIONS = List.of(
+            "PMIx_server_init",
+            "PMIx_server_finalize",
+            "PMIx_server_register_nspace",
+            "PMIx_server_deregister_nspace",
+            "PMIx_server_register_client",
+            "PMIx_server_setup_fork",
+            "PMIx_server_dmodex_request",
+            "PMIx_Error_string",
+            "PMIx_Info_list_start",
+            "PMIx_Info_list_add",
+            "PMIx_Info_list_convert",
+            "PMIx_Info_list_release",
+            "PMIx_Data_array_destruct");
+
+    private final String file;
+    private final Map<String, MemorySegment> functions = new HashMap<>();
+
+    /** Loads the file or refuses. It calls the loader itself, because the JDK does not tell why a load failed. */
+    Library(String file) {
+        this.file = file;
+        try (Arena arena = Arena.ofConfined()) {
+            // Looking dlerror up clears the error, so that must come first.
+            Libc.DLERROR.call();
+            long handle = Libc.DLOPEN.call(Native.string(arena, file), RTLD_LAZY);
+            if (handle == 0) {
+                throw unusable("which cannot be loaded: " + Native.readString(Libc.DLERROR.call()));
+            }
+            for (String name : FUNCTIONS) {
+                long address = Libc.DLSYM.call(handle, Native.string(arena, name));
+                if (address == 0) {
+                    throw unusable("and '" + file + "' is older than 4.2 or another library: it lacks " + name);
+                }
+                functions.put(name, MemorySegment.ofAddress(address));
+            }
+        }
+    }
+
+    private static Refusal unusable(String why) {
+        return new Refusal(
+                "the program uses PMIx, as Open MPI does, and so needs libpmix, " + why,
+                "Install libpmix 4.2 or newer (Debian and Ubuntu: libpmix2; Fedora and RHEL: pmix), or name the file with --mca "
+                        + Pmix.LIBRARY.name() + " PATH.");
+    }
+
+    long call(String function, long... arguments) {
+        return Native.call(requireNonNull(functions.get(function), function), arguments);
+    }
+
+    /** Calls a function that returns a status, and refuses if it fails. */
+    void require(String function, long... arguments) {
+        int status = (int) call(function, arguments);
+        if (status != SUCCESS && status != OPERATION_SUCCEEDED) {
+            throw new Refusal(
+                    function + " of " + file + " failed: " + Native.readString(call("PMIx_Error_string", status)),
+                    "Check any PMIX_MCA_ variables, or name another libpmix with --mca " + Pmix.LIBRARY.name()
+                            + " PATH.");
+        }
+    }
+}

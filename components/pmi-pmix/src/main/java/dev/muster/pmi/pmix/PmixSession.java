@@ -1,0 +1,98 @@
+package dev.muster.pmi.pmix;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.WireReader;
+import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.shared.RankVariables;
+import dev.muster.posix.EpollLoop;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives ranks the variables that libpmix would, with the port of a relay, so that libpmix can start when needed. */
+final class PmixSession implements PmiSession {
+    static final String SERVER_NAME = "muster-daemons";
+    static final String STORE = "hash";
+    static final String LOOPBACK = ";tcp4://127.0.0.1:";
+
+    /** A client looks for the variable of the newest version that it knows. */
+    private static final List<String> URI_VARIABLES = List.of(
+            "PMIX_SERVER_URI2", "PMIX_SERVER_URI21", "PMIX_SERVER_URI3", "PMIX_SERVER_URI4", "PMIX_SERVER_URI41");
+
+    private final Node node;
+    private final PmiHost host;
+    private final Folders folders;
+    private final Relay relay;
+    private final String uri;
+    private @Nullable ServedJob served;
+    private boolean closed;
+
+    PmixSession(Node node, PmiHost host) {
+        this.node = node;
+        this.host = host;
+        folders = new Folders(host.scratch());
+        relay = new Relay(
+                node.facility(EpollLoop.class),
+                host.namespace().name(),
+                host.namespace().map().ranksOn(host.node()).length,
+                this::findServer,
+                host::fail);
+        uri = SERVER_NAME + "." + node.self().rank() + LOOPBACK + relay.port();
+    }
+
+    @Override
+    public void prepare(int rank, Environment environment) {
+        RankVariables.set(environment);
+        folders.prepare(environment);
+        for (String name : URI_VARIABLES) {
+            environment.set(name, uri);
+        }
+        environment
+                .set("PMIX_NAMESPACE", host.namespace().name())
+                .set("PMIX_RANK", rank)
+                .set("PMIX_HOSTNAME", host.namespace().hostOf(rank))
+                .set("PMIX_SECURITY_MODE", "native")
+                .set("PMIX_GDS_MODULE", STORE)
+                .set("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
+        if (host.oversubscribed()) {
+            environment.setIfAbsent("OMPI_MCA_mpi_yield_when_idle", "1");
+        }
+    }
+
+    /** Direct modex: another node wants the data of one of this node's ranks. */
+    @Override
+    public void answer(Bytes question, Consumer<Bytes> reply) {
+        if (closed) {
+            reply.accept(Modex.NOT_FOUND.encode());
+        } else {
+            served().read(new WireReader(question).integer(), reply);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            relay.close();
+            if (served != null) {
+                served.close();
+            }
+        }
+    }
+
+    private void findServer(IntConsumer connect) {
+        served().whenReady(server -> connect.accept(server.port()));
+    }
+
+    private ServedJob served() {
+        if (served == null) {
+            served = new ServedJob(node, host);
+            served.start(folders);
+        }
+        return served;
+    }
+}

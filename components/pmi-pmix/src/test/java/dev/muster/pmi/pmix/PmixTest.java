@@ -1,0 +1,106 @@
+package dev.muster.pmi.pmix;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.pmi.Pmi;
+import dev.muster.posix.EpollLoop;
+import dev.muster.testkit.PmiContract;
+import dev.muster.testkit.TestNode;
+import dev.muster.testkit.TestPmiHost;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PmixTest extends PmiContract {
+    private static final String BACKING = "OMPI_MCA_btl_sm_backing_directory";
+    private static final String YIELD = "OMPI_MCA_mpi_yield_when_idle";
+    private final EpollLoop loop = new EpollLoop();
+    private String library = "/no/such/libpmix.so.2";
+
+    @Override
+    protected Pmi component() {
+        return new Pmix();
+    }
+
+    @Override
+    protected Node node(int index) {
+        return new TestNode(index, loop).withFacility(loop).withParameter("pmi_pmix_library", library);
+    }
+
+    private static Environment prepared(TestPmiHost host, Environment environment) {
+        host.session().prepare(host.node(), environment);
+        return environment;
+    }
+
+    @Test
+    void tellsARankWhoItIsAndWhereItsServerIs() {
+        Environment environment = prepared(open(TestPmiHost.job(0, 1)).get(1), new Environment());
+        assertThat(environment.entries())
+                .map(Bytes::toString)
+                .contains("PMIX_NAMESPACE=job-5f3a", "PMIX_RANK=1", "PMIX_HOSTNAME=node1", "OMPI_MCA_schizo=ompi");
+        assertThat(environment.text("PMIX_SERVER_URI4").orElseThrow())
+                .matches("muster-daemons\\.1;tcp4://127\\.0\\.0\\.1:\\d+");
+    }
+
+    @Test
+    void ranksYieldOnACrowdedNodeUnlessTheUserSaysOtherwise() {
+        TestPmiHost host = open(TestPmiHost.job(0)).getFirst();
+        assertThat(prepared(host, new Environment()).text(YIELD)).isEmpty();
+        host.oversubscribe();
+        assertThat(prepared(host, new Environment()).text(YIELD)).contains("1");
+        assertThat(prepared(host, new Environment().set(YIELD, "0")).text(YIELD))
+                .contains("0");
+    }
+
+    @Test
+    void keepsTheUsersFolderForSharedMemoryButNotAnOuterJobs() {
+        List<TestPmiHost> hosts = open(TestPmiHost.job(0, 1));
+        assertThat(prepared(hosts.get(0), new Environment().set(BACKING, "/mine"))
+                        .text(BACKING))
+                .contains("/mine");
+        Environment outer = prepared(hosts.get(0), new Environment());
+        assertThat(prepared(hosts.get(1), outer.copy()).text(BACKING))
+                .isPresent()
+                .isNotEqualTo(outer.text(BACKING));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"/no/such/libpmix.so.2, No such file", "libm.so.6, older than 4.2"})
+    void withoutAUsableLibraryTheJobFailsAndTheRankGetsNoAnswer(String file, String reason) {
+        library = file;
+        TestPmiHost host = open(TestPmiHost.job(0)).getFirst();
+        String uri = prepared(host, new Environment()).text("PMIX_SERVER_URI4").orElseThrow();
+        int port = Integer.parseInt(uri.substring(uri.lastIndexOf(':') + 1));
+        Peer rank = Peer.saying("job-5f3a", loop, port);
+        Turns.until(loop, () -> !host.events().isEmpty());
+        // By the time that a later connection is closed, the rank would have seen its own end.
+        Peer later = Peer.saying("x".repeat(Relay.MAX_GREETING_BYTES + 1), loop, port);
+        Turns.until(loop, () -> later.ended);
+
+        assertThat(host.events())
+                .singleElement()
+                .asString()
+                .startsWith("fail ")
+                .contains(file, reason, "libpmix2", "pmi_pmix_library");
+        assertThat(rank.ended).isFalse();
+        assertThat(rank.heard).isEmpty();
+    }
+
+    @Test
+    void anotherNodesQuestionIsAnsweredEvenIfTheRanksAreGone() {
+        List<TestPmiHost> hosts = open(TestPmiHost.job(0, 1));
+        Requests asker = new Requests(loop, hosts.get(0));
+        List<Modex> replies = new ArrayList<>();
+        asker.fetch(1, replies::add);
+        Turns.until(loop, () -> !hosts.get(1).events().isEmpty());
+        hosts.get(1).session().close();
+        asker.fetch(1, replies::add);
+        Turns.until(loop, () -> replies.size() == 2);
+        assertThat(replies).containsOnly(Modex.NOT_FOUND);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.muster.pmi.shared;
+
+import dev.muster.core.TaskMap;
+import org.jspecify.annotations.Nullable;
+
+/** The task map as MPICH reads it: a list of (first node, nodes, ranks per node), which repeats until it is used up. */
+public final class ProcessMapping {
+    public static final String KEY = "PMI_process_mapping";
+
+    private ProcessMapping() {}
+
+    /** Returns null if the text would not fit in a value. Ranks then compare host names, while a part would mislead. */
+    public static @Nullable String of(TaskMap map) {
+        StringBuilder text = new StringBuilder("(vector");
+        TaskMap.Block first = map.blocks().getFirst();
+        if (repeatsThroughout(first, map)) {
+            return text.append(round(first)).append(')').toString();
+        }
+        for (TaskMap.Block block : map.blocks()) {
+            for (int i = 0; i < block.rounds(); i++) {
+                // The closing bracket and C's final zero must fit too.
+                if (text.append(round(block)).length() + 2 > KeyValues.MAX_VALUE_BYTES) {
+                    return null;
+                }
+            }
+        }
+        return text.append(')').toString();
+    }
+
+    private static boolean repeatsThroughout(TaskMap.Block block, TaskMap map) {
+        for (int rank = 0; rank < map.size(); rank++) {
+            if (map.nodeOf(rank) != block.firstNode() + rank / block.ranksPerNode() % block.nodeCount()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static String round(TaskMap.Block block) {
+        return ",(" + block.firstNode() + "," + block.nodeCount() + "," + block.ranksPerNode() + ")";
+    }
+}
