@@ -30,6 +30,11 @@ final class Folders {
                 new File(SHARED_MEMORY).canWrite() ? Path.of(SHARED_MEMORY) : scratch.temporaryFolder());
     }
 
+    /** Open MPI 4 empties its folder when it finalizes, and the next program needs libpmix's files in the one above. */
+    static Path ofRanks(Path session) {
+        return session.resolve("ranks");
+    }
+
     Path session() {
         return session;
     }
@@ -47,9 +52,10 @@ final class Folders {
         scratch.create(session);
         scratch.create(memory);
         try {
+            Files.createDirectory(ofRanks(session));
             Files.createDirectory(memory.resolve(SEGMENTS));
         } catch (IOException e) {
-            throw new Refusal("cannot make a folder for shared memory: " + e.getMessage(), "Check that there is room.");
+            throw new Refusal("cannot make a folder for the ranks: " + e.getMessage(), "Check that there is room.");
         }
     }
 }

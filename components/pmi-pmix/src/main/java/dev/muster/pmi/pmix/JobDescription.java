@@ -33,8 +33,8 @@ record JobDescription(Namespace namespace, int node, int daemon, boolean oversub
                 .text("pmix.nmap", String.join(",", namespace.nodes()))
                 .text("pmix.pmap", ranksByNode.toString())
                 .flag("pmix.ndosub", oversubscribed)
-                .text("pmix.tmpdir", folder.toString())
-                .text("pmix.nsdir", folder.toString())
+                .text("pmix.tmpdir", Folders.ofRanks(folder).toString())
+                .text("pmix.nsdir", Folders.ofRanks(folder).toString())
                 .flag("pmix.tdir.rmclean", true);
         int[] placed = new int[namespace.nodes().size()];
         for (int rank = 0; rank < namespace.size(); rank++) {

@@ -44,9 +44,11 @@ final class Library {
     Library(String file) {
         this.file = file;
         try (Arena arena = Arena.ofConfined()) {
-            // Looking dlerror up clears the error, so that must come first.
+            long path = Native.string(arena, file);
+            // Looking up a function frees the loader's message, so those that read it are looked up first.
             Libc.DLERROR.call();
-            long handle = Libc.DLOPEN.call(Native.string(arena, file), RTLD_LAZY);
+            Native.readString(path);
+            long handle = Libc.DLOPEN.call(path, RTLD_LAZY);
             if (handle == 0) {
                 throw unusable("which cannot be loaded: " + Native.readString(Libc.DLERROR.call()));
             }

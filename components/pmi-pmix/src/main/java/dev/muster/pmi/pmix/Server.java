@@ -20,8 +20,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * libpmix's server, of which a process has one. It runs while any job uses it. The calls that block are made in order
- * on one thread, which owns {@code running}.
+ * libpmix's server, of which a process has one, once: it does not survive a second start. It runs from the first job
+ * that uses it until none does. The calls that block are made in order on one thread, which owns the fields.
  */
 final class Server {
     static final Server OF_PROCESS = new Server();
@@ -33,6 +33,7 @@ final class Server {
     private final ExecutorService thread = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("pmix").daemon().factory());
     private @Nullable Library running;
+    private boolean spent;
 
     private Server() {}
 
@@ -59,7 +60,13 @@ final class Server {
         thread.submit(() -> deregister(job)).get(MAX_STOP_SECONDS, TimeUnit.SECONDS);
     }
 
-    private static Library start(Library library, JobDescription job) {
+    private Library start(Library library, JobDescription job) {
+        if (spent) {
+            throw new Refusal(
+                    "libpmix has stopped in this process, and cannot start again",
+                    "Give each job a muster run of its own.");
+        }
+        spent = true;
         try (Arena arena = Arena.ofConfined()) {
             // Ranks were told of this store before the server could choose one.
             Libc.SETENV.require(Native.string(arena, "PMIX_MCA_gds"), Native.string(arena, PmixSession.STORE), 1);
