@@ -36,6 +36,8 @@
     <module>components/ras-hosts</module>
     <module>components/rmaps-round-robin</module>
     <module>components/routed-tree</module>
+    <module>distribution</module>
+    <module>itests</module>
   </modules>
 
   <properties>

@@ -1,7 +1,6 @@
 package dev.muster.cli;
 
 import dev.muster.core.Parameter;
-import dev.muster.core.Refusal;
 import dev.muster.runtime.placement.PlacementRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,15 +36,7 @@ final class PlacementOptions {
 
         /** Returns each use of the option, in the order typed. */
         List<Option> in(List<CommandLine> lines) {
-            List<Option> uses = new ArrayList<>();
-            for (CommandLine line : lines) {
-                for (Option option : line.getOptions()) {
-                    if (spellings.contains(option.getKey())) {
-                        uses.add(option);
-                    }
-                }
-            }
-            return uses;
+            return Syntax.uses(lines, spellings.toArray(new String[0]));
         }
     }
 
@@ -55,12 +46,8 @@ final class PlacementOptions {
         List<Option> options = new ArrayList<>();
         for (Name name : Name.values()) {
             for (String spelling : name.spellings) {
-                boolean letter = spelling.length() == 1;
                 String help = spelling.equals(name.spellings.getFirst()) ? name.help : null;
-                Option option =
-                        new Option(letter ? spelling : null, letter ? null : spelling, name.argument != null, help);
-                option.setArgName(name.argument);
-                options.add(option);
+                options.add(Syntax.option(spelling, Objects.requireNonNullElse(name.argument, ""), help));
             }
         }
         return options;
@@ -98,17 +85,7 @@ final class PlacementOptions {
     }
 
     private static @Nullable String single(Name name, List<CommandLine> lines) {
-        String value = null;
-        for (Option use : name.in(lines)) {
-            if (value != null && !value.equals(use.getValue())) {
-                throw new Refusal(
-                        (use.getOpt() == null ? "--" : "-") + use.getKey() + " is given as both '" + value + "' and '"
-                                + use.getValue() + "'",
-                        "Keep one of the two.");
-            }
-            value = use.getValue();
-        }
-        return value;
+        return Syntax.single(lines, name.spellings.toArray(new String[0])).orElse(null);
     }
 
     private static int ranks(String text) {

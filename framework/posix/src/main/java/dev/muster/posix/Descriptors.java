@@ -33,6 +33,10 @@ public final class Descriptors {
         }
     }
 
+    public static int openNull() {
+        return open(Bytes.utf8("/dev/null"), READ_WRITE);
+    }
+
     public static Pair pipeFromChild() {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment ends = arena.allocate(8, 4);

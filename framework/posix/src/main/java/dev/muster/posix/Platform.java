@@ -4,6 +4,7 @@ package dev.muster.posix;
 final class Platform {
     static final boolean X86_64 = "amd64".equals(System.getProperty("os.arch"));
     static final int SYS_WAITID = X86_64 ? 247 : 95;
+    static final int SYS_EXIT_GROUP = X86_64 ? 231 : 94;
     static final int SYS_PIDFD_OPEN = 434;
 
     private Platform() {}

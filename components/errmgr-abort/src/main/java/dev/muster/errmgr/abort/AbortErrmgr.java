@@ -1,0 +1,42 @@
+package dev.muster.errmgr.abort;
+
+import dev.muster.core.Node;
+import dev.muster.core.Parameter;
+import dev.muster.core.Provides;
+import dev.muster.errmgr.Errmgr;
+import dev.muster.errmgr.Failure;
+import dev.muster.errmgr.JobControl;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Ends the job at its first failure. */
+@Provides(framework = Errmgr.FRAMEWORK, name = "abort", priority = 50)
+public final class AbortErrmgr implements Errmgr {
+    private static final Parameter<Integer> DELAY_MS = Parameter.integer(
+            "errmgr_abort_delay_ms",
+            250,
+            0,
+            3_600_000,
+            "Milliseconds that the other ranks get to fail by themselves, so that one report names them all");
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(DELAY_MS);
+    }
+
+    @Override
+    public Consumer<Failure> open(Node node, JobControl job) {
+        return new Consumer<>() {
+            private boolean failed;
+
+            @Override
+            public void accept(Failure failure) {
+                if (!failed) {
+                    failed = true;
+                    node.loop().after(Duration.ofMillis(node.get(DELAY_MS)), job::abort);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,49 @@
+package dev.muster.odls.spawn;
+
+import dev.muster.odls.Exit;
+import dev.muster.posix.Child;
+import dev.muster.posix.Processes;
+import dev.muster.posix.Signals;
+import dev.muster.posix.ThisProcess;
+
+/** Puts into words how a rank ended. */
+final class Exits {
+    private static final String CGROUPS = "/sys/fs/cgroup";
+    private static final int KILLED = 128 + Signals.KILL;
+
+    /** The kernel's counters are not exact, and a child starts with a copy of the daemon's. */
+    private static final long PEAK_MARGIN_KB = 2048;
+
+    private final String oomCounter = oomCounterFile();
+    private final long oomKillsAtStart = oomKills();
+
+    Exit describe(Child.Ending ending) {
+        int status = ending.signal() == 0 ? ending.code() : 128 + ending.signal();
+        String how = ending.signal() == 0
+                ? "exited with status " + status
+                : "was killed by " + Signals.name(ending.signal());
+        // A wrapper script passes the kill on as its status.
+        if (status == KILLED && oomKills() > oomKillsAtStart) {
+            how += ": out of memory\nAsk for more memory, or put fewer ranks on each node.";
+        }
+        boolean upperBound = status != 0 && ending.peakKb() <= ThisProcess.peakKb() + PEAK_MARGIN_KB;
+        return new Exit(status, how, (upperBound ? "at most " : "") + Math.ceilDiv(ending.peakKb(), 1024) + " MB");
+    }
+
+    private long oomKills() {
+        return Long.parseLong(Processes.labelled(oomCounter, "oom_kill ").orElse("0"));
+    }
+
+    private static String oomCounterFile() {
+        String unified = "";
+        for (String line : Processes.read("/proc/self/cgroup").toString().split("\n", -1)) {
+            String[] fields = line.split(":", 3);
+            if (fields.length == 3 && fields[1].equals("memory")) {
+                return CGROUPS + "/memory" + fields[2] + "/memory.oom_control";
+            } else if (fields.length == 3 && fields[1].isEmpty()) {
+                unified = fields[2];
+            }
+        }
+        return CGROUPS + unified + "/memory.events";
+    }
+}

@@ -1,0 +1,47 @@
+package dev.muster.odls.spawn;
+
+import dev.muster.core.Node;
+import dev.muster.core.Provides;
+import dev.muster.odls.Conditions;
+import dev.muster.odls.LocalRanks;
+import dev.muster.odls.Odls;
+import dev.muster.odls.RankSpec;
+import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.Libc;
+import dev.muster.posix.Limit;
+import java.util.List;
+
+/** Starts ranks with posix_spawn, each in a session of its own. */
+@Provides(framework = Odls.FRAMEWORK, name = "spawn", priority = 50)
+public final class SpawnOdls implements Odls {
+    /** Two pipes, a PMI socket and a pidfd, and three more if the rank speaks PMIx. */
+    private static final int DESCRIPTORS_PER_RANK = 7;
+
+    private static final int SPARE_DESCRIPTORS = 32;
+
+    @Override
+    public LocalRanks launch(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener) {
+        adopt(conditions);
+        int needed = SPARE_DESCRIPTORS;
+        for (RankSpec rank : ranks) {
+            needed += DESCRIPTORS_PER_RANK + (rank.input() == RankSpec.Input.FORWARDED ? 1 : 0);
+        }
+        DescriptorLimit.reserve(needed);
+        SpawnedRanks spawned = new SpawnedRanks(node, conditions, listener);
+        spawned.start(ranks);
+        return spawned;
+    }
+
+    /** Children inherit these from the daemon: posix_spawn has no way to set them. */
+    private static void adopt(Conditions conditions) {
+        Libc.UMASK.call(conditions.umask());
+        conditions.softLimits().forEach((name, soft) -> {
+            Limit limit = Limit.valueOf(name);
+            if (limit == Limit.OPEN_FILES) {
+                DescriptorLimit.setForChildren(soft);
+            } else {
+                limit.setSoft(soft);
+            }
+        });
+    }
+}

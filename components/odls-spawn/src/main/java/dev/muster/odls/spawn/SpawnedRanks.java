@@ -1,0 +1,212 @@
+package dev.muster.odls.spawn;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.odls.Conditions;
+import dev.muster.odls.LocalRanks;
+import dev.muster.odls.Odls;
+import dev.muster.odls.RankSignal;
+import dev.muster.odls.RankSpec;
+import dev.muster.posix.Child;
+import dev.muster.posix.Guardian;
+import dev.muster.posix.Libc;
+import dev.muster.posix.Processes;
+import dev.muster.posix.Signals;
+import dev.muster.posix.Worker;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the ranks' sessions from their start until nothing is left in them. */
+final class SpawnedRanks implements LocalRanks {
+    private static final Duration SWEEP_WHILE_RUNNING = Duration.ofMillis(500);
+    private static final Duration SWEEP_WHILE_ENDING = Duration.ofMillis(20);
+    private static final long NEVER = Long.MAX_VALUE;
+
+    /** A process that SIGKILL does not end in this time is stuck in the kernel, and is left to the guardian. */
+    private static final Duration STUCK = Duration.ofSeconds(4);
+
+    private static final class Session {
+        final int rank;
+        final Child leader;
+        boolean leaderEnded;
+
+        Session(int rank, Child leader) {
+            this.rank = rank;
+            this.leader = leader;
+        }
+    }
+
+    private final Node node;
+    private final Loop loop;
+    private final Guardian guardian;
+    private final Conditions conditions;
+    private final Listener listener;
+    private final Exits exits = new Exits();
+    private final Map<Integer, Session> sessions = new HashMap<>();
+    private final Set<Integer> termedGroups = new HashSet<>();
+    private final long startNs;
+    private volatile boolean ending;
+    private boolean spawning = true;
+    private boolean suspended;
+    private boolean gone;
+    private int livingLeaders;
+    private long termAtNs = NEVER;
+    private long killAtNs = NEVER;
+    private Loop.@Nullable Timer nextSweep;
+
+    SpawnedRanks(Node node, Conditions conditions, Listener listener) {
+        this.node = node;
+        this.loop = node.loop();
+        this.guardian = node.facility(Guardian.class);
+        this.conditions = conditions;
+        this.listener = listener;
+        this.startNs = loop.nowNs();
+    }
+
+    void start(List<RankSpec> ranks) {
+        Spawner spawner = new Spawner(node, conditions, warning -> loop.post(() -> listener.warn(warning)));
+        node.facility(Worker.class).submit(() -> {
+            guardian.beginSpawning("MUSTER_JOB=" + conditions.job(), conditions.grace());
+            for (int i = 0; i < ranks.size() && !ending; i++) {
+                int rank = ranks.get(i).rank();
+                try {
+                    Spawner.Started started = spawner.start(ranks.get(i));
+                    loop.post(() -> started(rank, started));
+                } catch (Spawner.NotStarted e) {
+                    loop.post(() -> listener.notStarted(rank, e.status, e.reason));
+                }
+            }
+            guardian.endSpawning();
+            loop.post(() -> {
+                spawning = false;
+                if (ending) {
+                    sweep();
+                }
+            });
+        });
+    }
+
+    private void started(int rank, Spawner.Started started) {
+        Session session = new Session(rank, started.child());
+        int pid = session.leader.pid();
+        sessions.put(pid, session);
+        livingLeaders++;
+        if (suspended) {
+            Libc.KILL.call(-pid, Signals.STOP);
+        }
+        node.log(Odls.FRAMEWORK).debug("rank {} is process {}", rank, pid);
+        listener.started(rank, pid, started.streams());
+        session.leader.onEnd(how -> {
+            session.leaderEnded = true;
+            livingLeaders--;
+            listener.exited(rank, exits.describe(how));
+            if (ending && livingLeaders == 0) {
+                sweep();
+            } else if (nextSweep == null) {
+                nextSweep = loop.after(SWEEP_WHILE_RUNNING, this::sweep);
+            }
+        });
+    }
+
+    @Override
+    public void signal(RankSignal signal) {
+        if (signal == RankSignal.STOP || signal == RankSignal.CONT) {
+            suspended = signal == RankSignal.STOP;
+            for (int group : groups(Processes.inSessions(sessions.keySet()))) {
+                Libc.KILL.call(-group, suspended ? Signals.STOP : Signals.CONT);
+            }
+        } else {
+            for (int leader : sessions.keySet()) {
+                Libc.KILL.call(leader, signal == RankSignal.USR1 ? Signals.USR1 : Signals.USR2);
+            }
+        }
+    }
+
+    @Override
+    public void end(Duration patience, Duration grace) {
+        ending = true;
+        termAtNs = Math.min(termAtNs, elapsedNs() + patience.toNanos());
+        killAtNs = Math.min(killAtNs, elapsedNs() + patience.plus(grace).toNanos());
+        loop.post(this::sweep);
+    }
+
+    @Override
+    public Map<Integer, Usage> usage() {
+        Map<Integer, Usage> usage = new HashMap<>();
+        for (Processes.Member member : Processes.inSessions(sessions.keySet())) {
+            usage.merge(
+                    requireNonNull(sessions.get(member.session())).rank,
+                    new Usage(member.cpuMs(), member.residentKb(), member.stopped()),
+                    (a, b) -> new Usage(
+                            a.cpuMs() + b.cpuMs(), a.residentKb() + b.residentKb(), a.stopped() && b.stopped()));
+        }
+        return usage;
+    }
+
+    private void sweep() {
+        if (nextSweep != null) {
+            nextSweep.cancel();
+            nextSweep = null;
+        }
+        List<Processes.Member> members = Processes.inSessions(sessions.keySet());
+        releaseEmptySessions(members);
+        if (!ending || gone) {
+            return;
+        }
+        boolean stuck = elapsedNs() - STUCK.toNanos() > killAtNs;
+        if (stuck) {
+            listener.warn("some processes of the job do not end on SIGKILL; they may be waiting for a file system");
+        }
+        if (stuck || (sessions.isEmpty() && !spawning)) {
+            gone = true;
+            listener.gone();
+            return;
+        }
+        for (int group : groups(members)) {
+            if (elapsedNs() >= killAtNs) {
+                Libc.KILL.call(-group, Signals.KILL);
+            } else if (elapsedNs() >= termAtNs && termedGroups.add(group)) {
+                Libc.KILL.call(-group, Signals.TERM);
+                Libc.KILL.call(-group, Signals.CONT);
+            }
+        }
+        nextSweep = loop.after(SWEEP_WHILE_ENDING, this::sweep);
+    }
+
+    /** A leader is reaped only once its session is empty, so that no stranger can be given the session's id. */
+    private void releaseEmptySessions(List<Processes.Member> members) {
+        Set<Integer> inhabited = new HashSet<>();
+        for (Processes.Member member : members) {
+            inhabited.add(member.session());
+        }
+        for (Session session : List.copyOf(sessions.values())) {
+            int id = session.leader.pid();
+            if (session.leaderEnded && !inhabited.contains(id)) {
+                // Catches a child that was forked while /proc was being read.
+                Libc.KILL.call(-id, ending ? Signals.KILL : 0);
+                guardian.forget(id);
+                session.leader.reap();
+                sessions.remove(id);
+            }
+        }
+    }
+
+    private static Set<Integer> groups(List<Processes.Member> members) {
+        Set<Integer> groups = new HashSet<>();
+        for (Processes.Member member : members) {
+            groups.add(member.group());
+        }
+        return groups;
+    }
+
+    private long elapsedNs() {
+        return loop.nowNs() - startNs;
+    }
+}

@@ -1,0 +1,178 @@
+package dev.muster.odls.spawn;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.odls.Conditions;
+import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankStreams;
+import dev.muster.posix.Child;
+import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.Descriptors;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Errno;
+import dev.muster.posix.FdConduit;
+import dev.muster.posix.Guardian;
+import dev.muster.posix.Programs;
+import dev.muster.posix.Spawn;
+import dev.muster.posix.Terminals;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** Turns a {@link RankSpec} into a process. It blocks, so it runs off the loop. */
+final class Spawner {
+    private static final int NOT_FOUND = 127;
+    private static final int NOT_EXECUTABLE = 126;
+
+    /** Why a rank did not start. */
+    static final class NotStarted extends Exception {
+        private static final long serialVersionUID = 1L;
+
+        final int status;
+        final String reason;
+
+        NotStarted(int status, String problem, String remedy) {
+            this.status = status;
+            this.reason = problem + "\n" + remedy;
+        }
+    }
+
+    record Started(Child child, RankStreams streams) {}
+
+    private final EpollLoop loop;
+    private final Guardian guardian;
+    private final Conditions conditions;
+    private final Bytes home;
+    private final Consumer<String> warn;
+    private final Map<Bytes, Bytes> directories = new HashMap<>();
+    private final Map<String, Optional<Bytes>> programs = new HashMap<>();
+
+    Spawner(Node node, Conditions conditions, Consumer<String> warn) {
+        this.loop = node.facility(EpollLoop.class);
+        this.guardian = node.facility(Guardian.class);
+        this.conditions = conditions;
+        this.home = Bytes.utf8(node.environment().text("HOME").orElse("/"));
+        this.warn = warn;
+    }
+
+    Started start(RankSpec rank) throws NotStarted {
+        Bytes directory = directory(rank);
+        Bytes program = program(rank, directory);
+        Environment environment = rank.environment();
+        if (directory.equals(home) || rank.directoryRequired()) {
+            environment.set("PWD", directory);
+        }
+        List<Integer> ours = new ArrayList<>();
+        List<Integer> theirs = new ArrayList<>();
+        try {
+            int[] descriptors = new int[4];
+            RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
+            int pid = Spawn.start(program, rank.command(), environment, directory, descriptors);
+            guardian.watch(pid);
+            Child child = new Child(loop, pid);
+            ours.clear();
+            return new Started(child, streams);
+        } catch (Errno e) {
+            throw explain(e.number(), rank.command().getFirst());
+        } finally {
+            ours.forEach(Descriptors::close);
+            theirs.forEach(Descriptors::close);
+        }
+    }
+
+    /** Fills in the child's descriptors, and notes all that it opens in the two lists. */
+    private RankStreams connect(RankSpec.Input source, int[] descriptors, List<Integer> ours, List<Integer> theirs) {
+        BiFunction<Integer, Descriptors.Pair, Integer> keep = (target, pair) -> {
+            descriptors[target] = pair.theirs();
+            theirs.add(pair.theirs());
+            ours.add(DescriptorLimit.moveAside(pair.ours()));
+            return ours.getLast();
+        };
+        Conduit input = null;
+        if (source == RankSpec.Input.FORWARDED) {
+            input = FdConduit.writing(loop, keep.apply(0, Descriptors.pipeToChild()));
+        } else if (source == RankSpec.Input.EMPTY) {
+            descriptors[0] = Descriptors.openNull();
+            theirs.add(descriptors[0]);
+        }
+        OptionalInt terminal = conditions.terminalSize();
+        Conduit output = FdConduit.reading(
+                loop,
+                keep.apply(
+                        1,
+                        terminal.isPresent() ? Terminals.fromChild(terminal.getAsInt()) : Descriptors.pipeFromChild()));
+        descriptors[2] = descriptors[1];
+        Conduit errors = conditions.errorsToOutput()
+                ? null
+                : FdConduit.reading(loop, keep.apply(2, Descriptors.pipeFromChild()));
+        return new RankStreams(input, output, errors, FdConduit.socket(loop, keep.apply(3, Descriptors.socketPair())));
+    }
+
+    private Bytes directory(RankSpec rank) throws NotStarted {
+        Bytes wanted = rank.directory();
+        Bytes known = directories.get(wanted);
+        if (known != null) {
+            return known;
+        }
+        boolean present = Programs.isFolder(wanted);
+        if (!present && rank.directoryRequired()) {
+            throw new NotStarted(
+                    Refusal.EXIT_STATUS,
+                    "the folder " + wanted + " is missing or cannot be entered",
+                    "Give --wdir a folder that every host has.");
+        }
+        if (!present) {
+            warn.accept("there is no folder " + wanted + ", so the ranks start in " + home + " (--wdir picks another)");
+        }
+        Bytes directory = present ? wanted : home;
+        directories.put(wanted, directory);
+        return directory;
+    }
+
+    private Bytes program(RankSpec rank, Bytes directory) throws NotStarted {
+        Bytes name = rank.command().getFirst();
+        String search = name.toLatin1()
+                + '\0'
+                + directory.toLatin1()
+                + '\0'
+                + rank.environment().bytes("PATH");
+        Optional<Bytes> found =
+                programs.computeIfAbsent(search, _ -> Programs.find(name, rank.environment(), directory));
+        if (found.isEmpty()) {
+            throw new NotStarted(
+                    NOT_FOUND,
+                    "the program '" + name + "' was not found"
+                            + (name.indexOf('/', 0) < 0 ? " on PATH or in " + directory : ""),
+                    "Check the name, or give a path that every host has.");
+        }
+        return found.get();
+    }
+
+    private static NotStarted explain(int errno, Bytes name) {
+        String problem = "the program '" + name + "' cannot be executed: " + Errno.describe(errno);
+        return switch (errno) {
+            case Errno.ENOENT ->
+                new NotStarted(
+                        NOT_EXECUTABLE,
+                        "the interpreter or loader of '" + name + "' was not found",
+                        "Check its #! line, which must not end in a carriage return, or what system it was built for.");
+            case Errno.EACCES ->
+                new NotStarted(NOT_EXECUTABLE, problem, "It must be a file with execute permission (chmod +x).");
+            case Errno.E2BIG -> new NotStarted(NOT_EXECUTABLE, problem, "Shorten the arguments or the environment.");
+            case Errno.EAGAIN, Errno.ENOMEM, Errno.EMFILE, Errno.ENFILE ->
+                new NotStarted(
+                        Refusal.EXIT_STATUS,
+                        "the node has no room for another process: " + Errno.describe(errno),
+                        "Raise the limits (ulimit -u, ulimit -n), or put fewer ranks on each node.");
+            default -> new NotStarted(NOT_EXECUTABLE, problem, "Check that it was built for this kind of machine.");
+        };
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.plm.ssh;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.plm.Target;
+import dev.muster.posix.Helper;
+import dev.muster.posix.Programs;
+import dev.muster.posix.ThisProcess;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds the command line that starts one daemon. */
+final class SshCommand {
+    private final List<String> agent;
+    private final List<String> daemon;
+
+    SshCommand(Node node, List<String> daemon) {
+        this.daemon = daemon;
+        agent = new ArrayList<>(agent(node).orElseGet(() -> words(node.get(SshPlm.AGENT))));
+        agent.addAll(words(node.get(SshPlm.ARGUMENTS)));
+        if (agent.getFirst().equals("ssh") || agent.getFirst().endsWith("/ssh")) {
+            // After the user's own, which win. There is no terminal to prompt on, and one would damage the stream.
+            agent.addAll(List.of("-x", "-T", "-o", "BatchMode=yes"));
+        }
+    }
+
+    /** Returns the words of the first agent whose program exists. */
+    static Optional<List<String>> agent(Node node) {
+        for (String choice : node.get(SshPlm.AGENT).split(" : ", -1)) {
+            List<String> words = words(choice);
+            if (!words.isEmpty()
+                    && Programs.findOnPath(Bytes.utf8(words.getFirst()), node.environment(), ThisProcess.directory())
+                            .isPresent()) {
+                return Optional.of(words);
+            }
+        }
+        return Optional.empty();
+    }
+
+    List<String> to(Target target) {
+        String login = target.user() == null ? target.host() : target.user() + "@" + target.host();
+        if (login.startsWith("-")) {
+            throw new Refusal("'" + login + "' would be taken for an option", "A host's name cannot start with '-'.");
+        }
+        List<String> command = new ArrayList<>(agent);
+        command.add(login);
+        command.add(Helper.quoted(daemon) + " " + target.index());
+        return command;
+    }
+
+    /** Splits at white space outside quotes. */
+    static List<String> words(String text) {
+        List<String> words = new ArrayList<>();
+        StringBuilder word = null;
+        char quote = 0;
+        for (int i = 0; i <= text.length(); i++) {
+            if (i == text.length() || (quote == 0 && Character.isWhitespace(text.charAt(i)))) {
+                if (word != null) {
+                    words.add(word.toString());
+                }
+                word = null;
+                continue;
+            }
+            char next = text.charAt(i);
+            word = word == null ? new StringBuilder() : word;
+            if (next == quote) {
+                quote = 0;
+            } else if (quote == 0 && (next == '"' || next == '\'')) {
+                quote = next;
+            } else {
+                word.append(next);
+            }
+        }
+        return words;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.muster.plm.ssh;
+
+import dev.muster.core.Node;
+import dev.muster.core.Parameter;
+import dev.muster.core.Provides;
+import dev.muster.plm.Plm;
+import dev.muster.plm.Starter;
+import java.util.List;
+import java.util.Optional;
+
+/** Starts each daemon through the system's ssh. */
+@Provides(framework = Plm.FRAMEWORK, name = "ssh", priority = 10)
+public final class SshPlm implements Plm {
+    static final Parameter<String> AGENT = Parameter.text(
+            "plm_ssh_agent",
+            "ssh",
+            "The remote shell, with any arguments; of several, separated by ' : ', the first that exists");
+    static final Parameter<String> ARGUMENTS =
+            Parameter.text("plm_ssh_args", "", "More arguments for the remote shell; quotes keep words together");
+    static final Parameter<Boolean> NO_TREE_SPAWN =
+            Parameter.flag("plm_ssh_no_tree_spawn", false, "Start every daemon from the head, not from other daemons");
+    static final Parameter<Integer> CONCURRENCY =
+            Parameter.integer("plm_ssh_concurrency", 256, 1, 100_000, "How many logins one node has under way at once");
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(AGENT, ARGUMENTS, NO_TREE_SPAWN, CONCURRENCY);
+    }
+
+    @Override
+    public Optional<String> declines(Node node) {
+        return SshCommand.agent(node).isPresent()
+                ? Optional.empty()
+                : Optional.of("there is no program '" + node.get(AGENT)
+                        + "'; install OpenSSH's client, or name another with --mca plm_ssh_agent");
+    }
+
+    @Override
+    public Starter open(Node node, List<String> command, Starter.Listener listener) {
+        return new SshStarter(node, new SshCommand(node, command), listener);
+    }
+}

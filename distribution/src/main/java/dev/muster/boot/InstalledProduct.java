@@ -1,0 +1,95 @@
+package dev.muster.boot;
+
+import dev.muster.cli.Product;
+import dev.muster.core.Refusal;
+import dev.muster.mca.BundleCatalog;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.ComponentInfo;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.felix.framework.Felix;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.wiring.FrameworkWiring;
+
+/** An installation on disk, whose bundles run in Felix. */
+final class InstalledProduct implements Product {
+    private static final String OSGI_PACKAGES = "org.osgi.framework;version=1.10";
+
+    private final Path home;
+    private @Nullable BundleIndex index;
+
+    InstalledProduct(Path home) {
+        this.home = home;
+    }
+
+    @Override
+    public Path home() {
+        return home;
+    }
+
+    @Override
+    public String version() {
+        return index().value(BundleIndex.VERSION);
+    }
+
+    @Override
+    public Catalog start(Path storage, boolean forPlugins) {
+        Map<String, Map<String, String>> bundles = index().bundles();
+        Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles));
+        List<ComponentInfo> components = new ArrayList<>();
+        try {
+            felix.start();
+            BundleContext context = felix.getBundleContext();
+            List<Bundle> base = new ArrayList<>();
+            for (Map.Entry<String, Map<String, String>> bundle : bundles.entrySet()) {
+                String capabilities = bundle.getValue().getOrDefault(Constants.PROVIDE_CAPABILITY, "");
+                List<ComponentInfo> declared = ComponentInfo.declaredIn(capabilities, bundle.getKey());
+                components.addAll(declared);
+                if (declared.isEmpty()) {
+                    base.add(context.installBundle(bundle.getKey()));
+                }
+            }
+            if (!felix.adapt(FrameworkWiring.class).resolveBundles(base)) {
+                for (Bundle bundle : base) {
+                    // Starting a bundle that does not resolve says why.
+                    bundle.start(Bundle.START_TRANSIENT);
+                }
+            }
+            return new BundleCatalog(context, components);
+        } catch (BundleException e) {
+            throw new Refusal(
+                    "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");
+        }
+    }
+
+    private Map<String, String> configuration(Path storage, boolean forPlugins) {
+        Map<String, String> configuration = new HashMap<>();
+        configuration.put(Constants.FRAMEWORK_STORAGE, storage.toString());
+        configuration.put("felix.cache.locking", "false");
+        configuration.put("felix.service.urlhandlers", "false");
+        configuration.put("felix.resolver.parallelism", "1");
+        configuration.put("felix.log.level", "0");
+        configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, index().value(BundleIndex.LIBRARY_PACKAGES));
+        if (!forPlugins) {
+            // Felix takes long to list all that the JDK offers, and only a third party's bundle could want the rest.
+            configuration.put(
+                    Constants.FRAMEWORK_SYSTEMPACKAGES, OSGI_PACKAGES + "," + index().value(BundleIndex.JDK_PACKAGES));
+            configuration.put(Constants.FRAMEWORK_SYSTEMCAPABILITIES, "");
+        }
+        return configuration;
+    }
+
+    private BundleIndex index() {
+        if (index == null) {
+            index = new BundleIndex(home);
+        }
+        return index;
+    }
+}

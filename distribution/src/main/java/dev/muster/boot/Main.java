@@ -1,0 +1,13 @@
+package dev.muster.boot;
+
+import dev.muster.cli.Cli;
+import java.nio.file.Path;
+
+/** The JVM's entry point. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Cli.main(new InstalledProduct(Path.of(System.getProperty("muster.home"))), arguments.length);
+    }
+}

@@ -1,0 +1,5 @@
+/** Starts Felix, with the built-in bundles behind OSGi Connect. */
+@NullMarked
+package dev.muster.boot;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,106 @@
+package dev.muster.dist;
+
+import dev.muster.boot.BundleIndex;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+
+/** An installation's {@code lib} folder: the jars, the index of their manifests, and the class path. */
+final class Library {
+    private static final String FELIX = "org.apache.felix.framework";
+    private static final List<String> INDEXED_HEADERS = List.of(
+            "Bundle-ManifestVersion",
+            "Bundle-SymbolicName",
+            "Bundle-Version",
+            "Export-Package",
+            "Import-Package",
+            "Provide-Capability",
+            "Require-Capability");
+
+    private final Path home;
+    private final Manifest index = new Manifest();
+    private final List<String> classPath = new ArrayList<>();
+    private final CRC32 build = new CRC32();
+    private final List<String> libraryPackages = new ArrayList<>();
+    private final Set<String> imported = new TreeSet<>();
+
+    Library(Path home, String version) throws IOException {
+        this.home = home;
+        Files.createDirectory(home.resolve("lib"));
+        index.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+        index.getMainAttributes().putValue(BundleIndex.VERSION, version);
+    }
+
+    static Attributes headers(Path jar) throws IOException {
+        try (JarFile file = new JarFile(jar.toFile())) {
+            return Objects.requireNonNullElse(file.getManifest(), new Manifest())
+                    .getMainAttributes();
+        }
+    }
+
+    static String symbolicName(Attributes headers) {
+        return Objects.requireNonNullElse(headers.getValue("Bundle-SymbolicName"), "")
+                .split(";", -1)[0];
+    }
+
+    void addBootJar(Path jar) throws IOException {
+        copy(jar, "dev.muster.boot.jar");
+    }
+
+    void addBundle(Path jar) throws IOException {
+        Attributes headers = headers(jar);
+        String name = symbolicName(headers);
+        copy(jar, name + ".jar");
+        if (name.startsWith("dev.muster.")) {
+            Attributes indexed = new Attributes();
+            for (String header : INDEXED_HEADERS) {
+                if (headers.getValue(header) != null) {
+                    indexed.putValue(header, withoutUses(headers.getValue(header)));
+                }
+            }
+            index.getEntries().put(name + ".jar", indexed);
+            String imports = Objects.requireNonNullElse(headers.getValue("Import-Package"), "");
+            imported.addAll(List.of(imports.split("[,;]", -1)));
+        } else if (!name.equals(FELIX)) {
+            libraryPackages.add(withoutUses(headers.getValue("Export-Package")));
+        }
+    }
+
+    void finish() throws IOException {
+        imported.retainAll(ModuleLayer.boot().modules().stream()
+                .flatMap(module -> module.getPackages().stream())
+                .collect(Collectors.toSet()));
+        index.getMainAttributes().putValue(BundleIndex.JDK_PACKAGES, String.join(",", imported));
+        index.getMainAttributes().putValue(BundleIndex.LIBRARY_PACKAGES, String.join(",", libraryPackages));
+        try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
+            index.write(out);
+        }
+        // The launcher script reads this: what names the start-up cache, and then the jars.
+        Files.write(
+                home.resolve("lib/classpath"),
+                List.of(Long.toHexString(build.getValue()), String.join(" ", classPath)));
+    }
+
+    /** These constraints keep apart two versions of a package, which one class path cannot have, and take time to solve. */
+    private static String withoutUses(String header) {
+        return header.replaceAll(";uses:=(\"[^\"]*\"|[^;,]*)", "");
+    }
+
+    private void copy(Path jar, String name) throws IOException {
+        byte[] content = Files.readAllBytes(jar);
+        build.update(content);
+        Files.write(home.resolve("lib").resolve(name), content);
+        classPath.add(name);
+    }
+}

@@ -1,0 +1,3 @@
+# Jobs on other hosts, reached by ssh.
+dev.muster.oob-tcp
+dev.muster.plm-ssh

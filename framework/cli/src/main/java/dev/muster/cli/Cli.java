@@ -1,0 +1,112 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Spelling;
+import dev.muster.posix.Descriptors;
+import dev.muster.posix.Errno;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+
+/** Hands the command line to its command, and the outcome to the caller. */
+public final class Cli {
+    private static final String USAGE = """
+            Usage: muster COMMAND [ARGUMENT...]
+
+              run    Run a program as many ranks: muster run -n 4 hostname
+              info   Show the components and their parameters
+
+            'muster COMMAND --help' says more, and 'muster --version' gives the version.
+            """;
+
+    private static final List<String> COMMANDS = List.of("run", "info");
+
+    private Cli() {}
+
+    /**
+     * Never returns.
+     *
+     * @param argumentCount how many there are; they are read as bytes from the process's command line
+     */
+    public static void main(Product product, int argumentCount) {
+        // Linking the first native call takes as long as starting Felix, so the two go side by side.
+        new Thread(ThisProcess::user, "muster-warm-up").start();
+        Session session = new Session(product);
+        int status;
+        try {
+            status = dispatch(session, ThisProcess.arguments(argumentCount));
+        } catch (RuntimeException | Error e) {
+            System.err.print(StandardStreams.prefixed(explain(e)));
+            status = Refusal.EXIT_STATUS;
+        }
+        session.close();
+        if (Boolean.getBoolean("muster.training")) {
+            // The JVM writes its start-up cache on the way out.
+            System.exit(status);
+        }
+        ThisProcess.exit(status);
+    }
+
+    private static int dispatch(Session session, List<Bytes> arguments) {
+        if (arguments.isEmpty()) {
+            throw new Refusal("no command was given", "Try 'muster run -n 4 hostname', or 'muster --help'.");
+        }
+        String command = arguments.getFirst().toString();
+        List<Bytes> rest = arguments.subList(1, arguments.size());
+        return switch (command) {
+            case "run" -> RunCommand.run(session, rest);
+            case "info" -> InfoCommand.run(session, rest);
+            case "daemon" -> DaemonCommand.run(session, rest);
+            case "--help", "-help", "-h", "help" -> print(USAGE);
+            case "--version", "-version", "-V" -> printVersion(session);
+            default ->
+                throw new Refusal(
+                        "there is no command '" + command + "'",
+                        Spelling.suggestion(command, COMMANDS) + "The commands are: " + String.join(", ", COMMANDS)
+                                + ".");
+        };
+    }
+
+    static int printVersion(Session session) {
+        return print("muster " + session.product().version() + "\n");
+    }
+
+    /** Writes a command's result, and returns its exit status. */
+    static int print(String text) {
+        try {
+            Descriptors.writeFully(StandardStreams.OUTPUT, Bytes.utf8(text));
+            return 0;
+        } catch (Errno e) {
+            if (e.number() == Errno.EPIPE) {
+                return 128 + Signals.PIPE;
+            }
+            throw new Refusal(
+                    "cannot write to standard output: " + Errno.describe(e.number()),
+                    "Free some room, or send it elsewhere.");
+        }
+    }
+
+    private static String explain(Throwable problem) {
+        Throwable cause = problem;
+        while (!(cause instanceof Refusal) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof Refusal refusal) {
+            return refusal.getMessage();
+        }
+        if (cause instanceof Errno errno && errno.number() == Errno.EMFILE) {
+            return "Muster ran out of file descriptors\nRaise the limit with ulimit -n.";
+        }
+        StringWriter trace = new StringWriter();
+        if (System.getenv("MUSTER_DEBUG") != null) {
+            problem.printStackTrace(new PrintWriter(trace));
+            return trace.toString().strip();
+        }
+        return "internal error: " + cause
+                + "\nThis is a bug in Muster or a plug-in. With MUSTER_DEBUG=1 it shows where.";
+    }
+}

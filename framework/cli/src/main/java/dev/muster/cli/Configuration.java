@@ -1,0 +1,43 @@
+package dev.muster.cli;
+
+import dev.muster.core.Node;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Resolver;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Setting;
+import dev.muster.mca.SettingSources;
+import dev.muster.mca.Settings;
+import dev.muster.runtime.Frameworks;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The components that there are, and the parameters as all their sources leave them. */
+record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks) {
+    static List<Option> options() {
+        return List.of(
+                Syntax.option("mca", "NAME VALUE", "Set a parameter, or choose components; see 'muster info'."),
+                Syntax.option("gmca", "NAME VALUE", null),
+                Syntax.option("tune", "FILE", "Read parameters from a file of 'name = value' lines."));
+    }
+
+    static Configuration load(Session session, List<CommandLine> lines) {
+        List<Setting> typed = new ArrayList<>();
+        for (Option use : Syntax.uses(lines, "mca", "gmca")) {
+            typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
+        }
+        List<String> tuneFiles = new ArrayList<>();
+        for (Option use : Syntax.uses(lines, "tune")) {
+            tuneFiles.add(use.getValue());
+        }
+        List<Setting> all = SettingSources.gather(session.product().home(), session.environment(), tuneFiles, typed);
+        Catalog catalog = session.startCatalog(session.pluginFolders());
+        Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL).resolve(all);
+        return new Configuration(catalog, resolved.own(), resolved.forRanks());
+    }
+
+    Selector selector(Node node) {
+        return new Selector(catalog, settings, node);
+    }
+}

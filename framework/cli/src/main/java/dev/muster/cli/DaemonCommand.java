@@ -1,0 +1,89 @@
+package dev.muster.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Setting;
+import dev.muster.plm.Plm;
+import dev.muster.posix.FdConduit;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.runtime.Briefing;
+import dev.muster.runtime.Installation;
+import dev.muster.runtime.RemoteDaemon;
+import java.io.DataInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code muster daemon JAVA_HOME INDEX}: what the head starts on other nodes. The first argument is the script's. */
+final class DaemonCommand {
+    private static final int MAX_BRIEFING_BYTES = 256 << 20;
+
+    private DaemonCommand() {}
+
+    static Installation installation(Session session) {
+        List<String> command =
+                List.of(session.product().home() + "/bin/muster", "daemon", System.getProperty("java.home"));
+        return new Installation(session.product().version(), command, session.pluginFolders());
+    }
+
+    static int run(Session session, List<Bytes> arguments) {
+        if (arguments.size() != 2) {
+            throw notByHand();
+        }
+        int index = Parameter.integer("a daemon's index", 1, 1, Integer.MAX_VALUE, "")
+                .parse(arguments.getLast().toString(), Setting.COMMAND_LINE);
+        Briefing briefing = Briefing.read(greetAndListen(), session.product().version());
+        Catalog catalog = session.startCatalog(briefing.installation().pluginFolders());
+        RealNode node = session.openNode(index, briefing.settings());
+        List<String> trouble = new ArrayList<>();
+        RemoteDaemon daemon = new RemoteDaemon(
+                node,
+                new Selector(catalog, briefing.settings(), node),
+                briefing,
+                FdConduit.pipes(node.loop(), 0, 1),
+                why -> {
+                    why.ifPresent(trouble::add);
+                    node.loop().stop();
+                });
+        for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
+            Signals.handle(
+                    signal, node.loop(), () -> daemon.end(Optional.of("the daemon got " + Signals.name(signal))));
+        }
+        node.loop().run();
+        trouble.forEach(why -> System.err.print(StandardStreams.prefixed(why)));
+        return trouble.isEmpty() ? 0 : Refusal.EXIT_STATUS;
+    }
+
+    /** Unbuffered, since what follows the briefing may be the transport's. */
+    private static Bytes greetAndListen() {
+        try {
+            new FileOutputStream(FileDescriptor.out).write(Plm.GREETING.getBytes(UTF_8));
+            DataInputStream in = new DataInputStream(new FileInputStream(FileDescriptor.in));
+            int length = in.readInt();
+            if (length < 0 || length > MAX_BRIEFING_BYTES) {
+                throw notByHand();
+            }
+            byte[] briefing = new byte[length];
+            in.readFully(briefing);
+            return Bytes.wrap(briefing);
+        } catch (IOException e) {
+            throw notByHand();
+        }
+    }
+
+    private static Refusal notByHand() {
+        return new Refusal(
+                "the daemon got no instructions on its standard input",
+                "Only 'muster run' starts daemons. Neither the remote shell (ssh -n) nor a login script may take that input.");
+    }
+}

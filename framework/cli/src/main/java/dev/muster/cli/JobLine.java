@@ -1,0 +1,44 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The arguments of {@code muster run}: for each program, its options and its command. */
+record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> commands) {
+    private static final Bytes SEPARATOR = Bytes.utf8(":");
+
+    static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
+        List<Option> options = new ArrayList<>(PlacementOptions.all());
+        options.addAll(JobOptions.all());
+        options.addAll(Configuration.options());
+        options.addAll(ownOptions);
+        JobLine job =
+                new JobLine(new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>());
+        List<Bytes> rest = arguments;
+        while (true) {
+            Syntax.Parsed parsed = job.syntax.parse(rest);
+            rest = rest.subList(parsed.length(), rest.size());
+            int end = parsed.endedByDashes() ? -1 : rest.indexOf(SEPARATOR);
+            job.lines.add(parsed.line());
+            job.commands.add(end < 0 ? rest : rest.subList(0, end));
+            if (end < 0) {
+                return job;
+            }
+            rest = rest.subList(end + 1, rest.size());
+        }
+    }
+
+    void requirePrograms() {
+        if (commands.contains(List.of())) {
+            throw commands.size() == 1
+                    ? new Refusal("no program was given", "Name one after the options: muster run -n 4 hostname")
+                    : new Refusal(
+                            "a ':' has no program on one side",
+                            "A lone ':' separates programs. To pass one as an argument, put -- before the program.");
+        }
+    }
+}

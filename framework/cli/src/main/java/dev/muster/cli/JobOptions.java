@@ -1,0 +1,134 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Setting;
+import dev.muster.odls.Conditions;
+import dev.muster.posix.Limit;
+import dev.muster.posix.Programs;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.Terminals;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.ProgramSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The options that say what ranks run with, and what becomes of their streams. */
+final class JobOptions {
+    static final Set<String> BYTE_VALUED = Set.of("x", "genv", "env", "wdir", "wd", "output-filename");
+
+    private static final int JOB_ID_BYTES = 4;
+    private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
+    private static final Parameter<Duration> GRACE = Parameter.seconds("--grace", 2, "");
+    private static final Parameter<Integer> STDIN =
+            Parameter.of("--stdin", "0", "a rank, 'all' or 'none'", "", text -> switch (text.toLowerCase(Locale.ROOT)) {
+                case "all" -> JobRequest.ALL_RANKS;
+                case "none" -> JobRequest.NO_RANK;
+                default -> Integer.parseInt(text.replace('-', ' '));
+            });
+
+    private JobOptions() {}
+
+    static List<Option> all() {
+        return List.of(
+                Syntax.option("x", "NAME[=VALUE]", "Give the ranks a variable; after a ':', only that program's."),
+                Syntax.option("genv", "NAME VALUE", "Give every rank a variable."),
+                Syntax.option("env", "NAME VALUE", "Give this program's ranks a variable."),
+                Syntax.option("wdir", "FOLDER", "Where this program starts. Default: the current folder."),
+                Syntax.option("wd", "FOLDER", null),
+                Syntax.option("stdin", "RANK|all|none", "Who reads standard input. Default: rank 0."),
+                Syntax.option("tag-output", "", "Start each line with [RANK] (also -l)."),
+                Syntax.option("l", "", null),
+                Syntax.option("timestamp-output", "", "Start each line with the time."),
+                Syntax.option("merge-stderr-to-stdout", "", "Give the ranks one stream for both."),
+                Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
+                Syntax.option(
+                        "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),
+                Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
+    }
+
+    static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks) {
+        List<CommandLine> lines = job.lines();
+        Environment environment = callers.copy();
+        for (Setting setting : forRanks) {
+            String name = "OMPI_MCA_" + setting.name();
+            if (!setting.fromFile() || environment.bytes(name) == null) {
+                environment.set(name, setting.text());
+            }
+        }
+        List<ProgramSpec> programs = new ArrayList<>();
+        for (int i = 0; i < lines.size(); i++) {
+            Optional<String> folder = Syntax.single(List.of(lines.get(i)), "wdir", "wd");
+            Bytes named = Bytes.latin1(folder.orElse(""));
+            Bytes directory = named.indexOf('/', 0) == 0 ? named : ThisProcess.directory();
+            programs.add(new ProgramSpec(
+                    job.commands().get(i),
+                    variables(lines, i, callers),
+                    named.isEmpty() ? directory : Programs.resolve(directory, named),
+                    folder.isPresent()));
+        }
+        return new JobRequest(
+                PlacementOptions.request(lines),
+                programs,
+                environment,
+                conditions(lines),
+                value(STDIN, lines),
+                !Terminals.isTerminal(0),
+                Syntax.has(lines, "tag-output", "l"),
+                Syntax.has(lines, "timestamp-output"),
+                Syntax.single(lines, "output-filename").map(Bytes::latin1),
+                value(TIMEOUT, lines));
+    }
+
+    private static Conditions conditions(List<CommandLine> lines) {
+        Map<String, Long> limits = new HashMap<>();
+        for (Limit limit : Limit.values()) {
+            limits.put(limit.name(), limit.soft());
+        }
+        return new Conditions(
+                HexFormat.of().formatHex(ThisProcess.random(JOB_ID_BYTES).toArray()),
+                ThisProcess.umask(),
+                limits,
+                Syntax.has(lines, "output-filename") ? OptionalInt.empty() : Terminals.size(StandardStreams.OUTPUT),
+                Syntax.has(lines, "merge-stderr-to-stdout"),
+                value(GRACE, lines));
+    }
+
+    private static Environment variables(List<CommandLine> lines, int program, Environment callers) {
+        List<Option> uses = Syntax.uses(lines.subList(0, 1), "x");
+        uses.addAll(Syntax.uses(lines, "genv"));
+        uses.addAll(Syntax.uses(lines.subList(program, program + 1), "x", "env"));
+        Environment variables = new Environment();
+        for (Option use : uses) {
+            String[] parts =
+                    use.getArgs() == 2 ? use.getValues() : use.getValue().split("=", 2);
+            if (parts[0].isEmpty()) {
+                throw new Refusal(
+                        "a variable was given no name", "Write -x NAME=VALUE, or -x NAME to pass on your own.");
+            }
+            Bytes value = parts.length == 2 ? Bytes.latin1(parts[1]) : callers.bytes(parts[0]);
+            if (value != null) {
+                variables.set(parts[0], value);
+            }
+        }
+        return variables;
+    }
+
+    private static <T> T value(Parameter<T> option, List<CommandLine> lines) {
+        return option.parse(
+                Syntax.single(lines, option.name().substring(2)).orElse(option.defaultText()), Setting.COMMAND_LINE);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.muster.cli;
+
+import dev.muster.mca.Catalog;
+import java.nio.file.Path;
+
+/** The installation that is running, as the boot code presents it. */
+public interface Product {
+    Path home();
+
+    String version();
+
+    /**
+     * Starts the OSGi framework, and returns the built-in components.
+     *
+     * @param storage an empty folder for the framework's own use
+     * @param forPlugins whether third-party bundles will be added
+     */
+    Catalog start(Path storage, boolean forPlugins);
+}

@@ -1,0 +1,83 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.Parameter;
+import dev.muster.core.ProcessName;
+import dev.muster.mca.Framework;
+import dev.muster.mca.Settings;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.ThisProcess;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.helpers.NOPLogger;
+
+/** This process, as components see it. */
+final class RealNode implements Node {
+    private final ProcessName self;
+    private final String hostName = ThisProcess.hostName();
+    private final EpollLoop loop;
+    private final Settings settings;
+    private final Environment environment;
+    private final List<Object> facilities;
+    private final Map<String, Logger> logs = new ConcurrentHashMap<>();
+
+    RealNode(int index, EpollLoop loop, Settings settings, Environment environment, List<Object> facilities) {
+        this.self = ProcessName.daemon(index);
+        this.loop = loop;
+        this.settings = settings;
+        this.environment = environment;
+        this.facilities = facilities;
+    }
+
+    @Override
+    public ProcessName self() {
+        return self;
+    }
+
+    @Override
+    public String hostName() {
+        return hostName;
+    }
+
+    @Override
+    public EpollLoop loop() {
+        return loop;
+    }
+
+    @Override
+    public <T> T get(Parameter<T> parameter) {
+        return settings.get(parameter);
+    }
+
+    @Override
+    public Environment environment() {
+        return environment.copy();
+    }
+
+    @Override
+    public Bytes random(int count) {
+        return ThisProcess.random(count);
+    }
+
+    @Override
+    public Logger log(String framework) {
+        return logs.computeIfAbsent(framework, name -> {
+            int verbosity = get(Framework.verbosity(name));
+            return verbosity == 0 ? NOPLogger.NOP_LOGGER : new FrameworkLog(hostName, name, verbosity);
+        });
+    }
+
+    @Override
+    public <T> T facility(Class<T> type) {
+        for (Object facility : facilities) {
+            if (type.isInstance(facility)) {
+                return type.cast(facility);
+            }
+        }
+        throw new IllegalArgumentException("a real node has no " + type.getName());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.odls.RankSignal;
+import dev.muster.posix.Signals;
+import dev.muster.runtime.Head;
+import dev.muster.runtime.JobRequest;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** {@code muster run}: makes this process the head of a job. */
+final class RunCommand {
+    private static final String USAGE = """
+            Usage: muster run [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM ...]
+            Runs the programs as the ranks of one job. After --, the rest is one program and its arguments.
+            """;
+
+    private RunCommand() {}
+
+    static int run(Session session, List<Bytes> arguments) {
+        JobLine line = JobLine.parse("run", List.of(), arguments);
+        OptionalInt answered = line.syntax().answerQuestions(session, line.lines(), USAGE);
+        if (answered.isPresent()) {
+            return answered.getAsInt();
+        }
+        line.requirePrograms();
+        Configuration configuration = Configuration.load(session, line.lines());
+        JobRequest request = JobOptions.request(line, session.environment(), configuration.forRanks());
+        RealNode node = session.openNode(0, configuration.settings());
+        int[] status = {0};
+        Head head = new Head(
+                node,
+                configuration.selector(node),
+                configuration.settings(),
+                DaemonCommand.installation(session),
+                request,
+                new RealTerminal(node),
+                finished -> {
+                    status[0] = finished;
+                    node.loop().stop();
+                });
+        handleSignals(node.loop(), head);
+        node.loop().post(() -> head.start(new ThisMachine(node.hostName())));
+        node.loop().run();
+        return status[0];
+    }
+
+    private static void handleSignals(Loop loop, Head head) {
+        // A script's "&" leaves SIGINT ignored, yet "kill -INT" ends mpirun there. SIGHUP stays as nohup left it.
+        Signals.restoreDefault(Signals.INT);
+        for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
+            Signals.handle(
+                    signal, loop, () -> head.interrupt(128 + signal, "the job was ended by " + Signals.name(signal)));
+        }
+        Signals.handle(Signals.USR1, loop, () -> head.signal(RankSignal.USR1));
+        Signals.handle(Signals.USR2, loop, () -> head.signal(RankSignal.USR2));
+        Signals.handle(
+                Signals.TSTP,
+                loop,
+                () -> head.stop(() -> {
+                    Signals.stopSelf();
+                    head.signal(RankSignal.CONT);
+                }));
+    }
+}

@@ -1,0 +1,95 @@
+package dev.muster.cli;
+
+import dev.muster.core.Environment;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Settings;
+import dev.muster.posix.Cpus;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Guardian;
+import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import dev.muster.posix.Worker;
+import dev.muster.runtime.Machine;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+
+/** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
+final class Session {
+    private final Product product;
+    private final Environment environment = ThisProcess.environment();
+    private final Guardian guardian = new Guardian();
+    private final ScratchFolders scratch = new ScratchFolders(guardian, environment);
+
+    Session(Product product) {
+        this.product = product;
+        // Standard output is the ranks' alone, whatever a plug-in prints.
+        System.setOut(System.err);
+    }
+
+    Product product() {
+        return product;
+    }
+
+    Environment environment() {
+        return environment.copy();
+    }
+
+    /** The installation's own folder of plug-ins, and then the user's. */
+    List<String> pluginFolders() {
+        List<String> folders = new ArrayList<>(List.of(product.home() + "/plugins"));
+        for (String folder : environment.text("MUSTER_PLUGIN_PATH").orElse("").split(":", -1)) {
+            if (!folder.isEmpty()) {
+                folders.add(new File(folder).getAbsolutePath());
+            }
+        }
+        return folders;
+    }
+
+    Catalog startCatalog(List<String> pluginFolders) {
+        List<File> plugins = new ArrayList<>();
+        for (String folder : new LinkedHashSet<>(pluginFolders)) {
+            File[] jars = Objects.requireNonNullElse(
+                    new File(folder).listFiles((in, name) -> name.endsWith(".jar")), new File[0]);
+            Arrays.sort(jars);
+            plugins.addAll(Arrays.asList(jars));
+        }
+        Path parent = ScratchFolders.SHARED_MEMORY.toFile().canWrite()
+                ? ScratchFolders.SHARED_MEMORY
+                : scratch.temporaryFolder();
+        // Not a random name, which would have to wait for the first native call.
+        Path storage = ScratchFolders.name(parent, Long.toHexString(System.nanoTime()));
+        // For a signal that comes before Muster's own handlers are in place.
+        Runtime.getRuntime().addShutdownHook(new Thread(guardian::close));
+        scratch.create(storage);
+        Catalog catalog = product.start(storage, !plugins.isEmpty());
+        for (File plugin : plugins) {
+            catalog.addPlugin(plugin.toPath(), warning -> System.err.print(StandardStreams.prefixed(warning)));
+        }
+        return catalog;
+    }
+
+    /** Returns this process as a node. */
+    RealNode openNode(int index, Settings settings) {
+        // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
+        Signals.restoreDefault(Signals.CHLD);
+        // The JVM's answer to Ctrl-\ is a thread dump.
+        Signals.restoreDefault(Signals.QUIT);
+        EpollLoop loop = new EpollLoop();
+        Machine machine = new Machine(Cpus.allowedCores(), Cpus.allowed().cardinality());
+        List<Object> facilities = List.of(
+                loop, guardian, scratch, machine, new Worker("muster-spawner", loop), new StandardStreams(loop));
+        scratch.removeStale();
+        return new RealNode(index, loop, settings, environment, facilities);
+    }
+
+    void close() {
+        guardian.close();
+    }
+}

@@ -1,0 +1,14 @@
+package dev.muster.iof;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Namespace;
+import java.util.Optional;
+
+/**
+ * What the user asked of a job's output.
+ *
+ * @param job the value of {@code MUSTER_JOB}
+ * @param filePrefix the value of {@code --output-filename}
+ */
+public record OutputRequest(
+        String job, Namespace namespace, boolean tagged, boolean timestamped, Optional<Bytes> filePrefix) {}

@@ -1,0 +1,31 @@
+package dev.muster.iof;
+
+import dev.muster.core.Refusal;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Takes one job's output. */
+@ConsumerType
+public interface Sink {
+    /**
+     * Takes the next output.
+     *
+     * @param written to be called on the loop once the bytes have left memory, even if by failing; ranks wait for it
+     */
+    void write(Output output, Runnable written);
+
+    default void event(JobEvent event) {}
+
+    /** Calls back once all that it was given is written. */
+    void close(Runnable closed);
+
+    /** How a sink ends the job. */
+    @ProviderType
+    interface Listener {
+        /** Whoever read the output has closed it. */
+        void readerLeft();
+
+        /** Output was lost. */
+        void failed(Refusal reason);
+    }
+}

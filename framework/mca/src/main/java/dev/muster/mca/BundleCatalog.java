@@ -1,0 +1,121 @@
+package dev.muster.mca;
+
+import dev.muster.core.Component;
+import dev.muster.core.Refusal;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+
+/** Components as OSGi bundles. A bundle is installed when its component is first needed, which becomes a service. */
+public final class BundleCatalog implements Catalog {
+    private final BundleContext context;
+    private final List<ComponentInfo> components;
+    private final List<String> pluginLibraries = new ArrayList<>();
+    private final Map<String, Component> loaded = new HashMap<>();
+
+    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn) {
+        this.context = context;
+        this.components = new ArrayList<>(builtIn);
+    }
+
+    @Override
+    public List<ComponentInfo> components() {
+        return Collections.unmodifiableList(components);
+    }
+
+    @Override
+    public void addPlugin(Path jar, Consumer<String> warn) {
+        try {
+            add(jar.toFile());
+        } catch (IOException | IllegalArgumentException e) {
+            warn.accept("the plug-in " + jar + " is left out: " + e.getMessage());
+        }
+    }
+
+    private void add(File file) throws IOException {
+        Attributes headers;
+        try (JarFile jar = new JarFile(file)) {
+            headers = Objects.requireNonNullElse(jar.getManifest(), new Manifest())
+                    .getMainAttributes();
+        }
+        if (headers.getValue(Constants.BUNDLE_SYMBOLICNAME) == null) {
+            throw new IllegalArgumentException("it is no OSGi bundle; build it with bnd");
+        }
+        // Felix decodes the location as a URL.
+        String location = "reference:file:" + file.getAbsolutePath().replace("%", "%25");
+        List<ComponentInfo> declared = ComponentInfo.declaredIn(
+                Objects.requireNonNullElse(headers.getValue(Constants.PROVIDE_CAPABILITY), ""), location);
+        for (ComponentInfo component : declared) {
+            for (ComponentInfo known : components) {
+                if (known.fullName().equals(component.fullName())) {
+                    throw new IllegalArgumentException(describe(known) + " has that name already");
+                }
+            }
+        }
+        components.addAll(declared);
+        if (declared.isEmpty()) {
+            pluginLibraries.add(location);
+        }
+    }
+
+    @Override
+    public Component load(ComponentInfo component) {
+        Component instance = loaded.get(component.fullName());
+        if (instance == null) {
+            try {
+                instance = register(component);
+            } catch (BundleException | ReflectiveOperationException | LinkageError | ClassCastException e) {
+                Throwable cause = e instanceof ReflectiveOperationException && e.getCause() != null ? e.getCause() : e;
+                throw new Refusal(
+                        "cannot load " + describe(component) + ": " + cause,
+                        "Rebuild it for this Muster, or leave it out with --mca " + component.framework() + " ^"
+                                + component.name() + ".");
+            }
+            loaded.put(component.fullName(), instance);
+        }
+        return instance;
+    }
+
+    private Component register(ComponentInfo component) throws BundleException, ReflectiveOperationException {
+        if (component.location().startsWith("reference:")) {
+            for (String library : pluginLibraries) {
+                context.installBundle(library);
+            }
+        }
+        Bundle bundle = context.installBundle(component.location());
+        bundle.start(Bundle.START_TRANSIENT);
+        Component instance = bundle.loadClass(component.className())
+                .asSubclass(Component.class)
+                .getConstructor()
+                .newInstance();
+        Map<String, Object> properties = Map.of(
+                "framework",
+                component.framework(),
+                "name",
+                component.name(),
+                Constants.SERVICE_RANKING,
+                component.priority());
+        return context.getService(bundle.getBundleContext()
+                .registerService(Component.class, instance, FrameworkUtil.asDictionary(properties))
+                .getReference());
+    }
+
+    private static String describe(ComponentInfo component) {
+        return component.fullName() + " (" + component.location().replace("reference:file:", "") + ")";
+    }
+}

@@ -1,0 +1,72 @@
+package dev.muster.mca;
+
+import dev.muster.core.Provides;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A component as its bundle's manifest declares it.
+ *
+ * @param location its bundle's, in the OSGi framework
+ */
+public record ComponentInfo(String framework, String name, int priority, String className, String location) {
+    /** Returns the components in a {@code Provide-Capability} header. */
+    public static List<ComponentInfo> declaredIn(String header, String location) {
+        List<ComponentInfo> components = new ArrayList<>();
+        for (String clause : splitOutsideQuotes(header, ',')) {
+            List<String> parts = splitOutsideQuotes(clause, ';');
+            if (!parts.getFirst().equals(Provides.NAMESPACE)) {
+                continue;
+            }
+            Map<String, String> attributes = new HashMap<>();
+            for (String part : parts.subList(1, parts.size())) {
+                String[] pair = part.split("=", 2);
+                attributes.put(
+                        pair[0].split(":", -1)[0].strip(),
+                        pair[pair.length - 1].replace("\"", "").strip());
+            }
+            components.add(new ComponentInfo(
+                    required(attributes, "framework"),
+                    required(attributes, "name"),
+                    Integer.parseInt(required(attributes, "priority")),
+                    required(attributes, "class"),
+                    location));
+        }
+        return components;
+    }
+
+    /** Such as "grpcomm-tree". */
+    public String fullName() {
+        return framework + "-" + name;
+    }
+
+    /** What the names of its parameters start with. */
+    String parameterPrefix() {
+        return (framework + "_" + name + "_").replace('-', '_');
+    }
+
+    private static String required(Map<String, String> attributes, String name) {
+        String value = attributes.get(name);
+        if (value == null) {
+            throw new IllegalArgumentException("its " + Provides.NAMESPACE + " capability has no " + name);
+        }
+        return value;
+    }
+
+    private static List<String> splitOutsideQuotes(String text, char separator) {
+        List<String> parts = new ArrayList<>();
+        boolean quoted = false;
+        int start = 0;
+        for (int i = 0; i <= text.length(); i++) {
+            if (i == text.length() || (text.charAt(i) == separator && !quoted)) {
+                parts.add(text.substring(start, i).strip());
+                start = i + 1;
+            } else if (text.charAt(i) == '"') {
+                quoted = !quoted;
+            }
+        }
+        return parts;
+    }
+}

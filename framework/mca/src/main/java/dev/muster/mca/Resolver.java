@@ -1,0 +1,163 @@
+package dev.muster.mca;
+
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Sorts settings into Muster's own, which it checks, and those for the ranks' MPI library. */
+public final class Resolver {
+    /**
+     * The outcome.
+     *
+     * @param forRanks each to become {@code OMPI_MCA_NAME}
+     */
+    public record Resolved(Settings own, List<Setting> forRanks) {}
+
+    private static final Set<String> MPI_FRAMEWORKS = Set.of(
+            "accelerator",
+            "allocator",
+            "bml",
+            "btl",
+            "coll",
+            "common",
+            "fbtl",
+            "fcoll",
+            "fs",
+            "hook",
+            "hwloc",
+            "if",
+            "io",
+            "mca",
+            "memory",
+            "mpi",
+            "mpool",
+            "mtl",
+            "ompi",
+            "op",
+            "opal",
+            "osc",
+            "oshmem",
+            "part",
+            "patcher",
+            "pmix",
+            "pml",
+            "rcache",
+            "scoll",
+            "sharedfp",
+            "shmem",
+            "smsc",
+            "spml",
+            "sshmem",
+            "threads",
+            "topo",
+            "vprotocol");
+
+    private static final Map<String, String> OPEN_MPI_NAMES = Map.of(
+            "plm_rsh_agent", "plm_ssh_agent",
+            "orte_rsh_agent", "plm_ssh_agent",
+            "plm_rsh_args", "plm_ssh_args",
+            "plm_rsh_no_tree_spawn", "plm_ssh_no_tree_spawn",
+            "plm_rsh_num_concurrent", "plm_ssh_concurrency",
+            "routed_radix", "routed_tree_radix",
+            "orte_default_hostfile", "ras_hosts_default_hostfile");
+
+    private final Catalog catalog;
+    private final List<Framework<?>> frameworks;
+
+    public Resolver(Catalog catalog, List<Framework<?>> frameworks) {
+        this.catalog = catalog;
+        this.frameworks = frameworks;
+    }
+
+    /** Takes the settings weakest first, and refuses the first of those in force that is wrong. */
+    public Resolved resolve(List<Setting> settings) {
+        Map<String, Setting> strongest = new LinkedHashMap<>();
+        for (Setting setting : settings) {
+            if (!SettingSources.isName(setting.name())) {
+                throw new Refusal(
+                        "'" + setting.name() + "' (from " + setting.source() + ") is no parameter's name",
+                        "Give a name and then a value: --mca NAME VALUE.");
+            }
+            String name = setting.name().toLowerCase(Locale.ROOT).replace('-', '_');
+            strongest.put(OPEN_MPI_NAMES.getOrDefault(name, name), setting);
+        }
+        Resolved resolved = new Resolved(new Settings(), new ArrayList<>());
+        strongest.forEach((name, setting) -> {
+            if (MPI_FRAMEWORKS.contains(name.split("_", 2)[0])) {
+                resolved.forRanks.add(new Setting(name, setting.text(), setting.source(), setting.fromFile()));
+            } else if (isOwnAndValid(name, setting)) {
+                resolved.own.set(name, setting.text(), setting.source());
+            } else {
+                refuseIfNearlyOwn(name, setting);
+                resolved.forRanks.add(setting);
+            }
+        });
+        return resolved;
+    }
+
+    private boolean isOwnAndValid(String name, Setting setting) {
+        for (Framework<?> framework : frameworks) {
+            if (framework.name().equals(name)) {
+                Selection.parse(name, setting.text()).among(name, catalog, setting.source());
+            }
+        }
+        for (Parameter<?> parameter : parameters(component -> name.startsWith(component.parameterPrefix()))) {
+            if (parameter.name().equals(name)) {
+                parameter.parse(setting.text(), setting.source());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void refuseIfNearlyOwn(String name, Setting setting) {
+        List<String> known = new ArrayList<>();
+        for (Parameter<?> parameter : parameters(this::loads)) {
+            known.add(parameter.name());
+        }
+        known.addAll(new TreeSet<>(OPEN_MPI_NAMES.keySet()));
+        String problem = "there is no parameter '" + setting.name() + "' (from " + setting.source() + ")";
+        String suggestion = Spelling.suggestion(name, known);
+        if (!suggestion.isEmpty()) {
+            throw new Refusal(problem, suggestion + "'muster info' lists them all.");
+        }
+        for (ComponentInfo component : catalog.components()) {
+            if (name.startsWith(component.parameterPrefix())) {
+                known.removeIf(other -> !other.startsWith(component.parameterPrefix()));
+                throw new Refusal(
+                        problem,
+                        component.fullName() + " has " + (known.isEmpty() ? "none" : String.join(", ", known)) + ".");
+            }
+        }
+    }
+
+    /** A plug-in that is broken must not stop a run that does not use it. */
+    private boolean loads(ComponentInfo component) {
+        try {
+            catalog.load(component);
+            return true;
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    private List<Parameter<?>> parameters(Predicate<ComponentInfo> ofComponent) {
+        List<Parameter<?>> parameters = new ArrayList<>();
+        for (Framework<?> framework : frameworks) {
+            parameters.addAll(framework.parameters());
+        }
+        for (ComponentInfo component : catalog.components()) {
+            if (ofComponent.test(component)) {
+                parameters.addAll(catalog.load(component).parameters());
+            }
+        }
+        return parameters;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.muster.mca;
+
+import dev.muster.core.Component;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Picks components for a node: by what the user chose, then by priority, passing over those that decline. */
+public final class Selector {
+    /** A component with its name. */
+    public record Chosen<T>(String name, T component) {}
+
+    private final Catalog catalog;
+    private final Settings settings;
+    private final Node node;
+
+    public Selector(Catalog catalog, Settings settings, Node node) {
+        this.catalog = catalog;
+        this.settings = settings;
+        this.node = node;
+    }
+
+    /** Returns the first that does not decline, or refuses with their reasons. */
+    public <T extends Component> Chosen<T> one(Framework<T> framework) {
+        StringBuilder reasons = new StringBuilder();
+        for (ComponentInfo candidate : candidates(framework)) {
+            T component = load(framework, candidate);
+            Optional<String> declines = component.declines(node);
+            if (declines.isEmpty()) {
+                announce(candidate);
+                return new Chosen<>(candidate.name(), component);
+            }
+            reasons.append("\n  ").append(candidate.name()).append(": ").append(declines.get());
+        }
+        throw noComponent(framework, reasons.isEmpty() ? ": all are left out" : ":" + reasons);
+    }
+
+    /** Returns all that do not decline. One that the user named must not. */
+    public <T extends Component> List<Chosen<T>> all(Framework<T> framework) {
+        List<Chosen<T>> chosen = new ArrayList<>();
+        for (ComponentInfo candidate : candidates(framework)) {
+            T component = load(framework, candidate);
+            Optional<String> declines = component.declines(node);
+            if (declines.isEmpty()) {
+                announce(candidate);
+                chosen.add(new Chosen<>(candidate.name(), component));
+            } else if (!selection(framework).excludes()) {
+                throw noComponent(framework, ":\n  " + candidate.name() + ": " + declines.get());
+            }
+        }
+        return chosen;
+    }
+
+    /** Returns those that do not decline, for a caller that stops at the first that applies. */
+    public <T extends Component> InTurn<T> inTurn(Framework<T> framework) {
+        return new InTurn<>(framework);
+    }
+
+    /** Loads each component only when its turn comes. */
+    public final class InTurn<T extends Component> implements Iterable<T> {
+        private final Framework<T> framework;
+        private @Nullable ComponentInfo last;
+
+        private InTurn(Framework<T> framework) {
+            this.framework = framework;
+        }
+
+        /** Logs the one at which the caller stopped as the one in use. */
+        public void announceLast() {
+            if (last != null) {
+                announce(last);
+            }
+        }
+
+        @Override
+        public Iterator<T> iterator() {
+            Deque<ComponentInfo> left = new ArrayDeque<>(candidates(framework));
+            return new Iterator<>() {
+                @Override
+                public boolean hasNext() {
+                    while (!left.isEmpty()
+                            && load(framework, left.getFirst()).declines(node).isPresent()) {
+                        left.removeFirst();
+                    }
+                    return !left.isEmpty();
+                }
+
+                @Override
+                public T next() {
+                    last = left.removeFirst();
+                    return load(framework, last);
+                }
+            };
+        }
+    }
+
+    private Selection selection(Framework<?> framework) {
+        return Selection.parse(framework.name(), settings.get(framework.selection()));
+    }
+
+    private List<ComponentInfo> candidates(Framework<?> framework) {
+        return selection(framework).among(framework.name(), catalog, settings.source(framework.name()));
+    }
+
+    private <T extends Component> T load(Framework<T> framework, ComponentInfo candidate) {
+        Component component = catalog.load(candidate);
+        if (!framework.type().isInstance(component)) {
+            throw new Refusal(
+                    candidate.fullName() + " does not implement "
+                            + framework.type().getName(),
+                    "Mend its class, or the framework in its @Provides.");
+        }
+        return framework.type().cast(component);
+    }
+
+    private void announce(ComponentInfo component) {
+        node.log(component.framework()).info("using {}", component.name());
+    }
+
+    private static Refusal noComponent(Framework<?> framework, String reasons) {
+        return new Refusal(
+                "no " + framework.name() + " component can be used" + reasons,
+                "'muster info " + framework.name() + "' lists them, and --mca " + framework.name() + " picks one.");
+    }
+}

@@ -1,0 +1,44 @@
+package dev.muster.mca;
+
+import dev.muster.core.Parameter;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The values of Muster's own parameters in one run. The head resolves them, and sends them to the daemons. */
+public final class Settings {
+    private final Map<String, Setting> given = new LinkedHashMap<>();
+
+    public static Settings read(WireReader in) {
+        Settings settings = new Settings();
+        for (int left = in.integer(); left > 0; left--) {
+            settings.set(in.text(), in.text(), in.text());
+        }
+        return settings;
+    }
+
+    public void write(WireWriter out) {
+        out.list(
+                given.values(),
+                (w, setting) -> w.text(setting.name()).text(setting.text()).text(setting.source()));
+    }
+
+    public void set(String name, String text, String source) {
+        given.put(name, new Setting(name, text, source, false));
+    }
+
+    public <T> T get(Parameter<T> parameter) {
+        return parameter.parse(text(parameter), source(parameter.name()));
+    }
+
+    public String text(Parameter<?> parameter) {
+        Setting setting = given.get(parameter.name());
+        return setting == null ? parameter.defaultText() : setting.text();
+    }
+
+    public String source(String name) {
+        Setting setting = given.get(name);
+        return setting == null ? "default" : setting.source();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.muster.plm;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One node's means of starting daemons. A daemon ends when its standard input does. */
+@ConsumerType
+public interface Starter {
+    /** Whether daemons should start further daemons. If not, the head starts them all. */
+    boolean startsAlongTree();
+
+    /**
+     * Starts the daemons side by side.
+     *
+     * @param briefing for each one's standard input, and nowhere else: it holds the secret
+     */
+    void start(List<Target> targets, Bytes briefing);
+
+    /**
+     * Gives up on a daemon that has not reported in time. The listener hears no more of it.
+     *
+     * @return what its command has said so far
+     */
+    String abandon(int index);
+
+    /** Ends every daemon's standard input, and calls back when the commands are gone, which takes a bounded time. */
+    void close(Runnable closed);
+
+    /** Called on the loop, and never from inside a call to the starter. */
+    @ProviderType
+    interface Listener {
+        /** The command has been started, from when the daemon's time counts. It is given as a user would type it. */
+        void attempting(int index, String command);
+
+        /** The daemon has greeted. The stream, which not every starter has, is the rest of its input and output. */
+        void greeted(int index, Conduit stream);
+
+        /** A line of the daemon's log. */
+        void logged(String line);
+
+        /**
+         * The command has ended, or could not be run.
+         *
+         * @param how such as "ssh ended with status 255", followed by the last lines that it said
+         */
+        void ended(int index, String how);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.muster.posix;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A process that Muster started. Its id stays taken until it is reaped, so signalling it is safe until then. */
+public final class Child {
+    private static final int P_PID = 1;
+    private static final int WNOHANG = 1;
+    private static final int WEXITED = 4;
+    private static final int WNOWAIT = 0x1000000;
+    private static final int CLD_EXITED = 1;
+
+    /**
+     * How a process ended.
+     *
+     * @param signal what killed it, or 0 if it exited with {@code code}
+     * @param peakKb at least Muster's own peak, from which the kernel starts counting
+     */
+    public record Ending(int code, int signal, long peakKb) {}
+
+    private final EpollLoop loop;
+    private final int pid;
+    private final int handle;
+
+    /** May be called on any thread. */
+    public Child(EpollLoop loop, int pid) {
+        this.loop = loop;
+        this.pid = pid;
+        this.handle = DescriptorLimit.moveAside(Libc.SYSCALL.require(Platform.SYS_PIDFD_OPEN, pid, 0));
+    }
+
+    public int pid() {
+        return pid;
+    }
+
+    public void onEnd(Consumer<Ending> ended) {
+        loop.watch(handle, EpollLoop.READABLE, () -> {
+            Ending ending = ending();
+            if (ending != null) {
+                loop.unwatch(handle);
+                Descriptors.close(handle);
+                ended.accept(ending);
+            }
+        });
+    }
+
+    public void reap() {
+        Libc.WAITPID.call(pid, 0, WNOHANG);
+    }
+
+    private @Nullable Ending ending() {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment info = arena.allocate(128, 8);
+            MemorySegment usage = arena.allocate(ThisProcess.RUSAGE_BYTES, 8);
+            // The system call, unlike the C function, also gives the usage.
+            Libc.SYSCALL.require(
+                    Platform.SYS_WAITID, P_PID, pid, info.address(), WEXITED | WNOHANG | WNOWAIT, usage.address());
+            if (info.get(JAVA_INT, 16) == 0) {
+                return null;
+            }
+            int value = info.get(JAVA_INT, 24);
+            long peakKb = usage.get(JAVA_LONG, ThisProcess.MAXRSS_OFFSET);
+            return info.get(JAVA_INT, 8) == CLD_EXITED ? new Ending(value, 0, peakKb) : new Ending(0, value, peakKb);
+        }
+    }
+}

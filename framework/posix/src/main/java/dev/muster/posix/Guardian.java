@@ -1,0 +1,111 @@
+package dev.muster.posix;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A shell in a session of its own that ends this process's children and removes its files, should this process die
+ * without having done so. It starts with the first thing to look after. Any thread may call.
+ */
+public final class Guardian {
+    private static final int NOT_STARTED = -1;
+
+    private final List<Path> files = new ArrayList<>();
+    private int pid;
+    private int orders = NOT_STARTED;
+    private int sessions;
+
+    /**
+     * Says that ranks are about to be started, and how to know one that was not yet {@linkplain #watch watched}.
+     *
+     * @param mark a {@code NAME=VALUE} that all of them have
+     */
+    public void beginSpawning(String mark, Duration grace) {
+        order("g " + Math.ceilDiv(grace.toMillis(), 100) + "\nm " + mark);
+    }
+
+    public void endSpawning() {
+        order("m ");
+    }
+
+    public synchronized void watch(int session) {
+        sessions++;
+        order("+ " + session);
+    }
+
+    public synchronized void forget(int session) {
+        sessions--;
+        order("- " + session);
+    }
+
+    public synchronized void removeAtEnd(Path file) {
+        if (orders != NOT_STARTED) {
+            order("f " + file);
+        }
+        files.add(file);
+    }
+
+    /** Removes the files. The guardian goes too, unless a session is left for it to end. */
+    public synchronized void close() {
+        for (Path file : files) {
+            ScratchFolders.remove(file.toFile());
+        }
+        if (orders != NOT_STARTED && sessions == 0) {
+            Libc.KILL.call(pid, Signals.KILL);
+            Libc.WAITPID.attempt(pid, 0, 0);
+        }
+    }
+
+    private synchronized void order(String line) {
+        if (orders == NOT_STARTED) {
+            start();
+        }
+        try {
+            Descriptors.writeFully(orders, Bytes.utf8(line + "\n"));
+        } catch (Errno e) {
+            // Somebody killed the guardian, which is no reason to end the job.
+            if (e.number() != Errno.EPIPE) {
+                throw e;
+            }
+        }
+    }
+
+    private void start() {
+        Environment environment = new Environment()
+                .set("PATH", "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", "/usr/local/bin"))
+                .set("GUARDIAN", script());
+        // Its command line leaves out Muster's name, so that "pkill -f muster" spares it.
+        List<Bytes> command = List.of(
+                Bytes.utf8("sh"), Bytes.utf8("-c"), Bytes.utf8("eval \"$GUARDIAN\""), Bytes.utf8("rank-guardian"));
+        Descriptors.Pair pipe = Descriptors.pipeToChild();
+        int nothing = Descriptors.openNull();
+        try {
+            pid = Spawn.start(
+                    Bytes.utf8("/bin/sh"), command, environment, Bytes.utf8("/"), pipe.theirs(), nothing, nothing);
+        } finally {
+            Descriptors.close(pipe.theirs());
+            Descriptors.close(nothing);
+        }
+        orders = pipe.ours();
+        for (Path file : files) {
+            order("f " + file);
+        }
+    }
+
+    private static Bytes script() {
+        try (InputStream in = requireNonNull(Guardian.class.getResourceAsStream("guardian.sh"))) {
+            return Bytes.wrap(in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

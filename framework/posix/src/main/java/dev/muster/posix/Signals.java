@@ -1,0 +1,62 @@
+package dev.muster.posix;
+
+import dev.muster.core.Loop;
+import java.lang.reflect.Proxy;
+
+/** Signal numbers, which x86-64 and AArch64 share, and this process's handling of them. */
+public final class Signals {
+    public static final int HUP = 1;
+    public static final int INT = 2;
+    public static final int QUIT = 3;
+    public static final int KILL = 9;
+    public static final int USR1 = 10;
+    public static final int USR2 = 12;
+    public static final int PIPE = 13;
+    public static final int TERM = 15;
+    public static final int CHLD = 17;
+    public static final int CONT = 18;
+    public static final int STOP = 19;
+    public static final int TSTP = 20;
+    public static final int TTIN = 21;
+
+    private Signals() {}
+
+    /** Such as "SIGSEGV". */
+    public static String name(int signal) {
+        long abbreviation = Libc.SIGABBREV_NP.call(signal);
+        return abbreviation == 0 ? "signal " + signal : "SIG" + Native.readString(abbreviation);
+    }
+
+    /** Runs the action on the loop at each such signal. SIGHUP, SIGINT and SIGTERM stay ignored if they are. */
+    public static void handle(int signal, Loop loop, Runnable action) {
+        try {
+            // By reflection, because the compiler's warning about the JDK's only way to do this cannot be suppressed.
+            Class<?> signalType = Class.forName("sun.misc.Signal");
+            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+            Object handler = Proxy.newProxyInstance(
+                    ClassLoader.getSystemClassLoader(), new Class<?>[] {handlerType}, (_, _, _) -> {
+                        loop.post(action);
+                        return Boolean.TRUE;
+                    });
+            Object named = signalType
+                    .getConstructor(String.class)
+                    .newInstance(name(signal).substring("SIG".length()));
+            signalType.getMethod("handle", signalType, handlerType).invoke(null, named, handler);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot handle " + name(signal), e);
+        }
+    }
+
+    /** Stops this process as Ctrl-Z would have, and returns when it is continued. */
+    public static void stopSelf() {
+        Libc.RAISE.call(STOP);
+    }
+
+    public static void restoreDefault(int signal) {
+        Libc.SIGNAL.call(signal, 0);
+    }
+
+    public static void ignore(int signal) {
+        Libc.SIGNAL.call(signal, 1);
+    }
+}

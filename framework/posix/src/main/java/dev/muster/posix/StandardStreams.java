@@ -1,0 +1,118 @@
+package dev.muster.posix;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.Refusal;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
+/**
+ * This process's standard output and error. They belong to the caller, so their flags stay as they are and one thread
+ * does the blocking writes, which also keeps lines whole where both lead to the same place.
+ */
+public final class StandardStreams {
+    public static final int OUTPUT = 1;
+    public static final int ERROR = 2;
+
+    private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
+    private static final int BUFFER_BYTES = 256 << 10;
+
+    private final Loop loop;
+    private final Worker writer;
+    private final MemorySegment buffer = Arena.ofAuto().allocate(BUFFER_BYTES);
+    private final boolean joined = ThisProcess.link("/proc/self/fd/1").equals(ThisProcess.link("/proc/self/fd/2"));
+    private volatile boolean errorInMidLine;
+    private boolean progressShown;
+
+    public StandardStreams(Loop loop) {
+        this.loop = loop;
+        this.writer = new Worker("muster-console", loop);
+    }
+
+    /** Whether both streams lead to the same place. */
+    public boolean areJoined() {
+        return joined;
+    }
+
+    /** Calls back on the loop: {@code done} always, and one of the others before it if the write failed. */
+    public void writeRanksOutput(int stream, Bytes data, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {
+        writer.submit(() -> {
+            int error = writeNow(stream, data);
+            if (error == Errno.EPIPE) {
+                loop.post(readerLeft);
+            } else if (error != 0) {
+                Refusal reason = new Refusal(
+                        "cannot write to standard " + (stream == OUTPUT ? "output: " : "error: ")
+                                + Errno.describe(error),
+                        "Output was lost. Free some room, or send it elsewhere.");
+                loop.post(() -> failed.accept(reason));
+            }
+            loop.post(done);
+        });
+    }
+
+    /** Calls back on the loop when all that came before is written. */
+    public void whenWritten(Runnable callback) {
+        writer.submit(() -> loop.post(callback));
+    }
+
+    /** Says something of Muster's own, after all that was written before. */
+    public void say(String message) {
+        writer.submit(() -> writeNow(ERROR, spoken(message)));
+    }
+
+    /** Shows a line that the next one replaces, if standard error is a terminal in use. An empty one erases it. */
+    public void showProgress(String line) {
+        if (Terminals.isTerminal(ERROR) && !Terminals.isInBackground(ERROR)) {
+            writer.submit(() -> {
+                if (!errorInMidLine) {
+                    writeNow(ERROR, line.isEmpty() ? Bytes.EMPTY : Bytes.utf8("muster: " + line));
+                    errorInMidLine = false;
+                    progressShown = !line.isEmpty();
+                }
+            });
+        }
+    }
+
+    /** Says a last thing past output that is stuck, if standard error takes it at once. */
+    public void sayPastStuckOutput(String message) {
+        Bytes text = spoken(message);
+        // A pipe that has room takes this much without blocking.
+        int pipeBuffer = 4096;
+        if (Descriptors.await(ERROR, EpollLoop.WRITABLE, 0)) {
+            try (Arena arena = Arena.ofConfined()) {
+                Libc.WRITE.call(ERROR, Native.string(arena, text), Math.min(text.length(), pipeBuffer));
+            }
+        }
+    }
+
+    /** Returns the message with "muster: " before each line. */
+    public static String prefixed(String message) {
+        return "muster: " + message.replace("\n", "\nmuster: ") + "\n";
+    }
+
+    private Bytes spoken(String message) {
+        return Bytes.utf8((errorInMidLine ? "\n" : "") + prefixed(message));
+    }
+
+    private int writeNow(int stream, Bytes data) {
+        try {
+            if (progressShown) {
+                progressShown = false;
+                Descriptors.writeFully(ERROR, ERASE_LINE);
+            }
+            for (int at = 0; at < data.length(); at += BUFFER_BYTES) {
+                Bytes part = data.slice(at, Math.min(data.length(), at + BUFFER_BYTES));
+                Native.write(buffer.address(), part);
+                Descriptors.writeFully(stream, buffer.address(), part.length());
+            }
+        } catch (Errno e) {
+            return e.number();
+        }
+        if (!data.isEmpty() && (stream == ERROR || joined)) {
+            errorInMidLine = !data.endsWith('\n');
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.muster.posix;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What this process was given, byte for byte, which the JVM's own calls do not keep. */
+public final class ThisProcess {
+    static final int RUSAGE_BYTES = 144;
+    static final int MAXRSS_OFFSET = 32;
+
+    /** The launcher script keeps variables that would disturb the JVM under this prefix. */
+    private static final String HIDDEN = "MUSTER_HIDDEN_";
+
+    private static final List<String> SET_FOR_THE_JVM = List.of("LC_ALL", "_JAVA_SR_SIGNUM");
+    private static final int PATH_MAX = 4096;
+
+    private ThisProcess() {}
+
+    /** Returns the last arguments of the command line. */
+    public static List<Bytes> arguments(int count) {
+        List<Bytes> all = zeroTerminated("/proc/self/cmdline");
+        return all.subList(all.size() - count, all.size());
+    }
+
+    /** Returns the variables as the caller of the launcher script had them. */
+    public static Environment environment() {
+        Environment actual = Environment.of(zeroTerminated("/proc/self/environ"));
+        Environment callers = actual.copy().removeIf(name -> name.startsWith(HIDDEN) || SET_FOR_THE_JVM.contains(name));
+        for (String name : actual.names()) {
+            if (name.startsWith(HIDDEN)) {
+                callers.set(name.substring(HIDDEN.length()), requireNonNull(actual.bytes(name)));
+            }
+        }
+        return callers;
+    }
+
+    public static Bytes directory() {
+        try (Arena arena = Arena.ofConfined()) {
+            long path = Libc.GETCWD.call(arena.allocate(PATH_MAX).address(), PATH_MAX);
+            if (path == 0) {
+                throw new Refusal(
+                        "cannot tell the current folder: " + Errno.describe(Native.errno()),
+                        "Change to a folder that exists.");
+            }
+            return Native.readString(path);
+        }
+    }
+
+    public static String hostName() {
+        return Processes.read("/proc/sys/kernel/hostname").toString().strip();
+    }
+
+    public static int id() {
+        return Integer.parseInt(link("/proc/self"));
+    }
+
+    public static int user() {
+        return (int) Libc.GETUID.call();
+    }
+
+    public static int umask() {
+        return Integer.parseInt(
+                Processes.labelled("/proc/self/status", "Umask:").orElseThrow(), 8);
+    }
+
+    public static long peakKb() {
+        return Processes.statusKb("self", "VmHWM:");
+    }
+
+    public static Bytes random(int count) {
+        try (Arena arena = Arena.ofConfined()) {
+            long address = arena.allocate(count).address();
+            for (int done = 0; done < count; ) {
+                done += Libc.GETRANDOM.require(address + done, count - done, 0);
+            }
+            return Native.read(address, count);
+        }
+    }
+
+    /** Ends the process at once. The JVM's own exit waits 0.3 s for any thread that is blocked in a system call. */
+    public static void exit(int status) {
+        Libc.SYSCALL.call(Platform.SYS_EXIT_GROUP, status);
+    }
+
+    static String link(String path) {
+        try {
+            return Files.readSymbolicLink(Path.of(path)).toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static List<Bytes> zeroTerminated(String file) {
+        Bytes content = Processes.read(file);
+        List<Bytes> items = new ArrayList<>();
+        for (int start = 0, end; (end = content.indexOf('\0', start)) >= 0; start = end + 1) {
+            items.add(content.slice(start, end));
+        }
+        return items;
+    }
+}

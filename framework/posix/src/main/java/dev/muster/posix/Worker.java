@@ -1,0 +1,42 @@
+package dev.muster.posix;
+
+import dev.muster.core.Loop;
+import dev.muster.core.Refusal;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** A thread for calls that may block, which it makes one after the other. It starts with the first. */
+public final class Worker {
+    private final String name;
+    private final Loop loop;
+    private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
+    private boolean started;
+
+    public Worker(String name, Loop loop) {
+        this.name = name;
+        this.loop = loop;
+    }
+
+    /** An exception from the task is thrown again on the loop, where it ends the run instead of leaving it to hang. */
+    public synchronized void submit(Runnable task) {
+        tasks.add(task);
+        if (!started) {
+            started = true;
+            Thread thread = new Thread(this::work, name);
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void work() {
+        try {
+            while (true) {
+                tasks.take().run();
+            }
+        } catch (InterruptedException | RuntimeException | Error e) {
+            loop.post(() -> {
+                throw e instanceof Refusal refusal ? refusal : new IllegalStateException(name + " failed", e);
+            });
+        }
+    }
+}

@@ -1,0 +1,257 @@
+package dev.muster.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Component;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Framework;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
+import dev.muster.plm.Plm;
+import dev.muster.plm.Target;
+import dev.muster.routed.Routed;
+import dev.muster.runtime.placement.Destination;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The head's account of the daemons: it has them started, wires them up, and knows which are gone. */
+final class Fleet implements Links.Upstream {
+    interface Listener {
+        void cannotStart(List<Failure> failures);
+
+        void lost(Failure failure);
+    }
+
+    private static final int SECRET_BYTES = 32;
+
+    /** How long after one host has failed the others get to fail too, so that one report names them all. */
+    private static final Duration GATHER_FAILURES = Duration.ofSeconds(1);
+
+    private final Node node;
+    private final Selector selector;
+    private final Settings settings;
+    private final Installation installation;
+    private final Router router;
+    private final Routed routed;
+    private final UserTerminal terminal;
+    private final Listener listener;
+    private final List<Target> daemons = new ArrayList<>();
+    private final Map<String, Integer> indexOfHost = new HashMap<>();
+    private final Map<Integer, DaemonReport> reports = new HashMap<>();
+    private final Set<Integer> awaited = new TreeSet<>();
+    private final BitSet gone = new BitSet();
+    private final List<Failure> failures = new ArrayList<>();
+    private List<Target> wave = List.of();
+    private Runnable waveUp = () -> {};
+    private Bytes secret = Bytes.EMPTY;
+    private @Nullable Links links;
+    private boolean wired;
+
+    Fleet(Daemon head, Settings settings, Installation installation, UserTerminal terminal, Listener listener) {
+        this.node = head.node();
+        this.selector = head.selector();
+        this.router = head.router();
+        this.settings = settings;
+        this.installation = installation;
+        this.terminal = terminal;
+        this.listener = listener;
+        this.routed = pin(Frameworks.ROUTED);
+        daemons.add(new Target(Router.HEAD, node.hostName(), null));
+        reports.put(Router.HEAD, new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Machine.class)));
+    }
+
+    /** Chooses a component here, and has every daemon use the same. */
+    <T extends Component> T pin(Framework<T> framework) {
+        Selector.Chosen<T> chosen = selector.one(framework);
+        settings.set(framework.name(), chosen.name(), "the head");
+        return chosen.component();
+    }
+
+    /** Starts a daemon on each of the hosts that has none, and calls back when all are up. */
+    void cover(List<Destination> hosts, Runnable up) {
+        List<Target> fresh = new ArrayList<>();
+        for (Destination host : hosts) {
+            if (!host.thisMachine() && indexOfHost.putIfAbsent(host.name(), daemons.size()) == null) {
+                fresh.add(new Target(daemons.size(), host.name(), host.user()));
+                awaited.add(daemons.size());
+                daemons.add(fresh.getLast());
+            }
+        }
+        if (fresh.isEmpty()) {
+            up.run();
+            return;
+        }
+        wave = fresh;
+        waveUp = up;
+        boolean alongTree = links().starter().startsAlongTree();
+        List<Target> first = alongTree ? WaveTree.of(node, routed, wave).children(Router.HEAD) : wave;
+        links().start(first, briefing(wave, alongTree), node.get(Frameworks.LAUNCH_TIMEOUT));
+    }
+
+    void wire() {
+        wired = true;
+        if (links == null) {
+            router.useRoutes(routed.open(node, 1));
+            return;
+        }
+        Wiring wiring = new Wiring(new ArrayList<>(), new ArrayList<>());
+        for (int daemon = 0; daemon < size(); daemon++) {
+            DaemonReport report = requireNonNull(reports.get(daemon));
+            wiring.contacts().add(daemon == Router.HEAD ? links.transport().contact() : report.contact());
+            wiring.launchers().add(report.launcher());
+        }
+        wiring.install(node, routed, router, links);
+    }
+
+    void close(Runnable closed) {
+        waveUp = () -> {};
+        if (links == null) {
+            closed.run();
+        } else {
+            links.close(closed);
+        }
+    }
+
+    int size() {
+        return daemons.size();
+    }
+
+    /** Any host that was not given a daemon of its own is this machine. */
+    int daemonOf(String host) {
+        return indexOfHost.getOrDefault(host, Router.HEAD);
+    }
+
+    String hostOf(int daemon) {
+        return daemons.get(daemon).host();
+    }
+
+    Machine machineOf(String host) {
+        return requireNonNull(reports.get(daemonOf(host))).machine();
+    }
+
+    boolean isGone(int daemon) {
+        return gone.get(daemon);
+    }
+
+    /** The hosts whose daemons are not up yet. */
+    List<String> awaitedHosts() {
+        List<String> hosts = new ArrayList<>();
+        for (int daemon : awaited) {
+            hosts.add(hostOf(daemon));
+        }
+        return hosts;
+    }
+
+    private Links links() {
+        if (links == null) {
+            Plm plm = pin(Frameworks.PLM);
+            secret = node.random(SECRET_BYTES);
+            links = new Links(node, router, pin(Frameworks.OOB), secret, () -> plm, installation.daemonCommand(), this);
+        }
+        return links;
+    }
+
+    private Briefing briefing(List<Target> targets, boolean alongTree) {
+        return new Briefing(
+                installation, secret, settings, Router.HEAD, links().transport().contact(), targets, alongTree);
+    }
+
+    @Override
+    public void report(String tag, Bytes news) {
+        WireReader in = new WireReader(news);
+        switch (tag) {
+            case Tags.DAEMON_UP -> up(DaemonReport.read(in));
+            case Tags.DAEMON_FAILED -> failed(in.integer(), in.integer(), in.text());
+            case Tags.DAEMON_LOST -> lost(in.integer(), in.integer(), in.text());
+            default -> terminal.say(news.toString().substring("muster: ".length()));
+        }
+    }
+
+    @Override
+    public boolean cutOffBy(int peer, String reason) {
+        return false;
+    }
+
+    private void up(DaemonReport report) {
+        node.log(Plm.FRAMEWORK).debug("{} is up, started by {}", hostOf(report.index()), hostOf(report.launcher()));
+        reports.put(report.index(), report);
+        settle(report.index());
+    }
+
+    private void failed(int daemon, int launcher, String reason) {
+        if (launcher != Router.HEAD) {
+            // Nodes often may not log in to each other. The launcher had half of the time, and the head has the rest.
+            node.log(Plm.FRAMEWORK).info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), reason);
+            List<Target> stranded = WaveTree.of(node, routed, wave).subtree(daemon);
+            links().start(
+                            stranded,
+                            briefing(stranded, false),
+                            node.get(Frameworks.LAUNCH_TIMEOUT).dividedBy(2));
+            return;
+        }
+        failures.add(new Failure(
+                Refusal.EXIT_STATUS,
+                Ranges.NONE,
+                hostOf(daemon),
+                "cannot start a daemon\n"
+                        + "Check that this host can log in there without a prompt, and that Muster is at the same path there.",
+                reason));
+        if (failures.size() == 1) {
+            node.loop().after(GATHER_FAILURES, this::reportFailures);
+        }
+        settle(daemon);
+    }
+
+    private void settle(int daemon) {
+        if (awaited.remove(daemon) && awaited.isEmpty()) {
+            if (failures.isEmpty()) {
+                waveUp.run();
+            } else {
+                reportFailures();
+            }
+        }
+    }
+
+    private void reportFailures() {
+        waveUp = () -> {};
+        listener.cannotStart(failures);
+    }
+
+    /** Counts a daemon that is silent as lost. */
+    void giveUpOn(int daemon, String reason) {
+        lost(daemon, Router.HEAD, reason);
+    }
+
+    private void lost(int daemon, int witness, String reason) {
+        if (gone.get(daemon)) {
+            return;
+        }
+        gone.set(daemon);
+        // Daemons end with the one that started them or that they are routed through, which has a lower index.
+        for (int below = daemon + 1; below < size(); below++) {
+            DaemonReport report = reports.get(below);
+            if ((report != null && gone.get(report.launcher()))
+                    || (wired && gone.get(router.routes().parent(below)))) {
+                gone.set(below);
+            }
+        }
+        listener.lost(new Failure(
+                Refusal.EXIT_STATUS,
+                Ranges.NONE,
+                hostOf(daemon),
+                "the daemon was lost\nCheck that the host is up, and what ended the daemon there.",
+                "Seen from " + hostOf(witness) + ": " + reason));
+    }
+}

@@ -1,0 +1,38 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Parameter;
+import dev.muster.errmgr.Errmgr;
+import dev.muster.grpcomm.Grpcomm;
+import dev.muster.iof.Iof;
+import dev.muster.mca.Framework;
+import dev.muster.odls.Odls;
+import dev.muster.oob.Oob;
+import dev.muster.plm.Plm;
+import dev.muster.pmi.Pmi;
+import dev.muster.ras.Ras;
+import dev.muster.rmaps.Rmaps;
+import dev.muster.routed.Routed;
+import dev.muster.runtime.placement.Planner;
+import java.time.Duration;
+import java.util.List;
+
+/** The frameworks that the runtime uses, and the parameters that are its own. */
+public final class Frameworks {
+    public static final Parameter<Duration> LAUNCH_TIMEOUT =
+            Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
+
+    public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, List.of());
+    public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
+    public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
+    public static final Framework<Odls> ODLS = new Framework<>(Odls.FRAMEWORK, Odls.class, List.of());
+    public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
+    public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
+    public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
+    public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of());
+    public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of());
+    public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
+
+    public static final List<Framework<?>> ALL = List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR);
+
+    private Frameworks() {}
+}

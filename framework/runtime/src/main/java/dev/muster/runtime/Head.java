@@ -1,0 +1,300 @@
+package dev.muster.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Namespace;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.errmgr.JobControl;
+import dev.muster.iof.Iof;
+import dev.muster.iof.OutputRequest;
+import dev.muster.iof.Sink;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
+import dev.muster.odls.RankSignal;
+import dev.muster.ras.Ras;
+import dev.muster.rmaps.Rmaps;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Planner;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one job through its life cycle. All calls come on the loop. */
+public final class Head {
+    private static final int TIMED_OUT = 124;
+    private static final int BROKEN_PIPE = 141;
+    private static final int NAMESPACE_SECRET_BYTES = 12;
+    private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
+    private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
+    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
+
+    private final Node node;
+    private final Daemon daemon;
+    private final Fleet fleet;
+    private final JobRequest request;
+    private final UserTerminal terminal;
+    private final IntConsumer finished;
+    private final Summary summary = new Summary();
+    private final Events events = new Events();
+    private final Consumer<Failure> errmgr;
+    private JobState state = JobState.PREPARING;
+    private @Nullable RunningJob job;
+    private @Nullable OutputCollector output;
+    private Runnable outputClosed = () -> {};
+    private boolean impatient;
+    private boolean outputStuck;
+
+    /**
+     * Chooses the components, or refuses.
+     *
+     * @param finished gets the exit status
+     */
+    public Head(
+            Node node,
+            Selector selector,
+            Settings settings,
+            Installation installation,
+            JobRequest request,
+            UserTerminal terminal,
+            IntConsumer finished) {
+        this.node = node;
+        this.request = request;
+        this.terminal = terminal;
+        this.finished = finished;
+        daemon = new Daemon(node, selector);
+        fleet = new Fleet(daemon, settings, installation, terminal, events);
+        daemon.serve(fleet.pin(Frameworks.GRPCOMM));
+        errmgr = selector.one(Frameworks.ERRMGR).component().open(node, events);
+    }
+
+    public void start(Predicate<String> isThisMachine) {
+        if (request.timeout().isPositive()) {
+            node.loop().after(request.timeout(), this::timedOut);
+        }
+        node.loop().after(PROGRESS_AFTER, this::showProgress);
+        prepare(() -> {
+            Selector selector = daemon.selector();
+            Selector.InTurn<Ras> allocators = selector.inTurn(Frameworks.RAS);
+            Selector.InTurn<Rmaps> mappers = selector.inTurn(Frameworks.RMAPS);
+            Planner planner = new Planner(node, allocators, mappers, request.placement(), isThisMachine);
+            allocators.announceLast();
+            fleet.cover(
+                    planner.hostsToAsk(),
+                    () -> prepare(() -> {
+                        Plan plan = planner.plan(host -> fleet.machineOf(host).cores());
+                        mappers.announceLast();
+                        fleet.cover(plan.hosts(), () -> prepare(() -> launch(plan)));
+                    }));
+        });
+    }
+
+    /**
+     * Ends the job for a reason from outside. If that has happened before, the ranks get no more grace.
+     *
+     * @param why follows "muster: "
+     */
+    public void interrupt(int status, String why) {
+        boolean again = impatient;
+        if (!again) {
+            summary.add(new Failure(status, Ranges.NONE, "", why, ""));
+            impatient = true;
+            watchForStuckOutput();
+        }
+        if (state == JobState.ENDING) {
+            requireNonNull(job)
+                    .end(false, again ? Duration.ZERO : request.conditions().grace());
+        }
+        on(JobState.Event.ABORTED);
+    }
+
+    public void signal(RankSignal signal) {
+        if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
+            job.signal(signal);
+        }
+    }
+
+    /** Stops the ranks, and then calls back. */
+    public void stop(Runnable stopped) {
+        if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
+            job.stop(stopped);
+        } else {
+            stopped.run();
+        }
+    }
+
+    private void prepare(Runnable step) {
+        try {
+            if (state == JobState.PREPARING) {
+                step.run();
+            }
+        } catch (Refusal e) {
+            events.cannotStart(List.of(Failure.of(e, "")));
+        }
+    }
+
+    private void launch(Plan plan) {
+        List<String> hosts = new ArrayList<>();
+        List<Integer> daemons = new ArrayList<>();
+        for (Destination host : plan.hosts()) {
+            hosts.add(host.name());
+            daemons.add(fleet.daemonOf(host.name()));
+        }
+        String id = request.conditions().job();
+        String name = "muster-" + id + "-"
+                + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray());
+        Namespace namespace = new Namespace(name, hosts, plan.map(), plan.programSizes(), plan.universeSize());
+        JobSpec spec = JobSpec.of(request, namespace, daemons);
+        OutputRequest wanted =
+                new OutputRequest(id, namespace, request.tagged(), request.timestamped(), request.filePrefix());
+        List<Sink> sinks = new ArrayList<>();
+        for (Selector.Chosen<Iof> iof : daemon.selector().all(Frameworks.IOF)) {
+            sinks.add(iof.component().open(node, wanted, events));
+        }
+        output = new OutputCollector(daemon.router(), sinks, spec.outputWindow());
+        fleet.wire();
+        job = new RunningJob(daemon, fleet, spec, terminal, events);
+        on(JobState.Event.LAUNCHED);
+    }
+
+    private void on(JobState.Event event) {
+        JobState next = state.after(event);
+        if (next == state) {
+            return;
+        }
+        if (state == JobState.PREPARING) {
+            terminal.showProgress("");
+        }
+        state = next;
+        switch (state) {
+            case ENDING ->
+                requireNonNull(job)
+                        .end(
+                                event == JobState.Event.RANKS_EXITED,
+                                request.conditions().grace());
+            case CLOSING -> close();
+            case REPORTING -> report();
+            case DONE -> finished.accept(summary.exitStatus());
+            default -> {}
+        }
+    }
+
+    private void close() {
+        Countdown both = new Countdown(2, () -> on(JobState.Event.CLOSED));
+        outputClosed = new Countdown(1, both);
+        if (output == null || outputStuck) {
+            outputClosed.run();
+        } else {
+            output.close(outputClosed);
+        }
+        fleet.close(both);
+    }
+
+    private void report() {
+        String text = summary.text();
+        if (!text.isEmpty() && outputStuck) {
+            terminal.sayPastStuckOutput(text);
+        } else if (!text.isEmpty()) {
+            terminal.say(text);
+        }
+        if (outputStuck) {
+            on(JobState.Event.REPORTED);
+        } else {
+            terminal.whenWritten(() -> on(JobState.Event.REPORTED));
+        }
+    }
+
+    /** A reader that has stalled must not keep a job that the user wants ended. */
+    private void watchForStuckOutput() {
+        JobState stateBefore = state;
+        long progressBefore = outputProgress();
+        node.loop().after(STUCK_AFTER, () -> {
+            if (state == stateBefore && state != JobState.ENDING && outputProgress() == progressBefore) {
+                outputStuck = true;
+                on(JobState.Event.OUTPUT_STUCK);
+                outputClosed.run();
+            }
+            watchForStuckOutput();
+        });
+    }
+
+    private long outputProgress() {
+        return output == null ? 0 : output.progress();
+    }
+
+    private void timedOut() {
+        if (!impatient) {
+            interrupt(
+                    TIMED_OUT,
+                    "the job ran out of time\nGive --timeout more seconds, or look at what it was waiting for.");
+        }
+    }
+
+    private void showProgress() {
+        if (state == JobState.PREPARING) {
+            List<String> awaited = fleet.awaitedHosts();
+            int total = fleet.size() - 1;
+            String names = HostNames.sorted(awaited);
+            terminal.showProgress("daemons up: " + (total - awaited.size()) + " of " + total + "; waiting for "
+                    + (names.length() > 36 ? names.substring(0, 33) + "..." : names));
+            node.loop().after(PROGRESS_EVERY, this::showProgress);
+        }
+    }
+
+    private final class Events implements Fleet.Listener, RunningJob.Listener, Sink.Listener, JobControl {
+        @Override
+        public void cannotStart(List<Failure> failures) {
+            if (state == JobState.PREPARING) {
+                failures.forEach(summary::add);
+                abort();
+            }
+        }
+
+        @Override
+        public void lost(Failure failure) {
+            if (job == null) {
+                cannotStart(List.of(failure));
+            } else {
+                failed(failure);
+                job.review();
+            }
+        }
+
+        @Override
+        public void failed(Failure failure) {
+            if (summary.add(failure) && state == JobState.RUNNING) {
+                errmgr.accept(failure);
+            }
+        }
+
+        @Override
+        public void happened(JobState.Event event) {
+            on(event);
+        }
+
+        @Override
+        public void readerLeft() {
+            summary.add(new Failure(BROKEN_PIPE, Ranges.NONE, "", "", ""));
+            abort();
+        }
+
+        @Override
+        public void failed(Refusal reason) {
+            summary.add(Failure.of(reason, ""));
+            abort();
+        }
+
+        @Override
+        public void abort() {
+            on(JobState.Event.ABORTED);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.errmgr.Failure;
+import dev.muster.odls.Conditions;
+import dev.muster.odls.RankSpec;
+import java.util.List;
+
+/**
+ * The launch message: the same for every daemon, each of which works out its own share.
+ *
+ * @param daemons the daemon of each of the namespace's nodes
+ * @param outputWindow how many bytes of output each daemon may have under way
+ */
+record JobSpec(
+        Namespace namespace,
+        List<Integer> daemons,
+        List<ProgramSpec> programs,
+        Environment environment,
+        Conditions conditions,
+        int inputRank,
+        boolean inputInherited,
+        int outputWindow) {
+
+    private static final int OUTPUT_IN_FLIGHT = 16 << 20;
+    private static final int MIN_WINDOW = 16 << 10;
+    private static final int MAX_WINDOW = 2 << 20;
+
+    static JobSpec of(JobRequest request, Namespace namespace, List<Integer> daemons) {
+        int inputRank = request.inputRank();
+        if (inputRank >= namespace.size()) {
+            throw new Refusal(
+                    "--stdin names rank " + inputRank + ", and the job has only "
+                            + Ranges.below(namespace.size()).named("rank"),
+                    "Name one of those, or 'all' or 'none'.");
+        }
+        return new JobSpec(
+                namespace,
+                daemons,
+                request.programs(),
+                request.environment(),
+                request.conditions(),
+                inputRank,
+                request.inputInheritable()
+                        && inputRank >= 0
+                        && daemons.get(namespace.map().nodeOf(inputRank)) == Router.HEAD,
+                Math.clamp(OUTPUT_IN_FLIGHT / daemons.size(), MIN_WINDOW, MAX_WINDOW));
+    }
+
+    static JobSpec read(WireReader in) {
+        return new JobSpec(
+                Namespace.read(in),
+                in.list(WireReader::integer),
+                in.list(ProgramSpec::read),
+                Environment.read(in),
+                Conditions.read(in),
+                in.integer(),
+                in.flag(),
+                in.integer());
+    }
+
+    Bytes encode() {
+        WireWriter out = new WireWriter();
+        namespace.write(out);
+        out.list(daemons, (w, daemon) -> w.number(daemon)).list(programs, (w, program) -> program.write(w));
+        environment.write(out);
+        conditions.write(out);
+        return out.number(inputRank).flag(inputInherited).number(outputWindow).toBytes();
+    }
+
+    int daemonOf(int rank) {
+        return daemons.get(namespace.map().nodeOf(rank));
+    }
+
+    RankSpec.Input inputOf(int rank) {
+        if (inputRank != rank && inputRank != JobRequest.ALL_RANKS) {
+            return RankSpec.Input.EMPTY;
+        }
+        return inputInherited ? RankSpec.Input.INHERITED : RankSpec.Input.FORWARDED;
+    }
+
+    /** Returns a failure of one rank. */
+    Failure failure(int rank, int status, String what, String detail) {
+        return new Failure(status, Ranges.of(rank), namespace.hostOf(rank), what, detail);
+    }
+}

@@ -1,0 +1,189 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.ProcessName;
+import dev.muster.core.WireWriter;
+import dev.muster.oob.Oob;
+import dev.muster.oob.Transport;
+import dev.muster.plm.Plm;
+import dev.muster.plm.Starter;
+import dev.muster.plm.Target;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A daemon's ties to the others: its transport, and the daemons that it starts, whose news it passes up. */
+final class Links implements Transport.Listener, Starter.Listener {
+    /** Where news of daemons goes: to the daemon that started this one, or on the head to the fleet. */
+    interface Upstream {
+        void report(String tag, Bytes news);
+
+        /** Returns whether the loss of this peer cuts this daemon off, which it then deals with. */
+        boolean cutOffBy(int peer, String reason);
+    }
+
+    /** The connection usually breaks just before the command that ran the daemon ends and says why. */
+    private static final Duration WAIT_FOR_LAST_WORDS = Duration.ofMillis(300);
+
+    private static final class Attempt {
+        final Duration limit;
+        String command = "";
+        Loop.@Nullable Timer deadline;
+
+        Attempt(Duration limit) {
+            this.limit = limit;
+        }
+    }
+
+    private final Node node;
+    private final Router router;
+    private final Upstream upstream;
+    private final Transport transport;
+    private final Supplier<Starter> opensStarter;
+    private final Map<Integer, Attempt> attempts = new HashMap<>();
+    private final Set<Integer> started = new HashSet<>();
+    private final Set<Integer> givenUp = new HashSet<>();
+    private @Nullable Starter starter;
+    private boolean closing;
+
+    Links(Node node, Router router, Oob oob, Bytes secret, Supplier<Plm> plm, List<String> command, Upstream upstream) {
+        this.node = node;
+        this.router = router;
+        this.upstream = upstream;
+        this.opensStarter = () -> plm.get().open(node, command, this);
+        this.transport = oob.open(node, secret, this);
+        router.useTransport(transport);
+        for (String tag : List.of(Tags.DAEMON_UP, Tags.DAEMON_FAILED, Tags.DAEMON_LOST, Tags.DAEMON_LOG)) {
+            router.listen(tag, (child, news) -> relay(child, tag, news.rest()));
+        }
+    }
+
+    Transport transport() {
+        return transport;
+    }
+
+    Starter starter() {
+        if (starter == null) {
+            starter = opensStarter.get();
+        }
+        return starter;
+    }
+
+    /** A limit of zero is none. */
+    void start(List<Target> targets, Briefing briefing, Duration limit) {
+        for (Target target : targets) {
+            attempts.put(target.index(), new Attempt(limit));
+        }
+        starter().start(targets, briefing.encode());
+    }
+
+    /** Falls silent, and ends the daemons that this one started. */
+    void close(Runnable closed) {
+        closing = true;
+        List.copyOf(attempts.keySet()).forEach(this::endAttempt);
+        transport.close();
+        if (starter == null) {
+            closed.run();
+        } else {
+            starter.close(closed);
+        }
+    }
+
+    private void relay(int child, String tag, Bytes news) {
+        // A child's first word is always that it is up.
+        if (endAttempt(child) != null) {
+            started.add(child);
+        }
+        if (started.contains(child) && !closing) {
+            upstream.report(tag, news);
+        }
+    }
+
+    private @Nullable Attempt endAttempt(int index) {
+        Attempt attempt = attempts.remove(index);
+        if (attempt != null && attempt.deadline != null) {
+            attempt.deadline.cancel();
+        }
+        return attempt;
+    }
+
+    private void report(String tag, int index, String reason) {
+        if (!closing) {
+            upstream.report(
+                    tag,
+                    new WireWriter()
+                            .number(index)
+                            .number(router.self())
+                            .text(reason)
+                            .toBytes());
+        }
+    }
+
+    /** From here on any daemon may be a neighbour, even one that this daemon failed to start and the head did. */
+    void wiredUp() {
+        givenUp.clear();
+    }
+
+    @Override
+    public void attempting(int index, String command) {
+        Attempt attempt = attempts.get(index);
+        if (attempt != null) {
+            attempt.command = "The command was: " + command + "\n";
+            if (attempt.limit.isPositive()) {
+                attempt.deadline = node.loop()
+                        .after(
+                                attempt.limit,
+                                () -> ended(
+                                        index,
+                                        "No daemon reported in time (--mca plm_base_timeout SECONDS)"
+                                                + starter().abandon(index)));
+            }
+        }
+    }
+
+    @Override
+    public void greeted(int index, Conduit stream) {
+        if (closing || !transport.adopt(ProcessName.daemon(index), stream)) {
+            stream.onReadable(stream::read);
+        }
+    }
+
+    @Override
+    public void logged(String line) {
+        upstream.report(Tags.DAEMON_LOG, Bytes.utf8(line));
+    }
+
+    @Override
+    public void ended(int index, String how) {
+        Attempt attempt = endAttempt(index);
+        if (attempt != null) {
+            givenUp.add(index);
+            report(Tags.DAEMON_FAILED, index, attempt.command + how);
+        } else {
+            report(Tags.DAEMON_LOST, index, how);
+        }
+    }
+
+    @Override
+    public void received(ProcessName peer, Bytes frame) {
+        router.received(frame);
+    }
+
+    @Override
+    public void lost(ProcessName peer, String reason) {
+        int index = peer.rank();
+        if (closing || attempts.containsKey(index) || givenUp.contains(index) || upstream.cutOffBy(index, reason)) {
+            return;
+        }
+        Duration wait = started.contains(index) ? WAIT_FOR_LAST_WORDS : Duration.ZERO;
+        node.loop().after(wait, () -> report(Tags.DAEMON_LOST, index, reason));
+    }
+}

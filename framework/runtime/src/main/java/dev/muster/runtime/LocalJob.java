@@ -1,0 +1,197 @@
+package dev.muster.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireWriter;
+import dev.muster.errmgr.Failure;
+import dev.muster.grpcomm.Collectives;
+import dev.muster.mca.Selector;
+import dev.muster.odls.Exit;
+import dev.muster.odls.LocalRanks;
+import dev.muster.odls.RankSignal;
+import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankStreams;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A daemon's share of the job, which may be no rank at all. */
+final class LocalJob implements LocalRanks.Listener {
+    private final Node node;
+    private final Router router;
+    private final JobSpec spec;
+    private final Map<Integer, LocalRank> ranks = new LinkedHashMap<>();
+    private final PmiService pmi;
+    private final OutputPump output;
+    private final InputFeed input;
+    private @Nullable LocalRanks processes;
+    private Runnable whenGone = () -> {};
+    private boolean gone;
+
+    LocalJob(Daemon daemon, Collectives collectives, JobSpec spec) {
+        this.node = daemon.node();
+        this.router = daemon.router();
+        this.spec = spec;
+        int readers = 0;
+        int position = spec.daemons().indexOf(router.self());
+        for (int rank : position < 0 ? new int[0] : spec.namespace().map().ranksOn(position)) {
+            ranks.put(rank, new LocalRank(rank));
+            readers += spec.inputOf(rank) == RankSpec.Input.FORWARDED ? 1 : 0;
+        }
+        pmi = new PmiService(daemon, collectives, spec, ranks, this::fail);
+        output = new OutputPump(node.loop(), router, spec.outputWindow());
+        input = new InputFeed(router, readers);
+        router.listen(
+                Tags.END,
+                (head, message) -> end(Duration.ofMillis(message.number()), Duration.ofMillis(message.number())));
+        router.listen(Tags.SIGNAL, (head, message) -> signal(message.choice(RankSignal.class)));
+        if (!ranks.isEmpty()) {
+            node.loop().post(() -> launch(daemon.selector()));
+        }
+    }
+
+    private void launch(Selector selector) {
+        if (gone) {
+            return;
+        }
+        try {
+            pmi.open(selector.all(Frameworks.PMI));
+            RankVariables variables = new RankVariables(node, spec, ranks.size());
+            List<RankSpec> specs = new ArrayList<>();
+            for (int rank : ranks.keySet()) {
+                ProgramSpec program = spec.programs().get(spec.namespace().programOf(rank));
+                Environment environment = variables.of(rank, specs.size());
+                pmi.prepare(rank, environment);
+                specs.add(new RankSpec(
+                        rank,
+                        program.command(),
+                        environment,
+                        program.directory(),
+                        program.directoryRequired(),
+                        spec.inputOf(rank)));
+            }
+            processes = selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this);
+        } catch (Refusal e) {
+            fail(Failure.of(e, spec.namespace().hostOf(ranks.keySet().iterator().next())));
+        }
+    }
+
+    /** Ends the ranks, and calls back when they are gone. */
+    void abandon(Runnable callback) {
+        whenGone = callback;
+        if (gone) {
+            callback.run();
+        } else {
+            end(Duration.ZERO, spec.conditions().grace());
+        }
+    }
+
+    private void end(Duration patience, Duration grace) {
+        for (LocalRank rank : ranks.values()) {
+            rank.on(RankState.Event.TOLD_TO_END);
+        }
+        if (processes != null) {
+            processes.end(patience, grace);
+        } else if (!gone) {
+            gone();
+        }
+    }
+
+    private void signal(RankSignal signal) {
+        if (processes != null) {
+            processes.signal(signal);
+        }
+        if (signal == RankSignal.STOP) {
+            router.tellHead(Tags.SIGNALLED, new WireWriter());
+        }
+    }
+
+    private void fail(Failure failure) {
+        WireWriter message = new WireWriter();
+        failure.write(message);
+        router.tellHead(Tags.FAILURE, message);
+    }
+
+    @Override
+    public void started(int rank, int pid, RankStreams streams) {
+        LocalRank local = requireNonNull(ranks.get(rank));
+        local.pid = pid;
+        local.on(RankState.Event.STARTED);
+        pmi.attach(rank, streams.pmi());
+        output.add(rank, streams);
+        if (streams.input() != null) {
+            input.add(rank, streams.input());
+        }
+    }
+
+    @Override
+    public void notStarted(int rank, int status, String reason) {
+        LocalRank local = requireNonNull(ranks.get(rank));
+        if (local.on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
+            fail(spec.failure(rank, status, "could not start: " + reason, ""));
+        }
+        reportExit(local);
+    }
+
+    @Override
+    public void exited(int rank, Exit exit) {
+        // Later in this turn of the loop, after any last word on its PMI socket.
+        node.loop().post(() -> judge(requireNonNull(ranks.get(rank)), exit));
+    }
+
+    private void judge(LocalRank local, Exit exit) {
+        boolean vanished =
+                exit.status() == 0 && local.initialized && spec.namespace().size() > 1;
+        boolean well = exit.status() == 0 && !vanished;
+        if (local.on(well ? RankState.Event.EXITED_WELL : RankState.Event.EXITED_BADLY) == RankState.FAILED) {
+            fail(
+                    vanished
+                            ? spec.failure(
+                                    local.rank,
+                                    Refusal.EXIT_STATUS,
+                                    "exited without calling MPI_Finalize, which leaves the other ranks waiting\n"
+                                            + "Have every rank call MPI_Finalize, or MPI_Abort, before it exits.",
+                                    "pid " + local.pid)
+                            : spec.failure(
+                                    local.rank,
+                                    exit.status(),
+                                    exit.how(),
+                                    "pid " + local.pid + ", peak memory " + exit.peakMemory()));
+        }
+        pmi.detach(local.rank);
+        input.remove(local.rank);
+        reportExit(local);
+    }
+
+    private void reportExit(LocalRank local) {
+        router.tellHead(
+                Tags.RANK_EXITED,
+                new WireWriter()
+                        .number(local.rank)
+                        .flag(local.state == RankState.EXITED)
+                        .number(local.arrivals));
+    }
+
+    @Override
+    public void warn(String message) {
+        router.tellHead(Tags.WARNING, new WireWriter().text(message));
+    }
+
+    @Override
+    public void gone() {
+        gone = true;
+        // After the exits that are still to be judged.
+        node.loop().post(() -> {
+            pmi.close();
+            router.tellHead(Tags.RANKS_GONE, new WireWriter());
+            output.finish();
+            whenGone.run();
+        });
+    }
+}

@@ -1,0 +1,181 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Loop;
+import dev.muster.core.WireWriter;
+import dev.muster.odls.RankStreams;
+import dev.muster.oob.Lane;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a node's ranks' output and sends it to the head in whole lines, as fast as the head gives credit. */
+final class OutputPump {
+    static final int MAX_LINE_BYTES = 1 << 20;
+    static final Duration MAX_LINE_AGE = Duration.ofMillis(150);
+
+    /** Charged for each message on top of its bytes, so that credit bounds a flood of tiny ones too. */
+    static final int MESSAGE_COST = 256;
+
+    /** More than a pipe holds. Beyond it, the writer is a detached process, for which the job does not wait. */
+    private static final int MAX_BYTES_AFTER_FINISH = 2 << 20;
+
+    private final Loop loop;
+    private final Router router;
+    private final Set<RankStream> open = new LinkedHashSet<>();
+    private final Deque<RankStream> stalled = new ArrayDeque<>();
+    private long credit;
+    private boolean finishing;
+
+    OutputPump(Loop loop, Router router, int window) {
+        this.loop = loop;
+        this.router = router;
+        this.credit = window;
+        router.listen(Tags.OUTPUT_CREDIT, (head, message) -> {
+            credit += message.number();
+            while (credit > 0 && !stalled.isEmpty()) {
+                stalled.remove().resume();
+            }
+        });
+    }
+
+    void add(int rank, RankStreams streams) {
+        new RankStream(rank, false, streams.output());
+        if (streams.errors() != null) {
+            new RankStream(rank, true, streams.errors());
+        }
+    }
+
+    /** Sends what the pipes still hold, and then word that this was all. */
+    void finish() {
+        for (RankStream stream : List.copyOf(open)) {
+            stream.drain();
+        }
+        finishing = true;
+        reportIfEnded();
+    }
+
+    private void reportIfEnded() {
+        if (finishing && open.isEmpty()) {
+            router.send(Router.HEAD, Tags.OUTPUT_ENDED, Lane.BULK, Bytes.EMPTY);
+        }
+    }
+
+    private final class RankStream {
+        private final int rank;
+        private final boolean errors;
+        private final Conduit pipe;
+        private final List<Bytes> line = new ArrayList<>();
+        private int lineBytes;
+        private Loop.@Nullable Timer lineTimer;
+        private boolean isStalled;
+        private boolean draining;
+        private long drainedBytes;
+
+        RankStream(int rank, boolean errors, Conduit pipe) {
+            this.rank = rank;
+            this.errors = errors;
+            this.pipe = pipe;
+            open.add(this);
+            pipe.onReadable(this::readOnce);
+        }
+
+        void drain() {
+            draining = true;
+            while (!isStalled && readOnce()) {
+                // Until it closes or stalls.
+            }
+        }
+
+        /** The line's age starts again: its writer may have been blocked in the middle of it. */
+        void resume() {
+            isStalled = false;
+            pipe.onReadable(this::readOnce);
+            startLineTimer();
+            if (draining) {
+                drain();
+            } else {
+                readOnce();
+            }
+        }
+
+        /** Returns whether it got any bytes. */
+        private boolean readOnce() {
+            if (credit <= 0) {
+                isStalled = true;
+                stalled.add(this);
+                pipe.onReadable(null);
+                stopLineTimer();
+                return false;
+            }
+            Bytes data = drainedBytes > MAX_BYTES_AFTER_FINISH ? null : pipe.read();
+            if (data == null || (draining && data.isEmpty())) {
+                sendLine();
+                pipe.close();
+                open.remove(this);
+                reportIfEnded();
+                return false;
+            }
+            drainedBytes += draining ? data.length() : 0;
+            int wholeLines = data.lastIndexOf('\n') + 1;
+            if (wholeLines > 0) {
+                append(data.slice(0, wholeLines));
+                sendLine();
+            }
+            append(data.slice(wholeLines));
+            if (lineBytes >= MAX_LINE_BYTES) {
+                sendLine();
+            }
+            startLineTimer();
+            return !data.isEmpty();
+        }
+
+        private void append(Bytes data) {
+            if (!data.isEmpty()) {
+                line.add(data);
+                lineBytes += data.length();
+            }
+        }
+
+        private void startLineTimer() {
+            if (lineTimer == null && lineBytes > 0) {
+                lineTimer = loop.after(MAX_LINE_AGE, this::lineIsOld);
+            }
+        }
+
+        private void stopLineTimer() {
+            if (lineTimer != null) {
+                lineTimer.cancel();
+                lineTimer = null;
+            }
+        }
+
+        /** The timer changes when the line is sent or the stream stalls. */
+        @SuppressWarnings("ReferenceEquality")
+        private void lineIsOld() {
+            Loop.Timer due = lineTimer;
+            while (lineTimer == due) {
+                if (!readOnce() && lineTimer == due) {
+                    sendLine();
+                }
+            }
+        }
+
+        private void sendLine() {
+            stopLineTimer();
+            if (lineBytes > 0) {
+                line.addFirst(new WireWriter().number(rank).flag(errors).toBytes());
+                router.send(Router.HEAD, Tags.OUTPUT, Lane.BULK, Bytes.join(line));
+                credit -= lineBytes + MESSAGE_COST;
+                line.clear();
+                lineBytes = 0;
+            }
+        }
+    }
+}

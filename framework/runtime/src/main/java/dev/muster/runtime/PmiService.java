@@ -1,0 +1,202 @@
+package dev.muster.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.Scratch;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.errmgr.Failure;
+import dev.muster.grpcomm.Collectives;
+import dev.muster.grpcomm.Group;
+import dev.muster.mca.Selector;
+import dev.muster.oob.Lane;
+import dev.muster.pmi.Pmi;
+import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.PmiSession;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Serves a node's ranks with every PMI protocol at once. */
+final class PmiService {
+    private final Node node;
+    private final Router router;
+    private final Collectives collectives;
+    private final JobSpec spec;
+    private final int position;
+    private final Map<Integer, LocalRank> ranks;
+    private final Consumer<Failure> fail;
+    private final Attendance attendance;
+    private final Map<String, PmiSession> sessions = new LinkedHashMap<>();
+    private final Map<Integer, PmiSocket> sockets = new HashMap<>();
+    private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
+    private long nextQuestion;
+
+    PmiService(
+            Daemon daemon,
+            Collectives collectives,
+            JobSpec spec,
+            Map<Integer, LocalRank> ranks,
+            Consumer<Failure> fail) {
+        this.node = daemon.node();
+        this.router = daemon.router();
+        this.collectives = collectives;
+        this.spec = spec;
+        this.position = spec.daemons().indexOf(router.self());
+        this.ranks = ranks;
+        this.fail = fail;
+        this.attendance = new Attendance(router, spec, fail);
+        router.listen(Tags.PMI_QUESTION, (from, message) -> node.loop().post(() -> answer(from, message)));
+        router.listen(Tags.PMI_ANSWER, (from, message) -> {
+            Consumer<Bytes> asker = openQuestions.remove(message.number());
+            if (asker != null) {
+                asker.accept(message.rest());
+            }
+        });
+    }
+
+    void open(List<Selector.Chosen<Pmi>> protocols) {
+        for (Selector.Chosen<Pmi> protocol : protocols) {
+            sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
+        }
+    }
+
+    void prepare(int rank, Environment environment) {
+        for (PmiSession session : sessions.values()) {
+            session.prepare(rank, environment);
+        }
+    }
+
+    void attach(int rank, Conduit socket) {
+        PmiSocket shared = new PmiSocket(socket, greeting -> {
+            for (PmiSession session : sessions.values()) {
+                if (session.adopt(rank, greeting, socket)) {
+                    return;
+                }
+            }
+            fail.accept(spec.failure(
+                    rank,
+                    Refusal.EXIT_STATUS,
+                    "wrote to descriptor 3 (PMI_FD) what no pmi component in use understands: '" + greeting
+                            + "'\nAllow more components with --mca pmi, or have the program use another descriptor.",
+                    ""));
+        });
+        sockets.put(rank, shared);
+        shared.awaitGreeting();
+    }
+
+    void detach(int rank) {
+        requireNonNull(sockets.remove(rank)).close();
+    }
+
+    void close() {
+        sessions.values().forEach(PmiSession::close);
+        sessions.clear();
+        openQuestions.clear();
+    }
+
+    private void answer(int asker, WireReader message) {
+        PmiSession session = sessions.get(message.text());
+        long id = message.number();
+        if (session != null) {
+            session.answer(
+                    message.rest(),
+                    reply -> router.send(
+                            asker,
+                            Tags.PMI_ANSWER,
+                            Lane.CONTROL,
+                            new WireWriter().number(id).rest(reply).toBytes()));
+        }
+    }
+
+    private final class SessionHost implements PmiHost {
+        private final String protocol;
+
+        SessionHost(String protocol) {
+            this.protocol = protocol;
+        }
+
+        @Override
+        public Namespace namespace() {
+            return spec.namespace();
+        }
+
+        @Override
+        public int node() {
+            return position;
+        }
+
+        @Override
+        public boolean oversubscribed() {
+            return ranks.size() > node.facility(Machine.class).threads();
+        }
+
+        @Override
+        public Scratch scratch() {
+            return node.facility(Scratch.class);
+        }
+
+        @Override
+        public void initialized(int rank) {
+            requireNonNull(ranks.get(rank)).initialized = true;
+        }
+
+        @Override
+        public void finalized(int rank) {
+            requireNonNull(ranks.get(rank)).initialized = false;
+            PmiSocket socket = sockets.get(rank);
+            if (socket != null) {
+                socket.awaitGreeting();
+            }
+        }
+
+        @Override
+        public void arrived(int rank) {
+            attendance.arrived(requireNonNull(ranks.get(rank)));
+        }
+
+        @Override
+        public void fence(Ranges participants, Bytes contribution, Consumer<List<Bytes>> done) {
+            List<Integer> daemons = spec.daemons();
+            if (participants.size() < spec.namespace().size()) {
+                daemons = new ArrayList<>();
+                for (int rank : participants.toArray()) {
+                    daemons.add(spec.daemonOf(rank));
+                }
+            }
+            collectives.allgather(new Group(protocol + " " + participants, Ranges.of(daemons)), contribution, done);
+        }
+
+        @Override
+        public void ask(int to, Bytes question, Consumer<Bytes> reply) {
+            long id = nextQuestion++;
+            openQuestions.put(id, reply);
+            Bytes message =
+                    new WireWriter().text(protocol).number(id).rest(question).toBytes();
+            router.send(spec.daemons().get(to), Tags.PMI_QUESTION, Lane.CONTROL, message);
+        }
+
+        @Override
+        public void abort(int rank, int status, String message) {
+            String what = "called MPI_Abort with code " + status + (message.isEmpty() ? "" : ": " + message);
+            // A code such as 256 must not read as success.
+            int exitStatus = status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF;
+            fail.accept(spec.failure(rank, exitStatus, what, "pid " + requireNonNull(ranks.get(rank)).pid));
+        }
+
+        @Override
+        public void fail(Refusal reason) {
+            fail.accept(Failure.of(reason, spec.namespace().nodes().get(position)));
+        }
+    }
+}

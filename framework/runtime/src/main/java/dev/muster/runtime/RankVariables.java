@@ -1,0 +1,67 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import java.util.Set;
+
+/** Works out the variables of one node's ranks. */
+final class RankVariables {
+    /** These describe a host or a login, so a rank on another host gets that host's own. */
+    private static final Set<String> HOST_SPECIFIC = Set.of(
+            "HOST",
+            "HOSTNAME",
+            "DISPLAY",
+            "WAYLAND_DISPLAY",
+            "XAUTHORITY",
+            "SSH_AUTH_SOCK",
+            "SSH_AGENT_PID",
+            "SSH_CLIENT",
+            "SSH_CONNECTION",
+            "SSH_TTY",
+            "KRB5CCNAME",
+            "DBUS_SESSION_BUS_ADDRESS",
+            "XDG_RUNTIME_DIR",
+            "XDG_SESSION_ID");
+
+    private final JobSpec spec;
+    private final int localSize;
+    private final Environment shared;
+
+    RankVariables(Node node, JobSpec spec, int localSize) {
+        this.spec = spec;
+        this.localSize = localSize;
+        shared = spec.environment().copy().removeIf(RankVariables::belongsToEnclosingJob);
+        if (node.self().rank() != Router.HEAD) {
+            shared.removeIf(HOST_SPECIFIC::contains)
+                    .setAll(node.environment().removeIf(name -> !HOST_SPECIFIC.contains(name)));
+        }
+    }
+
+    /** What a launcher gave to the rank or job step inside which this Muster runs. */
+    private static boolean belongsToEnclosingJob(String name) {
+        return name.startsWith("PMI_")
+                || (name.startsWith("PMIX_") && !name.startsWith("PMIX_MCA_"))
+                || name.startsWith("OMPI_COMM_WORLD_");
+    }
+
+    Environment of(int rank, int localRank) {
+        int program = spec.namespace().programOf(rank);
+        int size = spec.namespace().size();
+        return shared.copy()
+                .setAll(spec.programs().get(program).variables())
+                .set("MUSTER_JOB", spec.conditions().job())
+                .set("MUSTER_RANK", rank)
+                .set("MUSTER_SIZE", size)
+                .set("MUSTER_LOCAL_RANK", localRank)
+                .set("MUSTER_LOCAL_SIZE", localSize)
+                .set("MUSTER_APPNUM", program)
+                .set("MUSTER_EPOCH", 0)
+                .set("OMPI_COMM_WORLD_RANK", rank)
+                .set("OMPI_COMM_WORLD_SIZE", size)
+                .set("OMPI_COMM_WORLD_LOCAL_RANK", localRank)
+                .set("OMPI_COMM_WORLD_LOCAL_SIZE", localSize)
+                .set("OMPI_COMM_WORLD_NODE_RANK", localRank)
+                .set("PMI_RANK", rank)
+                .set("PMI_SIZE", size);
+    }
+}

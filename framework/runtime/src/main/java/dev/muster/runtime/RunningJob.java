@@ -1,0 +1,143 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Loop;
+import dev.muster.core.WireWriter;
+import dev.muster.errmgr.Failure;
+import dev.muster.odls.RankSignal;
+import dev.muster.oob.Lane;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The head's side of a job that has been launched: it hears the daemons, and tells them what to do. */
+final class RunningJob {
+    interface Listener {
+        void failed(Failure failure);
+
+        void happened(JobState.Event event);
+    }
+
+    /** How long the children of ranks that ended well get to finish, such as a "tee" that is still writing. */
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    /** How long a daemon may take, beyond the grace, to say that its ranks are gone. */
+    private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(8);
+
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
+
+    private final Loop loop;
+    private final Router router;
+    private final Fleet fleet;
+    private final JobSpec spec;
+    private final Listener listener;
+    private final InputForwarder input;
+    private final RollCall ranksGone;
+    private final RollCall outputEnded;
+    private final Set<String> warnings = new HashSet<>();
+    private RollCall stopped;
+    private @Nullable Runnable whenStopped;
+    private int exitedRanks;
+    private int fewestArrivals = Integer.MAX_VALUE;
+
+    RunningJob(Daemon head, Fleet fleet, JobSpec spec, UserTerminal terminal, Listener listener) {
+        this.loop = head.node().loop();
+        this.router = head.router();
+        this.fleet = fleet;
+        this.spec = spec;
+        this.listener = listener;
+        input = new InputForwarder(router, terminal, spec);
+        ranksGone = new RollCall(fleet);
+        outputEnded = new RollCall(fleet);
+        stopped = new RollCall(fleet);
+        router.listen(Tags.FAILURE, (daemon, message) -> listener.failed(Failure.read(message)));
+        router.listen(
+                Tags.RANK_EXITED,
+                (daemon, message) -> rankExited(message.integer(), message.flag(), message.integer()));
+        router.listen(Tags.RANKS_GONE, (daemon, message) -> heard(ranksGone, daemon));
+        router.listen(Tags.OUTPUT_ENDED, (daemon, message) -> heard(outputEnded, daemon));
+        router.listen(Tags.SIGNALLED, (daemon, message) -> heard(stopped, daemon));
+        router.listen(Tags.WARNING, (daemon, message) -> {
+            String warning = message.text();
+            if (warnings.add(warning)) {
+                terminal.say(fleet.hostOf(daemon) + ": " + warning);
+            }
+        });
+        router.broadcast(Tags.LAUNCH, Lane.CONTROL, spec.encode());
+    }
+
+    void signal(RankSignal signal) {
+        router.broadcast(
+                Tags.SIGNAL, Lane.CONTROL, new WireWriter().choice(signal).toBytes());
+    }
+
+    /** Stops the ranks, and calls back once the order is out, since the head may be about to stop as well. */
+    void stop(Runnable callback) {
+        stopped = new RollCall(fleet);
+        whenStopped = callback;
+        signal(RankSignal.STOP);
+        loop.after(TIME_TO_STOP, this::reportStopped);
+    }
+
+    /** Ends what is left of the ranks. Calling again can only make that sooner. */
+    void end(boolean patiently, Duration grace) {
+        input.stop();
+        Duration patience = patiently ? PATIENCE : Duration.ZERO;
+        router.broadcast(
+                Tags.END,
+                Lane.CONTROL,
+                new WireWriter()
+                        .number(patience.toMillis())
+                        .number(grace.toMillis())
+                        .toBytes());
+        loop.after(patience.plus(grace).plus(TIME_TO_ANSWER), () -> {
+            for (int daemon : ranksGone.missing()) {
+                fleet.giveUpOn(daemon, "it did not answer when told to end its ranks");
+            }
+        });
+    }
+
+    /** Looks again at who is still awaited, as when a daemon has been lost. */
+    void review() {
+        if (stopped.isComplete()) {
+            reportStopped();
+        }
+        if (ranksGone.isComplete()) {
+            listener.happened(JobState.Event.RANKS_GONE);
+            if (outputEnded.isComplete()) {
+                listener.happened(JobState.Event.OUTPUT_ARRIVED);
+            }
+        }
+    }
+
+    boolean allRanksExited() {
+        return exitedRanks == spec.namespace().size();
+    }
+
+    private void heard(RollCall call, int daemon) {
+        call.heard(daemon);
+        review();
+    }
+
+    private void reportStopped() {
+        Runnable callback = whenStopped;
+        whenStopped = null;
+        if (callback != null) {
+            callback.run();
+        }
+    }
+
+    private void rankExited(int rank, boolean well, int arrivals) {
+        exitedRanks++;
+        if (allRanksExited()) {
+            listener.happened(JobState.Event.RANKS_EXITED);
+        }
+        if (well && arrivals < fewestArrivals) {
+            fewestArrivals = arrivals;
+            router.broadcast(
+                    Tags.RANK_DEPARTED,
+                    Lane.CONTROL,
+                    new WireWriter().number(rank).number(arrivals).toBytes());
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Ranges;
+import dev.muster.errmgr.Failure;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Gathers what went wrong in a job, and says each thing once, with the ranks and hosts that it happened to. */
+final class Summary {
+    private static final int MAX_KINDS = 10;
+
+    private static final class Kind {
+        final Failure first;
+        final List<Integer> ranks = new ArrayList<>();
+        final Set<String> hosts = new LinkedHashSet<>();
+
+        Kind(Failure first) {
+            this.first = first;
+        }
+    }
+
+    private final Map<String, Kind> kinds = new LinkedHashMap<>();
+    private final BitSet failedRanks = new BitSet();
+
+    /** Returns whether it is news. A rank fails once: its exit after MPI_Abort is not. */
+    boolean add(Failure failure) {
+        int[] ranks = failure.ranks().toArray();
+        if (ranks.length > 0 && failedRanks.get(ranks[0])) {
+            return false;
+        }
+        Kind kind = kinds.computeIfAbsent(failure.what() + '\0' + cause(failure), _ -> new Kind(failure));
+        for (int rank : ranks) {
+            failedRanks.set(rank);
+            kind.ranks.add(rank);
+        }
+        if (!failure.host().isEmpty()) {
+            kind.hosts.add(failure.host());
+        }
+        return true;
+    }
+
+    /** Hosts fail alike if what their commands said differs only in names and numbers. */
+    private static String cause(Failure failure) {
+        return failure.ranks().isEmpty() && !failure.detail().isEmpty()
+                ? failure.detail().replace(failure.host(), "").replaceAll("[0-9]+", "")
+                : "";
+    }
+
+    int exitStatus() {
+        return kinds.isEmpty() ? 0 : kinds.values().iterator().next().first.status();
+    }
+
+    /** Empty if there is nothing to say. */
+    String text() {
+        List<String> parts = new ArrayList<>();
+        for (Kind kind : kinds.values()) {
+            if (!kind.first.what().isEmpty()) {
+                parts.add(describe(kind));
+            }
+        }
+        if (parts.size() > MAX_KINDS) {
+            int more = parts.size() - MAX_KINDS;
+            parts.subList(MAX_KINDS, parts.size()).clear();
+            parts.add("and " + more + " more kinds of failure");
+        }
+        return String.join("\n", parts);
+    }
+
+    private static String describe(Kind kind) {
+        Failure first = kind.first;
+        String[] lines = first.what().split("\n", 2);
+        String remedy = lines.length > 1 ? "\n" + lines[1] : "";
+        String hosts = HostNames.sorted(kind.hosts);
+        if (kind.ranks.isEmpty()) {
+            return (hosts.isEmpty() ? "" : hosts + ": ")
+                    + lines[0]
+                    + (first.detail().isEmpty() ? "" : "\n" + first.detail())
+                    + remedy;
+        }
+        String whose = kind.ranks.size() == 1 ? "" : first.ranks().named("rank") + ": ";
+        String detail = first.detail().isEmpty() ? "" : " (" + whose + first.detail() + ")";
+        return Ranges.of(kind.ranks).named("rank") + " on " + hosts + " " + lines[0] + detail + remedy;
+    }
+}

@@ -1,0 +1,37 @@
+package dev.muster.runtime;
+
+/** The runtime's own messages. */
+final class Tags {
+    // Up the tree in which daemons were started, neighbour to neighbour.
+    static final String DAEMON_UP = "up";
+    static final String DAEMON_FAILED = "failed";
+    static final String DAEMON_LOST = "lost";
+    static final String DAEMON_LOG = "log";
+
+    // Down the routing tree, which it installs.
+    static final String WIRE_UP = "wire";
+
+    // From the head.
+    static final String LAUNCH = "launch";
+    static final String SIGNAL = "signal";
+    static final String END = "end";
+    static final String RANK_DEPARTED = "departed";
+    static final String INPUT = "in";
+    static final String OUTPUT_CREDIT = "out.credit";
+
+    // To the head.
+    static final String RANK_EXITED = "exited";
+    static final String FAILURE = "failure";
+    static final String WARNING = "warning";
+    static final String RANKS_GONE = "gone";
+    static final String SIGNALLED = "signalled";
+    static final String OUTPUT = "out";
+    static final String OUTPUT_ENDED = "out.end";
+    static final String INPUT_CREDIT = "in.credit";
+
+    // Between any two daemons.
+    static final String PMI_QUESTION = "pmi.ask";
+    static final String PMI_ANSWER = "pmi.answer";
+
+    private Tags() {}
+}

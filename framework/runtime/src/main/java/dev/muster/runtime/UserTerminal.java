@@ -1,0 +1,21 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Bytes;
+import java.util.function.Consumer;
+
+/** The head's own standard streams. Callbacks come on the loop. */
+public interface UserTerminal {
+    /** Prints a message of Muster's own, after the output that came before it. */
+    void say(String message);
+
+    /** Prints a last message although output is stuck, if that can be done without waiting. */
+    void sayPastStuckOutput(String message);
+
+    void whenWritten(Runnable callback);
+
+    /** Shows what Muster is waiting for, if a person is watching. An empty line erases it. */
+    void showProgress(String line);
+
+    /** Gives the next bytes of standard input, or none at its end. */
+    void readInput(Consumer<Bytes> taker);
+}
