@@ -34,7 +34,7 @@ public final class Cli {
      */
     public static void main(Product product, int argumentCount) {
         // Linking the first native call takes as long as starting Felix, so the two go side by side.
-        new Thread(ThisProcess::user, "muster-warm-up").start();
+        new Thread(Limit.CORE::soft, "muster-warm-up").start();
         Session session = new Session(product);
         int status;
         try {

@@ -1,6 +1,5 @@
 package dev.muster.core;
 
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.function.Function;
@@ -65,8 +64,12 @@ public final class Parameter<T> {
     public static Parameter<Duration> seconds(String name, int defaultSeconds, String help) {
         return of(
                 name, Integer.toString(defaultSeconds), "a number of seconds from 0 to " + MAX_SECONDS, help, text -> {
-                    double seconds = new BigDecimal(text.strip()).doubleValue();
-                    if (seconds < 0 || seconds > MAX_SECONDS) {
+                    double seconds = Double.parseDouble(text);
+                    // Java would also take "NaN", and "1d", which a user means as a day.
+                    if (seconds < 0
+                            || seconds > MAX_SECONDS
+                            || Character.isLetter(
+                                    text.strip().charAt(text.strip().length() - 1))) {
                         throw new IllegalArgumentException(text);
                     }
                     // Zero often means "no limit", so a short span must not be rounded down to it.

@@ -14,17 +14,30 @@ import dev.muster.core.WireWriter;
  * @param what follows "rank 3 on node1 " if there are ranks, and has any remedy on a second line
  * @param detail such as the process id; may be empty
  */
-public record Failure(int status, Ranges ranks, String host, String what, String detail) {
+public record Failure(Kind kind, int status, Ranges ranks, String host, String what, String detail) {
+    /** More kinds may be added. */
+    public enum Kind {
+        /** A rank could not start, exited with an error, or was killed. */
+        RANK_FAILED,
+        /** A rank asked to end the job. */
+        RANK_ABORTED,
+        /** A rank left its peers waiting. */
+        RANK_DESERTED,
+        DAEMON_LOST,
+        /** Muster could not do its part, or was told to end the job. */
+        OTHER
+    }
+
     public static Failure of(Refusal refusal, String host) {
-        return new Failure(Refusal.EXIT_STATUS, Ranges.NONE, host, refusal.getMessage(), "");
+        return new Failure(Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, host, refusal.getMessage(), "");
     }
 
     public static Failure read(WireReader in) {
-        return new Failure(in.integer(), Ranges.read(in), in.text(), in.text(), in.text());
+        return new Failure(in.choice(Kind.class), in.integer(), Ranges.read(in), in.text(), in.text(), in.text());
     }
 
     public void write(WireWriter out) {
-        ranks.write(out.number(status));
+        ranks.write(out.choice(kind).number(status));
         out.text(host).text(what).text(detail);
     }
 }

@@ -10,6 +10,9 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface LocalRanks {
     void signal(RankSignal signal);
 
+    /** Stops one rank where it is, until it is ended. */
+    void freeze(int rank);
+
     /**
      * Starts no more ranks, and ends all that is left: by SIGTERM, and after the grace by SIGKILL. Calling again can
      * bring those times forward.

@@ -32,6 +32,7 @@ final class Attendance {
         if (mostArrivals > departedArrivals && !reported) {
             reported = true;
             fail.accept(spec.failure(
+                    Failure.Kind.RANK_DESERTED,
                     departedRank,
                     Refusal.EXIT_STATUS,
                     "exited without joining the fence that other ranks wait in\n"

@@ -202,6 +202,7 @@ final class Fleet implements Links.Upstream {
             return;
         }
         failures.add(new Failure(
+                Failure.Kind.OTHER,
                 Refusal.EXIT_STATUS,
                 Ranges.NONE,
                 hostOf(daemon),
@@ -248,6 +249,7 @@ final class Fleet implements Links.Upstream {
             }
         }
         listener.lost(new Failure(
+                Failure.Kind.DAEMON_LOST,
                 Refusal.EXIT_STATUS,
                 Ranges.NONE,
                 hostOf(daemon),

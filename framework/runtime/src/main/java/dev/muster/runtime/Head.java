@@ -105,7 +105,7 @@ public final class Head {
     public void interrupt(int status, String why) {
         boolean again = impatient;
         if (!again) {
-            summary.add(new Failure(status, Ranges.NONE, "", why, ""));
+            summary.add(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""));
             impatient = true;
             watchForStuckOutput();
         }
@@ -282,7 +282,7 @@ public final class Head {
 
         @Override
         public void readerLeft() {
-            summary.add(new Failure(BROKEN_PIPE, Ranges.NONE, "", "", ""));
+            summary.add(new Failure(Failure.Kind.OTHER, BROKEN_PIPE, Ranges.NONE, "", "", ""));
             abort();
         }
 

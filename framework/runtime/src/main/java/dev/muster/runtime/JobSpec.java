@@ -86,7 +86,7 @@ record JobSpec(
     }
 
     /** Returns a failure of one rank. */
-    Failure failure(int rank, int status, String what, String detail) {
-        return new Failure(status, Ranges.of(rank), namespace.hostOf(rank), what, detail);
+    Failure failure(Failure.Kind kind, int rank, int status, String what, String detail) {
+        return new Failure(kind, status, Ranges.of(rank), namespace.hostOf(rank), what, detail);
     }
 }

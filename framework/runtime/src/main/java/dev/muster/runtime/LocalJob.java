@@ -113,6 +113,11 @@ final class LocalJob implements LocalRanks.Listener {
     }
 
     private void fail(Failure failure) {
+        if (failure.kind() == Failure.Kind.RANK_ABORTED && processes != null) {
+            // MPICH 5 returns from MPI_Abort. Killed at once, the rank would make its peers fail with errors of their
+            // own.
+            processes.freeze(failure.ranks().toArray()[0]);
+        }
         WireWriter message = new WireWriter();
         failure.write(message);
         router.tellHead(Tags.FAILURE, message);
@@ -134,7 +139,7 @@ final class LocalJob implements LocalRanks.Listener {
     public void notStarted(int rank, int status, String reason) {
         LocalRank local = requireNonNull(ranks.get(rank));
         if (local.on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
-            fail(spec.failure(rank, status, "could not start: " + reason, ""));
+            fail(spec.failure(Failure.Kind.RANK_FAILED, rank, status, "could not start: " + reason, ""));
         }
         reportExit(local);
     }
@@ -153,12 +158,14 @@ final class LocalJob implements LocalRanks.Listener {
             fail(
                     vanished
                             ? spec.failure(
+                                    Failure.Kind.RANK_DESERTED,
                                     local.rank,
                                     Refusal.EXIT_STATUS,
                                     "exited without calling MPI_Finalize, which leaves the other ranks waiting\n"
                                             + "Have every rank call MPI_Finalize, or MPI_Abort, before it exits.",
                                     "pid " + local.pid)
                             : spec.failure(
+                                    Failure.Kind.RANK_FAILED,
                                     local.rank,
                                     exit.status(),
                                     exit.how(),

@@ -85,6 +85,7 @@ final class PmiService {
                 }
             }
             fail.accept(spec.failure(
+                    Failure.Kind.RANK_FAILED,
                     rank,
                     Refusal.EXIT_STATUS,
                     "wrote to descriptor 3 (PMI_FD) what no pmi component in use understands: '" + greeting
@@ -191,7 +192,8 @@ final class PmiService {
             String what = "called MPI_Abort with code " + status + (message.isEmpty() ? "" : ": " + message);
             // A code such as 256 must not read as success.
             int exitStatus = status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF;
-            fail.accept(spec.failure(rank, exitStatus, what, "pid " + requireNonNull(ranks.get(rank)).pid));
+            fail.accept(spec.failure(
+                    Failure.Kind.RANK_ABORTED, rank, exitStatus, what, "pid " + requireNonNull(ranks.get(rank)).pid));
         }
 
         @Override

@@ -14,17 +14,17 @@ import java.util.Set;
 final class Summary {
     private static final int MAX_KINDS = 10;
 
-    private static final class Kind {
+    private static final class Alike {
         final Failure first;
         final List<Integer> ranks = new ArrayList<>();
         final Set<String> hosts = new LinkedHashSet<>();
 
-        Kind(Failure first) {
+        Alike(Failure first) {
             this.first = first;
         }
     }
 
-    private final Map<String, Kind> kinds = new LinkedHashMap<>();
+    private final Map<String, Alike> kinds = new LinkedHashMap<>();
     private final BitSet failedRanks = new BitSet();
 
     /** Returns whether it is news. A rank fails once: its exit after MPI_Abort is not. */
@@ -33,7 +33,11 @@ final class Summary {
         if (ranks.length > 0 && failedRanks.get(ranks[0])) {
             return false;
         }
-        Kind kind = kinds.computeIfAbsent(failure.what() + '\0' + cause(failure), _ -> new Kind(failure));
+        if (!kinds.isEmpty() && failure.kind() == Failure.Kind.RANK_ABORTED && failure.status() != exitStatus()) {
+            // MPI libraries abort by themselves when a peer is gone.
+            return false;
+        }
+        Alike kind = kinds.computeIfAbsent(failure.what() + '\0' + cause(failure), _ -> new Alike(failure));
         for (int rank : ranks) {
             failedRanks.set(rank);
             kind.ranks.add(rank);
@@ -58,7 +62,7 @@ final class Summary {
     /** Empty if there is nothing to say. */
     String text() {
         List<String> parts = new ArrayList<>();
-        for (Kind kind : kinds.values()) {
+        for (Alike kind : kinds.values()) {
             if (!kind.first.what().isEmpty()) {
                 parts.add(describe(kind));
             }
@@ -71,7 +75,7 @@ final class Summary {
         return String.join("\n", parts);
     }
 
-    private static String describe(Kind kind) {
+    private static String describe(Alike kind) {
         Failure first = kind.first;
         String[] lines = first.what().split("\n", 2);
         String remedy = lines.length > 1 ? "\n" + lines[1] : "";

@@ -27,16 +27,10 @@ public final class AbortErrmgr implements Errmgr {
 
     @Override
     public Consumer<Failure> open(Node node, JobControl job) {
-        return new Consumer<>() {
-            private boolean failed;
-
-            @Override
-            public void accept(Failure failure) {
-                if (!failed) {
-                    failed = true;
-                    node.loop().after(Duration.ofMillis(node.get(DELAY_MS)), job::abort);
-                }
-            }
+        // After the other kinds, what else fails is a consequence, and would only blur the report.
+        return failure -> {
+            boolean mayBeCommon = failure.kind() == Failure.Kind.RANK_FAILED || failure.kind() == Failure.Kind.OTHER;
+            node.loop().after(Duration.ofMillis(mayBeCommon ? node.get(DELAY_MS) : 0), job::abort);
         };
     }
 }

@@ -130,6 +130,15 @@ final class SpawnedRanks implements LocalRanks {
     }
 
     @Override
+    public void freeze(int rank) {
+        sessions.forEach((leader, session) -> {
+            if (session.rank == rank && !ending) {
+                Libc.KILL.call(-leader, Signals.STOP);
+            }
+        });
+    }
+
+    @Override
     public void end(Duration patience, Duration grace) {
         ending = true;
         termAtNs = Math.min(termAtNs, elapsedNs() + patience.toNanos());
