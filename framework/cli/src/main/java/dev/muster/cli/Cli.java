@@ -5,6 +5,7 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Spelling;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
+import dev.muster.posix.Limit;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;

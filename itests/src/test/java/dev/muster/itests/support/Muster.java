@@ -1,9 +1,9 @@
 package dev.muster.itests.support;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** The unpacked distribution, and where and how a user would type a command to it. */
@@ -32,11 +32,13 @@ public record Muster(Path home, List<String> prefix, Map<String, String> variabl
 
     /** Runs each command as the arguments of this one. */
     public Muster under(String... command) {
-        return new Muster(home, Stream.concat(prefix.stream(), Stream.of(command)).toList(), variables, folder);
+        return new Muster(
+                home, Stream.concat(prefix.stream(), Stream.of(command)).toList(), variables, folder);
     }
 
     public Run start(String... arguments) {
-        return startCommand(Stream.concat(Stream.of(home + "/bin/muster"), Stream.of(arguments)).toList());
+        return startCommand(Stream.concat(Stream.of(home + "/bin/muster"), Stream.of(arguments))
+                .toList());
     }
 
     public Run.Result run(String... arguments) {
@@ -64,7 +66,8 @@ public record Muster(Path home, List<String> prefix, Map<String, String> variabl
 
     /** Nothing of the test's own environment goes along, JAVA_HOME included. */
     private Run startCommand(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(prefix.stream(), command.stream()).toList());
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(prefix.stream(), command.stream()).toList());
         builder.directory(folder.toFile()).environment().clear();
         builder.environment().put("PATH", home + "/bin:/usr/sbin:/usr/bin:/sbin:/bin");
         builder.environment().put("HOME", folder.toString());

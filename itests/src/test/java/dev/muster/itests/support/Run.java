@@ -1,17 +1,18 @@
 package dev.muster.itests.support;
 
-import java.util.function.BooleanSupplier;
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
-import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A process under test, whose streams are kept in files. It is ended, by its id, when the test is done with it. */
 public final class Run implements AutoCloseable {
