@@ -11,5 +11,6 @@
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-core</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.osgi</groupId><artifactId>osgi.core</artifactId></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +16,8 @@ import java.util.function.Consumer;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -25,7 +28,10 @@ import org.osgi.framework.FrameworkUtil;
 public final class BundleCatalog implements Catalog {
     private final BundleContext context;
     private final List<ComponentInfo> components;
-    private final List<String> pluginLibraries = new ArrayList<>();
+
+    /** Locations by name and version: plug-ins may each bring a copy of a library, and Felix takes only one. */
+    private final Map<String, String> pluginLibraries = new LinkedHashMap<>();
+
     private final Map<String, Component> loaded = new HashMap<>();
 
     public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn) {
@@ -61,6 +67,9 @@ public final class BundleCatalog implements Catalog {
         List<ComponentInfo> declared = ComponentInfo.declaredIn(
                 Objects.requireNonNullElse(headers.getValue(Constants.PROVIDE_CAPABILITY), ""), location);
         for (ComponentInfo component : declared) {
+            if (!hasFramework(component.framework())) {
+                throw new IllegalArgumentException("there is no framework '" + component.framework() + "'");
+            }
             for (ComponentInfo known : components) {
                 if (known.fullName().equals(component.fullName())) {
                     throw new IllegalArgumentException(describe(known) + " has that name already");
@@ -69,8 +78,19 @@ public final class BundleCatalog implements Catalog {
         }
         components.addAll(declared);
         if (declared.isEmpty()) {
-            pluginLibraries.add(location);
+            pluginLibraries.putIfAbsent(
+                    headers.getValue(Constants.BUNDLE_SYMBOLICNAME) + " " + headers.getValue(Constants.BUNDLE_VERSION),
+                    location);
         }
+    }
+
+    private boolean hasFramework(String name) {
+        for (Bundle bundle : context.getBundles()) {
+            if (("dev.muster." + name).equals(bundle.getSymbolicName())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
@@ -80,9 +100,8 @@ public final class BundleCatalog implements Catalog {
             try {
                 instance = register(component);
             } catch (BundleException | ReflectiveOperationException | LinkageError | ClassCastException e) {
-                Throwable cause = e instanceof ReflectiveOperationException && e.getCause() != null ? e.getCause() : e;
                 throw new Refusal(
-                        "cannot load " + describe(component) + ": " + cause,
+                        "cannot load " + describe(component) + ": " + explain(e),
                         "Rebuild it for this Muster, or leave it out with --mca " + component.framework() + " ^"
                                 + component.name() + ".");
             }
@@ -93,7 +112,7 @@ public final class BundleCatalog implements Catalog {
 
     private Component register(ComponentInfo component) throws BundleException, ReflectiveOperationException {
         if (component.location().startsWith("reference:")) {
-            for (String library : pluginLibraries) {
+            for (String library : pluginLibraries.values()) {
                 context.installBundle(library);
             }
         }
@@ -115,7 +134,22 @@ public final class BundleCatalog implements Catalog {
                 .getReference());
     }
 
+    private static String explain(Throwable problem) {
+        if (problem instanceof BundleException) {
+            // Felix names what is missing only in its message, as a filter among much else.
+            Matcher missing =
+                    Pattern.compile("osgi\\.wiring\\.package=([^)]+)").matcher(String.valueOf(problem.getMessage()));
+            return missing.find()
+                    ? "it needs the package " + missing.group(1)
+                            + ", which no usable bundle exports in a version that fits"
+                    : String.valueOf(problem.getMessage());
+        }
+        boolean wrapped = problem instanceof ReflectiveOperationException && problem.getCause() != null;
+        return String.valueOf(wrapped ? problem.getCause() : problem);
+    }
+
     private static String describe(ComponentInfo component) {
-        return component.fullName() + " (" + component.location().replace("reference:file:", "") + ")";
+        return component.fullName() + " ("
+                + component.location().replace("reference:file:", "").replace("%25", "%") + ")";
     }
 }

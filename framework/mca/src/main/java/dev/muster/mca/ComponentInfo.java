@@ -29,7 +29,7 @@ public record ComponentInfo(String framework, String name, int priority, String 
             }
             components.add(new ComponentInfo(
                     required(attributes, "framework"),
-                    required(attributes, "name"),
+                    selectable(required(attributes, "name")),
                     Integer.parseInt(required(attributes, "priority")),
                     required(attributes, "class"),
                     location));
@@ -45,6 +45,20 @@ public record ComponentInfo(String framework, String name, int priority, String 
     /** What the names of its parameters start with. */
     String parameterPrefix() {
         return (framework + "_" + name + "_").replace('-', '_');
+    }
+
+    /** What users type is folded to this form, so a component with another name could not be chosen or left out. */
+    private static String selectable(String name) {
+        boolean valid = !name.isEmpty();
+        for (int i = 0; i < name.length(); i++) {
+            char letter = name.charAt(i);
+            valid &= (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '-';
+        }
+        if (!valid) {
+            throw new IllegalArgumentException(
+                    "a component's name is lower-case letters, digits and dashes, not '" + name + "'");
+        }
+        return name;
     }
 
     private static String required(Map<String, String> attributes, String name) {

@@ -94,7 +94,7 @@ public final class Resolver {
                 resolved.forRanks.add(new Setting(name, setting.text(), setting.source(), setting.fromFile()));
             } else if (isOwnAndValid(name, setting)) {
                 resolved.own.set(name, setting.text(), setting.source());
-            } else {
+            } else if (!belongsToBrokenComponent(name)) {
                 refuseIfNearlyOwn(name, setting);
                 resolved.forRanks.add(setting);
             }
@@ -108,9 +108,19 @@ public final class Resolver {
                 Selection.parse(name, setting.text()).among(name, catalog, setting.source());
             }
         }
-        for (Parameter<?> parameter : parameters(component -> name.startsWith(component.parameterPrefix()))) {
+        for (Parameter<?> parameter :
+                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
             if (parameter.name().equals(name)) {
                 parameter.parse(setting.text(), setting.source());
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean belongsToBrokenComponent(String name) {
+        for (ComponentInfo component : catalog.components()) {
+            if (name.startsWith(component.parameterPrefix()) && !loads(component)) {
                 return true;
             }
         }
