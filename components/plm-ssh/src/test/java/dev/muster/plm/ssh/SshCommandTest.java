@@ -1,0 +1,55 @@
+package dev.muster.plm.ssh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.Refusal;
+import dev.muster.plm.Target;
+import dev.muster.testkit.TestNode;
+import dev.muster.testkit.VirtualLoop;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class SshCommandTest {
+    private final TestNode node = new TestNode(0, new VirtualLoop()).withVariable("PATH", "/usr/bin:/bin");
+
+    private List<String> command(String host, String user) {
+        return new SshCommand(node, List.of("/my muster/bin/muster", "daemon")).to(new Target(7, host, user));
+    }
+
+    @Test
+    void sshGetsTheUsersArgumentsBeforeThoseThatKeepItFromPrompting() {
+        node.withParameter("plm_ssh_args", "-p 2222 -o 'ProxyCommand=nc %h %p'");
+        assertThat(command("node1", "ann"))
+                .containsExactly(
+                        "ssh",
+                        "-p",
+                        "2222",
+                        "-o",
+                        "ProxyCommand=nc %h %p",
+                        "-x",
+                        "-T",
+                        "-o",
+                        "BatchMode=yes",
+                        "ann@node1",
+                        "'/my muster/bin/muster' daemon 7");
+    }
+
+    @Test
+    void theFirstAgentThatExistsServesAndGetsNoOptionsOfSsh() {
+        node.withParameter("plm_ssh_agent", "no-such-shell -a : sh -e : env");
+        assertThat(command("node1", null)).containsExactly("sh", "-e", "node1", "'/my muster/bin/muster' daemon 7");
+    }
+
+    @Test
+    void aNameThatLooksLikeAnOptionIsRefused() {
+        assertThatThrownBy(() -> command("-v", null)).isInstanceOf(Refusal.class);
+        assertThatThrownBy(() -> command("node1", "-v")).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void quotesKeepWordsTogether() {
+        assertThat(SshCommand.words(" a\t b\"c d\"e '' \"it's\" ")).containsExactly("a", "bc de", "", "it's");
+        assertThat(SshCommand.words("  ")).isEmpty();
+    }
+}

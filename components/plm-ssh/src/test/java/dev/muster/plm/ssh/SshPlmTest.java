@@ -1,0 +1,89 @@
+package dev.muster.plm.ssh;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.plm.Plm;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Guardian;
+import dev.muster.testkit.PlmContract;
+import dev.muster.testkit.TestNode;
+import dev.muster.testkit.Transcript;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The agent is a script that does what sshd would, on this machine: it hands the command to a shell. */
+class SshPlmTest extends PlmContract {
+    private static final Guardian GUARDIAN = new Guardian();
+
+    private final EpollLoop loop = new EpollLoop();
+    private final TestNode node = new TestNode(0, loop).withFacility(GUARDIAN).withFacility(loop);
+
+    @BeforeEach
+    void writeTheAgent() throws IOException {
+        Files.writeString(file("agent"), "echo \"Welcome to $1\"; exec /bin/sh -c \"$2\"\n");
+        node.withVariable("PATH", "/usr/bin:/bin").withParameter("plm_ssh_agent", "sh '" + file("agent") + "'");
+    }
+
+    @AfterAll
+    static void closeTheGuardian() {
+        GUARDIAN.close();
+    }
+
+    @Override
+    protected Plm component() {
+        return new SshPlm();
+    }
+
+    @Override
+    protected void runFor(Duration span) {
+        loop.after(span, loop::stop);
+        loop.run();
+    }
+
+    @Override
+    protected Node node() {
+        return node;
+    }
+
+    @Test
+    void theStreamCarriesWhatFollowsTheGreetingBothWays() throws IOException {
+        start(1, "echo \"$GREETING\"; cat");
+        runUntil(() -> greetings.containsKey(1));
+        Transcript echo = new Transcript(greetings.get(1));
+        greetings.get(1).write(Bytes.utf8("more"));
+        runUntil(() -> echo.text().endsWith("more"));
+        assertThat(echo.text()).isEqualTo(BRIEFING + "\nmore");
+    }
+
+    @Test
+    void aLoginWaitsUntilAnEarlierOneHasGreeted() throws IOException {
+        node.withParameter("plm_ssh_concurrency", "2");
+        start(5, "echo up >up$1; until [ -e go ]; do sleep 0.05; done; echo \"$GREETING\"; cat >/dev/null");
+        awaitFile("up1");
+        awaitFile("up2");
+        assertThat(attempts).containsOnlyKeys(1, 2);
+        Files.createFile(file("go"));
+        runUntil(() -> greetings.size() == 5);
+    }
+
+    @Test
+    void aFailedLoginMakesRoomForTheNext() throws IOException {
+        node.withParameter("plm_ssh_concurrency", "1");
+        start(3, "echo denied >&2; exit 255");
+        runUntil(() -> endings.size() == 3);
+        assertThat(endings.values()).containsOnly("sh ended with status 255\n  denied");
+    }
+
+    @Test
+    void declinesWithoutItsAgent() {
+        assertThat(component().declines(node)).isEmpty();
+        node.withParameter("plm_ssh_agent", "no-such-shell -v");
+        assertThat(component().declines(node).orElseThrow()).contains("no-such-shell", "plm_ssh_agent");
+    }
+}
