@@ -44,6 +44,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <bnd.version>7.4.0</bnd.version>
     <pax-exam.version>4.14.0</pax-exam.version>
   </properties>
 
@@ -57,6 +58,7 @@
       <dependency><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.framework</artifactId><version>7.0.5</version></dependency>
       <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.11.0</version></dependency>
       <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId><version>2.15.0</version></dependency>
+      <dependency><groupId>biz.aQute.bnd</groupId><artifactId>biz.aQute.bndlib</artifactId><version>${bnd.version}</version></dependency>
       <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version></dependency>
       <dependency><groupId>org.ops4j.pax.exam</groupId><artifactId>pax-exam-container-native</artifactId><version>${pax-exam.version}</version></dependency>
       <dependency><groupId>org.ops4j.pax.exam</groupId><artifactId>pax-exam-junit4</artifactId><version>${pax-exam.version}</version></dependency>
@@ -97,7 +99,7 @@
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
         <artifactId>bnd-maven-plugin</artifactId>
-        <version>7.4.0</version>
+        <version>${bnd.version}</version>
         <configuration>
           <bnd><![CDATA[
             Bundle-SymbolicName: dev.${replacestring;${project.artifactId};^muster-;muster.}

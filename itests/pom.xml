@@ -10,6 +10,7 @@
   <artifactId>muster-itests</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-distribution</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>biz.aQute.bnd</groupId><artifactId>biz.aQute.bndlib</artifactId><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.ops4j.pax.exam</groupId><artifactId>pax-exam-container-native</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.ops4j.pax.exam</groupId><artifactId>pax-exam-junit4</artifactId><scope>test</scope></dependency>

@@ -1,0 +1,138 @@
+package dev.muster.itests.architecture;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.Location;
+import dev.muster.itests.osgi.InstalledBundle;
+import java.io.Externalizable;
+import java.io.ObjectInput;
+import java.io.ObjectOutput;
+import java.util.List;
+import java.util.Timer;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Which bundle may use what, checked on the jars that are shipped. */
+class LayoutTest {
+    private static final List<InstalledBundle> BUNDLES = InstalledBundle.all();
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .importLocations(BUNDLES.stream()
+                    .map(bundle -> Location.of(bundle.jar().toUri()))
+                    .toList());
+
+    /** The components that touch the system. */
+    private static final String EDGE = "(oob|odls|plm|iof)-.*|pmi-pmix";
+
+    /** What also runs in the simulator, or in an application on a plain class path. */
+    private static final String PORTABLE = "runtime|core|oob-tcp|(routed|grpcomm|errmgr)(-.*)?|pmi-pmi[12]";
+
+    private static DescribedPredicate<JavaClass> in(String description, Predicate<InstalledBundle> which) {
+        List<String> jars = BUNDLES.stream()
+                .filter(which)
+                .map(bundle -> "/" + bundle.jar().getFileName() + "!")
+                .toList();
+        assertThat(jars).as(description).isNotEmpty();
+        return describe(
+                "are in " + description,
+                type -> type.getBaseComponentType()
+                        .getSource()
+                        .filter(source -> jars.stream().anyMatch(source.getUri().toString()::contains))
+                        .isPresent());
+    }
+
+    private static DescribedPredicate<JavaClass> in(String namePattern) {
+        return in(namePattern, bundle -> bundle.name().matches(namePattern));
+    }
+
+    private static DescribedPredicate<JavaClass> api() {
+        return in("API bundles", InstalledBundle::isApi);
+    }
+
+    private static DescribedPredicate<JavaClass> outside(DescribedPredicate<JavaClass> allowed) {
+        return resideInAnyPackage("dev.muster..").and(not(allowed));
+    }
+
+    private static void forbid(DescribedPredicate<JavaClass> users, DescribedPredicate<JavaClass> used) {
+        noClasses().that(users).should().dependOnClassesThat(used).check(CLASSES);
+    }
+
+    static Stream<String> components() {
+        return BUNDLES.stream().filter(InstalledBundle::isComponent).map(InstalledBundle::name);
+    }
+
+    @ParameterizedTest
+    @MethodSource("components")
+    void aComponentUsesOnlyTheApisAndAtTheEdgePosix(String name) {
+        forbid(in(name), outside(api().or(in(name.matches(EDGE) ? name + "|posix" : name))));
+    }
+
+    @Test
+    void nothingElseUsesAComponent() {
+        DescribedPredicate<JavaClass> components = in("components", InstalledBundle::isComponent);
+        forbid(not(components), components);
+    }
+
+    @Test
+    void apisUseOnlyCoreAndEachOther() {
+        forbid(api(), outside(api()));
+        forbid(in("core"), outside(in("core")));
+    }
+
+    @Test
+    void onlyMcaAndTheBootCodeTouchOsgi() {
+        forbid(not(in("mca|boot")), resideInAnyPackage("org.osgi.framework..", "org.apache.felix.."));
+    }
+
+    @Test
+    void portableCodeMakesNoNativeCall() {
+        forbid(in(PORTABLE).or(api()), resideInAnyPackage("java.lang.foreign..").or(in("posix")));
+    }
+
+    @Test
+    void theRuntimeAndInnerComponentsOwnNoThread() {
+        forbid(
+                in("runtime|.*-.*").or(api()).and(not(in(EDGE))),
+                assignableTo(Thread.class)
+                        .or(assignableTo(Thread.Builder.class))
+                        .or(assignableTo(ThreadFactory.class))
+                        .or(assignableTo(Executor.class))
+                        .or(assignableTo(Executors.class))
+                        .or(assignableTo(Future.class))
+                        .or(assignableTo(Timer.class)));
+    }
+
+    @Test
+    void nothingUsesJavaSerialization() {
+        forbid(
+                in(".*"),
+                assignableTo(ObjectInput.class)
+                        .or(assignableTo(ObjectOutput.class))
+                        .or(assignableTo(Externalizable.class)));
+    }
+
+    @Test
+    void componentsExportNothing() {
+        assertThat(BUNDLES)
+                .filteredOn(InstalledBundle::isComponent)
+                .isNotEmpty()
+                .allSatisfy(bundle -> assertThat(bundle.headers().getValue("Export-Package"))
+                        .as(bundle.name())
+                        .isNull());
+    }
+}

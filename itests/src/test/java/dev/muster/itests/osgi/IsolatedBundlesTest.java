@@ -1,0 +1,202 @@
+package dev.muster.itests.osgi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.ops4j.pax.exam.CoreOptions.bundle;
+import static org.ops4j.pax.exam.CoreOptions.frameworkProperty;
+import static org.ops4j.pax.exam.CoreOptions.junitBundles;
+import static org.ops4j.pax.exam.CoreOptions.systemPackages;
+import static org.ops4j.pax.exam.CoreOptions.workingDirectory;
+
+import dev.muster.core.Component;
+import dev.muster.core.Node;
+import dev.muster.core.ProcessName;
+import dev.muster.itests.support.Muster;
+import dev.muster.mca.BundleCatalog;
+import dev.muster.mca.ComponentInfo;
+import dev.muster.mca.Framework;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
+import dev.muster.routed.Routed;
+import dev.muster.runtime.Frameworks;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import javax.inject.Inject;
+import org.junit.Before;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.ops4j.pax.exam.Configuration;
+import org.ops4j.pax.exam.Option;
+import org.ops4j.pax.exam.ProbeBuilder;
+import org.ops4j.pax.exam.TestProbeBuilder;
+import org.ops4j.pax.exam.junit.PaxExam;
+import org.ops4j.pax.exam.spi.reactors.ExamReactorStrategy;
+import org.ops4j.pax.exam.spi.reactors.PerClass;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.wiring.BundleWiring;
+import org.slf4j.helpers.NOPLogger;
+
+/**
+ * The product shares one class path among its bundles, which would hide a false manifest. Here each has a class loader
+ * of its own. The tests run inside Felix.
+ */
+@RunWith(PaxExam.class)
+@ExamReactorStrategy(PerClass.class)
+public class IsolatedBundlesTest {
+    private static final String PLUGIN = "test.plugin";
+    private static final String BUNDLE_COUNT = "test.bundles";
+
+    @Inject
+    BundleContext context;
+
+    private List<Bundle> bundles;
+    private BundleCatalog catalog;
+
+    @Configuration
+    public Option[] configuration() throws Exception {
+        Path work = Muster.ROOT.resolve("itests/target/exam");
+        List<Option> options = new ArrayList<>();
+        for (InstalledBundle installed : InstalledBundle.all()) {
+            // The boot code makes the framework, and is never in it.
+            if (!installed.name().equals("boot")) {
+                options.add(bundle(installed.jar().toUri().toString()).noStart());
+            }
+        }
+        options.add(frameworkProperty(BUNDLE_COUNT).value(Integer.toString(options.size())));
+        options.add(frameworkProperty(PLUGIN)
+                .value(SamplePlugins.chain().buildInto(work).toString()));
+        options.add(workingDirectory(work.resolve("felix").toString()));
+        options.add(systemPackages(libraryPackages(), "org.assertj.core.api"));
+        options.add(junitBundles());
+        return options.toArray(Option[]::new);
+    }
+
+    /** As in the product, the system bundle exports the libraries. */
+    private static String libraryPackages() throws IOException {
+        try (InputStream index = Files.newInputStream(Muster.HOME.resolve("lib/bundles.index"))) {
+            return new Manifest(index).getMainAttributes().getValue("Library-Packages");
+        }
+    }
+
+    @ProbeBuilder
+    public TestProbeBuilder probe(TestProbeBuilder probe) {
+        return probe.setHeader(Constants.DYNAMICIMPORT_PACKAGE, "dev.muster.*;muster=internal,*");
+    }
+
+    @Before
+    public void readTheManifests() {
+        bundles = Stream.of(context.getBundles())
+                .filter(bundle -> bundle.getSymbolicName().startsWith("dev.muster."))
+                .toList();
+        List<ComponentInfo> components = new ArrayList<>();
+        for (Bundle bundle : bundles) {
+            String header = bundle.getHeaders().get(Constants.PROVIDE_CAPABILITY);
+            components.addAll(ComponentInfo.declaredIn(header == null ? "" : header, bundle.getLocation()));
+        }
+        catalog = new BundleCatalog(context, components);
+    }
+
+    @Test
+    public void everyBundleResolvesAndLinksAllItsClasses() throws Exception {
+        assertThat(bundles).hasSize(Integer.parseInt(context.getProperty(BUNDLE_COUNT)));
+        for (Bundle bundle : bundles) {
+            bundle.start();
+            Collection<String> files = bundle.adapt(BundleWiring.class)
+                    .listResources(
+                            "/", "*.class", BundleWiring.LISTRESOURCES_LOCAL | BundleWiring.LISTRESOURCES_RECURSE);
+            assertThat(files).as(bundle.getSymbolicName()).isNotEmpty();
+            for (String file : files) {
+                Class<?> type = bundle.loadClass(file.replace(".class", "").replace('/', '.'));
+                // Listing the methods links the class, and loads the types in their signatures.
+                assertThat(type.getDeclaredMethods()).isNotNull();
+                assertThat(FrameworkUtil.getBundle(type)).as(file).isSameAs(bundle);
+            }
+        }
+    }
+
+    @Test
+    public void everyComponentBecomesAServiceOfItsOwnBundle() throws Exception {
+        assertThat(catalog.components().stream().map(info -> "dev.muster." + info.fullName()))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(bundles.stream()
+                        .map(Bundle::getSymbolicName)
+                        .filter(name -> name.contains("-"))
+                        .toList());
+        for (ComponentInfo info : catalog.components()) {
+            Component component = catalog.load(info);
+            String filter = "(&(framework=%s)(name=%s))".formatted(info.framework(), info.name());
+            ServiceReference<Component> service = context.getServiceReferences(Component.class, filter).stream()
+                    .filter(reference -> context.getService(reference).equals(component))
+                    .findFirst()
+                    .orElseThrow();
+            assertThat(service.getBundle().getLocation()).isEqualTo(info.location());
+            assertThat(service.getProperty(Constants.SERVICE_RANKING)).isEqualTo(info.priority());
+            for (Framework<?> framework : Frameworks.ALL) {
+                assertThat(framework.type().isInstance(component))
+                        .as("%s is a %s", info.fullName(), framework.type())
+                        .isEqualTo(framework.name().equals(info.framework()));
+            }
+        }
+    }
+
+    @Test
+    public void theHighestPriorityIsSelected() {
+        assertThat(selector("pmi", "").one(Frameworks.PMI).name()).isEqualTo("pmi1");
+    }
+
+    @Test
+    public void namesSelectInTheirOrder() {
+        assertThat(selector("pmi", "pmi2,pmi1").all(Frameworks.PMI).stream()
+                        .map(chosen -> bundleOf(chosen.component())))
+                .containsExactly("dev.muster.pmi-pmi2", "dev.muster.pmi-pmi1");
+    }
+
+    @Test
+    public void anExclusionLeavesTheNextInPriority() {
+        assertThat(selector("pmi", "^pmi1").one(Frameworks.PMI).name()).isEqualTo("pmi2");
+    }
+
+    @Test
+    public void aBundleBuiltOutsideTakesOverAFramework() {
+        assertThat(selector("routed", "").one(Frameworks.ROUTED).name()).isEqualTo("tree");
+
+        List<String> warnings = new ArrayList<>();
+        catalog.addPlugin(Path.of(context.getProperty(PLUGIN)), warnings::add);
+
+        Routed routed = selector("routed", "").one(Frameworks.ROUTED).component();
+        assertThat(warnings).isEmpty();
+        assertThat(bundleOf(routed)).isEqualTo("org.example.chain");
+        assertThat(routed.open(node(), 9).parent(7)).isEqualTo(6);
+        assertThat(selector("routed", "^chain").one(Frameworks.ROUTED).name()).isEqualTo("tree");
+    }
+
+    private static String bundleOf(Object component) {
+        return FrameworkUtil.getBundle(component.getClass()).getSymbolicName();
+    }
+
+    private Selector selector(String framework, String selection) {
+        Settings settings = new Settings();
+        settings.set(framework, selection, "the test");
+        return new Selector(catalog, settings, node());
+    }
+
+    private static Node node() {
+        return (Node) Proxy.newProxyInstance(
+                Node.class.getClassLoader(), new Class<?>[] {Node.class}, (_, method, _) -> switch (method.getName()) {
+                    case "log" -> NOPLogger.NOP_LOGGER;
+                    case "self" -> ProcessName.daemon(0);
+                    default -> throw new UnsupportedOperationException(method.getName());
+                });
+    }
+}
