@@ -20,7 +20,7 @@ import org.osgi.framework.wiring.FrameworkWiring;
 
 /** An installation on disk, whose bundles run in Felix. */
 final class InstalledProduct implements Product {
-    private static final String OSGI_PACKAGES = "org.osgi.framework;version=1.10";
+    private static final String OSGI_PACKAGES = "org.osgi.framework;version=1.10,org.osgi.framework.wiring;version=1.2";
 
     private final Path home;
     private @Nullable BundleIndex index;
@@ -45,7 +45,13 @@ final class InstalledProduct implements Product {
         Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles));
         List<ComponentInfo> components = new ArrayList<>();
         try {
-            felix.start();
+            if (forPlugins) {
+                felix.start();
+            } else {
+                // Enough to resolve bundles and hold services. Starting adds only what activators need, and two
+                // threads.
+                felix.init();
+            }
             BundleContext context = felix.getBundleContext();
             List<Bundle> base = new ArrayList<>();
             for (Map.Entry<String, Map<String, String>> bundle : bundles.entrySet()) {
@@ -57,6 +63,7 @@ final class InstalledProduct implements Product {
                 }
             }
             if (!felix.adapt(FrameworkWiring.class).resolveBundles(base)) {
+                felix.start();
                 for (Bundle bundle : base) {
                     // Starting a bundle that does not resolve says why.
                     bundle.start(Bundle.START_TRANSIENT);

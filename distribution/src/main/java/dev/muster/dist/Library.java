@@ -86,6 +86,10 @@ final class Library {
         try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
             index.write(out);
         }
+        Path cache = Files.createDirectory(home.resolve("lib/cache"));
+        JoinedJar.write(
+                classPath.stream().map(home.resolve("lib")::resolve).toList(),
+                cache.resolve(Long.toHexString(build.getValue()) + ".jar"));
         // The launcher script reads this: what names the start-up cache, and then the jars.
         Files.write(
                 home.resolve("lib/classpath"),

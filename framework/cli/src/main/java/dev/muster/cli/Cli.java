@@ -5,7 +5,6 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Spelling;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
-import dev.muster.posix.Limit;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
@@ -34,8 +33,6 @@ public final class Cli {
      * @param argumentCount how many there are; they are read as bytes from the process's command line
      */
     public static void main(Product product, int argumentCount) {
-        // Linking the first native call takes as long as starting Felix, so the two go side by side.
-        new Thread(Limit.CORE::soft, "muster-warm-up").start();
         Session session = new Session(product);
         int status;
         try {

@@ -23,6 +23,7 @@ import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /** Components as OSGi bundles. A bundle is installed when its component is first needed, which becomes a service. */
 public final class BundleCatalog implements Catalog {
@@ -94,6 +95,24 @@ public final class BundleCatalog implements Catalog {
     }
 
     @Override
+    public void prepare(List<ComponentInfo> wanted) {
+        List<Bundle> bundles = new ArrayList<>();
+        try {
+            for (ComponentInfo component : wanted) {
+                if (!component.location().startsWith("reference:")) {
+                    bundles.add(context.installBundle(component.location()));
+                }
+            }
+        } catch (BundleException e) {
+            // Loading that component fails in the same way, and says so.
+            return;
+        }
+        context.getBundle(Constants.SYSTEM_BUNDLE_ID)
+                .adapt(FrameworkWiring.class)
+                .resolveBundles(bundles);
+    }
+
+    @Override
     public Component load(ComponentInfo component) {
         Component instance = loaded.get(component.fullName());
         if (instance == null) {
@@ -117,7 +136,12 @@ public final class BundleCatalog implements Catalog {
             }
         }
         Bundle bundle = context.installBundle(component.location());
-        bundle.start(Bundle.START_TRANSIENT);
+        BundleContext owner = context;
+        // Where all bundles are built in, the framework is not started, and so neither can they be.
+        if (context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.ACTIVE) {
+            bundle.start(Bundle.START_TRANSIENT);
+            owner = bundle.getBundleContext();
+        }
         Component instance = bundle.loadClass(component.className())
                 .asSubclass(Component.class)
                 .getConstructor()
@@ -129,9 +153,9 @@ public final class BundleCatalog implements Catalog {
                 component.name(),
                 Constants.SERVICE_RANKING,
                 component.priority());
-        return context.getService(bundle.getBundleContext()
-                .registerService(Component.class, instance, FrameworkUtil.asDictionary(properties))
-                .getReference());
+        return context.getService(
+                owner.registerService(Component.class, instance, FrameworkUtil.asDictionary(properties))
+                        .getReference());
     }
 
     private static String explain(Throwable problem) {

@@ -12,6 +12,9 @@ public interface Catalog {
     /** Returns the component's one instance, or refuses. */
     Component load(ComponentInfo component);
 
+    /** Gets components ready that are about to be loaded, which is quicker together than one by one. */
+    default void prepare(List<ComponentInfo> components) {}
+
     /** Adds a third party's bundle, or warns that it cannot be used. */
     void addPlugin(Path jar, Consumer<String> warn);
 }

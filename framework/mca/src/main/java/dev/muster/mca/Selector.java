@@ -27,6 +27,19 @@ public final class Selector {
         this.node = node;
     }
 
+    /** Gets ready the first choice of some frameworks, and every choice of others. */
+    public void prepare(List<Framework<?>> firstOf, List<Framework<?>> allOf) {
+        List<ComponentInfo> wanted = new ArrayList<>();
+        for (Framework<?> framework : firstOf) {
+            List<ComponentInfo> candidates = candidates(framework);
+            wanted.addAll(candidates.subList(0, Math.min(1, candidates.size())));
+        }
+        for (Framework<?> framework : allOf) {
+            wanted.addAll(candidates(framework));
+        }
+        catalog.prepare(wanted);
+    }
+
     /** Returns the first that does not decline, or refuses with their reasons. */
     public <T extends Component> Chosen<T> one(Framework<T> framework) {
         StringBuilder reasons = new StringBuilder();

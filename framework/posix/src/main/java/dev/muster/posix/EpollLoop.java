@@ -27,9 +27,9 @@ public final class EpollLoop implements Loop {
 
     private final int epoll = Libc.EPOLL_CREATE1.require(Descriptors.CLOEXEC);
     private final int wakeUp = Libc.EVENTFD.require(0, Descriptors.CLOEXEC | Descriptors.NONBLOCK);
-    private final MemorySegment events = Arena.ofAuto().allocate(MAX_EVENTS * EVENT_BYTES, 8);
-    private final MemorySegment change = Arena.ofAuto().allocate(EVENT_BYTES, 8);
-    private final MemorySegment buffer = Arena.ofAuto().allocate(256 << 10);
+    private final MemorySegment events = Arena.global().allocate(MAX_EVENTS * EVENT_BYTES, 8);
+    private final MemorySegment change = Arena.global().allocate(EVENT_BYTES, 8);
+    private final MemorySegment buffer = Arena.global().allocate(256 << 10);
     private final Map<Integer, Runnable> watchers = new HashMap<>();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
     private final TreeSet<Due> timers = new TreeSet<>();

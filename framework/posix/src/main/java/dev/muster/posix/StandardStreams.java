@@ -20,7 +20,7 @@ public final class StandardStreams {
 
     private final Loop loop;
     private final Worker writer;
-    private final MemorySegment buffer = Arena.ofAuto().allocate(BUFFER_BYTES);
+    private final MemorySegment buffer = Arena.global().allocate(BUFFER_BYTES);
     private final boolean joined = ThisProcess.link("/proc/self/fd/1").equals(ThisProcess.link("/proc/self/fd/2"));
     private volatile boolean errorInMidLine;
     private boolean progressShown;

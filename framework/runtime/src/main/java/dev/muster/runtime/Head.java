@@ -70,6 +70,15 @@ public final class Head {
         this.request = request;
         this.terminal = terminal;
         this.finished = finished;
+        selector.prepare(
+                List.of(
+                        Frameworks.RAS,
+                        Frameworks.RMAPS,
+                        Frameworks.ODLS,
+                        Frameworks.ROUTED,
+                        Frameworks.GRPCOMM,
+                        Frameworks.ERRMGR),
+                List.of(Frameworks.PMI, Frameworks.IOF));
         daemon = new Daemon(node, selector);
         fleet = new Fleet(daemon, settings, installation, terminal, events);
         daemon.serve(fleet.pin(Frameworks.GRPCOMM));

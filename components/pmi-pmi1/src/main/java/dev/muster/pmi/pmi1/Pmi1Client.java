@@ -68,7 +68,10 @@ final class Pmi1Client extends Client {
             case "abort" ->
                 abort(
                         number(fields.getOrDefault("exitcode", "1"), line),
-                        fields.getOrDefault("message", "").replace("\\ ", " "));
+                        // MPICH 5 always sends this word, which says nothing.
+                        "abort".equals(fields.get("message"))
+                                ? ""
+                                : fields.getOrDefault("message", "").replace("\\ ", " "));
             case "publish_name" -> send("cmd=publish_result" + UNSUPPORTED);
             case "unpublish_name" -> send("cmd=unpublish_result" + UNSUPPORTED);
             case "lookup_name" -> send("cmd=lookup_result" + UNSUPPORTED);

@@ -1,0 +1,135 @@
+package dev.muster.itests;
+
+import org.junit.jupiter.api.AfterEach;
+import dev.muster.itests.support.Cluster;
+import org.junit.jupiter.params.provider.EnumSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.muster.itests.support.Mpi;
+import dev.muster.itests.support.Needs;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.muster.itests.support.Run;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Unmodified MPI programs, with the same command line for every library. */
+class MpiTest {
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void nothingIsLeft() {
+        Cluster.awaitNothingLeft("head", "node1", "node2");
+        assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("muster-") || name.startsWith("ompi."));
+    }
+
+    private Run.Result run(String arguments) {
+        return Cluster.head().in(folder).env("TMPDIR", folder).shell("muster run " + Mpi.QUICK + " " + arguments);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void oneMachineWithNoOptions(Mpi mpi) {
+        Run.Result result = Cluster.head().env("TMPDIR", folder).run("run", "-n", "4", mpi.check());
+        assertThat(result.success()).isEqualTo("ok size=4 nodes=1\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void fourHostsBySlotAndByNodeInFlatAndDeepTrees(Mpi mpi) {
+        for (String mapping : List.of("slot", "node")) {
+            for (String tree : List.of("", "--mca routed_tree_radix 2")) {
+                assertThat(run("-H 'node[1-4]:2' --map-by " + mapping + " " + tree + " " + mpi.check()).success())
+                        .isEqualTo("ok size=8 nodes=4\n");
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void twoProgramsAreOneJobWithTheHeadAmongItsHosts(Mpi mpi) {
+        assertThat(run("-H head:1,node1:3 -n 2 " + mpi.check() + " : -n 2 " + mpi.check()).success())
+                .isEqualTo("ok size=4 nodes=2\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void abortGivesItsCodeAndNamesTheRank(Mpi mpi) {
+        for (String hosts : List.of("-n 4", "-H node1:2,node2:2")) {
+            Run.Result result = run(hosts + " " + mpi.check() + " abort 1 42");
+            assertThat(result.status()).as(result.toString()).isEqualTo(42);
+            assertThat(result.err()).containsPattern("muster: rank 1 on (head|node1) called MPI_Abort with code 42");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRankThatVanishesFailsTheJobByName(Mpi mpi) {
+        for (String hosts : List.of("-n 4", "-H node1:2,node2:2")) {
+            Run.Result result = run(hosts + " " + mpi.check() + " vanish 1");
+            assertThat(result.status()).as(result.toString()).isEqualTo(125);
+            assertThat(result.err()).containsPattern("muster: rank 1 on (head|node1) exited without calling MPI_Finalize");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "OMPI5"})
+    void directModexFetchesFromTheOtherHost(Mpi mpi) {
+        assertThat(run("--mca pmix_base_async_modex 1 --mca pmix_base_collect_data 0 -H node1:2,node2:2 " + mpi.check())
+                        .success())
+                .isEqualTo("ok size=4 nodes=2\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "OMPI5"})
+    void aParameterNamesAnotherLibpmix(Mpi mpi) {
+        String library = Needs.peer("ompi5/lib/libpmix.so.2");
+        assertThat(run("--mca pmi_pmix_library " + library + " -H node1:2,node2:2 " + mpi.check()).success())
+                .isEqualTo("ok size=4 nodes=2\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void withoutLibpmixOnlyOpenMpiFailsAndIsToldThePackage(Mpi mpi) {
+        Run.Result result = run("--mca pmi_pmix_library /nowhere/libpmix.so.2 -H node1:2,node2:2 " + mpi.check());
+        if (mpi == Mpi.MPICH4 || mpi == Mpi.MPICH5) {
+            assertThat(result.success()).isEqualTo("ok size=4 nodes=2\n");
+        } else {
+            assertThat(result.failure(125)).containsOnlyOnce("libpmix2");
+            assertThat(result.out()).isEmpty();
+        }
+    }
+
+    @Test
+    void mpi4py() throws IOException {
+        Needs.file("/usr/lib/python3/dist-packages/mpi4py");
+        Files.writeString(folder.resolve("sum.py"), """
+                from mpi4py import MPI
+                world = MPI.COMM_WORLD
+                squares = world.allreduce(world.rank ** 2)
+                hosts = world.gather(MPI.Get_processor_name())
+                if world.rank == 0:
+                    print(squares, *hosts)
+                """);
+        assertThat(run("-H node1:2,node2:2 /usr/bin/python3 sum.py").success()).isEqualTo("14 node1 node1 node2 node2\n");
+    }
+
+    @Test
+    void hpcc() throws IOException {
+        Needs.file("/usr/bin/hpcc");
+        // Without an input file it takes a small problem of its own.
+        assertThat(run("-H node1,node2 hpcc").status()).isZero();
+        assertThat(Files.readAllLines(folder.resolve("hpccoutf.txt")))
+                .contains("Success=1", "CommWorldProcs=2", "MPIRandomAccess_Errors=0")
+                .noneMatch(line -> line.contains("FAILED"));
+    }
+
+    @Test
+    void slurmsPmi2Client() {
+        assertThat(run("-H node1:2,node2:2 " + Needs.peer("bin/check.pmi2")).success())
+                .isEqualTo("ok size=4 mapping=(vector,(0,2,2))\n");
+    }
+}

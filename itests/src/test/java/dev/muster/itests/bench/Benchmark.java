@@ -1,0 +1,52 @@
+package dev.muster.itests.bench;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+
+/** Times Muster beside other launchers, in turns so that all meet the same noise. Run it with itests/benchmark. */
+public final class Benchmark {
+    private record Contender(String name, List<String> command) {}
+
+    private record Work(String name, List<Contender> contenders) {}
+
+    private static final String MUSTER = System.getProperty("muster") + " run";
+    private static final String OPEN_MPI_4 = "mpirun.openmpi --allow-run-as-root --oversubscribe";
+
+    private static final List<Work> ALL = List.of(work("-n 4 /bin/true"));
+
+    private Benchmark() {}
+
+    /** Takes the number of rounds. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        int rounds = arguments.length == 0 ? 31 : Integer.parseInt(arguments[0]);
+        System.out.println("| work | launcher | median ms | ratio to the first | peak MB | failed runs |");
+        System.out.println("| --- | --- | --: | --: | --: | --: |");
+        for (Work work : ALL) {
+            List<Samples> samples = work.contenders.stream().map(contender -> new Samples(contender.command)).toList();
+            for (int round = 0; round < rounds; round++) {
+                for (Samples each : samples) {
+                    each.take();
+                }
+            }
+            for (int i = 0; i < samples.size(); i++) {
+                Samples each = samples.get(i);
+                System.out.printf(
+                        Locale.ROOT, "| `%s` | %s | %.0f | %.2f | %.0f | %d |%n",
+                        work.name, work.contenders.get(i).name, each.medianMs(), each.medianMs() / samples.getFirst().medianMs(),
+                        each.peakMb(), each.failures());
+            }
+        }
+    }
+
+    private static Work work(String arguments) {
+        return new Work(arguments, List.of(
+                contender("Open MPI 4", OPEN_MPI_4 + " " + arguments),
+                contender("Hydra", "mpiexec.mpich " + arguments),
+                contender("Muster", MUSTER + " " + arguments)));
+    }
+
+    private static Contender contender(String name, String command) {
+        return new Contender(name, List.of(command.split(" ", -1)));
+    }
+}
