@@ -1,15 +1,16 @@
 package dev.muster.itests;
 
-import dev.muster.itests.support.Cluster;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.File;
-import dev.muster.itests.support.Muster;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.muster.itests.support.Run;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.itests.support.Cluster;
+import dev.muster.itests.support.Muster;
+import dev.muster.itests.support.Run;
+import java.io.File;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** One clear message with a remedy, the right status, and nothing left. */
 class BadInputTest {
@@ -33,7 +34,7 @@ class BadInputTest {
             run --mca routed_tree_radix=2 true          | 125 | takes two arguments         | NAME VALUE
             run --tune none.conf true                   | 125 | none.conf                   | Check the path
             run --hostfile none.txt true                | 125 | none.txt                    | Check the path
-            run -H localhost:2 -n 3 true                | 125 | slots                       | --oversubscribe
+            run -H localhost:2 -n 3 true                | 125 | too few slots               | --oversubscribe
             run -n 3 no-such-program                    | 127 | ranks 0-2 on                | Check the name
             run -n 1 ./plain                            | 126 | Permission denied           | chmod +x
             run -n 1 ./crlf                             | 126 | interpreter                 | carriage return
@@ -44,7 +45,8 @@ class BadInputTest {
             """)
     void isRefused(String arguments, int status, String cause, String remedy) {
         Muster muster = Muster.local().in(folder).env("TMPDIR", folder);
-        muster.shell("touch plain; printf '#!/bin/sh\\r\\ntrue\\r\\n' >crlf; chmod +x crlf").success();
+        muster.shell("touch plain; printf '#!/bin/sh\\r\\ntrue\\r\\n' >crlf; chmod +x crlf")
+                .success();
         try (Run run = muster.start(arguments.split(" ", -1))) {
             Run.Result result = run.finish();
             assertThat(result.failure(status)).containsOnlyOnce(cause).contains(remedy);
@@ -57,13 +59,15 @@ class BadInputTest {
     @Test
     void aProgramThatOtherHostsLackIsNotFound() {
         Run.Result result = Cluster.head().shell("cp /bin/sleep /mnt/here; muster run -H head,node1 /mnt/here 600");
-        assertThat(result.failure(127)).contains("rank 1 on node1 could not start: the program '/mnt/here' was not found");
+        assertThat(result.failure(127))
+                .contains("rank 1 on node1 could not start: the program '/mnt/here' was not found");
         Cluster.awaitNothingLeft("head", "node1");
     }
 
     @Test
     void aHostThatRefusesSshIsNamedWithTheCommandAndItsError() {
-        Run.Result result = Cluster.head().in(folder).run("run", "-H", "node1,nobody@node2,nobody@node3", "touch", "ran");
+        Run.Result result =
+                Cluster.head().in(folder).run("run", "-H", "node1,stranger@node2,stranger@node3", "touch", "ran");
         assertThat(result.failure(125))
                 .containsOnlyOnce("node[2-3]: cannot start a daemon")
                 .contains("The command was: ssh ", "Permission denied", "without a prompt");

@@ -1,20 +1,21 @@
 package dev.muster.itests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.itests.support.Cluster;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.muster.itests.support.ProcFiles;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Ordinary programs, on this machine and over ssh. */
 class LaunchTest {
@@ -27,9 +28,14 @@ class LaunchTest {
                 + " $OMPI_COMM_WORLD_RANK $OMPI_COMM_WORLD_SIZE $OMPI_COMM_WORLD_LOCAL_RANK $OMPI_COMM_WORLD_LOCAL_SIZE"
                 + " $OMPI_COMM_WORLD_NODE_RANK $PMI_RANK $PMI_SIZE";
         String program = "sh -c 'echo $(hostname) " + names + "'";
-        assertThat(Site.REMOTE.muster(folder).shell("$RUN -n 1 " + program + " : -n 2 " + program).successLines())
+        assertThat(Site.REMOTE
+                        .muster(folder)
+                        .shell("$RUN -n 2 " + program + " : -n 1 " + program)
+                        .successLines())
                 .containsExactlyInAnyOrder(
-                        "node1 0 3 0 2 0 0 0 3 0 2 0 0 3", "node2 1 3 0 1 1 0 1 3 0 1 0 1 3", "node1 2 3 1 2 1 0 2 3 1 2 1 2 3");
+                        "node1 0 3 0 2 0 0 0 3 0 2 0 0 3",
+                        "node2 1 3 0 1 0 0 1 3 0 1 0 1 3",
+                        "node1 2 3 1 2 1 0 2 3 1 2 1 2 3");
     }
 
     @ParameterizedTest
@@ -47,14 +53,16 @@ class LaunchTest {
         String show = " sh -c 'echo $MUSTER_RANK $ALL $GLOBAL $OWN $OUTER $PWD'";
         assertThat(site.muster(folder)
                         .env("OUTER", "o")
-                        .shell("mkdir sub; $RUN -np=1 -x ALL=a=b -env OWN 1" + show + " : -n1 -genv GLOBAL g --wdir sub" + show)
+                        .shell("mkdir sub; $RUN -np=1 -x ALL=a=b -env OWN 1" + show + " : -n1 -genv GLOBAL g --wdir sub"
+                                + show)
                         .successLines())
                 .containsExactlyInAnyOrder("0 a=b g 1 o " + folder, "1 a=b g o " + folder + "/sub");
     }
 
     @Test
     void afterTwoDashesAColonIsAnArgument() {
-        assertThat(Muster.local().run("run", "-n", "1", "--", "echo", ":", "-n").success()).isEqualTo(": -n\n");
+        assertThat(Muster.local().run("run", "-n", "1", "--", "echo", ":", "-n").success())
+                .isEqualTo(": -n\n");
     }
 
     @ParameterizedTest
@@ -63,10 +71,12 @@ class LaunchTest {
         Muster muster = site.muster(folder);
         assertThat(muster.shell("$RUN -n 1 sleep 600 : -n 1 sh -c 'exit 7'").failure(7))
                 .containsPattern("^muster: rank 1 on \\S+ exited with status 7 \\(pid \\d+, peak memory .* MB\\)\n$");
-        assertThat(muster.shell("$RUN -n 1 sleep 600 : -n 1 sh -c 'kill -SEGV $$'").failure(139))
+        assertThat(muster.shell("$RUN -n 1 sleep 600 : -n 1 sh -c 'kill -SEGV $$'")
+                        .failure(139))
                 .contains("was killed by SIGSEGV");
         assertThat(muster.shell("$RUN -n 1 sh -c 'exit 143'").failure(143)).contains("exited with status 143");
-        assertThat(muster.shell("$RUN -n 2 --timeout 0.5 sleep 600").failure(124)).contains("--timeout");
+        assertThat(muster.shell("$RUN -n 2 --timeout 0.5 sleep 600").failure(124))
+                .contains("--timeout");
     }
 
     @ParameterizedTest
@@ -95,7 +105,11 @@ class LaunchTest {
                 muster run -H 'node[1-5]' --mca routed_tree_radix 2 sh -c 'echo $(hostname) ${SSH_CLIENT%% *}'""");
         assertThat(result.successLines())
                 .containsExactlyInAnyOrder(
-                        "node1 192.0.2.254", "node2 192.0.2.254", "node3 192.0.2.1", "node4 192.0.2.1", "node5 192.0.2.2");
+                        "node1 192.0.2.254",
+                        "node2 192.0.2.254",
+                        "node3 192.0.2.1",
+                        "node4 192.0.2.1",
+                        "node5 192.0.2.2");
     }
 
     @Test
@@ -103,7 +117,8 @@ class LaunchTest {
         Files.writeString(folder.resolve("hosts"), "node1\nnode2 slots=1\n");
         Muster muster = Cluster.head().in(folder);
         int cores = muster.run("run", "hostname").successLines().size();
-        List<String> hosts = muster.run("run", "--hostfile", "hosts", "hostname").successLines();
+        List<String> hosts =
+                muster.run("run", "--hostfile", "hosts", "hostname").successLines();
         assertThat(hosts).hasSize(cores + 1).containsOnly("node1", "node2").containsOnlyOnce("node2");
     }
 

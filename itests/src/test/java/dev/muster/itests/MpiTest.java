@@ -1,19 +1,20 @@
 package dev.muster.itests;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.itests.support.Cluster;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.muster.itests.support.Run;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Unmodified MPI programs, with the same command line for every library. */
 class MpiTest {
@@ -42,7 +43,8 @@ class MpiTest {
     void fourHostsBySlotAndByNodeInFlatAndDeepTrees(Mpi mpi) {
         for (String mapping : List.of("slot", "node")) {
             for (String tree : List.of("", "--mca routed_tree_radix 2")) {
-                assertThat(run("-H 'node[1-4]:2' --map-by " + mapping + " " + tree + " " + mpi.check()).success())
+                assertThat(run("-H 'node[1-4]:2' --map-by " + mapping + " " + tree + " " + mpi.check())
+                                .success())
                         .isEqualTo("ok size=8 nodes=4\n");
             }
         }
@@ -51,7 +53,8 @@ class MpiTest {
     @ParameterizedTest
     @EnumSource
     void twoProgramsAreOneJobWithTheHeadAmongItsHosts(Mpi mpi) {
-        assertThat(run("-H head:1,node1:3 -n 2 " + mpi.check() + " : -n 2 " + mpi.check()).success())
+        assertThat(run("-H head:1,node1:3 -n 2 " + mpi.check() + " : -n 2 " + mpi.check())
+                        .success())
                 .isEqualTo("ok size=4 nodes=2\n");
     }
 
@@ -71,7 +74,8 @@ class MpiTest {
         for (String hosts : List.of("-n 4", "-H node1:2,node2:2")) {
             Run.Result result = run(hosts + " " + mpi.check() + " vanish 1");
             assertThat(result.status()).as(result.toString()).isEqualTo(125);
-            assertThat(result.err()).containsPattern("muster: rank 1 on (head|node1) exited without calling MPI_Finalize");
+            assertThat(result.err())
+                    .containsPattern("muster: rank 1 on (head|node1) exited without calling MPI_Finalize");
         }
     }
 
@@ -87,7 +91,8 @@ class MpiTest {
     @EnumSource(names = {"OMPI4", "OMPI5"})
     void aParameterNamesAnotherLibpmix(Mpi mpi) {
         String library = Needs.peer("ompi5/lib/libpmix.so.2");
-        assertThat(run("--mca pmi_pmix_library " + library + " -H node1:2,node2:2 " + mpi.check()).success())
+        assertThat(run("--mca pmi_pmix_library " + library + " -H node1:2,node2:2 " + mpi.check())
+                        .success())
                 .isEqualTo("ok size=4 nodes=2\n");
     }
 
@@ -114,7 +119,8 @@ class MpiTest {
                 if world.rank == 0:
                     print(squares, *hosts)
                 """);
-        assertThat(run("-H node1:2,node2:2 /usr/bin/python3 sum.py").success()).isEqualTo("14 node1 node1 node2 node2\n");
+        assertThat(run("-H node1:2,node2:2 /usr/bin/python3 sum.py").success())
+                .isEqualTo("14 node1 node1 node2 node2\n");
     }
 
     @Test

@@ -23,7 +23,9 @@ public final class Benchmark {
         System.out.println("| work | launcher | median ms | ratio to the first | peak MB | failed runs |");
         System.out.println("| --- | --- | --: | --: | --: | --: |");
         for (Work work : ALL) {
-            List<Samples> samples = work.contenders.stream().map(contender -> new Samples(contender.command)).toList();
+            List<Samples> samples = work.contenders.stream()
+                    .map(contender -> new Samples(contender.command))
+                    .toList();
             for (int round = 0; round < rounds; round++) {
                 for (Samples each : samples) {
                     each.take();
@@ -32,18 +34,25 @@ public final class Benchmark {
             for (int i = 0; i < samples.size(); i++) {
                 Samples each = samples.get(i);
                 System.out.printf(
-                        Locale.ROOT, "| `%s` | %s | %.0f | %.2f | %.0f | %d |%n",
-                        work.name, work.contenders.get(i).name, each.medianMs(), each.medianMs() / samples.getFirst().medianMs(),
-                        each.peakMb(), each.failures());
+                        Locale.ROOT,
+                        "| `%s` | %s | %.0f | %.2f | %.0f | %d |%n",
+                        work.name,
+                        work.contenders.get(i).name,
+                        each.medianMs(),
+                        each.medianMs() / samples.getFirst().medianMs(),
+                        each.peakMb(),
+                        each.failures());
             }
         }
     }
 
     private static Work work(String arguments) {
-        return new Work(arguments, List.of(
-                contender("Open MPI 4", OPEN_MPI_4 + " " + arguments),
-                contender("Hydra", "mpiexec.mpich " + arguments),
-                contender("Muster", MUSTER + " " + arguments)));
+        return new Work(
+                arguments,
+                List.of(
+                        contender("Open MPI 4", OPEN_MPI_4 + " " + arguments),
+                        contender("Hydra", "mpiexec.mpich " + arguments),
+                        contender("Muster", MUSTER + " " + arguments)));
     }
 
     private static Contender contender(String name, String command) {

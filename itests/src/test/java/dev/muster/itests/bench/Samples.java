@@ -1,12 +1,13 @@
 package dev.muster.itests.bench;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
 
 /** The runs of one command. One that fails or hangs is counted, and left out of the figures. */
 final class Samples {
@@ -18,7 +19,8 @@ final class Samples {
     private int failures;
 
     Samples(List<String> command) {
-        this.command = Stream.concat(Stream.of("/usr/bin/time", "-f", "%M"), command.stream()).toList();
+        this.command = Stream.concat(Stream.of("/usr/bin/time", "-f", "%M"), command.stream())
+                .toList();
     }
 
     void take() throws IOException, InterruptedException {
@@ -33,7 +35,9 @@ final class Samples {
             return;
         }
         timesMs.add((System.nanoTime() - startNs) / 1e6);
-        peakKb = Math.max(peakKb, Long.parseLong(process.errorReader(UTF_8).lines().toList().getLast()));
+        peakKb = Math.max(
+                peakKb,
+                Long.parseLong(process.errorReader(UTF_8).lines().toList().getLast()));
     }
 
     double medianMs() {

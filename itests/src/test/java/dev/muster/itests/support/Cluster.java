@@ -1,10 +1,11 @@
 package dev.muster.itests.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
 /** The hosts of itests/tools/testcluster. They start when a test first needs them, and stop with the JVM. */
 public final class Cluster {
@@ -63,10 +64,13 @@ public final class Cluster {
     /** Waits until the hosts have no process of a job, and no file in their shared memory. */
     public static void awaitNothingLeft(String... hosts) {
         for (String host : hosts) {
-            Run.await(() -> "an end to " + processes(host) + " on " + host, () -> processes(host).isEmpty());
+            Run.await(
+                    () -> "an end to " + processes(host) + " on " + host,
+                    () -> processes(host).isEmpty());
             assertThat(on(host).shell("ls /dev/shm").successLines())
                     .as("in /dev/shm on " + host)
-                    .noneMatch(name -> name.startsWith("muster-") || name.contains("segment") || name.startsWith("mpich_shm_"));
+                    .noneMatch(name ->
+                            name.startsWith("muster-") || name.contains("segment") || name.startsWith("mpich_shm_"));
         }
     }
 }

@@ -2,7 +2,6 @@ package dev.muster.itests.support;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
-
 import org.junit.jupiter.api.Assumptions;
 
 /** What a test needs of the machine. Without it the test is skipped, or with {@code CI=true} fails. */

@@ -1,11 +1,12 @@
 package dev.muster.itests.support;
 
-import java.util.Collection;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 
 /** Reads /proc. */
 public final class ProcFiles {
@@ -35,6 +36,8 @@ public final class ProcFiles {
     }
 
     public static void awaitEnd(Collection<String> pids) {
-        Run.await(() -> "the end of " + pids, () -> pids.stream().map(Long::valueOf).noneMatch(ProcFiles::isAlive));
+        Run.await(
+                () -> "the end of " + pids,
+                () -> pids.stream().map(Long::valueOf).noneMatch(ProcFiles::isAlive));
     }
 }
