@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.felix.framework.Felix;
+import org.apache.felix.framework.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -37,6 +38,13 @@ final class InstalledProduct implements Product {
     @Override
     public String version() {
         return index().value(BundleIndex.VERSION);
+    }
+
+    @Override
+    public void warmUp() {
+        // Felix reads its defaults and lists the JDK's modules, and formats a number, which loads the locale data.
+        Util.toProperties(Map.of());
+        String _ = String.format("%03d", 0);
     }
 
     @Override

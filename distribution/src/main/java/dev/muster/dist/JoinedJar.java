@@ -1,5 +1,7 @@
 package dev.muster.dist;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,7 +20,6 @@ import java.util.zip.ZipOutputStream;
 
 /** All of an installation's jars as one, uncompressed: the JVM spends most of a millisecond on each jar that it opens. */
 final class JoinedJar {
-    private static final String FELIX_DEFAULTS = "default.properties";
 
     private JoinedJar() {}
 
@@ -31,7 +32,15 @@ final class JoinedJar {
                         String name = entry.getName();
                         if (!entry.isDirectory() && !name.startsWith("META-INF/") && written.add(name)) {
                             byte[] content = in.getInputStream(entry).readAllBytes();
-                            store(out, name, name.equals(FELIX_DEFAULTS) ? withoutOldJavas(content) : content);
+                            store(
+                                    out,
+                                    name,
+                                    switch (name) {
+                                        case "default.properties" -> withoutOldJavas(content);
+                                        case "org/apache/felix/framework/util/SecureAction.class" ->
+                                            withoutUnsafe(content);
+                                        default -> content;
+                                    });
                         }
                     }
                 }
@@ -47,6 +56,16 @@ final class JoinedJar {
         ByteArrayOutputStream trimmed = new ByteArrayOutputStream();
         defaults.store(trimmed, null);
         return trimmed.toByteArray();
+    }
+
+    /**
+     * Felix tries sun.misc.Unsafe for its URL handlers, which are off. The launcher script denies it that, but only after
+     * 20 ms of reflection. A name of the same length that no class has makes it give up at once, as on a JDK without it.
+     */
+    private static byte[] withoutUnsafe(byte[] classFile) {
+        return new String(classFile, ISO_8859_1)
+                .replace("sun.misc.Unsafe", "sun.misc.Absent")
+                .getBytes(ISO_8859_1);
     }
 
     private static void store(ZipOutputStream out, String name, byte[] content) throws IOException {

@@ -66,14 +66,14 @@ final class Library {
             Attributes indexed = new Attributes();
             for (String header : INDEXED_HEADERS) {
                 if (headers.getValue(header) != null) {
-                    indexed.putValue(header, withoutUses(headers.getValue(header)));
+                    indexed.putValue(header, forOneClassPath(headers.getValue(header)));
                 }
             }
             index.getEntries().put(name + ".jar", indexed);
             String imports = Objects.requireNonNullElse(headers.getValue("Import-Package"), "");
             imported.addAll(List.of(imports.split("[,;]", -1)));
         } else if (!name.equals(FELIX)) {
-            libraryPackages.add(withoutUses(headers.getValue("Export-Package")));
+            libraryPackages.add(forOneClassPath(headers.getValue("Export-Package")));
         }
     }
 
@@ -96,9 +96,12 @@ final class Library {
                 List.of(Long.toHexString(build.getValue()), String.join(" ", classPath)));
     }
 
-    /** These constraints keep apart two versions of a package, which one class path cannot have, and take time to solve. */
-    private static String withoutUses(String header) {
-        return header.replaceAll(";uses:=(\"[^\"]*\"|[^;,]*)", "");
+    /**
+     * Drops "uses" constraints and ranges of versions. They choose among versions of a package, of which one class path
+     * has only one, and Felix would spend time on them at each start.
+     */
+    private static String forOneClassPath(String header) {
+        return header.replaceAll(";uses:=(\"[^\"]*\"|[^;,]*)|;version=\"\\[[^\"]*\"", "");
     }
 
     private void copy(Path jar, String name) throws IOException {

@@ -126,10 +126,12 @@ class MpiTest {
     @Test
     void hpcc() throws IOException {
         Needs.file("/usr/bin/hpcc");
-        // Without an input file it takes a small problem of its own.
+        // One value a line after two of headings: a problem of size 256 in blocks of 32, on a grid of 1 by 2.
+        String input = "- - HPL.out 8 1 256 1 32 0 1 1 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 - 0 1 0 1\n";
+        Files.writeString(folder.resolve("hpccinf.txt"), input.replace(' ', '\n'));
         assertThat(run("-H node1,node2 hpcc").status()).isZero();
         assertThat(Files.readAllLines(folder.resolve("hpccoutf.txt")))
-                .contains("Success=1", "CommWorldProcs=2", "MPIRandomAccess_Errors=0")
+                .contains("Success=1", "CommWorldProcs=2", "HPL_N=256", "MPIRandomAccess_Errors=0")
                 .noneMatch(line -> line.contains("FAILED"));
     }
 

@@ -44,7 +44,7 @@ public final class Cli {
         session.close();
         if (Boolean.getBoolean("muster.training")) {
             // The JVM writes its start-up cache on the way out.
-            System.exit(status);
+            Runtime.getRuntime().halt(status);
         }
         ThisProcess.exit(status);
     }
@@ -56,9 +56,9 @@ public final class Cli {
         String command = arguments.getFirst().toString();
         List<Bytes> rest = arguments.subList(1, arguments.size());
         return switch (command) {
-            case "run" -> RunCommand.run(session, rest);
-            case "info" -> InfoCommand.run(session, rest);
-            case "daemon" -> DaemonCommand.run(session, rest);
+            case "run" -> RunCommand.run(session.prepared(), rest);
+            case "info" -> InfoCommand.run(session.prepared(), rest);
+            case "daemon" -> DaemonCommand.run(session.prepared(), rest);
             case "--help", "-help", "-h", "help" -> print(USAGE);
             case "--version", "-version", "-V" -> printVersion(session);
             default ->

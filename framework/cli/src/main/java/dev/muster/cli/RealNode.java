@@ -25,12 +25,12 @@ final class RealNode implements Node {
     private final List<Object> facilities;
     private final Map<String, Logger> logs = new ConcurrentHashMap<>();
 
-    RealNode(int index, EpollLoop loop, Settings settings, Environment environment, List<Object> facilities) {
+    RealNode(int index, Settings settings, Environment environment, List<Object> facilities) {
         this.self = ProcessName.daemon(index);
-        this.loop = loop;
         this.settings = settings;
         this.environment = environment;
         this.facilities = facilities;
+        this.loop = facility(EpollLoop.class);
     }
 
     @Override

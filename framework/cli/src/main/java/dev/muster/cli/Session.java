@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 
 /** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
 final class Session {
@@ -26,6 +27,7 @@ final class Session {
     private final Environment environment = ThisProcess.environment();
     private final Guardian guardian = new Guardian();
     private final ScratchFolders scratch = new ScratchFolders(guardian, environment);
+    private final CompletableFuture<List<Object>> facilities = new CompletableFuture<>();
 
     Session(Product product) {
         this.product = product;
@@ -75,18 +77,36 @@ final class Session {
         return catalog;
     }
 
+    /** Has a second thread do what can go beside the start of the OSGi framework. {@link #openNode} waits for it. */
+    Session prepared() {
+        new Thread(this::prepare, "muster-prepare").start();
+        return this;
+    }
+
+    private void prepare() {
+        try {
+            product.warmUp();
+            // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
+            Signals.restoreDefault(Signals.CHLD);
+            // The JVM's answer to Ctrl-\ is a thread dump.
+            Signals.restoreDefault(Signals.QUIT);
+            guardian.wake();
+            EpollLoop loop = new EpollLoop();
+            // Until there are ranks to pass them to, these must not end Muster.
+            Signals.handle(Signals.USR1, loop, () -> {});
+            Signals.handle(Signals.USR2, loop, () -> {});
+            Machine machine = new Machine(Cpus.allowedCores(), Cpus.allowed().cardinality());
+            scratch.removeStale();
+            facilities.complete(List.of(
+                    loop, guardian, scratch, machine, new Worker("muster-spawner", loop), new StandardStreams(loop)));
+        } catch (RuntimeException | Error e) {
+            facilities.completeExceptionally(e);
+        }
+    }
+
     /** Returns this process as a node. */
     RealNode openNode(int index, Settings settings) {
-        // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
-        Signals.restoreDefault(Signals.CHLD);
-        // The JVM's answer to Ctrl-\ is a thread dump.
-        Signals.restoreDefault(Signals.QUIT);
-        EpollLoop loop = new EpollLoop();
-        Machine machine = new Machine(Cpus.allowedCores(), Cpus.allowed().cardinality());
-        List<Object> facilities = List.of(
-                loop, guardian, scratch, machine, new Worker("muster-spawner", loop), new StandardStreams(loop));
-        scratch.removeStale();
-        return new RealNode(index, loop, settings, environment, facilities);
+        return new RealNode(index, settings, environment, facilities.join());
     }
 
     void close() {

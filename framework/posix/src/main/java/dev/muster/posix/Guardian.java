@@ -23,6 +23,7 @@ public final class Guardian {
     private int pid;
     private int orders = NOT_STARTED;
     private int sessions;
+    private boolean closed;
 
     /**
      * Says that ranks are about to be started, and how to know one that was not yet {@linkplain #watch watched}.
@@ -56,18 +57,28 @@ public final class Guardian {
 
     /** Removes the files. The guardian goes too, unless a session is left for it to end. */
     public synchronized void close() {
+        closed = true;
         for (Path file : files) {
             ScratchFolders.remove(file.toFile());
         }
         if (orders != NOT_STARTED && sessions == 0) {
+            orders = NOT_STARTED;
             Libc.KILL.call(pid, Signals.KILL);
             Libc.WAITPID.attempt(pid, 0, 0);
         }
     }
 
-    private synchronized void order(String line) {
-        if (orders == NOT_STARTED) {
+    /** Starts it ahead of need. */
+    public synchronized void wake() {
+        if (orders == NOT_STARTED && !closed) {
             start();
+        }
+    }
+
+    private synchronized void order(String line) {
+        wake();
+        if (closed) {
+            return;
         }
         try {
             Descriptors.writeFully(orders, Bytes.utf8(line + "\n"));

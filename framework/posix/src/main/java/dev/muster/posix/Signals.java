@@ -36,7 +36,7 @@ public final class Signals {
             Object handler = Proxy.newProxyInstance(
                     ClassLoader.getSystemClassLoader(), new Class<?>[] {handlerType}, (_, _, _) -> {
                         loop.post(action);
-                        return Boolean.TRUE;
+                        return true;
                     });
             Object named = signalType
                     .getConstructor(String.class)
