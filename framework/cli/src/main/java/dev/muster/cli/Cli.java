@@ -17,13 +17,27 @@ public final class Cli {
     private static final String USAGE = """
             Usage: muster COMMAND [ARGUMENT...]
 
-              run    Run a program as many ranks: muster run -n 4 hostname
-              info   Show the components and their parameters
+              run     Run a program as many ranks: muster run -n 4 hostname
+              info    Show the components and their parameters
+              doctor  Try each step of a launch on each host
+              ps      Show your running jobs
+              kill    End a job
 
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
-    private static final List<String> COMMANDS = List.of("run", "info");
+    private static final List<String> COMMANDS = List.of("run", "info", "doctor", "ps", "kill");
+
+    /** Ends a command that was only asked a question. */
+    static final class Answered extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final int status;
+
+        Answered(int status) {
+            this.status = status;
+        }
+    }
 
     private Cli() {}
 
@@ -37,6 +51,8 @@ public final class Cli {
         int status;
         try {
             status = dispatch(session, ThisProcess.arguments(argumentCount));
+        } catch (Answered e) {
+            status = e.status;
         } catch (RuntimeException | Error e) {
             System.err.print(StandardStreams.prefixed(explain(e)));
             status = Refusal.EXIT_STATUS;
@@ -58,6 +74,8 @@ public final class Cli {
         return switch (command) {
             case "run" -> RunCommand.run(session.prepared(), rest);
             case "info" -> InfoCommand.run(session.prepared(), rest);
+            case "ps" -> PsCommand.run(session, rest);
+            case "kill" -> KillCommand.run(session, rest);
             case "daemon" -> DaemonCommand.run(session.prepared(), rest);
             case "--help", "-help", "-h", "help" -> print(USAGE);
             case "--version", "-version", "-V" -> printVersion(session);

@@ -16,7 +16,6 @@ import dev.muster.runtime.Frameworks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
@@ -37,14 +36,12 @@ final class InfoCommand {
 
     static int run(Session session, List<Bytes> arguments) {
         List<Option> options = new ArrayList<>(Configuration.options());
-        options.add(Syntax.option("json", "", "Write JSON."));
+        options.add(Syntax.JSON);
         Syntax syntax = new Syntax("info", options, Set.of());
         List<String> words = new ArrayList<>();
         List<CommandLine> lines = syntax.parseAll(arguments, words);
-        OptionalInt answered = syntax.answerQuestions(session, lines, USAGE);
-        if (answered.isPresent()) {
-            return answered.getAsInt();
-        }
+        syntax.answerQuestions(session, lines, USAGE);
+
         if (words.size() > 2) {
             throw new Refusal(
                     "'" + words.get(2) + "' is one argument too many", "Name at most a framework and a component.");

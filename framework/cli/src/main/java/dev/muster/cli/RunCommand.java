@@ -7,7 +7,6 @@ import dev.muster.posix.Signals;
 import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
 import java.util.List;
-import java.util.OptionalInt;
 
 /** {@code muster run}: makes this process the head of a job. */
 final class RunCommand {
@@ -20,10 +19,8 @@ final class RunCommand {
 
     static int run(Session session, List<Bytes> arguments) {
         JobLine line = JobLine.parse("run", List.of(), arguments);
-        OptionalInt answered = line.syntax().answerQuestions(session, line.lines(), USAGE);
-        if (answered.isPresent()) {
-            return answered.getAsInt();
-        }
+        line.syntax().answerQuestions(session, line.lines(), USAGE);
+
         line.requirePrograms();
         Configuration configuration = Configuration.load(session, line.lines());
         JobRequest request = JobOptions.request(line, session.environment(), configuration.forRanks());
@@ -41,6 +38,7 @@ final class RunCommand {
                     node.loop().stop();
                 });
         handleSignals(node.loop(), head);
+        new ControlSocket(node.loop(), head, request).serve();
         node.loop().post(() -> head.start(new ThisMachine(node.hostName())));
         node.loop().run();
         return status[0];

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
@@ -25,6 +24,8 @@ final class Syntax {
      * @param endedByDashes whether the last of those was {@code --}
      */
     record Parsed(CommandLine line, int length, boolean endedByDashes) {}
+
+    static final Option JSON = option("json", "", "Write JSON.");
 
     private static final int HELP_COLUMN = 30;
 
@@ -135,13 +136,13 @@ final class Syntax {
         return lines;
     }
 
-    /** Answers {@code --help} or {@code --version}, and returns the exit status, if either was given. */
-    OptionalInt answerQuestions(Session session, List<CommandLine> lines, String usage) {
+    /** Ends the command with the answer to {@code --help} or {@code --version}, if either was given. */
+    void answerQuestions(Session session, List<CommandLine> lines, String usage) {
         if (has(lines, "version")) {
-            return OptionalInt.of(Cli.printVersion(session));
+            throw new Cli.Answered(Cli.printVersion(session));
         }
         if (!has(lines, "help", "h")) {
-            return OptionalInt.empty();
+            return;
         }
         StringBuilder text = new StringBuilder(usage).append('\n');
         for (Option option : options.getOptions()) {
@@ -153,7 +154,7 @@ final class Syntax {
                         .append('\n');
             }
         }
-        return OptionalInt.of(Cli.print(text.toString()));
+        throw new Cli.Answered(Cli.print(text.toString()));
     }
 
     /** Adds to {@code values} one that is part of the argument. */

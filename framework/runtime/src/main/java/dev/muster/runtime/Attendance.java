@@ -1,34 +1,92 @@
 package dev.muster.runtime;
 
-import dev.muster.core.Refusal;
-import dev.muster.errmgr.Failure;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
 
-/** Notices when a rank here waits for one, anywhere, that has exited without coming to the same fence. */
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireWriter;
+import dev.muster.errmgr.Failure;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps count of a node's fences. It notices a rank here that waits long, or for one that has exited. */
 final class Attendance {
+    private final Node node;
+    private final Router router;
     private final JobSpec spec;
     private final Consumer<Failure> fail;
+    private final Map<String, NodeStatus.FenceSeries> fences = new LinkedHashMap<>();
+    private int openFences;
     private int mostArrivals;
     private int departedRank;
     private int departedArrivals = Integer.MAX_VALUE;
     private boolean reported;
+    private Loop.@Nullable Timer longWait;
 
-    Attendance(Router router, JobSpec spec, Consumer<Failure> fail) {
+    Attendance(Node node, Router router, JobSpec spec, Consumer<Failure> fail) {
+        this.node = node;
+        this.router = router;
         this.spec = spec;
         this.fail = fail;
         router.listen(Tags.RANK_DEPARTED, (head, message) -> {
             departedRank = message.integer();
             departedArrivals = message.integer();
-            check();
+            checkForDeparted();
         });
     }
 
     void arrived(LocalRank rank) {
-        mostArrivals = Math.max(mostArrivals, ++rank.arrivals);
-        check();
+        if (++rank.arrivals > mostArrivals) {
+            mostArrivals = rank.arrivals;
+            restartClock(true);
+            checkForDeparted();
+        }
     }
 
-    private void check() {
+    /** All of the node's participants have come. */
+    void enteredFence(String series, Ranges participants) {
+        NodeStatus.FenceSeries before =
+                fences.getOrDefault(series, new NodeStatus.FenceSeries(series, participants, 0, 0));
+        fences.put(series, new NodeStatus.FenceSeries(series, participants, before.entered() + 1, before.ended()));
+        openFences++;
+        if (longWait == null) {
+            restartClock(true);
+        }
+    }
+
+    void leftFence(String series) {
+        NodeStatus.FenceSeries before = requireNonNull(fences.get(series));
+        fences.put(
+                series,
+                new NodeStatus.FenceSeries(series, before.participants(), before.entered(), before.ended() + 1));
+        restartClock(--openFences > 0);
+    }
+
+    List<NodeStatus.FenceSeries> fences() {
+        return List.copyOf(fences.values());
+    }
+
+    private void restartClock(boolean waiting) {
+        if (longWait != null) {
+            longWait.cancel();
+            longWait = null;
+        }
+        Duration patience = node.get(Frameworks.FENCE_WARNING);
+        if (waiting && patience.isPositive()) {
+            longWait = node.loop().after(patience, () -> {
+                longWait = null;
+                router.tellHead(Tags.LONG_WAIT, new WireWriter());
+            });
+        }
+    }
+
+    private void checkForDeparted() {
         if (mostArrivals > departedArrivals && !reported) {
             reported = true;
             fail.accept(spec.failure(

@@ -18,6 +18,8 @@ import java.util.List;
 
 /** The frameworks that the runtime uses, and the parameters that are its own. */
 public final class Frameworks {
+    static final Parameter<Duration> FENCE_WARNING = Parameter.seconds(
+            "pmi_base_fence_warning", 10, "Seconds after which a fence that waits says for whom; 0 is never");
     public static final Parameter<Duration> LAUNCH_TIMEOUT =
             Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
 
@@ -28,7 +30,7 @@ public final class Frameworks {
     public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
-    public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of());
+    public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING));
     public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of());
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
 

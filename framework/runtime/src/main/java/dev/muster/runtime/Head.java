@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Predicate;
@@ -49,6 +50,7 @@ public final class Head {
     private JobState state = JobState.PREPARING;
     private @Nullable RunningJob job;
     private @Nullable OutputCollector output;
+    private @Nullable JobEvents news;
     private Runnable outputClosed = () -> {};
     private boolean impatient;
     private boolean outputStuck;
@@ -114,7 +116,7 @@ public final class Head {
     public void interrupt(int status, String why) {
         boolean again = impatient;
         if (!again) {
-            summary.add(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""));
+            note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""));
             impatient = true;
             watchForStuckOutput();
         }
@@ -138,6 +140,29 @@ public final class Head {
         } else {
             stopped.run();
         }
+    }
+
+    public void status(Consumer<JobStatus> asker) {
+        String name = state.name().toLowerCase(Locale.ROOT);
+        if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
+            job.survey(survey -> asker.accept(new JobStatus(name, "", survey.ranks())));
+        } else {
+            asker.accept(new JobStatus(
+                    name, state == JobState.PREPARING ? awaitedDaemons() : "its output to be read", List.of()));
+        }
+    }
+
+    /** Returns whether the failure is news. */
+    private boolean note(Failure failure) {
+        boolean fresh = summary.add(failure);
+        if (fresh && news != null) {
+            news.failed(failure);
+        }
+        return fresh;
+    }
+
+    private String awaitedDaemons() {
+        return "the daemons of " + HostNames.sorted(fleet.awaitedHosts());
     }
 
     private void prepare(Runnable step) {
@@ -169,6 +194,7 @@ public final class Head {
             sinks.add(iof.component().open(node, wanted, events));
         }
         output = new OutputCollector(daemon.router(), sinks, spec.outputWindow());
+        news = new JobEvents(daemon.router(), sinks, spec);
         fleet.wire();
         job = new RunningJob(daemon, fleet, spec, terminal, events);
         on(JobState.Event.LAUNCHED);
@@ -197,6 +223,9 @@ public final class Head {
     }
 
     private void close() {
+        if (news != null) {
+            news.ended(summary.exitStatus());
+        }
         Countdown both = new Countdown(2, () -> on(JobState.Event.CLOSED));
         outputClosed = new Countdown(1, both);
         if (output == null || outputStuck) {
@@ -240,10 +269,16 @@ public final class Head {
     }
 
     private void timedOut() {
-        if (!impatient) {
-            interrupt(
-                    TIMED_OUT,
-                    "the job ran out of time\nGive --timeout more seconds, or look at what it was waiting for.");
+        Consumer<String> end = standing -> {
+            if (!impatient) {
+                interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
+            }
+        };
+        if (state == JobState.RUNNING) {
+            requireNonNull(job)
+                    .survey(survey -> end.accept((survey.isWaiting() ? " in a fence\n" : "\n") + survey.describe()));
+        } else {
+            end.accept(state == JobState.PREPARING ? " while waiting for " + awaitedDaemons() : "");
         }
     }
 
@@ -279,7 +314,7 @@ public final class Head {
 
         @Override
         public void failed(Failure failure) {
-            if (summary.add(failure) && state == JobState.RUNNING) {
+            if (note(failure) && state == JobState.RUNNING) {
                 errmgr.accept(failure);
             }
         }

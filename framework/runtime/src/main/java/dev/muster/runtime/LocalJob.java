@@ -14,6 +14,7 @@ import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
+import dev.muster.oob.Lane;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,6 +52,7 @@ final class LocalJob implements LocalRanks.Listener {
                 Tags.END,
                 (head, message) -> end(Duration.ofMillis(message.number()), Duration.ofMillis(message.number())));
         router.listen(Tags.SIGNAL, (head, message) -> signal(message.choice(RankSignal.class)));
+        router.listen(Tags.SURVEY, (head, message) -> answerSurvey(message.number()));
         if (!ranks.isEmpty()) {
             node.loop().post(() -> launch(daemon.selector()));
         }
@@ -112,10 +114,29 @@ final class LocalJob implements LocalRanks.Listener {
         }
     }
 
+    private void answerSurvey(long round) {
+        Map<Integer, LocalRanks.Usage> usage = processes == null ? Map.of() : processes.usage();
+        List<NodeStatus.Rank> statuses = new ArrayList<>();
+        for (LocalRank rank : ranks.values()) {
+            statuses.add(rank.status(usage.getOrDefault(rank.rank, new LocalRanks.Usage(0, 0, false))));
+        }
+        WireWriter answer = new WireWriter().number(round);
+        new NodeStatus(statuses, pmi.fences()).write(answer);
+        router.tellHead(Tags.STATUS, answer);
+    }
+
+    /** In the lane of the rank's output, so that it keeps its place beside that. */
+    private void announce(String tag, int rank, int value) {
+        router.send(
+                Router.HEAD,
+                tag,
+                Lane.BULK,
+                new WireWriter().number(rank).number(value).toBytes());
+    }
+
     private void fail(Failure failure) {
         if (failure.kind() == Failure.Kind.RANK_ABORTED && processes != null) {
-            // MPICH 5 returns from MPI_Abort. Killed at once, the rank would make its peers fail with errors of their
-            // own.
+            // MPICH 5 returns from MPI_Abort. Killed at once, it would make its peers fail in ways of their own.
             processes.freeze(failure.ranks().toArray()[0]);
         }
         WireWriter message = new WireWriter();
@@ -128,6 +149,7 @@ final class LocalJob implements LocalRanks.Listener {
         LocalRank local = requireNonNull(ranks.get(rank));
         local.pid = pid;
         local.on(RankState.Event.STARTED);
+        announce(Tags.RANK_STARTED, rank, pid);
         pmi.attach(rank, streams.pmi());
         output.add(rank, streams);
         if (streams.input() != null) {
@@ -173,6 +195,7 @@ final class LocalJob implements LocalRanks.Listener {
         }
         pmi.detach(local.rank);
         input.remove(local.rank);
+        output.afterOutputOf(local.rank, () -> announce(Tags.RANK_FINISHED, local.rank, exit.status()));
         reportExit(local);
     }
 

@@ -1,5 +1,8 @@
 package dev.muster.runtime;
 
+import dev.muster.odls.LocalRanks;
+import java.util.Locale;
+
 /** What a daemon knows of one of its ranks. */
 final class LocalRank {
     final int rank;
@@ -8,6 +11,9 @@ final class LocalRank {
 
     /** Whether it is between the start and the end of a PMI conversation. */
     boolean initialized;
+
+    /** Whether it has ever begun one. */
+    boolean connected;
 
     /** How many points it has come to that all ranks must come to. */
     int arrivals;
@@ -19,5 +25,12 @@ final class LocalRank {
     RankState on(RankState.Event event) {
         state = state.after(event);
         return state;
+    }
+
+    NodeStatus.Rank status(LocalRanks.Usage usage) {
+        String name = state == RankState.RUNNING && usage.stopped()
+                ? "stopped"
+                : state.name().toLowerCase(Locale.ROOT);
+        return new NodeStatus.Rank(rank, pid, name, usage.cpuMs(), usage.residentKb(), connected, arrivals);
     }
 }

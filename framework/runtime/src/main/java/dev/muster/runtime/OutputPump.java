@@ -10,8 +10,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,8 @@ final class OutputPump {
     private final Router router;
     private final Set<RankStream> open = new LinkedHashSet<>();
     private final Deque<RankStream> stalled = new ArrayDeque<>();
+    private final Map<Integer, Integer> openOfRank = new HashMap<>();
+    private final Map<Integer, Runnable> afterOutput = new HashMap<>();
     private long credit;
     private boolean finishing;
 
@@ -50,6 +55,24 @@ final class OutputPump {
         if (streams.errors() != null) {
             new RankStream(rank, true, streams.errors());
         }
+    }
+
+    /** Calls back when all of the rank's output has been sent. */
+    void afterOutputOf(int rank, Runnable callback) {
+        if (openOfRank.containsKey(rank)) {
+            afterOutput.put(rank, callback);
+        } else {
+            callback.run();
+        }
+    }
+
+    private void closed(RankStream stream) {
+        open.remove(stream);
+        if (openOfRank.merge(stream.rank, -1, Integer::sum) == 0) {
+            openOfRank.remove(stream.rank);
+            Optional.ofNullable(afterOutput.remove(stream.rank)).ifPresent(Runnable::run);
+        }
+        reportIfEnded();
     }
 
     /** Sends what the pipes still hold, and then word that this was all. */
@@ -83,6 +106,7 @@ final class OutputPump {
             this.errors = errors;
             this.pipe = pipe;
             open.add(this);
+            openOfRank.merge(rank, 1, Integer::sum);
             pipe.onReadable(this::readOnce);
         }
 
@@ -118,8 +142,7 @@ final class OutputPump {
             if (data == null || (draining && data.isEmpty())) {
                 sendLine();
                 pipe.close();
-                open.remove(this);
-                reportIfEnded();
+                closed(this);
                 return false;
             }
             drainedBytes += draining ? data.length() : 0;

@@ -55,7 +55,7 @@ final class PmiService {
         this.position = spec.daemons().indexOf(router.self());
         this.ranks = ranks;
         this.fail = fail;
-        this.attendance = new Attendance(router, spec, fail);
+        this.attendance = new Attendance(node, router, spec, fail);
         router.listen(Tags.PMI_QUESTION, (from, message) -> node.loop().post(() -> answer(from, message)));
         router.listen(Tags.PMI_ANSWER, (from, message) -> {
             Consumer<Bytes> asker = openQuestions.remove(message.number());
@@ -98,6 +98,10 @@ final class PmiService {
 
     void detach(int rank) {
         requireNonNull(sockets.remove(rank)).close();
+    }
+
+    List<NodeStatus.FenceSeries> fences() {
+        return attendance.fences();
     }
 
     void close() {
@@ -149,7 +153,9 @@ final class PmiService {
 
         @Override
         public void initialized(int rank) {
-            requireNonNull(ranks.get(rank)).initialized = true;
+            LocalRank local = requireNonNull(ranks.get(rank));
+            local.initialized = true;
+            local.connected = true;
         }
 
         @Override
@@ -175,7 +181,12 @@ final class PmiService {
                     daemons.add(spec.daemonOf(rank));
                 }
             }
-            collectives.allgather(new Group(protocol + " " + participants, Ranges.of(daemons)), contribution, done);
+            String series = protocol + " " + participants;
+            attendance.enteredFence(series, participants);
+            collectives.allgather(new Group(series, Ranges.of(daemons)), contribution, all -> {
+                attendance.leftFence(series);
+                done.accept(all);
+            });
         }
 
         @Override

@@ -8,6 +8,7 @@ import dev.muster.oob.Lane;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The head's side of a job that has been launched: it hears the daemons, and tells them what to do. */
@@ -35,6 +36,10 @@ final class RunningJob {
     private final RollCall ranksGone;
     private final RollCall outputEnded;
     private final Set<String> warnings = new HashSet<>();
+    private final Surveyor surveyor;
+    private String lastWait = "";
+    private boolean waitLookedInto;
+    private boolean ending;
     private RollCall stopped;
     private @Nullable Runnable whenStopped;
     private int exitedRanks;
@@ -63,7 +68,14 @@ final class RunningJob {
                 terminal.say(fleet.hostOf(daemon) + ": " + warning);
             }
         });
+        surveyor = new Surveyor(loop, router, fleet, spec);
+        Duration longWait = head.node().get(Frameworks.FENCE_WARNING);
+        router.listen(Tags.LONG_WAIT, (daemon, message) -> lookIntoWait(longWait, terminal));
         router.broadcast(Tags.LAUNCH, Lane.CONTROL, spec.encode());
+    }
+
+    void survey(Consumer<Survey> asker) {
+        surveyor.survey(asker);
     }
 
     void signal(RankSignal signal) {
@@ -81,6 +93,7 @@ final class RunningJob {
 
     /** Ends what is left of the ranks. Calling again can only make that sooner. */
     void end(boolean patiently, Duration grace) {
+        ending = true;
         input.stop();
         Duration patience = patiently ? PATIENCE : Duration.ZERO;
         router.broadcast(
@@ -110,8 +123,21 @@ final class RunningJob {
         }
     }
 
-    boolean allRanksExited() {
-        return exitedRanks == spec.namespace().size();
+    /** Every daemon in the fence says so, which leads to one survey. */
+    private void lookIntoWait(Duration waited, UserTerminal terminal) {
+        if (waitLookedInto || ending) {
+            return;
+        }
+        waitLookedInto = true;
+        loop.after(waited.dividedBy(2), () -> waitLookedInto = false);
+        survey(survey -> {
+            String wait = survey.describe();
+            if (survey.isWaiting() && !ending && !wait.equals(lastWait)) {
+                lastWait = wait;
+                terminal.say(
+                        "a fence is taking long, and the job goes on (--mca pmi_base_fence_warning SECONDS)\n" + wait);
+            }
+        });
     }
 
     private void heard(RollCall call, int daemon) {
@@ -129,7 +155,7 @@ final class RunningJob {
 
     private void rankExited(int rank, boolean well, int arrivals) {
         exitedRanks++;
-        if (allRanksExited()) {
+        if (exitedRanks == spec.namespace().size()) {
             listener.happened(JobState.Event.RANKS_EXITED);
         }
         if (well && arrivals < fewestArrivals) {

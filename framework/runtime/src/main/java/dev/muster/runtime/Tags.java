@@ -16,6 +16,7 @@ final class Tags {
     static final String SIGNAL = "signal";
     static final String END = "end";
     static final String RANK_DEPARTED = "departed";
+    static final String SURVEY = "survey";
     static final String INPUT = "in";
     static final String OUTPUT_CREDIT = "out.credit";
 
@@ -25,6 +26,10 @@ final class Tags {
     static final String WARNING = "warning";
     static final String RANKS_GONE = "gone";
     static final String SIGNALLED = "signalled";
+    static final String STATUS = "status";
+    static final String LONG_WAIT = "slow";
+    static final String RANK_STARTED = "started";
+    static final String RANK_FINISHED = "finished";
     static final String OUTPUT = "out";
     static final String OUTPUT_ENDED = "out.end";
     static final String INPUT_CREDIT = "in.credit";

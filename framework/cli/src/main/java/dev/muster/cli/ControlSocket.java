@@ -1,0 +1,89 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Loop;
+import dev.muster.posix.Descriptors;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.FdConduit;
+import dev.muster.posix.Signals;
+import dev.muster.posix.Sockets;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.Head;
+import dev.muster.runtime.JobRequest;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where {@code muster ps} and {@code muster kill} reach a job's head: a Unix socket in the abstract namespace, which
+ * needs no file and goes with the process. Each end hangs up on any user but its own. A request is one letter, and the
+ * answer ends with the connection.
+ */
+final class ControlSocket {
+    static final char STATUS = 's';
+    static final char KILL = 'k';
+
+    private static final int MAX_CLIENTS = 32;
+    private static final Duration TIME_TO_ASK = Duration.ofSeconds(5);
+
+    private final EpollLoop loop;
+    private final Head head;
+    private final JobRequest request;
+    private final long startNs;
+    private final int listener;
+    private int silentClients;
+
+    ControlSocket(EpollLoop loop, Head head, JobRequest request) {
+        this.loop = loop;
+        this.head = head;
+        this.request = request;
+        this.startNs = loop.nowNs();
+        listener = Sockets.listenOnName(namePrefix() + request.conditions().job() + "/" + ThisProcess.id());
+    }
+
+    /** What the names of this user's sockets start with. The job and the head's process id follow. */
+    static String namePrefix() {
+        return "muster/" + ThisProcess.user() + "/";
+    }
+
+    void serve() {
+        loop.watch(listener, EpollLoop.READABLE, this::accept);
+    }
+
+    private void accept() {
+        int socket = Sockets.accept(listener);
+        if (socket < 0) {
+            return;
+        }
+        if (Sockets.peerUser(socket) != ThisProcess.user() || silentClients >= MAX_CLIENTS) {
+            Descriptors.close(socket);
+            return;
+        }
+        silentClients++;
+        Conduit client = FdConduit.socket(loop, socket);
+        Loop.Timer deadline = loop.after(TIME_TO_ASK, () -> answer(client, null));
+        client.onReadable(() -> {
+            Bytes asked = client.read();
+            if (asked == null || !asked.isEmpty()) {
+                deadline.cancel();
+                answer(client, asked);
+            }
+        });
+    }
+
+    private void answer(Conduit client, @Nullable Bytes asked) {
+        silentClients--;
+        client.onReadable(null);
+        if (asked != null && asked.at(0) == STATUS) {
+            head.status(status -> {
+                client.write(StatusJson.of(request, Duration.ofNanos(loop.nowNs() - startNs), status));
+                client.whenWritten(client::close);
+            });
+        } else if (asked != null && asked.at(0) == KILL) {
+            // The connection ends with this process, which is how the client knows.
+            head.interrupt(128 + Signals.TERM, "the job was ended by 'muster kill'");
+        } else {
+            client.close();
+        }
+    }
+}

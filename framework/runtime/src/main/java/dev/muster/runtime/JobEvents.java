@@ -1,0 +1,71 @@
+package dev.muster.runtime;
+
+import dev.muster.core.HostList;
+import dev.muster.core.Namespace;
+import dev.muster.errmgr.Failure;
+import dev.muster.iof.JobEvent;
+import dev.muster.iof.Sink;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Tells the sinks what happens to a job. */
+final class JobEvents {
+    private final List<Sink> sinks;
+
+    JobEvents(Router router, List<Sink> sinks, JobSpec spec) {
+        this.sinks = new ArrayList<>(sinks);
+        Namespace namespace = spec.namespace();
+        emit(
+                "jobStart",
+                "job",
+                spec.conditions().job(),
+                "size",
+                namespace.size(),
+                "hosts",
+                HostList.of(namespace.nodes()).toString());
+        router.listen(Tags.RANK_STARTED, (daemon, message) -> {
+            int rank = message.integer();
+            emit("rankStart", "rank", rank, "host", namespace.hostOf(rank), "pid", message.integer());
+        });
+        router.listen(Tags.RANK_FINISHED, (daemon, message) -> {
+            int rank = message.integer();
+            emit("rankExit", "rank", rank, "host", namespace.hostOf(rank), "status", message.integer());
+        });
+    }
+
+    void failed(Failure failure) {
+        emit(
+                "failure",
+                "kind",
+                failure.kind().name().toLowerCase(Locale.ROOT).replace('_', '-'),
+                "status",
+                failure.status(),
+                "ranks",
+                failure.ranks().toString(),
+                "host",
+                failure.host(),
+                "message",
+                failure.what());
+    }
+
+    /** The last event. */
+    void ended(int status) {
+        emit("jobEnd", "status", status);
+        sinks.clear();
+    }
+
+    private void emit(String name, Object... namesAndValues) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            fields.put((String) namesAndValues[i], namesAndValues[i + 1]);
+        }
+        JobEvent event = new JobEvent(name, Instant.now(), fields);
+        for (Sink sink : sinks) {
+            sink.event(event);
+        }
+    }
+}
