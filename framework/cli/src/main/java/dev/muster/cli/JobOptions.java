@@ -6,6 +6,7 @@ import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Setting;
 import dev.muster.odls.Conditions;
+import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Limit;
 import dev.muster.posix.Programs;
 import dev.muster.posix.StandardStreams;
@@ -96,7 +97,7 @@ final class JobOptions {
     private static Conditions conditions(List<CommandLine> lines) {
         Map<String, Long> limits = new HashMap<>();
         for (Limit limit : Limit.values()) {
-            limits.put(limit.name(), limit.soft());
+            limits.put(limit.name(), limit == Limit.OPEN_FILES ? DescriptorLimit.forChildren() : limit.soft());
         }
         return new Conditions(
                 HexFormat.of().formatHex(ThisProcess.random(JOB_ID_BYTES).toArray()),

@@ -53,12 +53,17 @@ final class RunCommand {
         }
         Signals.handle(Signals.USR1, loop, () -> head.signal(RankSignal.USR1));
         Signals.handle(Signals.USR2, loop, () -> head.signal(RankSignal.USR2));
-        Signals.handle(
-                Signals.TSTP,
-                loop,
-                () -> head.stop(() -> {
+        // A script that runs Muster stops at once, so "fg" can come while the ranks are still being stopped.
+        boolean[] stopWanted = {false};
+        Signals.handle(Signals.CONT, loop, () -> stopWanted[0] = false);
+        Signals.handle(Signals.TSTP, loop, () -> {
+            stopWanted[0] = true;
+            head.stop(() -> {
+                if (stopWanted[0]) {
                     Signals.stopSelf();
-                    head.signal(RankSignal.CONT);
-                }));
+                }
+                head.signal(RankSignal.CONT);
+            });
+        });
     }
 }

@@ -4,6 +4,7 @@ import dev.muster.core.Environment;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Settings;
 import dev.muster.posix.Cpus;
+import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.ScratchFolders;
@@ -86,6 +87,7 @@ final class Session {
     private void prepare() {
         try {
             product.warmUp();
+            DescriptorLimit.reserveForStart();
             // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
             Signals.restoreDefault(Signals.CHLD);
             // The JVM's answer to Ctrl-\ is a thread dump.

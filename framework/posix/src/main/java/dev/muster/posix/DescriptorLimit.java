@@ -15,17 +15,33 @@ public final class DescriptorLimit {
     private static final int F_DUPFD_CLOEXEC = 1030;
     private static final long NOT_RAISED = 0;
 
+    /** Enough for Muster to get as far as working out what the job needs. */
+    private static final int TO_START = 48;
+
+    /** A daemon never lowers its own limit below this: it may have that many files open already. */
+    private static final int USUAL = 1024;
+
     private static long childrensLimit = NOT_RAISED;
 
     private DescriptorLimit() {}
 
+    /** Raises a soft limit under which Muster could not even start, or refuses. */
+    public static synchronized void reserveForStart() {
+        if (Limit.OPEN_FILES.soft() < TO_START) {
+            makeRoomFor(TO_START);
+        }
+    }
+
     /** Makes room for that many more descriptors, or refuses. */
     public static synchronized void reserve(int count) {
-        long needed = requireNonNull(new File("/proc/self/fd").list()).length + (long) count;
+        makeRoomFor(requireNonNull(new File("/proc/self/fd").list()).length + (long) count);
+    }
+
+    private static void makeRoomFor(long needed) {
         long hard = Limit.OPEN_FILES.hard();
         if (needed > hard) {
             throw new Refusal(
-                    "Muster needs " + needed + " file descriptors here, and the hard limit is " + hard,
+                    "Muster needs at least " + needed + " file descriptors here, and the hard limit is " + hard,
                     "Raise it (ulimit -Hn), or put fewer ranks on each node.");
         }
         if (childrensLimit == NOT_RAISED && needed > Limit.OPEN_FILES.soft()) {
@@ -36,10 +52,11 @@ public final class DescriptorLimit {
 
     /** Sets the soft limit that children get, as far as the hard one allows. */
     public static synchronized void setForChildren(long soft) {
-        if (childrensLimit == NOT_RAISED) {
+        if (childrensLimit == NOT_RAISED && soft >= Math.min(USUAL, Limit.OPEN_FILES.soft())) {
             Limit.OPEN_FILES.setSoft(soft);
         } else {
             childrensLimit = Math.min(soft, Limit.OPEN_FILES.hard());
+            Limit.OPEN_FILES.setSoft(Long.MAX_VALUE);
         }
     }
 

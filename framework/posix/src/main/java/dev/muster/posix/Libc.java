@@ -66,6 +66,7 @@ public enum Libc {
     SHUTDOWN,
     SIGABBREV_NP,
     SIGNAL,
+    SIGRELSE,
     SOCKET,
     SOCKETPAIR,
     STRERROR,

@@ -42,6 +42,8 @@ public final class Signals {
                     .getConstructor(String.class)
                     .newInstance(name(signal).substring("SIG".length()));
             signalType.getMethod("handle", signalType, handlerType).invoke(null, named, handler);
+            // The caller may have left it blocked.
+            Libc.SIGRELSE.call(signal);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot handle " + name(signal), e);
         }

@@ -4,9 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import java.io.FileInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -17,6 +14,7 @@ public final class Spawn {
     private static final int SETSIGDEF = 0x04;
     private static final int SETSIGMASK = 0x08;
     private static final int SETSID = 0x80;
+    private static final int SAMPLE_BYTES = 80;
     private static final Bytes SHELL = Bytes.utf8("/bin/sh");
 
     private Spawn() {}
@@ -77,10 +75,15 @@ public final class Spawn {
     }
 
     private static boolean isText(Bytes file) {
-        try (InputStream in = new FileInputStream(file.toString())) {
-            return Bytes.wrap(in.readNBytes(80)).indexOf('\0', 0) < 0;
-        } catch (IOException e) {
-            return false;
+        try (Arena arena = Arena.ofConfined()) {
+            int descriptor = Libc.OPEN.attempt(Native.string(arena, file), Descriptors.READ_ONLY | Descriptors.CLOEXEC);
+            if (descriptor < 0) {
+                return false;
+            }
+            long start = arena.allocate(SAMPLE_BYTES).address();
+            int count = Libc.READ.attempt(descriptor, start, SAMPLE_BYTES);
+            Descriptors.close(descriptor);
+            return count >= 0 && Native.read(start, count).indexOf('\0', 0) < 0;
         }
     }
 }

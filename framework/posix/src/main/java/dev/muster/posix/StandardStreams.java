@@ -45,7 +45,9 @@ public final class StandardStreams {
                 Refusal reason = new Refusal(
                         "cannot write to standard " + (stream == OUTPUT ? "output: " : "error: ")
                                 + Errno.describe(error),
-                        "Output was lost. Free some room, or send it elsewhere.");
+                        error == Errno.EBADF
+                                ? "Output was lost. To discard it, send it to /dev/null."
+                                : "Output was lost. Free some room, or send it elsewhere.");
                 loop.post(() -> failed.accept(reason));
             }
             loop.post(done);

@@ -1,0 +1,122 @@
+package dev.muster.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.WireWriter;
+import dev.muster.odls.RankStreams;
+import dev.muster.testkit.TestConduit;
+import dev.muster.testkit.VirtualLoop;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class OutputPumpTest {
+    private static final int WINDOW = 4 << 20;
+    private static final String END = "end";
+
+    private final VirtualLoop loop = new VirtualLoop();
+    private final Router router = LoneRouter.on(loop);
+    private final OutputPump pump = new OutputPump(loop, router, WINDOW);
+    private final List<String> sent = new ArrayList<>();
+    private final TestConduit first = new TestConduit(loop);
+    private final TestConduit firstErrors = new TestConduit(loop);
+    private final TestConduit second = new TestConduit(loop);
+
+    @BeforeEach
+    void connect() {
+        router.listen(
+                Tags.OUTPUT,
+                (_, message) -> sent.add(message.integer() + (message.flag() ? "!" : ":") + message.rest()));
+        router.listen(Tags.OUTPUT_ENDED, (_, _) -> sent.add(END));
+        pump.add(0, new RankStreams(null, first, firstErrors, new TestConduit(loop)));
+        pump.add(1, new RankStreams(null, second, null, new TestConduit(loop)));
+    }
+
+    @Test
+    void linesGoAtOnceAndWhole() {
+        write(first, "left", 50);
+        write(second, "a\nb\nc", 0);
+        write(firstErrors, "oops\n", 0);
+        write(first, "right\n", 0);
+        assertThat(sent).containsExactly("1:a\nb\n", "0!oops\n", "0:leftright\n");
+    }
+
+    @Test
+    void aPartialLineGoes150MsAfterItsFirstByte() {
+        write(first, "1%\r", 100);
+        write(first, "2%\r", 49);
+        assertThat(sent).isEmpty();
+        loop.advance(Duration.ofMillis(1));
+        assertThat(sent).containsExactly("0:1%\r2%\r");
+    }
+
+    @Test
+    void eachLineHasItsOwnAge() {
+        write(first, "a", 100);
+        write(first, "\nb", 149);
+        assertThat(sent).containsExactly("0:a\n");
+    }
+
+    @Test
+    void anOldLineWaitsForWhatCanStillBeRead() {
+        loop.after(OutputPump.MAX_LINE_AGE, () -> first.feed(Bytes.utf8("right\n")));
+        write(first, "left", 150);
+        assertThat(sent).containsExactly("0:leftright\n");
+    }
+
+    @Test
+    void aPartialLineGoesOnceItIsAMebibyteLong() {
+        write(first, "x".repeat((1 << 20) - 1), 0);
+        assertThat(sent).isEmpty();
+        write(first, "x", 0);
+        assertThat(sent).extracting(String::length).containsExactly(2 + (1 << 20));
+    }
+
+    @Test
+    void timeSpentStalledDoesNotAgeALine() {
+        write(first, "left", 100);
+        useUpCredit();
+        loop.advance(Duration.ofMinutes(1));
+        grantCredit();
+        loop.advance(Duration.ofMillis(149));
+        assertThat(sent).isEmpty();
+        write(first, "right\n", 0);
+        assertThat(sent).containsExactly("0:leftright\n");
+    }
+
+    @Test
+    void theEndWaitsForCreditAndFollowsAllOutputEvenOfPipesThatStayOpen() {
+        useUpCredit();
+        write(first, "a\nb", 0);
+        pump.finish();
+        loop.advance(Duration.ofMinutes(1));
+        assertThat(sent).isEmpty();
+        grantCredit();
+        loop.settle();
+        assertThat(sent).containsExactly("0:a\n", "0:b", END);
+    }
+
+    @Test
+    void aStreamThatEndsGivesUpItsPartialLine() {
+        first.endInput();
+        write(first, "last", 0);
+        assertThat(sent).containsExactly("0:last");
+    }
+
+    private void write(TestConduit pipe, String text, int thenWaitMs) {
+        pipe.feed(Bytes.utf8(text));
+        loop.advance(Duration.ofMillis(thenWaitMs));
+    }
+
+    private void useUpCredit() {
+        write(second, "\n".repeat(WINDOW), 0);
+        sent.clear();
+    }
+
+    private void grantCredit() {
+        router.tellHead(Tags.OUTPUT_CREDIT, new WireWriter().number(WINDOW));
+    }
+}
