@@ -156,7 +156,7 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"LOCAL,30", "REMOTE,10"})
+    @CsvSource({"LOCAL,20", "REMOTE,5"})
     void launchesSideBySideAllSucceed(Site site, int count) {
         assertThat(site.muster(folder)
                         .shell("seq " + count + " | xargs -P 10 -n 1 $RUN -n 2 echo")

@@ -127,8 +127,8 @@ class StreamsTest {
     @ValueSource(strings = {"head:2", "node1,node2"})
     void aMessageJustBeforeMpiAbortArrivesBeforeTheSummary(String hosts) {
         Needs.file("/usr/lib/python3/dist-packages/mpi4py");
-        Run.Result result = Cluster.head().shell("muster run -H " + hosts + " " + Mpi.QUICK + """
-                \s/usr/bin/python3 -c 'import os; from mpi4py.MPI import COMM_WORLD as world
+        Run.Result result = Cluster.head().shell("muster run -H " + hosts + " " + Mpi.QUICK + " " + """
+                /usr/bin/python3 -c 'import os; from mpi4py.MPI import COMM_WORLD as world
                 if world.rank: os.write(2, b"giving up\\n"); world.Abort(9)
                 world.Barrier()'""");
         assertThat(result.status()).isEqualTo(9);
