@@ -74,6 +74,7 @@ public final class Cli {
         return switch (command) {
             case "run" -> RunCommand.run(session.prepared(), rest);
             case "info" -> InfoCommand.run(session.prepared(), rest);
+            case "doctor" -> DoctorCommand.run(session.prepared(), rest);
             case "ps" -> PsCommand.run(session, rest);
             case "kill" -> KillCommand.run(session, rest);
             case "daemon" -> DaemonCommand.run(session.prepared(), rest);

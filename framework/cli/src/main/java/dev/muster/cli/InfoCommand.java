@@ -39,7 +39,7 @@ final class InfoCommand {
         options.add(Syntax.JSON);
         Syntax syntax = new Syntax("info", options, Set.of());
         List<String> words = new ArrayList<>();
-        List<CommandLine> lines = syntax.parseAll(arguments, words);
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
         syntax.answerQuestions(session, lines, USAGE);
 
         if (words.size() > 2) {

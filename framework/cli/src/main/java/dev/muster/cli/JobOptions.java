@@ -94,7 +94,7 @@ final class JobOptions {
                 value(TIMEOUT, lines));
     }
 
-    private static Conditions conditions(List<CommandLine> lines) {
+    static Conditions conditions(List<CommandLine> lines) {
         Map<String, Long> limits = new HashMap<>();
         for (Limit limit : Limit.values()) {
             limits.put(limit.name(), limit == Limit.OPEN_FILES ? DescriptorLimit.forChildren() : limit.soft());

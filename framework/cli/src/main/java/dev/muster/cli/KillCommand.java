@@ -21,7 +21,7 @@ final class KillCommand {
     static int run(Session session, List<Bytes> arguments) {
         Syntax syntax = new Syntax("kill", List.of(), Set.of());
         List<String> jobs = new ArrayList<>();
-        List<CommandLine> lines = syntax.parseAll(arguments, jobs);
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, jobs));
         syntax.answerQuestions(session, lines, USAGE);
         if (jobs.isEmpty()) {
             throw new Refusal("no job was named", "'muster ps' lists your jobs; give the id of one.");

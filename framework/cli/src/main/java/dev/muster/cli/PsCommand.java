@@ -31,7 +31,7 @@ final class PsCommand {
     static int run(Session session, List<Bytes> arguments) {
         Syntax syntax = new Syntax("ps", List.of(Syntax.JSON), Set.of());
         List<String> named = new ArrayList<>();
-        List<CommandLine> lines = syntax.parseAll(arguments, named);
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, named));
         syntax.answerQuestions(session, lines, USAGE);
         JsonArray jobs = ask(
                 named.isEmpty()

@@ -123,17 +123,17 @@ final class Syntax {
     }
 
     /** Reads options wherever they stand, and adds the other arguments to {@code words}. */
-    List<CommandLine> parseAll(List<Bytes> arguments, List<String> words) {
-        List<CommandLine> lines = new ArrayList<>();
+    CommandLine parseAll(List<Bytes> arguments, List<String> words) {
+        CommandLine.Builder all = CommandLine.builder();
         for (int at = 0; at < arguments.size(); at++) {
             Parsed parsed = parse(arguments.subList(at, arguments.size()));
-            lines.add(parsed.line);
+            parsed.line.iterator().forEachRemaining(all::addOption);
             at += parsed.length;
             if (at < arguments.size()) {
                 words.add(arguments.get(at).toString());
             }
         }
-        return lines;
+        return all.get();
     }
 
     /** Ends the command with the answer to {@code --help} or {@code --version}, if either was given. */

@@ -16,4 +16,7 @@ public interface Component {
     default Optional<String> declines(Node node) {
         return Optional.empty();
     }
+
+    /** For {@code muster doctor}: tries what the component will need on this node, and refuses if it is lacking. */
+    default void examine(Node node) {}
 }

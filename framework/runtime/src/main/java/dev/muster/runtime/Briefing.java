@@ -25,6 +25,8 @@ public record Briefing(
         List<Target> wave,
         boolean alongTree) {
 
+    static final int SECRET_BYTES = 32;
+
     /** Every version starts with its own name, so that any other can refuse it before reading on. */
     public static Briefing read(Bytes encoded, String ownVersion) {
         WireReader in = new WireReader(encoded);

@@ -1,9 +1,12 @@
 package dev.muster.runtime;
 
+import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Grpcomm;
+import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** What every daemon does, the head too: it routes, takes part in collectives, and runs its share of the job. */
@@ -17,6 +20,14 @@ final class Daemon {
         this.node = node;
         this.selector = selector;
         this.router = new Router(node);
+        Examination.serve(this);
+    }
+
+    /** Chooses a component on the head, and has every daemon use the same. */
+    <T extends Component> T pin(Framework<T> framework, Settings settings) {
+        Selector.Chosen<T> chosen = selector.one(framework);
+        settings.set(framework.name(), chosen.name(), "the head");
+        return chosen.component();
     }
 
     void serve(Grpcomm grpcomm) {

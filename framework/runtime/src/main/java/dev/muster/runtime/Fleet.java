@@ -3,14 +3,11 @@ package dev.muster.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.errmgr.Failure;
-import dev.muster.mca.Framework;
-import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
@@ -34,13 +31,11 @@ final class Fleet implements Links.Upstream {
         void lost(Failure failure);
     }
 
-    private static final int SECRET_BYTES = 32;
-
     /** How long after one host has failed the others get to fail too, so that one report names them all. */
     private static final Duration GATHER_FAILURES = Duration.ofSeconds(1);
 
     private final Node node;
-    private final Selector selector;
+    private final Daemon head;
     private final Settings settings;
     private final Installation installation;
     private final Router router;
@@ -61,22 +56,15 @@ final class Fleet implements Links.Upstream {
 
     Fleet(Daemon head, Settings settings, Installation installation, UserTerminal terminal, Listener listener) {
         this.node = head.node();
-        this.selector = head.selector();
+        this.head = head;
         this.router = head.router();
         this.settings = settings;
         this.installation = installation;
         this.terminal = terminal;
         this.listener = listener;
-        this.routed = pin(Frameworks.ROUTED);
+        this.routed = head.pin(Frameworks.ROUTED, settings);
         daemons.add(new Target(Router.HEAD, node.hostName(), null));
         reports.put(Router.HEAD, new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Machine.class)));
-    }
-
-    /** Chooses a component here, and has every daemon use the same. */
-    <T extends Component> T pin(Framework<T> framework) {
-        Selector.Chosen<T> chosen = selector.one(framework);
-        settings.set(framework.name(), chosen.name(), "the head");
-        return chosen.component();
     }
 
     /** Starts a daemon on each of the hosts that has none, and calls back when all are up. */
@@ -156,9 +144,16 @@ final class Fleet implements Links.Upstream {
 
     private Links links() {
         if (links == null) {
-            Plm plm = pin(Frameworks.PLM);
-            secret = node.random(SECRET_BYTES);
-            links = new Links(node, router, pin(Frameworks.OOB), secret, () -> plm, installation.daemonCommand(), this);
+            Plm plm = head.pin(Frameworks.PLM, settings);
+            secret = node.random(Briefing.SECRET_BYTES);
+            links = new Links(
+                    node,
+                    router,
+                    head.pin(Frameworks.OOB, settings),
+                    secret,
+                    () -> plm,
+                    installation.daemonCommand(),
+                    this);
         }
         return links;
     }

@@ -83,7 +83,7 @@ public final class Head {
                 List.of(Frameworks.PMI, Frameworks.IOF));
         daemon = new Daemon(node, selector);
         fleet = new Fleet(daemon, settings, installation, terminal, events);
-        daemon.serve(fleet.pin(Frameworks.GRPCOMM));
+        daemon.serve(daemon.pin(Frameworks.GRPCOMM, settings));
         errmgr = selector.one(Frameworks.ERRMGR).component().open(node, events);
     }
 

@@ -6,7 +6,7 @@ import java.util.Collection;
 import java.util.List;
 
 /** Names hosts in messages. */
-final class HostNames {
+public final class HostNames {
     private HostNames() {}
 
     /** Returns the compressed list, in an order that does not depend on who answered first. */
@@ -17,6 +17,11 @@ final class HostNames {
             return byStem != 0 ? byStem : a.length() != b.length() ? a.length() - b.length() : a.compareTo(b);
         });
         return names.isEmpty() ? "" : HostList.of(names).toString();
+    }
+
+    /** Returns what is left of a host's message when all that differs between hosts with the same trouble is taken out. */
+    public static String without(String host, String message) {
+        return message.replace(host, "").replaceAll("[0-9]+", "");
     }
 
     private static String stem(String name) {

@@ -48,10 +48,9 @@ final class Summary {
         return true;
     }
 
-    /** Hosts fail alike if what their commands said differs only in names and numbers. */
     private static String cause(Failure failure) {
         return failure.ranks().isEmpty() && !failure.detail().isEmpty()
-                ? failure.detail().replace(failure.host(), "").replaceAll("[0-9]+", "")
+                ? HostNames.without(failure.host(), failure.detail())
                 : "";
     }
 

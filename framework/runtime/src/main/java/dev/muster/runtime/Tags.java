@@ -34,6 +34,10 @@ final class Tags {
     static final String OUTPUT_ENDED = "out.end";
     static final String INPUT_CREDIT = "in.credit";
 
+    // Between the doctor and a daemon that it started.
+    static final String EXAMINE = "examine";
+    static final String FINDINGS = "findings";
+
     // Between any two daemons.
     static final String PMI_QUESTION = "pmi.ask";
     static final String PMI_ANSWER = "pmi.answer";

@@ -25,4 +25,9 @@ public final class Pmix implements Pmi {
     public PmiSession open(Node node, PmiHost host) {
         return new PmixSession(node, host);
     }
+
+    @Override
+    public void examine(Node node) {
+        Library _ = new Library(node.get(LIBRARY));
+    }
 }

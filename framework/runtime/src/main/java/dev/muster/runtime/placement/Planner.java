@@ -44,6 +44,11 @@ public final class Planner {
         return List.of(OVERSUBSCRIBE);
     }
 
+    /** Returns every host that the job may use. */
+    public List<Destination> hosts() {
+        return pool.usable().stream().mapToObj(pool::destination).toList();
+    }
+
     /** Returns the remote hosts whose cores must be known before mapping. */
     public List<Destination> hostsToAsk() {
         List<Destination> uncounted = new ArrayList<>();

@@ -1,0 +1,88 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.HostList;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Selector;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.Doctor;
+import dev.muster.runtime.Finding;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.HostNames;
+import dev.muster.runtime.placement.Planner;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** {@code muster doctor}: says which step of a launch fails on which host. */
+final class DoctorCommand {
+    private static final String USAGE = """
+            Usage: muster doctor [OPTION...]
+            Tries each step of a launch on each host: name, login, installation, Java, version, connection,
+            temporary folder, working folder, libpmix, and a rank. Exits with 125 if a job could not run on one.
+            """;
+
+    /** Hosts that the same is wrong with, as the first of them put it. */
+    private record Alike(List<String> hosts, List<Finding> findings) {}
+
+    private DoctorCommand() {}
+
+    static int run(Session session, List<Bytes> arguments) {
+        List<Option> options = new ArrayList<>(PlacementOptions.all());
+        options.addAll(Configuration.options());
+        Syntax syntax = new Syntax("doctor", options, Set.of());
+        List<String> words = new ArrayList<>();
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
+        syntax.answerQuestions(session, lines, USAGE);
+        if (!words.isEmpty()) {
+            throw new Refusal(
+                    "doctor takes only options, not '" + words.getFirst() + "'",
+                    "Name hosts with --host or --hostfile.");
+        }
+        Configuration configuration = Configuration.load(session, lines);
+        RealNode node = session.openNode(0, configuration.settings());
+        Selector selector = configuration.selector(node);
+        Planner planner = new Planner(
+                node,
+                selector.inTurn(Frameworks.RAS),
+                selector.inTurn(Frameworks.RMAPS),
+                PlacementOptions.request(lines),
+                new ThisMachine(node.hostName()));
+        Map<String, List<Finding>> findings = new LinkedHashMap<>();
+        new Doctor(node, selector, JobOptions.conditions(lines), ThisProcess.directory(), found -> {
+                    findings.putAll(found);
+                    node.loop().stop();
+                })
+                .examine(planner.hosts(), configuration.settings(), DaemonCommand.installation(session));
+        node.loop().run();
+        Cli.print(report(findings));
+        return findings.values().stream().flatMap(List::stream).anyMatch(Finding::fatal) ? Refusal.EXIT_STATUS : 0;
+    }
+
+    private static String report(Map<String, List<Finding>> findings) {
+        Map<String, Alike> groups = new LinkedHashMap<>();
+        findings.forEach((host, found) -> groups.computeIfAbsent(
+                        HostNames.without(host, found.toString()), _ -> new Alike(new ArrayList<>(), found))
+                .hosts
+                .add(host));
+        StringBuilder text = new StringBuilder();
+        for (Alike group : groups.values()) {
+            HostList hosts = HostList.of(group.hosts);
+            if (group.findings.stream().noneMatch(Finding::fatal)) {
+                text.append(hosts).append(": ok\n");
+            }
+            for (Finding finding : group.findings) {
+                text.append(hosts)
+                        .append(finding.fatal() ? ": FAILED at " : ": warning about ")
+                        .append(finding.step())
+                        .append('\n')
+                        .append(finding.problem().indent(4));
+            }
+        }
+        return text.toString();
+    }
+}

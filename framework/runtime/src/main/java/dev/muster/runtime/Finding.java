@@ -1,0 +1,20 @@
+package dev.muster.runtime;
+
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+
+/**
+ * A step of a launch that does not work on a host.
+ *
+ * @param fatal whether no job could run there; if not, only some would fail, or run otherwise than expected
+ * @param problem with a remedy on its last line
+ */
+public record Finding(String step, boolean fatal, String problem) {
+    static Finding read(WireReader in) {
+        return new Finding(in.text(), in.flag(), in.text());
+    }
+
+    void write(WireWriter out) {
+        out.text(step).flag(fatal).text(problem);
+    }
+}
