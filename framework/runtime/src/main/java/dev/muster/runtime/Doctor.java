@@ -30,9 +30,9 @@ public final class Doctor implements Links.Upstream {
             new Symptom("there is no JDK", "Java", ""),
             new Symptom("this host has Muster", "version", ""),
             new Symptom("oob_tcp_", "connection", ""),
-            new Symptom("muster: ", "daemon", ""),
             new Symptom("status 127", "installation", "Install Muster at that path there, or on a shared file system."),
             new Symptom("status 126", "installation", "Let this user execute that file there."),
+            new Symptom("  muster: ", "daemon", ""),
             new Symptom(
                     "Host key verification",
                     "login",

@@ -14,6 +14,9 @@ import java.util.Map;
 final class Pmi1Client extends Client {
     // Subversion 2 would promise barriers over groups of ranks.
     private static final String GREETING = "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n";
+    /** MPICH 5 asks for this in MPI_Init, and then waits for its node's ranks in shared memory, with no fence. */
+    private static final String ASKED_IN_MPI_INIT = "PMI_mpi_memory_alloc_kinds";
+
     private static final String UNSUPPORTED = " rc=1 msg=not_supported_by_muster\n";
     private static final int MAX_NAME_BYTES = 256;
 
@@ -57,7 +60,11 @@ final class Pmi1Client extends Client {
                 send("cmd=put_result rc=0\n");
             }
             case "get" -> {
-                String value = world.get(required(fields, "key", line));
+                String key = required(fields, "key", line);
+                if (key.equals(ASKED_IN_MPI_INIT)) {
+                    host.arrived(rank);
+                }
+                String value = world.get(key);
                 send("cmd=get_result " + (value == null ? "rc=1 msg=not_found" : "rc=0 value=" + value) + "\n");
             }
             case "barrier_in" -> world.fence(rank, () -> send("cmd=barrier_out rc=0\n"));
