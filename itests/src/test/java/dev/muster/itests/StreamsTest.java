@@ -75,6 +75,21 @@ class StreamsTest {
 
     @ParameterizedTest
     @EnumSource
+    void ctrlCDoesNotWaitForASlowReader(Site site) {
+        Run.Result result = site.muster(folder).shell("""
+                mkfifo slow
+                $RUN -n 1 sh -c 'seq 250000; touch written; exec sleep 600' >slow & job=$!
+                { until [ -e written ]; do sleep 0.05; done
+                  kill -INT $job
+                  while [ -e /proc/$job ]; do head -c 32768; sleep 0.25; done
+                  cat; } <slow | wc -l
+                wait $job""");
+        assertThat(result.failure(130)).contains("SIGINT");
+        assertThat(Integer.parseInt(result.out().strip())).isLessThan(250_000);
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aReaderThatLeavesEndsTheJobQuietly(Site site) {
         assertThat(site.muster(folder)
                         .shell("$RUN -n 2 yes | head -1; echo $PIPESTATUS")

@@ -68,8 +68,8 @@ final class Session {
                 : scratch.temporaryFolder();
         // Not a random name, which would have to wait for the first native call.
         Path storage = ScratchFolders.name(parent, Long.toHexString(System.nanoTime()));
-        // For a signal that comes before Muster's own handlers are in place.
-        Runtime.getRuntime().addShutdownHook(new Thread(guardian::close));
+        // For a signal that comes before Muster's own handlers are in place. The folder is in use until the exit.
+        Runtime.getRuntime().addShutdownHook(new Thread(guardian::wake));
         scratch.create(storage);
         Catalog catalog = product.start(storage, !plugins.isEmpty());
         for (File plugin : plugins) {

@@ -37,6 +37,12 @@ find_members() {
 # shellcheck disable=SC2086 # $members is a list of numbers
 send() { kill -s "$1" $members; }
 
+# Sets $now in hundredths of a second. Counting sleeps would stretch the grace by each look through /proc.
+read_clock() {
+  read -r now _ </proc/uptime
+  now=${now%.*}${now#*.}
+}
+
 if [ "$mark" ]; then
   sleep 0.2
   # shellcheck disable=SC2013 # these names hold no spaces
@@ -49,9 +55,11 @@ fi
 if find_members; then
   send TERM
   send CONT
-  while [ "$tenths" -gt 0 ] && find_members; do
+  read_clock
+  deadline=$((now + 10 * tenths))
+  while [ "$now" -lt "$deadline" ] && find_members; do
     sleep 0.1
-    tenths=$((tenths - 1))
+    read_clock
   done
   tenths=50
   while [ "$tenths" -gt 0 ] && find_members; do

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes one job through its life cycle. All calls come on the loop. */
 public final class Head {
     private static final int TIMED_OUT = 124;
+    private static final int CTRL_C = 130;
     private static final int BROKEN_PIPE = 141;
     private static final int NAMESPACE_SECRET_BYTES = 12;
     private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
@@ -53,6 +54,7 @@ public final class Head {
     private @Nullable JobEvents news;
     private Runnable outputClosed = () -> {};
     private boolean impatient;
+    private boolean hurried;
     private boolean outputStuck;
 
     /**
@@ -115,6 +117,7 @@ public final class Head {
      */
     public void interrupt(int status, String why) {
         boolean again = impatient;
+        hurried |= again || status == CTRL_C;
         if (!again) {
             note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""));
             impatient = true;
@@ -250,12 +253,12 @@ public final class Head {
         }
     }
 
-    /** A reader that has stalled must not keep a job that the user wants ended. */
+    /** A reader that has stalled must not keep a job that the user wants ended; after Ctrl-C, nor a slow one. */
     private void watchForStuckOutput() {
         JobState stateBefore = state;
         long progressBefore = outputProgress();
         node.loop().after(STUCK_AFTER, () -> {
-            if (state == stateBefore && state != JobState.ENDING && outputProgress() == progressBefore) {
+            if (state == stateBefore && state != JobState.ENDING && (hurried || outputProgress() == progressBefore)) {
                 outputStuck = true;
                 on(JobState.Event.OUTPUT_STUCK);
                 outputClosed.run();
