@@ -27,7 +27,10 @@
     <module>components/errmgr-abort</module>
     <module>components/grpcomm-tree</module>
     <module>components/iof-console</module>
+    <module>components/iof-files</module>
+    <module>components/iof-json</module>
     <module>components/odls-spawn</module>
+    <module>components/oob-stdio</module>
     <module>components/oob-tcp</module>
     <module>components/plm-ssh</module>
     <module>components/pmi-pmi1</module>

@@ -13,7 +13,10 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-abort</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-tree</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-console</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-files</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-json</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-odls-spawn</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-stdio</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-tcp</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-plm-ssh</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-pmi-pmi1</artifactId><version>${project.version}</version></dependency>

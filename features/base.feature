@@ -23,6 +23,8 @@ dev.muster.cli
 dev.muster.errmgr-abort
 dev.muster.grpcomm-tree
 dev.muster.iof-console
+dev.muster.iof-files
+dev.muster.iof-json
 dev.muster.odls-spawn
 dev.muster.ras-hosts
 dev.muster.rmaps-round-robin

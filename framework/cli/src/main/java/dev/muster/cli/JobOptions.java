@@ -55,6 +55,7 @@ final class JobOptions {
                 Syntax.option("l", "", null),
                 Syntax.option("timestamp-output", "", "Start each line with the time."),
                 Syntax.option("merge-stderr-to-stdout", "", "Give the ranks one stream for both."),
+                Syntax.option("output-filename", "PREFIX", "Write each rank's output and errors to PREFIX.1.RANK."),
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
                 Syntax.option(
                         "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),

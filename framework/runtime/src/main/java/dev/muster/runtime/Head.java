@@ -74,6 +74,7 @@ public final class Head {
         this.request = request;
         this.terminal = terminal;
         this.finished = finished;
+        OutputChoice.narrow(settings, request.filePrefix().isPresent());
         selector.prepare(
                 List.of(
                         Frameworks.RAS,

@@ -34,6 +34,11 @@ public abstract class IofContract extends EdgeContract {
     /** Returns the ranks' bytes that have arrived from the channel, without what the component's format adds. */
     protected abstract Bytes delivered(Output.Channel channel) throws IOException;
 
+    /** If not, {@link #delivered} gives the bytes of both channels, in the order written. */
+    protected boolean keepsChannelsApart() {
+        return true;
+    }
+
     /** A job of two ranks. */
     protected OutputRequest request(boolean tagged) {
         Namespace namespace = new Namespace("job", List.of("head"), TaskMap.of(0, 0), List.of(2), 2);
@@ -60,15 +65,19 @@ public abstract class IofContract extends EdgeContract {
     }
 
     @Test
-    public void channelsStayApartAndAnUnfinishedLineArrives() throws IOException {
+    public void bothChannelsAndAnUnfinishedLineArrive() throws IOException {
         Sink sink = open(false);
         write(sink, 1, Output.Channel.STDOUT, "one\r\n\ntw");
         write(sink, 1, Output.Channel.STDERR, "oops\n");
         sink.event(new JobEvent("unheardOf", Instant.EPOCH, Map.of("rank", 1)));
         write(sink, 1, Output.Channel.STDOUT, "o");
         complete(sink::close);
-        assertThat(delivered(Output.Channel.STDOUT)).hasToString("one\r\n\ntwo");
-        assertThat(delivered(Output.Channel.STDERR)).hasToString("oops\n");
+        if (keepsChannelsApart()) {
+            assertThat(delivered(Output.Channel.STDOUT)).hasToString("one\r\n\ntwo");
+            assertThat(delivered(Output.Channel.STDERR)).hasToString("oops\n");
+        } else {
+            assertThat(delivered(Output.Channel.STDOUT)).hasToString("one\r\n\ntwoops\no");
+        }
         assertThat(troubles).isEmpty();
     }
 

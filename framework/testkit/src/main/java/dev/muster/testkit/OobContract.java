@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** What every oob component that reaches peers by their contacts must do. */
+/** What every oob component must do. */
 public abstract class OobContract {
     protected static final Bytes SECRET = Bytes.utf8("the secret of the run under test");
 
@@ -83,6 +83,17 @@ public abstract class OobContract {
         return open(node(index), SECRET);
     }
 
+    /** Lets the first reach the second: by its contact, or else by a launch stream between them. */
+    protected final void introduce(End first, End second) {
+        if (first.transport.reachesAnyPeer()) {
+            first.learn(second);
+        } else {
+            TestConduit stream = new TestConduit(loop);
+            assertThat(first.transport.adopt(second.name, stream)).isTrue();
+            assertThat(second.transport.adopt(first.name, stream.otherEnd())).isTrue();
+        }
+    }
+
     /** Sends a frame there and one back. */
     protected final void exchange(End first, End second) {
         int there = second.from(first).size();
@@ -96,7 +107,7 @@ public abstract class OobContract {
     private List<End> connectedPair() {
         End a = open(0);
         End b = open(1);
-        a.learn(b);
+        introduce(a, b);
         exchange(a, b);
         a.frames.clear();
         b.frames.clear();
@@ -148,7 +159,7 @@ public abstract class OobContract {
     public void peersThatAllDialEachOtherAtOnceLoseNothing() {
         List<End> all = IntStream.range(0, 8).mapToObj(this::open).toList();
         List<Bytes> sent = new ArrayList<>();
-        all.forEach(from -> all.stream().filter(to -> !to.equals(from)).forEach(from::learn));
+        all.forEach(from -> all.stream().filter(to -> !to.equals(from)).forEach(to -> introduce(from, to)));
         for (int round = 0; round < 30; round++) {
             String text = "frame " + round;
             sent.add(Bytes.utf8(text));
@@ -179,7 +190,7 @@ public abstract class OobContract {
 
         a.send(b, "dropped");
         End other = open(2);
-        a.learn(other);
+        introduce(a, other);
         exchange(a, other);
         assertThat(a.lost).containsExactly(b.name);
         assertThat(b.lost).isEmpty();
@@ -194,7 +205,7 @@ public abstract class OobContract {
         loop.runUntil(() -> !a.lost.isEmpty());
         End again = open(1);
         a.send(again, "dropped");
-        a.learn(again);
+        introduce(a, again);
         exchange(a, again);
         assertThat(again.from(a)).containsExactly(Bytes.utf8("ping"));
     }
@@ -220,7 +231,7 @@ public abstract class OobContract {
         outsider.send(a, "let me in");
         loop.runUntil(() -> !outsider.lost.isEmpty());
         End b = open(1);
-        b.learn(a);
+        introduce(b, a);
         exchange(b, a);
         assertThat(a.from(b)).containsExactly(Bytes.utf8("ping"));
         assertThat(a.lost).isEmpty();

@@ -15,12 +15,22 @@ public final class TestConduit implements Conduit {
     private final Deque<Bytes> incoming = new ArrayDeque<>();
     private final List<Bytes> written = new ArrayList<>();
     private @Nullable Runnable reader;
+    private @Nullable TestConduit otherEnd;
     private boolean inputEnded;
     private boolean endSeen;
     private boolean outputClosed;
 
     public TestConduit(Loop loop) {
         this.loop = loop;
+    }
+
+    /** Returns a conduit that takes the test's place as the other side. */
+    public TestConduit otherEnd() {
+        if (otherEnd == null) {
+            otherEnd = new TestConduit(loop);
+            otherEnd.otherEnd = this;
+        }
+        return otherEnd;
     }
 
     /** Gives the bytes of one read. */
@@ -69,7 +79,11 @@ public final class TestConduit implements Conduit {
 
     @Override
     public void write(Bytes data) {
-        written.add(data);
+        if (otherEnd == null) {
+            written.add(data);
+        } else if (!outputClosed) {
+            otherEnd.feed(data);
+        }
     }
 
     @Override
@@ -80,11 +94,14 @@ public final class TestConduit implements Conduit {
     @Override
     public void closeOutput() {
         outputClosed = true;
+        if (otherEnd != null) {
+            otherEnd.endInput();
+        }
     }
 
     @Override
     public void close() {
-        outputClosed = true;
+        closeOutput();
         reader = null;
     }
 }

@@ -1,0 +1,26 @@
+package dev.muster.iof.files;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.core.Provides;
+import dev.muster.core.Refusal;
+import dev.muster.iof.Iof;
+import dev.muster.iof.OutputRequest;
+import dev.muster.iof.Sink;
+
+/** Writes both streams of each rank to a file of its own, on the head. */
+@Provides(framework = Iof.FRAMEWORK, name = "files", priority = 40)
+public final class FilesIof implements Iof {
+    @Override
+    public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
+        Bytes prefix = request.filePrefix().orElse(Bytes.EMPTY);
+        if (prefix.isEmpty()) {
+            throw new Refusal("the output files have no name", "Give --output-filename a prefix, such as logs/run.");
+        }
+        return new FileSink(
+                node.loop(),
+                request,
+                RankFiles.create(prefix, request.namespace().size()),
+                listener);
+    }
+}
