@@ -27,6 +27,14 @@ public interface Transport {
         return false;
     }
 
+    /**
+     * For the user, when a daemon that was given this node's contact runs and has not been heard from: a clause that
+     * says where it was awaited, and a remedy on a second line if there is one.
+     */
+    default String explainSilence() {
+        return "it has sent nothing";
+    }
+
     /** Queues a frame for a peer that has connected or whose contact is known. Frames for a lost peer are dropped. */
     void send(ProcessName peer, Lane lane, Bytes frame);
 

@@ -168,8 +168,8 @@ final class Fleet implements Links.Upstream {
         WireReader in = new WireReader(news);
         switch (tag) {
             case Tags.DAEMON_UP -> up(DaemonReport.read(in));
-            case Tags.DAEMON_FAILED -> failed(in.integer(), in.integer(), in.text());
-            case Tags.DAEMON_LOST -> lost(in.integer(), in.integer(), in.text());
+            case Tags.DAEMON_FAILED -> failed(in.integer(), in.integer(), Trouble.read(in));
+            case Tags.DAEMON_LOST -> lost(in.integer(), in.integer(), Trouble.read(in));
             default -> terminal.say(news.toString().substring("muster: ".length()));
         }
     }
@@ -185,10 +185,11 @@ final class Fleet implements Links.Upstream {
         settle(report.index());
     }
 
-    private void failed(int daemon, int launcher, String reason) {
+    private void failed(int daemon, int launcher, Trouble trouble) {
         if (launcher != Router.HEAD) {
             // Nodes often may not log in to each other. The launcher had half of the time, and the head has the rest.
-            node.log(Plm.FRAMEWORK).info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), reason);
+            node.log(Plm.FRAMEWORK)
+                    .info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), trouble.detail());
             List<Target> stranded = WaveTree.of(node, routed, wave).subtree(daemon);
             links().start(
                             stranded,
@@ -202,8 +203,9 @@ final class Fleet implements Links.Upstream {
                 Ranges.NONE,
                 hostOf(daemon),
                 "cannot start a daemon\n"
-                        + "Check that this host can log in there without a prompt, and that Muster is at the same path there.",
-                reason));
+                        + trouble.remedyOr(
+                                "Check that this host can log in there without a prompt, and that Muster is at the same path there."),
+                trouble.detail()));
         if (failures.size() == 1) {
             node.loop().after(GATHER_FAILURES, this::reportFailures);
         }
@@ -227,10 +229,10 @@ final class Fleet implements Links.Upstream {
 
     /** Counts a daemon that is silent as lost. */
     void giveUpOn(int daemon, String reason) {
-        lost(daemon, Router.HEAD, reason);
+        lost(daemon, Router.HEAD, Trouble.ofReason(reason));
     }
 
-    private void lost(int daemon, int witness, String reason) {
+    private void lost(int daemon, int witness, Trouble trouble) {
         if (gone.get(daemon)) {
             return;
         }
@@ -248,7 +250,8 @@ final class Fleet implements Links.Upstream {
                 Refusal.EXIT_STATUS,
                 Ranges.NONE,
                 hostOf(daemon),
-                "the daemon was lost\nCheck that the host is up, and what ended the daemon there.",
-                "Seen from " + hostOf(witness) + ": " + reason));
+                "the daemon was lost\n"
+                        + trouble.remedyOr("Check that the host is up, and what ended the daemon there."),
+                "Seen from " + hostOf(witness) + ": " + trouble.detail()));
     }
 }

@@ -36,6 +36,7 @@ final class Links implements Transport.Listener, Starter.Listener {
     private static final class Attempt {
         final Duration limit;
         String command = "";
+        boolean greeted;
         Loop.@Nullable Timer deadline;
 
         Attempt(Duration limit) {
@@ -47,6 +48,7 @@ final class Links implements Transport.Listener, Starter.Listener {
     private final Router router;
     private final Upstream upstream;
     private final Transport transport;
+    private final Pulse pulse;
     private final Supplier<Starter> opensStarter;
     private final Map<Integer, Attempt> attempts = new HashMap<>();
     private final Set<Integer> started = new HashSet<>();
@@ -60,7 +62,13 @@ final class Links implements Transport.Listener, Starter.Listener {
         this.upstream = upstream;
         this.opensStarter = () -> plm.get().open(node, command, this);
         this.transport = oob.open(node, secret, this);
+        this.pulse = new Pulse(
+                node.loop(),
+                node.get(Frameworks.SILENCE_TIMEOUT),
+                neighbour -> router.sendToNeighbour(neighbour, Tags.PULSE, Bytes.EMPTY),
+                this::fellSilent);
         router.useTransport(transport);
+        router.listen(Tags.PULSE, (neighbour, nothing) -> {});
         for (String tag : List.of(Tags.DAEMON_UP, Tags.DAEMON_FAILED, Tags.DAEMON_LOST, Tags.DAEMON_LOG)) {
             router.listen(tag, (child, news) -> relay(child, tag, news.rest()));
         }
@@ -77,6 +85,11 @@ final class Links implements Transport.Listener, Starter.Listener {
         return starter;
     }
 
+    /** Shows the daemon that started this one that it lives, and expects the same of it. */
+    void watchLauncher(int launcher) {
+        pulse.watch(launcher);
+    }
+
     /** A limit of zero is none. */
     void start(List<Target> targets, Briefing briefing, Duration limit) {
         for (Target target : targets) {
@@ -88,6 +101,7 @@ final class Links implements Transport.Listener, Starter.Listener {
     /** Falls silent, and ends the daemons that this one started. */
     void close(Runnable closed) {
         closing = true;
+        pulse.stop();
         List.copyOf(attempts.keySet()).forEach(this::endAttempt);
         transport.close();
         if (starter == null) {
@@ -101,6 +115,7 @@ final class Links implements Transport.Listener, Starter.Listener {
         // A child's first word is always that it is up.
         if (endAttempt(child) != null) {
             started.add(child);
+            pulse.watch(child);
         }
         if (started.contains(child) && !closing) {
             upstream.report(tag, news);
@@ -115,14 +130,12 @@ final class Links implements Transport.Listener, Starter.Listener {
         return attempt;
     }
 
-    private void report(String tag, int index, String reason) {
+    private void report(String tag, int index, Trouble trouble) {
+        pulse.forget(index);
         if (!closing) {
             upstream.report(
                     tag,
-                    new WireWriter()
-                            .number(index)
-                            .number(router.self())
-                            .text(reason)
+                    trouble.write(new WireWriter().number(index).number(router.self()))
                             .toBytes());
         }
     }
@@ -138,19 +151,43 @@ final class Links implements Transport.Listener, Starter.Listener {
         if (attempt != null) {
             attempt.command = "The command was: " + command + "\n";
             if (attempt.limit.isPositive()) {
-                attempt.deadline = node.loop()
-                        .after(
-                                attempt.limit,
-                                () -> ended(
-                                        index,
-                                        "No daemon reported in time (--mca plm_base_timeout SECONDS)"
-                                                + starter().abandon(index)));
+                attempt.deadline = node.loop().after(attempt.limit, () -> timedOut(index, attempt));
             }
+        }
+    }
+
+    private void timedOut(int index, Attempt attempt) {
+        String late = "No daemon reported in time (--mca plm_base_timeout SECONDS)"
+                + starter().abandon(index);
+        Trouble trouble = Trouble.ofCommand(attempt.command + late);
+        if (attempt.greeted && trouble.remedy().isEmpty()) {
+            Trouble silence = Trouble.ofReason(transport.explainSilence());
+            trouble = new Trouble(
+                    "The login worked and the daemon runs, but " + silence.detail() + "\n" + trouble.detail(),
+                    silence.remedyOr("Give it more time."));
+        }
+        giveUp(index, trouble);
+    }
+
+    private void giveUp(int index, Trouble trouble) {
+        endAttempt(index);
+        givenUp.add(index);
+        report(Tags.DAEMON_FAILED, index, trouble);
+    }
+
+    private void fellSilent(int index) {
+        String reason = "it has fallen silent (--mca oob_base_silence_timeout SECONDS)";
+        if (!upstream.cutOffBy(index, reason)) {
+            report(Tags.DAEMON_LOST, index, Trouble.ofCommand(reason + starter().abandon(index)));
         }
     }
 
     @Override
     public void greeted(int index, Conduit stream) {
+        Attempt attempt = attempts.get(index);
+        if (attempt != null) {
+            attempt.greeted = true;
+        }
         if (closing || !transport.adopt(ProcessName.daemon(index), stream)) {
             stream.onReadable(stream::read);
         }
@@ -163,17 +200,17 @@ final class Links implements Transport.Listener, Starter.Listener {
 
     @Override
     public void ended(int index, String how) {
-        Attempt attempt = endAttempt(index);
+        Attempt attempt = attempts.get(index);
         if (attempt != null) {
-            givenUp.add(index);
-            report(Tags.DAEMON_FAILED, index, attempt.command + how);
+            giveUp(index, Trouble.ofCommand(attempt.command + how));
         } else {
-            report(Tags.DAEMON_LOST, index, how);
+            report(Tags.DAEMON_LOST, index, Trouble.ofCommand(how));
         }
     }
 
     @Override
     public void received(ProcessName peer, Bytes frame) {
+        pulse.heard(peer.rank());
         router.received(frame);
     }
 
@@ -184,6 +221,6 @@ final class Links implements Transport.Listener, Starter.Listener {
             return;
         }
         Duration wait = started.contains(index) ? WAIT_FOR_LAST_WORDS : Duration.ZERO;
-        node.loop().after(wait, () -> report(Tags.DAEMON_LOST, index, reason));
+        node.loop().after(wait, () -> report(Tags.DAEMON_LOST, index, Trouble.ofReason(reason)));
     }
 }

@@ -55,6 +55,7 @@ public final class RemoteDaemon implements Links.Upstream {
             Wiring.read(message).install(node, routed, router, links);
         });
         connect(launchStream);
+        links.watchLauncher(briefing.launcher());
         Bytes contact = links.transport().contact();
         report(
                 Tags.DAEMON_UP,
@@ -115,7 +116,10 @@ public final class RemoteDaemon implements Links.Upstream {
     public boolean cutOffBy(int peer, String reason) {
         boolean cutOff = peer == briefing.launcher() || daemon.router().isParent(peer);
         if (cutOff) {
-            end(wired ? Optional.empty() : Optional.of("cannot reach the daemon that started this one: " + reason));
+            end(
+                    wired
+                            ? Optional.empty()
+                            : Optional.of("The daemon there cannot reach the one that started it: " + reason));
         }
         return cutOff;
     }

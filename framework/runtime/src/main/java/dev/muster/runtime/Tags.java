@@ -7,6 +7,7 @@ final class Tags {
     static final String DAEMON_FAILED = "failed";
     static final String DAEMON_LOST = "lost";
     static final String DAEMON_LOG = "log";
+    static final String PULSE = "pulse";
 
     // Down the routing tree, which it installs.
     static final String WIRE_UP = "wire";

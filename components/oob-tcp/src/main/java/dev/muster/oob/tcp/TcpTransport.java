@@ -47,6 +47,11 @@ final class TcpTransport implements Transport {
     }
 
     @Override
+    public String explainSilence() {
+        return "it has not connected to " + contact + "\n" + TcpOob.UNREACHABLE_REMEDY;
+    }
+
+    @Override
     public void send(ProcessName peer, Lane lane, Bytes frame) {
         if (peer.equals(context.node().self())) {
             throw new IllegalArgumentException(peer + " is no peer of itself");
