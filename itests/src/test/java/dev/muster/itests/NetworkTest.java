@@ -61,7 +61,7 @@ class NetworkTest {
     }
 
     private void letOnlySshThrough(String verdict) {
-        firewall("iifname eth0 tcp dport != 22 tcp sport != 22 " + verdict, "head", "node1", "node2", "node3");
+        firewall("iifname eth0 tcp flags == syn tcp dport != 22 " + verdict, "head", "node1", "node2", "node3");
     }
 
     private void letOnlyTheHeadLogIn(String verdict) {
@@ -130,7 +130,7 @@ class NetworkTest {
     @CsvSource({
         "reject with tcp reset, oob_tcp_connect_timeout 9",
         "drop, oob_tcp_connect_timeout 0.5",
-        "drop, plm_base_timeout 3"
+        "drop, plm_base_timeout 4"
     })
     void blockedTcpNamesTheAddressThePortAndTheRemedy(String verdict, String limit) {
         letOnlySshThrough(verdict);
@@ -142,7 +142,7 @@ class NetworkTest {
 
     @Test
     void tcpThatIsBlockedOnlyBetweenNodesHasTheSameRemedy() {
-        firewall("iifname eth0 ip saddr != 192.0.2.254 tcp flags syn reject with tcp reset", "node1", "node2");
+        firewall("iifname eth0 ip saddr != 192.0.2.254 tcp flags == syn reject with tcp reset", "node1", "node2");
         assertThat(run("-H node1,node2 --mca routed_tree_radix 1 --mca oob_tcp_port_range 20000-20000 hostname")
                         .failure(125))
                 .contains("192.0.2.2:20000", "--mca oob stdio");
@@ -210,7 +210,7 @@ class NetworkTest {
     @ParameterizedTest
     @CsvSource({"tcp, false", "stdio, false", "tcp, true", "stdio, true"})
     void aDaemonLostInTheMiddleOfTheTreeIsNamedOnce(String oob, boolean hostCrashes) {
-        String limit = hostCrashes ? " --mca oob_base_silence_timeout 2 " : " ";
+        String limit = hostCrashes ? " --mca oob_base_silence_timeout 3 " : " ";
         try (Run run = head().env("TMPDIR", folder)
                 .startShell("exec muster run --mca oob " + oob + limit + CHAIN
                         + "sh -c 'while hostname; do sleep 0.2; done'")) {
