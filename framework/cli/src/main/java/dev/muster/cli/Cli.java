@@ -18,6 +18,7 @@ public final class Cli {
             Usage: muster COMMAND [ARGUMENT...]
 
               run     Run a program as many ranks: muster run -n 4 hostname
+              map     Show where run would put each rank
               info    Show the components and their parameters
               doctor  Try each step of a launch on each host
               ps      Show your running jobs
@@ -26,7 +27,7 @@ public final class Cli {
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
-    private static final List<String> COMMANDS = List.of("run", "info", "doctor", "ps", "kill");
+    private static final List<String> COMMANDS = List.of("run", "map", "info", "doctor", "ps", "kill");
 
     /** Ends a command that was only asked a question. */
     static final class Answered extends RuntimeException {
@@ -73,6 +74,7 @@ public final class Cli {
         List<Bytes> rest = arguments.subList(1, arguments.size());
         return switch (command) {
             case "run" -> RunCommand.run(session.prepared(), rest);
+            case "map" -> MapCommand.run(session.prepared(), rest);
             case "info" -> InfoCommand.run(session.prepared(), rest);
             case "doctor" -> DoctorCommand.run(session.prepared(), rest);
             case "ps" -> PsCommand.run(session, rest);

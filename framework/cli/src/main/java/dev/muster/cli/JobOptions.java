@@ -56,6 +56,7 @@ final class JobOptions {
                 Syntax.option("timestamp-output", "", "Start each line with the time."),
                 Syntax.option("merge-stderr-to-stdout", "", "Give the ranks one stream for both."),
                 Syntax.option("output-filename", "PREFIX", "Write each rank's output and errors to PREFIX.1.RANK."),
+                Syntax.option("report-bindings", "", "Say which CPUs each rank is bound to."),
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
                 Syntax.option(
                         "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),
@@ -92,7 +93,8 @@ final class JobOptions {
                 Syntax.has(lines, "tag-output", "l"),
                 Syntax.has(lines, "timestamp-output"),
                 Syntax.single(lines, "output-filename").map(Bytes::latin1),
-                value(TIMEOUT, lines));
+                value(TIMEOUT, lines),
+                Syntax.has(lines, "report-bindings"));
     }
 
     static Conditions conditions(List<CommandLine> lines) {

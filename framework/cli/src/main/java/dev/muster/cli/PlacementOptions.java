@@ -1,6 +1,7 @@
 package dev.muster.cli;
 
 import dev.muster.core.Parameter;
+import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ final class PlacementOptions {
                 default -> mapBy.add(word);
             }
         }
-        return new PlacementRequest(programs, mapBy, oversubscribe, noLocal);
+        return new PlacementRequest(programs, mapBy, oversubscribe, noLocal, Binding.DEFAULT);
     }
 
     private static @Nullable String single(Name name, List<CommandLine> lines) {

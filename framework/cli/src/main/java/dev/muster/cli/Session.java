@@ -12,7 +12,7 @@ import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.posix.Worker;
-import dev.muster.runtime.Machine;
+import dev.muster.rmaps.Topology;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,7 +97,7 @@ final class Session {
             // Until there are ranks to pass them to, these must not end Muster.
             Signals.handle(Signals.USR1, loop, () -> {});
             Signals.handle(Signals.USR2, loop, () -> {});
-            Machine machine = new Machine(Cpus.allowedCores(), Cpus.allowed().cardinality());
+            Topology machine = Sysfs.read(Sysfs.ROOT, Cpus.allowed());
             scratch.removeStale();
             facilities.complete(List.of(
                     loop, guardian, scratch, machine, new Worker("muster-spawner", loop), new StandardStreams(loop)));

@@ -10,6 +10,7 @@ import com.google.gson.JsonParser;
 import dev.muster.core.Refusal;
 import dev.muster.ras.hosts.HostsRas;
 import dev.muster.rmaps.Rmaps;
+import dev.muster.rmaps.Topology;
 import dev.muster.rmaps.roundrobin.RoundRobinRmaps;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
@@ -70,7 +71,7 @@ class PlacementTest {
         planner.hostsToAsk().forEach(host -> known.add(host.name()));
         return planner.plan(name -> {
             assertThat(known).contains(name);
-            return 2;
+            return Topology.uniform(1, 2, 1);
         });
     }
 

@@ -81,6 +81,16 @@ public final class Ranges {
         return boundsUpToNumber % 2 == 1;
     }
 
+    public boolean overlaps(Ranges other) {
+        return union(other).size() < size() + other.size();
+    }
+
+    public Ranges union(Ranges other) {
+        int[] members = Arrays.copyOf(toArray(), size() + other.size());
+        System.arraycopy(other.toArray(), 0, members, size(), other.size());
+        return of(members);
+    }
+
     /** Returns the members, ascending. */
     public int[] toArray() {
         int[] members = new int[size()];

@@ -2,6 +2,7 @@ package dev.muster.odls;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import java.util.List;
 
 /**
@@ -9,6 +10,7 @@ import java.util.List;
  *
  * @param directory an absolute path
  * @param directoryRequired if not, a node that lacks the folder starts the rank in the user's home and says so
+ * @param cpus those that it is bound to; none leaves it all that the daemon may use
  */
 public record RankSpec(
         int rank,
@@ -16,7 +18,8 @@ public record RankSpec(
         Environment environment,
         Bytes directory,
         boolean directoryRequired,
-        Input input) {
+        Input input,
+        Ranges cpus) {
 
     /** Where a rank's standard input comes from. */
     public enum Input {

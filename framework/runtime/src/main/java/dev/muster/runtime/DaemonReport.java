@@ -3,20 +3,17 @@ package dev.muster.runtime;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.rmaps.Topology;
 
 /** What a daemon tells the head once it is up. */
-record DaemonReport(int index, int launcher, Bytes contact, Machine machine) {
+record DaemonReport(int index, int launcher, Bytes contact, Topology machine) {
     static DaemonReport read(WireReader in) {
-        return new DaemonReport(in.integer(), in.integer(), in.bytes(), new Machine(in.integer(), in.integer()));
+        return new DaemonReport(in.integer(), in.integer(), in.bytes(), Topology.read(in));
     }
 
     Bytes encode() {
-        return new WireWriter()
-                .number(index)
-                .number(launcher)
-                .bytes(contact)
-                .number(machine.cores())
-                .number(machine.threads())
-                .toBytes();
+        WireWriter out = new WireWriter().number(index).number(launcher).bytes(contact);
+        machine.write(out);
+        return out.toBytes();
     }
 }

@@ -6,6 +6,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.core.WireWriter;
@@ -66,7 +67,8 @@ final class Examination implements LocalRanks.Listener {
                 new Environment(),
                 directory,
                 false,
-                RankSpec.Input.EMPTY);
+                RankSpec.Input.EMPTY,
+                Ranges.NONE);
         attempt(
                 "rank",
                 true,

@@ -11,6 +11,7 @@ import dev.muster.errmgr.Failure;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
+import dev.muster.rmaps.Topology;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Destination;
 import java.time.Duration;
@@ -64,7 +65,8 @@ final class Fleet implements Links.Upstream {
         this.listener = listener;
         this.routed = head.pin(Frameworks.ROUTED, settings);
         daemons.add(new Target(Router.HEAD, node.hostName(), null));
-        reports.put(Router.HEAD, new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Machine.class)));
+        reports.put(
+                Router.HEAD, new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Topology.class)));
     }
 
     /** Starts a daemon on each of the hosts that has none, and calls back when all are up. */
@@ -125,7 +127,11 @@ final class Fleet implements Links.Upstream {
         return daemons.get(daemon).host();
     }
 
-    Machine machineOf(String host) {
+    boolean covers(Destination host) {
+        return host.thisMachine() || indexOfHost.containsKey(host.name());
+    }
+
+    Topology machineOf(String host) {
         return requireNonNull(reports.get(daemonOf(host))).machine();
     }
 

@@ -14,11 +14,8 @@ import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.odls.RankSignal;
-import dev.muster.ras.Ras;
-import dev.muster.rmaps.Rmaps;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.placement.Planner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -95,19 +92,13 @@ public final class Head {
             node.loop().after(request.timeout(), this::timedOut);
         }
         node.loop().after(PROGRESS_AFTER, this::showProgress);
-        prepare(() -> {
-            Selector selector = daemon.selector();
-            Selector.InTurn<Ras> allocators = selector.inTurn(Frameworks.RAS);
-            Selector.InTurn<Rmaps> mappers = selector.inTurn(Frameworks.RMAPS);
-            Planner planner = new Planner(node, allocators, mappers, request.placement(), isThisMachine);
-            allocators.announceLast();
-            fleet.cover(
-                    planner.hostsToAsk(),
-                    () -> prepare(() -> {
-                        Plan plan = planner.plan(host -> fleet.machineOf(host).cores());
-                        mappers.announceLast();
-                        fleet.cover(plan.hosts(), () -> prepare(() -> launch(plan)));
-                    }));
+        Mapping mapping = new Mapping(daemon, fleet, this::prepare);
+        mapping.start(request.placement(), isThisMachine, _ -> true, plan -> {
+            if (plan.bindsRanks()) {
+                // Each daemon works this out again, but would find a fault only after others had started ranks.
+                mapping.bind(plan);
+            }
+            launch(plan);
         });
     }
 
@@ -190,7 +181,7 @@ public final class Head {
         String name = "muster-" + id + "-"
                 + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray());
         Namespace namespace = new Namespace(name, hosts, plan.map(), plan.programSizes(), plan.universeSize());
-        JobSpec spec = JobSpec.of(request, namespace, daemons);
+        JobSpec spec = JobSpec.of(request, plan, namespace, daemons);
         OutputRequest wanted =
                 new OutputRequest(id, namespace, request.tagged(), request.timestamped(), request.filePrefix());
         List<Sink> sinks = new ArrayList<>();

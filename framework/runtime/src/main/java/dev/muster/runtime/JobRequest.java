@@ -25,7 +25,8 @@ public record JobRequest(
         boolean tagged,
         boolean timestamped,
         Optional<Bytes> filePrefix,
-        Duration timeout) {
+        Duration timeout,
+        boolean reportBindings) {
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
 }

@@ -10,7 +10,12 @@ import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
+import dev.muster.rmaps.CpuSlots;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.Plan;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The launch message: the same for every daemon, each of which works out its own share.
@@ -26,13 +31,16 @@ record JobSpec(
         Conditions conditions,
         int inputRank,
         boolean inputInherited,
-        int outputWindow) {
+        int outputWindow,
+        Binding binding,
+        Map<Integer, CpuSlots> pinned,
+        boolean reportBindings) {
 
     private static final int OUTPUT_IN_FLIGHT = 16 << 20;
     private static final int MIN_WINDOW = 16 << 10;
     private static final int MAX_WINDOW = 2 << 20;
 
-    static JobSpec of(JobRequest request, Namespace namespace, List<Integer> daemons) {
+    static JobSpec of(JobRequest request, Plan plan, Namespace namespace, List<Integer> daemons) {
         int inputRank = request.inputRank();
         if (inputRank >= namespace.size()) {
             throw new Refusal(
@@ -50,7 +58,10 @@ record JobSpec(
                 request.inputInheritable()
                         && inputRank >= 0
                         && daemons.get(namespace.map().nodeOf(inputRank)) == Router.HEAD,
-                Math.clamp(OUTPUT_IN_FLIGHT / daemons.size(), MIN_WINDOW, MAX_WINDOW));
+                Math.clamp(OUTPUT_IN_FLIGHT / daemons.size(), MIN_WINDOW, MAX_WINDOW),
+                plan.binding(),
+                plan.pinned(),
+                request.reportBindings());
     }
 
     static JobSpec read(WireReader in) {
@@ -62,7 +73,18 @@ record JobSpec(
                 Conditions.read(in),
                 in.integer(),
                 in.flag(),
-                in.integer());
+                in.integer(),
+                Binding.read(in),
+                readPinned(in),
+                in.flag());
+    }
+
+    private static Map<Integer, CpuSlots> readPinned(WireReader in) {
+        Map<Integer, CpuSlots> pinned = new HashMap<>();
+        for (int left = in.integer(); left > 0; left--) {
+            pinned.put(in.integer(), CpuSlots.parse(in.text()));
+        }
+        return pinned;
     }
 
     Bytes encode() {
@@ -71,7 +93,11 @@ record JobSpec(
         out.list(daemons, (w, daemon) -> w.number(daemon)).list(programs, (w, program) -> program.write(w));
         environment.write(out);
         conditions.write(out);
-        return out.number(inputRank).flag(inputInherited).number(outputWindow).toBytes();
+        binding.write(out.number(inputRank).flag(inputInherited).number(outputWindow));
+        out.list(
+                pinned.entrySet(),
+                (w, pin) -> w.number(pin.getKey()).text(pin.getValue().toString()));
+        return out.flag(reportBindings).toBytes();
     }
 
     int daemonOf(int rank) {

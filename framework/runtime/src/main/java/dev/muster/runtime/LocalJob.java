@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
@@ -15,6 +16,9 @@ import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.oob.Lane;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.Binder;
+import dev.muster.runtime.placement.Drawing;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -65,6 +69,7 @@ final class LocalJob implements LocalRanks.Listener {
         try {
             pmi.open(selector.all(Frameworks.PMI));
             RankVariables variables = new RankVariables(node, spec, ranks.size());
+            List<Ranges> cpus = bind();
             List<RankSpec> specs = new ArrayList<>();
             for (int rank : ranks.keySet()) {
                 ProgramSpec program = spec.programs().get(spec.namespace().programOf(rank));
@@ -76,12 +81,27 @@ final class LocalJob implements LocalRanks.Listener {
                         environment,
                         program.directory(),
                         program.directoryRequired(),
-                        spec.inputOf(rank)));
+                        spec.inputOf(rank),
+                        cpus.get(specs.size())));
             }
             processes = selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this);
         } catch (Refusal e) {
             fail(Failure.of(e, spec.namespace().hostOf(ranks.keySet().iterator().next())));
         }
+    }
+
+    private List<Ranges> bind() {
+        Topology machine = node.facility(Topology.class);
+        int[] own = Ranges.of(ranks.keySet()).toArray();
+        List<Ranges> cpus = Binder.bind(spec.binding(), machine, own, spec.pinned());
+        for (int i = 0; i < own.length && spec.reportBindings(); i++) {
+            Ranges bound = cpus.get(i);
+            warn("rank " + own[i]
+                    + (bound.isEmpty()
+                            ? " is not bound"
+                            : " is bound to " + bound.named("CPU") + " " + Drawing.of(machine, bound)));
+        }
+        return cpus;
     }
 
     /** Ends the ranks, and calls back when they are gone. */

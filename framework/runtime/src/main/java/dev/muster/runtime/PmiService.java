@@ -20,6 +20,7 @@ import dev.muster.oob.Lane;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
+import dev.muster.rmaps.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -143,7 +144,7 @@ final class PmiService {
 
         @Override
         public boolean oversubscribed() {
-            return ranks.size() > node.facility(Machine.class).threads();
+            return ranks.size() > node.facility(Topology.class).cpus().size();
         }
 
         @Override

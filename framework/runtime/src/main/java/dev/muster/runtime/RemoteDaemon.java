@@ -7,6 +7,7 @@ import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.plm.Target;
+import dev.muster.rmaps.Topology;
 import dev.muster.routed.Routed;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +60,7 @@ public final class RemoteDaemon implements Links.Upstream {
         Bytes contact = links.transport().contact();
         report(
                 Tags.DAEMON_UP,
-                new DaemonReport(router.self(), briefing.launcher(), contact, node.facility(Machine.class)).encode());
+                new DaemonReport(router.self(), briefing.launcher(), contact, node.facility(Topology.class)).encode());
         if (briefing.alongTree()) {
             startChildren(node, WaveTree.of(node, routed, briefing.wave()).children(router.self()));
         }

@@ -1,6 +1,7 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -56,6 +57,13 @@ final class Summary {
 
     int exitStatus() {
         return kinds.isEmpty() ? 0 : kinds.values().iterator().next().first.status();
+    }
+
+    /** The last line of the text is a remedy. */
+    Refusal asRefusal() {
+        String text = text();
+        int remedy = text.lastIndexOf('\n');
+        return new Refusal(text.substring(0, Math.max(0, remedy)), text.substring(remedy + 1));
     }
 
     /** Empty if there is nothing to say. */

@@ -8,6 +8,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.TaskMap;
 import dev.muster.odls.Conditions;
+import dev.muster.runtime.placement.Binding;
 import dev.muster.testkit.TestConduit;
 import dev.muster.testkit.VirtualLoop;
 import java.time.Duration;
@@ -117,7 +118,10 @@ class ForwardedInputTest {
                 new Conditions("job", 0, Map.of(), OptionalInt.empty(), false, Duration.ZERO),
                 JobRequest.ALL_RANKS,
                 false,
-                WINDOW);
+                WINDOW,
+                Binding.DEFAULT,
+                Map.of(),
+                false);
     }
 
     private static final class Keyboard implements UserTerminal {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.Exit;
 import dev.muster.odls.LocalRanks;
@@ -53,7 +54,13 @@ public abstract class OdlsContract extends EdgeContract {
                 .set("RANK", rank)
                 .set("MUSTER_JOB", conditions().job());
         return new RankSpec(
-                rank, Stream.of(command).map(Bytes::latin1).toList(), environment, Bytes.utf8("/usr"), true, input);
+                rank,
+                Stream.of(command).map(Bytes::latin1).toList(),
+                environment,
+                Bytes.utf8("/usr"),
+                true,
+                input,
+                Ranges.NONE);
     }
 
     protected final RankSpec script(int rank, String script) {

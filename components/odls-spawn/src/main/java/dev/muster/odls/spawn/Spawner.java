@@ -4,11 +4,13 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.posix.Child;
+import dev.muster.posix.Cpus;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
@@ -19,6 +21,7 @@ import dev.muster.posix.Programs;
 import dev.muster.posix.Spawn;
 import dev.muster.posix.Terminals;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Turns a {@link RankSpec} into a process. It blocks, so it runs off the loop. */
 final class Spawner {
@@ -75,7 +79,8 @@ final class Spawner {
         try {
             int[] descriptors = new int[4];
             RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
-            int pid = Spawn.start(program, rank.command(), environment, directory, descriptors);
+            int pid = onCpus(
+                    rank.cpus(), () -> Spawn.start(program, rank.command(), environment, directory, descriptors));
             guardian.watch(pid);
             Child child = new Child(loop, pid);
             ours.clear();
@@ -85,6 +90,23 @@ final class Spawner {
         } finally {
             ours.forEach(Descriptors::close);
             theirs.forEach(Descriptors::close);
+        }
+    }
+
+    private static int onCpus(Ranges cpus, Supplier<Integer> spawn) {
+        if (cpus.isEmpty()) {
+            return spawn.get();
+        }
+        BitSet before = Cpus.allowed();
+        BitSet bound = new BitSet();
+        for (int cpu : cpus.toArray()) {
+            bound.set(cpu);
+        }
+        Cpus.allow(bound);
+        try {
+            return spawn.get();
+        } finally {
+            Cpus.allow(before);
         }
     }
 

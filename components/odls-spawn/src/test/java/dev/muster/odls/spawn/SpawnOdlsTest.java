@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
@@ -52,7 +53,13 @@ class SpawnOdlsTest extends OdlsContract {
     private RankSpec inMissingFolder(int rank, boolean required) {
         RankSpec plain = script(rank, "pwd");
         return new RankSpec(
-                rank, plain.command(), plain.environment(), Bytes.utf8("/no/such"), required, plain.input());
+                rank,
+                plain.command(),
+                plain.environment(),
+                Bytes.utf8("/no/such"),
+                required,
+                plain.input(),
+                Ranges.NONE);
     }
 
     @Test

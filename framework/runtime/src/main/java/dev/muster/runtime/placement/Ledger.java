@@ -3,24 +3,27 @@ package dev.muster.runtime.placement;
 import dev.muster.core.TaskMap;
 import dev.muster.ras.Host;
 import dev.muster.ras.Host.Basis;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Topology;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /** One attempt at mapping a job: the slots of the pool's hosts, and the ranks placed so far. */
 final class Ledger {
     private final Pool pool;
-    private final Function<String, Integer> coresOfHost;
+    private final Function<String, Topology> machineOfHost;
     private final int[] slots;
     private final int[] taken;
     private int[] hostOfRank = new int[64];
     private int size;
 
-    Ledger(Pool pool, Function<String, Integer> coresOfHost) {
+    Ledger(Pool pool, Function<String, Topology> machineOfHost) {
         this.pool = pool;
-        this.coresOfHost = coresOfHost;
+        this.machineOfHost = machineOfHost;
         BitSet usable = pool.usable();
         slots = new int[pool.hosts().size()];
         taken = new int[slots.length];
@@ -35,7 +38,9 @@ final class Ledger {
     }
 
     int cores(int index) {
-        return Math.min(coresOfHost.apply(host(index).name()), host(index).maxSlots());
+        return Math.min(
+                machineOfHost.apply(host(index).name()).count(Level.CORE),
+                host(index).maxSlots());
     }
 
     int slots(int index) {
@@ -63,7 +68,7 @@ final class Ledger {
         taken[index]++;
     }
 
-    Plan toPlan(List<Integer> programSizes) {
+    Plan toPlan(List<Integer> programSizes, Binding binding) {
         List<Destination> destinations = new ArrayList<>();
         int[] nodeOfHost = new int[slots.length];
         long universe = 0;
@@ -82,6 +87,8 @@ final class Ledger {
                 List.copyOf(destinations),
                 TaskMap.of(nodeOfRank),
                 List.copyOf(programSizes),
-                Math.clamp(universe, size, Integer.MAX_VALUE));
+                Math.clamp(universe, size, Integer.MAX_VALUE),
+                binding,
+                Map.of());
     }
 }

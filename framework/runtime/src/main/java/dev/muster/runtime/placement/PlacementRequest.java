@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param mapBy the words of {@code --map-by} in lower case, less the modifiers that the two flags stand for
  */
-public record PlacementRequest(List<Part> programs, List<String> mapBy, boolean oversubscribe, boolean noLocal) {
+public record PlacementRequest(
+        List<Part> programs, List<String> mapBy, boolean oversubscribe, boolean noLocal, Binding binding) {
     /** The most ranks of one job. */
     public static final int MAX_RANKS = 10_000_000;
 

@@ -8,6 +8,7 @@ import dev.muster.ras.Ras;
 import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Policy;
 import dev.muster.rmaps.Rmaps;
+import dev.muster.rmaps.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -68,10 +69,10 @@ public final class Planner {
     /**
      * Maps the job, or refuses it.
      *
-     * @param coresOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
+     * @param machineOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
      */
-    public Plan plan(Function<String, Integer> coresOfHost) {
-        Ledger ledger = new Ledger(pool, coresOfHost);
+    public Plan plan(Function<String, Topology> machineOfHost) {
+        Ledger ledger = new Ledger(pool, machineOfHost);
         List<Integer> sizes = new ArrayList<>();
         for (int program = 0; program < request.programs().size(); program++) {
             Offer offer = offer(ledger, program);
@@ -80,7 +81,7 @@ public final class Planner {
             }
             sizes.add(map(ledger, offer));
         }
-        return ledger.toPlan(sizes);
+        return ledger.toPlan(sizes, request.binding());
     }
 
     /** A trial run, since what is left for a program depends on where the mapper put the ones before it. */

@@ -1,0 +1,89 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.Plan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Maps a job as a launch would, and starts no rank. */
+public final class Preview implements Fleet.Listener {
+    /** What is known of a host that was contacted, or is this one: its hardware, and its ranks' CPUs by local rank. */
+    public record Bound(Topology machine, List<Ranges> cpus) {}
+
+    /** The plan, and by its nodes what is known of their binding. */
+    public record Result(Plan plan, Map<Integer, Bound> bound) {}
+
+    private final Fleet fleet;
+    private final Mapping mapping;
+    private final Consumer<Supplier<Result>> done;
+    private boolean closing;
+
+    /** When its daemons are gone again, {@code done} gets what gives the result or throws the refusal. */
+    public Preview(
+            Node node,
+            Selector selector,
+            Settings settings,
+            Installation installation,
+            UserTerminal terminal,
+            Consumer<Supplier<Result>> done) {
+        Daemon head = new Daemon(node, selector);
+        this.done = done;
+        fleet = new Fleet(head, settings, installation, terminal, this);
+        mapping = new Mapping(head, fleet, this::guarded);
+    }
+
+    public void start(PlacementRequest request, Predicate<String> isThisMachine) {
+        mapping.start(request, isThisMachine, Plan::bindsRanks, plan -> {
+            Map<Integer, Bound> bound = new HashMap<>();
+            mapping.bind(plan)
+                    .forEach((node, cpus) -> bound.put(
+                            node,
+                            new Bound(fleet.machineOf(plan.hosts().get(node).name()), cpus)));
+            finish(() -> new Result(plan, bound));
+        });
+    }
+
+    private void guarded(Runnable step) {
+        try {
+            step.run();
+        } catch (Refusal e) {
+            refuse(e);
+        }
+    }
+
+    @Override
+    public void cannotStart(List<Failure> failures) {
+        Summary summary = new Summary();
+        failures.forEach(summary::add);
+        refuse(summary.asRefusal());
+    }
+
+    @Override
+    public void lost(Failure failure) {
+        cannotStart(List.of(failure));
+    }
+
+    private void refuse(Refusal reason) {
+        finish(() -> {
+            throw reason;
+        });
+    }
+
+    private void finish(Supplier<Result> outcome) {
+        if (!closing) {
+            closing = true;
+            fleet.close(() -> done.accept(outcome));
+        }
+    }
+}

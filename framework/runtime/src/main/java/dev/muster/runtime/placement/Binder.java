@@ -1,0 +1,108 @@
+package dev.muster.runtime.placement;
+
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Topology;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Works out the CPUs of one node's ranks. The daemon does it for the launch, and the head for {@code muster map}. */
+public final class Binder {
+    private final Binding binding;
+    private final Topology machine;
+
+    private Binder(Binding binding, Topology machine) {
+        this.binding = binding;
+        this.machine = machine;
+    }
+
+    /**
+     * Returns each rank's CPUs, which are none if it runs unbound, or refuses.
+     *
+     * @param pinned the ranks, of any node, whose cores a rankfile gives
+     */
+    public static List<Ranges> bind(Binding binding, Topology machine, int[] ranks, Map<Integer, CpuSlots> pinned) {
+        Binder binder = new Binder(binding, machine);
+        List<Ranges> cpus = new ArrayList<>(Collections.nCopies(ranks.length, Ranges.NONE));
+        List<Integer> unpinned = new ArrayList<>();
+        for (int i = 0; i < ranks.length && !binding.isOff(); i++) {
+            CpuSlots slots = pinned.get(ranks[i]);
+            if (slots == null) {
+                unpinned.add(i);
+            } else {
+                cpus.set(i, binder.resolve(slots));
+            }
+        }
+        // Fewer ranks than cores stay unbound, or two small jobs would both sit on core 0.
+        boolean fillsNode = unpinned.size() == ranks.length && ranks.length == machine.count(Level.CORE);
+        if (binding.isAskedFor() || fillsNode) {
+            List<Ranges> dealt = binder.deal(unpinned.size());
+            for (int i = 0; i < dealt.size(); i++) {
+                cpus.set(unpinned.get(i), dealt.get(i));
+            }
+        }
+        return cpus;
+    }
+
+    private Ranges resolve(CpuSlots slots) {
+        return slots.on(machine)
+                .orElseThrow(() -> new Refusal(
+                        "the rankfile's slot=" + slots + " is outside the " + counted(Level.PACKAGE) + " and "
+                                + counted(Level.CORE) + " that may be used",
+                        "Count sockets and cores from 0, among those that are allowed."));
+    }
+
+    /** Gives each rank cores or threads of its own, and then widens those to what it is bound to. */
+    private List<Ranges> deal(int count) {
+        Level target = binding.target().orElse(Level.CORE);
+        boolean byThread = binding.isAskedFor() && (target == Level.HWTHREAD || binding.spread() == Level.HWTHREAD);
+        Level unit = byThread ? Level.HWTHREAD : Level.CORE;
+        int perRank = Math.max(1, binding.cpusPerRank());
+        // Ranks that are bound to a whole socket share it in any case.
+        boolean exclusive = !binding.overload() && (target == Level.HWTHREAD || target == Level.CORE || perRank > 1);
+        if (exclusive && (long) count * perRank > machine.count(unit)) {
+            throw tooFew(count, perRank, unit);
+        }
+        Seating seating = new Seating(binding, machine, unit, perRank);
+        for (int rank = 0; rank < count; rank++) {
+            if (!seating.seat(exclusive)) {
+                throw new Refusal(
+                        count + " ranks of " + perRank + " " + unit.noun() + (perRank == 1 ? "" : "s")
+                                + " each do not fit into the " + counted(binding.spread()) + " that may be used",
+                        "Put fewer ranks on each, or map by slot.");
+            }
+        }
+        List<Ranges> wholes = Seating.cpusOf(machine, binding.target().orElse(unit));
+        List<Ranges> cpus = new ArrayList<>();
+        for (Ranges own : seating.inOrder()) {
+            cpus.add(widen(own, wholes));
+        }
+        return cpus;
+    }
+
+    private static Ranges widen(Ranges own, List<Ranges> wholes) {
+        Ranges cpus = Ranges.NONE;
+        for (Ranges whole : wholes) {
+            cpus = whole.overlaps(own) ? cpus.union(whole) : cpus;
+        }
+        return cpus;
+    }
+
+    private Refusal tooFew(int count, int perRank, Level unit) {
+        return new Refusal(
+                "cannot bind " + count + (count == 1 ? " rank to " : " ranks to ") + perRank + " " + unit.noun()
+                        + (perRank == 1 ? "" : "s") + " each: only " + counted(unit) + " may be used",
+                "Put fewer ranks on the host, use --bind-to none, or let them share with --bind-to "
+                        + unit.name().toLowerCase(Locale.ROOT) + ":overload-allowed.");
+    }
+
+    private String counted(Level level) {
+        int count = machine.count(level);
+        return count + " " + level.noun() + (count == 1 ? "" : "s");
+    }
+}
