@@ -1,55 +1,30 @@
 package dev.muster.cli;
 
-import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Policy;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.PlacementRequest.Numbering;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
-import org.jspecify.annotations.Nullable;
 
 /** The options that say how many ranks run, and where. */
 final class PlacementOptions {
-    /** An option under all of its names, of which the first carries the help. */
-    private enum Name {
-        RANKS("N", "Ranks of this program (also -np). Default: one per slot.", "n", "np"),
-        HOSTS("LIST", "Hosts of this program, as a,b:4,node[01-16]:8 (also -H, -hosts).", "host", "H", "hosts"),
-        HOSTFILE("FILE", "File of hosts and slots (also --machinefile, -f).", "hostfile", "machinefile", "f"),
-        MAP_BY("POLICY", "slot (the default) or node; :OVERSUBSCRIBE and :NOLOCAL may follow.", "map-by"),
-        OVERSUBSCRIBE(null, "Let hosts run more ranks than they have slots, up to max_slots.", "oversubscribe"),
-        NO_LOCAL(null, "Run no rank on this machine.", "nolocal");
-
-        private final @Nullable String argument;
-        private final String help;
-
-        @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-        private final List<String> spellings;
-
-        Name(@Nullable String argument, String help, String... spellings) {
-            this.argument = argument;
-            this.help = help;
-            this.spellings = List.of(spellings);
-        }
-
-        /** Returns each use of the option, in the order typed. */
-        List<Option> in(List<CommandLine> lines) {
-            return Syntax.uses(lines, spellings.toArray(new String[0]));
-        }
-    }
+    private static final String PARTS = "hwthread, core, socket, package, numa";
 
     private PlacementOptions() {}
 
     static List<Option> all() {
         List<Option> options = new ArrayList<>();
-        for (Name name : Name.values()) {
-            for (String spelling : name.spellings) {
-                String help = spelling.equals(name.spellings.getFirst()) ? name.help : null;
-                options.add(Syntax.option(spelling, Objects.requireNonNullElse(name.argument, ""), help));
-            }
+        for (PlacementOption option : PlacementOption.values()) {
+            option.addTo(options);
         }
         return options;
     }
@@ -58,38 +33,77 @@ final class PlacementOptions {
     static PlacementRequest request(List<CommandLine> perProgram) {
         List<PlacementRequest.Part> programs = new ArrayList<>();
         for (CommandLine line : perProgram) {
-            List<CommandLine> own = List.of(line);
-            List<String> hosts = new ArrayList<>();
-            for (Option use : Name.HOSTS.in(own)) {
-                hosts.add(use.getValue());
-            }
-            String ranks = single(Name.RANKS, own);
-            programs.add(new PlacementRequest.Part(
-                    ranks == null ? OptionalInt.empty() : OptionalInt.of(ranks(ranks)),
-                    hosts.isEmpty() ? null : String.join(",", hosts),
-                    single(Name.HOSTFILE, own)));
+            programs.add(part(List.of(line)));
         }
-        boolean oversubscribe = !Name.OVERSUBSCRIBE.in(perProgram).isEmpty();
-        boolean noLocal = !Name.NO_LOCAL.in(perProgram).isEmpty();
-        List<String> mapBy = new ArrayList<>();
-        String policy = Objects.requireNonNullElse(single(Name.MAP_BY, perProgram), "");
-        for (String word :
-                policy.strip().toLowerCase(Locale.ROOT).replace(',', ':').split(":", -1)) {
-            switch (word) {
-                case "" -> {}
-                case "oversubscribe" -> oversubscribe = true;
-                case "nolocal" -> noLocal = true;
-                default -> mapBy.add(word);
-            }
+        MapBy mapBy = new MapBy(perProgram);
+        String rankBy = Objects.requireNonNullElse(PlacementOption.RANK_BY.value(perProgram), "")
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        if (!rankBy.isEmpty() && mapBy.words.contains("rankfile")) {
+            throw PlacementOption.contradiction("--rank-by " + rankBy, "the rankfile, which numbers the ranks");
         }
-        return new PlacementRequest(programs, mapBy, oversubscribe, noLocal, Binding.DEFAULT);
+        return new PlacementRequest(
+                programs,
+                new Policy(mapBy.words, mapBy.file),
+                numbering(rankBy),
+                mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
+                mapBy.noLocal,
+                binding(perProgram, mapBy, Level.named(rankBy)));
     }
 
-    private static @Nullable String single(Name name, List<CommandLine> lines) {
-        return Syntax.single(lines, name.spellings.toArray(new String[0])).orElse(null);
+    private static PlacementRequest.Part part(List<CommandLine> own) {
+        List<String> hosts = new ArrayList<>();
+        for (Option use : PlacementOption.HOSTS.uses(own)) {
+            hosts.add(use.getValue());
+        }
+        int ranks = PlacementOption.RANKS.count(own);
+        return new PlacementRequest.Part(
+                ranks == 0 ? OptionalInt.empty() : OptionalInt.of(ranks),
+                hosts.isEmpty() ? null : String.join(",", hosts),
+                PlacementOption.HOSTFILE.value(own));
     }
 
-    private static int ranks(String text) {
-        return Parameter.integer("-n", 1, 1, PlacementRequest.MAX_RANKS, "").parse(text, "the command line");
+    private static Numbering numbering(String rankBy) {
+        if (rankBy.isEmpty()) {
+            return Numbering.AS_MAPPED;
+        }
+        if (!rankBy.equals("slot") && Level.named(rankBy).isEmpty()) {
+            throw new Refusal("--rank-by cannot be '" + rankBy + "'", "Give one of slot, node, " + PARTS + ".");
+        }
+        return rankBy.equals("node") ? Numbering.BY_NODE : Numbering.BY_SLOT;
+    }
+
+    private static Binding binding(List<CommandLine> lines, MapBy mapBy, Optional<Level> rankBy) {
+        String bindTo = PlacementOption.BIND_TO.valueOr(PlacementOption.BIND_TO_PART, "bind-to-", lines);
+        String[] words = bindTo.toLowerCase(Locale.ROOT).replace(',', ':').split(":", -1);
+        Optional<Level> target = words[0].equals("none") ? Optional.of(Level.NODE) : Level.named(words[0]);
+        boolean known = words[0].isEmpty() || target.isPresent();
+        // As in Open MPI, to allow more ranks than slots is to allow more than cores.
+        boolean overload = mapBy.oversubscribe;
+        for (int i = 1; i < words.length; i++) {
+            overload |= words[i].equals("overload-allowed");
+            known &= words[i].equals("overload-allowed") || words[i].equals("if-supported");
+        }
+        if (!known) {
+            throw new Refusal(
+                    "--bind-to cannot be '" + bindTo + "'",
+                    "Give one of none, " + PARTS + "; :overload-allowed and :if-supported may follow.");
+        }
+        Level bound = target.orElse(Level.CORE);
+        if (mapBy.cpusPerRank > 1 && (bound == Level.PACKAGE || bound == Level.NUMA)) {
+            throw new Refusal(
+                    "PE=" + mapBy.cpusPerRank + " contradicts --bind-to " + words[0],
+                    "With PE=, bind to core, hwthread or none.");
+        }
+        if (target.isEmpty() && mapBy.cpusPerRank == 0 && PlacementOption.PER_SOCKET.isIn(lines)) {
+            target = Optional.of(Level.PACKAGE);
+        }
+        return new Binding(
+                mapBy.spread,
+                mapBy.ranksPerPart,
+                mapBy.cpusPerRank,
+                rankBy.orElse(Level.NODE) == Level.NODE ? Optional.empty() : rankBy,
+                target,
+                overload);
     }
 }

@@ -157,8 +157,8 @@ class PlacementTest {
             -H me@a,you@a                      | ''            | two users, me and you
             -f hosts -H you@a                  | me@a          | two users, me and you
             --host=-oProxyCommand=x            | ''            | not a host name
-            --map-by core                      | ''            | one of slot, node
-            --map-by node:PE=2                 | ''            | accepts --map-by node:pe=2
+            --map-by rack                      | ''            | one of slot, node
+            --map-by node:SPAN                 | ''            | accepts --map-by node:span
             --map-by node : --map-by slot      | ''            | both 'node' and 'slot'
             -n 0                               | ''            | from 1 to 10000000
             -n 9999999 : -n 2                  | ''            | limit of 10000000 ranks

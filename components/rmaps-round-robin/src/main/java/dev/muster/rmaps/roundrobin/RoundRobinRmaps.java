@@ -15,15 +15,18 @@ public final class RoundRobinRmaps implements Rmaps {
 
     @Override
     public List<String> policies() {
-        return List.of("slot", "node");
+        return List.of("slot", "node", "hwthread", "core", "socket", "package", "numa", "board");
     }
 
     @Override
     public Optional<Mapper> open(Node node, Policy policy) {
-        return switch (String.join(":", policy.mapBy())) {
-            case "", "slot" -> Optional.of(program -> new Dealer(program).bySlot());
-            case "node" -> Optional.of(program -> new Dealer(program).byNode());
-            default -> Optional.empty();
-        };
+        String mapBy = policy.mapBy().isEmpty() ? "slot" : String.join(":", policy.mapBy());
+        if (!policies().contains(mapBy) || policy.file().isPresent()) {
+            return Optional.empty();
+        }
+        // A part of a node fills hosts by slot too; the runtime then deals each host's ranks to its parts.
+        return mapBy.equals("node")
+                ? Optional.of(program -> new Dealer(program).byNode())
+                : Optional.of(program -> new Dealer(program).bySlot());
     }
 }

@@ -1,17 +1,31 @@
 package dev.muster.runtime.placement;
 
 import dev.muster.core.Refusal;
+import dev.muster.rmaps.Policy;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the command line says about placement.
  *
- * @param mapBy the words of {@code --map-by} in lower case, less the modifiers that the two flags stand for
+ * @param oversubscribe empty if the user has said neither yes nor no
  */
 public record PlacementRequest(
-        List<Part> programs, List<String> mapBy, boolean oversubscribe, boolean noLocal, Binding binding) {
+        List<Part> programs,
+        Policy policy,
+        Numbering numbering,
+        Optional<Boolean> oversubscribe,
+        boolean noLocal,
+        Binding binding) {
+    /** How each program's ranks are numbered across its hosts. */
+    public enum Numbering {
+        AS_MAPPED,
+        BY_SLOT,
+        BY_NODE
+    }
+
     /** The most ranks of one job. */
     public static final int MAX_RANKS = 10_000_000;
 

@@ -36,9 +36,9 @@ public final class Planner {
             PlacementRequest request,
             Predicate<String> isThisMachine) {
         this.request = request;
-        oversubscribe = request.oversubscribe() || node.get(OVERSUBSCRIBE);
+        oversubscribe = request.oversubscribe().orElse(node.get(OVERSUBSCRIBE));
         pool = new Pool(node, allocators, request, isThisMachine);
-        mapper = open(node, mappers, new Policy(request.mapBy()));
+        mapper = open(node, mappers, request.policy());
     }
 
     public static List<Parameter<?>> parameters() {
@@ -144,6 +144,6 @@ public final class Planner {
                 choices.isEmpty()
                         ? "Allow one that does with --mca rmaps."
                         : "Give --map-by one of " + String.join(", ", choices)
-                                + "; :OVERSUBSCRIBE and :NOLOCAL may follow.");
+                                + "; :PE=n, :OVERSUBSCRIBE, :NOOVERSUBSCRIBE and :NOLOCAL may follow.");
     }
 }
