@@ -37,7 +37,10 @@
     <module>components/pmi-pmi2</module>
     <module>components/pmi-pmix</module>
     <module>components/ras-hosts</module>
+    <module>components/rmaps-ppr</module>
+    <module>components/rmaps-rankfile</module>
     <module>components/rmaps-round-robin</module>
+    <module>components/rmaps-seq</module>
     <module>components/routed-tree</module>
     <module>distribution</module>
     <module>itests</module>

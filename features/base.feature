@@ -27,5 +27,8 @@ dev.muster.iof-files
 dev.muster.iof-json
 dev.muster.odls-spawn
 dev.muster.ras-hosts
+dev.muster.rmaps-ppr
+dev.muster.rmaps-rankfile
 dev.muster.rmaps-round-robin
+dev.muster.rmaps-seq
 dev.muster.routed-tree

@@ -15,6 +15,9 @@
     <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-hosts</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-ppr</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-rankfile</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-round-robin</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-seq</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -13,6 +14,7 @@ record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> command
 
     static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
+        options.add(AppFile.OPTION);
         options.addAll(JobOptions.all());
         options.addAll(Configuration.options());
         options.addAll(ownOptions);
@@ -26,10 +28,21 @@ record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> command
             job.lines.add(parsed.line());
             job.commands.add(end < 0 ? rest : rest.subList(0, end));
             if (end < 0) {
-                return job;
+                return job.withAppFile();
             }
             rest = rest.subList(end + 1, rest.size());
         }
+    }
+
+    private JobLine withAppFile() {
+        Optional<String> file = Syntax.single(lines, AppFile.OPTION.getKey());
+        if (file.isEmpty()) {
+            return this;
+        }
+        if (commands.size() > 1 || !commands.getFirst().isEmpty()) {
+            throw new Refusal("--app is given beside a program", "Name every program in the file, or drop --app.");
+        }
+        return AppFile.read(syntax, file.get(), lines.getFirst());
     }
 
     void requirePrograms() {

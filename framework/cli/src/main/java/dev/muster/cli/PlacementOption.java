@@ -44,6 +44,10 @@ enum PlacementOption {
         this.spellings = List.of(spellings);
     }
 
+    List<String> spellings() {
+        return spellings;
+    }
+
     void addTo(List<Option> options) {
         for (String spelling : spellings) {
             options.add(Syntax.option(spelling, argument, spelling.equals(spellings.getFirst()) ? help : null));

@@ -11,7 +11,10 @@ import dev.muster.core.Refusal;
 import dev.muster.ras.hosts.HostsRas;
 import dev.muster.rmaps.Rmaps;
 import dev.muster.rmaps.Topology;
+import dev.muster.rmaps.ppr.PprRmaps;
+import dev.muster.rmaps.rankfile.RankfileRmaps;
 import dev.muster.rmaps.roundrobin.RoundRobinRmaps;
+import dev.muster.rmaps.seq.SeqRmaps;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
@@ -22,17 +25,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.cli.CommandLine;
-import org.apache.commons.cli.DefaultParser;
-import org.apache.commons.cli.Options;
-import org.apache.commons.cli.ParseException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,30 +40,28 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** From options to hosts, through the real components. Typed on "head"; every host has two cores. */
 class PlacementTest {
+    static final List<Rmaps> MAPPERS =
+            List.of(new RoundRobinRmaps(), new PprRmaps(), new SeqRmaps(), new RankfileRmaps());
+
     private final TestNode node = new TestNode(0, new VirtualLoop());
-    private Iterable<Rmaps> mappers = List.of(new RoundRobinRmaps());
+    private Iterable<Rmaps> mappers = MAPPERS;
 
     @TempDir
     Path folder;
 
-    private Planner planner(String arguments, String hostfile) throws IOException, ParseException {
+    private Planner planner(String arguments, String hostfile) throws IOException {
         String file = Files.writeString(folder.resolve("hosts"), hostfile.replace(';', '\n'))
                 .toString();
-        Options options = new Options();
-        PlacementOptions.all().forEach(options::addOption);
-        List<CommandLine> lines = new ArrayList<>();
-        for (String program : arguments.split(" : ", -1)) {
-            String[] words = Arrays.stream(program.split(" "))
-                    .map(word -> word.equals("hosts") ? file : word)
-                    .toArray(String[]::new);
-            lines.add(new DefaultParser(false).parse(options, words));
-        }
+        return planner(node, mappers, arguments.replaceAll("(?<=[ =])hosts\\b", file));
+    }
+
+    static Planner planner(TestNode node, Iterable<Rmaps> mappers, String arguments) {
         return new Planner(
-                node, List.of(new HostsRas()), mappers, PlacementOptions.request(lines), "localhost"::equals);
+                node, List.of(new HostsRas()), mappers, PlacementOptionsTest.request(arguments), "localhost"::equals);
     }
 
     /** Answers for the hosts that the planner said it would ask, and no others. */
-    private Plan plan(String arguments, String hostfile) throws IOException, ParseException {
+    private Plan plan(String arguments, String hostfile) throws IOException {
         Planner planner = planner(arguments, hostfile);
         Set<String> known = new HashSet<>(Set.of("head", "localhost"));
         planner.hostsToAsk().forEach(host -> known.add(host.name()));
@@ -81,13 +77,9 @@ class PlacementTest {
                 .toList();
     }
 
-    /** Those that need no ppr mapper and no --rank-by. */
     static List<String> recorded() throws IOException {
         try (InputStream in = PlacementTest.class.getResourceAsStream("/placements.jsonl")) {
-            return new String(in.readAllBytes(), UTF_8)
-                    .lines()
-                    .filter(line -> !line.matches(".*(ppr:|--npernode| -N |--rank-by).*"))
-                    .toList();
+            return new String(in.readAllBytes(), UTF_8).lines().toList();
         }
     }
 
@@ -134,6 +126,21 @@ class PlacementTest {
             -f hosts -n 3 : -machinefile hosts -n 1      | a:2;b:2             | a a b b             | ''
             -f hosts -H b -n 1 : -n 3                    | a:2;b:2             | b a a b             | ''
             -f hosts -n 5 --map-by slot:OVERSUBSCRIBE    | a max_slots=1;b:1   | a b b b b           | ''
+            -H a,b -N 3                                  | ''                  | a a a b b b         | ''
+            -f hosts -pernode                            | a;b:2               | a b                 | a
+            -H a:2,b:2 -N 2 -n 2 : -n 1                  | ''                  | a a b               | ''
+            -H a:4,b --map-by ppr:1:core                 | ''                  | a a b b             | a b
+            -f hosts -ppn 2 -n 7                         | a:1;c:0;b           | a a b b a a b       | ''
+            -H a,b -ppn 2 -n 3 : -n 3                    | ''                  | a a b b a a         | ''
+            -f hosts --map-by core:PE=2                  | a;b:2               | a b b               | a
+            -H a:2,b:2 -bynode -c 3                      | ''                  | a b a               | ''
+            -H a:2,b:2 -bynode --rank-by core            | ''                  | a a b b             | ''
+            -H a:3,b:3 --rank-by node -n 4 : -n 2        | ''                  | a b a a b b         | ''
+            -f hosts --map-by seq                        | b:4;a;head;b;localhost | b a head b head  | ''
+            -f hosts --map-by seq -n 2 : -n 1 : PROG     | b;a;b;c;a           | b a b c a           | ''
+            -f hosts -H a,b --map-by seq                 | b;c;a;b             | b a b               | ''
+            -rf hosts                                    | rank 1=a;rank 0=b;rank 2=a | b a a        | ''
+            -H a,b,head --map-by rankfile:file=hosts -n 1 : PROG | rank 0=+n1;rank 1=localhost;rank 2=b | b head b | ''
             """)
     void places(String arguments, String hostfile, String hosts, String asked) throws Exception {
         assertThat(String.join(" ", hostOfRank(plan(arguments, hostfile)))).isEqualTo(hosts);
@@ -162,6 +169,14 @@ class PlacementTest {
             --map-by node : --map-by slot      | ''            | both 'node' and 'slot'
             -n 0                               | ''            | from 1 to 10000000
             -n 9999999 : -n 2                  | ''            | limit of 10000000 ranks
+            -n 3 --nooversubscribe             | ''            | too few slots
+            -f hosts -N 3                      | a             | Put fewer ranks on that host
+            -f hosts -n 2 --map-by :PE=2       | a             | 1 slot, one per 2 cores
+            -H a,b -N 1 -n 3                   | ''            | 1 per node makes only 2
+            -f hosts -ppn 2 -n 3               | a max_slots=2 | raise max_slots
+            -f hosts --map-by seq -n 2         | a:2           | it needs 2, and has 1 left
+            -H b -rf hosts                     | rank 0=a      | line 1: a is not among
+            --map-by rankfile                  | ''            | names no file
             """)
     void refuses(String arguments, String hostfile, String reason) {
         assertThatThrownBy(() -> plan(arguments, hostfile))
@@ -177,6 +192,13 @@ class PlacementTest {
         assertThat(hostOfRank(plan)).containsExactly("head", "head", "b", "b");
         assertThat(plan.programSizes()).containsExactly(3, 1);
         assertThat(plan.universeSize()).isEqualTo(4);
+    }
+
+    @Test
+    void takesUsersAndCoresFromARankfile() throws Exception {
+        Plan plan = plan("-rf hosts -n 1 : -n 1", "rank 0=me@a;rank 1=a slot=0:1");
+        assertThat(plan.hosts()).containsExactly(new Destination("a", "me", false));
+        assertThat(plan.pinned()).hasToString("{1=0:1}");
     }
 
     @Test

@@ -20,6 +20,7 @@ public final class TaskMap {
 
     private final List<Block> blocks;
     private final int[] firstRanks;
+    private int[][] blocksOfNodes = new int[0][];
 
     private TaskMap(List<Block> blocks) {
         this.blocks = List.copyOf(blocks);
@@ -88,20 +89,50 @@ public final class TaskMap {
 
     /** Returns the node's ranks, ascending: a rank's position here is its local rank. */
     public int[] ranksOn(int node) {
-        List<Integer> ranks = new ArrayList<>();
-        for (int i = 0; i < blocks.size(); i++) {
+        int[][] index = blocksOfNodes();
+        int[] own = node >= 0 && node < index.length ? index[node] : new int[0];
+        int count = 0;
+        for (int i : own) {
+            count += blocks.get(i).ranksPerNode * blocks.get(i).rounds;
+        }
+        int[] ranks = new int[count];
+        int local = 0;
+        for (int i : own) {
             Block block = blocks.get(i);
-            int turn = node - block.firstNode;
-            if (turn < 0 || turn >= block.nodeCount) {
-                continue;
-            }
             for (int round = 0; round < block.rounds; round++) {
-                int first = firstRanks[i] + (round * block.nodeCount + turn) * block.ranksPerNode;
+                int first = firstRanks[i] + (round * block.nodeCount + node - block.firstNode) * block.ranksPerNode;
                 for (int rank = first; rank < first + block.ranksPerNode; rank++) {
-                    ranks.add(rank);
+                    ranks[local++] = rank;
                 }
             }
         }
-        return Ranges.of(ranks).toArray();
+        return ranks;
+    }
+
+    /** An irregular map has nearly a block per rank, too many to search for each node. */
+    private synchronized int[][] blocksOfNodes() {
+        if (blocksOfNodes.length == 0) {
+            int nodes = 0;
+            for (Block block : blocks) {
+                nodes = Math.max(nodes, block.firstNode + block.nodeCount);
+            }
+            int[] counts = new int[nodes];
+            for (Block block : blocks) {
+                for (int turn = 0; turn < block.nodeCount; turn++) {
+                    counts[block.firstNode + turn]++;
+                }
+            }
+            blocksOfNodes = new int[nodes][];
+            for (int node = 0; node < nodes; node++) {
+                blocksOfNodes[node] = new int[counts[node]];
+            }
+            for (int i = blocks.size() - 1; i >= 0; i--) {
+                Block block = blocks.get(i);
+                for (int node = block.firstNode; node < block.firstNode + block.nodeCount; node++) {
+                    blocksOfNodes[node][--counts[node]] = i;
+                }
+            }
+        }
+        return blocksOfNodes;
     }
 }

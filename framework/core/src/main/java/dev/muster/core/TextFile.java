@@ -1,11 +1,13 @@
 package dev.muster.core;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -40,13 +42,22 @@ public final class TextFile {
      * @param kind what the user would call the file, such as "hostfile"
      */
     public static List<Line> read(String kind, String file) {
-        String content = content(kind, file);
+        return lines(
+                file, content(kind, file, UTF_8).replace(BYTE_ORDER_MARK, "").replace('\u00A0', ' '));
+    }
+
+    /** Returns the lines with one character per byte, for a file whose words must reach a program unchanged. */
+    public static List<Line> readLatin1(String kind, String file) {
+        return lines(
+                file,
+                content(kind, file, ISO_8859_1)
+                        .replace(Bytes.utf8(BYTE_ORDER_MARK).toLatin1(), ""));
+    }
+
+    private static List<Line> lines(String file, String content) {
         List<Line> lines = new ArrayList<>();
         int number = 0;
-        for (String raw : content.replace(BYTE_ORDER_MARK, "")
-                .replace('\u00A0', ' ')
-                .lines()
-                .toList()) {
+        for (String raw : content.lines().toList()) {
             number++;
             String text = raw.strip();
             if (!text.isEmpty() && !text.startsWith("#")) {
@@ -56,7 +67,7 @@ public final class TextFile {
         return lines;
     }
 
-    private static String content(String kind, String file) {
+    private static String content(String kind, String file, Charset charset) {
         byte[] bytes;
         try (InputStream in = new FileInputStream(file)) {
             // Buffered, because a bare FileInputStream would seek, which a pipe such as <(...) cannot.
@@ -70,7 +81,7 @@ public final class TextFile {
                     "the " + kind + " " + file + " is larger than the limit of " + (MAX_BYTES >> 20) + " MiB",
                     "Check that this is the file you meant.");
         }
-        String content = new String(bytes, UTF_8);
+        String content = new String(bytes, charset);
         if (content.indexOf('\0') >= 0) {
             throw new Refusal("the " + kind + " " + file + " is not UTF-8 text", "Save it as plain UTF-8 text.");
         }

@@ -1,6 +1,7 @@
 package dev.muster.rmaps;
 
 import dev.muster.core.Refusal;
+import java.util.List;
 import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -13,10 +14,25 @@ public interface Program {
     /** The ranks that the user asked for; with none, the mapper decides. */
     OptionalInt ranks();
 
+    /** The ranks of the programs before this one. */
+    int firstRank();
+
     /** At least one. */
     int hostCount();
 
     String hostName(int host);
+
+    /** Finds a host under any name of its machine. */
+    OptionalInt hostNamed(String name);
+
+    /** The host of each line of the hostfile, or else of each name in the list, less those that earlier programs took. */
+    List<Integer> unusedMentions();
+
+    /** Only for a mapper that says it {@link Mapper#needsMachines}. */
+    Topology machine(int host);
+
+    /** The ranks that earlier programs have there. */
+    int ranksBefore(int host);
 
     /** Below zero where earlier programs have oversubscribed the host. */
     int freeSlots(int host);
@@ -27,6 +43,25 @@ public interface Program {
     /** Places the next rank. */
     void place(int host);
 
+    /** Places the next rank, and binds it to those cores unless the user has turned binding off. */
+    void place(int host, CpuSlots cores);
+
     /** Returns the refusal to throw when that many ranks do not fit, which lists the hosts' slots and their origin. */
     Refusal tooFewSlots(long ranks);
+
+    /** The same for ranks that must all run on one host. */
+    Refusal tooFewSlotsOn(int host, long ranks);
+
+    /** Refuses unless one rank fits for each of the entries, which are hosts. */
+    default void requireRoomFor(List<Integer> hostOfRank) {
+        int[] counts = new int[hostCount()];
+        for (int host : hostOfRank) {
+            counts[host]++;
+        }
+        for (int host = 0; host < counts.length; host++) {
+            if (counts[host] > capacity(host)) {
+                throw tooFewSlotsOn(host, counts[host]);
+            }
+        }
+    }
 }

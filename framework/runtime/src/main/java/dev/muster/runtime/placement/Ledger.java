@@ -2,12 +2,16 @@ package dev.muster.runtime.placement;
 
 import dev.muster.core.TaskMap;
 import dev.muster.ras.Host;
-import dev.muster.ras.Host.Basis;
-import dev.muster.rmaps.Level;
+import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -16,20 +20,24 @@ import java.util.function.Function;
 final class Ledger {
     private final Pool pool;
     private final Function<String, Topology> machineOfHost;
+    private final Terms terms;
+    private final Map<Integer, CpuSlots> pinned = new HashMap<>();
+    private final IdentityHashMap<List<Host>, BitSet> usedMentions = new IdentityHashMap<>();
     private final int[] slots;
     private final int[] taken;
     private int[] hostOfRank = new int[64];
     private int size;
 
-    Ledger(Pool pool, Function<String, Topology> machineOfHost) {
+    Ledger(Pool pool, Terms terms, Function<String, Topology> machineOfHost) {
         this.pool = pool;
+        this.terms = terms;
         this.machineOfHost = machineOfHost;
         BitSet usable = pool.usable();
         slots = new int[pool.hosts().size()];
         taken = new int[slots.length];
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = host(index);
-            slots[index] = host.basis() == Basis.STATED || host.basis() == Basis.MENTIONS ? host.slots() : cores(index);
+            slots[index] = terms.countsCores(host) ? cores(index) : host.slots();
         }
     }
 
@@ -37,10 +45,22 @@ final class Ledger {
         return pool.hosts().get(index);
     }
 
+    String nameOf(String name) {
+        return pool.nameOf(name);
+    }
+
+    Topology machine(int index) {
+        return machineOfHost.apply(host(index).name());
+    }
+
+    /** The slots that the host's hardware makes. */
     int cores(int index) {
-        return Math.min(
-                machineOfHost.apply(host(index).name()).count(Level.CORE),
-                host(index).maxSlots());
+        return Math.min(terms.slotsOf(machine(index)), host(index).maxSlots());
+    }
+
+    /** The positions in that list of the mentions that have a rank; the caller adds to them. */
+    BitSet usedMentions(List<Host> list) {
+        return usedMentions.computeIfAbsent(list, _ -> new BitSet());
     }
 
     int slots(int index) {
@@ -68,6 +88,33 @@ final class Ledger {
         taken[index]++;
     }
 
+    /** Binds the rank that was placed last. */
+    void pin(CpuSlots cores) {
+        pinned.put(size - 1, cores);
+    }
+
+    /** Renumbers the ranks from {@code first} on: each of the hosts in turn gets up to {@code perTurn} of its own. */
+    void renumber(int first, List<Pool.Share> hosts, int perTurn) {
+        int[] left = new int[slots.length];
+        for (int rank = first; rank < size; rank++) {
+            left[hostOfRank[rank]]++;
+        }
+        Deque<Integer> turns = new ArrayDeque<>();
+        for (Pool.Share share : hosts) {
+            turns.add(share.index());
+        }
+        for (int rank = first; rank < size; ) {
+            Integer index = turns.remove();
+            int count = Math.min(perTurn, left[index]);
+            Arrays.fill(hostOfRank, rank, rank + count, index);
+            rank += count;
+            left[index] -= count;
+            if (left[index] > 0) {
+                turns.add(index);
+            }
+        }
+    }
+
     Plan toPlan(List<Integer> programSizes, Binding binding) {
         List<Destination> destinations = new ArrayList<>();
         int[] nodeOfHost = new int[slots.length];
@@ -89,6 +136,6 @@ final class Ledger {
                 List.copyOf(programSizes),
                 Math.clamp(universe, size, Integer.MAX_VALUE),
                 binding,
-                Map.of());
+                Collections.unmodifiableMap(pinned));
     }
 }

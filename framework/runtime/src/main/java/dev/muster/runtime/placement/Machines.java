@@ -37,7 +37,7 @@ final class Machines {
         return host.name().equals(localName);
     }
 
-    private String firstName(String name) {
+    String firstName(String name) {
         String first = firstNames.get(name);
         if (first == null) {
             first = name;

@@ -2,10 +2,17 @@ package dev.muster.runtime.placement;
 
 import dev.muster.core.Refusal;
 import dev.muster.ras.Host;
-import dev.muster.ras.Host.Basis;
+import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Program;
+import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.Pool.Share;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /** What a mapper sees of one program. It holds any mapper to the hosts' limits. */
@@ -13,15 +20,24 @@ final class Offer implements Program {
     private final Ledger ledger;
     private final List<Share> shares;
     private final OptionalInt ranks;
-    private final boolean oversubscribe;
+    private final Terms terms;
+    private final List<Host> mentions;
+    private final int firstRank;
+    private final Map<String, Integer> hostByName = new HashMap<>();
+
+    /** For each host, where the mapper was shown it among the mentions and has not placed a rank yet. */
+    private final Map<Integer, Deque<Integer>> shown = new HashMap<>();
+
     private final int[] takenBefore;
     private final int[] free;
 
-    Offer(Ledger ledger, List<Share> shares, OptionalInt ranks, boolean oversubscribe) {
+    Offer(Ledger ledger, List<Share> shares, List<Host> mentions, OptionalInt ranks, Terms terms) {
         this.ledger = ledger;
         this.shares = shares;
         this.ranks = ranks;
-        this.oversubscribe = oversubscribe;
+        this.terms = terms;
+        this.mentions = mentions;
+        firstRank = ledger.size();
         takenBefore = new int[shares.size()];
         free = new int[shares.size()];
         for (int host = 0; host < free.length; host++) {
@@ -78,7 +94,7 @@ final class Offer implements Program {
     }
 
     private boolean mayGrow(int host) {
-        return host(host).basis() == Basis.MENTIONS;
+        return terms.mayGrow(host(host));
     }
 
     private long shortfall() {
@@ -113,14 +129,52 @@ final class Offer implements Program {
     }
 
     @Override
+    public int firstRank() {
+        return firstRank;
+    }
+
+    @Override
+    public OptionalInt hostNamed(String name) {
+        for (int host = hostByName.size(); host < free.length; host++) {
+            hostByName.put(hostName(host), host);
+        }
+        Integer host = hostByName.get(ledger.nameOf(name));
+        return host == null ? OptionalInt.empty() : OptionalInt.of(host);
+    }
+
+    @Override
+    public List<Integer> unusedMentions() {
+        BitSet used = ledger.usedMentions(mentions);
+        List<Integer> hosts = new ArrayList<>();
+        shown.clear();
+        for (int at = used.nextClearBit(0); at < mentions.size(); at = used.nextClearBit(at + 1)) {
+            OptionalInt host = hostNamed(mentions.get(at).name());
+            if (host.isPresent()) {
+                hosts.add(host.getAsInt());
+                shown.computeIfAbsent(host.getAsInt(), _ -> new ArrayDeque<>()).add(at);
+            }
+        }
+        return hosts;
+    }
+
+    @Override
+    public Topology machine(int host) {
+        return ledger.machine(shares.get(host).index());
+    }
+
+    @Override
+    public int ranksBefore(int host) {
+        return takenBefore[host];
+    }
+
+    @Override
     public int freeSlots(int host) {
         return free[host];
     }
 
     @Override
     public int capacity(int host) {
-        boolean mayExceed = oversubscribe || host(host).basis() == Basis.CORES_OR_MORE;
-        return Math.max(0, mayExceed ? host(host).maxSlots() - takenBefore[host] : free[host]);
+        return Math.max(0, terms.mayExceed(host(host)) ? host(host).maxSlots() - takenBefore[host] : free[host]);
     }
 
     @Override
@@ -132,12 +186,31 @@ final class Offer implements Program {
                     "Choose another with --mca rmaps.");
         }
         ledger.place(index);
+        Deque<Integer> unused = shown.isEmpty() ? null : shown.get(host);
+        if (unused != null && !unused.isEmpty()) {
+            ledger.usedMentions(mentions).set(unused.remove());
+        }
+    }
+
+    @Override
+    public void place(int host, CpuSlots cores) {
+        place(host);
+        ledger.pin(cores);
     }
 
     @Override
     public Refusal tooFewSlots(long wanted) {
-        Shortage shortage = new Shortage(oversubscribe);
-        for (int host = 0; host < free.length; host++) {
+        return shortage(0, free.length).refusal(wanted, ranks.isPresent());
+    }
+
+    @Override
+    public Refusal tooFewSlotsOn(int host, long wanted) {
+        return shortage(host, host + 1).refusalOnOneHost(wanted);
+    }
+
+    private Shortage shortage(int from, int to) {
+        Shortage shortage = new Shortage(terms);
+        for (int host = from; host < to; host++) {
             Host named = shares.get(host).named();
             if (named != null && free[host] < unused(host) && !mayGrow(host)) {
                 shortage.add(named, named.slots(), 0);
@@ -145,6 +218,6 @@ final class Offer implements Program {
                 shortage.add(host(host), unused(host) + takenBefore[host], takenBefore[host]);
             }
         }
-        return shortage.refusal(wanted, ranks.isPresent());
+        return shortage;
     }
 }

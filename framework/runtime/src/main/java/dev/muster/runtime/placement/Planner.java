@@ -3,12 +3,13 @@ package dev.muster.runtime.placement;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
-import dev.muster.ras.Host.Basis;
+import dev.muster.ras.Host;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Policy;
 import dev.muster.rmaps.Rmaps;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.PlacementRequest.Numbering;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -24,7 +25,8 @@ public final class Planner {
             Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
 
     private final PlacementRequest request;
-    private final boolean oversubscribe;
+    private final Terms terms;
+    private final HostLists lists;
     private final Mapper mapper;
     private final Pool pool;
 
@@ -36,9 +38,10 @@ public final class Planner {
             PlacementRequest request,
             Predicate<String> isThisMachine) {
         this.request = request;
-        oversubscribe = request.oversubscribe().orElse(node.get(OVERSUBSCRIBE));
-        pool = new Pool(node, allocators, request, isThisMachine);
         mapper = open(node, mappers, request.policy());
+        terms = Terms.of(request, mapper, node.get(OVERSUBSCRIBE));
+        lists = new HostLists(request, mapper);
+        pool = new Pool(node, allocators, request, lists, isThisMachine);
     }
 
     public static List<Parameter<?>> parameters() {
@@ -53,15 +56,16 @@ public final class Planner {
     /** Returns the remote hosts whose cores must be known before mapping. */
     public List<Destination> hostsToAsk() {
         List<Destination> uncounted = new ArrayList<>();
-        boolean mentionsOnly = true;
+        boolean mentionsOnly = !mapper.needsMachines();
         BitSet usable = pool.usable();
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
-            Basis basis = pool.hosts().get(index).basis();
+            Host host = pool.hosts().get(index);
             Destination destination = pool.destination(index);
-            if (basis != Basis.STATED && !destination.thisMachine()) {
+            boolean wanted = mapper.needsMachines() || terms.countsCores(host) || terms.mayGrow(host);
+            if (wanted && !destination.thisMachine()) {
                 uncounted.add(destination);
             }
-            mentionsOnly &= basis == Basis.STATED || basis == Basis.MENTIONS;
+            mentionsOnly &= !terms.countsCores(host);
         }
         return uncounted.isEmpty() || (mentionsOnly && mentionsSuffice()) ? List.of() : uncounted;
     }
@@ -72,7 +76,7 @@ public final class Planner {
      * @param machineOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
      */
     public Plan plan(Function<String, Topology> machineOfHost) {
-        Ledger ledger = new Ledger(pool, machineOfHost);
+        Ledger ledger = new Ledger(pool, terms, machineOfHost);
         List<Integer> sizes = new ArrayList<>();
         for (int program = 0; program < request.programs().size(); program++) {
             Offer offer = offer(ledger, program);
@@ -80,13 +84,17 @@ public final class Planner {
                 offer.growToCores();
             }
             sizes.add(map(ledger, offer));
+            if (request.numbering() != Numbering.AS_MAPPED) {
+                int perTurn = request.numbering() == Numbering.BY_NODE ? 1 : Integer.MAX_VALUE;
+                ledger.renumber(offer.firstRank(), pool.sharesOf(program), perTurn);
+            }
         }
         return ledger.toPlan(sizes, request.binding());
     }
 
     /** A trial run, since what is left for a program depends on where the mapper put the ones before it. */
     private boolean mentionsSuffice() {
-        Ledger ledger = new Ledger(pool, name -> {
+        Ledger ledger = new Ledger(pool, terms, name -> {
             throw new IllegalStateException("the cores of " + name + " are not known yet");
         });
         for (int program = 0; program < request.programs().size(); program++) {
@@ -105,8 +113,13 @@ public final class Planner {
     }
 
     private Offer offer(Ledger ledger, int program) {
+        List<Host> named = lists.governing(program);
         return new Offer(
-                ledger, pool.sharesOf(program), request.programs().get(program).ranks(), oversubscribe);
+                ledger,
+                pool.sharesOf(program),
+                named.isEmpty() ? pool.allocated() : named,
+                request.programs().get(program).ranks(),
+                terms);
     }
 
     private int map(Ledger ledger, Offer offer) {
@@ -140,7 +153,7 @@ public final class Planner {
         String asked =
                 policy.mapBy().isEmpty() ? "a job with no --map-by" : "--map-by " + String.join(":", policy.mapBy());
         throw new Refusal(
-                "no rmaps component accepts " + asked + reasons,
+                "no rmaps component accepts " + asked + (policy.file().isPresent() ? " with a file" : "") + reasons,
                 choices.isEmpty()
                         ? "Allow one that does with --mca rmaps."
                         : "Give --map-by one of " + String.join(", ", choices)

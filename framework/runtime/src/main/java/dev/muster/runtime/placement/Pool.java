@@ -1,18 +1,14 @@
 package dev.muster.runtime.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.core.HostList;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.ras.Host;
 import dev.muster.ras.Host.Basis;
-import dev.muster.ras.HostSyntax;
 import dev.muster.ras.NamedHosts;
 import dev.muster.ras.Ras;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,13 +27,20 @@ final class Pool {
     record Share(int index, Host host, @Nullable Host named) {}
 
     private final Machines machines;
+    private final List<Host> allocated;
     private final List<Host> hosts;
     private final List<List<Share>> shares = new ArrayList<>();
 
-    Pool(Node node, Iterable<Ras> allocators, PlacementRequest request, Predicate<String> isThisMachine) {
+    Pool(
+            Node node,
+            Iterable<Ras> allocators,
+            PlacementRequest request,
+            HostLists lists,
+            Predicate<String> isThisMachine) {
         machines = new Machines(node.hostName(), isThisMachine);
-        List<NamedHosts> programs = read(request);
-        hosts = machines.merge(allocate(node, allocators, programs));
+        List<NamedHosts> programs = lists.merged(machines);
+        allocated = allocate(node, allocators, programs);
+        hosts = machines.merge(allocated);
         List<Share> all = new ArrayList<>(hosts.size());
         for (Host host : hosts) {
             all.add(new Share(all.size(), host, null));
@@ -72,21 +75,14 @@ final class Pool {
         return new Destination(host.name(), host.user(), machines.isLocal(host));
     }
 
-    private List<NamedHosts> read(PlacementRequest request) {
-        // Programs may name the same file, and a pipe can be read only once.
-        Map<String, List<Host>> files = new HashMap<>();
-        List<NamedHosts> programs = new ArrayList<>();
-        for (PlacementRequest.Part part : request.programs()) {
-            String file = part.hostfile();
-            if (file != null && !files.containsKey(file)) {
-                files.put(file, machines.merge(HostSyntax.readFile("hostfile", file)));
-            }
-            String option = part.hosts();
-            programs.add(new NamedHosts(
-                    option == null ? List.of() : machines.merge(HostSyntax.parseOption(option)),
-                    file == null ? List.of() : requireNonNull(files.get(file))));
-        }
-        return programs;
+    /** The hosts as the ras component gave them, repeats included. */
+    List<Host> allocated() {
+        return allocated;
+    }
+
+    /** Returns what the pool calls the machine of that name. */
+    String nameOf(String name) {
+        return machines.firstName(name);
     }
 
     private static List<Host> allocate(Node node, Iterable<Ras> allocators, List<NamedHosts> programs) {

@@ -10,25 +10,29 @@ import java.util.Map;
 
 /** Words the refusal of a program that does not fit: one line for all the hosts of which the same is true. */
 final class Shortage {
-    private final boolean oversubscribe;
+    private final Terms terms;
     private final Map<String, List<String>> hostsByAccount = new LinkedHashMap<>();
     private long free;
 
-    Shortage(boolean oversubscribe) {
-        this.oversubscribe = oversubscribe;
+    /** Whether max_slots is the only limit of every host. */
+    private boolean mayExceed = true;
+
+    Shortage(Terms terms) {
+        this.terms = terms;
     }
 
     void add(Host host, int slots, int taken) {
         free += Math.max(0, slots - taken);
+        mayExceed &= terms.mayExceed(host);
         String source = host.origin().source();
         String account = counted(slots, "slot")
                 + switch (host.basis()) {
                     case STATED -> " from " + source;
                     case MENTIONS ->
                         slots > host.slots()
-                                ? ", one per core, as " + source + " gives no count"
+                                ? ", one per " + terms.slotSize() + ", as " + source + " gives no count"
                                 : ", one per mention in " + source;
-                    case CORES, CORES_OR_MORE -> ", one per core, as " + source + " gives no count";
+                    case CORES, CORES_OR_MORE -> ", one per " + terms.slotSize() + ", as " + source + " gives no count";
                 }
                 + (host.maxSlots() < Host.MAX_SLOTS ? ", max_slots=" + host.maxSlots() : "")
                 + (taken > 0 ? ", " + taken + " taken by earlier programs" : "")
@@ -38,21 +42,33 @@ final class Shortage {
 
     /** Takes whether the user gave {@code -n}; without it a program needs one free slot. */
     Refusal refusal(long ranks, boolean counted) {
+        String remedy;
+        if (!counted) {
+            remedy = "Give each program its -n, or give the hosts more slots.";
+        } else if (mayExceed) {
+            remedy = "Ask for fewer ranks with -n, or raise max_slots, which holds even with --oversubscribe.";
+        } else {
+            remedy = "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
+        }
+        return new Refusal(problem(ranks), remedy);
+    }
+
+    Refusal refusalOnOneHost(long ranks) {
+        return new Refusal(
+                problem(ranks),
+                mayExceed
+                        ? "Put fewer ranks on that host, or raise its max_slots."
+                        : "Put fewer ranks on that host, give it more slots, or add --oversubscribe.");
+    }
+
+    private String problem(long ranks) {
         StringBuilder problem = new StringBuilder(
                 "too few slots: " + counted(ranks, "rank") + " to place, and " + counted(free, "slot") + " free");
         hostsByAccount.forEach((account, names) -> problem.append("\n  ")
                 .append(HostList.of(names))
                 .append(names.size() > 1 ? ": each " : ": ")
                 .append(account));
-        String remedy;
-        if (!counted) {
-            remedy = "Give each program its -n, or give the hosts more slots.";
-        } else if (oversubscribe) {
-            remedy = "Ask for fewer ranks with -n, or raise max_slots, which holds even with --oversubscribe.";
-        } else {
-            remedy = "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
-        }
-        return new Refusal(problem.toString(), remedy);
+        return problem.toString();
     }
 
     private static String counted(long count, String noun) {

@@ -1,0 +1,76 @@
+package dev.muster.runtime.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.ras.Host;
+import dev.muster.ras.Host.Origin;
+import dev.muster.ras.HostSyntax;
+import dev.muster.ras.NamedHosts;
+import dev.muster.rmaps.Mapper;
+import dev.muster.rmaps.Policy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The lists of hosts that the user gave for each program, with one entry per mention. */
+final class HostLists {
+    private final List<List<Host>> options = new ArrayList<>();
+    private final List<List<Host>> files = new ArrayList<>();
+
+    /** The first program's list that is not empty. */
+    private List<Host> first = List.of();
+
+    /** If no program names hosts, those of the mapper stand in for a hostfile. */
+    HostLists(PlacementRequest request, Mapper mapper) {
+        // Programs may name the same file, and a pipe can be read only once.
+        Map<String, List<Host>> read = new HashMap<>();
+        for (PlacementRequest.Part part : request.programs()) {
+            String file = part.hostfile();
+            if (file != null && !read.containsKey(file)) {
+                read.put(file, HostSyntax.readFile("hostfile", file));
+            }
+            String option = part.hosts();
+            options.add(option == null ? List.of() : HostSyntax.parseOption(option));
+            files.add(file == null ? List.of() : requireNonNull(read.get(file)));
+            first = first.isEmpty() ? governing(files.size() - 1) : first;
+        }
+        if (first.isEmpty()) {
+            Collections.fill(files, named(mapper, request.policy()));
+        }
+    }
+
+    private static List<Host> named(Mapper mapper, Policy policy) {
+        Origin origin = new Origin("the file " + policy.file().orElse("of the mapper"), "--host NAME:N");
+        List<Host> hosts = new ArrayList<>();
+        for (String entry : mapper.hosts()) {
+            int at = entry.lastIndexOf('@');
+            Host host = Host.stated(entry.substring(at + 1), 1, origin);
+            hosts.add(at < 0 ? host : host.withUser(entry.substring(0, at)));
+        }
+        return hosts;
+    }
+
+    List<NamedHosts> merged(Machines machines) {
+        IdentityHashMap<List<Host>, List<Host>> mergedFiles = new IdentityHashMap<>();
+        List<NamedHosts> programs = new ArrayList<>();
+        for (int program = 0; program < files.size(); program++) {
+            List<Host> file = files.get(program);
+            if (!mergedFiles.containsKey(file)) {
+                mergedFiles.put(file, List.copyOf(machines.merge(file)));
+            }
+            programs.add(new NamedHosts(machines.merge(options.get(program)), requireNonNull(mergedFiles.get(file))));
+        }
+        return programs;
+    }
+
+    /** Returns the program's hostfile, else its --host, else the job's first such list. Shared lists are one object. */
+    List<Host> governing(int program) {
+        if (!files.get(program).isEmpty()) {
+            return files.get(program);
+        }
+        return options.get(program).isEmpty() ? first : options.get(program);
+    }
+}
