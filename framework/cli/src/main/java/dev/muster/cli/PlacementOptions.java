@@ -78,7 +78,7 @@ final class PlacementOptions {
         String[] words = bindTo.toLowerCase(Locale.ROOT).replace(',', ':').split(":", -1);
         Optional<Level> target = words[0].equals("none") ? Optional.of(Level.NODE) : Level.named(words[0]);
         boolean known = words[0].isEmpty() || target.isPresent();
-        // As in Open MPI, to allow more ranks than slots is to allow more than cores.
+        // Open MPI 4's manual has --oversubscribe allow overloading too.
         boolean overload = mapBy.oversubscribe;
         for (int i = 1; i < words.length; i++) {
             overload |= words[i].equals("overload-allowed");
