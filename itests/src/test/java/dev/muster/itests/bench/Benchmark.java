@@ -10,17 +10,19 @@ public final class Benchmark {
 
     private record Work(String name, List<Contender> contenders) {}
 
-    private static final String MUSTER = System.getProperty("muster") + " run";
+    private static final String MUSTER = System.getProperty("muster");
     private static final String OPEN_MPI_4 = "mpirun.openmpi --allow-run-as-root --oversubscribe";
 
-    private static final List<Work> ALL = List.of(work("-n 4 /bin/true"));
+    private static final List<Work> ALL = List.of(
+work("-n 4 /bin/true"),
+new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100))));
 
-    private Benchmark() {}
+private Benchmark() {}
 
     /** Takes the number of rounds. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         int rounds = arguments.length == 0 ? 31 : Integer.parseInt(arguments[0]);
-        System.out.println("| work | launcher | median ms | ratio to the first | peak MB | failed runs |");
+        System.out.println("| work | what | median ms | ratio to the first | peak MB | failed runs |");
         System.out.println("| --- | --- | --: | --: | --: | --: |");
         for (Work work : ALL) {
             List<Samples> samples = work.contenders.stream()
@@ -52,10 +54,14 @@ public final class Benchmark {
                 List.of(
                         contender("Open MPI 4", OPEN_MPI_4 + " " + arguments),
                         contender("Hydra", "mpiexec.mpich " + arguments),
-                        contender("Muster", MUSTER + " " + arguments)));
+                        contender("Muster", MUSTER + " run " + arguments)));
     }
 
-    private static Contender contender(String name, String command) {
+    private static Contender map(String name, int slots) {
+return contender(name, MUSTER + " map --json --map-by node -H n[1-10000]:" + slots + " true");
+}
+
+private static Contender contender(String name, String command) {
         return new Contender(name, List.of(command.split(" ", -1)));
     }
 }
