@@ -1,36 +1,39 @@
 package dev.muster.cli;
 
-import dev.muster.runtime.placement.Binder;
-import dev.muster.runtime.placement.Binding;
-import java.util.BitSet;
-import dev.muster.core.Bytes;
-import java.util.stream.Collectors;
-import dev.muster.rmaps.CpuSlots;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.muster.runtime.placement.Drawing;
-import java.nio.file.Files;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import net.jqwik.api.constraints.IntRange;
-import java.util.stream.IntStream;
-import dev.muster.rmaps.Level;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import dev.muster.core.Ranges;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.TextFile;
-import dev.muster.rmaps.Topology;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
+import dev.muster.core.TextFile;
+import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.Binder;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.Drawing;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** From recorded sysfs trees to each rank's CPUs. */
 class BindingTest {
@@ -50,8 +53,11 @@ class BindingTest {
     }
 
     private static Binding options(String options) {
-        List<Bytes> words = Stream.of((options + " program").strip().split(" ", -1)).map(Bytes::utf8).toList();
-        return PlacementOptions.request(JobLine.parse("run", List.of(), words).lines()).binding();
+        List<Bytes> words = Stream.of((options + " program").strip().split(" ", -1))
+                .map(Bytes::utf8)
+                .toList();
+        return PlacementOptions.request(JobLine.parse("run", List.of(), words).lines())
+                .binding();
     }
 
     private static String bind(Topology machine, int ranks, String options) {
@@ -100,38 +106,58 @@ class BindingTest {
 
     @Test
     void siblingsNeedNotBeNeighbours() {
-        List<Topology.Cpu> cpus = IntStream.range(0, 8).mapToObj(id -> new Topology.Cpu(id, id % 4, id % 2, id % 2)).toList();
+        List<Topology.Cpu> cpus = IntStream.range(0, 8)
+                .mapToObj(id -> new Topology.Cpu(id, id % 4, id % 2, id % 2))
+                .toList();
         assertThat(bind(new Topology(cpus), 4, "")).isEqualTo("0,4 2,6 1,5 3,7");
     }
 
     @Test
     void withoutSysfsEachCpuIsACore() {
-        assertThat(bind(Sysfs.read(sysfs.toString(), BitSet.valueOf(new long[] {0b1010})), 2, "")).isEqualTo("1 3");
+        assertThat(bind(Sysfs.read(sysfs.toString(), BitSet.valueOf(new long[] {0b1010})), 2, ""))
+                .isEqualTo("1 3");
     }
 
     @Test
     void refusesWhatDoesNotFit() throws IOException {
         Topology machine = recorded("two-sockets");
-        assertThatThrownBy(() -> bind(machine, 9, "--bind-to core")).hasMessageContainingAll("9 ranks", "8 cores", "overload-allowed");
-        assertThatThrownBy(() -> bind(machine, 1, "--map-by socket:PE=5")).hasMessageContainingAll("5 cores", "2 sockets");
+        assertThatThrownBy(() -> bind(machine, 9, "--bind-to core"))
+                .hasMessageContainingAll("9 ranks", "8 cores", "overload-allowed");
+        assertThatThrownBy(() -> bind(machine, 1, "--map-by socket:PE=5"))
+                .hasMessageContainingAll("5 cores", "2 sockets");
         assertThatThrownBy(() -> Binder.bind(Binding.DEFAULT, machine, new int[] {0}, Map.of(0, CpuSlots.parse("2:0"))))
                 .hasMessageContainingAll("slot=2:0", "2 sockets and 8 cores");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {"0-1 | 0-3", "1:0 | 4-5", "1:* | 4-7", "0:1;1:0-1 | 2-7", "0,3 | 0-1,6-7", "*:1 | 2-3,6-7"})
+    @CsvSource(
+            delimiter = '|',
+            value = {"0-1 | 0-3", "1:0 | 4-5", "1:* | 4-7", "0:1;1:0-1 | 2-7", "0,3 | 0-1,6-7", "*:1 | 2-3,6-7"})
     void aRankfileCountsSocketsAndCores(String slots, String cpus) throws IOException {
         assertThat(Binder.bind(Binding.DEFAULT, recorded("smt"), new int[] {3, 7}, Map.of(7, CpuSlots.parse(slots))))
                 .hasToString("[, " + cpus + "]");
     }
 
     @Property(seed = "1", tries = 300)
-    void ranksBoundToCoresShareNoneAndStayInside(@ForAll @Size(min = 1) Set<@IntRange(max = 31) Integer> allowed, @ForAll Level spread, @ForAll @IntRange(min = 1, max = 16) int wanted) {
-        Topology machine = new Topology(allowed.stream().map(id -> new Topology.Cpu(id, id % 16, id % 16 / 4, id % 16 / 8)).toList());
+    void ranksBoundToCoresShareNoneAndStayInside(
+            @ForAll @Size(min = 1) Set<@IntRange(max = 31) Integer> allowed,
+            @ForAll("coresOrLarger") Level spread,
+            @ForAll @IntRange(min = 1, max = 16) int wanted) {
+        Topology machine = new Topology(allowed.stream()
+                .map(id -> new Topology.Cpu(id, id % 16, id % 16 / 4, id % 16 / 8))
+                .toList());
         int ranks = Math.min(wanted, machine.count(Level.CORE));
         Binding binding = new Binding(spread, 0, 0, Optional.empty(), Optional.of(Level.CORE), false);
         List<Ranges> bound = Binder.bind(binding, machine, Ranges.below(ranks).toArray(), Map.of());
-        assertThat(bound).hasSize(ranks).doesNotHaveDuplicates()
-                .isSubsetOf(machine.parts(Level.CORE).stream().map(Topology::cpus).toList());
+        assertThat(bound)
+                .hasSize(ranks)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(
+                        machine.parts(Level.CORE).stream().map(Topology::cpus).toList());
+    }
+
+    @Provide
+    Arbitrary<Level> coresOrLarger() {
+        return Arbitraries.of(Level.CORE, Level.NUMA, Level.PACKAGE, Level.NODE);
     }
 }

@@ -14,10 +14,10 @@ public final class Benchmark {
     private static final String OPEN_MPI_4 = "mpirun.openmpi --allow-run-as-root --oversubscribe";
 
     private static final List<Work> ALL = List.of(
-work("-n 4 /bin/true"),
-new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100))));
+            work("-n 4 /bin/true"),
+            new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100))));
 
-private Benchmark() {}
+    private Benchmark() {}
 
     /** Takes the number of rounds. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -58,10 +58,10 @@ private Benchmark() {}
     }
 
     private static Contender map(String name, int slots) {
-return contender(name, MUSTER + " map --json --map-by node -H n[1-10000]:" + slots + " true");
-}
+        return contender(name, MUSTER + " map --json --map-by node -H n[1-10000]:" + slots + " true");
+    }
 
-private static Contender contender(String name, String command) {
+    private static Contender contender(String name, String command) {
         return new Contender(name, List.of(command.split(" ", -1)));
     }
 }
