@@ -36,7 +36,7 @@ final class JoinedJar {
                                     out,
                                     name,
                                     switch (name) {
-                                        case "default.properties" -> withoutOldJavas(content);
+                                        case "default.properties" -> forThisPlatform(content);
                                         case "org/apache/felix/framework/util/SecureAction.class" ->
                                             withoutUnsafe(content);
                                         default -> content;
@@ -48,11 +48,11 @@ final class JoinedJar {
         }
     }
 
-    /** Felix parses this file at each start, and most of it lists the packages of Java 6 to 8. */
-    private static byte[] withoutOldJavas(byte[] content) throws IOException {
+    /** Felix parses this file at each start, and most of it is about Java 6 to 8 and other systems. */
+    private static byte[] forThisPlatform(byte[] content) throws IOException {
         Properties defaults = new Properties();
         defaults.load(new ByteArrayInputStream(content));
-        defaults.keySet().removeIf(key -> key.toString().startsWith("jre-"));
+        defaults.keySet().removeIf(key -> key.toString().matches("jre-.*|ee(cap)?-1.*|felix.native.(?!.*(linux|x86-64)).*"));
         ByteArrayOutputStream trimmed = new ByteArrayOutputStream();
         defaults.store(trimmed, null);
         return trimmed.toByteArray();
