@@ -32,11 +32,16 @@
     <module>components/odls-spawn</module>
     <module>components/oob-stdio</module>
     <module>components/oob-tcp</module>
+    <module>components/plm-slurm</module>
     <module>components/plm-ssh</module>
     <module>components/pmi-pmi1</module>
     <module>components/pmi-pmi2</module>
     <module>components/pmi-pmix</module>
     <module>components/ras-hosts</module>
+    <module>components/ras-lsf</module>
+    <module>components/ras-pbs</module>
+    <module>components/ras-sge</module>
+    <module>components/ras-slurm</module>
     <module>components/rmaps-ppr</module>
     <module>components/rmaps-rankfile</module>
     <module>components/rmaps-round-robin</module>

@@ -18,11 +18,16 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-odls-spawn</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-stdio</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-tcp</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-plm-slurm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-plm-ssh</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-pmi-pmi1</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-pmi-pmi2</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-pmi-pmix</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-hosts</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-lsf</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-pbs</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-sge</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-slurm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-ppr</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-rankfile</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-round-robin</artifactId><version>${project.version}</version></dependency>

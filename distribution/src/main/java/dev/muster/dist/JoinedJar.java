@@ -52,7 +52,8 @@ final class JoinedJar {
     private static byte[] forThisPlatform(byte[] content) throws IOException {
         Properties defaults = new Properties();
         defaults.load(new ByteArrayInputStream(content));
-        defaults.keySet().removeIf(key -> key.toString().matches("jre-.*|ee(cap)?-1.*|felix.native.(?!.*(linux|x86-64)).*"));
+        defaults.keySet()
+                .removeIf(key -> key.toString().matches("jre-.*|ee(cap)?-1.*|felix.native.(?!.*(linux|x86-64)).*"));
         ByteArrayOutputStream trimmed = new ByteArrayOutputStream();
         defaults.store(trimmed, null);
         return trimmed.toByteArray();

@@ -51,7 +51,7 @@ final class DoctorCommand {
                 selector.inTurn(Frameworks.RAS),
                 selector.inTurn(Frameworks.RMAPS),
                 PlacementOptions.request(lines),
-                new ThisMachine(node.hostName()));
+                new ThisMachine(node));
         Map<String, List<Finding>> findings = new LinkedHashMap<>();
         new Doctor(node, selector, JobOptions.conditions(lines), ThisProcess.directory(), found -> {
                     findings.putAll(found);

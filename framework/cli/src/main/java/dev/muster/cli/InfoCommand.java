@@ -78,7 +78,7 @@ final class InfoCommand {
     private static Entry entry(Catalog catalog, ComponentInfo info, Node node) {
         try {
             Component component = catalog.load(info);
-            return new Entry(info, component.parameters(), component.declines(node));
+            return new Entry(info, component.parameters(), info.ruledOut(node).or(() -> component.declines(node)));
         } catch (Refusal e) {
             return new Entry(info, List.of(), Optional.of(e.getMessage().replace('\n', ' ')));
         }

@@ -39,7 +39,7 @@ final class MapCommand {
                     outcome.add(result);
                     terminal.whenWritten(node.loop()::stop);
                 });
-        node.loop().post(() -> preview.start(request, new ThisMachine(node.hostName())));
+        node.loop().post(() -> preview.start(request, new ThisMachine(node)));
         node.loop().run();
         Preview.Result result = outcome.getFirst().get();
         return Syntax.has(line.lines(), "json") ? MapJson.print(result) : Cli.print(text(result));

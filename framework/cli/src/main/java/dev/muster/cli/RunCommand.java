@@ -39,7 +39,7 @@ final class RunCommand {
                 });
         handleSignals(node.loop(), head);
         new ControlSocket(node.loop(), head, request).serve();
-        node.loop().post(() -> head.start(new ThisMachine(node.hostName())));
+        node.loop().post(() -> head.start(new ThisMachine(node)));
         node.loop().run();
         return status[0];
     }

@@ -4,6 +4,7 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import org.osgi.annotation.bundle.Attribute;
 import org.osgi.annotation.bundle.Capability;
 
 /**
@@ -25,4 +26,8 @@ public @interface Provides {
 
     /** Where the user does not choose, the highest goes first. */
     int priority();
+
+    /** The environment variable without which the component cannot apply. Where it is unset, the class is not loaded. */
+    @Attribute
+    String variable() default "";
 }

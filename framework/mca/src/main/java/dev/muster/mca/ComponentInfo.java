@@ -1,17 +1,21 @@
 package dev.muster.mca;
 
+import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A component as its bundle's manifest declares it.
  *
  * @param location its bundle's, in the OSGi framework
+ * @param variable without which it cannot apply, or empty
  */
-public record ComponentInfo(String framework, String name, int priority, String className, String location) {
+public record ComponentInfo(
+        String framework, String name, int priority, String className, String location, String variable) {
     /** Returns the components in a {@code Provide-Capability} header. */
     public static List<ComponentInfo> declaredIn(String header, String location) {
         List<ComponentInfo> components = new ArrayList<>();
@@ -32,9 +36,17 @@ public record ComponentInfo(String framework, String name, int priority, String 
                     selectable(required(attributes, "name")),
                     Integer.parseInt(required(attributes, "priority")),
                     required(attributes, "class"),
-                    location));
+                    location,
+                    attributes.getOrDefault("variable", "")));
         }
         return components;
+    }
+
+    /** Returns why it cannot apply on the node, if that is known without loading it. */
+    public Optional<String> ruledOut(Node node) {
+        return variable.isEmpty() || node.environment().text(variable).isPresent()
+                ? Optional.empty()
+                : Optional.of(variable + " is not set");
     }
 
     /** Such as "grpcomm-tree". */

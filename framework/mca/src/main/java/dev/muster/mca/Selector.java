@@ -31,11 +31,11 @@ public final class Selector {
     public void prepare(List<Framework<?>> firstOf, List<Framework<?>> allOf) {
         List<ComponentInfo> wanted = new ArrayList<>();
         for (Framework<?> framework : firstOf) {
-            List<ComponentInfo> candidates = candidates(framework);
+            List<ComponentInfo> candidates = possible(framework);
             wanted.addAll(candidates.subList(0, Math.min(1, candidates.size())));
         }
         for (Framework<?> framework : allOf) {
-            wanted.addAll(candidates(framework));
+            wanted.addAll(possible(framework));
         }
         catalog.prepare(wanted);
     }
@@ -44,11 +44,10 @@ public final class Selector {
     public <T extends Component> Chosen<T> one(Framework<T> framework) {
         StringBuilder reasons = new StringBuilder();
         for (ComponentInfo candidate : candidates(framework)) {
-            T component = load(framework, candidate);
-            Optional<String> declines = component.declines(node);
+            Optional<String> declines = declines(framework, candidate);
             if (declines.isEmpty()) {
                 announce(candidate);
-                return new Chosen<>(candidate.name(), component);
+                return new Chosen<>(candidate.name(), load(framework, candidate));
             }
             reasons.append("\n  ").append(candidate.name()).append(": ").append(declines.get());
         }
@@ -59,11 +58,10 @@ public final class Selector {
     public <T extends Component> List<Chosen<T>> all(Framework<T> framework) {
         List<Chosen<T>> chosen = new ArrayList<>();
         for (ComponentInfo candidate : candidates(framework)) {
-            T component = load(framework, candidate);
-            Optional<String> declines = component.declines(node);
+            Optional<String> declines = declines(framework, candidate);
             if (declines.isEmpty()) {
                 announce(candidate);
-                chosen.add(new Chosen<>(candidate.name(), component));
+                chosen.add(new Chosen<>(candidate.name(), load(framework, candidate)));
             } else if (!selection(framework).excludes()) {
                 throw noComponent(framework, ":\n  " + candidate.name() + ": " + declines.get());
             }
@@ -76,7 +74,7 @@ public final class Selector {
         return new InTurn<>(framework);
     }
 
-    /** Loads each component only when its turn comes. */
+    /** Loads each component only when its turn comes. Refuses with their reasons if all decline. */
     public final class InTurn<T extends Component> implements Iterable<T> {
         private final Framework<T> framework;
         private @Nullable ComponentInfo last;
@@ -95,12 +93,22 @@ public final class Selector {
         @Override
         public Iterator<T> iterator() {
             Deque<ComponentInfo> left = new ArrayDeque<>(candidates(framework));
+            StringBuilder reasons = new StringBuilder();
             return new Iterator<>() {
                 @Override
                 public boolean hasNext() {
-                    while (!left.isEmpty()
-                            && load(framework, left.getFirst()).declines(node).isPresent()) {
-                        left.removeFirst();
+                    while (!left.isEmpty()) {
+                        Optional<String> declines = declines(framework, left.getFirst());
+                        if (declines.isEmpty()) {
+                            break;
+                        }
+                        reasons.append("\n  ")
+                                .append(left.removeFirst().name())
+                                .append(": ")
+                                .append(declines.get());
+                    }
+                    if (left.isEmpty() && last == null && !reasons.isEmpty()) {
+                        throw noComponent(framework, ":" + reasons);
                     }
                     return !left.isEmpty();
                 }
@@ -115,6 +123,21 @@ public final class Selector {
                 }
             };
         }
+    }
+
+    private Optional<String> declines(Framework<?> framework, ComponentInfo candidate) {
+        Optional<String> ruledOut = candidate.ruledOut(node);
+        return ruledOut.isPresent() ? ruledOut : load(framework, candidate).declines(node);
+    }
+
+    private List<ComponentInfo> possible(Framework<?> framework) {
+        List<ComponentInfo> possible = new ArrayList<>();
+        for (ComponentInfo candidate : candidates(framework)) {
+            if (candidate.ruledOut(node).isEmpty()) {
+                possible.add(candidate);
+            }
+        }
+        return possible;
     }
 
     private Selection selection(Framework<?> framework) {

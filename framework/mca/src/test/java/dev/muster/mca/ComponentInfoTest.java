@@ -14,11 +14,11 @@ class ComponentInfoTest {
     @Test
     void readsEveryComponentAmongOtherCapabilities() {
         String header = TREE + ",osgi.service;objectClass:List<String>=\"a.B,dev.muster.component;x\","
-                + " dev.muster.component; name = \"two-level\"; framework=oob; priority:Long=\"-5\"; class=a.B$C";
+                + " dev.muster.component; name = \"two-level\"; framework=oob; priority:Long=\"-5\"; class=a.B$C;variable=JOB";
         assertThat(ComponentInfo.declaredIn(header, "here"))
                 .containsExactly(
-                        new ComponentInfo("routed", "tree", 50, "a.Tree", "here"),
-                        new ComponentInfo("oob", "two-level", -5, "a.B$C", "here"));
+                        new ComponentInfo("routed", "tree", 50, "a.Tree", "here", ""),
+                        new ComponentInfo("oob", "two-level", -5, "a.B$C", "here", "JOB"));
         assertThat(ComponentInfo.declaredIn("", "here")).isEmpty();
     }
 

@@ -39,6 +39,13 @@ final class FakeCatalog implements Catalog {
         return making(framework, name, priority, () -> new Part(name, List.of(), Optional.of(reason)));
     }
 
+    FakeCatalog needing(String framework, String name, int priority, String variable) {
+        makers.put(
+                new ComponentInfo(framework, name, priority, "Part", "test", variable),
+                () -> new Part(name, List.of(), Optional.empty()));
+        return this;
+    }
+
     FakeCatalog broken(String framework, String name, int priority) {
         return making(framework, name, priority, () -> {
             throw new Refusal("cannot load " + name, "Rebuild it.");
@@ -46,7 +53,7 @@ final class FakeCatalog implements Catalog {
     }
 
     FakeCatalog making(String framework, String name, int priority, Supplier<Component> maker) {
-        makers.put(new ComponentInfo(framework, name, priority, "Part", "test"), maker);
+        makers.put(new ComponentInfo(framework, name, priority, "Part", "test", ""), maker);
         return this;
     }
 

@@ -74,6 +74,20 @@ class SelectorTest {
     }
 
     @Test
+    void oneWhoseVariableIsUnsetIsPassedOverUnloaded() {
+        catalog.needing("pmi", "batch", 99, "JOB");
+        assertThat(choosing("").one(PMI).name()).isEqualTo("high");
+        assertThat(choosing("").inTurn(PMI).iterator().next().name()).isEqualTo("high");
+        assertThatThrownBy(() -> choosing("batch").one(PMI)).hasMessageContaining("batch: JOB is not set");
+        assertThatThrownBy(choosing("batch").inTurn(PMI).iterator()::hasNext)
+                .hasMessageContaining("batch: JOB is not set");
+        assertThat(catalog.loaded).doesNotContain("batch");
+
+        TestNode inJob = new TestNode(0, new VirtualLoop()).withVariable("JOB", "1");
+        assertThat(new Selector(catalog, new Settings(), inJob).one(PMI).name()).isEqualTo("batch");
+    }
+
+    @Test
     void aBrokenComponentStopsOnlyARunThatReachesIt() {
         catalog.broken("pmi", "rotten", 99);
         assertThatThrownBy(() -> choosing("").one(PMI)).hasMessageContaining("cannot load rotten");

@@ -12,6 +12,16 @@ public interface Starter {
     /** Whether daemons should start further daemons. If not, the head starts them all. */
     boolean startsAlongTree();
 
+    /** Whether each daemon has a stream of its own, which some transports need. */
+    default boolean hasStreams() {
+        return true;
+    }
+
+    /** What the user should check when a daemon did not start and has not said why. */
+    default String remedy() {
+        return "Check that this host can log in there without a prompt, and that Muster is at the same path there.";
+    }
+
     /**
      * Starts the daemons side by side.
      *
@@ -35,8 +45,11 @@ public interface Starter {
         /** The command has been started, from when the daemon's time counts. It is given as a user would type it. */
         void attempting(int index, String command);
 
-        /** The daemon has greeted. The stream, which not every starter has, is the rest of its input and output. */
+        /** The daemon has greeted. The stream is the rest of its input and output. */
         void greeted(int index, Conduit stream);
+
+        /** The same, from a starter that has no streams. */
+        void greetedWithoutStream(int index);
 
         /** A line of the daemon's log. */
         void logged(String line);

@@ -31,8 +31,12 @@ public final class Helper {
 
     /** Starts the command, which blocks for a moment, or refuses. */
     public Helper(Node node, List<String> command) {
+        this(node, command, node.environment());
+    }
+
+    /** The same, with other variables than the node's. */
+    public Helper(Node node, List<String> command, Environment environment) {
         EpollLoop loop = node.facility(EpollLoop.class);
-        Environment environment = node.environment();
         Bytes directory = ThisProcess.directory();
         List<Bytes> arguments = new ArrayList<>();
         for (String argument : command) {

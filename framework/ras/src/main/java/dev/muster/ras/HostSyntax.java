@@ -110,7 +110,7 @@ public final class HostSyntax {
             set(settings, SLOTS, name.substring(colon + 1));
             name = name.substring(0, colon);
         }
-        requireName("host", name, "._-:%+");
+        requireHostName(name);
 
         String limit = settings.get(MAX_SLOTS);
         String count = settings.getOrDefault(SLOTS, limit);
@@ -145,6 +145,10 @@ public final class HostSyntax {
         }
     }
 
+    static void requireHostName(String name) {
+        requireName("host", name, "._-:%+");
+    }
+
     private static void requireName(String kind, String name, String punctuation) {
         for (int i = 0; i < name.length(); i++) {
             if (!Character.isLetterOrDigit(name.charAt(i)) && punctuation.indexOf(name.charAt(i)) < 0) {
@@ -155,7 +159,7 @@ public final class HostSyntax {
         }
     }
 
-    private static int count(String text, String name) {
+    static int count(String text, String name) {
         int count;
         try {
             count = Integer.parseInt(text);

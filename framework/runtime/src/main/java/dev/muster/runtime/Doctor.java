@@ -33,6 +33,7 @@ public final class Doctor implements Links.Upstream {
             new Symptom("status 127", "installation", "Install Muster at that path there, or on a shared file system."),
             new Symptom("status 126", "installation", "Let this user execute that file there."),
             new Symptom("  muster: ", "daemon", ""),
+            new Symptom("was: srun ", "srun", "Check that the job still has that node, and that srun works there."),
             new Symptom(
                     "Host key verification",
                     "login",

@@ -208,9 +208,7 @@ final class Fleet implements Links.Upstream {
                 Refusal.EXIT_STATUS,
                 Ranges.NONE,
                 hostOf(daemon),
-                "cannot start a daemon\n"
-                        + trouble.remedyOr(
-                                "Check that this host can log in there without a prompt, and that Muster is at the same path there."),
+                "cannot start a daemon\n" + trouble.remedyOr(links().starter().remedy()),
                 trouble.detail()));
         if (failures.size() == 1) {
             node.loop().after(GATHER_FAILURES, this::reportFailures);

@@ -25,7 +25,7 @@ public final class Frameworks {
     static final Parameter<Duration> SILENCE_TIMEOUT = Parameter.seconds(
             "oob_base_silence_timeout", 30, "Seconds of silence after which a daemon counts as lost; 0 is no limit");
 
-    public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, List.of());
+    public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
     public static final Framework<Odls> ODLS = new Framework<>(Odls.FRAMEWORK, Odls.class, List.of());

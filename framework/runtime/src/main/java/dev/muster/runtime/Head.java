@@ -15,6 +15,7 @@ import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.odls.RankSignal;
 import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Plan;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one job through its life cycle. All calls come on the loop. */
@@ -87,13 +87,13 @@ public final class Head {
         errmgr = selector.one(Frameworks.ERRMGR).component().open(node, events);
     }
 
-    public void start(Predicate<String> isThisMachine) {
+    public void start(NameService nameService) {
         if (request.timeout().isPositive()) {
             node.loop().after(request.timeout(), this::timedOut);
         }
         node.loop().after(PROGRESS_AFTER, this::showProgress);
         Mapping mapping = new Mapping(daemon, fleet, this::prepare);
-        mapping.start(request.placement(), isThisMachine, _ -> true, plan -> {
+        mapping.start(request.placement(), nameService, _ -> true, plan -> {
             if (plan.bindsRanks()) {
                 // Each daemon works this out again, but would find a fault only after others had started ranks.
                 mapping.bind(plan);

@@ -5,7 +5,9 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
+import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
+import dev.muster.mca.Settings;
 import dev.muster.oob.Oob;
 import dev.muster.oob.Transport;
 import dev.muster.plm.Plm;
@@ -92,6 +94,13 @@ final class Links implements Transport.Listener, Starter.Listener {
 
     /** A limit of zero is none. */
     void start(List<Target> targets, Briefing briefing, Duration limit) {
+        if (!transport.reachesAnyPeer() && !starter().hasStreams()) {
+            Settings chosen = briefing.settings();
+            throw new Refusal(
+                    "oob " + chosen.get(Frameworks.OOB.selection()) + " needs a stream to each daemon, which plm "
+                            + chosen.get(Frameworks.PLM.selection()) + " does not have",
+                    "Use --mca oob tcp, or --mca plm ssh.");
+        }
         for (Target target : targets) {
             attempts.put(target.index(), new Attempt(limit));
         }
@@ -183,11 +192,16 @@ final class Links implements Transport.Listener, Starter.Listener {
     }
 
     @Override
-    public void greeted(int index, Conduit stream) {
+    public void greetedWithoutStream(int index) {
         Attempt attempt = attempts.get(index);
         if (attempt != null) {
             attempt.greeted = true;
         }
+    }
+
+    @Override
+    public void greeted(int index, Conduit stream) {
+        greetedWithoutStream(index);
         if (closing || !transport.adopt(ProcessName.daemon(index), stream)) {
             stream.onReadable(stream::read);
         }

@@ -8,6 +8,7 @@ import dev.muster.ras.Ras;
 import dev.muster.rmaps.Rmaps;
 import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
@@ -31,15 +32,11 @@ final class Mapping {
     }
 
     /** Calls back once the hosts of the plans that {@code needsDaemons} picks all have one. */
-    void start(
-            PlacementRequest request,
-            Predicate<String> isThisMachine,
-            Predicate<Plan> needsDaemons,
-            Consumer<Plan> done) {
+    void start(PlacementRequest request, NameService nameService, Predicate<Plan> needsDaemons, Consumer<Plan> done) {
         guarded.accept(() -> {
             Selector.InTurn<Ras> allocators = head.selector().inTurn(Frameworks.RAS);
             Selector.InTurn<Rmaps> mappers = head.selector().inTurn(Frameworks.RMAPS);
-            Planner planner = new Planner(head.node(), allocators, mappers, request, isThisMachine);
+            Planner planner = new Planner(head.node(), allocators, mappers, request, nameService);
             allocators.announceLast();
             mappers.announceLast();
             fleet.cover(

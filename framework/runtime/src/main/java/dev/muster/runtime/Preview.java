@@ -7,13 +7,13 @@ import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Maps a job as a launch would, and starts no rank. */
@@ -43,8 +43,8 @@ public final class Preview implements Fleet.Listener {
         mapping = new Mapping(head, fleet, this::guarded);
     }
 
-    public void start(PlacementRequest request, Predicate<String> isThisMachine) {
-        mapping.start(request, isThisMachine, Plan::bindsRanks, plan -> {
+    public void start(PlacementRequest request, NameService nameService) {
+        mapping.start(request, nameService, Plan::bindsRanks, plan -> {
             Map<Integer, Bound> bound = new HashMap<>();
             mapping.bind(plan)
                     .forEach((node, cpus) -> bound.put(

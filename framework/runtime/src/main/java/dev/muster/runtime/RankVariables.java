@@ -31,6 +31,7 @@ final class RankVariables {
         this.spec = spec;
         this.localSize = localSize;
         shared = spec.environment().copy().removeIf(RankVariables::belongsToEnclosingJob);
+        SlurmVariables.adapt(shared, node);
         if (node.self().rank() != Router.HEAD) {
             shared.removeIf(HOST_SPECIFIC::contains)
                     .setAll(node.environment().removeIf(name -> !HOST_SPECIFIC.contains(name)));

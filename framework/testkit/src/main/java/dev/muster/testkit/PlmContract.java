@@ -147,6 +147,11 @@ public abstract class PlmContract extends EdgeContract {
         }
 
         @Override
+        public void greetedWithoutStream(int index) {
+            assertThat(requireNonNull(starter).hasStreams()).isFalse();
+        }
+
+        @Override
         public void logged(String line) {
             log.add(line);
         }

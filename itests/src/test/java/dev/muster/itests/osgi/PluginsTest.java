@@ -117,7 +117,7 @@ class PluginsTest {
         Run.Result result = withPlugins(folder)
                 .env("MUSTER_MCA_plm_ssh_agent", "sh '" + agent + "'")
                 .env("MUSTER_MCA_oob_tcp_if_include", "lo")
-                .run("run", "--mca", "routed_base_verbose", "1", "-H", "first,second", "echo", "rank");
+                .run("run", "--mca", "routed_base_verbose", "1", "-H", "host1,host2", "echo", "rank");
         assertThat(result.err()).contains("link 0 of the chain", "link 1 of the chain", "link 2 of the chain");
         assertThat(result.out()).isEqualTo("rank\nrank\n");
         assertThat(result.status()).isZero();

@@ -19,6 +19,7 @@ import java.util.Map;
 final class HostLists {
     private final List<List<Host>> options = new ArrayList<>();
     private final List<List<Host>> files = new ArrayList<>();
+    private final List<Host> ofMapper;
 
     /** The first program's list that is not empty. */
     private List<Host> first = List.of();
@@ -37,8 +38,9 @@ final class HostLists {
             files.add(file == null ? List.of() : requireNonNull(read.get(file)));
             first = first.isEmpty() ? governing(files.size() - 1) : first;
         }
+        ofMapper = named(mapper, request.policy());
         if (first.isEmpty()) {
-            Collections.fill(files, named(mapper, request.policy()));
+            Collections.fill(files, ofMapper);
         }
     }
 
@@ -51,6 +53,21 @@ final class HostLists {
             hosts.add(at < 0 ? host : host.withUser(entry.substring(0, at)));
         }
         return hosts;
+    }
+
+    /** Returns every mention of a host, those of hostfiles first. */
+    List<Host> mentions() {
+        List<List<Host>> lists = new ArrayList<>(files);
+        lists.addAll(options);
+        lists.add(ofMapper);
+        IdentityHashMap<List<Host>, Boolean> seen = new IdentityHashMap<>();
+        List<Host> mentions = new ArrayList<>();
+        for (List<Host> list : lists) {
+            if (seen.put(list, true) == null) {
+                mentions.addAll(list);
+            }
+        }
+        return mentions;
     }
 
     List<NamedHosts> merged(Machines machines) {

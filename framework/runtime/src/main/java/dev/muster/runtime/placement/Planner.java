@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Takes a job from its options to the host of each rank, through one ras and one rmaps component. */
 public final class Planner {
@@ -36,16 +35,20 @@ public final class Planner {
             Iterable<Ras> allocators,
             Iterable<Rmaps> mappers,
             PlacementRequest request,
-            Predicate<String> isThisMachine) {
+            NameService nameService) {
         this.request = request;
         mapper = open(node, mappers, request.policy());
         terms = Terms.of(request, mapper, node.get(OVERSUBSCRIBE));
         lists = new HostLists(request, mapper);
-        pool = new Pool(node, allocators, request, lists, isThisMachine);
+        pool = new Pool(node, allocators, request, lists, nameService);
     }
 
     public static List<Parameter<?>> parameters() {
         return List.of(OVERSUBSCRIBE);
+    }
+
+    public static List<Parameter<?>> hostParameters() {
+        return List.of(Pool.EXCLUDE, Machines.LOOKUP_TIMEOUT);
     }
 
     /** Returns every host that the job may use. */

@@ -2,6 +2,7 @@ package dev.muster.runtime.placement;
 
 import dev.muster.core.HostList;
 import dev.muster.core.Node;
+import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.ras.Host;
 import dev.muster.ras.Host.Basis;
@@ -10,10 +11,11 @@ import dev.muster.ras.Ras;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The job's hosts, and which of them each program may use. */
@@ -26,27 +28,30 @@ final class Pool {
      */
     record Share(int index, Host host, @Nullable Host named) {}
 
+    static final Parameter<String> EXCLUDE =
+            Parameter.text("ras_base_exclude", "", "Hosts to pass over, such as node[3-4],node9");
+
     private final Machines machines;
     private final List<Host> allocated;
     private final List<Host> hosts;
     private final List<List<Share>> shares = new ArrayList<>();
 
-    Pool(
-            Node node,
-            Iterable<Ras> allocators,
-            PlacementRequest request,
-            HostLists lists,
-            Predicate<String> isThisMachine) {
-        machines = new Machines(node.hostName(), isThisMachine);
-        List<NamedHosts> programs = lists.merged(machines);
-        allocated = allocate(node, allocators, programs);
+    Pool(Node node, Iterable<Ras> allocators, PlacementRequest request, HostLists lists, NameService nameService) {
+        machines = new Machines(node, nameService);
+        List<Host> excluded = excluded(node);
+        machines.learn(lists.mentions());
+        allocated = allocate(node, allocators, lists.merged(machines));
+        // A scheduler knows its hosts only by its own names, so these come first.
+        List<Host> known = new ArrayList<>(allocated);
+        known.addAll(excluded);
+        machines.learn(known);
         hosts = machines.merge(allocated);
         List<Share> all = new ArrayList<>(hosts.size());
         for (Host host : hosts) {
             all.add(new Share(all.size(), host, null));
         }
-        for (NamedHosts named : programs) {
-            List<Share> narrowed = narrow(narrow(all, named.hostfile()), named.hostOption());
+        for (NamedHosts named : lists.merged(machines)) {
+            List<Share> narrowed = without(excluded, narrow(narrow(all, named.hostfile()), named.hostOption()));
             shares.add(request.noLocal() ? remote(narrowed) : narrowed);
         }
     }
@@ -83,6 +88,33 @@ final class Pool {
     /** Returns what the pool calls the machine of that name. */
     String nameOf(String name) {
         return machines.firstName(name);
+    }
+
+    private static List<Host> excluded(Node node) {
+        List<Host> excluded = new ArrayList<>();
+        Host.Origin origin = new Host.Origin(EXCLUDE.name(), "--mca " + EXCLUDE.name());
+        for (String name : HostList.parse(node.get(EXCLUDE)).names()) {
+            excluded.add(Host.stated(name, 0, origin));
+        }
+        return excluded;
+    }
+
+    private List<Share> without(List<Host> excluded, List<Share> offered) {
+        if (excluded.isEmpty()) {
+            return offered;
+        }
+        Set<String> names = new LinkedHashSet<>();
+        for (Host host : excluded) {
+            names.add(machines.firstName(host.name()));
+        }
+        List<Share> kept = new ArrayList<>(offered);
+        kept.removeIf(share -> names.contains(share.host.name()));
+        if (kept.isEmpty()) {
+            throw new Refusal(
+                    EXCLUDE.name() + " leaves no host: it names " + HostList.of(new ArrayList<>(names)),
+                    "Exclude fewer hosts, or name others.");
+        }
+        return kept;
     }
 
     private static List<Host> allocate(Node node, Iterable<Ras> allocators, List<NamedHosts> programs) {

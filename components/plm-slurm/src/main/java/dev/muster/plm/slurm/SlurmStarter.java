@@ -1,0 +1,103 @@
+package dev.muster.plm.slurm;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.plm.Plm;
+import dev.muster.plm.Starter;
+import dev.muster.plm.Target;
+import dev.muster.posix.Helper;
+import dev.muster.posix.Signals;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one srun for each set of daemons that are started together. */
+final class SlurmStarter implements Starter {
+    private static final Duration TIME_TO_END = Duration.ofSeconds(2);
+
+    private final Node node;
+    private final List<String> daemon;
+    private final Listener listener;
+    private final List<Step> steps = new ArrayList<>();
+    private boolean closing;
+    private @Nullable Runnable closed;
+
+    SlurmStarter(Node node, List<String> daemon, Listener listener) {
+        this.node = node;
+        this.daemon = daemon;
+        this.listener = listener;
+    }
+
+    @Override
+    public boolean startsAlongTree() {
+        return false;
+    }
+
+    @Override
+    public boolean hasStreams() {
+        return false;
+    }
+
+    @Override
+    public String remedy() {
+        return "Check that the job still has that node (squeue), and that Muster is at the same path there.";
+    }
+
+    @Override
+    public void start(List<Target> targets, Bytes briefing) {
+        node.loop().post(() -> {
+            if (!closing) {
+                run(targets, briefing);
+            }
+        });
+    }
+
+    private void run(List<Target> targets, Bytes briefing) {
+        List<String> options = Srun.options(node, targets);
+        String shown = Helper.quoted(options) + " " + Helper.quoted(daemon);
+        node.log(Plm.FRAMEWORK).debug("running {}", shown);
+        targets.forEach(target -> listener.attempting(target.index(), shown));
+        Helper srun;
+        try {
+            srun = new Helper(node, Srun.command(options, daemon), Srun.environment(node));
+        } catch (Refusal e) {
+            targets.forEach(target -> listener.ended(target.index(), e.getMessage()));
+            return;
+        }
+        srun.stream().write(Srun.table(targets).concat(briefing));
+        steps.add(new Step(srun, targets, listener, step -> {
+            steps.remove(step);
+            finishClosing();
+        }));
+    }
+
+    @Override
+    public String abandon(int index) {
+        for (Step step : steps) {
+            if (step.follows(index)) {
+                return step.abandon(index);
+            }
+        }
+        return "";
+    }
+
+    @Override
+    public void close(Runnable whenClosed) {
+        closing = true;
+        closed = whenClosed;
+        steps.forEach(Step::close);
+        // On SIGTERM srun has Slurm kill the tasks, which SIGKILL would leave running.
+        node.loop().after(TIME_TO_END, () -> steps.forEach(step -> step.signal(Signals.TERM)));
+        node.loop().after(TIME_TO_END.multipliedBy(2), () -> steps.forEach(step -> step.signal(Signals.KILL)));
+        node.loop().post(this::finishClosing);
+    }
+
+    private void finishClosing() {
+        if (steps.isEmpty() && closed != null) {
+            node.loop().post(closed);
+            closed = null;
+        }
+    }
+}

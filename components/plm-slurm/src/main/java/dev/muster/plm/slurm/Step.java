@@ -1,0 +1,127 @@
+package dev.muster.plm.slurm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.plm.Plm;
+import dev.muster.plm.Starter;
+import dev.muster.plm.Target;
+import dev.muster.posix.Helper;
+import dev.muster.posix.Signals;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** One srun, whose labelled lines it sorts by daemon. */
+final class Step {
+    private static final int MAX_KEPT_LINES = 8;
+    private static final int KILLED_BY = 128;
+
+    private final Helper srun;
+    private final Starter.Listener listener;
+    private final Map<String, Integer> daemonOfLabel = new HashMap<>();
+
+    /** The daemons that are still followed. */
+    private final Map<Integer, Deque<String>> lastLines = new TreeMap<>();
+
+    Step(Helper srun, List<Target> targets, Starter.Listener listener, Consumer<Step> gone) {
+        this.srun = srun;
+        this.listener = listener;
+        for (Target target : targets) {
+            lastLines.put(target.index(), new ArrayDeque<>());
+        }
+        srun.stream().onReadable(srun.stream()::read);
+        srun.follow(this::takesLine, how -> {
+            srun.stream().close();
+            for (int index : List.copyOf(lastLines.keySet())) {
+                ended(index, how);
+            }
+            gone.accept(this);
+        });
+    }
+
+    private boolean takesLine(String labelled) {
+        int colon = labelled.indexOf(':');
+        if (colon < 0) {
+            return false;
+        }
+        String label = labelled.substring(0, colon);
+        String line = labelled.substring(colon + 1).strip();
+        Integer index = daemonOfLabel.get(label);
+        if (index != null) {
+            heard(index, line);
+            return true;
+        }
+        int announced = numberAfter(Srun.STARTED, line);
+        if (announced >= 0) {
+            daemonOfLabel.put(label, announced);
+        }
+        return announced >= 0;
+    }
+
+    private void heard(int index, String line) {
+        Deque<String> lines = lastLines.get(index);
+        int status = numberAfter(Srun.ENDED, line);
+        if (line.startsWith(Plm.LOG_PREFIX)) {
+            listener.logged(line);
+        } else if (lines == null || line.isEmpty()) {
+            return;
+        } else if (line.equals(Plm.GREETING.strip())) {
+            listener.greetedWithoutStream(index);
+        } else if (status > KILLED_BY) {
+            ended(index, "the daemon was killed by " + Signals.name(status - KILLED_BY));
+        } else if (status >= 0) {
+            ended(index, "the daemon ended with status " + status);
+        } else {
+            lines.add(line);
+            if (lines.size() > MAX_KEPT_LINES) {
+                lines.remove();
+            }
+        }
+    }
+
+    /** Returns -1 for any other line. */
+    private static int numberAfter(String words, String line) {
+        try {
+            return line.startsWith(words) ? Integer.parseInt(line.substring(words.length())) : -1;
+        } catch (NumberFormatException e) {
+            return -1;
+        }
+    }
+
+    private void ended(int index, String how) {
+        if (follows(index)) {
+            listener.ended(index, how + forget(index));
+        }
+    }
+
+    boolean follows(int index) {
+        return lastLines.containsKey(index);
+    }
+
+    /** Slurm cannot end one task of a step, so the daemon lasts until its input ends. */
+    String abandon(int index) {
+        return srun.said() + forget(index);
+    }
+
+    private String forget(int index) {
+        Deque<String> lines = requireNonNull(lastLines.remove(index));
+        return lines.isEmpty() ? "" : "\n  " + String.join("\n  ", lines);
+    }
+
+    void close() {
+        lastLines.clear();
+        srun.stream().closeOutput();
+        if (daemonOfLabel.isEmpty()) {
+            // It may be waiting for the step, and not reading its input.
+            signal(Signals.TERM);
+        }
+    }
+
+    void signal(int signal) {
+        srun.signal(signal);
+    }
+}

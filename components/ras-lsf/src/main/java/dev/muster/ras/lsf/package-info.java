@@ -1,0 +1,5 @@
+/** The ras-lsf component. */
+@NullMarked
+package dev.muster.ras.lsf;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The ras-sge component. */
+@NullMarked
+package dev.muster.ras.sge;
+
+import org.jspecify.annotations.NullMarked;

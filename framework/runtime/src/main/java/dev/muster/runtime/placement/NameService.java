@@ -1,0 +1,19 @@
+package dev.muster.runtime.placement;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** What the system knows of host names. */
+public interface NameService {
+    /** Stands for any address of this machine. */
+    String OWN_ADDRESS = "this machine";
+
+    /** Answers by the look of the name, and so is quick for a long list. */
+    boolean isThisMachine(String name);
+
+    /** Returns the addresses of those names that resolve within the time. */
+    default Map<String, List<String>> lookUp(List<String> names, Duration limit) {
+        return Map.of();
+    }
+}

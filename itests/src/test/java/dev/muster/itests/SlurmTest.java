@@ -1,0 +1,143 @@
+package dev.muster.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.itests.support.Mpi;
+import dev.muster.itests.support.Muster;
+import dev.muster.itests.support.Needs;
+import dev.muster.itests.support.ProcFiles;
+import dev.muster.itests.support.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A real Slurm, on a cluster of its own: its daemons would disturb the tests that expect empty hosts. */
+class SlurmTest {
+    private static final String TOOLS = Muster.ROOT + "/itests/tools/";
+    private static final Muster OUTSIDE =
+            Muster.local().env("TESTCLUSTER", "slurm" + ProcessHandle.current().pid());
+    private static final String JOB = "salloc -Q -N3 -n7 muster run ";
+    private static final String WHERE = " sh -c 'echo $MUSTER_RANK $(hostname) $SLURMD_NODENAME $SLURM_NODEID"
+            + " $SLURM_CPUS_ON_NODE $SLURM_NTASKS $SLURM_STEP_ID $SLURM_PROCID'";
+    private static final String SLEEPER = "sh -c 'echo $MUSTER_RANK $SLURM_JOB_ID $PPID $$; exec sleep 600'";
+
+    private static boolean started;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void startSlurm() {
+        Needs.root();
+        Needs.file("/usr/sbin/sshd");
+        Needs.file("/usr/sbin/slurmctld");
+        started = true;
+        OUTSIDE.under(TOOLS + "testcluster", "up", "3").shell("").success();
+        OUTSIDE.under(TOOLS + "testslurm", "up").shell("").success();
+    }
+
+    @AfterAll
+    static void stopSlurm() {
+        if (started) {
+            OUTSIDE.under(TOOLS + "testcluster", "down").shell("").success();
+        }
+    }
+
+    private Muster head() {
+        return OUTSIDE.in(folder).env("MUSTER_MCA_plm_rsh_agent", "false").under(TOOLS + "testslurm", "run");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Mpi.class)
+    void anMpiJobFillsTheAllocation(Mpi mpi) {
+        assertThat(head().shell(JOB + Mpi.QUICK + " " + mpi.check()).success()).isEqualTo("ok size=7 nodes=3\n");
+    }
+
+    @Test
+    void underSbatchOneStepCoversTheOtherNodes() throws IOException {
+        Files.writeString(
+                folder.resolve("job"),
+                "#!/bin/sh\nmuster run" + WHERE + "\nsrun -N1 -n1 sh -c 'echo steps before: $SLURM_STEP_ID'\n");
+        assertThat(head().shell("sbatch -Q --wait -N3 --ntasks-per-node=1 -c2 -o out job && cat out")
+                        .successLines())
+                .containsExactlyInAnyOrder(
+                        "0 node1 node1 0 2 3", "1 node2 node2 1 2 3", "2 node3 node3 2 2 3", "steps before: 1");
+    }
+
+    @Test
+    void aFilterGivesTheOrderAndDaemonsGetUnevenCpus() {
+        assertThat(head().env("SRUN_CPUS_PER_TASK", 1)
+                        .shell(JOB + "-H node3.cluster.test,192.0.2.1:1" + WHERE)
+                        .successLines())
+                .containsExactlyInAnyOrder("0 node3 node3 2 1 7", "1 node1 node1 0 4 7");
+    }
+
+    @Test
+    void whatCannotWorkIsRefused() {
+        assertThat(head().shell("salloc -Q -w node1 muster run -H node3 true").failure(125))
+                .contains("node3, outside the Slurm allocation");
+        assertThat(head().shell(JOB + "--mca oob stdio true").failure(125)).contains("--mca plm ssh");
+    }
+
+    @Test
+    void aSecondWaveIsASecondStep() {
+        String job = "salloc -Q -N3 -n7 muster run --mca ras hosts --hostfile <(echo node3; echo node1:1) ";
+        assertThat(head().shell(job + "hostname").successLines()).containsOnly("node1", "node3");
+    }
+
+    @Test
+    void theDoctorReachesEveryNode() {
+        assertThat(head().shell("salloc -Q -N3 muster doctor").success()).isEqualTo("node[1-3]: ok\n");
+    }
+
+    @Test
+    void aKilledDaemonIsNamedAndSlurmSparesTheOthers() {
+        try (Run run = head().startShell(JOB + SLEEPER)) {
+            List<String[]> ranks = ranks(run);
+            Run.signal("KILL", Long.parseLong(ranks.getLast()[2]));
+            assertThat(run.finish().failure(125))
+                    .contains("node3: the daemon was lost")
+                    .doesNotContain("node1", "node2");
+            awaitEnd(ranks);
+        }
+    }
+
+    @Test
+    void scancelEndsEverything() {
+        try (Run run = head().startShell(JOB + SLEEPER)) {
+            List<String[]> ranks = ranks(run);
+            head().shell("scancel " + ranks.getFirst()[1]).success();
+            assertThat(run.finish().status()).isNotZero();
+            awaitEnd(ranks);
+        }
+    }
+
+    @Test
+    void twoNamesOfANodeShareADaemonOutsideAnAllocation() {
+        Run.Result result = head().env("MUSTER_MCA_plm_rsh_agent", "ssh")
+                .shell("muster run -H node1,node1.cluster.test,192.0.2.1 sh -c 'echo $PPID $MUSTER_LOCAL_SIZE'");
+        List<String> lines = result.successLines();
+        assertThat(lines).hasSize(3).containsOnly(lines.getFirst()).allMatch(line -> line.endsWith(" 3"));
+    }
+
+    /** By rank: its number, the job, its daemon's process and its own. */
+    private static List<String[]> ranks(Run run) {
+        return run.awaitLines(7).stream()
+                .sorted()
+                .map(line -> line.split(" ", -1))
+                .toList();
+    }
+
+    private static void awaitEnd(List<String[]> ranks) {
+        ProcFiles.awaitEnd(
+                ranks.stream().flatMap(rank -> Stream.of(rank[2], rank[3])).toList());
+    }
+}
