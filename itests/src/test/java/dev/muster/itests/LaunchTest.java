@@ -143,7 +143,8 @@ class LaunchTest {
 
     @Test
     void verboseNamesTheComponentOnEveryNode() {
-        Run.Result result = Cluster.head().run("run", "-H", "node1", "--mca", "grpcomm_base_verbose", "1", "true");
+        Run.Result result = Cluster.head()
+                .run("run", "-H", "node1", "--mca", "grpcomm", "tree", "--mca", "grpcomm_base_verbose", "1", "true");
         assertThat(result.err().lines())
                 .containsExactlyInAnyOrder("muster: [head] grpcomm: using tree", "muster: [node1] grpcomm: using tree");
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -17,10 +18,21 @@ public final class Bytes {
     private final int offset;
     private final int length;
 
+    /** If present, it holds the bytes instead of the array. */
+    private final @Nullable Chain chain;
+
     private Bytes(byte[] array, int offset, int length) {
         this.array = array;
         this.offset = offset;
         this.length = length;
+        this.chain = null;
+    }
+
+    private Bytes(Chain chain) {
+        this.array = EMPTY.array;
+        this.offset = 0;
+        this.length = chain.length();
+        this.chain = chain;
     }
 
     /** Takes over the array, which must not change afterwards. */
@@ -54,6 +66,13 @@ public final class Bytes {
         return wrap(joined);
     }
 
+    /** Like {@link #join}, but by reference: a large payload goes into many messages without being copied. */
+    public static Bytes chain(List<Bytes> parts) {
+        List<Bytes> filled = new ArrayList<>(parts);
+        filled.removeIf(Bytes::isEmpty);
+        return filled.isEmpty() ? EMPTY : filled.size() == 1 ? filled.getFirst() : new Bytes(new Chain(filled));
+    }
+
     public Bytes concat(Bytes tail) {
         return isEmpty() ? tail : join(List.of(this, tail));
     }
@@ -67,7 +86,8 @@ public final class Bytes {
     }
 
     public byte at(int index) {
-        return array[offset + Objects.checkIndex(index, length)];
+        Objects.checkIndex(index, length);
+        return chain == null ? array[offset + index] : chain.at(index);
     }
 
     public boolean endsWith(char ascii) {
@@ -77,7 +97,10 @@ public final class Bytes {
     /** A view that shares this one's memory. */
     public Bytes slice(int from, int to) {
         Objects.checkFromToIndex(from, to, length);
-        return new Bytes(array, offset + from, to - from);
+        if (to - from == length) {
+            return this;
+        }
+        return from == to ? EMPTY : chain == null ? new Bytes(array, offset + from, to - from) : chain.slice(from, to);
     }
 
     public Bytes slice(int from) {
@@ -86,6 +109,14 @@ public final class Bytes {
 
     /** Returns the first position of the character at or after {@code from}, or -1. */
     public int indexOf(char ascii, int from) {
+        if (chain != null) {
+            for (int i = Math.max(from, 0); i < length; i++) {
+                if (chain.at(i) == ascii) {
+                    return i;
+                }
+            }
+            return -1;
+        }
         for (int i = Math.max(from, 0); i < length; i++) {
             if (array[offset + i] == ascii) {
                 return i;
@@ -95,6 +126,9 @@ public final class Bytes {
     }
 
     public int lastIndexOf(char ascii) {
+        if (chain != null) {
+            return flat().lastIndexOf(ascii);
+        }
         for (int i = offset + length - 1; i >= offset; i--) {
             if (array[i] == ascii) {
                 return i - offset;
@@ -104,33 +138,51 @@ public final class Bytes {
     }
 
     public void copyTo(byte[] target, int at) {
-        System.arraycopy(array, offset, target, at, length);
+        if (chain == null) {
+            System.arraycopy(array, offset, target, at, length);
+        } else {
+            chain.copyTo(target, at);
+        }
     }
 
     public byte[] toArray() {
-        return Arrays.copyOfRange(array, offset, offset + length);
+        byte[] copy = new byte[length];
+        copyTo(copy, 0);
+        return copy;
+    }
+
+    /** The same bytes in one piece of memory, where searching them is quickest. */
+    public Bytes flat() {
+        return chain == null ? this : wrap(toArray());
     }
 
     /** A read-only view. */
     public ByteBuffer asBuffer() {
-        return ByteBuffer.wrap(array, offset, length).slice().asReadOnlyBuffer();
+        return ByteBuffer.wrap(flat().array, offset, length).slice().asReadOnlyBuffer();
     }
 
     /** One character per byte: lets string code work on bytes without changing any. */
     public String toLatin1() {
-        return new String(array, offset, length, ISO_8859_1);
+        return new String(flat().array, offset, length, ISO_8859_1);
     }
 
     /** The bytes as UTF-8 text, for people to read. */
     @Override
     public String toString() {
-        return new String(array, offset, length, UTF_8);
+        return new String(flat().array, offset, length, UTF_8);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Bytes that
-                && Arrays.equals(array, offset, offset + length, that.array, that.offset, that.offset + that.length);
+                && length == that.length
+                && Arrays.equals(
+                        flat().array,
+                        offset,
+                        offset + length,
+                        that.flat().array,
+                        that.offset,
+                        that.offset + that.length);
     }
 
     @Override

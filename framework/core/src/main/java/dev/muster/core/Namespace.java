@@ -13,11 +13,15 @@ import java.util.List;
 public record Namespace(String name, List<String> nodes, TaskMap map, List<Integer> programSizes, int universeSize) {
     public static Namespace read(WireReader in) {
         return new Namespace(
-                in.text(), in.list(WireReader::text), TaskMap.read(in), in.list(WireReader::integer), in.integer());
+                in.text(),
+                PackedList.read(in, WireReader::text),
+                TaskMap.read(in),
+                in.list(WireReader::integer),
+                in.integer());
     }
 
     public void write(WireWriter out) {
-        out.text(name).list(nodes, WireWriter::text);
+        PackedList.write(out.text(name), nodes, WireWriter::text);
         map.write(out);
         out.list(programSizes, (w, size) -> w.number(size)).number(universeSize);
     }

@@ -1,11 +1,19 @@
 package dev.muster.core;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.BiConsumer;
 
 /** Builds a message that {@link WireReader} reads back in the same order. */
 public final class WireWriter {
+    /** Bytes from this length on are taken by reference. */
+    private static final int WORTH_SHARING = 256;
+
+    private final List<Bytes> parts = new ArrayList<>();
+    private int partsLength;
+    private int cut;
     private byte[] buffer = new byte[64];
     private int length;
 
@@ -39,6 +47,13 @@ public final class WireWriter {
 
     /** Ends the message with bytes that need no length. */
     public WireWriter rest(Bytes value) {
+        if (value.length() >= WORTH_SHARING) {
+            parts.add(Bytes.wrap(buffer).slice(cut, length));
+            parts.add(value);
+            partsLength += length - cut + value.length();
+            cut = length;
+            return this;
+        }
         reserve(value.length());
         value.copyTo(buffer, length);
         length += value.length();
@@ -54,7 +69,18 @@ public final class WireWriter {
     }
 
     public Bytes toBytes() {
-        return Bytes.wrap(buffer).slice(0, length);
+        Bytes last = Bytes.wrap(buffer).slice(cut, length);
+        if (parts.isEmpty()) {
+            return last;
+        }
+        List<Bytes> all = new ArrayList<>(parts);
+        all.add(last);
+        return Bytes.chain(all);
+    }
+
+    /** How many bytes have been written. */
+    public int length() {
+        return partsLength + length - cut;
     }
 
     private void reserve(int count) {

@@ -16,4 +16,9 @@ public interface Collectives {
      * @throws IllegalArgumentException if this daemon is no member
      */
     void allgather(Group group, Bytes contribution, Consumer<List<Bytes>> done);
+
+    /** Returns how each operation that is under way here stands. */
+    default List<Progress> progress() {
+        return List.of();
+    }
 }

@@ -14,6 +14,11 @@ public interface Sink {
      */
     void write(Output output, Runnable written);
 
+    /** Whether it has use for each rank's start and exit, which cost two messages a rank. */
+    default boolean wantsRankEvents() {
+        return false;
+    }
+
     default void event(JobEvent event) {}
 
     /** Calls back once all that it was given is written. */

@@ -54,6 +54,23 @@ public final class Selector {
         throw noComponent(framework, reasons.isEmpty() ? ": all are left out" : ":" + reasons);
     }
 
+    /** Returns the names of the components that the user allows, the preferred first, and loads none. */
+    public List<String> allowedNames(Framework<?> framework) {
+        List<String> names = new ArrayList<>();
+        for (ComponentInfo candidate : candidates(framework)) {
+            names.add(candidate.name());
+        }
+        return names;
+    }
+
+    /** Returns one of the {@link #allowedNames}. */
+    public <T extends Component> T named(Framework<T> framework, String name) {
+        ComponentInfo component =
+                candidates(framework).get(allowedNames(framework).indexOf(name));
+        announce(component);
+        return load(framework, component);
+    }
+
     /** Returns all that do not decline. One that the user named must not. */
     public <T extends Component> List<Chosen<T>> all(Framework<T> framework) {
         List<Chosen<T>> chosen = new ArrayList<>();

@@ -43,6 +43,11 @@ public interface PmiHost {
      */
     void fence(Ranges ranks, Bytes contribution, Consumer<List<Bytes>> done);
 
+    /** A fence with no data, which every node knows to be one. */
+    default void barrier(Ranges ranks, Runnable done) {
+        fence(ranks, Bytes.EMPTY, _ -> done.run());
+    }
+
     /** Sends a question to this protocol's session on another node. */
     void ask(int node, Bytes question, Consumer<Bytes> reply);
 

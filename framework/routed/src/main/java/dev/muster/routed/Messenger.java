@@ -22,6 +22,18 @@ public interface Messenger {
 
     void send(int to, String tag, Lane lane, Bytes message);
 
+    /**
+     * Sends straight to the daemon where the transport can, and else along the tree. Such messages keep their order among
+     * themselves, but not with those of {@link #send}.
+     */
+    void sendDirect(int to, String tag, Lane lane, Bytes message);
+
+    /** Whether {@link #sendDirect} takes one hop. It is the same on every daemon. */
+    boolean reachesAnyPeer();
+
+    /** The {@code group=} of the member's host in the hostfile; empty if it has none. */
+    String rackOf(int member);
+
     /** Sends a message down the tree to this daemon and all below it. */
     void broadcast(String tag, Lane lane, Bytes message);
 

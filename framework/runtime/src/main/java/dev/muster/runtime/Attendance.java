@@ -22,6 +22,7 @@ final class Attendance {
     private final JobSpec spec;
     private final Consumer<Failure> fail;
     private final Map<String, NodeStatus.FenceSeries> fences = new LinkedHashMap<>();
+    private final Runnable waitedLong;
     private int openFences;
     private int mostArrivals;
     private int departedRank;
@@ -29,7 +30,8 @@ final class Attendance {
     private boolean reported;
     private Loop.@Nullable Timer longWait;
 
-    Attendance(Node node, Router router, JobSpec spec, Consumer<Failure> fail) {
+    Attendance(Node node, Router router, JobSpec spec, Consumer<Failure> fail, Runnable waitedLong) {
+        this.waitedLong = waitedLong;
         this.node = node;
         this.router = router;
         this.spec = spec;
@@ -81,6 +83,7 @@ final class Attendance {
         if (waiting && patience.isPositive()) {
             longWait = node.loop().after(patience, () -> {
                 longWait = null;
+                waitedLong.run();
                 router.tellHead(Tags.LONG_WAIT, new WireWriter());
             });
         }

@@ -1,6 +1,7 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.PackedList;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
@@ -42,7 +43,7 @@ public record Briefing(
                 Settings.read(in),
                 in.integer(),
                 in.bytes(),
-                in.list(Target::read),
+                PackedList.read(in, Target::read),
                 in.flag());
     }
 
@@ -54,11 +55,11 @@ public record Briefing(
                 .list(installation.pluginFolders(), WireWriter::text)
                 .bytes(secret);
         settings.write(out);
-        Bytes body = out.number(launcher)
-                .bytes(launcherContact)
-                .list(wave, (w, target) -> target.write(w))
+        out.number(launcher).bytes(launcherContact);
+        Bytes body = PackedList.write(out, wave, (w, target) -> target.write(w))
                 .flag(alongTree)
                 .toBytes();
-        return Bytes.wrap(ByteBuffer.allocate(4).putInt(body.length()).array()).concat(body);
+        return Bytes.chain(
+                List.of(Bytes.wrap(ByteBuffer.allocate(4).putInt(body.length()).array()), body));
     }
 }

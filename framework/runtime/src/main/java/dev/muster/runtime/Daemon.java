@@ -2,8 +2,6 @@ package dev.muster.runtime;
 
 import dev.muster.core.Component;
 import dev.muster.core.Node;
-import dev.muster.grpcomm.Collectives;
-import dev.muster.grpcomm.Grpcomm;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
@@ -30,9 +28,14 @@ final class Daemon {
         return chosen.component();
     }
 
-    void serve(Grpcomm grpcomm) {
-        Collectives collectives = grpcomm.open(node, router);
-        router.listen(Tags.LAUNCH, (head, message) -> job = new LocalJob(this, collectives, JobSpec.read(message)));
+    /** Makes it ready for the launch message. */
+    Algorithms serve() {
+        Algorithms algorithms = new Algorithms(node, selector, router);
+        router.listen(Tags.LAUNCH, (head, message) -> {
+            job = new LocalJob(this, algorithms, JobSpec.read(message));
+            algorithms.start();
+        });
+        return algorithms;
     }
 
     /** Ends the ranks here without being told to, and calls back when they are gone. */

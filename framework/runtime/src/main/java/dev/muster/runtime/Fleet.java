@@ -25,7 +25,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The head's account of the daemons: it has them started, wires them up, and knows which are gone. */
-final class Fleet implements Links.Upstream {
+final class Fleet implements Links.Upstream, FanOut.Roster {
     interface Listener {
         void cannotStart(List<Failure> failures);
 
@@ -48,6 +48,8 @@ final class Fleet implements Links.Upstream {
     private final Map<Integer, DaemonReport> reports = new HashMap<>();
     private final Set<Integer> awaited = new TreeSet<>();
     private final BitSet gone = new BitSet();
+    private final BitSet lost = new BitSet();
+    private final Map<Integer, String> racks = new HashMap<>();
     private final List<Failure> failures = new ArrayList<>();
     private List<Target> wave = List.of();
     private Runnable waveUp = () -> {};
@@ -93,14 +95,14 @@ final class Fleet implements Links.Upstream {
     void wire() {
         wired = true;
         if (links == null) {
-            router.useRoutes(routed.open(node, 1));
+            router.useRoutes(routed.open(node, 1), List.of());
             return;
         }
-        Wiring wiring = new Wiring(new ArrayList<>(), new ArrayList<>());
+        Wiring wiring = new Wiring(new ArrayList<>());
         for (int daemon = 0; daemon < size(); daemon++) {
             DaemonReport report = requireNonNull(reports.get(daemon));
-            wiring.contacts().add(daemon == Router.HEAD ? links.transport().contact() : report.contact());
-            wiring.launchers().add(report.launcher());
+            Bytes contact = daemon == Router.HEAD ? links.transport().contact() : report.contact();
+            wiring.daemons().add(new Wiring.Entry(contact, report.launcher(), racks.getOrDefault(daemon, "")));
         }
         wiring.install(node, routed, router, links);
     }
@@ -114,7 +116,8 @@ final class Fleet implements Links.Upstream {
         }
     }
 
-    int size() {
+    @Override
+    public int size() {
         return daemons.size();
     }
 
@@ -135,8 +138,14 @@ final class Fleet implements Links.Upstream {
         return requireNonNull(reports.get(daemonOf(host))).machine();
     }
 
-    boolean isGone(int daemon) {
+    @Override
+    public boolean isGone(int daemon) {
         return gone.get(daemon);
+    }
+
+    @Override
+    public boolean isOrphan(int daemon) {
+        return gone.get(daemon) && !lost.get(daemon);
     }
 
     /** The hosts whose daemons are not up yet. */
@@ -241,6 +250,7 @@ final class Fleet implements Links.Upstream {
             return;
         }
         gone.set(daemon);
+        lost.set(daemon);
         // Daemons end with the one that started them or that they are routed through, which has a lower index.
         for (int below = daemon + 1; below < size(); below++) {
             DaemonReport report = reports.get(below);

@@ -73,17 +73,11 @@ public final class Head {
         this.finished = finished;
         OutputChoice.narrow(settings, request.filePrefix().isPresent());
         selector.prepare(
-                List.of(
-                        Frameworks.RAS,
-                        Frameworks.RMAPS,
-                        Frameworks.ODLS,
-                        Frameworks.ROUTED,
-                        Frameworks.GRPCOMM,
-                        Frameworks.ERRMGR),
+                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ROUTED, Frameworks.ERRMGR),
                 List.of(Frameworks.PMI, Frameworks.IOF));
         daemon = new Daemon(node, selector);
         fleet = new Fleet(daemon, settings, installation, terminal, events);
-        daemon.serve(daemon.pin(Frameworks.GRPCOMM, settings));
+        daemon.serve().pin(settings);
         errmgr = selector.one(Frameworks.ERRMGR).component().open(node, events);
     }
 
@@ -124,14 +118,14 @@ public final class Head {
 
     public void signal(RankSignal signal) {
         if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
-            job.signal(signal);
+            job.signal(signal, () -> {});
         }
     }
 
     /** Stops the ranks, and then calls back. */
     public void stop(Runnable stopped) {
         if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
-            job.stop(stopped);
+            job.signal(RankSignal.STOP, stopped);
         } else {
             stopped.run();
         }
@@ -172,22 +166,27 @@ public final class Head {
 
     private void launch(Plan plan) {
         List<String> hosts = new ArrayList<>();
-        List<Integer> daemons = new ArrayList<>();
+        int[] daemons = new int[plan.hosts().size()];
         for (Destination host : plan.hosts()) {
+            daemons[hosts.size()] = fleet.daemonOf(host.name());
             hosts.add(host.name());
-            daemons.add(fleet.daemonOf(host.name()));
         }
         String id = request.conditions().job();
         String name = "muster-" + id + "-"
                 + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray());
         Namespace namespace = new Namespace(name, hosts, plan.map(), plan.programSizes(), plan.universeSize());
-        JobSpec spec = JobSpec.of(request, plan, namespace, daemons);
+        JobSpec.checkInputRank(request, namespace);
         OutputRequest wanted =
                 new OutputRequest(id, namespace, request.tagged(), request.timestamped(), request.filePrefix());
         List<Sink> sinks = new ArrayList<>();
         for (Selector.Chosen<Iof> iof : daemon.selector().all(Frameworks.IOF)) {
             sinks.add(iof.component().open(node, wanted, events));
         }
+        boolean rankEvents = false;
+        for (Sink sink : sinks) {
+            rankEvents |= sink.wantsRankEvents();
+        }
+        JobSpec spec = JobSpec.of(request, plan, namespace, daemons, rankEvents);
         output = new OutputCollector(daemon.router(), sinks, spec.outputWindow());
         news = new JobEvents(daemon.router(), sinks, spec);
         fleet.wire();

@@ -5,6 +5,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.TaskMap;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
@@ -20,12 +21,14 @@ import java.util.Map;
 /**
  * The launch message: the same for every daemon, each of which works out its own share.
  *
- * @param daemons the daemon of each of the namespace's nodes
+ * @param daemons the daemon of each of the namespace's nodes, packed as if those were its ranks
+ * @param members those daemons, as a set
  * @param outputWindow how many bytes of output each daemon may have under way
  */
 record JobSpec(
         Namespace namespace,
-        List<Integer> daemons,
+        TaskMap daemons,
+        Ranges members,
         List<ProgramSpec> programs,
         Environment environment,
         Conditions conditions,
@@ -34,13 +37,14 @@ record JobSpec(
         int outputWindow,
         Binding binding,
         Map<Integer, CpuSlots> pinned,
-        boolean reportBindings) {
+        boolean reportBindings,
+        boolean rankEvents) {
 
     private static final int OUTPUT_IN_FLIGHT = 16 << 20;
     private static final int MIN_WINDOW = 16 << 10;
     private static final int MAX_WINDOW = 2 << 20;
 
-    static JobSpec of(JobRequest request, Plan plan, Namespace namespace, List<Integer> daemons) {
+    static void checkInputRank(JobRequest request, Namespace namespace) {
         int inputRank = request.inputRank();
         if (inputRank >= namespace.size()) {
             throw new Refusal(
@@ -48,26 +52,33 @@ record JobSpec(
                             + Ranges.below(namespace.size()).named("rank"),
                     "Name one of those, or 'all' or 'none'.");
         }
+    }
+
+    static JobSpec of(JobRequest request, Plan plan, Namespace namespace, int[] daemonOfNode, boolean rankEvents) {
+        int inputRank = request.inputRank();
         return new JobSpec(
                 namespace,
-                daemons,
+                TaskMap.of(daemonOfNode),
+                Ranges.of(daemonOfNode),
                 request.programs(),
                 request.environment(),
                 request.conditions(),
                 inputRank,
                 request.inputInheritable()
                         && inputRank >= 0
-                        && daemons.get(namespace.map().nodeOf(inputRank)) == Router.HEAD,
-                Math.clamp(OUTPUT_IN_FLIGHT / daemons.size(), MIN_WINDOW, MAX_WINDOW),
+                        && daemonOfNode[namespace.map().nodeOf(inputRank)] == Router.HEAD,
+                Math.clamp(OUTPUT_IN_FLIGHT / daemonOfNode.length, MIN_WINDOW, MAX_WINDOW),
                 plan.binding(),
                 plan.pinned(),
-                request.reportBindings());
+                request.reportBindings(),
+                rankEvents);
     }
 
     static JobSpec read(WireReader in) {
         return new JobSpec(
                 Namespace.read(in),
-                in.list(WireReader::integer),
+                TaskMap.read(in),
+                Ranges.read(in),
                 in.list(ProgramSpec::read),
                 Environment.read(in),
                 Conditions.read(in),
@@ -76,6 +87,7 @@ record JobSpec(
                 in.integer(),
                 Binding.read(in),
                 readPinned(in),
+                in.flag(),
                 in.flag());
     }
 
@@ -90,18 +102,26 @@ record JobSpec(
     Bytes encode() {
         WireWriter out = new WireWriter();
         namespace.write(out);
-        out.list(daemons, (w, daemon) -> w.number(daemon)).list(programs, (w, program) -> program.write(w));
+        daemons.write(out);
+        members.write(out);
+        out.list(programs, (w, program) -> program.write(w));
         environment.write(out);
         conditions.write(out);
         binding.write(out.number(inputRank).flag(inputInherited).number(outputWindow));
         out.list(
                 pinned.entrySet(),
                 (w, pin) -> w.number(pin.getKey()).text(pin.getValue().toString()));
-        return out.flag(reportBindings).toBytes();
+        return out.flag(reportBindings).flag(rankEvents).toBytes();
     }
 
     int daemonOf(int rank) {
-        return daemons.get(namespace.map().nodeOf(rank));
+        return daemons.nodeOf(namespace.map().nodeOf(rank));
+    }
+
+    /** Returns the daemon's node in the namespace, or -1 if it runs no rank. */
+    int nodeOf(int daemon) {
+        int[] nodes = daemons.ranksOn(daemon);
+        return nodes.length == 0 ? -1 : nodes[0];
     }
 
     RankSpec.Input inputOf(int rank) {

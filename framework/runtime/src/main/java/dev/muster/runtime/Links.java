@@ -151,6 +151,7 @@ final class Links implements Transport.Listener, Starter.Listener {
 
     /** From here on any daemon may be a neighbour, even one that this daemon failed to start and the head did. */
     void wiredUp() {
+        givenUp.forEach(router::meetAgain);
         givenUp.clear();
     }
 
@@ -225,7 +226,7 @@ final class Links implements Transport.Listener, Starter.Listener {
     @Override
     public void received(ProcessName peer, Bytes frame) {
         pulse.heard(peer.rank());
-        router.received(frame);
+        router.received(peer.rank(), frame);
     }
 
     @Override

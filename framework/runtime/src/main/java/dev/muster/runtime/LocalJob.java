@@ -2,13 +2,13 @@ package dev.muster.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
-import dev.muster.grpcomm.Collectives;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Exit;
 import dev.muster.odls.LocalRanks;
@@ -35,28 +35,34 @@ final class LocalJob implements LocalRanks.Listener {
     private final PmiService pmi;
     private final OutputPump output;
     private final InputFeed input;
+    private final ExitTally exits;
     private @Nullable LocalRanks processes;
     private Runnable whenGone = () -> {};
     private boolean gone;
 
-    LocalJob(Daemon daemon, Collectives collectives, JobSpec spec) {
+    LocalJob(Daemon daemon, Algorithms algorithms, JobSpec spec) {
         this.node = daemon.node();
         this.router = daemon.router();
         this.spec = spec;
         int readers = 0;
-        int position = spec.daemons().indexOf(router.self());
+        int position = spec.nodeOf(router.self());
         for (int rank : position < 0 ? new int[0] : spec.namespace().map().ranksOn(position)) {
             ranks.put(rank, new LocalRank(rank));
             readers += spec.inputOf(rank) == RankSpec.Input.FORWARDED ? 1 : 0;
         }
-        pmi = new PmiService(daemon, collectives, spec, ranks, this::fail);
+        pmi = new PmiService(daemon, algorithms, spec, ranks, this::fail);
         output = new OutputPump(node.loop(), router, spec.outputWindow());
         input = new InputFeed(router, readers);
-        router.listen(
-                Tags.END,
-                (head, message) -> end(Duration.ofMillis(message.number()), Duration.ofMillis(message.number())));
-        router.listen(Tags.SIGNAL, (head, message) -> signal(message.choice(RankSignal.class)));
-        router.listen(Tags.SURVEY, (head, message) -> answerSurvey(message.number()));
+        exits = new ExitTally(node.loop(), router, ranks.size());
+        FanOut.obey(router, Tags.END, order -> {
+            end(Duration.ofMillis(order.number()), Duration.ofMillis(order.number()));
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(router, Tags.SIGNAL, order -> {
+            signal(order.choice(RankSignal.class));
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(router, Tags.SURVEY, _ -> status());
         if (!ranks.isEmpty()) {
             node.loop().post(() -> launch(daemon.selector()));
         }
@@ -129,29 +135,28 @@ final class LocalJob implements LocalRanks.Listener {
         if (processes != null) {
             processes.signal(signal);
         }
-        if (signal == RankSignal.STOP) {
-            router.tellHead(Tags.SIGNALLED, new WireWriter());
-        }
     }
 
-    private void answerSurvey(long round) {
+    private Bytes status() {
         Map<Integer, LocalRanks.Usage> usage = processes == null ? Map.of() : processes.usage();
         List<NodeStatus.Rank> statuses = new ArrayList<>();
         for (LocalRank rank : ranks.values()) {
             statuses.add(rank.status(usage.getOrDefault(rank.rank, new LocalRanks.Usage(0, 0, false))));
         }
-        WireWriter answer = new WireWriter().number(round);
+        WireWriter answer = new WireWriter();
         new NodeStatus(statuses, pmi.fences()).write(answer);
-        router.tellHead(Tags.STATUS, answer);
+        return answer.toBytes();
     }
 
     /** In the lane of the rank's output, so that it keeps its place beside that. */
     private void announce(String tag, int rank, int value) {
-        router.send(
-                Router.HEAD,
-                tag,
-                Lane.BULK,
-                new WireWriter().number(rank).number(value).toBytes());
+        if (spec.rankEvents()) {
+            router.send(
+                    Router.HEAD,
+                    tag,
+                    Lane.BULK,
+                    new WireWriter().number(rank).number(value).toBytes());
+        }
     }
 
     private void fail(Failure failure) {
@@ -183,7 +188,7 @@ final class LocalJob implements LocalRanks.Listener {
         if (local.on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
             fail(spec.failure(Failure.Kind.RANK_FAILED, rank, status, "could not start: " + reason, ""));
         }
-        reportExit(local);
+        exits.add(local);
     }
 
     @Override
@@ -216,16 +221,7 @@ final class LocalJob implements LocalRanks.Listener {
         pmi.detach(local.rank);
         input.remove(local.rank);
         output.afterOutputOf(local.rank, () -> announce(Tags.RANK_FINISHED, local.rank, exit.status()));
-        reportExit(local);
-    }
-
-    private void reportExit(LocalRank local) {
-        router.tellHead(
-                Tags.RANK_EXITED,
-                new WireWriter()
-                        .number(local.rank)
-                        .flag(local.state == RankState.EXITED)
-                        .number(local.arrivals));
+        exits.add(local);
     }
 
     @Override

@@ -47,7 +47,7 @@ final class OutputCollector {
         Output output = new Output(
                 message.integer(),
                 message.flag() ? Output.Channel.STDERR : Output.Channel.STDOUT,
-                message.rest(),
+                message.rest().flat(),
                 Instant.now());
         int cost = output.data().length() + OutputPump.MESSAGE_COST;
         Countdown all = new Countdown(sinks.size() + 1, () -> written(daemon, cost));

@@ -193,8 +193,8 @@ final class OutputPump {
         private void sendLine() {
             stopLineTimer();
             if (lineBytes > 0) {
-                line.addFirst(new WireWriter().number(rank).flag(errors).toBytes());
-                router.send(Router.HEAD, Tags.OUTPUT, Lane.BULK, Bytes.join(line));
+                WireWriter message = new WireWriter().number(rank).flag(errors).rest(Bytes.join(line));
+                router.send(Router.HEAD, Tags.OUTPUT, Lane.BULK, message.toBytes());
                 credit -= lineBytes + MESSAGE_COST;
                 line.clear();
                 lineBytes = 0;

@@ -13,7 +13,6 @@ import dev.muster.core.Scratch;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
-import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
 import dev.muster.mca.Selector;
 import dev.muster.oob.Lane;
@@ -21,7 +20,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.rmaps.Topology;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +31,7 @@ import java.util.function.Consumer;
 final class PmiService {
     private final Node node;
     private final Router router;
-    private final Collectives collectives;
+    private final Algorithms algorithms;
     private final JobSpec spec;
     private final int position;
     private final Map<Integer, LocalRank> ranks;
@@ -44,19 +43,15 @@ final class PmiService {
     private long nextQuestion;
 
     PmiService(
-            Daemon daemon,
-            Collectives collectives,
-            JobSpec spec,
-            Map<Integer, LocalRank> ranks,
-            Consumer<Failure> fail) {
+            Daemon daemon, Algorithms algorithms, JobSpec spec, Map<Integer, LocalRank> ranks, Consumer<Failure> fail) {
         this.node = daemon.node();
         this.router = daemon.router();
-        this.collectives = collectives;
+        this.algorithms = algorithms;
         this.spec = spec;
-        this.position = spec.daemons().indexOf(router.self());
+        this.position = spec.nodeOf(router.self());
         this.ranks = ranks;
         this.fail = fail;
-        this.attendance = new Attendance(node, router, spec, fail);
+        this.attendance = new Attendance(node, router, spec, fail, algorithms::logProgress);
         router.listen(Tags.PMI_QUESTION, (from, message) -> node.loop().post(() -> answer(from, message)));
         router.listen(Tags.PMI_ANSWER, (from, message) -> {
             Consumer<Bytes> asker = openQuestions.remove(message.number());
@@ -175,19 +170,35 @@ final class PmiService {
 
         @Override
         public void fence(Ranges participants, Bytes contribution, Consumer<List<Bytes>> done) {
-            List<Integer> daemons = spec.daemons();
-            if (participants.size() < spec.namespace().size()) {
-                daemons = new ArrayList<>();
-                for (int rank : participants.toArray()) {
-                    daemons.add(spec.daemonOf(rank));
-                }
+            Group group = enter(participants);
+            if (group.members().size() == 1) {
+                node.loop().post(() -> leave(group, () -> done.accept(List.of(contribution))));
+            } else {
+                algorithms.allgather(group, contribution, all -> leave(group, () -> done.accept(all)));
             }
-            String series = protocol + " " + participants;
-            attendance.enteredFence(series, participants);
-            collectives.allgather(new Group(series, Ranges.of(daemons)), contribution, all -> {
-                attendance.leftFence(series);
-                done.accept(all);
-            });
+        }
+
+        @Override
+        public void barrier(Ranges participants, Runnable done) {
+            Group group = enter(participants);
+            algorithms.barrier(group, () -> leave(group, done));
+        }
+
+        private Group enter(Ranges participants) {
+            Ranges members = spec.members();
+            if (participants.size() < spec.namespace().size()) {
+                members = Ranges.of(Arrays.stream(participants.toArray())
+                        .map(spec::daemonOf)
+                        .toArray());
+            }
+            Group group = new Group(protocol + " " + participants, members);
+            attendance.enteredFence(group.name(), participants);
+            return group;
+        }
+
+        private void leave(Group group, Runnable done) {
+            attendance.leftFence(group.name());
+            done.run();
         }
 
         @Override
@@ -196,7 +207,7 @@ final class PmiService {
             openQuestions.put(id, reply);
             Bytes message =
                     new WireWriter().text(protocol).number(id).rest(question).toBytes();
-            router.send(spec.daemons().get(to), Tags.PMI_QUESTION, Lane.CONTROL, message);
+            router.send(spec.daemons().nodeOf(to), Tags.PMI_QUESTION, Lane.CONTROL, message);
         }
 
         @Override

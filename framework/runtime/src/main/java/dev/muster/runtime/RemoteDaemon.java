@@ -36,13 +36,11 @@ public final class RemoteDaemon implements Links.Upstream {
             Consumer<Optional<String>> finished) {
         this.briefing = briefing;
         this.finished = finished;
-        selector.prepare(
-                List.of(Frameworks.OOB, Frameworks.ODLS, Frameworks.ROUTED, Frameworks.GRPCOMM),
-                List.of(Frameworks.PMI));
+        selector.prepare(List.of(Frameworks.OOB, Frameworks.ODLS, Frameworks.ROUTED), List.of(Frameworks.PMI));
         daemon = new Daemon(node, selector);
         Router router = daemon.router();
         Routed routed = selector.one(Frameworks.ROUTED).component();
-        daemon.serve(selector.one(Frameworks.GRPCOMM).component());
+        daemon.serve();
         links = new Links(
                 node,
                 router,

@@ -6,10 +6,10 @@ import java.util.List;
 
 /** Waits for one word from every daemon that is not gone. */
 final class RollCall {
-    private final Fleet fleet;
+    private final FanOut.Roster fleet;
     private final BitSet answered = new BitSet();
 
-    RollCall(Fleet fleet) {
+    RollCall(FanOut.Roster fleet) {
         this.fleet = fleet;
     }
 

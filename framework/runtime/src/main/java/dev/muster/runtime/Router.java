@@ -11,20 +11,38 @@ import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
 import dev.muster.routed.Messenger;
 import dev.muster.routed.Routes;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Passes tagged messages from daemon to daemon, hop by hop. */
+/** Passes tagged messages from daemon to daemon. One whose tag has no receiver yet waits for it. */
 final class Router implements Messenger {
     static final int HEAD = 0;
 
     private static final int EVERYONE_BELOW = Integer.MAX_VALUE;
 
+    private record Early(int from, WireReader message) {}
+
+    /** How many frames have crossed a link in each lane and direction. A frame's number shows a repeat. */
+    private static final class Link {
+        final long[] sent = new long[2];
+        final long[] received = new long[2];
+        boolean introduced;
+    }
+
     private final Node node;
     private final Map<String, Receiver> receivers = new HashMap<>();
+    private final Map<String, Deque<Early>> early = new LinkedHashMap<>();
+    private final Map<Integer, Link> links = new HashMap<>();
+    private Consumer<String> unheard = tag -> {};
     private @Nullable Transport transport;
     private @Nullable Routes routes;
+    private List<Wiring.Entry> directory = List.of();
 
     Router(Node node) {
         this.node = node;
@@ -36,8 +54,21 @@ final class Router implements Messenger {
     }
 
     /** Until this is called, only {@link #sendToNeighbour} works. */
-    void useRoutes(Routes routes) {
+    void useRoutes(Routes routes, List<Wiring.Entry> directory) {
         this.routes = routes;
+        this.directory = directory;
+    }
+
+    /** Starts afresh with a peer, which is now another process. */
+    void meetAgain(int peer) {
+        links.remove(peer);
+        introduce(peer);
+    }
+
+    /** Tells the handler of each tag that has messages and no receiver, now and from now on. */
+    void whenUnheard(Consumer<String> handler) {
+        unheard = handler;
+        List.copyOf(early.keySet()).forEach(handler);
     }
 
     boolean isParent(int daemon) {
@@ -55,9 +86,26 @@ final class Router implements Messenger {
     }
 
     @Override
+    public boolean reachesAnyPeer() {
+        return transport == null || transport.reachesAnyPeer();
+    }
+
+    @Override
+    public String rackOf(int member) {
+        return directory.isEmpty() ? "" : directory.get(member).rack();
+    }
+
+    @Override
     public void listen(String tag, Receiver receiver) {
         if (receivers.putIfAbsent(tag, receiver) != null) {
             throw new IllegalArgumentException("the tag " + tag + " has a receiver already");
+        }
+        if (early.containsKey(tag)) {
+            node.loop().post(() -> {
+                for (Early message : requireNonNull(early.remove(tag))) {
+                    receiver.received(message.from, message.message);
+                }
+            });
         }
     }
 
@@ -66,7 +114,16 @@ final class Router implements Messenger {
         if (to == self()) {
             deliverLater(tag, message);
         } else {
-            transmit(routes().nextHop(self(), to), lane, frame(to, tag, lane, message));
+            transmit(routes().nextHop(self(), to), lane, envelope(to, tag, message));
+        }
+    }
+
+    @Override
+    public void sendDirect(int to, String tag, Lane lane, Bytes message) {
+        if (to != self() && reachesAnyPeer()) {
+            transmit(to, lane, envelope(to, tag, message));
+        } else {
+            send(to, tag, lane, message);
         }
     }
 
@@ -78,47 +135,76 @@ final class Router implements Messenger {
         if (neighbour == self()) {
             deliverLater(tag, message);
         } else {
-            transmit(neighbour, Lane.CONTROL, frame(neighbour, tag, Lane.CONTROL, message));
+            transmit(neighbour, Lane.CONTROL, envelope(neighbour, tag, message));
         }
     }
 
     @Override
     public void broadcast(String tag, Lane lane, Bytes message) {
-        passDown(lane, frame(EVERYONE_BELOW, tag, lane, message));
+        passDown(lane, envelope(EVERYONE_BELOW, tag, message));
         deliverLater(tag, message);
     }
 
-    void received(Bytes frame) {
-        WireReader in = new WireReader(frame);
-        int to = in.integer();
-        Lane lane = in.flag() ? Lane.BULK : Lane.CONTROL;
-        if (to == EVERYONE_BELOW) {
-            passDown(lane, frame);
-        } else if (to != self()) {
-            transmit(routes().nextHop(self(), to), lane, frame);
+    void received(int peer, Bytes frame) {
+        WireReader link = new WireReader(frame);
+        boolean bulk = link.flag();
+        long number = link.number();
+        long[] received = link(peer).received;
+        if (number < received[bulk ? 1 : 0]) {
             return;
         }
-        deliver(in.integer(), in.text(), in);
+        received[bulk ? 1 : 0] = number + 1;
+        Lane lane = bulk ? Lane.BULK : Lane.CONTROL;
+        Bytes envelope = link.rest();
+        WireReader in = new WireReader(envelope);
+        int to = in.integer();
+        if (to == EVERYONE_BELOW) {
+            passDown(lane, envelope);
+        } else if (to != self()) {
+            transmit(routes().nextHop(self(), to), lane, envelope);
+            return;
+        }
+        deliver(in.integer(), in.text(), new WireReader(in.rest()));
     }
 
-    private Bytes frame(int to, String tag, Lane lane, Bytes message) {
+    private Bytes envelope(int to, String tag, Bytes message) {
         return new WireWriter()
                 .number(to)
-                .flag(lane == Lane.BULK)
                 .number(self())
                 .text(tag)
                 .rest(message)
                 .toBytes();
     }
 
-    private void passDown(Lane lane, Bytes frame) {
+    private void passDown(Lane lane, Bytes envelope) {
         for (int child : routes().children(self())) {
-            transmit(child, lane, frame);
+            transmit(child, lane, envelope);
         }
     }
 
-    private void transmit(int neighbour, Lane lane, Bytes frame) {
-        requireNonNull(transport).send(ProcessName.daemon(neighbour), lane, frame);
+    private void transmit(int peer, Lane lane, Bytes envelope) {
+        introduce(peer);
+        boolean bulk = lane == Lane.BULK;
+        Bytes frame = new WireWriter()
+                .flag(bulk)
+                .number(link(peer).sent[bulk ? 1 : 0]++)
+                .rest(envelope)
+                .toBytes();
+        requireNonNull(transport).send(ProcessName.daemon(peer), lane, frame);
+    }
+
+    /** The transport hears only of the peers that this daemon speaks to. */
+    private void introduce(int peer) {
+        Link link = link(peer);
+        if (!link.introduced && !directory.isEmpty()) {
+            link.introduced = true;
+            requireNonNull(transport)
+                    .learn(ProcessName.daemon(peer), directory.get(peer).contact());
+        }
+    }
+
+    private Link link(int peer) {
+        return links.computeIfAbsent(peer, _ -> new Link());
     }
 
     private void deliverLater(String tag, Bytes message) {
@@ -126,6 +212,14 @@ final class Router implements Messenger {
     }
 
     private void deliver(int from, String tag, WireReader message) {
-        requireNonNull(receivers.get(tag), tag).received(from, message);
+        Receiver receiver = receivers.get(tag);
+        if (receiver != null && !early.containsKey(tag)) {
+            receiver.received(from, message);
+            return;
+        }
+        early.computeIfAbsent(tag, _ -> new ArrayDeque<>()).add(new Early(from, message));
+        if (receiver == null) {
+            unheard.accept(tag);
+        }
     }
 }

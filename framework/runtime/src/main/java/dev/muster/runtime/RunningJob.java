@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The head's side of a job that has been launched: it hears the daemons, and tells them what to do. */
 final class RunningJob {
@@ -25,7 +24,7 @@ final class RunningJob {
     /** How long a daemon may take, beyond the grace, to say that its ranks are gone. */
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(8);
 
-    private static final Duration TIME_TO_STOP = Duration.ofSeconds(2);
+    private static final Duration TIME_TO_OBEY = Duration.ofSeconds(2);
 
     private final Loop loop;
     private final Router router;
@@ -40,8 +39,7 @@ final class RunningJob {
     private String lastWait = "";
     private boolean waitLookedInto;
     private boolean ending;
-    private RollCall stopped;
-    private @Nullable Runnable whenStopped;
+    private final FanOut fanOut;
     private int exitedRanks;
     private int fewestArrivals = Integer.MAX_VALUE;
 
@@ -54,21 +52,21 @@ final class RunningJob {
         input = new InputForwarder(router, terminal, spec);
         ranksGone = new RollCall(fleet);
         outputEnded = new RollCall(fleet);
-        stopped = new RollCall(fleet);
+        fanOut = new FanOut(loop, router, fleet);
         router.listen(Tags.FAILURE, (daemon, message) -> listener.failed(Failure.read(message)));
         router.listen(
                 Tags.RANK_EXITED,
-                (daemon, message) -> rankExited(message.integer(), message.flag(), message.integer()));
+                (daemon, message) -> ranksExited(message.integer(), message.integer(), message.integer()));
         router.listen(Tags.RANKS_GONE, (daemon, message) -> heard(ranksGone, daemon));
         router.listen(Tags.OUTPUT_ENDED, (daemon, message) -> heard(outputEnded, daemon));
-        router.listen(Tags.SIGNALLED, (daemon, message) -> heard(stopped, daemon));
+
         router.listen(Tags.WARNING, (daemon, message) -> {
             String warning = message.text();
             if (warnings.add(warning)) {
                 terminal.say(fleet.hostOf(daemon) + ": " + warning);
             }
         });
-        surveyor = new Surveyor(loop, router, fleet, spec);
+        surveyor = new Surveyor(fanOut, spec);
         Duration longWait = head.node().get(Frameworks.FENCE_WARNING);
         router.listen(Tags.LONG_WAIT, (daemon, message) -> lookIntoWait(longWait, terminal));
         router.broadcast(Tags.LAUNCH, Lane.CONTROL, spec.encode());
@@ -78,17 +76,9 @@ final class RunningJob {
         surveyor.survey(asker);
     }
 
-    void signal(RankSignal signal) {
-        router.broadcast(
-                Tags.SIGNAL, Lane.CONTROL, new WireWriter().choice(signal).toBytes());
-    }
-
-    /** Stops the ranks, and calls back once the order is out, since the head may be about to stop as well. */
-    void stop(Runnable callback) {
-        stopped = new RollCall(fleet);
-        whenStopped = callback;
-        signal(RankSignal.STOP);
-        loop.after(TIME_TO_STOP, this::reportStopped);
+    /** Calls back once the daemons have it, for a head that is about to stop as well. */
+    void signal(RankSignal signal, Runnable delivered) {
+        fanOut.send(Tags.SIGNAL, new WireWriter().choice(signal).toBytes(), TIME_TO_OBEY, _ -> delivered.run());
     }
 
     /** Ends what is left of the ranks. Calling again can only make that sooner. */
@@ -96,13 +86,14 @@ final class RunningJob {
         ending = true;
         input.stop();
         Duration patience = patiently ? PATIENCE : Duration.ZERO;
-        router.broadcast(
+        fanOut.send(
                 Tags.END,
-                Lane.CONTROL,
                 new WireWriter()
                         .number(patience.toMillis())
                         .number(grace.toMillis())
-                        .toBytes());
+                        .toBytes(),
+                TIME_TO_OBEY,
+                _ -> {});
         loop.after(patience.plus(grace).plus(TIME_TO_ANSWER), () -> {
             for (int daemon : ranksGone.missing()) {
                 fleet.giveUpOn(daemon, "it did not answer when told to end its ranks");
@@ -112,9 +103,7 @@ final class RunningJob {
 
     /** Looks again at who is still awaited, as when a daemon has been lost. */
     void review() {
-        if (stopped.isComplete()) {
-            reportStopped();
-        }
+        fanOut.review();
         if (ranksGone.isComplete()) {
             listener.happened(JobState.Event.RANKS_GONE);
             if (outputEnded.isComplete()) {
@@ -145,20 +134,12 @@ final class RunningJob {
         review();
     }
 
-    private void reportStopped() {
-        Runnable callback = whenStopped;
-        whenStopped = null;
-        if (callback != null) {
-            callback.run();
-        }
-    }
-
-    private void rankExited(int rank, boolean well, int arrivals) {
-        exitedRanks++;
+    private void ranksExited(int count, int rank, int arrivals) {
+        exitedRanks += count;
         if (exitedRanks == spec.namespace().size()) {
             listener.happened(JobState.Event.RANKS_EXITED);
         }
-        if (well && arrivals < fewestArrivals) {
+        if (arrivals < fewestArrivals) {
             fewestArrivals = arrivals;
             router.broadcast(
                     Tags.RANK_DEPARTED,

@@ -23,10 +23,10 @@ final class Survey {
     /** libpmix shows only that all of a host's ranks have come to a fence. */
     private boolean byHost;
 
-    Survey(Namespace namespace, List<Integer> daemons, Map<Integer, NodeStatus> answers) {
-        this.namespace = namespace;
-        for (int node = 0; node < daemons.size(); node++) {
-            NodeStatus answer = answers.get(daemons.get(node));
+    Survey(JobSpec spec, Map<Integer, NodeStatus> answers) {
+        this.namespace = spec.namespace();
+        for (int node = 0; node < spec.daemons().size(); node++) {
+            NodeStatus answer = answers.get(spec.daemons().nodeOf(node));
             if (answer == null) {
                 addRanks(unreachable, node);
             } else {

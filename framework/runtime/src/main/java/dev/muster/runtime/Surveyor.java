@@ -1,8 +1,7 @@
 package dev.muster.runtime;
 
-import dev.muster.core.Loop;
-import dev.muster.core.WireWriter;
-import dev.muster.oob.Lane;
+import dev.muster.core.Bytes;
+import dev.muster.core.WireReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,53 +13,29 @@ import java.util.function.Consumer;
 final class Surveyor {
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(2);
 
-    private final Loop loop;
-    private final Router router;
-    private final Fleet fleet;
+    private final FanOut fanOut;
     private final JobSpec spec;
     private final List<Consumer<Survey>> askers = new ArrayList<>();
-    private Map<Integer, NodeStatus> answers = new HashMap<>();
-    private RollCall heard;
-    private long round;
 
-    Surveyor(Loop loop, Router router, Fleet fleet, JobSpec spec) {
-        this.loop = loop;
-        this.router = router;
-        this.fleet = fleet;
+    Surveyor(FanOut fanOut, JobSpec spec) {
+        this.fanOut = fanOut;
         this.spec = spec;
-        heard = new RollCall(fleet);
-        router.listen(Tags.STATUS, (daemon, message) -> {
-            if (message.number() == round) {
-                answers.put(daemon, NodeStatus.read(message));
-                heard.heard(daemon);
-                if (heard.isComplete()) {
-                    conclude(round);
-                }
-            }
-        });
     }
 
     /** Those who ask while a survey is under way share its result. */
     void survey(Consumer<Survey> asker) {
         askers.add(asker);
         if (askers.size() == 1) {
-            long asked = round;
-            router.broadcast(
-                    Tags.SURVEY, Lane.CONTROL, new WireWriter().number(asked).toBytes());
-            loop.after(TIME_TO_ANSWER, () -> conclude(asked));
+            fanOut.send(Tags.SURVEY, Bytes.EMPTY, TIME_TO_ANSWER, this::conclude);
         }
     }
 
-    private void conclude(long asked) {
-        if (asked != round) {
-            return;
-        }
-        round++;
-        Survey survey = new Survey(spec.namespace(), spec.daemons(), answers);
+    private void conclude(Map<Integer, Bytes> results) {
+        Map<Integer, NodeStatus> answers = new HashMap<>();
+        results.forEach((daemon, result) -> answers.put(daemon, NodeStatus.read(new WireReader(result))));
+        Survey survey = new Survey(spec, answers);
         List<Consumer<Survey>> waiting = List.copyOf(askers);
         askers.clear();
-        answers = new HashMap<>();
-        heard = new RollCall(fleet);
         waiting.forEach(asker -> asker.accept(survey));
     }
 }

@@ -26,8 +26,8 @@ final class Tags {
     static final String FAILURE = "failure";
     static final String WARNING = "warning";
     static final String RANKS_GONE = "gone";
-    static final String SIGNALLED = "signalled";
-    static final String STATUS = "status";
+
+    static final String RESULT = "result";
     static final String LONG_WAIT = "slow";
     static final String RANK_STARTED = "started";
     static final String RANK_FINISHED = "finished";

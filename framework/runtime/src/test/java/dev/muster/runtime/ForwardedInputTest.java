@@ -6,6 +6,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.odls.Conditions;
 import dev.muster.runtime.placement.Binding;
@@ -112,7 +113,8 @@ class ForwardedInputTest {
     private static JobSpec jobThatAllRanksRead() {
         return new JobSpec(
                 new Namespace("job", List.of("head"), TaskMap.of(0, 0), List.of(2), 2),
-                List.of(Router.HEAD),
+                TaskMap.of(Router.HEAD),
+                Ranges.of(Router.HEAD),
                 List.of(),
                 new Environment(),
                 new Conditions("job", 0, Map.of(), OptionalInt.empty(), false, Duration.ZERO),
@@ -121,6 +123,7 @@ class ForwardedInputTest {
                 WINDOW,
                 Binding.DEFAULT,
                 Map.of(),
+                false,
                 false);
     }
 

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -36,6 +37,8 @@ public final class TestNetwork {
     private final Map<Link, Long> lastArrivalNs = new HashMap<>();
     private final List<Hop> hops = new ArrayList<>();
     private Routes routes;
+    private boolean direct = true;
+    private IntFunction<String> racks = _ -> "";
 
     public TestNetwork(VirtualLoop loop, Routes routes, long seed) {
         this.loop = loop;
@@ -62,6 +65,15 @@ public final class TestNetwork {
                 return IntStream.range(1, size).filter(m -> parent(m) == member).toArray();
             }
         };
+    }
+
+    /** Has every message follow the tree, as over oob-stdio. */
+    public void forbidDirect() {
+        direct = false;
+    }
+
+    public void useRacks(IntFunction<String> rackOfMember) {
+        racks = rackOfMember;
     }
 
     public void reroute(Routes routes) {
@@ -95,6 +107,26 @@ public final class TestNetwork {
             @Override
             public void send(int to, String tag, Lane lane, Bytes body) {
                 loop.post(() -> route(self, to, new Message(self, tag, lane, body)));
+            }
+
+            @Override
+            public void sendDirect(int to, String tag, Lane lane, Bytes body) {
+                Message message = new Message(self, tag, lane, body);
+                if (to == self || !direct) {
+                    send(to, tag, lane, body);
+                } else {
+                    loop.post(() -> cross(self, to, message, () -> deliver(to, message)));
+                }
+            }
+
+            @Override
+            public boolean reachesAnyPeer() {
+                return direct;
+            }
+
+            @Override
+            public String rackOf(int member) {
+                return racks.apply(member);
             }
 
             @Override

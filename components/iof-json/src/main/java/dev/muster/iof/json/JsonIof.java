@@ -23,6 +23,11 @@ public final class JsonIof implements Iof {
             }
 
             @Override
+            public boolean wantsRankEvents() {
+                return true;
+            }
+
+            @Override
             public void event(JobEvent event) {
                 print(Records.of(event), () -> {});
             }

@@ -40,6 +40,19 @@ final class Requests {
 
     /** Returns a status. The reply follows only on success. */
     int fence(int[] ranks, Bytes contribution, Consumer<Modex> reply) {
+        return among(
+                ranks,
+                members -> host.fence(
+                        members, contribution, parts -> deliver(new Modex(Library.SUCCESS, Bytes.join(parts)), reply)));
+    }
+
+    /** A fence that collects no data. */
+    int barrier(int[] ranks, Consumer<Modex> reply) {
+        return among(
+                ranks, members -> host.barrier(members, () -> deliver(new Modex(Library.SUCCESS, Bytes.EMPTY), reply)));
+    }
+
+    private int among(int[] ranks, Consumer<Ranges> operation) {
         boolean all = false;
         for (int rank : ranks) {
             if (rank == Proc.EVERY_RANK) {
@@ -49,8 +62,7 @@ final class Requests {
             }
         }
         Ranges members = all ? Ranges.below(namespace.size()) : Ranges.of(ranks);
-        post(() -> host.fence(
-                members, contribution, parts -> deliver(new Modex(Library.SUCCESS, Bytes.join(parts)), reply)));
+        post(() -> operation.accept(members));
         return Library.SUCCESS;
     }
 

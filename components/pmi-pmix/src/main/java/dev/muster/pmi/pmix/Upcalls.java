@@ -90,7 +90,9 @@ final class Upcalls {
         if (job == null) {
             return Library.NOT_FOUND;
         }
-        int status = job.fence(ranks, Native.read(a[4], Math.toIntExact(a[5])), replyTo(a[6], a[7]));
+        int status = a[5] == 0 && !Infos.isSet(a[2], a[3], "pmix.collect")
+                ? job.barrier(ranks, replyTo(a[6], a[7]))
+                : job.fence(ranks, Native.read(a[4], Math.toIntExact(a[5])), replyTo(a[6], a[7]));
         if (status == Library.SUCCESS) {
             Libc.FREE.call(a[4]);
         }
