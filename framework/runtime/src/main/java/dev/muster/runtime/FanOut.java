@@ -113,7 +113,7 @@ final class FanOut {
             this.id = id;
             this.tag = tag;
             this.arguments = arguments;
-            this.interval = timeout.dividedBy(QUIET_CHECKS + 1);
+            this.interval = Durations.part(timeout, QUIET_CHECKS + 1);
             this.done = done;
             nextCheck = loop.after(interval, this::check);
         }

@@ -206,10 +206,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
             node.log(Plm.FRAMEWORK)
                     .info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), trouble.detail());
             List<Target> stranded = WaveTree.of(node, routed, wave).subtree(daemon);
-            links().start(
-                            stranded,
-                            briefing(stranded, false),
-                            node.get(Frameworks.LAUNCH_TIMEOUT).dividedBy(2));
+            links().start(stranded, briefing(stranded, false), Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
             return;
         }
         failures.add(new Failure(

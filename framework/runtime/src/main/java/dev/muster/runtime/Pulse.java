@@ -28,7 +28,7 @@ final class Pulse {
         this.beat = beat;
         this.silent = silent;
         if (limit.isPositive()) {
-            next = loop.after(limit.dividedBy(BEATS_PER_LIMIT), this::tick);
+            next = loop.after(Durations.part(limit, BEATS_PER_LIMIT), this::tick);
         }
     }
 
@@ -50,7 +50,7 @@ final class Pulse {
     }
 
     private void tick() {
-        next = loop.after(limit.dividedBy(BEATS_PER_LIMIT), this::tick);
+        next = loop.after(Durations.part(limit, BEATS_PER_LIMIT), this::tick);
         for (int neighbour : List.copyOf(beatsUnanswered.keySet())) {
             Integer missed = beatsUnanswered.get(neighbour);
             if (missed == null) {

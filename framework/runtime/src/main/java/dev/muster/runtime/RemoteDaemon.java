@@ -89,7 +89,7 @@ public final class RemoteDaemon implements Links.Upstream {
                 briefing.wave(),
                 true);
         try {
-            links.start(children, theirs, node.get(Frameworks.LAUNCH_TIMEOUT).dividedBy(2));
+            links.start(children, theirs, Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
         } catch (Refusal e) {
             // Such as a node with no ssh client. The head then starts them.
             children.forEach(child -> links.ended(child.index(), e.getMessage()));

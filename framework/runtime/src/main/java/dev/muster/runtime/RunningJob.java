@@ -118,7 +118,7 @@ final class RunningJob {
             return;
         }
         waitLookedInto = true;
-        loop.after(waited.dividedBy(2), () -> waitLookedInto = false);
+        loop.after(Durations.part(waited, 2), () -> waitLookedInto = false);
         survey(survey -> {
             String wait = survey.describe();
             if (survey.isWaiting() && !ending && !wait.equals(lastWait)) {
