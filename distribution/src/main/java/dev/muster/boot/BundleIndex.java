@@ -1,19 +1,17 @@
 package dev.muster.boot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.muster.core.Refusal;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.jar.Manifest;
 
-/**
- * The manifests of an installation's bundles in one file, made when it is built, so that starting opens none of them.
- * Each section is named after a jar and holds its OSGi headers.
- */
+/** What is known of an installation from when it was built. */
 public final class BundleIndex {
     public static final String FILE = "lib/bundles.index";
     public static final String VERSION = "Muster-Version";
@@ -25,10 +23,17 @@ public final class BundleIndex {
     public static final String JDK_PACKAGES = "Jdk-Packages";
 
     private final Manifest manifest;
+    private final Map<String, IndexedBundle> bundles = new LinkedHashMap<>();
 
     BundleIndex(Path home) {
-        try (InputStream in = new FileInputStream(home.resolve(FILE).toFile())) {
+        try (InputStream in = new FileInputStream(home.resolve(FILE).toFile());
+                InputStream list =
+                        new FileInputStream(home.resolve(IndexedBundle.FILE).toFile())) {
             manifest = new Manifest(in);
+            for (String line : new String(list.readAllBytes(), UTF_8).strip().split("\n", -1)) {
+                IndexedBundle bundle = IndexedBundle.parse(line);
+                bundles.put(bundle.jar(), bundle);
+            }
         } catch (IOException e) {
             throw new Refusal("the installation is damaged: " + e.getMessage(), "Unpack or build it again.");
         }
@@ -38,14 +43,8 @@ public final class BundleIndex {
         return manifest.getMainAttributes().getValue(name);
     }
 
-    /** Returns each bundle's headers, by the name of its jar. */
-    Map<String, Map<String, String>> bundles() {
-        Map<String, Map<String, String>> bundles = new TreeMap<>();
-        manifest.getEntries().forEach((jar, attributes) -> {
-            Map<String, String> headers = new HashMap<>();
-            attributes.forEach((name, value) -> headers.put(name.toString(), value.toString()));
-            bundles.put(jar, headers);
-        });
+    /** By the names of their jars. */
+    Map<String, IndexedBundle> bundles() {
         return bundles;
     }
 }

@@ -11,16 +11,16 @@ import org.osgi.framework.connect.ModuleConnector;
 
 /** Presents the built-in bundles to Felix with their classes on the class path, where the AOT cache serves them. */
 final class ClassPathConnector implements ModuleConnector {
-    private final Map<String, Map<String, String>> headersByLocation;
+    private final Map<String, IndexedBundle> bundles;
 
-    ClassPathConnector(Map<String, Map<String, String>> headersByLocation) {
-        this.headersByLocation = headersByLocation;
+    ClassPathConnector(Map<String, IndexedBundle> bundles) {
+        this.bundles = bundles;
     }
 
     @Override
     public Optional<ConnectModule> connect(String location) {
-        Map<String, String> headers = headersByLocation.get(location);
-        return headers == null ? Optional.empty() : Optional.of(() -> new Content(headers));
+        IndexedBundle bundle = bundles.get(location);
+        return bundle == null ? Optional.empty() : Optional.of(() -> new Content(bundle.headers()));
     }
 
     @Override

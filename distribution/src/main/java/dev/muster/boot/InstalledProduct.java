@@ -49,25 +49,22 @@ final class InstalledProduct implements Product {
 
     @Override
     public Catalog start(Path storage, boolean forPlugins) {
-        Map<String, Map<String, String>> bundles = index().bundles();
+        Map<String, IndexedBundle> bundles = index().bundles();
         Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles));
         List<ComponentInfo> components = new ArrayList<>();
         try {
             if (forPlugins) {
                 felix.start();
             } else {
-                // Enough to resolve bundles and hold services. Starting adds only what activators need, and two
-                // threads.
+                // Enough to resolve bundles and hold services. Starting adds only what activators need.
                 felix.init();
             }
             BundleContext context = felix.getBundleContext();
             List<Bundle> base = new ArrayList<>();
-            for (Map.Entry<String, Map<String, String>> bundle : bundles.entrySet()) {
-                String capabilities = bundle.getValue().getOrDefault(Constants.PROVIDE_CAPABILITY, "");
-                List<ComponentInfo> declared = ComponentInfo.declaredIn(capabilities, bundle.getKey());
-                components.addAll(declared);
-                if (declared.isEmpty()) {
-                    base.add(context.installBundle(bundle.getKey()));
+            for (IndexedBundle bundle : bundles.values()) {
+                components.addAll(bundle.components());
+                if (bundle.components().isEmpty()) {
+                    base.add(context.installBundle(bundle.jar()));
                 }
             }
             if (!felix.adapt(FrameworkWiring.class).resolveBundles(base)) {

@@ -1,14 +1,18 @@
 package dev.muster.dist;
 
 import dev.muster.boot.BundleIndex;
+import dev.muster.boot.IndexedBundle;
+import dev.muster.mca.ComponentInfo;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
@@ -31,6 +35,7 @@ final class Library {
     private final Path home;
     private final Manifest index = new Manifest();
     private final List<String> classPath = new ArrayList<>();
+    private final List<String> bundles = new ArrayList<>();
     private final CRC32 build = new CRC32();
     private final List<String> libraryPackages = new ArrayList<>();
     private final Set<String> imported = new TreeSet<>();
@@ -63,13 +68,16 @@ final class Library {
         String name = symbolicName(headers);
         copy(jar, name + ".jar");
         if (name.startsWith("dev.muster.")) {
-            Attributes indexed = new Attributes();
+            Map<String, String> indexed = new TreeMap<>();
             for (String header : INDEXED_HEADERS) {
                 if (headers.getValue(header) != null) {
-                    indexed.putValue(header, forOneClassPath(headers.getValue(header)));
+                    indexed.put(header, forOneClassPath(headers.getValue(header)));
                 }
             }
-            index.getEntries().put(name + ".jar", indexed);
+            bundles.add(IndexedBundle.line(
+                    name + ".jar",
+                    ComponentInfo.declaredIn(indexed.getOrDefault("Provide-Capability", ""), ""),
+                    indexed));
             String imports = Objects.requireNonNullElse(headers.getValue("Import-Package"), "");
             imported.addAll(List.of(imports.split("[,;]", -1)));
         } else if (!name.equals(FELIX)) {
@@ -86,6 +94,7 @@ final class Library {
         try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
             index.write(out);
         }
+        Files.write(home.resolve(IndexedBundle.FILE), bundles);
         Path cache = Files.createDirectory(home.resolve("lib/cache"));
         JoinedJar.write(
                 classPath.stream().map(home.resolve("lib")::resolve).toList(),

@@ -92,7 +92,6 @@ final class Session {
             Signals.restoreDefault(Signals.CHLD);
             // The JVM's answer to Ctrl-\ is a thread dump.
             Signals.restoreDefault(Signals.QUIT);
-            guardian.wake();
             EpollLoop loop = new EpollLoop();
             // Until there are ranks to pass them to, these must not end Muster.
             Signals.handle(Signals.USR1, loop, () -> {});
@@ -108,7 +107,10 @@ final class Session {
 
     /** Returns this process as a node. */
     RealNode openNode(int index, Settings settings) {
-        return new RealNode(index, settings, environment, facilities.join());
+        RealNode node = new RealNode(index, settings, environment, facilities.join());
+        // Ahead of the first rank, now that the second core is free.
+        node.facility(Worker.class).submit(guardian::wake);
+        return node;
     }
 
     void close() {

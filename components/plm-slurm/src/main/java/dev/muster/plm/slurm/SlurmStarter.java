@@ -90,7 +90,10 @@ final class SlurmStarter implements Starter {
         steps.forEach(Step::close);
         // On SIGTERM srun has Slurm kill the tasks, which SIGKILL would leave running.
         node.loop().after(TIME_TO_END, () -> steps.forEach(step -> step.signal(Signals.TERM)));
-        node.loop().after(Duration.ofNanos(TIME_TO_END.toNanos() * 2), () -> steps.forEach(step -> step.signal(Signals.KILL)));
+        node.loop()
+                .after(
+                        Duration.ofNanos(TIME_TO_END.toNanos() * 2),
+                        () -> steps.forEach(step -> step.signal(Signals.KILL)));
         node.loop().post(this::finishClosing);
     }
 
