@@ -46,6 +46,8 @@
     <module>components/rmaps-rankfile</module>
     <module>components/rmaps-round-robin</module>
     <module>components/rmaps-seq</module>
+    <module>components/routed-binomial</module>
+    <module>components/routed-direct</module>
     <module>components/routed-tree</module>
     <module>distribution</module>
     <module>itests</module>

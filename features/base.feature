@@ -31,4 +31,6 @@ dev.muster.rmaps-ppr
 dev.muster.rmaps-rankfile
 dev.muster.rmaps-round-robin
 dev.muster.rmaps-seq
+dev.muster.routed-binomial
+dev.muster.routed-direct
 dev.muster.routed-tree

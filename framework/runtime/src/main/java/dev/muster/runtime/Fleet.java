@@ -40,7 +40,6 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
     private final Settings settings;
     private final Installation installation;
     private final Router router;
-    private final Routed routed;
     private final UserTerminal terminal;
     private final Listener listener;
     private final List<Target> daemons = new ArrayList<>();
@@ -55,6 +54,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
     private Runnable waveUp = () -> {};
     private Bytes secret = Bytes.EMPTY;
     private @Nullable Links links;
+    private @Nullable Routed routed;
     private boolean wired;
 
     Fleet(Daemon head, Settings settings, Installation installation, UserTerminal terminal, Listener listener) {
@@ -65,7 +65,6 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         this.installation = installation;
         this.terminal = terminal;
         this.listener = listener;
-        this.routed = head.pin(Frameworks.ROUTED, settings);
         daemons.add(new Target(Router.HEAD, node.hostName(), null));
         reports.put(
                 Router.HEAD, new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Topology.class)));
@@ -88,14 +87,15 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         wave = fresh;
         waveUp = up;
         boolean alongTree = links().starter().startsAlongTree();
-        List<Target> first = alongTree ? WaveTree.of(node, routed, wave).children(Router.HEAD) : wave;
+        WaveTree tree = WaveTree.of(node, routed(), wave);
+        List<Target> first = alongTree ? tree.children(Router.HEAD) : wave;
         links().start(first, briefing(wave, alongTree), node.get(Frameworks.LAUNCH_TIMEOUT));
     }
 
     void wire() {
         wired = true;
         if (links == null) {
-            router.useRoutes(routed.open(node, 1), List.of());
+            router.useRoutes(routed().open(node, 1), List.of());
             return;
         }
         Wiring wiring = new Wiring(new ArrayList<>());
@@ -104,7 +104,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
             Bytes contact = daemon == Router.HEAD ? links.transport().contact() : report.contact();
             wiring.daemons().add(new Wiring.Entry(contact, report.launcher(), racks.getOrDefault(daemon, "")));
         }
-        wiring.install(node, routed, router, links);
+        wiring.install(node, routed(), router, links);
     }
 
     void close(Runnable closed) {
@@ -157,6 +157,14 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         return hosts;
     }
 
+    /** Picked after the oob, if the run needs one, since a routed component may decline because of it. */
+    private Routed routed() {
+        if (routed == null) {
+            routed = head.pin(Frameworks.ROUTED, settings);
+        }
+        return routed;
+    }
+
     private Links links() {
         if (links == null) {
             Plm plm = head.pin(Frameworks.PLM, settings);
@@ -205,7 +213,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
             // Nodes often may not log in to each other. The launcher had half of the time, and the head has the rest.
             node.log(Plm.FRAMEWORK)
                     .info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), trouble.detail());
-            List<Target> stranded = WaveTree.of(node, routed, wave).subtree(daemon);
+            List<Target> stranded = WaveTree.of(node, routed(), wave).subtree(daemon);
             links().start(stranded, briefing(stranded, false), Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
             return;
         }
