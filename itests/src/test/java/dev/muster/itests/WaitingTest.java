@@ -163,4 +163,18 @@ class WaitingTest {
             Run.await(() -> "the removal of " + group, () -> group.toFile().delete() || !Files.exists(group));
         }
     }
+
+    @Test
+    void aSlowLaunchShowsProgressOnATerminalAndErasesIt() throws IOException {
+        Files.writeString(folder.resolve("agent"), "until [ -e go ]; do sleep 0.05; done; exec sh -c \"$2\"");
+        String job = "muster run --mca plm_ssh_agent 'sh agent' --mca oob_tcp_if_include lo -H 'slow[1-2]' true";
+        try (Run run = Muster.local()
+                .in(folder)
+                .env("JOB", job)
+                .startShell(Needs.file("/usr/bin/script") + " -qec \"$JOB\" /dev/null")) {
+            Run.await(run::toString, () -> run.out().contains("muster: daemons up: 0 of 2; waiting for slow[1-2]"));
+            Files.createFile(folder.resolve("go"));
+            assertThat(run.finish().success()).endsWith("\r\033[K").doesNotContain("\n");
+        }
+    }
 }
