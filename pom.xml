@@ -25,6 +25,10 @@
     <module>framework/runtime</module>
     <module>framework/testkit</module>
     <module>components/errmgr-abort</module>
+    <module>components/grpcomm-bruck</module>
+    <module>components/grpcomm-hier</module>
+    <module>components/grpcomm-recdub</module>
+    <module>components/grpcomm-ring</module>
     <module>components/grpcomm-tree</module>
     <module>components/iof-console</module>
     <module>components/iof-files</module>

@@ -21,6 +21,10 @@ dev.muster.runtime
 dev.muster.cli
 
 dev.muster.errmgr-abort
+dev.muster.grpcomm-bruck
+dev.muster.grpcomm-hier
+dev.muster.grpcomm-recdub
+dev.muster.grpcomm-ring
 dev.muster.grpcomm-tree
 dev.muster.iof-console
 dev.muster.iof-files

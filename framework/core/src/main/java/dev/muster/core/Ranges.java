@@ -3,6 +3,7 @@ package dev.muster.core;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -76,9 +77,12 @@ public final class Ranges {
     }
 
     public boolean contains(int number) {
+        return boundsUpTo(number) % 2 == 1;
+    }
+
+    private int boundsUpTo(int number) {
         int found = Arrays.binarySearch(bounds, number);
-        int boundsUpToNumber = found >= 0 ? found + 1 : -found - 1;
-        return boundsUpToNumber % 2 == 1;
+        return found >= 0 ? found + 1 : -found - 1;
     }
 
     public boolean overlaps(Ranges other) {
@@ -86,9 +90,59 @@ public final class Ranges {
     }
 
     public Ranges union(Ranges other) {
-        int[] members = Arrays.copyOf(toArray(), size() + other.size());
-        System.arraycopy(other.toArray(), 0, members, size(), other.size());
-        return of(members);
+        int[] merged = new int[bounds.length + other.bounds.length];
+        int used = 0;
+        for (int mine = 0, theirs = 0; mine + theirs < merged.length; ) {
+            boolean takeMine =
+                    theirs == other.bounds.length || (mine < bounds.length && bounds[mine] <= other.bounds[theirs]);
+            int first = takeMine ? bounds[mine++] : other.bounds[theirs++];
+            int end = takeMine ? bounds[mine++] : other.bounds[theirs++];
+            if (used == 0 || first > merged[used - 1]) {
+                merged[used++] = first;
+                merged[used++] = end;
+            } else {
+                merged[used - 1] = Math.max(merged[used - 1], end);
+            }
+        }
+        return new Ranges(Arrays.copyOf(merged, used));
+    }
+
+    /** Returns how many members are smaller than this one, or -1 if it is none. */
+    public int indexOf(int member) {
+        int before = 0;
+        for (int i = 0; i < bounds.length && bounds[i] <= member; i += 2) {
+            if (member < bounds[i + 1]) {
+                return before + member - bounds[i];
+            }
+            before += bounds[i + 1] - bounds[i];
+        }
+        return -1;
+    }
+
+    /** The inverse of {@link #indexOf}. */
+    public int get(int index) {
+        int left = index;
+        for (int i = 0; i < bounds.length && left >= 0; i += 2) {
+            if (left < bounds[i + 1] - bounds[i]) {
+                return bounds[i] + left;
+            }
+            left -= bounds[i + 1] - bounds[i];
+        }
+        throw new IndexOutOfBoundsException(index);
+    }
+
+    /** Returns the members from one index up to, and without, another. */
+    public Ranges slice(int from, int to) {
+        Objects.checkFromToIndex(from, to, size());
+        if (from == to) {
+            return NONE;
+        }
+        int first = get(from);
+        int last = get(to - 1);
+        int[] kept = Arrays.copyOfRange(bounds, boundsUpTo(first) - 1, boundsUpTo(last) + 1);
+        kept[0] = first;
+        kept[kept.length - 1] = last + 1;
+        return new Ranges(kept);
     }
 
     /** Returns the members, ascending. */

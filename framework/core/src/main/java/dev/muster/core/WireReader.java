@@ -46,6 +46,10 @@ public final class WireReader {
         return message.slice(position - length, position);
     }
 
+    public boolean atEnd() {
+        return position == message.length();
+    }
+
     public Bytes rest() {
         Bytes rest = message.slice(position);
         position = message.length();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
 import dev.muster.grpcomm.Grpcomm;
@@ -197,6 +198,6 @@ public abstract class GrpcommContract {
     public void refusesADaemonOutsideTheGroup() {
         Daemons daemons = daemons(TestNetwork.tree(3, member -> 0), 1);
         assertThatThrownBy(() -> daemons.start(1, new Group("ends", Ranges.of(0, 2)), Bytes.EMPTY))
-                .isInstanceOf(IllegalArgumentException.class);
+                .isInstanceOf(Refusal.class);
     }
 }

@@ -1,7 +1,5 @@
 package dev.muster.grpcomm.tree;
 
-import static dev.muster.grpcomm.tree.TreeCollectives.DOWN;
-import static dev.muster.grpcomm.tree.TreeCollectives.UP;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
@@ -17,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TreeGrpcommTest extends GrpcommContract {
+    private static final String TAG = "grpcomm.tree.step";
+
     @Override
     protected Grpcomm component() {
         return new TreeGrpcomm();
@@ -46,12 +46,12 @@ class TreeGrpcommTest extends GrpcommContract {
     void usesOnlyTheLinksBetweenMembers() {
         assertThat(hopsOfABarrierInABinaryTree(Ranges.of(4, 7)))
                 .containsExactlyInAnyOrder(
-                        new Hop(7, 3, UP),
-                        new Hop(3, 1, UP),
-                        new Hop(4, 1, UP),
-                        new Hop(1, 3, DOWN),
-                        new Hop(3, 7, DOWN),
-                        new Hop(1, 4, DOWN));
+                        new Hop(7, 3, TAG),
+                        new Hop(3, 1, TAG),
+                        new Hop(4, 1, TAG),
+                        new Hop(1, 3, TAG),
+                        new Hop(3, 7, TAG),
+                        new Hop(1, 4, TAG));
     }
 
     @ParameterizedTest

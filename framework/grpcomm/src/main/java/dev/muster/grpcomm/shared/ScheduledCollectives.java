@@ -1,0 +1,112 @@
+package dev.muster.grpcomm.shared;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.grpcomm.Collectives;
+import dev.muster.grpcomm.Group;
+import dev.muster.grpcomm.Grpcomm;
+import dev.muster.grpcomm.Progress;
+import dev.muster.oob.Lane;
+import dev.muster.routed.Messenger;
+import dev.muster.routed.Routes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Runs an algorithm that is given as this daemon's steps, for any number of groups. */
+public final class ScheduledCollectives implements Collectives {
+    /** How messages travel. */
+    public enum Way {
+        DIRECT,
+        ALONG_THE_TREE
+    }
+
+    private final Loop loop;
+    private final Messenger messenger;
+    private final String tag;
+    private final Way way;
+    private final Function<Ranges, List<Step>> stepsAmong;
+    private final Map<Group, Series> series = new LinkedHashMap<>();
+
+    private ScheduledCollectives(
+            Loop loop, Messenger messenger, String tag, Way way, Function<Ranges, List<Step>> stepsAmong) {
+        this.loop = loop;
+        this.messenger = messenger;
+        this.tag = tag;
+        this.way = way;
+        this.stepsAmong = stepsAmong;
+    }
+
+    /**
+     * Starts to listen for the component of that name.
+     *
+     * @param stepsAmong given a group's members, returns this daemon's steps in each of its operations
+     */
+    public static Collectives open(
+            Node node, Messenger messenger, String name, Way way, Function<Ranges, List<Step>> stepsAmong) {
+        String tag = Grpcomm.FRAMEWORK + "." + name + ".step";
+        ScheduledCollectives collectives = new ScheduledCollectives(node.loop(), messenger, tag, way, stepsAmong);
+        messenger.listen(
+                tag,
+                (from, in) -> collectives.series(Group.read(in)).received(from, in.number(), in.integer(), in.rest()));
+        return collectives;
+    }
+
+    @Override
+    public void allgather(Group group, Bytes contribution, Consumer<List<Bytes>> done) {
+        if (!group.members().contains(self())) {
+            throw new Refusal(
+                    "daemon " + self() + " is not in the group " + group.name() + " of "
+                            + group.members().named("daemon"),
+                    "Only the participants of a collective may enter it.");
+        }
+        series(group).call(contribution, done);
+    }
+
+    @Override
+    public List<Progress> progress() {
+        List<Progress> all = new ArrayList<>();
+        for (Series each : series.values()) {
+            if (each.isUnderWay()) {
+                all.add(each.progress());
+            }
+        }
+        return all;
+    }
+
+    private Series series(Group group) {
+        return series.computeIfAbsent(group, _ -> new Series(group, this));
+    }
+
+    int self() {
+        return messenger.self();
+    }
+
+    Routes routes() {
+        return messenger.routes();
+    }
+
+    List<Step> plan(Group group) {
+        return stepsAmong.apply(group.members());
+    }
+
+    void post(Runnable task) {
+        loop.post(task);
+    }
+
+    void send(Ranges daemons, Bytes message) {
+        for (int to : daemons.toArray()) {
+            if (way == Way.DIRECT) {
+                messenger.sendDirect(to, tag, Lane.CONTROL, message);
+            } else {
+                messenger.send(to, tag, Lane.CONTROL, message);
+            }
+        }
+    }
+}
