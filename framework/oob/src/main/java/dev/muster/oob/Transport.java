@@ -3,6 +3,7 @@ package dev.muster.oob;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.ProcessName;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -11,6 +12,11 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface Transport {
     /** What a peer needs in order to reach this node. */
     Bytes contact();
+
+    /** The contact of the daemon on a host, if it follows from the host's name and so need not be reported. */
+    default Optional<Bytes> contactAt(String host) {
+        return Optional.empty();
+    }
 
     /** Whether any peer can be reached by its contact. If not, messages follow the tree in which daemons were started. */
     boolean reachesAnyPeer();
@@ -47,7 +53,7 @@ public interface Transport {
         void received(ProcessName peer, Bytes frame);
 
         /**
-         * The peer could not be reached, or its connection ended. Called once for each loss.
+         * The peer could not be reached, or its connection ended without agreement. Called once for each loss.
          *
          * @param reason for the user: a clause that says what failed, and a remedy on a second line if there is one
          */

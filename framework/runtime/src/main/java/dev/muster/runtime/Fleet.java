@@ -101,7 +101,9 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         Wiring wiring = new Wiring(new ArrayList<>());
         for (int daemon = 0; daemon < size(); daemon++) {
             DaemonReport report = requireNonNull(reports.get(daemon));
-            Bytes contact = daemon == Router.HEAD ? links.transport().contact() : report.contact();
+            Bytes contact = daemon == Router.HEAD
+                    ? links.transport().contact()
+                    : links.transport().contactAt(hostOf(daemon)).orElse(report.contact());
             wiring.daemons().add(new Wiring.Entry(contact, report.launcher(), racks.getOrDefault(daemon, "")));
         }
         wiring.install(node, routed(), router, links);

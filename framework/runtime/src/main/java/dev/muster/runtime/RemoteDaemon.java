@@ -55,7 +55,9 @@ public final class RemoteDaemon implements Links.Upstream {
         });
         connect(launchStream);
         links.watchLauncher(briefing.launcher());
-        Bytes contact = links.transport().contact();
+        Bytes contact = links.transport().contactAt(node.hostName()).isPresent()
+                ? Bytes.EMPTY
+                : links.transport().contact();
         report(
                 Tags.DAEMON_UP,
                 new DaemonReport(router.self(), briefing.launcher(), contact, node.facility(Topology.class)).encode());

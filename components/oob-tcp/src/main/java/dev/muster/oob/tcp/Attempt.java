@@ -123,8 +123,9 @@ final class Attempt {
     private void enter(Stage next, Runnable step) {
         stage = next;
         timer.cancel();
-        Duration limit = context.connectTimeout().multipliedBy(next == Stage.CONNECTING ? 1 : PATIENCE);
-        if (limit.isZero()) {
+        Duration limit =
+                Duration.ofNanos(context.connectTimeout().toNanos() * (next == Stage.CONNECTING ? 1 : PATIENCE));
+        if (limit.isZero() || (next != Stage.CONNECTING && dial.awaitsAnswerForEver())) {
             return;
         }
         timer = context.loop().after(limit, () -> {
@@ -142,7 +143,7 @@ final class Attempt {
             fail(error);
         } else {
             stop();
-            startAfter(FIRST_PAUSE.multipliedBy(1L << (tries - 1)));
+            startAfter(Duration.ofNanos(FIRST_PAUSE.toNanos() << (tries - 1)));
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Where a process listens, as text: {@code 10.0.0.1:5000,[fd00::1]:5001}. No name is ever looked up. */
+/** Where a process listens, as text: {@code 10.0.0.1:5000,[fd00::1]:5001}, or by name {@code @node7:5000}. */
 final class Contact {
     private Contact() {}
 
@@ -20,14 +20,22 @@ final class Contact {
         return Bytes.utf8(text.toString());
     }
 
+    static Bytes named(String host, int port) {
+        return Bytes.utf8("@" + host + ":" + port);
+    }
+
+    /** Looks up nothing: a name gives an unresolved address. */
     static List<InetSocketAddress> parse(Bytes contact) {
         List<InetSocketAddress> endpoints = new ArrayList<>();
         try {
             for (String endpoint : contact.toString().split(",", -1)) {
                 int colon = endpoint.lastIndexOf(':');
-                endpoints.add(new InetSocketAddress(
-                        InetAddress.ofLiteral(endpoint.substring(0, Math.max(colon, 0))),
-                        Integer.parseInt(endpoint.substring(colon + 1))));
+                String host = endpoint.substring(0, Math.max(colon, 0));
+                int port = Integer.parseInt(endpoint.substring(colon + 1));
+                endpoints.add(
+                        host.startsWith("@")
+                                ? InetSocketAddress.createUnresolved(host.substring(1), port)
+                                : new InetSocketAddress(InetAddress.ofLiteral(host), port));
             }
         } catch (IllegalArgumentException e) {
             throw new Refusal(

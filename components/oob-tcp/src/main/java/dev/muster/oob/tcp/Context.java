@@ -8,7 +8,7 @@ import java.time.Duration;
 import org.slf4j.Logger;
 
 /** What all the connections of one transport share. */
-record Context(Node node, Bytes secret, Duration connectTimeout, Poller poller) {
+record Context(Node node, Bytes secret, Duration connectTimeout, Poller poller, Pool pool, Names names) {
     Loop loop() {
         return node.loop();
     }

@@ -1,5 +1,6 @@
 package dev.muster.oob.tcp;
 
+import dev.muster.core.Loop;
 import dev.muster.core.ProcessName;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -8,15 +9,61 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Tries all the addresses of a peer side by side, and goes on with the first at which that peer proves itself. */
 final class Dial {
+    private final Context context;
     private final Peer peer;
     private final List<Attempt> running = new ArrayList<>();
     private final SortedSet<String> errors = new TreeSet<>();
+    private Loop.@Nullable Timer lookUp;
 
-    Dial(Context context, Peer peer, List<InetSocketAddress> addresses) {
+    Dial(Context context, Peer peer) {
+        this.context = context;
         this.peer = peer;
+    }
+
+    void start(List<InetSocketAddress> addresses) {
+        InetSocketAddress first = addresses.getFirst();
+        if (!first.isUnresolved()) {
+            tryAll(addresses);
+            return;
+        }
+        Duration limit = context.connectTimeout();
+        lookUp = limit.isZero() ? Loop.Timer.NONE : context.loop().after(limit, () -> unresolved(first, "in time"));
+        context.names().resolve(first, found -> {
+            if (endLookUp()) {
+                if (found.isEmpty()) {
+                    unresolved(first, "to an address");
+                } else {
+                    tryAll(found);
+                }
+            }
+        });
+    }
+
+    /** A peer that was connected before may be stopped, as the head is by Ctrl-Z, which must not make it lost. */
+    boolean awaitsAnswerForEver() {
+        return peer.wasMet();
+    }
+
+    private boolean endLookUp() {
+        if (lookUp == null) {
+            return false;
+        }
+        lookUp.cancel();
+        lookUp = null;
+        return true;
+    }
+
+    private void unresolved(InetSocketAddress named, String how) {
+        peer.lose("the name '" + named.getHostString() + "' does not resolve " + how + " on "
+                + context.node().hostName()
+                + "\nWith oob_tcp_static_ports, every host must know the others' names. Or use oob_tcp_port_range.");
+    }
+
+    private void tryAll(List<InetSocketAddress> addresses) {
         for (InetSocketAddress address : addresses) {
             Attempt attempt = new Attempt(context, this, address);
             running.add(attempt);
@@ -52,6 +99,7 @@ final class Dial {
     }
 
     void cancel() {
+        endLookUp();
         for (Attempt attempt : running) {
             attempt.stop();
         }

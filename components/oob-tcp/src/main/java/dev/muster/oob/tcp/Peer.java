@@ -1,43 +1,59 @@
 package dev.muster.oob.tcp;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
 import dev.muster.oob.framing.FrameQueue;
-import dev.muster.oob.framing.FrameReader;
-import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** All that this process has of another: its addresses, the frames that wait for it, and at most one connection. */
 final class Peer {
-    /** Then the other connections get their turn. */
-    private static final int READS_PER_TURN = 4;
-
     private final Context context;
     private final ProcessName name;
     private final Transport.Listener listener;
+    private final Bytes ownContact;
     private List<InetSocketAddress> addresses = List.of();
-    private FrameQueue outgoing = new FrameQueue();
-    private FrameReader incoming = new FrameReader();
+    private FrameQueue forNextLink = new FrameQueue();
     private @Nullable Dial dial;
-    private @Nullable Connection connection;
+    private @Nullable Link link;
+    private long connectedNs;
+    private boolean met;
     private boolean flushPosted;
     private boolean lost;
 
-    Peer(Context context, ProcessName name, Transport.Listener listener) {
+    Peer(Context context, ProcessName name, Transport.Listener listener, Bytes ownContact) {
         this.context = context;
         this.name = name;
         this.listener = listener;
+        this.ownContact = ownContact;
     }
 
     ProcessName name() {
         return name;
+    }
+
+    Bytes ownContact() {
+        return ownContact;
+    }
+
+    /** Whether there has been a connection, and no loss since. */
+    boolean wasMet() {
+        return met;
+    }
+
+    boolean isConnected() {
+        return link != null;
+    }
+
+    boolean isIdle() {
+        return link != null && link.isIdle();
     }
 
     void learn(List<InetSocketAddress> addresses) {
@@ -49,30 +65,65 @@ final class Peer {
         if (lost) {
             return;
         }
-        boolean wasIdle = outgoing.isEmpty();
-        outgoing.add(lane, frame);
-        // Posted, so that all the frames of this turn share a write. Otherwise a dial or a full socket is awaited.
-        if (wasIdle && !flushPosted) {
-            flushPosted = true;
-            context.loop().post(this::flushOrDial);
+        FrameQueue queue = Objects.requireNonNullElse(link == null ? null : link.queue(), forNextLink);
+        boolean wasIdle = queue.isEmpty();
+        Link.enqueue(queue, lane, frame);
+        context.pool().used(this);
+        // Otherwise a dial or a full socket is awaited.
+        if (wasIdle) {
+            postFlush();
         }
     }
 
     /** Of two connections that cross, both sides keep the one that the lower name dialled. */
-    Verdict judgeIncoming() {
+    Verdict judgeIncoming(long greetedNs) {
         if (lost) {
             return Verdict.GIVEN_UP;
         }
         boolean oursWins =
                 dial != null && dial.isCommitted() && isBelow(context.node().self(), name);
-        return connection != null || oursWins ? Verdict.DUPLICATE : Verdict.ACCEPTED;
+        // The peer dropped this dial for a connection that may have come and gone since.
+        boolean overtaken = met && greetedNs - connectedNs < 0;
+        return (link != null && !link.isSpent()) || oursWins || overtaken ? Verdict.DUPLICATE : Verdict.ACCEPTED;
+    }
+
+    /** The pool has a place for it. */
+    void dial() {
+        dial = new Dial(context, this);
+        dial.start(addresses);
     }
 
     void connected(Connection proven) {
         context.log().debug("connected to {}", name);
-        cancelDial();
-        connection = proven;
-        flush(proven);
+        hangUp();
+        met = true;
+        connectedNs = context.loop().nowNs();
+        Link fresh = new Link(context, this, proven, forNextLink);
+        link = fresh;
+        forNextLink = new FrameQueue();
+        context.pool().opened(this);
+        fresh.flush();
+    }
+
+    void received(Bytes frame) {
+        context.pool().used(this);
+        listener.received(name, frame);
+    }
+
+    /** The pool needs its place. */
+    void leave() {
+        requireNonNull(link).leave();
+    }
+
+    void heardFarewell(Bytes contact) {
+        addresses = Contact.parse(contact);
+        context.pool().closing(this);
+    }
+
+    void parted() {
+        context.log().debug("closed the connection to {} by agreement", name);
+        hangUp();
+        postFlush();
     }
 
     void lose(String reason) {
@@ -82,76 +133,50 @@ final class Peer {
 
     /** Hands the system what it takes of the waiting frames, and tells the listener nothing. */
     void close() {
-        if (connection != null) {
-            try {
-                connection.write(outgoing);
-                connection.discardInput();
-            } catch (IOException e) {
-                context.log().debug("{} went first: {}", name, Connection.describe(e));
-            }
+        if (link != null) {
+            link.lastFlush();
         }
         release();
     }
 
+    /** Posted, so that all the frames of this turn share a write. */
+    private void postFlush() {
+        if (!flushPosted) {
+            flushPosted = true;
+            context.loop().post(this::flushOrDial);
+        }
+    }
+
     private void flushOrDial() {
         flushPosted = false;
-        if (connection != null) {
-            flush(connection);
-        } else if (dial == null && !outgoing.isEmpty()) {
+        if (link != null) {
+            link.flush();
+        } else if (dial == null && !forNextLink.isEmpty()) {
             if (addresses.isEmpty()) {
                 lose("it has not connected, and its address is not known");
             } else {
-                dial = new Dial(context, this, addresses);
+                context.pool().awaitPlace(this);
             }
-        }
-    }
-
-    private void flush(Connection open) {
-        try {
-            open.write(outgoing);
-        } catch (IOException e) {
-            // Reading finds the end too, but only after the peer's last frames, which may say why it went.
-            context.log().debug("cannot write to {}: {}", name, Connection.describe(e));
-            outgoing = new FrameQueue();
-        }
-        open.watch(SelectionKey.OP_READ | (outgoing.isEmpty() ? 0 : SelectionKey.OP_WRITE), () -> serve(open));
-    }
-
-    private void serve(Connection open) {
-        try {
-            boolean more = true;
-            for (int i = 0; more && i < READS_PER_TURN; i++) {
-                ByteBuffer input = open.read(Integer.MAX_VALUE);
-                more = input.limit() == input.capacity();
-                for (Bytes frame = incoming.next(input); frame != null; frame = incoming.next(input)) {
-                    listener.received(name, frame);
-                    if (connection == null) {
-                        return; // The listener has closed the transport.
-                    }
-                }
-            }
-            flush(open);
-        } catch (IOException e) {
-            lose("the connection ended (" + Connection.describe(e) + ")");
         }
     }
 
     private void release() {
         lost = true;
-        cancelDial();
-        if (connection != null) {
-            connection.close();
-            connection = null;
-        }
-        outgoing = new FrameQueue();
-        incoming = new FrameReader();
+        met = false;
+        hangUp();
+        forNextLink = new FrameQueue();
     }
 
-    private void cancelDial() {
+    private void hangUp() {
         if (dial != null) {
             dial.cancel();
             dial = null;
         }
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+        context.pool().forget(this);
     }
 
     private static boolean isBelow(ProcessName a, ProcessName b) {

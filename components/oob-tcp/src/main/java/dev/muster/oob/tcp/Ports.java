@@ -22,7 +22,7 @@ final class Ports {
     /** Listens on each chosen address, or refuses. The poller owns the sockets, and does not watch them yet. */
     static Map<InetSocketAddress, SelectionKey> open(Context context) {
         Node node = context.node();
-        PortRange range = node.get(TcpOob.PORTS);
+        PortRange range = range(node);
         Map<InetSocketAddress, SelectionKey> ports = new LinkedHashMap<>();
         StringJoiner unusable = new StringJoiner(", ");
         try {
@@ -47,6 +47,17 @@ final class Ports {
         return ports;
     }
 
+    private static PortRange range(Node node) {
+        PortRange range = node.get(TcpOob.PORTS);
+        int port = node.get(TcpOob.STATIC_PORT);
+        if (port != 0 && range.first() != 0 && (port < range.first() || port > range.last())) {
+            throw new Refusal(
+                    "oob_tcp_static_ports " + port + " lies outside oob_tcp_port_range " + range,
+                    "Give only one of the two.");
+        }
+        return port == 0 ? range : new PortRange(port, port);
+    }
+
     private static ServerSocketChannel listen(InetAddress address, PortRange range, Node node) throws IOException {
         String error = "";
         for (int number = range.first(); number <= range.last(); number++) {
@@ -57,6 +68,12 @@ final class Ports {
                 port.close();
                 error = Connection.describe(e);
             }
+        }
+        if (node.get(TcpOob.STATIC_PORT) != 0) {
+            throw new Refusal(
+                    node.hostName() + " cannot listen at " + address.getHostAddress() + " on oob_tcp_static_ports "
+                            + range.first() + " (" + error + ")",
+                    "Name a port that is free on every host: two runs on one host cannot share it.");
         }
         throw new Refusal(
                 node.hostName() + " has no free port at " + address.getHostAddress() + " in oob_tcp_port_range " + range

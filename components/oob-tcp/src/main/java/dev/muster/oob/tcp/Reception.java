@@ -69,6 +69,7 @@ final class Reception {
         private final Connection connection;
         private final Handshake handshake;
         private Loop.Timer deadline = Loop.Timer.NONE;
+        private long greetedNs;
 
         Arrival(Connection connection) throws IOException {
             this.connection = connection;
@@ -102,6 +103,7 @@ final class Reception {
                 if (handshake.missing() == 0) {
                     admit(peers.apply(handshake.provenPeer()));
                 } else if (handshake.isGreeted() && !wasGreeted) {
+                    greetedNs = context.loop().nowNs();
                     connection.tune();
                     connection.writeWhole(handshake.greeting().concat(handshake.proof()));
                     allow(TIME_TO_PROVE);
@@ -112,7 +114,7 @@ final class Reception {
         }
 
         private void admit(Peer peer) throws IOException {
-            Verdict verdict = peer.judgeIncoming();
+            Verdict verdict = peer.judgeIncoming(greetedNs);
             connection.writeWhole(verdict.toBytes());
             if (verdict == Verdict.ACCEPTED) {
                 leave();

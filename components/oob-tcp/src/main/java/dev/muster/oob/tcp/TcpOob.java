@@ -18,6 +18,18 @@ public final class TcpOob implements Oob {
             "oob_tcp_if_exclude", "", InterfaceList.FORM, "Never listen on these interfaces.", InterfaceList::parse);
     static final Parameter<PortRange> PORTS = Parameter.of(
             "oob_tcp_port_range", "any", PortRange.FORM, "The ports on which daemons may listen.", PortRange::parse);
+    static final Parameter<Integer> STATIC_PORT = Parameter.integer(
+            "oob_tcp_static_ports",
+            0,
+            0,
+            65_535,
+            "The port on which every daemon listens, so that a host's name is its address. 0 is none.");
+    static final Parameter<Integer> PEER_LIMIT = Parameter.integer(
+            "oob_tcp_peer_limit",
+            512,
+            1,
+            Integer.MAX_VALUE,
+            "The most connections that a daemon keeps; past it, the least recently used idle one is closed.");
     static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.seconds(
             "oob_tcp_connect_timeout",
             10,
@@ -30,12 +42,14 @@ public final class TcpOob implements Oob {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return List.of(INCLUDE, EXCLUDE, PORTS, CONNECT_TIMEOUT);
+        return List.of(INCLUDE, EXCLUDE, PORTS, STATIC_PORT, PEER_LIMIT, CONNECT_TIMEOUT);
     }
 
     @Override
     public Transport open(Node node, Bytes secret, Transport.Listener listener) {
-        Context context = new Context(node, secret, node.get(CONNECT_TIMEOUT), new Poller(node.loop()));
+        Pool pool = new Pool(node.loop(), node.get(PEER_LIMIT));
+        Context context = new Context(
+                node, secret, node.get(CONNECT_TIMEOUT), new Poller(node.loop()), pool, new Names(node.loop()));
         try {
             return new TcpTransport(context, listener);
         } catch (RuntimeException e) {

@@ -6,9 +6,12 @@ import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** One node's listening ports and peers. */
 final class TcpTransport implements Transport {
@@ -34,6 +37,12 @@ final class TcpTransport implements Transport {
     @Override
     public Bytes contact() {
         return contact;
+    }
+
+    @Override
+    public Optional<Bytes> contactAt(String host) {
+        int port = context.node().get(TcpOob.STATIC_PORT);
+        return port == 0 ? Optional.empty() : Optional.of(Contact.named(host, port));
     }
 
     @Override
@@ -68,13 +77,25 @@ final class TcpTransport implements Transport {
         for (Peer peer : peers.values()) {
             peer.close();
         }
+        context.names().close();
         context.poller().close();
+    }
+
+    /** Those with a connection, even one that is closing. */
+    Set<ProcessName> connectedPeers() {
+        Set<ProcessName> names = new HashSet<>();
+        for (Peer peer : peers.values()) {
+            if (peer.isConnected()) {
+                names.add(peer.name());
+            }
+        }
+        return names;
     }
 
     private Peer peer(ProcessName name) {
         Peer peer = peers.get(name);
         if (peer == null) {
-            peer = new Peer(context, name, listener);
+            peer = new Peer(context, name, listener, contact);
             peers.put(name, peer);
         }
         return peer;

@@ -259,6 +259,27 @@ class TcpOobTest extends OobContract {
     }
 
     @Test
+    void withAStaticPortTheHostsNameIsEnough() {
+        End probe = open(1);
+        String port = Integer.toString(address(probe).getPort());
+        assertThat(probe.transport.contactAt("localhost")).isEmpty();
+        probe.transport.close();
+        End b = open(node(1).withParameter("oob_tcp_static_ports", port), SECRET);
+        End a = open(0);
+        a.transport.learn(b.name, b.transport.contactAt("localhost").orElseThrow());
+        exchange(a, b);
+        assertThat(b.transport.contact()).hasToString("127.0.0.1:" + port);
+    }
+
+    @Test
+    void refusesAStaticPortThatIsTaken() throws IOException {
+        String taken = Integer.toString(silentPort().getPort());
+        assertThatThrownBy(() -> open(node(0).withParameter("oob_tcp_static_ports", taken), SECRET))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("head cannot listen at 127.0.0.1 on oob_tcp_static_ports " + taken);
+    }
+
+    @Test
     void closingEndsTheThread() {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         End a = open(0);
