@@ -188,16 +188,28 @@ class PlacementTest {
     void listsOnlyTheHostsThatRunRanks() throws Exception {
         Plan plan = plan("-f hosts -H localhost,b -n 3 : -H b -n 1", "a:4;me@b:2;head:2");
         assertThat(plan.hosts())
-                .containsExactly(new Destination("b", "me", false), new Destination("head", null, true));
+                .containsExactly(new Destination("b", "me", false, ""), new Destination("head", null, true, ""));
         assertThat(hostOfRank(plan)).containsExactly("head", "head", "b", "b");
         assertThat(plan.programSizes()).containsExactly(3, 1);
         assertThat(plan.universeSize()).isEqualTo(4);
     }
 
     @Test
+    void aHostKeepsItsGroupThroughRepeatsAndNarrowing() throws Exception {
+        Plan plan = plan("-f hosts -H a,b,c,localhost", "a:1;a:1 group=r1;b:1 Group = R1;c:1;head:1 group=r2");
+        assertThat(plan.hosts()).extracting(Destination::rack).containsExactly("r1", "r1", "", "r2");
+    }
+
+    @Test
+    void refusesAHostInTwoGroups() {
+        assertThatThrownBy(() -> plan("-f hosts", "a:1 group=r1;a:1 group=r2"))
+                .hasMessageContaining("two groups, r1 and r2");
+    }
+
+    @Test
     void takesUsersAndCoresFromARankfile() throws Exception {
         Plan plan = plan("-rf hosts -n 1 : -n 1", "rank 0=me@a;rank 1=a slot=0:1");
-        assertThat(plan.hosts()).containsExactly(new Destination("a", "me", false));
+        assertThat(plan.hosts()).containsExactly(new Destination("a", "me", false, ""));
         assertThat(plan.pinned()).hasToString("{1=0:1}");
     }
 

@@ -49,4 +49,29 @@ class RangesTest {
                 new WireReader(new WireWriter().number(Integer.MAX_VALUE).toBytes());
         assertThatThrownBy(() -> Ranges.read(in)).isInstanceOf(IndexOutOfBoundsException.class);
     }
+
+    @Property(seed = "1", tries = 100)
+    void indexesAndSlicesLikeASortedList(@ForAll List<@IntRange(max = 30) Integer> members) {
+        Ranges ranges = Ranges.of(members);
+        List<Integer> list = List.copyOf(new TreeSet<>(members));
+        for (int number = -1; number <= 31; number++) {
+            assertThat(ranges.indexOf(number)).isEqualTo(list.indexOf(number));
+        }
+        for (int from = 0; from < list.size(); from++) {
+            assertThat(ranges.get(from)).isEqualTo(list.get(from));
+            for (int to = from; to <= list.size(); to++) {
+                assertThat(ranges.slice(from, to)).isEqualTo(Ranges.of(list.subList(from, to)));
+            }
+        }
+        assertThatThrownBy(() -> ranges.get(list.size())).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> ranges.get(-1)).isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    @Property(seed = "1", tries = 200)
+    void unitesLikeSets(
+            @ForAll Set<@IntRange(max = 60) Integer> some, @ForAll Set<@IntRange(max = 60) Integer> others) {
+        Set<Integer> both = new TreeSet<>(some);
+        both.addAll(others);
+        assertThat(Ranges.of(some).union(Ranges.of(others))).isEqualTo(Ranges.of(both));
+    }
 }

@@ -30,17 +30,20 @@ public final class Host {
 
     private final String name;
     private final @Nullable String user;
+    private final String group;
     private final Basis basis;
     private final int slots;
     private final int maxSlots;
     private final Origin origin;
 
-    private Host(String name, @Nullable String user, Basis basis, int slots, int maxSlots, Origin origin) {
+    private Host(
+            String name, @Nullable String user, String group, Basis basis, int slots, int maxSlots, Origin origin) {
         if (slots < 0 || maxSlots < 0) {
             throw new IllegalArgumentException("negative slots on " + name);
         }
         this.name = name;
         this.user = user;
+        this.group = group;
         this.basis = basis;
         this.maxSlots = Math.min(maxSlots, MAX_SLOTS);
         this.slots = Math.min(slots, this.maxSlots);
@@ -49,12 +52,12 @@ public final class Host {
 
     /** A host with that many slots. Refuses a name that a command could take for an option. */
     public static Host stated(String name, int slots, Origin origin) {
-        return new Host(checked("host", name), null, Basis.STATED, slots, MAX_SLOTS, origin);
+        return new Host(checked("host", name), null, "", Basis.STATED, slots, MAX_SLOTS, origin);
     }
 
     /** One mention of a host with no count. Refuses a name that a command could take for an option. */
     public static Host mentioned(String name, Basis basis, Origin origin) {
-        return new Host(checked("host", name), null, basis, 1, MAX_SLOTS, origin);
+        return new Host(checked("host", name), null, "", basis, 1, MAX_SLOTS, origin);
     }
 
     private static String checked(String kind, String name) {
@@ -66,7 +69,7 @@ public final class Host {
     }
 
     public Host withName(String otherName) {
-        return new Host(checked("host", otherName), user, basis, slots, maxSlots, origin);
+        return new Host(checked("host", otherName), user, group, basis, slots, maxSlots, origin);
     }
 
     /** Refuses a second user, since a host runs one daemon. */
@@ -76,11 +79,24 @@ public final class Host {
                     "the host " + name + " is named with two users, " + user + " and " + login,
                     "Name one user for it.");
         }
-        return new Host(name, checked("user", login), basis, slots, maxSlots, origin);
+        return new Host(name, checked("user", login), group, basis, slots, maxSlots, origin);
+    }
+
+    /** An empty name changes nothing. Refuses a second group. */
+    public Host withGroup(String rack) {
+        if (rack.isEmpty() || rack.equals(group)) {
+            return this;
+        }
+        if (!group.isEmpty()) {
+            throw new Refusal(
+                    "the host " + name + " is named with two groups, " + group + " and " + rack,
+                    "Name one group for it.");
+        }
+        return new Host(name, user, rack, basis, slots, maxSlots, origin);
     }
 
     public Host withMaxSlots(int limit) {
-        return new Host(name, user, basis, slots, limit, origin);
+        return new Host(name, user, group, basis, slots, limit, origin);
     }
 
     /** Adds a further mention of this machine. Slots add up, and so do limits where both mentions have one. */
@@ -89,6 +105,7 @@ public final class Host {
         return new Host(
                 name,
                 again.user == null ? user : withUser(again.user).user,
+                withGroup(again.group).group,
                 basis == Basis.MENTIONS && again.basis == Basis.MENTIONS ? Basis.MENTIONS : Basis.STATED,
                 slots + again.slots,
                 bothLimited ? maxSlots + again.maxSlots : Math.min(maxSlots, again.maxSlots),
@@ -102,6 +119,11 @@ public final class Host {
     /** Who to log in as, if not the user who runs the job. */
     public @Nullable String user() {
         return user;
+    }
+
+    /** The name that it shares with the hosts close to it, such as those of its rack; empty if it has none. */
+    public String group() {
+        return group;
     }
 
     public Basis basis() {

@@ -19,6 +19,7 @@ public final class HostSyntax {
     private static final String SLOTS = "slots";
     private static final String MAX_SLOTS = "max_slots";
     private static final String USER = "user";
+    private static final String GROUP = "group";
 
     private HostSyntax() {}
 
@@ -85,10 +86,11 @@ public final class HostSyntax {
             case "slots", "cpu", "count" -> SLOTS;
             case "max_slots", "slots_max" -> MAX_SLOTS;
             case "user", "username" -> USER;
+            case "group" -> GROUP;
             default ->
                 throw new Refusal(
                         "'" + key + "' is not a setting of a host",
-                        "The settings are slots (or cpu, count), max_slots and user.");
+                        "The settings are slots (or cpu, count), max_slots, user and group.");
         };
     }
 
@@ -124,6 +126,9 @@ public final class HostSyntax {
             }
             host = host.withMaxSlots(count(limit, name));
         }
+        String group = settings.getOrDefault(GROUP, "");
+        requireName(GROUP, group, "._-:/");
+        host = host.withGroup(group.toLowerCase(Locale.ROOT));
         String user = settings.get(USER);
         if (user == null) {
             return host;

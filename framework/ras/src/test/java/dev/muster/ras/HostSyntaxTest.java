@@ -60,6 +60,7 @@ class HostSyntaxTest {
             a slot=4              | slot' is not a setting
             a:2 slots=4           | slots is given twice
             a slots=4 max_slots=2 | max_slots=2
+            a group=r1,r2         | not a group name
             a;b                   | not a host name
             -v                    | start with a dash
             -l@a                  | start with a dash

@@ -79,6 +79,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
                 awaited.add(daemons.size());
                 daemons.add(fresh.getLast());
             }
+            racks.put(daemonOf(host.name()), host.rack());
         }
         if (fresh.isEmpty()) {
             up.run();

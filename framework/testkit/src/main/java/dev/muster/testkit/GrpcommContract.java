@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
-import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
 import dev.muster.grpcomm.Grpcomm;
 import dev.muster.routed.Routes;
+import dev.muster.testkit.TestNetwork.Delivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,51 +27,12 @@ public abstract class GrpcommContract {
 
     protected abstract Grpcomm component();
 
-    /** The component, opened on every daemon of a tree. */
-    protected final class Daemons {
-        private final VirtualLoop loop = new VirtualLoop();
-        private final TestNetwork network;
-        private final List<Collectives> collectives = new ArrayList<>();
-        private final Map<Group, Map<Integer, List<List<Bytes>>>> results = new HashMap<>();
-        private boolean insideCall;
-
-        private Daemons(Routes routes, long seed) {
-            // A daemon opens its components before it knows how large the tree is.
-            network = new TestNetwork(loop, TestNetwork.tree(1, member -> 0), seed);
-            for (int i = 0; i < routes.size(); i++) {
-                collectives.add(component().open(new TestNode(i, loop), network.messenger(i)));
-            }
-            network.reroute(routes);
-        }
-
-        public void start(int member, Group group, Bytes contribution) {
-            insideCall = true;
-            collectives.get(member).allgather(group, contribution, all -> {
-                assertThat(insideCall).as("called back inside allgather").isFalse();
-                results(member, group).add(all);
-            });
-            insideCall = false;
-        }
-
-        /** What the member's operations have given so far, in the order in which they ended. */
-        public List<List<Bytes>> results(int member, Group group) {
-            return results.computeIfAbsent(group, _ -> new HashMap<>()).computeIfAbsent(member, _ -> new ArrayList<>());
-        }
-
-        public void runUntilQuiet() {
-            loop.advance(Duration.ofMinutes(1));
-        }
-
-        public List<TestNetwork.Hop> hops() {
-            return network.hops();
-        }
+    protected final GrpcommDaemons daemons(Routes routes, long seed) {
+        return new GrpcommDaemons(component(), routes, seed);
     }
 
-    protected final Daemons daemons(Routes routes, long seed) {
-        return new Daemons(routes, seed);
-    }
-
-    private static List<Routes> trees(int size) {
+    /** The trees on which the component is tried. */
+    protected List<Routes> trees(int size) {
         Random random = new Random(size);
         return List.of(
                 TestNetwork.tree(size, member -> 0),
@@ -80,9 +41,19 @@ public abstract class GrpcommContract {
                 TestNetwork.tree(size, random::nextInt));
     }
 
-    /** Each member starts its operations in order, at random moments, without waiting for any to end. */
+    /** Tries a network that reaches any peer, and one that follows the tree, repeats each message and names racks. */
     private void check(Routes routes, long seed, List<Group> groups, int rounds, IntUnaryOperator lengthByMember) {
-        Daemons daemons = daemons(routes, seed);
+        check(daemons(routes, seed), seed, groups, rounds, lengthByMember);
+        GrpcommDaemons relayed = daemons(routes, seed);
+        relayed.network().forbidDirect();
+        relayed.network().repeatEverything();
+        relayed.network().useRacks(member -> member % 4 == 0 ? "" : "rack" + member % 3);
+        check(relayed, seed, groups, rounds, lengthByMember);
+    }
+
+    /** Each member starts its operations in order, at random moments, without waiting for any to end. */
+    private static void check(
+            GrpcommDaemons daemons, long seed, List<Group> groups, int rounds, IntUnaryOperator lengthByMember) {
         Random random = new Random(seed);
         Map<Group, List<List<Bytes>>> expected = new HashMap<>();
         for (Group group : groups) {
@@ -96,7 +67,8 @@ public abstract class GrpcommContract {
                     random.nextBytes(part);
                     round.add(Bytes.wrap(part));
                     delayNs += random.nextInt(4_000_000);
-                    daemons.loop.after(Duration.ofNanos(delayNs), () -> daemons.start(member, group, Bytes.wrap(part)));
+                    daemons.loop()
+                            .after(Duration.ofNanos(delayNs), () -> daemons.start(member, group, Bytes.wrap(part)));
                 }
             }
         }
@@ -119,7 +91,7 @@ public abstract class GrpcommContract {
         for (int size = 1; size <= 33; size++) {
             for (Routes routes : trees(size)) {
                 check(routes, size, everyone(size), 1, member -> 0);
-                check(routes, size, everyone(size), 2, member -> member * 37 % 5 * 50);
+                check(routes, size, everyone(size), 2, member -> member * 37 % 5 * 100);
             }
         }
     }
@@ -161,7 +133,7 @@ public abstract class GrpcommContract {
         int[] members = group.members().toArray();
         for (Routes routes : trees(8)) {
             for (int late : members) {
-                Daemons daemons = daemons(routes, late);
+                GrpcommDaemons daemons = daemons(routes, late);
                 Arrays.stream(members).filter(m -> m != late).forEach(m -> daemons.start(m, group, Bytes.EMPTY));
                 daemons.runUntilQuiet();
                 Arrays.stream(members)
@@ -178,10 +150,9 @@ public abstract class GrpcommContract {
     public void theNextOperationMayStartFromTheCallback() {
         Group group = new Group("all", Ranges.below(7));
         for (Routes routes : trees(7)) {
-            Daemons daemons = daemons(routes, 3);
+            GrpcommDaemons daemons = daemons(routes, 3);
             for (int member : group.members().toArray()) {
-                daemons.collectives
-                        .get(member)
+                daemons.collectives(member)
                         .allgather(
                                 group,
                                 Bytes.utf8("" + member),
@@ -196,8 +167,95 @@ public abstract class GrpcommContract {
 
     @Test
     public void refusesADaemonOutsideTheGroup() {
-        Daemons daemons = daemons(TestNetwork.tree(3, member -> 0), 1);
+        GrpcommDaemons daemons = daemons(TestNetwork.tree(3, member -> 0), 1);
         assertThatThrownBy(() -> daemons.start(1, new Group("ends", Ranges.of(0, 2)), Bytes.EMPTY))
                 .isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    public void keepsTheNextDropsThePreviousAndRefusesAnyOtherOperation() {
+        Group group = new Group("fence", Ranges.of(0, 2, 3, 5, 7));
+        for (Routes routes : trees(8)) {
+            GrpcommDaemons ahead = daemons(routes, 1);
+            List<Delivery> first = ahead.allgather(group);
+            int hops = ahead.network().hops().size();
+            first.forEach(ahead.network()::inject);
+            ahead.runUntilQuiet();
+            assertThat(ahead.network().hops()).hasSize(hops);
+            assertThat(ahead.progress()).isEmpty();
+
+            List<Delivery> second = ahead.allgather(group);
+            assertRefused(ahead, first, "operation 0", "operation 2 of fence among daemons 0,2-3,5,7");
+
+            GrpcommDaemons behind = daemons(routes, 2);
+            assertRefused(behind, ahead.allgather(group), "operation 2", "operation 0 of fence");
+            second.forEach(behind.network()::inject);
+            behind.allgather(group);
+            // Nobody else starts, so only what was kept can end the second operation.
+            behind.start(3, group, GrpcommDaemons.mark(3));
+            behind.runUntilQuiet();
+            assertThat(behind.results(3, group))
+                    .isEqualTo(ahead.results(3, group).subList(0, 2));
+        }
+    }
+
+    private static void assertRefused(GrpcommDaemons daemons, List<Delivery> messages, String... words) {
+        assertThat(messages).isNotEmpty();
+        for (Delivery message : messages) {
+            assertThatThrownBy(() -> daemons.network().inject(message))
+                    .isInstanceOf(Refusal.class)
+                    .hasMessageContainingAll(words);
+        }
+    }
+
+    @Test
+    public void progressShowsWhatHasArrivedAndLeadsToTheLateMember() {
+        for (int size : new int[] {2, 7, 13}) {
+            Group group = everyone(size).getFirst();
+            for (Routes routes : trees(size)) {
+                for (int late = 0; late < size; late++) {
+                    checkProgress(daemons(routes, late), group, late);
+                }
+            }
+        }
+    }
+
+    private static void checkProgress(GrpcommDaemons daemons, Group group, int late) {
+        int[] early = Arrays.stream(group.members().toArray())
+                .filter(member -> member != late)
+                .toArray();
+        Arrays.stream(early).forEach(member -> daemons.start(member, group, GrpcommDaemons.mark(member)));
+        daemons.runUntilQuiet();
+        for (int member : early) {
+            assertThat(daemons.collectives(member).progress()).singleElement().satisfies(progress -> {
+                assertThat(progress.group()).isEqualTo(group);
+                assertThat(progress.sequence()).isZero();
+                assertThat(progress.contributed())
+                        .isEqualTo(Ranges.of(daemons.marksReceivedBy(member)).union(Ranges.of(member)));
+            });
+            int awaited = member;
+            for (int hop = 0; hop < early.length && awaited != late; hop++) {
+                awaited = daemons.collectives(awaited)
+                        .progress()
+                        .getFirst()
+                        .awaited()
+                        .get(0);
+            }
+            assertThat(awaited).as("whom %d waits for in the end", member).isEqualTo(late);
+        }
+        assertThat(daemons.collectives(late).progress()).allSatisfy(progress -> {
+            assertThat(progress.awaited().toArray()).contains(late);
+            assertThat(progress.contributed()).isEqualTo(Ranges.of(daemons.marksReceivedBy(late)));
+        });
+        daemons.start(late, group, Bytes.EMPTY);
+        daemons.runUntilQuiet();
+        assertThat(daemons.progress()).isEmpty();
+    }
+
+    /** Returns daemons of that number, all children of the first, after one allgather whose steps can be counted. */
+    protected final GrpcommDaemons afterOneAllgather(int size) {
+        GrpcommDaemons daemons = daemons(TestNetwork.tree(size, member -> 0), 1);
+        daemons.allgatherInLockstep();
+        return daemons;
     }
 }

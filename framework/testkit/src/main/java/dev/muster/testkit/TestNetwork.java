@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -22,6 +23,9 @@ import java.util.stream.IntStream;
 public final class TestNetwork {
     /** One message over one link. */
     public record Hop(int from, int to, String tag) {}
+
+    /** One message as its receiver gets it, however many hops that took. */
+    public record Delivery(int from, int to, String tag, Bytes body) {}
 
     private record Link(int from, int to, Lane lane) {}
 
@@ -32,18 +36,21 @@ public final class TestNetwork {
     private static final int MAX_DELAY_NS = 5_000_000;
 
     private final VirtualLoop loop;
-    private final Random random;
     private final Map<Inbox, Messenger.Receiver> receivers = new HashMap<>();
     private final Map<Link, Long> lastArrivalNs = new HashMap<>();
     private final List<Hop> hops = new ArrayList<>();
+    private final List<Delivery> deliveries = new ArrayList<>();
     private Routes routes;
+    private IntSupplier delayNs;
+    private boolean repeating;
     private boolean direct = true;
     private IntFunction<String> racks = _ -> "";
 
     public TestNetwork(VirtualLoop loop, Routes routes, long seed) {
         this.loop = loop;
         this.routes = routes;
-        this.random = new Random(seed);
+        Random random = new Random(seed);
+        this.delayNs = () -> random.nextInt(MAX_DELAY_NS);
     }
 
     /** Returns the tree in which member {@code m}, from 1, has the parent {@code parentOf(m)}. */
@@ -70,6 +77,27 @@ public final class TestNetwork {
     /** Has every message follow the tree, as over oob-stdio. */
     public void forbidDirect() {
         direct = false;
+    }
+
+    /** Has every hop take the same time, so that the clock counts steps. */
+    public void fixDelay(int hopNs) {
+        delayNs = () -> hopNs;
+    }
+
+    /** Has every message arrive twice. */
+    public void repeatEverything() {
+        repeating = true;
+    }
+
+    /** Returns what has arrived so far, without the repeats. */
+    public List<Delivery> deliveries() {
+        return List.copyOf(deliveries);
+    }
+
+    /** Hands the message to its receiver now. */
+    public void inject(Delivery delivery) {
+        requireNonNull(receivers.get(new Inbox(delivery.to, delivery.tag)), delivery.tag)
+                .received(delivery.from, new WireReader(delivery.body));
     }
 
     public void useRacks(IntFunction<String> rackOfMember) {
@@ -154,13 +182,17 @@ public final class TestNetwork {
 
     private void cross(int from, int to, Message message, Runnable arrive) {
         hops.add(new Hop(from, to, message.tag));
-        long dueNs = lastArrivalNs.merge(
-                new Link(from, to, message.lane), loop.nowNs() + random.nextInt(MAX_DELAY_NS), Math::max);
+        long dueNs =
+                lastArrivalNs.merge(new Link(from, to, message.lane), loop.nowNs() + delayNs.getAsInt(), Math::max);
         loop.after(Duration.ofNanos(dueNs - loop.nowNs()), arrive);
     }
 
     private void deliver(int at, Message message) {
-        requireNonNull(receivers.get(new Inbox(at, message.tag)), message.tag)
-                .received(message.sender, new WireReader(message.body));
+        Delivery delivery = new Delivery(message.sender, at, message.tag, message.body);
+        deliveries.add(delivery);
+        inject(delivery);
+        if (repeating) {
+            inject(delivery);
+        }
     }
 }

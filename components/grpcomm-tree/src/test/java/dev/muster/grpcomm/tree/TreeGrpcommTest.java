@@ -7,6 +7,7 @@ import dev.muster.core.Ranges;
 import dev.muster.grpcomm.Group;
 import dev.muster.grpcomm.Grpcomm;
 import dev.muster.testkit.GrpcommContract;
+import dev.muster.testkit.GrpcommDaemons;
 import dev.muster.testkit.TestNetwork;
 import dev.muster.testkit.TestNetwork.Hop;
 import java.util.List;
@@ -23,7 +24,7 @@ class TreeGrpcommTest extends GrpcommContract {
     }
 
     private List<Hop> hopsOfABarrierInABinaryTree(Ranges members) {
-        Daemons daemons = daemons(TestNetwork.tree(15, member -> (member - 1) / 2), 1);
+        GrpcommDaemons daemons = daemons(TestNetwork.tree(15, member -> (member - 1) / 2), 1);
         Group group = new Group("barrier", members);
         for (int member : members.toArray()) {
             daemons.start(member, group, Bytes.EMPTY);
@@ -32,7 +33,7 @@ class TreeGrpcommTest extends GrpcommContract {
         for (int member : members.toArray()) {
             assertThat(daemons.results(member, group)).hasSize(1);
         }
-        return daemons.hops();
+        return daemons.network().hops();
     }
 
     @Test
@@ -58,5 +59,15 @@ class TreeGrpcommTest extends GrpcommContract {
     @ValueSource(ints = {0, 3, 14})
     void aGroupOfOneSendsNothing(int member) {
         assertThat(hopsOfABarrierInABinaryTree(Ranges.of(member))).isEmpty();
+    }
+
+    @Test
+    void takesOneStepUpAndOneDownForEachLevel() {
+        for (int size = 1; size <= 33; size++) {
+            GrpcommDaemons daemons = daemons(TestNetwork.tree(size, member -> (member - 1) / 2), 1);
+            daemons.allgatherInLockstep();
+            assertThat(daemons.network().hops()).hasSize(2 * (size - 1));
+            assertThat(daemons.steps()).isEqualTo(2 * (31 - Integer.numberOfLeadingZeros(size)));
+        }
     }
 }

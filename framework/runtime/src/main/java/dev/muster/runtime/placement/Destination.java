@@ -6,5 +6,6 @@ import org.jspecify.annotations.Nullable;
  * A machine that gets a daemon.
  *
  * @param user who to log in as, if not the user who runs the job
+ * @param rack its {@code group=} in the hostfile; empty if it has none
  */
-public record Destination(String name, @Nullable String user, boolean thisMachine) {}
+public record Destination(String name, @Nullable String user, boolean thisMachine, String rack) {}

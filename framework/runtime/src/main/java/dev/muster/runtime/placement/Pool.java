@@ -77,7 +77,7 @@ final class Pool {
 
     Destination destination(int index) {
         Host host = hosts.get(index);
-        return new Destination(host.name(), host.user(), machines.isLocal(host));
+        return new Destination(host.name(), host.user(), machines.isLocal(host), host.group());
     }
 
     /** The hosts as the ras component gave them, repeats included. */
@@ -163,7 +163,7 @@ final class Pool {
     }
 
     private Share refine(Share share, Host mention) {
-        Host host = hosts.get(share.index);
+        Host host = hosts.get(share.index).withGroup(mention.group());
         String user = mention.user();
         if (user != null) {
             host = host.withUser(user);
