@@ -23,6 +23,7 @@
     <module>framework/rmaps</module>
     <module>framework/routed</module>
     <module>framework/runtime</module>
+    <module>framework/sim</module>
     <module>framework/testkit</module>
     <module>components/errmgr-abort</module>
     <module>components/grpcomm-bruck</module>

@@ -18,6 +18,7 @@ dev.muster.routed
 dev.muster.posix
 dev.muster.mca
 dev.muster.runtime
+dev.muster.sim
 dev.muster.cli
 
 dev.muster.errmgr-abort

@@ -23,11 +23,12 @@ public final class Cli {
               doctor  Try each step of a launch on each host
               ps      Show your running jobs
               kill    End a job
+              sim     Simulate a launch on many nodes, or jobs under faults
 
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
-    private static final List<String> COMMANDS = List.of("run", "map", "info", "doctor", "ps", "kill");
+    private static final List<String> COMMANDS = List.of("run", "map", "info", "doctor", "ps", "kill", "sim");
 
     /** Ends a command that was only asked a question. */
     static final class Answered extends RuntimeException {
@@ -79,6 +80,7 @@ public final class Cli {
             case "doctor" -> DoctorCommand.run(session.prepared(), rest);
             case "ps" -> PsCommand.run(session, rest);
             case "kill" -> KillCommand.run(session, rest);
+            case "sim" -> SimCommand.run(session, rest);
             case "daemon" -> DaemonCommand.run(session.prepared(), rest);
             case "--help", "-help", "-h", "help" -> print(USAGE);
             case "--version", "-version", "-V" -> printVersion(session);

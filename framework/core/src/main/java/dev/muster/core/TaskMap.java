@@ -18,6 +18,9 @@ public final class TaskMap {
         }
     }
 
+    /** Up to here a search costs less than an index of all nodes, of which a daemon needs only its own. */
+    private static final int FEW_BLOCKS = 16;
+
     private final List<Block> blocks;
     private final int[] firstRanks;
     private int[][] blocksOfNodes = new int[0][];
@@ -89,8 +92,7 @@ public final class TaskMap {
 
     /** Returns the node's ranks, ascending: a rank's position here is its local rank. */
     public int[] ranksOn(int node) {
-        int[][] index = blocksOfNodes();
-        int[] own = node >= 0 && node < index.length ? index[node] : new int[0];
+        int[] own = blocksOf(node);
         int count = 0;
         for (int i : own) {
             count += blocks.get(i).ranksPerNode * blocks.get(i).rounds;
@@ -107,6 +109,22 @@ public final class TaskMap {
             }
         }
         return ranks;
+    }
+
+    private int[] blocksOf(int node) {
+        if (blocks.size() > FEW_BLOCKS) {
+            int[][] index = blocksOfNodes();
+            return node >= 0 && node < index.length ? index[node] : new int[0];
+        }
+        int[] own = new int[blocks.size()];
+        int count = 0;
+        for (int i = 0; i < own.length; i++) {
+            Block block = blocks.get(i);
+            if (node >= block.firstNode && node < block.firstNode + block.nodeCount) {
+                own[count++] = i;
+            }
+        }
+        return Arrays.copyOf(own, count);
     }
 
     /** An irregular map has nearly a block per rank, too many to search for each node. */

@@ -1,0 +1,107 @@
+package dev.muster.sim;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.PmiSession;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+
+/** Runs the script for the ranks of one node. The node enters a fence when all of its participants have come. */
+final class SimSession implements PmiSession {
+    private final SimNode node;
+    private final World world;
+    private final PmiHost host;
+    private final List<Job.Fence> script;
+    private final int[] participants;
+    private final Map<Integer, List<Runnable>> waiting = new HashMap<>();
+
+    SimSession(SimNode node, PmiHost host) {
+        this.node = node;
+        this.world = node.world;
+        this.host = host;
+        script = world.job.script();
+        int[] own = host.namespace().map().ranksOn(host.node());
+        participants = script.stream()
+                .mapToInt(fence ->
+                        (int) Arrays.stream(own).filter(fence.ranks()::contains).count())
+                .toArray();
+        node.session = this;
+    }
+
+    @Override
+    public void prepare(int rank, Environment environment) {}
+
+    void run(int rank, BooleanSupplier isRunning, Runnable exit) {
+        host.initialized(rank);
+        new Rank(rank, isRunning, exit).compute();
+    }
+
+    private void enter(int step, List<Runnable> resumes) {
+        Job.Fence fence = script.get(step);
+        byte[] data = new byte[resumes.size() * fence.bytesPerRank()];
+        world.random.nextBytes(data);
+        Bytes contribution = Bytes.wrap(data);
+        world.fences.contributed(step, host.node(), contribution);
+        Runnable release = () -> {
+            world.fences.released(step, host.node());
+            resumes.forEach(Runnable::run);
+        };
+        if (fence.isBarrier()) {
+            host.barrier(fence.ranks(), release);
+        } else {
+            host.fence(fence.ranks(), contribution, result -> {
+                world.fences.got(step, host.node(), result);
+                release.run();
+            });
+        }
+    }
+
+    private final class Rank implements Runnable {
+        private final int rank;
+        private final BooleanSupplier isRunning;
+        private final Runnable exit;
+        private int nextStep;
+
+        Rank(int rank, BooleanSupplier isRunning, Runnable exit) {
+            this.rank = rank;
+            this.isRunning = isRunning;
+            this.exit = exit;
+        }
+
+        void compute() {
+            world.pace.accept(node, this);
+        }
+
+        /** Comes to its next fence, or to its end. */
+        @Override
+        public void run() {
+            if (!isRunning.getAsBoolean()) {
+                return;
+            }
+            while (nextStep < script.size() && !script.get(nextStep).ranks().contains(rank)) {
+                nextStep++;
+            }
+            if (nextStep == script.size()) {
+                host.finalized(rank);
+                exit.run();
+                return;
+            }
+            int step = nextStep++;
+            world.fences.arrived(step);
+            if (script.get(step).ranks().size() == world.job.ranks()) {
+                host.arrived(rank);
+            }
+            List<Runnable> here = waiting.computeIfAbsent(step, _ -> new ArrayList<>());
+            here.add(this::compute);
+            if (here.size() == participants[step]) {
+                waiting.remove(step);
+                enter(step, here);
+            }
+        }
+    }
+}
