@@ -94,15 +94,16 @@ final class Links implements Transport.Listener, Starter.Listener {
 
     /** A limit of zero is none. */
     void start(List<Target> targets, Briefing briefing, Duration limit) {
+        // First, so that a refusal from here on counts as a failed start and not as a loss.
+        for (Target target : targets) {
+            attempts.put(target.index(), new Attempt(limit));
+        }
         if (!transport.reachesAnyPeer() && !starter().hasStreams()) {
             Settings chosen = briefing.settings();
             throw new Refusal(
                     "oob " + chosen.get(Frameworks.OOB.selection()) + " needs a stream to each daemon, which plm "
                             + chosen.get(Frameworks.PLM.selection()) + " does not have",
                     "Use --mca oob tcp, or --mca plm ssh.");
-        }
-        for (Target target : targets) {
-            attempts.put(target.index(), new Attempt(limit));
         }
         starter().start(targets, briefing.encode());
     }
