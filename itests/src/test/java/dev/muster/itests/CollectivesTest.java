@@ -7,6 +7,7 @@ import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -123,6 +124,18 @@ class CollectivesTest {
                     .contains("node1 cannot listen", "oob_tcp_static_ports 20001", "two runs");
         }
         Cluster.awaitNothingLeft("node1");
+    }
+
+    @Test
+    void hierTakesItsRacksFromTheHostfile() throws IOException {
+        Files.writeString(folder.resolve("racks"), """
+                node1 slots=1 group=a
+                node2 slots=1 group=b
+                node3 slots=1 group=a
+                node4 slots=1 group=b
+                node5 slots=1 group=c
+                """);
+        check("--hostfile racks --mca grpcomm hier", Mpi.MPICH4, "grpcomm hier");
     }
 
     @ParameterizedTest
