@@ -8,14 +8,22 @@ import java.util.Locale;
 public final class Benchmark {
     private record Contender(String name, List<String> command) {}
 
-    private record Work(String name, List<Contender> contenders) {}
+    private record Work(String name, List<Contender> contenders, int mostRounds) {
+        Work(String name, List<Contender> contenders) {
+            this(name, contenders, Integer.MAX_VALUE);
+        }
+    }
 
     private static final String MUSTER = System.getProperty("muster");
     private static final String OPEN_MPI_4 = "mpirun.openmpi --allow-run-as-root --oversubscribe";
 
     private static final List<Work> ALL = List.of(
             work("-n 4 /bin/true"),
-            new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100))));
+            new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100))),
+            new Work(
+                    "sim --nodes 10000 --ppn 100 --default",
+                    List.of(contender("launch and fence", MUSTER + " sim --nodes 10000 --ppn 100 --default")),
+                    1));
 
     private Benchmark() {}
 
@@ -28,7 +36,7 @@ public final class Benchmark {
             List<Samples> samples = work.contenders.stream()
                     .map(contender -> new Samples(contender.command))
                     .toList();
-            for (int round = 0; round < rounds; round++) {
+            for (int round = 0; round < Math.min(rounds, work.mostRounds); round++) {
                 for (Samples each : samples) {
                     each.take();
                 }

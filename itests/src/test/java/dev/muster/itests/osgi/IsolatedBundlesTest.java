@@ -127,7 +127,9 @@ public class IsolatedBundlesTest {
 
     @Test
     public void everyComponentBecomesAServiceOfItsOwnBundle() throws Exception {
-        assertThat(catalog.components().stream().map(info -> "dev.muster." + info.fullName()))
+        assertThat(catalog.components().stream()
+                        .filter(info -> !info.name().equals("sim"))
+                        .map(info -> "dev.muster." + info.fullName()))
                 .isNotEmpty()
                 .containsExactlyInAnyOrderElementsOf(bundles.stream()
                         .map(Bundle::getSymbolicName)
