@@ -86,7 +86,18 @@ public final class Ranges {
     }
 
     public boolean overlaps(Ranges other) {
-        return union(other).size() < size() + other.size();
+        int own = 0;
+        int theirs = 0;
+        while (own < bounds.length && theirs < other.bounds.length) {
+            if (bounds[own + 1] <= other.bounds[theirs]) {
+                own += 2;
+            } else if (other.bounds[theirs + 1] <= bounds[own]) {
+                theirs += 2;
+            } else {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Ranges union(Ranges other) {
