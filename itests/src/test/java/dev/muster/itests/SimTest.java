@@ -64,6 +64,22 @@ class SimTest {
                         .get("headConnections")
                         .getAsInt())
                 .isEqualTo(4);
+        assertThat(onlyRow("--nodes 200 --default --nolocal --mca routed_tree_radix 4")
+                        .get("headConnections")
+                        .getAsInt())
+                .isEqualTo(4);
+    }
+
+    @Test
+    void theDefaultIsChosenForEachOperation() {
+        assertThat(onlyRow("--nodes 200 --default --bytes 0").get("messages").getAsInt())
+                .isEqualTo(2 * 199);
+        assertThat(onlyRow("--nodes 200 --default --bytes 8").get("messages").getAsInt())
+                .isEqualTo(200 * 8);
+        assertThat(onlyRow("--nodes 200 --default --mca oob_sim_any_peer 0")
+                        .get("messages")
+                        .getAsInt())
+                .isEqualTo(2 * 199);
     }
 
     @Test

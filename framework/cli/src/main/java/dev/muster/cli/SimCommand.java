@@ -33,6 +33,7 @@ final class SimCommand {
                 Syntax.option("ppn", "P", "Ranks on each node; 1 unless given."),
                 Syntax.option("bytes", "PER_RANK", "What each rank contributes; 64 unless given. 0 is a barrier."),
                 Syntax.option("default", "", "Run only the grpcomm that a real job would choose."),
+                Syntax.option("nolocal", "", "Put the head on a further host, which runs no rank."),
                 Syntax.option("seeds", "N", "Check N jobs under faults, from seed 1 or from --seed."),
                 Syntax.option("seed", "S", "Replay the job and faults of one seed."),
                 Syntax.JSON));
@@ -49,10 +50,10 @@ final class SimCommand {
     }
 
     private static int checkSeeds(Session session, List<CommandLine> lines) {
-        if (Syntax.has(lines, "nodes", "ppn", "bytes", "default")) {
+        if (Syntax.has(lines, "nodes", "ppn", "bytes", "default", "nolocal")) {
             throw new Refusal(
                     "a seed decides its own job",
-                    "Drop --nodes, --ppn, --bytes and --default, or else --seed and --seeds.");
+                    "Drop --nodes, --ppn, --bytes, --default and --nolocal, or else --seed and --seeds.");
         }
         int first = number(lines, "seed", 1, 0, Integer.MAX_VALUE);
         int count = number(lines, "seeds", 1, 1, Integer.MAX_VALUE);
@@ -82,7 +83,8 @@ final class SimCommand {
                     "a fence of " + ranks * bytes + " bytes is over the limit of " + MAX_FENCE_BYTES,
                     "Lower --bytes, --nodes or --ppn.");
         }
-        SimTable table = new SimTable(Configuration.load(session, lines), nodes, ranksPerNode, bytes);
+        SimTable table = new SimTable(
+                Configuration.load(session, lines), nodes, ranksPerNode, bytes, !Syntax.has(lines, "nolocal"));
         table.fill(Syntax.has(lines, "default"));
         return Cli.print(Syntax.has(lines, "json") ? table.json() : table.text());
     }

@@ -22,8 +22,8 @@ final class SimTable {
     private final List<Figures> rows = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
-    SimTable(Configuration configuration, int nodes, int ranksPerNode, int bytes) {
-        this.measurement = new Measurement(configuration.catalog(), configuration.settings());
+    SimTable(Configuration configuration, int nodes, int ranksPerNode, int bytes, boolean headRunsRanks) {
+        this.measurement = new Measurement(configuration.catalog(), configuration.settings(), headRunsRanks);
         this.nodes = nodes;
         this.ranksPerNode = ranksPerNode;
         this.bytes = bytes;

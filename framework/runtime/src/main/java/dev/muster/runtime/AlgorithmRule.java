@@ -6,6 +6,9 @@ import java.util.Set;
 final class AlgorithmRule {
     private static final Set<String> BUILT_IN = Set.of("tree", "recdub", "bruck", "ring", "hier");
 
+    /** From here, the root's sending all data to each child usually costs more than new connections do. */
+    private static final int DIRECT_FROM = 64;
+
     private AlgorithmRule() {}
 
     static boolean knows(String component) {
@@ -13,6 +16,10 @@ final class AlgorithmRule {
     }
 
     static String best(int members, boolean reachesAnyPeer, boolean barrier) {
-        return "tree";
+        // The tree uses links that are open already, and over oob-stdio the others would all crowd onto those links.
+        if (barrier || !reachesAnyPeer || members < DIRECT_FROM) {
+            return "tree";
+        }
+        return Integer.bitCount(members) == 1 ? "recdub" : "bruck";
     }
 }

@@ -23,8 +23,10 @@ public final class Measurement {
 
     private final Catalog catalog;
     private final Settings given;
+    private final boolean headRunsRanks;
 
-    public Measurement(Catalog catalog, Settings given) {
+    public Measurement(Catalog catalog, Settings given, boolean headRunsRanks) {
+        this.headRunsRanks = headRunsRanks;
         this.catalog = catalog;
         this.given = given;
     }
@@ -55,7 +57,8 @@ public final class Measurement {
         settings.set("oob_base_silence_timeout", "0", World.SOURCE);
         settings.set("pmi_base_fence_warning", "0", World.SOURCE);
         Job.Fence fence = new Job.Fence(Ranges.below(nodes * ranksPerNode), bytesPerRank, bytesPerRank == 0);
-        World world = new World(catalog, settings, new Job(nodes, ranksPerNode, true, false, List.of(fence)), 0);
+        World world =
+                new World(catalog, settings, new Job(nodes, ranksPerNode, headRunsRanks, false, List.of(fence)), 0);
         List<Phase> phases = keepInStep(world);
         try {
             world.startHead();

@@ -19,10 +19,10 @@ public final class Benchmark {
 
     private static final List<Work> ALL = List.of(
             work("-n 4 /bin/true"),
-            new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100))),
+            new Work("map --json on 10,000 nodes", List.of(map("100,000 ranks", 10), map("1,000,000 ranks", 100)), 7),
             new Work(
-                    "sim --nodes 10000 --ppn 100 --default",
-                    List.of(contender("launch and fence", MUSTER + " sim --nodes 10000 --ppn 100 --default")),
+                    "sim --nodes 10000 --ppn 100 --default --nolocal",
+                    List.of(contender("launch and fence", MUSTER + " sim --nodes 10000 --ppn 100 --default --nolocal")),
                     1));
 
     private Benchmark() {}
