@@ -17,7 +17,6 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
-import org.osgi.framework.wiring.FrameworkWiring;
 
 /** An installation on disk, whose bundles run in Felix. */
 final class InstalledProduct implements Product {
@@ -67,14 +66,7 @@ final class InstalledProduct implements Product {
                     base.add(context.installBundle(bundle.jar()));
                 }
             }
-            if (!felix.adapt(FrameworkWiring.class).resolveBundles(base)) {
-                felix.start();
-                for (Bundle bundle : base) {
-                    // Starting a bundle that does not resolve says why.
-                    bundle.start(Bundle.START_TRANSIENT);
-                }
-            }
-            return new BundleCatalog(context, components);
+            return new BundleCatalog(context, components, base);
         } catch (BundleException e) {
             throw new Refusal(
                     "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");

@@ -6,6 +6,7 @@ import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
 import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
+import java.time.Duration;
 import java.util.List;
 
 /** {@code muster run}: makes this process the head of a job. */
@@ -14,6 +15,8 @@ final class RunCommand {
             Usage: muster run [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM ...]
             Runs the programs as the ranks of one job. After --, the rest is one program and its arguments.
             """;
+
+    private static final Duration WHILE_RANKS_START = Duration.ofMillis(15);
 
     private RunCommand() {}
 
@@ -40,6 +43,7 @@ final class RunCommand {
         handleSignals(node.loop(), head);
         new ControlSocket(node.loop(), head, request).serve();
         node.loop().post(() -> head.start(new ThisMachine(node)));
+        node.loop().after(WHILE_RANKS_START, session::tidy);
         node.loop().run();
         return status[0];
     }

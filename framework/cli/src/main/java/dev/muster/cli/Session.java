@@ -21,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
 final class Session {
@@ -29,6 +30,8 @@ final class Session {
     private final Guardian guardian = new Guardian();
     private final ScratchFolders scratch = new ScratchFolders(guardian, environment);
     private final CompletableFuture<List<Object>> facilities = new CompletableFuture<>();
+
+    private @Nullable Path spentStorage;
 
     Session(Product product) {
         this.product = product;
@@ -71,6 +74,9 @@ final class Session {
         // For a signal that comes before Muster's own handlers are in place. The folder is in use until the exit.
         Runtime.getRuntime().addShutdownHook(new Thread(guardian::wake));
         scratch.create(storage);
+        if (plugins.isEmpty()) {
+            spentStorage = storage;
+        }
         Catalog catalog = product.start(storage, !plugins.isEmpty());
         for (File plugin : plugins) {
             catalog.addPlugin(plugin.toPath(), warning -> System.err.print(StandardStreams.prefixed(warning)));
@@ -111,6 +117,15 @@ final class Session {
         // Ahead of the first rank, now that the second core is free.
         node.facility(Worker.class).submit(guardian::wake);
         return node;
+    }
+
+    /** Removes what Felix wrote of the built-in bundles and never reads, at a moment when the loop would be idle. */
+    void tidy() {
+        File[] bundles =
+                spentStorage == null ? null : spentStorage.toFile().listFiles((in, name) -> !name.equals("bundle0"));
+        for (File bundle : Objects.requireNonNullElse(bundles, new File[0])) {
+            ScratchFolders.remove(bundle);
+        }
     }
 
     void close() {

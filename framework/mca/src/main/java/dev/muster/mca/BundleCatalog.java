@@ -35,7 +35,11 @@ public final class BundleCatalog implements Catalog {
 
     private final Map<String, Component> loaded = new HashMap<>();
 
-    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn) {
+    private final List<Bundle> unresolvedBase;
+
+    /** The base bundles are resolved together with the first components, which is quicker than apart. */
+    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn, List<Bundle> base) {
+        this.unresolvedBase = new ArrayList<>(base);
         this.context = context;
         this.components = new ArrayList<>(builtIn);
     }
@@ -96,7 +100,7 @@ public final class BundleCatalog implements Catalog {
 
     @Override
     public void prepare(List<ComponentInfo> wanted) {
-        List<Bundle> bundles = new ArrayList<>();
+        List<Bundle> bundles = new ArrayList<>(unresolvedBase);
         try {
             for (ComponentInfo component : wanted) {
                 if (!component.location().startsWith("reference:")) {
@@ -110,12 +114,23 @@ public final class BundleCatalog implements Catalog {
         context.getBundle(Constants.SYSTEM_BUNDLE_ID)
                 .adapt(FrameworkWiring.class)
                 .resolveBundles(bundles);
+        for (Bundle bundle : unresolvedBase) {
+            if (bundle.getState() == Bundle.INSTALLED) {
+                throw new Refusal(
+                        "the installation's bundle " + bundle.getSymbolicName() + " does not resolve",
+                        "Unpack or build it again.");
+            }
+        }
+        unresolvedBase.clear();
     }
 
     @Override
     public Component load(ComponentInfo component) {
         Component instance = loaded.get(component.fullName());
         if (instance == null) {
+            if (!unresolvedBase.isEmpty()) {
+                prepare(List.of(component));
+            }
             try {
                 instance = register(component);
             } catch (BundleException | ReflectiveOperationException | LinkageError | ClassCastException e) {

@@ -96,7 +96,9 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
     void wire() {
         wired = true;
         if (links == null) {
-            router.useRoutes(routed().open(node, 1), List.of());
+            // A daemon that is alone needs no component to tell it its tree, unless the user asks which is in use.
+            boolean asked = node.log(Routed.FRAMEWORK).isInfoEnabled();
+            router.useRoutes(asked ? routed().open(node, 1) : Wiring.alone(), List.of());
             return;
         }
         Wiring wiring = new Wiring(new ArrayList<>());

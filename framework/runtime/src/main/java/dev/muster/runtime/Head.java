@@ -73,7 +73,7 @@ public final class Head {
         this.finished = finished;
         OutputChoice.narrow(settings, request.filePrefix().isPresent());
         selector.prepare(
-                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ROUTED, Frameworks.ERRMGR),
+                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR),
                 List.of(Frameworks.PMI, Frameworks.IOF));
         daemon = new Daemon(node, selector);
         fleet = new Fleet(daemon, settings, installation, terminal, events);

@@ -22,6 +22,25 @@ record Wiring(List<Entry> daemons) {
         return new Wiring(PackedList.read(in, entry -> new Entry(entry.bytes(), entry.integer(), entry.text())));
     }
 
+    static Routes alone() {
+        return new Routes() {
+            @Override
+            public int size() {
+                return 1;
+            }
+
+            @Override
+            public int parent(int member) {
+                throw new IllegalArgumentException("the root has no parent");
+            }
+
+            @Override
+            public int[] children(int member) {
+                return new int[0];
+            }
+        };
+    }
+
     /** Takes up the routes on this daemon, and hands the wiring on to its children. */
     void install(Node node, Routed routed, Router router, Links links) {
         Routes routes = router.reachesAnyPeer() ? routed.open(node, daemons.size()) : launchTree();

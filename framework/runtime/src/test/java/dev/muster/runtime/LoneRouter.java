@@ -1,6 +1,5 @@
 package dev.muster.runtime;
 
-import dev.muster.routed.Routes;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
 import java.util.List;
@@ -11,24 +10,7 @@ final class LoneRouter {
 
     static Router on(VirtualLoop loop) {
         Router router = new Router(new TestNode(Router.HEAD, loop));
-        router.useRoutes(
-                new Routes() {
-                    @Override
-                    public int size() {
-                        return 1;
-                    }
-
-                    @Override
-                    public int parent(int member) {
-                        throw new IllegalArgumentException("the root has no parent");
-                    }
-
-                    @Override
-                    public int[] children(int member) {
-                        return new int[0];
-                    }
-                },
-                List.of());
+        router.useRoutes(Wiring.alone(), List.of());
         return router;
     }
 }
