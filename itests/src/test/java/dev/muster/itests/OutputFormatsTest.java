@@ -102,4 +102,19 @@ class OutputFormatsTest {
     void choicesThatCannotWorkAreRefused(String options, String words) {
         assertThat(shell("muster run " + options + " true").failure(125)).contains(words);
     }
+
+    @Test
+    void jsonTellsOfAnotherSinksFailureAndEndsWithTheRealStatus() {
+        Run.Result result =
+                shell("ln -s /dev/full out.1.0; muster run -n 1 --mca iof json --output-filename out echo lost");
+        assertThat(result.status()).isEqualTo(125);
+        List<JsonObject> records = result.out()
+                .lines()
+                .map(line -> JsonParser.parseString(line).getAsJsonObject())
+                .toList();
+        assertThat(records)
+                .anyMatch(record -> record.has("message")
+                        && record.get("message").getAsString().contains("No space left"));
+        assertThat(records.getLast().get("status").getAsInt()).isEqualTo(125);
+    }
 }

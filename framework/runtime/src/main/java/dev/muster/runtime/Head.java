@@ -8,8 +8,6 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.errmgr.JobControl;
-import dev.muster.iof.Iof;
-import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
@@ -32,7 +30,7 @@ public final class Head {
     private static final int CTRL_C = 130;
     private static final int BROKEN_PIPE = 141;
     private static final int NAMESPACE_SECRET_BYTES = 12;
-    private static final Duration STUCK_AFTER = Duration.ofSeconds(1);
+
     private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
     private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
 
@@ -45,14 +43,11 @@ public final class Head {
     private final Summary summary = new Summary();
     private final Events events = new Events();
     private final Consumer<Failure> errmgr;
+    private final Impatience impatience;
     private JobState state = JobState.PREPARING;
     private @Nullable RunningJob job;
-    private @Nullable OutputCollector output;
-    private @Nullable JobEvents news;
+    private @Nullable JobOutput output;
     private Runnable outputClosed = () -> {};
-    private boolean impatient;
-    private boolean hurried;
-    private boolean outputStuck;
 
     /**
      * Chooses the components, or refuses.
@@ -71,6 +66,10 @@ public final class Head {
         this.request = request;
         this.terminal = terminal;
         this.finished = finished;
+        impatience = new Impatience(node.loop(), () -> state, () -> output == null ? 0 : output.progress(), () -> {
+            on(JobState.Event.OUTPUT_STUCK);
+            outputClosed.run();
+        });
         OutputChoice.narrow(settings, request.filePrefix().isPresent());
         selector.prepare(
                 List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR),
@@ -102,12 +101,10 @@ public final class Head {
      * @param why follows "muster: "
      */
     public void interrupt(int status, String why) {
-        boolean again = impatient;
-        hurried |= again || status == CTRL_C;
+        boolean again = impatience.isRoused();
+        impatience.rouse(status == CTRL_C);
         if (!again) {
             note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""));
-            impatient = true;
-            watchForStuckOutput();
         }
         if (state == JobState.ENDING) {
             requireNonNull(job)
@@ -117,14 +114,14 @@ public final class Head {
     }
 
     public void signal(RankSignal signal) {
-        if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
+        if (job != null && state.hasRanks()) {
             job.signal(signal, () -> {});
         }
     }
 
     /** Stops the ranks, and then calls back. */
     public void stop(Runnable stopped) {
-        if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
+        if (job != null && state.hasRanks()) {
             job.signal(RankSignal.STOP, stopped);
         } else {
             stopped.run();
@@ -133,7 +130,7 @@ public final class Head {
 
     public void status(Consumer<JobStatus> asker) {
         String name = state.name().toLowerCase(Locale.ROOT);
-        if (job != null && (state == JobState.RUNNING || state == JobState.ENDING)) {
+        if (job != null && state.hasRanks()) {
             job.survey(survey -> asker.accept(new JobStatus(name, "", survey.ranks())));
         } else {
             asker.accept(new JobStatus(
@@ -144,8 +141,8 @@ public final class Head {
     /** Returns whether the failure is news. */
     private boolean note(Failure failure) {
         boolean fresh = summary.add(failure);
-        if (fresh && news != null) {
-            news.failed(failure);
+        if (fresh && output != null) {
+            output.events().failed(failure);
         }
         return fresh;
     }
@@ -176,19 +173,10 @@ public final class Head {
                 + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray());
         Namespace namespace = new Namespace(name, hosts, plan.map(), plan.programSizes(), plan.universeSize());
         JobSpec.checkInputRank(request, namespace);
-        OutputRequest wanted =
-                new OutputRequest(id, namespace, request.tagged(), request.timestamped(), request.filePrefix());
-        List<Sink> sinks = new ArrayList<>();
-        for (Selector.Chosen<Iof> iof : daemon.selector().all(Frameworks.IOF)) {
-            sinks.add(iof.component().open(node, wanted, events));
-        }
-        boolean rankEvents = false;
-        for (Sink sink : sinks) {
-            rankEvents |= sink.wantsRankEvents();
-        }
-        JobSpec spec = JobSpec.of(request, plan, namespace, daemons, rankEvents);
-        output = new OutputCollector(daemon.router(), sinks, spec.outputWindow());
-        news = new JobEvents(daemon.router(), sinks, spec);
+        output = new JobOutput(node, daemon.selector(), request, namespace, events);
+        JobSpec spec = JobSpec.of(request, plan, namespace, daemons, output.wantsRankEvents());
+        new OutputCollector(daemon.router(), output, spec.outputWindow());
+        output.events().follow(daemon.router(), namespace);
         fleet.wire();
         job = new RunningJob(daemon, fleet, spec, terminal, events);
         on(JobState.Event.LAUNCHED);
@@ -217,21 +205,20 @@ public final class Head {
     }
 
     private void close() {
-        if (news != null) {
-            news.ended(summary.exitStatus());
-        }
+
         Countdown both = new Countdown(2, () -> on(JobState.Event.CLOSED));
         outputClosed = new Countdown(1, both);
-        if (output == null || outputStuck) {
+        if (output == null || impatience.isOutputStuck()) {
             outputClosed.run();
         } else {
-            output.close(outputClosed);
+            output.close(summary::exitStatus, outputClosed);
         }
         fleet.close(both);
     }
 
     private void report() {
         String text = summary.text();
+        boolean outputStuck = impatience.isOutputStuck();
         if (!text.isEmpty() && outputStuck) {
             terminal.sayPastStuckOutput(text);
         } else if (!text.isEmpty()) {
@@ -244,27 +231,9 @@ public final class Head {
         }
     }
 
-    /** A reader that has stalled must not keep a job that the user wants ended; after Ctrl-C, nor a slow one. */
-    private void watchForStuckOutput() {
-        JobState stateBefore = state;
-        long progressBefore = outputProgress();
-        node.loop().after(STUCK_AFTER, () -> {
-            if (state == stateBefore && state != JobState.ENDING && (hurried || outputProgress() == progressBefore)) {
-                outputStuck = true;
-                on(JobState.Event.OUTPUT_STUCK);
-                outputClosed.run();
-            }
-            watchForStuckOutput();
-        });
-    }
-
-    private long outputProgress() {
-        return output == null ? 0 : output.progress();
-    }
-
     private void timedOut() {
         Consumer<String> end = standing -> {
-            if (!impatient) {
+            if (!impatience.isRoused()) {
                 interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
             }
         };
@@ -326,7 +295,7 @@ public final class Head {
 
         @Override
         public void failed(Refusal reason) {
-            summary.add(Failure.of(reason, ""));
+            note(Failure.of(reason, ""));
             abort();
         }
 

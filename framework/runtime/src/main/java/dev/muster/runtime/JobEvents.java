@@ -16,17 +16,23 @@ import java.util.Map;
 final class JobEvents {
     private final List<Sink> sinks;
 
-    JobEvents(Router router, List<Sink> sinks, JobSpec spec) {
+    JobEvents(List<Sink> sinks) {
         this.sinks = new ArrayList<>(sinks);
-        Namespace namespace = spec.namespace();
+    }
+
+    void started(String job, Namespace namespace) {
         emit(
                 "jobStart",
                 "job",
-                spec.conditions().job(),
+                job,
                 "size",
                 namespace.size(),
                 "hosts",
                 HostList.of(namespace.nodes()).toString());
+    }
+
+    /** Passes on what the daemons say of each rank. */
+    void follow(Router router, Namespace namespace) {
         router.listen(Tags.RANK_STARTED, (daemon, message) -> {
             int rank = message.integer();
             emit("rankStart", "rank", rank, "host", namespace.hostOf(rank), "pid", message.integer());

@@ -39,4 +39,9 @@ enum JobState {
             case DONE -> this;
         };
     }
+
+    /** Whether ranks may be alive. */
+    boolean hasRanks() {
+        return this == RUNNING || this == ENDING;
+    }
 }
