@@ -8,6 +8,7 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>muster-distribution</artifactId>
+  <properties><muster.javadoc>true</muster.javadoc></properties>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-cli</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-abort</artifactId><version>${project.version}</version></dependency>
@@ -40,6 +41,10 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-direct</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-tree</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.framework</artifactId></dependency>
+    <!-- For the author's kit alone. -->
+    <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><scope>provided</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
   </dependencies>
   <build>
     <plugins>
@@ -47,6 +52,25 @@
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
+          <execution>
+            <id>author-kit</id>
+            <phase>prepare-package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>dev.muster.dist.AuthorKit</argument>
+                <argument>${project.version}</argument>
+                <argument>${project.basedir}/..</argument>
+                <argument>${project.build.directory}/author-kit</argument>
+                <argument>${muster.javadoc}</argument>
+              </arguments>
+            </configuration>
+          </execution>
           <execution>
             <id>assemble</id>
             <phase>package</phase>
@@ -66,6 +90,11 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <configuration><java><includes><include>src/**/*.java</include><include>examples/*/src/**/*.java</include></includes></java></configuration>
       </plugin>
     </plugins>
   </build>

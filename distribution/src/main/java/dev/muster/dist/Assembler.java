@@ -23,6 +23,8 @@ public final class Assembler {
         Files.deleteIfExists(stamp);
         ScratchFolders.remove(home.toFile());
         copyTree(Path.of(arguments[3]), home);
+        Files.createDirectories(home.resolve("share"));
+        copyTree(home.resolveSibling("author-kit"), home.resolve("share/muster"));
 
         Library library = new Library(home, version);
         library.addBootJar(Path.of(arguments[1]));

@@ -18,7 +18,7 @@ public interface Mapper {
     }
 
     /**
-     * Places every rank of the program, or throws a {@link Refusal}. The runtime may map a job more than once, so the
+     * Places every rank of the program, or throws a {@link dev.muster.core.Refusal}. The runtime may map a job more than once, so the
      * result must depend on the argument alone.
      */
     void map(Program program);

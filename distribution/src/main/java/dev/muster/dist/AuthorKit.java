@@ -1,0 +1,135 @@
+package dev.muster.dist;
+
+import dev.muster.posix.ScratchFolders;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+
+/**
+ * Makes what a component's author needs, which an installation holds in {@code share/muster}: the API as a Maven
+ * repository with sources, its Javadoc, and the examples.
+ */
+public final class AuthorKit {
+    private final String version;
+    private final Path root;
+    private final Path kit;
+
+    private AuthorKit(String version, Path root, Path kit) {
+        this.version = version;
+        this.root = root;
+        this.kit = kit;
+    }
+
+    /** Takes the version, the root of the built source tree, the folder to make, and whether to run javadoc. */
+    public static void main(String[] arguments) throws IOException, NoSuchAlgorithmException {
+        new AuthorKit(arguments[0], Path.of(arguments[1]).normalize(), Path.of(arguments[2]))
+                .make(Boolean.parseBoolean(arguments[3]));
+    }
+
+    private void make(boolean withJavadoc) throws IOException, NoSuchAlgorithmException {
+        ScratchFolders.remove(kit.resolve("maven").toFile());
+        publish(root.resolve("pom.xml"), "muster", ".pom");
+        List<Path> sources = new ArrayList<>();
+        for (Path module : apiModules()) {
+            String artifact = "muster-" + module.getFileName();
+            Path java = module.resolve("src/main/java");
+            Path sourcesJar = module.resolve("target/sources.jar");
+            run("jar", List.of("-c", "-M", "-f", sourcesJar.toString(), "-C", java.toString(), "."));
+            publish(module.resolve("pom.xml"), artifact, ".pom");
+            publish(jarOf(module), artifact, ".jar");
+            publish(sourcesJar, artifact, "-sources.jar");
+            sources.addAll(apiSources(module));
+        }
+        copyExamples();
+        document(sources, withJavadoc);
+    }
+
+    /** The modules on the class path that export a package which is not marked as internal. */
+    private List<Path> apiModules() throws IOException {
+        List<Path> modules = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+            Path path = Path.of(entry).toRealPath();
+            if (path.startsWith(root.resolve("framework").toRealPath())) {
+                Path module = path.resolve("../..").normalize();
+                if (!apiSources(module).isEmpty()) {
+                    modules.add(module);
+                }
+            }
+        }
+        return modules;
+    }
+
+    private static List<Path> apiSources(Path module) throws IOException {
+        List<Path> sources = new ArrayList<>();
+        for (Path source : filesUnder(module.resolve("src/main/java"))) {
+            String annotations = Files.readString(source.resolveSibling("package-info.java"));
+            if (annotations.contains("@Export") && !annotations.contains("muster=internal")) {
+                sources.add(source);
+            }
+        }
+        return sources;
+    }
+
+    private Path jarOf(Path module) {
+        return module.resolve("target/muster-" + module.getFileName() + "-" + version + ".jar");
+    }
+
+    private void publish(Path file, String artifact, String ending) throws IOException, NoSuchAlgorithmException {
+        Path folder = Files.createDirectories(kit.resolve("maven/dev/muster/" + artifact + "/" + version));
+        Path copy = Files.copy(file, folder.resolve(artifact + "-" + version + ending));
+        // Maven warns of a file without one.
+        byte[] checksum = MessageDigest.getInstance("SHA-1").digest(Files.readAllBytes(copy));
+        Files.writeString(Path.of(copy + ".sha1"), HexFormat.of().formatHex(checksum));
+    }
+
+    private void copyExamples() throws IOException {
+        ScratchFolders.remove(kit.resolve("examples").toFile());
+        Path project = root.resolve("distribution/examples/rmaps-racks");
+        List<Path> files = new ArrayList<>(filesUnder(project.resolve("src")));
+        files.add(project.resolve("pom.xml"));
+        for (Path file : files) {
+            Path copy = kit.resolve("examples/rmaps-racks").resolve(project.relativize(file));
+            Files.createDirectories(copy.getParent());
+            Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
+        }
+    }
+
+    /** Javadoc takes seconds, so pages that are newer than every source stay. Stale ones never do. */
+    private void document(List<Path> sources, boolean wanted) throws IOException {
+        File pages = kit.resolve("javadoc").toFile();
+        long written = new File(pages, "index.html").lastModified();
+        if (sources.stream().allMatch(source -> source.toFile().lastModified() < written)) {
+            return;
+        }
+        ScratchFolders.remove(pages);
+        if (wanted) {
+            List<String> arguments = new ArrayList<>(
+                    List.of("-quiet", "-notimestamp", "--no-fonts", "-Xdoclint:all,-missing", "-d", pages.toString()));
+            arguments.addAll(List.of("-doctitle", "Muster " + version, "-cp", System.getProperty("java.class.path")));
+            sources.forEach(source -> arguments.add(source.toString()));
+            run("javadoc", arguments);
+        }
+    }
+
+    private static List<Path> filesUnder(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    private static void run(String tool, List<String> arguments) throws IOException {
+        if (ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments.toArray(String[]::new))
+                != 0) {
+            throw new IOException(tool + " failed");
+        }
+    }
+}
