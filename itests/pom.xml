@@ -8,7 +8,10 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>muster-itests</artifactId>
-  <properties><bnd.skip>true</bnd.skip></properties>
+  <properties>
+    <bnd.skip>true</bnd.skip>
+    <itests.forks>3</itests.forks>
+  </properties>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-distribution</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
@@ -22,4 +25,39 @@
     <dependency><groupId>org.junit.vintage</groupId><artifactId>junit-vintage-engine</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId><scope>test</scope></dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <runOrder>alphabetical</runOrder>
+          <properties>
+            <configurationParameters>
+              jqwik.database =
+              jqwik.reporting.onlyfailures = true
+              junit.jupiter.execution.timeout.default = 5m
+            </configurationParameters>
+          </properties>
+        </configuration>
+        <executions>
+          <!-- Much of these tests' time is waiting. Each JVM has test hosts of its own. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <forkCount>${itests.forks}</forkCount>
+              <excludedGroups>alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals><goal>test</goal></goals>
+            <configuration>
+              <groups>alone</groups>
+              <reportNameSuffix>alone</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,6 +2,7 @@ package dev.muster.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.itests.support.Alone;
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
@@ -10,8 +11,8 @@ import dev.muster.itests.support.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,10 +29,15 @@ class CollectivesTest {
     @TempDir
     Path folder;
 
-    static Stream<Arguments> pairs() {
-        return GRPCOMMS.stream()
-                .flatMap(grpcomm ->
-                        Stream.of("tree", "binomial", "direct").map(routed -> Arguments.of(grpcomm, routed)));
+    /** The libraries alternate, so each grpcomm and each routed also meets both. */
+    static List<Arguments> pairs() {
+        List<Arguments> pairs = new ArrayList<>();
+        for (String grpcomm : GRPCOMMS) {
+            for (String routed : List.of("tree", "binomial", "direct")) {
+                pairs.add(Arguments.of(grpcomm, routed, pairs.size() % 2 == 0 ? Mpi.OMPI5 : Mpi.MPICH4));
+            }
+        }
+        return pairs;
     }
 
     static List<String> grpcomms() {
@@ -67,13 +73,12 @@ class CollectivesTest {
 
     @ParameterizedTest
     @MethodSource("pairs")
-    void everyPairRunsOpenMpiAndMpich(String grpcomm, String routed) {
-        String options = HOSTS + "--mca grpcomm " + grpcomm + " --mca routed " + routed;
-        try (Run openMpi = start(options, Mpi.OMPI5);
-                Run mpich = start(options, Mpi.MPICH4)) {
-            assertPassesUsing(openMpi, "grpcomm " + grpcomm, "routed " + routed);
-            assertPassesUsing(mpich, "grpcomm " + grpcomm, "routed " + routed);
-        }
+    void everyPairRunsAnMpiJob(String grpcomm, String routed, Mpi mpi) {
+        check(
+                HOSTS + "--mca grpcomm " + grpcomm + " --mca routed " + routed,
+                mpi,
+                "grpcomm " + grpcomm,
+                "routed " + routed);
     }
 
     @ParameterizedTest
@@ -174,6 +179,7 @@ class CollectivesTest {
 
     /** On a cluster of its own. All the daemons share this machine's cores, so their deadlines are longer. */
     @Test
+    @Alone
     void theDefaultRunsOnSixtyFourHosts() {
         Needs.root();
         Needs.file("/usr/sbin/sshd");

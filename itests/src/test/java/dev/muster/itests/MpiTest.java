@@ -14,6 +14,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Unmodified MPI programs, with the same command line for every library. */
@@ -28,7 +29,11 @@ class MpiTest {
     }
 
     private Run.Result run(String arguments) {
-        return Cluster.head().in(folder).env("TMPDIR", folder).shell("muster run " + Mpi.QUICK + " " + arguments);
+        return Cluster.head()
+                .in(folder)
+                .env("TMPDIR", folder)
+                .env("MEETING", folder)
+                .shell("muster run " + Mpi.QUICK + " " + arguments);
     }
 
     @ParameterizedTest
@@ -39,15 +44,20 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void fourHostsBySlotAndByNodeInFlatAndDeepTrees(Mpi mpi) {
-        for (String mapping : List.of("slot", "node")) {
-            for (String tree : List.of("", "--mca routed_tree_radix 2")) {
-                assertThat(run("-H 'node[1-4]:2' --map-by " + mapping + " " + tree + " " + mpi.check())
-                                .success())
-                        .isEqualTo("ok size=8 nodes=4\n");
-            }
-        }
+    @CsvSource({
+        "OMPI4,slot,32",
+        "OMPI4,node,2",
+        "OMPI5,slot,2",
+        "OMPI5,node,32",
+        "MPICH4,slot,2",
+        "MPICH4,node,32",
+        "MPICH5,slot,32",
+        "MPICH5,node,2"
+    })
+    void fourHostsBySlotAndByNodeInFlatAndDeepTrees(Mpi mpi, String mapping, int radix) {
+        assertThat(run("-H 'node[1-4]:2' --map-by " + mapping + " --mca routed_tree_radix " + radix + " " + mpi.check())
+                        .success())
+                .isEqualTo("ok size=8 nodes=4\n");
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.muster.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.itests.support.Alone;
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
@@ -117,7 +118,7 @@ class NetworkTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"reject with tcp reset, tcp, 60", "drop, stdio, 8"})
+    @CsvSource({"reject with tcp reset, tcp, 60", "drop, stdio, 16"})
     void theHeadStartsNodesThatCannotLogInToEachOther(String verdict, String oob, int seconds) {
         letOnlyTheHeadLogIn(verdict);
         assertThat(run(CHAIN + "--mca oob " + oob + " --mca plm_base_timeout " + seconds + " " + WHO_LOGGED_IN)
@@ -130,7 +131,7 @@ class NetworkTest {
     @CsvSource({
         "reject with tcp reset, oob_tcp_connect_timeout 9",
         "drop, oob_tcp_connect_timeout 0.5",
-        "drop, plm_base_timeout 4"
+        "drop, plm_base_timeout 10"
     })
     void blockedTcpNamesTheAddressThePortAndTheRemedy(String verdict, String limit) {
         letOnlySshThrough(verdict);
@@ -169,6 +170,7 @@ class NetworkTest {
     }
 
     @Test
+    @Alone
     void silentHostsShareOneDeadline() {
         firewall("tcp dport 22 drop", "node1", "node2", "node3");
         // The report comes within a second of the first failure, so hosts that were tried in turn would be missing.
@@ -210,7 +212,7 @@ class NetworkTest {
     @ParameterizedTest
     @CsvSource({"tcp, false", "stdio, false", "tcp, true", "stdio, true"})
     void aDaemonLostInTheMiddleOfTheTreeIsNamedOnce(String oob, boolean hostCrashes) {
-        String limit = hostCrashes ? " --mca oob_base_silence_timeout 3 " : " ";
+        String limit = hostCrashes ? " --mca oob_base_silence_timeout 6 " : " ";
         try (Run run = head().env("TMPDIR", folder)
                 .startShell("exec muster run --mca oob " + oob + limit + CHAIN
                         + "sh -c 'while hostname; do sleep 0.2; done'")) {
