@@ -82,7 +82,9 @@ public final class Cli {
             case "kill" -> KillCommand.run(session, rest);
             case "sim" -> SimCommand.run(session, rest);
             case "daemon" -> DaemonCommand.run(session.prepared(), rest);
-            case "--help", "-help", "-h", "help" -> print(USAGE);
+            case "help" ->
+                rest.isEmpty() ? print(USAGE) : dispatch(session, List.of(rest.getFirst(), Bytes.utf8("--help")));
+            case "--help", "-help", "-h" -> print(USAGE);
             case "--version", "-version", "-V" -> printVersion(session);
             default ->
                 throw new Refusal(

@@ -23,9 +23,15 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** {@code muster daemon JAVA_HOME INDEX}: what the head starts on other nodes. The first argument is the script's. */
 final class DaemonCommand {
+    private static final String USAGE = """
+            Usage: muster daemon JAVA_HOME INDEX
+            Serves a job on one host. Only Muster itself starts this.
+            """;
+
     private static final int MAX_BRIEFING_BYTES = 256 << 20;
 
     private DaemonCommand() {}
@@ -38,6 +44,8 @@ final class DaemonCommand {
 
     static int run(Session session, List<Bytes> arguments) {
         if (arguments.size() != 2) {
+            Syntax syntax = new Syntax("daemon", List.of(), Set.of());
+            syntax.answerQuestions(session, List.of(syntax.parse(arguments).line()), USAGE);
             throw notByHand();
         }
         int index = Parameter.integer("a daemon's index", 1, 1, Integer.MAX_VALUE, "")

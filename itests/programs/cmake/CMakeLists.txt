@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.13)
+project(check C)
+find_package(MPI REQUIRED)
+add_executable(check ../mpi_check.c)
+target_link_libraries(check MPI::MPI_C)
+
+enable_testing()
+foreach(ranks 1 4)
+  add_test(NAME ranks${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${MPIEXEC_PREFLAGS}
+    $<TARGET_FILE:check> ${MPIEXEC_POSTFLAGS})
+  set_tests_properties(ranks${ranks} PROPERTIES PASS_REGULAR_EXPRESSION "^ok size=${ranks} nodes=1")
+endforeach()
+add_test(NAME succeeds COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:check>)
+add_test(NAME aborts COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:check> abort 1 3)
+set_tests_properties(aborts PROPERTIES WILL_FAIL TRUE)
