@@ -3,7 +3,6 @@ package dev.muster.boot;
 import dev.muster.cli.Product;
 import dev.muster.core.Refusal;
 import dev.muster.mca.BundleCatalog;
-import dev.muster.mca.Catalog;
 import dev.muster.mca.ComponentInfo;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,7 +19,8 @@ import org.osgi.framework.Constants;
 
 /** An installation on disk, whose bundles run in Felix. */
 final class InstalledProduct implements Product {
-    private static final String OSGI_PACKAGES = "org.osgi.framework;version=1.10,org.osgi.framework.wiring;version=1.2";
+    private static final String OSGI_PACKAGES =
+            "org.osgi.framework;version=1.10,org.osgi.framework.wiring;version=1.2,org.osgi.framework.hooks.resolver;version=1.0";
 
     private final Path home;
     private @Nullable BundleIndex index;
@@ -47,7 +47,7 @@ final class InstalledProduct implements Product {
     }
 
     @Override
-    public Catalog start(Path storage, boolean forPlugins) {
+    public BundleCatalog start(Path storage, boolean forPlugins) {
         Map<String, IndexedBundle> bundles = index().bundles();
         Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles));
         List<ComponentInfo> components = new ArrayList<>();
@@ -80,6 +80,8 @@ final class InstalledProduct implements Product {
         configuration.put("felix.service.urlhandlers", "false");
         configuration.put("felix.resolver.parallelism", "1");
         configuration.put("felix.log.level", "0");
+        // Else Felix hands a plug-in any class of the class path when the JDK asks on its behalf.
+        configuration.put("felix.bootdelegation.implicit", "false");
         configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, index().value(BundleIndex.LIBRARY_PACKAGES));
         if (!forPlugins) {
             // Felix takes long to list all that the JDK offers, and only a third party's bundle could want the rest.

@@ -56,7 +56,7 @@ public final class Cli {
         } catch (Answered e) {
             status = e.status;
         } catch (RuntimeException | Error e) {
-            System.err.print(StandardStreams.prefixed(explain(e)));
+            System.err.print(StandardStreams.prefixed(explain(session, e)));
             status = Refusal.EXIT_STATUS;
         }
         session.close();
@@ -113,7 +113,7 @@ public final class Cli {
         }
     }
 
-    private static String explain(Throwable problem) {
+    private static String explain(Session session, Throwable problem) {
         Throwable cause = problem;
         while (!(cause instanceof Refusal) && cause.getCause() != null) {
             cause = cause.getCause();
@@ -128,6 +128,9 @@ public final class Cli {
         if (System.getenv("MUSTER_DEBUG") != null) {
             problem.printStackTrace(new PrintWriter(trace));
             return trace.toString().strip();
+        }
+        if (session.blame(problem) instanceof Refusal refusal) {
+            return refusal.getMessage();
         }
         return "internal error: " + cause
                 + "\nThis is a bug in Muster or a plug-in. With MUSTER_DEBUG=1 it shows where.";

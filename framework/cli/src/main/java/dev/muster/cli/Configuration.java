@@ -38,6 +38,8 @@ record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks)
     }
 
     Selector selector(Node node) {
-        return new Selector(catalog, settings, node);
+        Selector selector = new Selector(catalog, settings, node);
+        selector.checkPlugins(Frameworks.ALL);
+        return selector;
     }
 }

@@ -39,7 +39,7 @@ final class DaemonCommand {
     static Installation installation(Session session) {
         List<String> command =
                 List.of(session.product().home() + "/bin/muster", "daemon", System.getProperty("java.home"));
-        return new Installation(session.product().version(), command, session.pluginFolders());
+        return new Installation(session.product().version(), command, session.plugins());
     }
 
     static int run(Session session, List<Bytes> arguments) {
@@ -51,7 +51,7 @@ final class DaemonCommand {
         int index = Parameter.integer("a daemon's index", 1, 1, Integer.MAX_VALUE, "")
                 .parse(arguments.getLast().toString(), Setting.COMMAND_LINE);
         Briefing briefing = Briefing.read(greetAndListen(), session.product().version());
-        Catalog catalog = session.startCatalog(briefing.installation().pluginFolders());
+        Catalog catalog = session.startCatalogLikeHead(briefing.installation().plugins());
         RealNode node = session.openNode(index, briefing.settings());
         List<String> trouble = new ArrayList<>();
         RemoteDaemon daemon = new RemoteDaemon(

@@ -81,6 +81,15 @@ final class InfoCommand {
             return new Entry(info, component.parameters(), info.ruledOut(node).or(() -> component.declines(node)));
         } catch (Refusal e) {
             return new Entry(info, List.of(), Optional.of(e.getMessage().replace('\n', ' ')));
+        } catch (RuntimeException | Error e) {
+            return new Entry(
+                    info,
+                    List.of(),
+                    Optional.of(catalog.blame(e)
+                            .orElseThrow(() -> new IllegalStateException(e))
+                            .refusal()
+                            .getMessage()
+                            .replace('\n', ' ')));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.muster.cli;
 
-import dev.muster.mca.Catalog;
+import dev.muster.mca.BundleCatalog;
 import java.nio.file.Path;
 
 /** The installation that is running, as the boot code presents it. */
@@ -18,5 +18,5 @@ public interface Product {
      * @param storage an empty folder for the framework's own use
      * @param forPlugins whether third-party bundles will be added
      */
-    Catalog start(Path storage, boolean forPlugins);
+    BundleCatalog start(Path storage, boolean forPlugins);
 }

@@ -1,7 +1,11 @@
 package dev.muster.cli;
 
 import dev.muster.core.Environment;
+import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.Catalog;
+import dev.muster.mca.Plugin;
+import dev.muster.mca.PluginFault;
+import dev.muster.mca.PluginTrust;
 import dev.muster.mca.Settings;
 import dev.muster.posix.Cpus;
 import dev.muster.posix.DescriptorLimit;
@@ -20,6 +24,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +37,7 @@ final class Session {
     private final CompletableFuture<List<Object>> facilities = new CompletableFuture<>();
 
     private @Nullable Path spentStorage;
+    private @Nullable Catalog catalog;
 
     Session(Product product) {
         this.product = product;
@@ -59,13 +65,46 @@ final class Session {
     }
 
     Catalog startCatalog(List<String> pluginFolders) {
-        List<File> plugins = new ArrayList<>();
+        List<Path> plugins = new ArrayList<>();
         for (String folder : new LinkedHashSet<>(pluginFolders)) {
             File[] jars = Objects.requireNonNullElse(
                     new File(folder).listFiles((in, name) -> name.endsWith(".jar")), new File[0]);
             Arrays.sort(jars);
-            plugins.addAll(Arrays.asList(jars));
+            for (File jar : jars) {
+                plugins.add(jar.toPath());
+            }
         }
+        BundleCatalog started = startFramework(!plugins.isEmpty());
+        if (!plugins.isEmpty()) {
+            started.addPlugins(plugins, new PluginTrust(product.home()), Session::warn);
+        }
+        return started;
+    }
+
+    /** A daemon has the head's plug-ins, whatever else its own folders hold. */
+    Catalog startCatalogLikeHead(List<Plugin> plugins) {
+        BundleCatalog started = startFramework(!plugins.isEmpty());
+        if (!plugins.isEmpty()) {
+            started.expectPlugins(plugins, new PluginTrust(product.home()), Session::warn);
+        }
+        return started;
+    }
+
+    List<Plugin> plugins() {
+        return catalog == null ? List.of() : catalog.plugins();
+    }
+
+    /** Returns a refusal that names the plug-in which the problem came from, or else the problem. */
+    Throwable blame(Throwable problem) {
+        Optional<PluginFault> fault = catalog == null ? Optional.empty() : catalog.blame(problem);
+        return fault.isPresent() ? fault.get().refusal() : problem;
+    }
+
+    private static void warn(String warning) {
+        System.err.print(StandardStreams.prefixed(warning));
+    }
+
+    private BundleCatalog startFramework(boolean forPlugins) {
         Path parent = ScratchFolders.SHARED_MEMORY.toFile().canWrite()
                 ? ScratchFolders.SHARED_MEMORY
                 : scratch.temporaryFolder();
@@ -74,14 +113,15 @@ final class Session {
         // For a signal that comes before Muster's own handlers are in place. The folder is in use until the exit.
         Runtime.getRuntime().addShutdownHook(new Thread(guardian::wake));
         scratch.create(storage);
-        if (plugins.isEmpty()) {
+        BundleCatalog started = product.start(storage, forPlugins);
+        catalog = started;
+        if (forPlugins) {
+            // Plug-ins run on this thread, and the usual context would show them the whole class path.
+            Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        } else {
             spentStorage = storage;
         }
-        Catalog catalog = product.start(storage, !plugins.isEmpty());
-        for (File plugin : plugins) {
-            catalog.addPlugin(plugin.toPath(), warning -> System.err.print(StandardStreams.prefixed(warning)));
-        }
-        return catalog;
+        return started;
     }
 
     /** Has a second thread do what can go beside the start of the OSGi framework. {@link #openNode} waits for it. */

@@ -1,23 +1,18 @@
 package dev.muster.mca;
 
 import dev.muster.core.Component;
+import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
-import java.io.File;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.jar.Attributes;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -30,9 +25,8 @@ public final class BundleCatalog implements Catalog {
     private final BundleContext context;
     private final List<ComponentInfo> components;
 
-    /** Locations by name and version: plug-ins may each bring a copy of a library, and Felix takes only one. */
-    private final Map<String, String> pluginLibraries = new LinkedHashMap<>();
-
+    private final Map<String, PluginFault> unloadable = new HashMap<>();
+    private @Nullable Plugins plugins;
     private final Map<String, Component> loaded = new HashMap<>();
 
     private final List<Bundle> unresolvedBase;
@@ -49,53 +43,57 @@ public final class BundleCatalog implements Catalog {
         return Collections.unmodifiableList(components);
     }
 
+    /** On the head: takes third parties' jars. Warns of those that cannot be used, and refuses one that is not safe. */
+    public void addPlugins(List<Path> jars, PluginTrust trust, Consumer<String> warn) {
+        plugins = new Plugins(context, trust, warn);
+        for (Path jar : jars) {
+            components.addAll(plugins.add(jar, components));
+        }
+    }
+
+    /** On a daemon: takes the head's plug-ins, and no others. */
+    public void expectPlugins(List<Plugin> ofHead, PluginTrust trust, Consumer<String> warn) {
+        plugins = new Plugins(context, trust, warn);
+        for (Plugin plugin : ofHead) {
+            components.addAll(plugins.expect(plugin));
+        }
+    }
+
     @Override
-    public void addPlugin(Path jar, Consumer<String> warn) {
-        try {
-            add(jar.toFile());
-        } catch (IOException | IllegalArgumentException e) {
-            warn.accept("the plug-in " + jar + " is left out: " + e.getMessage());
-        }
+    public List<Plugin> plugins() {
+        return plugins == null ? List.of() : plugins.all();
     }
 
-    private void add(File file) throws IOException {
-        Attributes headers;
-        try (JarFile jar = new JarFile(file)) {
-            headers = Objects.requireNonNullElse(jar.getManifest(), new Manifest())
-                    .getMainAttributes();
-        }
-        if (headers.getValue(Constants.BUNDLE_SYMBOLICNAME) == null) {
-            throw new IllegalArgumentException("it is no OSGi bundle; build it with bnd");
-        }
-        // Felix decodes the location as a URL.
-        String location = "reference:file:" + file.getAbsolutePath().replace("%", "%25");
-        List<ComponentInfo> declared = ComponentInfo.declaredIn(
-                Objects.requireNonNullElse(headers.getValue(Constants.PROVIDE_CAPABILITY), ""), location);
-        for (ComponentInfo component : declared) {
-            if (!hasFramework(component.framework())) {
-                throw new IllegalArgumentException("there is no framework '" + component.framework() + "'");
-            }
-            for (ComponentInfo known : components) {
-                if (known.fullName().equals(component.fullName())) {
-                    throw new IllegalArgumentException(describe(known) + " has that name already");
-                }
+    @Override
+    public Optional<PluginFault> blame(Throwable problem) {
+        for (PluginFault fault : unloadable.values()) {
+            if (fault.refusal().equals(problem)) {
+                return Optional.of(fault);
             }
         }
-        components.addAll(declared);
-        if (declared.isEmpty()) {
-            pluginLibraries.putIfAbsent(
-                    headers.getValue(Constants.BUNDLE_SYMBOLICNAME) + " " + headers.getValue(Constants.BUNDLE_VERSION),
-                    location);
+        // Any other refusal is meant, and is for the user as it stands.
+        if (plugins == null || problem instanceof Refusal) {
+            return Optional.empty();
         }
+        String reason = Plugins.explain(problem);
+        return plugins.culprit(problem)
+                .map(location -> new PluginFault(
+                        location,
+                        reason,
+                        new Refusal(
+                                "the plug-in " + ComponentInfo.jarAt(location) + " failed: " + reason,
+                                "Tell its author, or remove it. With MUSTER_DEBUG=1 it shows where.")));
     }
 
-    private boolean hasFramework(String name) {
-        for (Bundle bundle : context.getBundles()) {
-            if (("dev.muster." + name).equals(bundle.getSymbolicName())) {
-                return true;
-            }
-        }
-        return false;
+    @Override
+    public String leaveOut(PluginFault fault) {
+        components.removeIf(component -> component.location().equals(fault.location()));
+        return Objects.requireNonNull(plugins).leaveOut(fault.location(), fault.reason());
+    }
+
+    @Override
+    public void warn(String warning) {
+        Objects.requireNonNull(plugins).warn(warning);
     }
 
     @Override
@@ -103,7 +101,7 @@ public final class BundleCatalog implements Catalog {
         List<Bundle> bundles = new ArrayList<>(unresolvedBase);
         try {
             for (ComponentInfo component : wanted) {
-                if (!component.location().startsWith("reference:")) {
+                if (!component.isPlugin()) {
                     bundles.add(context.installBundle(component.location()));
                 }
             }
@@ -131,26 +129,42 @@ public final class BundleCatalog implements Catalog {
             if (!unresolvedBase.isEmpty()) {
                 prepare(List.of(component));
             }
+            PluginFault known = unloadable.get(component.fullName());
+            if (known != null) {
+                throw known.refusal();
+            }
+            Bundle bundle;
             try {
-                instance = register(component);
-            } catch (BundleException | ReflectiveOperationException | LinkageError | ClassCastException e) {
-                throw new Refusal(
-                        "cannot load " + describe(component) + ": " + explain(e),
-                        "Rebuild it for this Muster, or leave it out with --mca " + component.framework() + " ^"
-                                + component.name() + ".");
+                bundle = component.isPlugin()
+                        ? Objects.requireNonNull(plugins).install(component.location())
+                        : context.installBundle(component.location());
+            } catch (BundleException e) {
+                throw cannotLoad(component, e);
+            }
+            try {
+                instance = register(bundle, component);
+            } catch (BundleException | ReflectiveOperationException | RuntimeException | Error e) {
+                throw cannotLoad(component, e);
             }
             loaded.put(component.fullName(), instance);
         }
         return instance;
     }
 
-    private Component register(ComponentInfo component) throws BundleException, ReflectiveOperationException {
-        if (component.location().startsWith("reference:")) {
-            for (String library : pluginLibraries.values()) {
-                context.installBundle(library);
-            }
+    private Refusal cannotLoad(ComponentInfo component, Throwable problem) {
+        String reason = Plugins.explain(problem);
+        Refusal refusal = new Refusal(
+                "cannot load " + component.describe() + ": " + reason,
+                "Rebuild it for this Muster, or leave it out with --mca " + component.framework() + " ^"
+                        + component.name() + ".");
+        if (component.isPlugin()) {
+            unloadable.put(component.fullName(), new PluginFault(component.location(), reason, refusal));
         }
-        Bundle bundle = context.installBundle(component.location());
+        return refusal;
+    }
+
+    private Component register(Bundle bundle, ComponentInfo component)
+            throws BundleException, ReflectiveOperationException {
         BundleContext owner = context;
         // Where all bundles are built in, the framework is not started, and so neither can they be.
         if (context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.ACTIVE) {
@@ -161,6 +175,10 @@ public final class BundleCatalog implements Catalog {
                 .asSubclass(Component.class)
                 .getConstructor()
                 .newInstance();
+        if (component.isPlugin()) {
+            checkType(component, instance.getClass());
+            checkParameters(component, instance);
+        }
         Map<String, Object> properties = Map.of(
                 "framework",
                 component.framework(),
@@ -173,22 +191,33 @@ public final class BundleCatalog implements Catalog {
                         .getReference());
     }
 
-    private static String explain(Throwable problem) {
-        if (problem instanceof BundleException) {
-            // Felix names what is missing only in its message, as a filter among much else.
-            Matcher missing =
-                    Pattern.compile("osgi\\.wiring\\.package=([^)]+)").matcher(String.valueOf(problem.getMessage()));
-            return missing.find()
-                    ? "it needs the package " + missing.group(1)
-                            + ", which no usable bundle exports in a version that fits"
-                    : String.valueOf(problem.getMessage());
+    /** A parameter with another name could never be set. */
+    private static void checkParameters(ComponentInfo component, Component instance) {
+        for (Parameter<?> parameter : instance.parameters()) {
+            if (!parameter.name().startsWith(component.parameterPrefix())) {
+                throw new Refusal(
+                        "it has a parameter '" + parameter.name() + "'.",
+                        "Its parameters' names must start with " + component.parameterPrefix());
+            }
         }
-        boolean wrapped = problem instanceof ReflectiveOperationException && problem.getCause() != null;
-        return String.valueOf(wrapped ? problem.getCause() : problem);
     }
 
-    private static String describe(ComponentInfo component) {
-        return component.fullName() + " ("
-                + component.location().replace("reference:file:", "").replace("%25", "%") + ")";
+    private static void checkType(ComponentInfo component, Class<?> type) {
+        if (!implementsFrom(type, "dev.muster." + component.framework())) {
+            throw new Refusal(
+                    "its class does not implement the interface of " + component.framework() + ".",
+                    "Mend that, or the framework in its @Provides");
+        }
+    }
+
+    private static boolean implementsFrom(@Nullable Class<?> type, String api) {
+        if (type == null) {
+            return false;
+        }
+        boolean found = type.getPackageName().equals(api) || implementsFrom(type.getSuperclass(), api);
+        for (Class<?> parent : type.getInterfaces()) {
+            found |= implementsFrom(parent, api);
+        }
+        return found;
     }
 }

@@ -1,9 +1,8 @@
 package dev.muster.mca;
 
 import dev.muster.core.Component;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 
 /** The components that there are. */
 public interface Catalog {
@@ -15,6 +14,21 @@ public interface Catalog {
     /** Gets components ready that are about to be loaded, which is quicker together than one by one. */
     default void prepare(List<ComponentInfo> components) {}
 
-    /** Adds a third party's bundle, or warns that it cannot be used. */
-    void addPlugin(Path jar, Consumer<String> warn);
+    /** The third parties' jars, those that were left out too. */
+    default List<Plugin> plugins() {
+        return List.of();
+    }
+
+    /** Returns what is wrong with a plug-in, if the problem came from loading one or from its code. */
+    default Optional<PluginFault> blame(Throwable problem) {
+        return Optional.empty();
+    }
+
+    /** Takes the components of the faulty jar off the list, and returns the warning to give. */
+    default String leaveOut(PluginFault fault) {
+        throw fault.refusal();
+    }
+
+    /** Tells the user of this process. */
+    default void warn(String warning) {}
 }

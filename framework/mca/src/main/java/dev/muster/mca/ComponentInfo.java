@@ -54,6 +54,19 @@ public record ComponentInfo(
         return framework + "-" + name;
     }
 
+    boolean isPlugin() {
+        return location.startsWith(Plugin.LOCATION_PREFIX);
+    }
+
+    /** Its full name and its jar. */
+    String describe() {
+        return fullName() + " (" + jarAt(location) + ")";
+    }
+
+    static String jarAt(String location) {
+        return location.replace(Plugin.LOCATION_PREFIX, "").replace("%25", "%");
+    }
+
     /** What the names of its parameters start with. */
     String parameterPrefix() {
         return (framework + "_" + name + "_").replace('-', '_');

@@ -38,12 +38,22 @@ public record Selection(boolean excludes, List<String> names) {
         }
         List<ComponentInfo> named = new ArrayList<>();
         for (String name : names) {
-            if (!choices.contains(name)) {
+            if (choices.contains(name)) {
+                named.add(all.get(choices.indexOf(name)));
+                continue;
+            }
+            // It may be in a jar that could not be used.
+            StringBuilder leftOut = new StringBuilder();
+            for (Plugin plugin : catalog.plugins()) {
+                if (!plugin.problem().isEmpty()) {
+                    leftOut.append("\n  ").append(plugin.whyLeftOut());
+                }
+            }
+            if (!excludes || leftOut.isEmpty()) {
                 throw new Refusal(
-                        framework + " has no component '" + name + "' (from " + source + ")",
+                        framework + " has no component '" + name + "' (from " + source + ")" + leftOut,
                         Spelling.suggestion(name, choices) + "The choices are: " + String.join(", ", choices) + ".");
             }
-            named.add(all.get(choices.indexOf(name)));
         }
         all.removeIf(component -> names.contains(component.name()));
         return excludes ? all : named;

@@ -2,14 +2,19 @@ package dev.muster.mca;
 
 import dev.muster.core.Component;
 import dev.muster.core.Node;
+import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Picks components for a node: by what the user chose, then by priority, passing over those that decline. */
@@ -38,6 +43,111 @@ public final class Selector {
             wanted.addAll(possible(framework));
         }
         catalog.prepare(wanted);
+    }
+
+    /** On the head: loads each plug-in that the run might use, so that a broken one shows before anything starts. */
+    public void checkPlugins(List<Framework<?>> frameworks) {
+        if (catalog.plugins().isEmpty()) {
+            return;
+        }
+        for (Framework<?> framework : frameworks) {
+            retry(() -> {
+                for (ComponentInfo candidate : possible(framework)) {
+                    if (candidate.isPlugin()) {
+                        Optional<String> _ = declines(framework, candidate);
+                    }
+                }
+                return framework;
+            });
+        }
+    }
+
+    /** On a daemon: refuses unless it can load the plug-ins that the head would use, of the first choice or of all. */
+    public void requirePlugins(Framework<?> framework, boolean all) {
+        for (ComponentInfo candidate : possible(framework)) {
+            if (candidate.isPlugin()) {
+                load(framework, candidate);
+            }
+            if (!all) {
+                return;
+            }
+        }
+    }
+
+    /** Runs a step that picks and calls components, again without any plug-in that fails in it and was not asked for. */
+    public <R> R retry(Supplier<R> step) {
+        return retry(step, catalog::warn);
+    }
+
+    public <R> R retry(Supplier<R> step, Consumer<String> warn) {
+        while (true) {
+            try {
+                return step.get();
+            } catch (RuntimeException | Error e) {
+                warn.accept(leaveOutOrRefuse(e));
+            }
+        }
+    }
+
+    /** Calls each of {@link #all}, and goes on without a plug-in that fails and was not asked for. */
+    public <T extends Component> void openAll(Framework<T> framework, Consumer<Chosen<T>> open, Consumer<String> warn) {
+        Set<String> opened = new HashSet<>();
+        retry(
+                () -> {
+                    for (Chosen<T> chosen : all(framework)) {
+                        if (opened.add(chosen.name())) {
+                            open.accept(chosen);
+                        }
+                    }
+                    return opened;
+                },
+                warn);
+    }
+
+    /** For a framework whose component is opened too late to pick another: first tries one that nobody asked for. */
+    public <T extends Component> void tryOut(Framework<T> framework, Consumer<T> trial) {
+        if (catalog.plugins().isEmpty()) {
+            return;
+        }
+        retry(() -> {
+            for (ComponentInfo candidate : possible(framework)) {
+                if (!candidate.isPlugin() || !selection(framework).excludes()) {
+                    break;
+                }
+                if (declines(framework, candidate).isEmpty()) {
+                    trial.accept(load(framework, candidate));
+                    break;
+                }
+            }
+            return framework;
+        });
+    }
+
+    private String leaveOutOrRefuse(Throwable problem) {
+        PluginFault fault = catalog.blame(problem).orElse(null);
+        if (fault != null && isDispensable(fault.location())) {
+            return catalog.leaveOut(fault);
+        }
+        if (problem instanceof Error error) {
+            throw error;
+        }
+        throw (RuntimeException) problem;
+    }
+
+    /** Whether the jar has components, of which the user has named none. */
+    private boolean isDispensable(String location) {
+        boolean listed = false;
+        for (ComponentInfo component : catalog.components()) {
+            if (component.location().equals(location)) {
+                Selection given = Selection.parse(
+                        component.framework(), settings.text(Parameter.text(component.framework(), "", "")));
+                if (!given.excludes() && given.names().contains(component.name())) {
+                    return false;
+                }
+                listed = true;
+            }
+        }
+        return listed;
     }
 
     /** Returns the first that does not decline, or refuses with their reasons. */

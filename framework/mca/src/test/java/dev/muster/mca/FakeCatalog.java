@@ -4,14 +4,12 @@ import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Components that a test declares, with a record of which were loaded. */
@@ -66,10 +64,5 @@ final class FakeCatalog implements Catalog {
     public Component load(ComponentInfo component) {
         loaded.add(component.name());
         return makers.get(component).get();
-    }
-
-    @Override
-    public void addPlugin(Path jar, Consumer<String> warn) {
-        throw new UnsupportedOperationException();
     }
 }

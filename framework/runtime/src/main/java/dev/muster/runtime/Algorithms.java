@@ -31,6 +31,11 @@ final class Algorithms {
         this.node = node;
         this.selector = selector;
         this.router = router;
+        selector.tryOut(Frameworks.GRPCOMM, component -> {
+            Router alone = new Router(node);
+            alone.useRoutes(Wiring.alone(), List.of());
+            component.open(node, alone);
+        });
         List<String> names = selector.allowedNames(Frameworks.GRPCOMM);
         if (names.size() > 1 && AlgorithmRule.knows(names.getFirst())) {
             allowed = names;

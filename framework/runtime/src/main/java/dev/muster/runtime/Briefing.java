@@ -5,6 +5,7 @@ import dev.muster.core.PackedList;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.mca.Plugin;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Target;
 import java.nio.ByteBuffer;
@@ -38,7 +39,7 @@ public record Briefing(
                     "Install the same version at the same path on every host.");
         }
         return new Briefing(
-                new Installation(version, in.list(WireReader::text), in.list(WireReader::text)),
+                new Installation(version, in.list(WireReader::text), in.list(Plugin::read)),
                 in.bytes(),
                 Settings.read(in),
                 in.integer(),
@@ -52,7 +53,7 @@ public record Briefing(
         WireWriter out = new WireWriter()
                 .text(installation.version())
                 .list(installation.daemonCommand(), WireWriter::text)
-                .list(installation.pluginFolders(), WireWriter::text)
+                .list(installation.plugins(), (w, plugin) -> plugin.write(w))
                 .bytes(secret);
         settings.write(out);
         out.number(launcher).bytes(launcherContact);

@@ -5,6 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What every daemon does, the head too: it routes, takes part in collectives, and runs its share of the job. */
@@ -23,9 +24,17 @@ final class Daemon {
 
     /** Chooses a component on the head, and has every daemon use the same. */
     <T extends Component> T pin(Framework<T> framework, Settings settings) {
-        Selector.Chosen<T> chosen = selector.one(framework);
-        settings.set(framework.name(), chosen.name(), "the head");
-        return chosen.component();
+        return pin(framework, settings, component -> component);
+    }
+
+    /** The same, with the first component that can be opened. */
+    <T extends Component, R> R pin(Framework<T> framework, Settings settings, Function<T, R> open) {
+        return selector.retry(() -> {
+            Selector.Chosen<T> chosen = selector.one(framework);
+            R opened = open.apply(chosen.component());
+            settings.set(framework.name(), chosen.name(), "the head");
+            return opened;
+        });
     }
 
     /** Makes it ready for the launch message. */

@@ -54,6 +54,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
     private Runnable waveUp = () -> {};
     private Bytes secret = Bytes.EMPTY;
     private @Nullable Links links;
+    private @Nullable Plm plm;
     private @Nullable Routed routed;
     private boolean wired;
 
@@ -165,6 +166,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
     /** Picked after the oob, if the run needs one, since a routed component may decline because of it. */
     private Routed routed() {
         if (routed == null) {
+            head.selector().tryOut(Frameworks.ROUTED, component -> component.open(node, size()));
             routed = head.pin(Frameworks.ROUTED, settings);
         }
         return routed;
@@ -172,16 +174,17 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
 
     private Links links() {
         if (links == null) {
-            Plm plm = head.pin(Frameworks.PLM, settings);
             secret = node.random(Briefing.SECRET_BYTES);
-            links = new Links(
-                    node,
-                    router,
-                    head.pin(Frameworks.OOB, settings),
-                    secret,
-                    () -> plm,
-                    installation.daemonCommand(),
-                    this);
+            Links opened = head.pin(
+                    Frameworks.OOB,
+                    settings,
+                    oob -> new Links(
+                            node, router, oob, secret, () -> requireNonNull(plm), installation.daemonCommand(), this));
+            links = opened;
+            head.pin(Frameworks.PLM, settings, chosen -> {
+                plm = chosen;
+                return opened.starter();
+            });
         }
         return links;
     }

@@ -77,7 +77,8 @@ public final class Head {
         daemon = new Daemon(node, selector);
         fleet = new Fleet(daemon, settings, installation, terminal, events);
         daemon.serve().pin(settings);
-        errmgr = selector.one(Frameworks.ERRMGR).component().open(node, events);
+        errmgr =
+                selector.retry(() -> selector.one(Frameworks.ERRMGR).component().open(node, events));
     }
 
     public void start(NameService nameService) {

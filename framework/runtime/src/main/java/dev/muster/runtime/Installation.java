@@ -1,5 +1,6 @@
 package dev.muster.runtime;
 
+import dev.muster.mca.Plugin;
 import java.util.List;
 
 /**
@@ -7,4 +8,4 @@ import java.util.List;
  *
  * @param daemonCommand starts a daemon, given its index as a further argument
  */
-public record Installation(String version, List<String> daemonCommand, List<String> pluginFolders) {}
+public record Installation(String version, List<String> daemonCommand, List<Plugin> plugins) {}

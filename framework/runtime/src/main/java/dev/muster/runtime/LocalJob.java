@@ -73,7 +73,7 @@ final class LocalJob implements LocalRanks.Listener {
             return;
         }
         try {
-            pmi.open(selector.all(Frameworks.PMI));
+            selector.openAll(Frameworks.PMI, pmi::open, this::warn);
             RankVariables variables = new RankVariables(node, spec, ranks.size());
             List<Ranges> cpus = bind();
             List<RankSpec> specs = new ArrayList<>();
@@ -90,7 +90,7 @@ final class LocalJob implements LocalRanks.Listener {
                         spec.inputOf(rank),
                         cpus.get(specs.size())));
             }
-            processes = selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this);
+            processes = selector.retry(() -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this), this::warn);
         } catch (Refusal e) {
             fail(Failure.of(e, spec.namespace().hostOf(ranks.keySet().iterator().next())));
         }

@@ -34,12 +34,8 @@ final class Mapping {
     /** Calls back once the hosts of the plans that {@code needsDaemons} picks all have one. */
     void start(PlacementRequest request, NameService nameService, Predicate<Plan> needsDaemons, Consumer<Plan> done) {
         guarded.accept(() -> {
-            Selector.InTurn<Ras> allocators = head.selector().inTurn(Frameworks.RAS);
-            Selector.InTurn<Rmaps> mappers = head.selector().inTurn(Frameworks.RMAPS);
-            Planner planner = new Planner(head.node(), allocators, mappers, request, nameService);
-            allocators.announceLast();
-            mappers.announceLast();
-            fleet.cover(
+            Planner planner = head.selector().retry(() -> planner(request, nameService));
+fleet.cover(
                     planner.hostsToAsk(),
                     () -> guarded.accept(() -> {
                         Plan plan = planner.plan(fleet::machineOf);
@@ -50,7 +46,13 @@ final class Mapping {
         });
     }
 
-    /** Returns the CPUs of the ranks of each host that has a daemon, or refuses for all hosts that cannot bind theirs. */
+    private Planner planner(PlacementRequest request, NameService nameService) {
+Selector.InTurn<Ras> allocators = head.selector().inTurn(Frameworks.RAS);
+Selector.InTurn<Rmaps> mappers = head.selector().inTurn(Frameworks.RMAPS);
+Planner planner = new Planner(head.node(), allocators, mappers, request, nameService);
+allocators.announceLast(); mappers.announceLast(); return planner; }
+
+/** Returns the CPUs of the ranks of each host that has a daemon, or refuses for all hosts that cannot bind theirs. */
     Map<Integer, List<Ranges>> bind(Plan plan) {
         Map<Integer, List<Ranges>> cpus = new HashMap<>();
         Summary refusals = new Summary();

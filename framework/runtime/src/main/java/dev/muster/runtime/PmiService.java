@@ -61,13 +61,9 @@ final class PmiService {
         });
     }
 
-    void open(List<Selector.Chosen<Pmi>> protocols) {
-        for (Selector.Chosen<Pmi> protocol : protocols) {
-            sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
-        }
-    }
+    void open(Selector.Chosen<Pmi> protocol) { sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name()))); }
 
-    void prepare(int rank, Environment environment) {
+void prepare(int rank, Environment environment) {
         for (PmiSession session : sessions.values()) {
             session.prepare(rank, environment);
         }

@@ -14,6 +14,7 @@ import dev.muster.itests.support.Muster;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Framework;
+import dev.muster.mca.PluginTrust;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.routed.Routed;
@@ -174,7 +175,8 @@ public class IsolatedBundlesTest {
         assertThat(selector("routed", "").one(Frameworks.ROUTED).name()).isEqualTo("tree");
 
         List<String> warnings = new ArrayList<>();
-        catalog.addPlugin(Path.of(context.getProperty(PLUGIN)), warnings::add);
+        Path jar = Path.of(context.getProperty(PLUGIN));
+        catalog.addPlugins(List.of(jar), new PluginTrust(jar), warnings::add);
 
         Routed routed = selector("routed", "").one(Frameworks.ROUTED).component();
         assertThat(warnings).isEmpty();
