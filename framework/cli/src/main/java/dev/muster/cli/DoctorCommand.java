@@ -46,8 +46,13 @@ final class DoctorCommand {
         Configuration configuration = Configuration.load(session, lines);
         RealNode node = session.openNode(0, configuration.settings());
         Selector selector = configuration.selector(node);
-        Planner planner = selector.retry(() -> new Planner(node, selector.inTurn(Frameworks.RAS), selector.inTurn(Frameworks.RMAPS), PlacementOptions.request(lines), new ThisMachine(node)));
-Map<String, List<Finding>> findings = new LinkedHashMap<>();
+        Planner planner = selector.retry(() -> new Planner(
+                node,
+                selector.inTurn(Frameworks.RAS),
+                selector.inTurn(Frameworks.RMAPS),
+                PlacementOptions.request(lines),
+                new ThisMachine(node)));
+        Map<String, List<Finding>> findings = new LinkedHashMap<>();
         new Doctor(node, selector, JobOptions.conditions(lines), ThisProcess.directory(), found -> {
                     findings.putAll(found);
                     node.loop().stop();

@@ -90,6 +90,10 @@ public final class Selector {
     }
 
     /** Calls each of {@link #all}, and goes on without a plug-in that fails and was not asked for. */
+    public <T extends Component> void openAll(Framework<T> framework, Consumer<Chosen<T>> open) {
+        openAll(framework, open, catalog::warn);
+    }
+
     public <T extends Component> void openAll(Framework<T> framework, Consumer<Chosen<T>> open, Consumer<String> warn) {
         Set<String> opened = new HashSet<>();
         retry(

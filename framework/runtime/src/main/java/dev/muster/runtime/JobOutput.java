@@ -2,7 +2,6 @@ package dev.muster.runtime;
 
 import dev.muster.core.Namespace;
 import dev.muster.core.Node;
-import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
@@ -26,9 +25,7 @@ final class JobOutput {
         String job = request.conditions().job();
         OutputRequest wanted =
                 new OutputRequest(job, namespace, request.tagged(), request.timestamped(), request.filePrefix());
-        for (Selector.Chosen<Iof> iof : selector.all(Frameworks.IOF)) {
-            sinks.add(iof.component().open(node, wanted, listener));
-        }
+        selector.openAll(Frameworks.IOF, iof -> sinks.add(iof.component().open(node, wanted, listener)));
         events = new JobEvents(sinks);
         events.started(job, namespace);
     }

@@ -90,7 +90,9 @@ final class LocalJob implements LocalRanks.Listener {
                         spec.inputOf(rank),
                         cpus.get(specs.size())));
             }
-            processes = selector.retry(() -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this), this::warn);
+            processes = selector.retry(
+                    () -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this),
+                    this::warn);
         } catch (Refusal e) {
             fail(Failure.of(e, spec.namespace().hostOf(ranks.keySet().iterator().next())));
         }

@@ -35,7 +35,7 @@ final class Mapping {
     void start(PlacementRequest request, NameService nameService, Predicate<Plan> needsDaemons, Consumer<Plan> done) {
         guarded.accept(() -> {
             Planner planner = head.selector().retry(() -> planner(request, nameService));
-fleet.cover(
+            fleet.cover(
                     planner.hostsToAsk(),
                     () -> guarded.accept(() -> {
                         Plan plan = planner.plan(fleet::machineOf);
@@ -47,12 +47,15 @@ fleet.cover(
     }
 
     private Planner planner(PlacementRequest request, NameService nameService) {
-Selector.InTurn<Ras> allocators = head.selector().inTurn(Frameworks.RAS);
-Selector.InTurn<Rmaps> mappers = head.selector().inTurn(Frameworks.RMAPS);
-Planner planner = new Planner(head.node(), allocators, mappers, request, nameService);
-allocators.announceLast(); mappers.announceLast(); return planner; }
+        Selector.InTurn<Ras> allocators = head.selector().inTurn(Frameworks.RAS);
+        Selector.InTurn<Rmaps> mappers = head.selector().inTurn(Frameworks.RMAPS);
+        Planner planner = new Planner(head.node(), allocators, mappers, request, nameService);
+        allocators.announceLast();
+        mappers.announceLast();
+        return planner;
+    }
 
-/** Returns the CPUs of the ranks of each host that has a daemon, or refuses for all hosts that cannot bind theirs. */
+    /** Returns the CPUs of the ranks of each host that has a daemon, or refuses for all hosts that cannot bind theirs. */
     Map<Integer, List<Ranges>> bind(Plan plan) {
         Map<Integer, List<Ranges>> cpus = new HashMap<>();
         Summary refusals = new Summary();

@@ -61,9 +61,11 @@ final class PmiService {
         });
     }
 
-    void open(Selector.Chosen<Pmi> protocol) { sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name()))); }
+    void open(Selector.Chosen<Pmi> protocol) {
+        sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
+    }
 
-void prepare(int rank, Environment environment) {
+    void prepare(int rank, Environment environment) {
         for (PmiSession session : sessions.values()) {
             session.prepare(rank, environment);
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import aQute.bnd.osgi.Builder;
+import aQute.bnd.osgi.FileResource;
 import aQute.bnd.osgi.Jar;
 import dev.muster.itests.support.Muster;
 import dev.muster.posix.ScratchFolders;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.tools.ToolProvider;
@@ -26,6 +28,7 @@ public final class PluginBuilder {
     private final String symbolicName;
     private final List<String> sources = new ArrayList<>();
     private final List<Path> classPath = new ArrayList<>();
+    private final List<Path> embedded = new ArrayList<>();
     private final Properties instructions = new Properties();
 
     public PluginBuilder(String symbolicName) {
@@ -46,6 +49,12 @@ public final class PluginBuilder {
         return this;
     }
 
+    /** Compiles against a jar, and puts it into the bundle as a private library. */
+    public PluginBuilder embed(Path jar) {
+        embedded.add(jar);
+        return against(jar);
+    }
+
     /** Adds a line of a bnd file, such as {@code Export-Package}. */
     public PluginBuilder instruction(String name, String value) {
         instructions.setProperty(name, value);
@@ -63,6 +72,13 @@ public final class PluginBuilder {
                 bnd.addClasspath(jar.toFile());
             }
             Jar bundle = bnd.getJar();
+            StringJoiner inside = new StringJoiner(",").add(".");
+            for (Path library : embedded) {
+                String name = "lib/" + library.getFileName();
+                bundle.putResource(name, new FileResource(library));
+                inside.add(name);
+            }
+            bnd.setProperty("Bundle-ClassPath", inside.toString());
             bundle.setManifest(bnd.calcManifest());
             assertThat(bnd.getErrors()).as("bnd's errors").isEmpty();
             Path jar = Files.createDirectories(folder).resolve(symbolicName + ".jar");

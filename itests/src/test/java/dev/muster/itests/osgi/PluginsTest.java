@@ -127,6 +127,12 @@ class PluginsTest {
     void aCorruptJarGivesOneWarningAndTheJobRuns() throws IOException {
         Path jar = Files.write(folder.resolve("cut.jar"), Arrays.copyOf(Files.readAllBytes(modest), 200));
         assertWarned(job(withPlugins(folder, modest.getParent())), 2, jar + " is left out");
+        assertRefused(
+                job(withPlugins(folder), "--mca", "rmaps", "modest"),
+                "no component 'modest'",
+                "  the plug-in " + jar,
+                "cannot be read as a jar");
+        assertWarned(job(withPlugins(folder), "--mca", "rmaps", "^modest"), SLOTS, jar + " is left out");
     }
 
     @Test
@@ -167,9 +173,11 @@ class PluginsTest {
                 .buildInto(folder.resolve("libraries"));
         SamplePlugins.needy("org.example.library.Tool").against(library).buildInto(folder);
 
+        assertWarned(job(withPlugins(folder)), SLOTS, "needs the package org.example.library,");
         assertRefused(
-                job(withPlugins(folder)),
+                job(withPlugins(folder), "--mca", "errmgr", "needy"),
                 "cannot load errmgr-needy",
+                "org.example.needy.jar",
                 "needs the package org.example.library,",
                 "--mca errmgr ^needy");
         assertThat(job(withPlugins(folder), "--mca", "errmgr", "^needy")).isEqualTo(ranks(SLOTS));
