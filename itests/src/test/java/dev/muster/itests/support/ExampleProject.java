@@ -10,7 +10,10 @@ import java.nio.file.Path;
 
 /** The installation's example, {@code rmaps racks}, built as its author would: by Maven, outside the reactor. */
 public final class ExampleProject {
-    private static final Path WORK = Muster.ROOT.resolve("itests/target/example");
+    /** Tests run in several JVMs at once. */
+    private static final Path WORK = Muster.ROOT.resolve(
+            "itests/target/example-" + ProcessHandle.current().pid());
+
     private static Path jar;
 
     private ExampleProject() {}
