@@ -1,4 +1,5 @@
-# What every installation has: enough to run a job on one machine. One bundle's symbolic name per line.
+# What every installation has: enough to run a job on one machine. A line is a bundle's symbolic name,
+# or "include FEATURE".
 org.apache.felix.framework
 org.apache.commons.cli
 com.google.gson

@@ -1,4 +1,3 @@
 # Jobs on other hosts, reached by ssh.
-dev.muster.oob-stdio
-dev.muster.oob-tcp
+include network
 dev.muster.plm-ssh

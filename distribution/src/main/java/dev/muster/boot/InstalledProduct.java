@@ -2,6 +2,7 @@ package dev.muster.boot;
 
 import dev.muster.cli.Product;
 import dev.muster.core.Refusal;
+import dev.muster.dist.Distribution;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.ComponentInfo;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.felix.framework.Felix;
 import org.apache.felix.framework.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +20,14 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 
 /** An installation on disk, whose bundles run in Felix. */
-final class InstalledProduct implements Product {
+public final class InstalledProduct implements Product {
     private static final String OSGI_PACKAGES =
             "org.osgi.framework;version=1.10,org.osgi.framework.wiring;version=1.2,org.osgi.framework.hooks.resolver;version=1.0";
 
     private final Path home;
     private @Nullable BundleIndex index;
 
-    InstalledProduct(Path home) {
+    public InstalledProduct(Path home) {
         this.home = home;
     }
 
@@ -71,6 +73,11 @@ final class InstalledProduct implements Product {
             throw new Refusal(
                     "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");
         }
+    }
+
+    @Override
+    public Path buildDistribution(Path siteFile, Path folder, boolean jlink, Consumer<String> warn) {
+        return Distribution.build(this, siteFile, folder, jlink, warn);
     }
 
     private Map<String, String> configuration(Path storage, boolean forPlugins) {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,15 +15,22 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** An installation's {@code lib} folder: the jars, the index of their manifests, and the class path. */
 final class Library {
-    private static final String FELIX = "org.apache.felix.framework";
+    static final String FELIX = "org.apache.felix.framework";
+    static final String BOOT_JAR = "dev.muster.boot.jar";
+
+    /** What the symbolic names of Muster's own bundles start with. */
+    static final String OWN = "dev.muster.";
+
     private static final List<String> INDEXED_HEADERS = List.of(
             "Bundle-ManifestVersion",
             "Bundle-SymbolicName",
@@ -60,14 +68,14 @@ final class Library {
     }
 
     void addBootJar(Path jar) throws IOException {
-        copy(jar, "dev.muster.boot.jar");
+        copy(jar, BOOT_JAR);
     }
 
     void addBundle(Path jar) throws IOException {
         Attributes headers = headers(jar);
         String name = symbolicName(headers);
         copy(jar, name + ".jar");
-        if (name.startsWith("dev.muster.")) {
+        if (name.startsWith(OWN)) {
             Map<String, String> indexed = new TreeMap<>();
             for (String header : INDEXED_HEADERS) {
                 if (headers.getValue(header) != null) {
@@ -85,20 +93,40 @@ final class Library {
         }
     }
 
+    List<Path> jars() {
+        return classPath.stream().map(home.resolve("lib")::resolve).toList();
+    }
+
+    String libraryPackages() {
+        return String.join(",", libraryPackages);
+    }
+
     void finish() throws IOException {
         imported.retainAll(ModuleLayer.boot().modules().stream()
                 .flatMap(module -> module.getPackages().stream())
                 .collect(Collectors.toSet()));
         index.getMainAttributes().putValue(BundleIndex.JDK_PACKAGES, String.join(",", imported));
-        index.getMainAttributes().putValue(BundleIndex.LIBRARY_PACKAGES, String.join(",", libraryPackages));
+        index.getMainAttributes().putValue(BundleIndex.LIBRARY_PACKAGES, libraryPackages());
         try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
             index.write(out);
         }
         Files.write(home.resolve(IndexedBundle.FILE), bundles);
         Path cache = Files.createDirectory(home.resolve("lib/cache"));
-        JoinedJar.write(
-                classPath.stream().map(home.resolve("lib")::resolve).toList(),
-                cache.resolve(Long.toHexString(build.getValue()) + ".jar"));
+        Path joined = cache.resolve(Long.toHexString(build.getValue()) + ".jar");
+        JoinedJar.write(jars(), joined);
+        // A jar with any other time has been replaced. Whole seconds, which is what tar keeps.
+        FileTime made = FileTime.from(Files.getLastModifiedTime(joined).to(TimeUnit.SECONDS), TimeUnit.SECONDS);
+        Files.setLastModifiedTime(joined, made);
+        for (Path jar : jars()) {
+            Files.setLastModifiedTime(jar, made);
+        }
+        // With these, make-cache tells jars that were only copied from ones that have changed.
+        Files.writeString(
+                cache.resolve("sums"),
+                Tool.run(
+                                home.resolve("lib"),
+                                Stream.concat(Stream.of("sha256sum"), classPath.stream())
+                                        .toList()) + "\n");
         // The launcher script reads this: what names the start-up cache, and then the jars.
         Files.write(
                 home.resolve("lib/classpath"),

@@ -24,11 +24,12 @@ public final class Cli {
               ps      Show your running jobs
               kill    End a job
               sim     Simulate a launch on many nodes, or jobs under faults
+              dist    Build a site's own distribution
 
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
-    private static final List<String> COMMANDS = List.of("run", "map", "info", "doctor", "ps", "kill", "sim");
+    private static final List<String> COMMANDS = List.of("run", "map", "info", "doctor", "ps", "kill", "sim", "dist");
 
     /** Ends a command that was only asked a question. */
     static final class Answered extends RuntimeException {
@@ -81,6 +82,7 @@ public final class Cli {
             case "ps" -> PsCommand.run(session, rest);
             case "kill" -> KillCommand.run(session, rest);
             case "sim" -> SimCommand.run(session, rest);
+            case "dist" -> DistCommand.run(session, rest);
             case "daemon" -> DaemonCommand.run(session.prepared(), rest);
             case "help" ->
                 rest.isEmpty() ? print(USAGE) : dispatch(session, List.of(rest.getFirst(), Bytes.utf8("--help")));

@@ -1,5 +1,7 @@
 package dev.muster.cli;
 
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Resolver;
@@ -8,8 +10,12 @@ import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.ProgramSpec;
+import dev.muster.runtime.placement.Planner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -33,8 +39,40 @@ record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks)
         }
         List<Setting> all = SettingSources.gather(session.product().home(), session.environment(), tuneFiles, typed);
         Catalog catalog = session.startCatalog(session.pluginFolders());
-        Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL).resolve(all);
+        Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL)
+                .resolve(all, SettingSources.locked(session.product().home()));
         return new Configuration(catalog, resolved.own(), resolved.forRanks());
+    }
+
+    /** Returns the job, unless one of its options or variables would get round a locked parameter. */
+    JobRequest request(JobLine line, Environment callers) {
+        JobRequest request = JobOptions.request(line, callers, forRanks);
+        Optional<Setting> lock = settings.lock(Planner.OVERSUBSCRIBE.name());
+        Optional<Boolean> asked = request.placement().oversubscribe();
+        if (lock.isPresent() && asked.isPresent() && !asked.get().equals(settings.get(Planner.OVERSUBSCRIBE))) {
+            throw lock.get()
+                    .overriddenBy(
+                            asked.get()
+                                    ? "turned on (by OVERSUBSCRIBE on the command line)"
+                                    : "turned off (by NOOVERSUBSCRIBE on the command line)");
+        }
+        for (Setting setting : forRanks) {
+            if (setting.isLocked()) {
+                refuseAnotherValue(setting, request.environment());
+                for (ProgramSpec program : request.programs()) {
+                    refuseAnotherValue(setting, program.variables());
+                }
+            }
+        }
+        return request;
+    }
+
+    private static void refuseAnotherValue(Setting lock, Environment variables) {
+        String variable = "OMPI_MCA_" + lock.name();
+        Bytes value = variables.bytes(variable);
+        if (value != null && !value.toString().equals(lock.text())) {
+            throw lock.overriddenBy("'" + value + "' (from " + variable + ")");
+        }
     }
 
     Selector selector(Node node) {

@@ -59,7 +59,10 @@ final class InfoCommand {
             sections.add(new Section(framework, entries));
         }
         Settings settings = configuration.settings();
-        return Cli.print(Syntax.has(lines, "json") ? InfoJson.of(sections, settings) : text(sections, settings));
+        return Cli.print(
+                Syntax.has(lines, "json")
+                        ? InfoJson.of(sections, settings)
+                        : text(sections, settings) + (words.isEmpty() ? forRanks(configuration) : ""));
     }
 
     private static Framework<?> framework(String name) {
@@ -112,6 +115,14 @@ final class InfoCommand {
             }
         }
         return text.toString();
+    }
+
+    private static String forRanks(Configuration configuration) {
+        StringBuilder text = new StringBuilder();
+        for (Setting setting : configuration.forRanks()) {
+            text.append("  %s = %s  (%s)\n".formatted(setting.name(), setting.text(), setting.source()));
+        }
+        return text.isEmpty() ? "" : "\nfor the ranks' MPI library\n" + text;
     }
 
     private static void describe(StringBuilder text, String indent, List<Parameter<?>> parameters, Settings settings) {

@@ -41,6 +41,7 @@ final class InfoJson {
             one.addProperty("name", parameter.name());
             one.addProperty("value", settings.text(parameter));
             one.addProperty("source", settings.source(parameter.name()));
+            one.addProperty("locked", settings.lock(parameter.name()).isPresent());
             one.addProperty("default", parameter.defaultText());
             one.addProperty("accepts", parameter.accepts());
             one.addProperty("help", parameter.help());

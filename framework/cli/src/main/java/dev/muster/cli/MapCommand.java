@@ -24,8 +24,8 @@ final class MapCommand {
         JobLine line = JobLine.parse("map", List.of(Syntax.JSON), arguments);
         line.syntax().answerQuestions(session, line.lines(), USAGE);
         Configuration configuration = Configuration.load(session, line.lines());
-        PlacementRequest request = JobOptions.request(line, session.environment(), configuration.forRanks())
-                .placement();
+        PlacementRequest request =
+                configuration.request(line, session.environment()).placement();
         RealNode node = session.openNode(0, configuration.settings());
         UserTerminal terminal = new RealTerminal(node);
         List<Supplier<Preview.Result>> outcome = new ArrayList<>();

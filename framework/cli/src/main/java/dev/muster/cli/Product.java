@@ -2,6 +2,7 @@ package dev.muster.cli;
 
 import dev.muster.mca.BundleCatalog;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /** The installation that is running, as the boot code presents it. */
 public interface Product {
@@ -19,4 +20,11 @@ public interface Product {
      * @param forPlugins whether third-party bundles will be added
      */
     BundleCatalog start(Path storage, boolean forPlugins);
+
+    /**
+     * Builds a site's distribution from this one's parts, and returns its archive.
+     *
+     * @param jlink whether to add a Java runtime, even if the site file does not ask for one
+     */
+    Path buildDistribution(Path siteFile, Path folder, boolean jlink, Consumer<String> warn);
 }

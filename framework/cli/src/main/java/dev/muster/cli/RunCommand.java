@@ -26,7 +26,7 @@ final class RunCommand {
 
         line.requirePrograms();
         Configuration configuration = Configuration.load(session, line.lines());
-        JobRequest request = JobOptions.request(line, session.environment(), configuration.forRanks());
+        JobRequest request = configuration.request(line, session.environment());
         RealNode node = session.openNode(0, configuration.settings());
         int[] status = {0};
         Head head = new Head(

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -78,6 +79,17 @@ public final class Resolver {
 
     /** Takes the settings weakest first, and refuses the first of those in force that is wrong. */
     public Resolved resolve(List<Setting> settings) {
+        return resolve(settings, List.of());
+    }
+
+    /** Also refuses any setting that would give a locked parameter another value. */
+    public Resolved resolve(List<Setting> settings, List<Setting> locked) {
+        Map<String, Setting> locks = new LinkedHashMap<>();
+        for (Setting lock : locked) {
+            locks.put(
+                    canonical(lock.name()),
+                    new Setting(lock.name(), lock.text(), Setting.LOCKED + lock.source(), true));
+        }
         Map<String, Setting> strongest = new LinkedHashMap<>();
         for (Setting setting : settings) {
             if (!SettingSources.isName(setting.name())) {
@@ -85,9 +97,14 @@ public final class Resolver {
                         "'" + setting.name() + "' (from " + setting.source() + ") is no parameter's name",
                         "Give a name and then a value: --mca NAME VALUE.");
             }
-            String name = setting.name().toLowerCase(Locale.ROOT).replace('-', '_');
-            strongest.put(OPEN_MPI_NAMES.getOrDefault(name, name), setting);
+            String name = canonical(setting.name());
+            Setting lock = locks.get(name);
+            if (lock != null && !meanTheSame(name, lock, setting)) {
+                throw lock.overriddenBy("'" + setting.text() + "' (from " + setting.source() + ")");
+            }
+            strongest.put(name, setting);
         }
+        strongest.putAll(locks);
         Resolved resolved = new Resolved(new Settings(), new ArrayList<>());
         strongest.forEach((name, setting) -> {
             if (MPI_FRAMEWORKS.contains(name.split("_", 2)[0])) {
@@ -100,6 +117,28 @@ public final class Resolver {
             }
         });
         return resolved;
+    }
+
+    /** Returns the one spelling of a parameter's name. */
+    public static String canonical(String typed) {
+        String name = typed.toLowerCase(Locale.ROOT).replace('-', '_');
+        return OPEN_MPI_NAMES.getOrDefault(name, name);
+    }
+
+    private boolean meanTheSame(String name, Setting lock, Setting other) {
+        for (Framework<?> framework : frameworks) {
+            if (framework.name().equals(name)) {
+                return Selection.parse(name, lock.text()).equals(Selection.parse(name, other.text()));
+            }
+        }
+        for (Parameter<?> parameter :
+                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
+            if (parameter.name().equals(name) && !lock.text().equals(other.text())) {
+                return Objects.equals(
+                        parameter.parse(lock.text(), lock.source()), parameter.parse(other.text(), other.source()));
+            }
+        }
+        return lock.text().equals(other.text());
     }
 
     private boolean isOwnAndValid(String name, Setting setting) {

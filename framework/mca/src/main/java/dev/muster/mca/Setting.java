@@ -1,5 +1,7 @@
 package dev.muster.mca;
 
+import dev.muster.core.Refusal;
+
 /**
  * A value that somebody gave to a name.
  *
@@ -8,4 +10,18 @@ package dev.muster.mca;
  */
 public record Setting(String name, String text, String source, boolean fromFile) {
     public static final String COMMAND_LINE = "the command line";
+
+    /** What the source of a locked setting starts with. */
+    static final String LOCKED = "locked by the site: ";
+
+    public boolean isLocked() {
+        return source.startsWith(LOCKED);
+    }
+
+    /** Refuses an attempt to give this locked setting another value. */
+    public Refusal overriddenBy(String attempt) {
+        return new Refusal(
+                "this site has locked " + name + " at '" + text + "', so it cannot be " + attempt,
+                "Take that out, or ask whoever keeps " + source.replace(LOCKED, "") + ".");
+    }
 }

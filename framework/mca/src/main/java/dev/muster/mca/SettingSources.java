@@ -9,6 +9,12 @@ import java.util.List;
 
 /** Gathers settings from everywhere that a user or a site can put them. */
 public final class SettingSources {
+    public static final String SITE_DEFAULTS = "etc/mca-params.conf";
+    public static final String SITE_LOCKS = "etc/locked-params.conf";
+
+    /** In the installation's own files this stands for its folder, so that it can be moved. */
+    public static final String HOME = "${MUSTER_HOME}";
+
     private static final String VARIABLE_PREFIX = "MUSTER_MCA_";
     private static final String FILE_NAME = "mca-params.conf";
 
@@ -17,8 +23,8 @@ public final class SettingSources {
     /** Returns all settings, the weakest first. */
     public static List<Setting> gather(
             Path installation, Environment environment, List<String> tuneFiles, List<Setting> commandLine) {
-        List<Setting> settings = new ArrayList<>();
-        List<File> standing = new ArrayList<>(List.of(new File(installation + "/etc", FILE_NAME)));
+        List<Setting> settings = ofSite(installation, SITE_DEFAULTS);
+        List<File> standing = new ArrayList<>();
         environment
                 .text("XDG_CONFIG_HOME")
                 .or(() -> environment.text("HOME").map(home -> home + "/.config"))
@@ -41,15 +47,44 @@ public final class SettingSources {
         return settings;
     }
 
+    /** Returns the settings that users may not override. */
+    public static List<Setting> locked(Path installation) {
+        return ofSite(installation, SITE_LOCKS);
+    }
+
+    /** Reads {@code name = value}. */
+    public static Setting parse(TextFile.Line line) {
+        int equals = line.text().indexOf('=');
+        String name = line.text().substring(0, Math.max(equals, 0)).strip();
+        if (!isName(name)) {
+            throw line.refusal("cannot make sense of '" + line.text() + "'", "Write it as: name = value");
+        }
+        return new Setting(name, value(line.text().substring(equals + 1)), line.place(), true);
+    }
+
+    /** Returns a line that {@link #parse} reads as this setting, which it has read before. */
+    public static String line(Setting setting) {
+        String text = setting.text();
+        String quote = value(" " + text).equals(text) ? "" : text.contains("\"") ? "'" : "\"";
+        return setting.name() + " = " + quote + text + quote;
+    }
+
+    private static List<Setting> ofSite(Path installation, String name) {
+        List<Setting> settings = new ArrayList<>();
+        String file = installation + "/" + name;
+        if (new File(file).exists()) {
+            for (Setting setting : read(file)) {
+                String text = setting.text().replace(HOME, installation.toString());
+                settings.add(new Setting(setting.name(), text, setting.source(), true));
+            }
+        }
+        return settings;
+    }
+
     private static List<Setting> read(String file) {
         List<Setting> settings = new ArrayList<>();
         for (TextFile.Line line : TextFile.read("parameter file", file)) {
-            int equals = line.text().indexOf('=');
-            String name = line.text().substring(0, Math.max(equals, 0)).strip();
-            if (!isName(name)) {
-                throw line.refusal("cannot make sense of '" + line.text() + "'", "Write it as: name = value");
-            }
-            settings.add(new Setting(name, value(line.text().substring(equals + 1)), line.place(), true));
+            settings.add(parse(line));
         }
         return settings;
     }

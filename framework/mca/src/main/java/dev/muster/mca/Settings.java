@@ -5,6 +5,7 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** The values of Muster's own parameters in one run. The head resolves them, and sends them to the daemons. */
 public final class Settings {
@@ -40,5 +41,10 @@ public final class Settings {
     public String source(String name) {
         Setting setting = given.get(name);
         return setting == null ? "default" : setting.source();
+    }
+
+    public Optional<Setting> lock(String name) {
+        Setting setting = given.get(name);
+        return setting != null && setting.isLocked() ? Optional.of(setting) : Optional.empty();
     }
 }

@@ -70,7 +70,7 @@ public final class Head {
             on(JobState.Event.OUTPUT_STUCK);
             outputClosed.run();
         });
-        OutputChoice.narrow(settings, request.filePrefix().isPresent());
+        OutputChoice.narrow(settings, request.filePrefix().isPresent(), selector.allowedNames(Frameworks.IOF));
         selector.prepare(
                 List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR),
                 List.of(Frameworks.PMI, Frameworks.IOF));

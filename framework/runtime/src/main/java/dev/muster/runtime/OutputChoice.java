@@ -3,8 +3,11 @@ package dev.muster.runtime;
 import dev.muster.core.Refusal;
 import dev.muster.iof.Iof;
 import dev.muster.mca.Selection;
+import dev.muster.mca.Setting;
 import dev.muster.mca.Settings;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Narrows the iof setting to the components that are asked for, so that no other is loaded. */
@@ -16,7 +19,7 @@ final class OutputChoice {
     private OutputChoice() {}
 
     /** Unless the user lists components, this only leaves built-in ones out, so a third party's is still used. */
-    static void narrow(Settings settings, boolean toFiles) {
+    static void narrow(Settings settings, boolean toFiles, List<String> allowed) {
         Selection given = Selection.parse(Iof.FRAMEWORK, settings.get(Frameworks.IOF.selection()));
         String source = settings.source(Iof.FRAMEWORK);
         Set<String> names = new LinkedHashSet<>(given.names());
@@ -26,13 +29,25 @@ final class OutputChoice {
                         "--output-filename needs iof files, which is left out (from " + source + ")",
                         "Drop the option, or take files off the list after ^.");
             }
-            names.add(JSON);
-            names.add(toFiles ? CONSOLE : FILES);
+            if (toFiles && !allowed.contains(FILES)) {
+                throw new Refusal(
+                        "--output-filename needs iof files, which this installation does not have", "Drop the option.");
+            }
+            // A site's distribution may lack either.
+            for (String unwanted : List.of(JSON, toFiles ? CONSOLE : FILES)) {
+                if (allowed.contains(unwanted)) {
+                    names.add(unwanted);
+                }
+            }
         } else if (names.contains(CONSOLE) && names.contains(JSON)) {
             throw new Refusal(
                     "iof console and json (from " + source + ") would both write to standard output",
                     "Choose one of them. For plain text beside JSON, add --output-filename PREFIX.");
         } else if (toFiles) {
+            Optional<Setting> lock = settings.lock(Iof.FRAMEWORK);
+            if (lock.isPresent() && !names.contains(FILES)) {
+                throw lock.get().overriddenBy("given files too (by --output-filename)");
+            }
             names.add(FILES);
         } else if (names.contains(FILES)) {
             throw new Refusal(

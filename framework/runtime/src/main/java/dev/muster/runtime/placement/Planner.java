@@ -20,7 +20,7 @@ import java.util.function.Function;
 
 /** Takes a job from its options to the host of each rank, through one ras and one rmaps component. */
 public final class Planner {
-    private static final Parameter<Boolean> OVERSUBSCRIBE =
+    public static final Parameter<Boolean> OVERSUBSCRIBE =
             Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
 
     private final PlacementRequest request;

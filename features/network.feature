@@ -1,0 +1,3 @@
+# How daemons reach each other.
+dev.muster.oob-stdio
+dev.muster.oob-tcp
