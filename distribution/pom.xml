@@ -80,6 +80,7 @@
               <arguments>
                 <argument>-cp</argument>
                 <classpath/>
+                <argument>--sun-misc-unsafe-memory-access=allow</argument>
                 <argument>dev.muster.dist.Assembler</argument>
                 <argument>${project.version}</argument>
                 <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
