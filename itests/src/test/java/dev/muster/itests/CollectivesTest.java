@@ -1,5 +1,7 @@
 package dev.muster.itests;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.itests.support.Alone;
@@ -11,7 +13,6 @@ import dev.muster.itests.support.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,18 +30,13 @@ class CollectivesTest {
     @TempDir
     Path folder;
 
-    /** The libraries alternate, so each grpcomm and each routed also meets both. */
-    static List<Arguments> pairs() {
-        List<Arguments> pairs = new ArrayList<>();
-        for (String grpcomm : GRPCOMMS) {
-            for (String routed : List.of("tree", "binomial", "direct")) {
-                pairs.add(Arguments.of(grpcomm, routed, pairs.size() % 2 == 0 ? Mpi.OMPI5 : Mpi.MPICH4));
-            }
-        }
-        return pairs;
+    static Stream<Arguments> pairs() {
+        return GRPCOMMS.stream()
+                .flatMap(grpcomm ->
+                        Stream.of("tree", "binomial", "direct").map(routed -> Arguments.of(grpcomm, routed)));
     }
 
-    static List<String> grpcomms() {
+static List<String> grpcomms() {
         return GRPCOMMS;
     }
 
@@ -73,15 +69,16 @@ class CollectivesTest {
 
     @ParameterizedTest
     @MethodSource("pairs")
-    void everyPairRunsAnMpiJob(String grpcomm, String routed, Mpi mpi) {
-        check(
-                HOSTS + "--mca grpcomm " + grpcomm + " --mca routed " + routed,
-                mpi,
-                "grpcomm " + grpcomm,
-                "routed " + routed);
+    void everyPairRunsOpenMpiAndMpich(String grpcomm, String routed) {
+        String options = HOSTS + "--mca grpcomm " + grpcomm + " --mca routed " + routed;
+        try (Run openMpi = start(options, Mpi.OMPI5);
+                Run mpich = start(options, Mpi.MPICH4)) {
+            assertPassesUsing(openMpi, "grpcomm " + grpcomm, "routed " + routed);
+            assertPassesUsing(mpich, "grpcomm " + grpcomm, "routed " + routed);
+        }
     }
 
-    @ParameterizedTest
+@ParameterizedTest
     @MethodSource("grpcomms")
     void overStdioTheyFollowTheLaunchTree(String grpcomm) {
         check(
