@@ -1,7 +1,5 @@
 package dev.muster.itests;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.itests.support.Alone;
@@ -14,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,7 +35,7 @@ class CollectivesTest {
                         Stream.of("tree", "binomial", "direct").map(routed -> Arguments.of(grpcomm, routed)));
     }
 
-static List<String> grpcomms() {
+    static List<String> grpcomms() {
         return GRPCOMMS;
     }
 
@@ -78,7 +77,7 @@ static List<String> grpcomms() {
         }
     }
 
-@ParameterizedTest
+    @ParameterizedTest
     @MethodSource("grpcomms")
     void overStdioTheyFollowTheLaunchTree(String grpcomm) {
         check(
