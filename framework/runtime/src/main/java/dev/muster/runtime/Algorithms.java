@@ -7,8 +7,11 @@ import dev.muster.core.Node;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
 import dev.muster.grpcomm.Grpcomm;
+import dev.muster.grpcomm.shared.AlgorithmRule;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
+import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +36,7 @@ final class Algorithms {
         this.router = router;
         selector.tryOut(Frameworks.GRPCOMM, component -> {
             Router alone = new Router(node);
-            alone.useRoutes(Wiring.alone(), List.of());
+            alone.useRoutes(Wiring.alone(), Directory.NONE);
             component.open(node, alone);
         });
         List<String> names = selector.allowedNames(Frameworks.GRPCOMM);

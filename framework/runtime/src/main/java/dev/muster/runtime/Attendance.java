@@ -8,6 +8,7 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

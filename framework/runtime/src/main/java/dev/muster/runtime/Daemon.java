@@ -5,6 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
+import dev.muster.routed.shared.Router;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 

@@ -9,6 +9,7 @@ import dev.muster.mca.Settings;
 import dev.muster.odls.Conditions;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
+import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -17,6 +17,7 @@ import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.pmi.Pmi;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

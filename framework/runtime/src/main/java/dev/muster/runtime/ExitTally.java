@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import dev.muster.core.Loop;
 import dev.muster.core.WireWriter;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 
 /** Tells the head how many of a node's ranks have exited, in few messages. */

@@ -5,6 +5,7 @@ import dev.muster.core.Loop;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -13,6 +13,8 @@ import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.Routed;
+import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -99,7 +101,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         if (links == null) {
             // A daemon that is alone needs no component to tell it its tree, unless the user asks which is in use.
             boolean asked = node.log(Routed.FRAMEWORK).isInfoEnabled();
-            router.useRoutes(asked ? routed().open(node, 1) : Wiring.alone(), List.of());
+            router.useRoutes(asked ? routed().open(node, 1) : Wiring.alone(), Directory.NONE);
             return;
         }
         Wiring wiring = new Wiring(new ArrayList<>());

@@ -3,6 +3,7 @@ package dev.muster.runtime;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.WireWriter;
+import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
 import dev.muster.oob.Lane;
+import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -5,6 +5,7 @@ import dev.muster.core.Namespace;
 import dev.muster.errmgr.Failure;
 import dev.muster.iof.JobEvent;
 import dev.muster.iof.Sink;
+import dev.muster.routed.shared.Router;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

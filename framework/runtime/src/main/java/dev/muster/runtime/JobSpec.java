@@ -12,6 +12,7 @@ import dev.muster.errmgr.Failure;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.rmaps.CpuSlots;
+import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.Plan;
 import java.util.HashMap;

@@ -13,6 +13,7 @@ import dev.muster.oob.Transport;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.plm.Target;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -17,6 +17,7 @@ import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.oob.Lane;
 import dev.muster.rmaps.Topology;
+import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Drawing;
 import java.time.Duration;

@@ -4,6 +4,7 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.iof.Output;
 import dev.muster.oob.Lane;
+import dev.muster.routed.shared.Router;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

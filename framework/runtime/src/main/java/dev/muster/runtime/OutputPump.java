@@ -6,6 +6,7 @@ import dev.muster.core.Loop;
 import dev.muster.core.WireWriter;
 import dev.muster.odls.RankStreams;
 import dev.muster.oob.Lane;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

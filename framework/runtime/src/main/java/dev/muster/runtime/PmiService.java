@@ -20,6 +20,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.rmaps.Topology;
+import dev.muster.routed.shared.Router;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,6 +1,7 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Loop;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

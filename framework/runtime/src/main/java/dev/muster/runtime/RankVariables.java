@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.routed.shared.Router;
 import java.util.Set;
 
 /** Works out the variables of one node's ranks. */

@@ -9,6 +9,7 @@ import dev.muster.mca.Selector;
 import dev.muster.plm.Target;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.Routed;
+import dev.muster.routed.shared.Router;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

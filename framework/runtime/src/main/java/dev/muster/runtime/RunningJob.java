@@ -5,6 +5,7 @@ import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
 import dev.muster.odls.RankSignal;
 import dev.muster.oob.Lane;
+import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;

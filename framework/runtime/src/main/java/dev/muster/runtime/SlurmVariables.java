@@ -3,6 +3,7 @@ package dev.muster.runtime;
 import dev.muster.core.Environment;
 import dev.muster.core.HostList;
 import dev.muster.core.Node;
+import dev.muster.routed.shared.Router;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

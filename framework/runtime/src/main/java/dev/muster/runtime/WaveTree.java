@@ -4,6 +4,7 @@ import dev.muster.core.Node;
 import dev.muster.plm.Target;
 import dev.muster.routed.Routed;
 import dev.muster.routed.Routes;
+import dev.muster.routed.shared.Router;
 import java.util.ArrayList;
 import java.util.List;
 

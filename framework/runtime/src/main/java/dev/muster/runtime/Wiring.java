@@ -8,13 +8,15 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.routed.Routed;
 import dev.muster.routed.Routes;
+import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /** What turns daemons that are up into one tree: an entry for each, by index. */
-record Wiring(List<Entry> daemons) {
+record Wiring(List<Entry> daemons) implements Directory {
     /** The rack is empty where the hostfile names none. */
     record Entry(Bytes contact, int launcher, String rack) {}
 
@@ -44,7 +46,7 @@ record Wiring(List<Entry> daemons) {
     /** Takes up the routes on this daemon, and hands the wiring on to its children. */
     void install(Node node, Routed routed, Router router, Links links) {
         Routes routes = router.reachesAnyPeer() ? routed.open(node, daemons.size()) : launchTree();
-        router.useRoutes(routes, daemons);
+        router.useRoutes(routes, this);
         links.wiredUp();
         Bytes message = PackedList.write(
                         new WireWriter(),
@@ -80,5 +82,20 @@ record Wiring(List<Entry> daemons) {
                         .toArray();
             }
         };
+    }
+
+    @Override
+    public int size() {
+        return daemons.size();
+    }
+
+    @Override
+    public Bytes contact(int member) {
+        return daemons.get(member).contact;
+    }
+
+    @Override
+    public String rack(int member) {
+        return daemons.get(member).rack;
     }
 }

@@ -7,6 +7,8 @@ import dev.muster.core.ProcessName;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
 import dev.muster.routed.Routes;
+import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.Router;
 import dev.muster.testkit.TestNetwork;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
@@ -40,7 +42,7 @@ class FanOutTest implements FanOut.Roster {
         for (int daemon = 0; daemon < SIZE; daemon++) {
             Router router = new Router(new TestNode(daemon, loop));
             router.useTransport(new Wires(daemon));
-            router.useRoutes(tree, List.of());
+            router.useRoutes(tree, Directory.NONE);
             FanOut.obey(router, "count", _ -> Bytes.utf8(router.self() + " acted " + ++timesActed[router.self()]));
             routers.add(router);
         }

@@ -9,6 +9,7 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.odls.Conditions;
+import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.testkit.TestConduit;
 import dev.muster.testkit.VirtualLoop;

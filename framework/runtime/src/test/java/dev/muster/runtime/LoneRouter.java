@@ -1,8 +1,9 @@
 package dev.muster.runtime;
 
+import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.Router;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
-import java.util.List;
 
 /** A head's router with no other daemon, so that all it sends comes back to it. */
 final class LoneRouter {
@@ -10,7 +11,7 @@ final class LoneRouter {
 
     static Router on(VirtualLoop loop) {
         Router router = new Router(new TestNode(Router.HEAD, loop));
-        router.useRoutes(Wiring.alone(), List.of());
+        router.useRoutes(Wiring.alone(), Directory.NONE);
         return router;
     }
 }

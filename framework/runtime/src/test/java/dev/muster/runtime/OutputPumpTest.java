@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
 import dev.muster.odls.RankStreams;
+import dev.muster.routed.shared.Router;
 import dev.muster.testkit.TestConduit;
 import dev.muster.testkit.VirtualLoop;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.routed.shared.Router;
 import dev.muster.testkit.VirtualLoop;
 import java.time.Duration;
 import java.util.ArrayList;

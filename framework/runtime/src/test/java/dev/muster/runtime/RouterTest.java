@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.oob.Lane;
+import dev.muster.routed.shared.Router;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
 import java.util.ArrayList;

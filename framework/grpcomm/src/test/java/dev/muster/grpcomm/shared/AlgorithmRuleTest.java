@@ -1,4 +1,4 @@
-package dev.muster.runtime;
+package dev.muster.grpcomm.shared;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

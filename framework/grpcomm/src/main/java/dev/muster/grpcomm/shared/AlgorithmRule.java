@@ -1,9 +1,9 @@
-package dev.muster.runtime;
+package dev.muster.grpcomm.shared;
 
 import java.util.Set;
 
 /** Picks a built-in algorithm from what every participant knows alike. docs/collectives.md has the measurements. */
-final class AlgorithmRule {
+public final class AlgorithmRule {
     private static final Set<String> BUILT_IN = Set.of("tree", "recdub", "bruck", "ring", "hier");
 
     /** From here, the root's sending all data to each child usually costs more than new connections do. */
@@ -11,11 +11,11 @@ final class AlgorithmRule {
 
     private AlgorithmRule() {}
 
-    static boolean knows(String component) {
+    public static boolean knows(String component) {
         return BUILT_IN.contains(component);
     }
 
-    static String best(int members, boolean reachesAnyPeer, boolean barrier) {
+    public static String best(int members, boolean reachesAnyPeer, boolean barrier) {
         // The tree uses links that are open already, and over oob-stdio the others would all crowd onto those links.
         if (barrier || !reachesAnyPeer || members < DIRECT_FROM) {
             return "tree";

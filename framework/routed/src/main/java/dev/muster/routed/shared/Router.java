@@ -1,10 +1,9 @@
-package dev.muster.runtime;
+package dev.muster.routed.shared;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
-import dev.muster.core.ProcessName;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
@@ -20,9 +19,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Passes tagged messages from daemon to daemon. One whose tag has no receiver yet waits for it. */
-final class Router implements Messenger {
-    static final int HEAD = 0;
+/** Passes tagged messages from member to member: daemons, or Java ranks. One whose tag has no receiver yet waits for it. */
+public final class Router implements Messenger {
+    public static final int HEAD = 0;
 
     private static final int EVERYONE_BELOW = Integer.MAX_VALUE;
 
@@ -42,36 +41,36 @@ final class Router implements Messenger {
     private Consumer<String> unheard = tag -> {};
     private @Nullable Transport transport;
     private @Nullable Routes routes;
-    private List<Wiring.Entry> directory = List.of();
+    private Directory directory = Directory.NONE;
 
-    Router(Node node) {
+    public Router(Node node) {
         this.node = node;
     }
 
     /** A daemon that is alone needs none. */
-    void useTransport(Transport transport) {
+    public void useTransport(Transport transport) {
         this.transport = transport;
     }
 
     /** Until this is called, only {@link #sendToNeighbour} works. */
-    void useRoutes(Routes routes, List<Wiring.Entry> directory) {
+    public void useRoutes(Routes routes, Directory directory) {
         this.routes = routes;
         this.directory = directory;
     }
 
     /** Starts afresh with a peer, which is now another process. */
-    void meetAgain(int peer) {
+    public void meetAgain(int peer) {
         links.remove(peer);
         introduce(peer);
     }
 
     /** Tells the handler of each tag that has messages and no receiver, now and from now on. */
-    void whenUnheard(Consumer<String> handler) {
+    public void whenUnheard(Consumer<String> handler) {
         unheard = handler;
         List.copyOf(early.keySet()).forEach(handler);
     }
 
-    boolean isParent(int daemon) {
+    public boolean isParent(int daemon) {
         return routes != null && self() != HEAD && routes.parent(self()) == daemon;
     }
 
@@ -92,7 +91,7 @@ final class Router implements Messenger {
 
     @Override
     public String rackOf(int member) {
-        return directory.isEmpty() ? "" : directory.get(member).rack();
+        return member < directory.size() ? directory.rack(member) : "";
     }
 
     @Override
@@ -127,11 +126,11 @@ final class Router implements Messenger {
         }
     }
 
-    void tellHead(String tag, WireWriter message) {
+    public void tellHead(String tag, WireWriter message) {
         send(HEAD, tag, Lane.CONTROL, message.toBytes());
     }
 
-    void sendToNeighbour(int neighbour, String tag, Bytes message) {
+    public void sendToNeighbour(int neighbour, String tag, Bytes message) {
         if (neighbour == self()) {
             deliverLater(tag, message);
         } else {
@@ -145,7 +144,7 @@ final class Router implements Messenger {
         deliverLater(tag, message);
     }
 
-    void received(int peer, Bytes frame) {
+    public void received(int peer, Bytes frame) {
         WireReader link = new WireReader(frame);
         boolean bulk = link.flag();
         long number = link.number();
@@ -190,16 +189,15 @@ final class Router implements Messenger {
                 .number(link(peer).sent[bulk ? 1 : 0]++)
                 .rest(envelope)
                 .toBytes();
-        requireNonNull(transport).send(ProcessName.daemon(peer), lane, frame);
+        requireNonNull(transport).send(directory.name(peer), lane, frame);
     }
 
     /** The transport hears only of the peers that this daemon speaks to. */
     private void introduce(int peer) {
         Link link = link(peer);
-        if (!link.introduced && !directory.isEmpty()) {
+        if (!link.introduced && peer < directory.size()) {
             link.introduced = true;
-            requireNonNull(transport)
-                    .learn(ProcessName.daemon(peer), directory.get(peer).contact());
+            requireNonNull(transport).learn(directory.name(peer), directory.contact(peer));
         }
     }
 
