@@ -1,5 +1,7 @@
 package dev.muster.boot;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.cli.Product;
 import dev.muster.core.Refusal;
 import dev.muster.dist.Distribution;
@@ -14,7 +16,6 @@ import java.util.function.Consumer;
 import org.apache.felix.framework.Felix;
 import org.apache.felix.framework.util.Util;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
@@ -61,14 +62,18 @@ public final class InstalledProduct implements Product {
                 felix.init();
             }
             BundleContext context = felix.getBundleContext();
-            List<Bundle> base = new ArrayList<>();
+
             for (IndexedBundle bundle : bundles.values()) {
                 components.addAll(bundle.components());
-                if (bundle.components().isEmpty()) {
-                    base.add(context.installBundle(bundle.jar()));
+                // A third party's bundle may import from any of them.
+                if (forPlugins && bundle.components().isEmpty()) {
+                    context.installBundle(bundle.jar());
                 }
             }
-            return new BundleCatalog(context, components, base);
+            return new BundleCatalog(
+                    context,
+                    components,
+                    jar -> List.of(requireNonNull(bundles.get(jar)).needs().split(" ", -1)));
         } catch (BundleException e) {
             throw new Refusal(
                     "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");

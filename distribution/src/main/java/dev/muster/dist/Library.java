@@ -2,7 +2,6 @@ package dev.muster.dist;
 
 import dev.muster.boot.BundleIndex;
 import dev.muster.boot.IndexedBundle;
-import dev.muster.mca.ComponentInfo;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -43,7 +42,7 @@ final class Library {
     private final Path home;
     private final Manifest index = new Manifest();
     private final List<String> classPath = new ArrayList<>();
-    private final List<String> bundles = new ArrayList<>();
+    private final BundleList bundles = new BundleList();
     private final CRC32 build = new CRC32();
     private final List<String> libraryPackages = new ArrayList<>();
     private final Set<String> imported = new TreeSet<>();
@@ -82,10 +81,7 @@ final class Library {
                     indexed.put(header, forOneClassPath(headers.getValue(header)));
                 }
             }
-            bundles.add(IndexedBundle.line(
-                    name + ".jar",
-                    ComponentInfo.declaredIn(indexed.getOrDefault("Provide-Capability", ""), ""),
-                    indexed));
+            bundles.add(name + ".jar", indexed);
             String imports = Objects.requireNonNullElse(headers.getValue("Import-Package"), "");
             imported.addAll(List.of(imports.split("[,;]", -1)));
         } else if (!name.equals(FELIX)) {
@@ -110,7 +106,7 @@ final class Library {
         try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
             index.write(out);
         }
-        Files.write(home.resolve(IndexedBundle.FILE), bundles);
+        Files.write(home.resolve(IndexedBundle.FILE), bundles.lines());
         Path cache = Files.createDirectory(home.resolve("lib/cache"));
         Path joined = cache.resolve(Long.toHexString(build.getValue()) + ".jar");
         JoinedJar.write(jars(), joined);

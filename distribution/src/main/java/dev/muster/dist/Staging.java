@@ -101,7 +101,8 @@ final class Staging implements AutoCloseable {
 
     private synchronized void abandon() {
         // What the main thread would say from here on is only a consequence.
-System.err.close(); Tool.endRunning();
+        System.err.close();
+        Tool.endRunning();
         // Renamed first, since the main thread may still be writing.
         File doomed = new File(scratch + ".gone");
         ScratchFolders.remove(scratch.toFile().renameTo(doomed) ? doomed : scratch.toFile());

@@ -45,9 +45,9 @@ class DistTest {
         Muster.local().in(folder).run("dist", "ours.site", "-o", "ours").success();
         Muster site = unpack("ours");
 
-        String job = "muster run -n 4 %s sh -c 'echo $PMI_RANK $(hostname); exec %s' | sort";
         assertThat(head.at(site.home())
-                        .shell(job.formatted(Mpi.QUICK, Mpi.OMPI4.check()))
+                        .shell("muster run -n 4 %s sh -c 'echo $PMI_RANK $(hostname); exec %s' | sort"
+                                .formatted(Mpi.QUICK, Mpi.OMPI4.check()))
                         .successLines())
                 .containsExactly("0 node1", "1 node3", "2 node2", "3 node3", "ok size=4 nodes=3");
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -29,11 +30,12 @@ public final class BundleCatalog implements Catalog {
     private @Nullable Plugins plugins;
     private final Map<String, Component> loaded = new HashMap<>();
 
-    private final List<Bundle> unresolvedBase;
+    private final Function<String, List<String>> needs;
+    private final Map<String, Bundle> installed = new HashMap<>();
 
-    /** The base bundles are resolved together with the first components, which is quicker than apart. */
-    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn, List<Bundle> base) {
-        this.unresolvedBase = new ArrayList<>(base);
+    /** For the location of a built-in component, {@code needs} gives those of the bundles that it imports from. */
+    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn, Function<String, List<String>> needs) {
+        this.needs = needs;
         this.context = context;
         this.components = new ArrayList<>(builtIn);
     }
@@ -98,11 +100,11 @@ public final class BundleCatalog implements Catalog {
 
     @Override
     public void prepare(List<ComponentInfo> wanted) {
-        List<Bundle> bundles = new ArrayList<>(unresolvedBase);
+        List<Bundle> bundles = new ArrayList<>();
         try {
             for (ComponentInfo component : wanted) {
                 if (!component.isPlugin()) {
-                    bundles.add(context.installBundle(component.location()));
+                    bundles.add(installBuiltIn(component.location()));
                 }
             }
         } catch (BundleException e) {
@@ -112,23 +114,29 @@ public final class BundleCatalog implements Catalog {
         context.getBundle(Constants.SYSTEM_BUNDLE_ID)
                 .adapt(FrameworkWiring.class)
                 .resolveBundles(bundles);
-        for (Bundle bundle : unresolvedBase) {
-            if (bundle.getState() == Bundle.INSTALLED) {
-                throw new Refusal(
-                        "the installation's bundle " + bundle.getSymbolicName() + " does not resolve",
-                        "Unpack or build it again.");
-            }
+    }
+
+    private Bundle installBuiltIn(String location) throws BundleException {
+        for (String needed : needs.apply(location)) {
+            installOnce(needed);
         }
-        unresolvedBase.clear();
+        return installOnce(location);
+    }
+
+    private Bundle installOnce(String location) throws BundleException {
+        Bundle bundle = installed.get(location);
+        if (bundle == null) {
+            bundle = context.installBundle(location);
+            installed.put(location, bundle);
+        }
+        return bundle;
     }
 
     @Override
     public Component load(ComponentInfo component) {
         Component instance = loaded.get(component.fullName());
         if (instance == null) {
-            if (!unresolvedBase.isEmpty()) {
-                prepare(List.of(component));
-            }
+
             PluginFault known = unloadable.get(component.fullName());
             if (known != null) {
                 throw known.refusal();
@@ -137,7 +145,7 @@ public final class BundleCatalog implements Catalog {
             try {
                 bundle = component.isPlugin()
                         ? Objects.requireNonNull(plugins).install(component.location())
-                        : context.installBundle(component.location());
+                        : installBuiltIn(component.location());
             } catch (BundleException e) {
                 throw cannotLoad(component, e);
             }
