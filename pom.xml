@@ -11,6 +11,7 @@
     <module>framework/cli</module>
     <module>framework/core</module>
     <module>framework/errmgr</module>
+    <module>framework/ess</module>
     <module>framework/grpcomm</module>
     <module>framework/iof</module>
     <module>framework/mca</module>
@@ -26,6 +27,7 @@
     <module>framework/sim</module>
     <module>framework/testkit</module>
     <module>components/errmgr-abort</module>
+    <module>components/ess-singleton</module>
     <module>components/grpcomm-bruck</module>
     <module>components/grpcomm-hier</module>
     <module>components/grpcomm-recdub</module>

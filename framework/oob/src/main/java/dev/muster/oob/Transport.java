@@ -18,6 +18,11 @@ public interface Transport {
         return Optional.empty();
     }
 
+    /** The contact of a process that was told to listen on this port of a host, if this transport has ports. */
+    default Optional<Bytes> contactAt(String host, int port) {
+        return Optional.empty();
+    }
+
     /** Whether any peer can be reached by its contact. If not, messages follow the tree in which daemons were started. */
     boolean reachesAnyPeer();
 

@@ -42,7 +42,12 @@ final class TcpTransport implements Transport {
     @Override
     public Optional<Bytes> contactAt(String host) {
         int port = context.node().get(TcpOob.STATIC_PORT);
-        return port == 0 ? Optional.empty() : Optional.of(Contact.named(host, port));
+        return port == 0 ? Optional.empty() : contactAt(host, port);
+    }
+
+    @Override
+    public Optional<Bytes> contactAt(String host, int port) {
+        return Optional.of(Contact.named(host, port));
     }
 
     @Override

@@ -1,0 +1,5 @@
+/** A JVM that no launcher started. */
+@NullMarked
+package dev.muster.ess.singleton;
+
+import org.jspecify.annotations.NullMarked;
