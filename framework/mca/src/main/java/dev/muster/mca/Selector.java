@@ -32,6 +32,10 @@ public final class Selector {
         this.node = node;
     }
 
+    public Settings settings() {
+        return settings;
+    }
+
     /** Gets ready the first choice of some frameworks, and every choice of others. */
     public void prepare(List<Framework<?>> firstOf, List<Framework<?>> allOf) {
         List<ComponentInfo> wanted = new ArrayList<>();

@@ -38,6 +38,15 @@ public final class Settings {
         return setting == null ? parameter.defaultText() : setting.text();
     }
 
+    /** Returns the values that were given, by name. */
+    public Map<String, String> texts() {
+        Map<String, String> texts = new LinkedHashMap<>();
+        for (Setting setting : given.values()) {
+            texts.put(setting.name(), setting.text());
+        }
+        return texts;
+    }
+
     public String source(String name) {
         Setting setting = given.get(name);
         return setting == null ? "default" : setting.source();

@@ -6,6 +6,7 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -21,8 +22,24 @@ public interface PmiHost {
 
     Scratch scratch();
 
+    /** A secret of the job's ranks, the same on every node. It commands no daemon, and belongs in no variable. */
+    Bytes jobKey();
+
+    /** The run's parameters that were given a value, by name, and the components that the head has chosen. */
+    Map<String, String> settings();
+
     /** The rank has begun to use the protocol. To exit before it has {@link #finalized} is then a failure. */
-    void initialized(int rank);
+    default void initialized(int rank) {
+        initialized(
+                rank, "MPI_Abort", "MPI_Finalize", "Have every rank call MPI_Finalize, or MPI_Abort, before it exits.");
+    }
+
+    /**
+     * The same for a protocol that does not serve MPI, with the words by which its failures are reported.
+     *
+     * @param remedy for a rank that exits without the final call
+     */
+    void initialized(int rank, String abortCall, String finalCall, String remedy);
 
     /**
      * The rank is done with the protocol. Its {@code PMI_FD} socket goes back to the daemon, since the rank may be a

@@ -98,7 +98,7 @@ final class Attendance {
                     departedRank,
                     Refusal.EXIT_STATUS,
                     "exited without joining the fence that other ranks wait in\n"
-                            + "If any rank of a job calls MPI_Init, or a PMI fence, every rank must.",
+                            + "If any rank of a job calls MPI_Init, Muster.join or a PMI fence, every rank must.",
                     ""));
         }
     }

@@ -30,6 +30,7 @@ public final class Head {
     private static final int CTRL_C = 130;
     private static final int BROKEN_PIPE = 141;
     private static final int NAMESPACE_SECRET_BYTES = 12;
+    private static final int JOB_KEY_BYTES = 32;
 
     private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
     private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
@@ -175,7 +176,8 @@ public final class Head {
         Namespace namespace = new Namespace(name, hosts, plan.map(), plan.programSizes(), plan.universeSize());
         JobSpec.checkInputRank(request, namespace);
         output = new JobOutput(node, daemon.selector(), request, namespace, events);
-        JobSpec spec = JobSpec.of(request, plan, namespace, daemons, output.wantsRankEvents());
+        JobSpec spec =
+                JobSpec.of(request, plan, namespace, node.random(JOB_KEY_BYTES), daemons, output.wantsRankEvents());
         new OutputCollector(daemon.router(), output, spec.outputWindow());
         output.events().follow(daemon.router(), namespace);
         fleet.wire();

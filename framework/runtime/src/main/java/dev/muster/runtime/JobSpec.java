@@ -22,12 +22,14 @@ import java.util.Map;
 /**
  * The launch message: the same for every daemon, each of which works out its own share.
  *
+ * @param key the secret of the ranks, which is not that of the daemons
  * @param daemons the daemon of each of the namespace's nodes, packed as if those were its ranks
  * @param members those daemons, as a set
  * @param outputWindow how many bytes of output each daemon may have under way
  */
 record JobSpec(
         Namespace namespace,
+        Bytes key,
         TaskMap daemons,
         Ranges members,
         List<ProgramSpec> programs,
@@ -55,10 +57,12 @@ record JobSpec(
         }
     }
 
-    static JobSpec of(JobRequest request, Plan plan, Namespace namespace, int[] daemonOfNode, boolean rankEvents) {
+    static JobSpec of(
+            JobRequest request, Plan plan, Namespace namespace, Bytes key, int[] daemonOfNode, boolean rankEvents) {
         int inputRank = request.inputRank();
         return new JobSpec(
                 namespace,
+                key,
                 TaskMap.of(daemonOfNode),
                 Ranges.of(daemonOfNode),
                 request.programs(),
@@ -78,6 +82,7 @@ record JobSpec(
     static JobSpec read(WireReader in) {
         return new JobSpec(
                 Namespace.read(in),
+                in.bytes(),
                 TaskMap.read(in),
                 Ranges.read(in),
                 in.list(ProgramSpec::read),
@@ -103,7 +108,7 @@ record JobSpec(
     Bytes encode() {
         WireWriter out = new WireWriter();
         namespace.write(out);
-        daemons.write(out);
+        daemons.write(out.bytes(key));
         members.write(out);
         out.list(programs, (w, program) -> program.write(w));
         environment.write(out);

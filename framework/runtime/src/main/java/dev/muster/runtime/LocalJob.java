@@ -211,8 +211,7 @@ final class LocalJob implements LocalRanks.Listener {
                                     Failure.Kind.RANK_DESERTED,
                                     local.rank,
                                     Refusal.EXIT_STATUS,
-                                    "exited without calling MPI_Finalize, which leaves the other ranks waiting\n"
-                                            + "Have every rank call MPI_Finalize, or MPI_Abort, before it exits.",
+                                    local.unfinished,
                                     "pid " + local.pid)
                             : spec.failure(
                                     Failure.Kind.RANK_FAILED,

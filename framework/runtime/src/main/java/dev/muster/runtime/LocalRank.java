@@ -12,6 +12,10 @@ final class LocalRank {
     /** Whether it is between the start and the end of a PMI conversation. */
     boolean initialized;
 
+    /** How the library of its last conversation names the call that aborts. */
+    String abortCall = "MPI_Abort";
+    /** What to say if it exits in that conversation. */
+    String unfinished = "";
     /** Whether it has ever begun one. */
     boolean connected;
 

@@ -15,6 +15,7 @@ import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
 import dev.muster.grpcomm.Group;
 import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
 import dev.muster.oob.Lane;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
@@ -34,6 +35,7 @@ final class PmiService {
     private final Router router;
     private final Algorithms algorithms;
     private final JobSpec spec;
+    private final Settings settings;
     private final int position;
     private final Map<Integer, LocalRank> ranks;
     private final Consumer<Failure> fail;
@@ -49,6 +51,7 @@ final class PmiService {
         this.router = daemon.router();
         this.algorithms = algorithms;
         this.spec = spec;
+        this.settings = daemon.selector().settings();
         this.position = spec.nodeOf(router.self());
         this.ranks = ranks;
         this.fail = fail;
@@ -147,8 +150,21 @@ final class PmiService {
         }
 
         @Override
-        public void initialized(int rank) {
+        public Bytes jobKey() {
+            return spec.key();
+        }
+
+        @Override
+        public Map<String, String> settings() {
+            return settings.texts();
+        }
+
+        @Override
+        public void initialized(int rank, String abortCall, String finalCall, String remedy) {
             LocalRank local = requireNonNull(ranks.get(rank));
+            local.abortCall = abortCall;
+            local.unfinished =
+                    "exited without calling " + finalCall + ", which leaves the other ranks waiting\n" + remedy;
             local.initialized = true;
             local.connected = true;
         }
@@ -211,7 +227,8 @@ final class PmiService {
 
         @Override
         public void abort(int rank, int status, String message) {
-            String what = "called MPI_Abort with code " + status + (message.isEmpty() ? "" : ": " + message);
+            String what = "called " + requireNonNull(ranks.get(rank)).abortCall + " with code " + status
+                    + (message.isEmpty() ? "" : ": " + message);
             // A code such as 256 must not read as success.
             int exitStatus = status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF;
             fail.accept(spec.failure(

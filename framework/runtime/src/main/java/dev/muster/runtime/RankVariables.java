@@ -43,7 +43,10 @@ final class RankVariables {
     private static boolean belongsToEnclosingJob(String name) {
         return name.startsWith("PMI_")
                 || (name.startsWith("PMIX_") && !name.startsWith("PMIX_MCA_"))
-                || name.startsWith("OMPI_COMM_WORLD_");
+                || name.startsWith("OMPI_COMM_WORLD_")
+                || name.equals("MUSTER_JAVA_SOCKET")
+                || name.equals("MUSTER_ESS_RANK")
+                || name.equals("ALPS_APP_PE");
     }
 
     Environment of(int rank, int localRank) {

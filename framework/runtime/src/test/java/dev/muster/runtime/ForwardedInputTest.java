@@ -114,6 +114,7 @@ class ForwardedInputTest {
     private static JobSpec jobThatAllRanksRead() {
         return new JobSpec(
                 new Namespace("job", List.of("head"), TaskMap.of(0, 0), List.of(2), 2),
+                Bytes.EMPTY,
                 TaskMap.of(Router.HEAD),
                 Ranges.of(Router.HEAD),
                 List.of(),

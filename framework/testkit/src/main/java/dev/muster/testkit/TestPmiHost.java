@@ -38,6 +38,7 @@ public final class TestPmiHost implements PmiHost {
     private final TestScratch scratch;
     private final List<String> events = new ArrayList<>();
     private final Map<Ranges, Deque<Fence>> fences = new HashMap<>();
+    private final Map<String, String> settings = new HashMap<>();
     private @Nullable PmiSession session;
     private boolean oversubscribed;
 
@@ -112,7 +113,18 @@ public final class TestPmiHost implements PmiHost {
     }
 
     @Override
-    public void initialized(int rank) {
+    public Bytes jobKey() {
+        return Bytes.utf8("the key of " + namespace.name());
+    }
+
+    /** The test may add to them. */
+    @Override
+    public Map<String, String> settings() {
+        return settings;
+    }
+
+    @Override
+    public void initialized(int rank, String abortCall, String finalCall, String remedy) {
         events.add("initialized " + rank);
     }
 
