@@ -9,6 +9,7 @@
 
   <modules>
     <module>framework/cli</module>
+    <module>framework/client</module>
     <module>framework/core</module>
     <module>framework/errmgr</module>
     <module>framework/ess</module>
@@ -102,6 +103,7 @@
         <plugin><artifactId>maven-clean-plugin</artifactId><version>3.5.0</version></plugin>
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
         <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.4</version></plugin>
+        <plugin><artifactId>maven-shade-plugin</artifactId><version>3.6.2</version></plugin>
         <plugin><groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId><version>3.6.4</version></plugin>
       </plugins>
     </pluginManagement>

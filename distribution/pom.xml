@@ -42,6 +42,7 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-tree</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>org.apache.felix</groupId><artifactId>org.apache.felix.framework</artifactId></dependency>
     <!-- For the author's kit alone. -->
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-client</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><scope>provided</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>provided</scope></dependency>
@@ -95,7 +96,7 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <configuration><java><includes><include>src/**/*.java</include><include>examples/*/src/**/*.java</include></includes></java></configuration>
+        <configuration><java><includes><include>src/**/*.java</include><include>examples/*/src/**/*.java</include><include>examples/java/*.java</include></includes></java></configuration>
       </plugin>
     </plugins>
   </build>

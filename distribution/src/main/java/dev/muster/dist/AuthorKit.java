@@ -16,9 +16,11 @@ import java.util.stream.Stream;
 
 /**
  * Makes what a component's author needs, which an installation holds in {@code share/muster}: the API as a Maven
- * repository with sources, its Javadoc, and the examples.
+ * repository with sources, its Javadoc, and the examples. The library for Java ranks goes with them.
  */
 public final class AuthorKit {
+    private static final String CLIENT_JAR = "muster-client.jar";
+
     private final String version;
     private final Path root;
     private final Path kit;
@@ -44,13 +46,52 @@ public final class AuthorKit {
             Path java = module.resolve("src/main/java");
             Path sourcesJar = module.resolve("target/sources.jar");
             run("jar", List.of("-c", "-M", "-f", sourcesJar.toString(), "-C", java.toString(), "."));
-            publish(module.resolve("pom.xml"), artifact, ".pom");
-            publish(jarOf(module), artifact, ".jar");
+            if (module.endsWith("client")) {
+                publishClient(module);
+            } else {
+                publish(module.resolve("pom.xml"), artifact, ".pom");
+                publish(jarOf(module), artifact, ".jar");
+            }
             publish(sourcesJar, artifact, "-sources.jar");
             sources.addAll(apiSources(module));
         }
         copyExamples();
+        buildJavaExamples();
         document(sources, withJavadoc);
+        Path pages = kit.resolve("javadoc");
+        if (Files.exists(pages)) {
+            Path packed = kit.resolveSibling("javadoc.jar");
+            run("jar", List.of("-c", "-M", "-f", packed.toString(), "-C", pages.toString(), "."));
+            publish(packed, "muster-client", "-javadoc.jar");
+        }
+    }
+
+    /** The client's jar holds all that it needs, so its pom names no dependency. */
+    private void publishClient(Path module) throws IOException, NoSuchAlgorithmException {
+        Path jar = module.resolve("target").resolve(CLIENT_JAR);
+        Path pom = Files.writeString(kit.resolveSibling("client.pom"), """
+                <project xmlns="http://maven.apache.org/POM/4.0.0">
+                  <modelVersion>4.0.0</modelVersion>
+                  <groupId>dev.muster</groupId>
+                  <artifactId>muster-client</artifactId>
+                  <version>%s</version>
+                </project>
+                """.formatted(version));
+        publish(pom, "muster-client", ".pom");
+        publish(jar, "muster-client", ".jar");
+        Files.copy(jar, kit.resolve(CLIENT_JAR), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    /** Sources and classes side by side, so that the folder is a class path. */
+    private void buildJavaExamples() throws IOException {
+        Path folder = Files.createDirectories(kit.resolve("examples/java"));
+        List<String> arguments = new ArrayList<>(
+                List.of("-proc:none", "-cp", kit.resolve(CLIENT_JAR).toString()));
+        for (Path source : filesUnder(root.resolve("distribution/examples/java"))) {
+            arguments.add(
+                    Files.copy(source, folder.resolve(source.getFileName())).toString());
+        }
+        run("javac", arguments);
     }
 
     /** The modules on the class path that export a package which is not marked as internal. */

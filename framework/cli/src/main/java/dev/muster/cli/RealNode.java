@@ -6,7 +6,9 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
 import dev.muster.mca.Framework;
+import dev.muster.mca.FrameworkLog;
 import dev.muster.mca.Settings;
+import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.ThisProcess;
 import java.util.List;
@@ -67,7 +69,9 @@ final class RealNode implements Node {
     public Logger log(String framework) {
         return logs.computeIfAbsent(framework, name -> {
             int verbosity = get(Framework.verbosity(name));
-            return verbosity == 0 ? NOPLogger.NOP_LOGGER : new FrameworkLog(hostName, name, verbosity);
+            return verbosity == 0
+                    ? NOPLogger.NOP_LOGGER
+                    : new FrameworkLog(Plm.LOG_PREFIX + hostName + "]", name, verbosity);
         });
     }
 

@@ -9,13 +9,15 @@ import org.osgi.annotation.bundle.Capability;
 
 /**
  * Declares a component: a public class, with a public constructor of no arguments, that implements its framework's
- * interface. bnd turns this into a capability in the manifest, from which Muster selects without loading the class.
+ * interface. bnd turns this into a capability in the manifest, from which Muster selects without loading the class,
+ * and into an entry in {@code META-INF/services}, by which a Java rank finds it on its class path.
  */
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 @Capability(
         namespace = Provides.NAMESPACE,
         attribute = {"framework=${#framework}", "name=${#name}", "priority:Long=${#priority}", "class=${@class}"})
+@Capability(namespace = "osgi.serviceloader", name = "dev.muster.core.Component", attribute = "register:=${@class}")
 public @interface Provides {
     String NAMESPACE = "dev.muster.component";
 

@@ -1,6 +1,5 @@
-package dev.muster.cli;
+package dev.muster.mca;
 
-import dev.muster.plm.Plm;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
@@ -8,15 +7,15 @@ import org.slf4j.helpers.LegacyAbstractLogger;
 import org.slf4j.helpers.MessageFormatter;
 
 /** A framework's log, on standard error. The head prints those of all daemons. */
-final class FrameworkLog extends LegacyAbstractLogger {
+public final class FrameworkLog extends LegacyAbstractLogger {
     private static final long serialVersionUID = 1L;
 
     private final String prefix;
     private final int verbosity;
 
-    FrameworkLog(String host, String framework, int verbosity) {
+    public FrameworkLog(String origin, String framework, int verbosity) {
         this.name = framework;
-        this.prefix = Plm.LOG_PREFIX + host + "] " + framework + ": ";
+        this.prefix = origin + " " + framework + ": ";
         this.verbosity = verbosity;
     }
 

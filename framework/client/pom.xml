@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.muster</groupId>
+    <artifactId>muster</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>muster-client</artifactId>
+  <dependencies>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-mca</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-singleton</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-bruck</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-hier</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-recdub</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-ring</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-tree</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-tcp</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-binomial</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-direct</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-tree</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Applications get one jar, with the components above and an slf4j that cannot clash with theirs. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions><execution><goals><goal>shade</goal></goals></execution></executions>
+        <configuration>
+          <outputFile>${project.build.directory}/muster-client.jar</outputFile>
+          <relocations>
+            <relocation><pattern>org.slf4j</pattern><shadedPattern>dev.muster.shaded.slf4j</shadedPattern></relocation>
+          </relocations>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/maven/**</exclude>
+                <exclude>META-INF/versions/**</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+          </transformers>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

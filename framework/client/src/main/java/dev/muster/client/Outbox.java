@@ -1,0 +1,164 @@
+package dev.muster.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.WireWriter;
+import dev.muster.oob.Lane;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sending half of tagged messages. A message goes while less than a window of this rank's lies unreceived at its
+ * receiver. Past that it stays here and is offered, and a receiver that waits for its tag asks for it.
+ */
+final class Outbox {
+    static final String DATA = "client.m";
+    static final String OFFER = "client.offer";
+    static final String PULL = "client.pull";
+    static final String CREDIT = "client.credit";
+    static final int WINDOW_BYTES = 8 << 20;
+
+    /** About what a waiting message takes besides its bytes, so that empty ones are bounded too. */
+    private static final int OVERHEAD_BYTES = 256;
+
+    /** Compared by identity. */
+    static final class Parcel {
+        final int to;
+        final int tag;
+        final Bytes body;
+        final Call<Boolean> sent = new Call<>();
+
+        Parcel(int to, int tag, Bytes body) {
+            this.to = to;
+            this.tag = tag;
+            this.body = body;
+        }
+    }
+
+    private static final class Flow {
+        long unreceivedBytes;
+
+        /** No queue is empty. */
+        final LinkedHashMap<Integer, Deque<Parcel>> heldByTag = new LinkedHashMap<>();
+    }
+
+    private final Session session;
+    private final Map<Integer, Flow> flows = new HashMap<>();
+    private int heldCount;
+    private @Nullable Runnable whenEmpty;
+
+    Outbox(Session session) {
+        this.session = session;
+        session.router.listen(CREDIT, (from, in) -> credited(from, in.number()));
+        session.router.listen(PULL, (from, in) -> releaseOne(from, in.integer()));
+        session.watch(this::failHopeless);
+    }
+
+    static long cost(int length) {
+        return (long) length + OVERHEAD_BYTES;
+    }
+
+    void send(Parcel parcel) {
+        MusterException problem = session.unusable() != null ? session.unusable() : session.departures.of(parcel.to);
+        Flow flow = flow(parcel.to);
+        if (problem != null) {
+            parcel.sent.fail(problem);
+        } else if (flow.unreceivedBytes < WINDOW_BYTES) {
+            transmit(flow, parcel);
+        } else {
+            Deque<Parcel> held = flow.heldByTag.computeIfAbsent(parcel.tag, _ -> new ArrayDeque<>());
+            held.add(parcel);
+            heldCount++;
+            if (held.size() == 1) {
+                offer(parcel.to, parcel.tag);
+            }
+        }
+    }
+
+    /** Returns whether it had not gone yet. */
+    boolean withdraw(Parcel parcel) {
+        Flow flow = flow(parcel.to);
+        Deque<Parcel> held = flow.heldByTag.get(parcel.tag);
+        if (held == null || !held.remove(parcel)) {
+            return false;
+        }
+        if (held.isEmpty()) {
+            flow.heldByTag.remove(parcel.tag);
+        }
+        noLongerHeld(1);
+        return true;
+    }
+
+    void whenEmpty(Runnable task) {
+        whenEmpty = task;
+        noLongerHeld(0);
+    }
+
+    private void credited(int to, long bytes) {
+        Flow flow = flow(to);
+        flow.unreceivedBytes -= bytes;
+        while (flow.unreceivedBytes < WINDOW_BYTES && !flow.heldByTag.isEmpty()) {
+            releaseOne(to, requireNonNull(flow.heldByTag.firstEntry()).getKey());
+        }
+    }
+
+    private void releaseOne(int to, int tag) {
+        Flow flow = flow(to);
+        Deque<Parcel> held = flow.heldByTag.remove(tag);
+        if (held != null) {
+            transmit(flow, held.remove());
+            if (!held.isEmpty()) {
+                flow.heldByTag.put(tag, held);
+                offer(to, tag);
+            }
+            noLongerHeld(1);
+        }
+    }
+
+    private void transmit(Flow flow, Parcel parcel) {
+        flow.unreceivedBytes += cost(parcel.body.length());
+        session.router.sendDirect(
+                parcel.to,
+                DATA,
+                Lane.BULK,
+                new WireWriter().number(parcel.tag).rest(parcel.body).toBytes());
+        parcel.sent.succeed(true);
+    }
+
+    private void offer(int to, int tag) {
+        session.router.sendDirect(
+                to, OFFER, Lane.BULK, new WireWriter().number(tag).toBytes());
+    }
+
+    private void failHopeless() {
+        flows.forEach((to, flow) -> {
+            if (flow.heldByTag.isEmpty()) {
+                return;
+            }
+            MusterException problem = session.failure() != null ? session.failure() : session.departures.of(to);
+            while (problem != null && !flow.heldByTag.isEmpty()) {
+                Deque<Parcel> held =
+                        requireNonNull(flow.heldByTag.pollFirstEntry()).getValue();
+                held.forEach(parcel -> parcel.sent.fail(problem));
+                noLongerHeld(held.size());
+            }
+        });
+    }
+
+    private void noLongerHeld(int count) {
+        heldCount -= count;
+        if (heldCount == 0 && whenEmpty != null) {
+            session.loop.post(whenEmpty);
+            whenEmpty = null;
+        }
+    }
+
+    private Flow flow(int to) {
+        return flows.computeIfAbsent(to, _ -> new Flow());
+    }
+}

@@ -1,0 +1,82 @@
+package dev.muster.client;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Parameter;
+import dev.muster.core.ProcessName;
+import dev.muster.mca.Framework;
+import dev.muster.mca.FrameworkLog;
+import dev.muster.mca.Settings;
+import java.security.SecureRandom;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.helpers.NOPLogger;
+
+/** A Java rank, as components see it. */
+final class RankNode implements Node {
+    private final ProcessName self;
+    private final String hostName;
+    private final Loop loop;
+    private final Settings settings;
+    private final Environment environment;
+    private final SecureRandom random = new SecureRandom();
+    private final Map<String, Logger> logs = new ConcurrentHashMap<>();
+
+    RankNode(ProcessName self, String hostName, Loop loop, Settings settings, Environment environment) {
+        this.self = self;
+        this.hostName = hostName;
+        this.loop = loop;
+        this.settings = settings;
+        this.environment = environment;
+    }
+
+    @Override
+    public ProcessName self() {
+        return self;
+    }
+
+    @Override
+    public String hostName() {
+        return hostName;
+    }
+
+    @Override
+    public Loop loop() {
+        return loop;
+    }
+
+    @Override
+    public <T> T get(Parameter<T> parameter) {
+        return settings.get(parameter);
+    }
+
+    @Override
+    public Environment environment() {
+        return environment.copy();
+    }
+
+    @Override
+    public Bytes random(int count) {
+        byte[] bytes = new byte[count];
+        random.nextBytes(bytes);
+        return Bytes.wrap(bytes);
+    }
+
+    @Override
+    public Logger log(String framework) {
+        return logs.computeIfAbsent(framework, name -> {
+            int verbosity = get(Framework.verbosity(name));
+            return verbosity == 0
+                    ? NOPLogger.NOP_LOGGER
+                    : new FrameworkLog("muster: [" + hostName + "] rank " + self.rank() + ":", name, verbosity);
+        });
+    }
+
+    @Override
+    public <T> T facility(Class<T> type) {
+        throw new IllegalArgumentException("a Java rank has no " + type.getName());
+    }
+}
