@@ -28,7 +28,11 @@
     <module>framework/sim</module>
     <module>framework/testkit</module>
     <module>components/errmgr-abort</module>
+    <module>components/ess-alps</module>
+    <module>components/ess-daemon</module>
+    <module>components/ess-env</module>
     <module>components/ess-singleton</module>
+    <module>components/ess-slurm</module>
     <module>components/grpcomm-bruck</module>
     <module>components/grpcomm-hier</module>
     <module>components/grpcomm-recdub</module>
@@ -42,6 +46,7 @@
     <module>components/oob-tcp</module>
     <module>components/plm-slurm</module>
     <module>components/plm-ssh</module>
+    <module>components/pmi-java</module>
     <module>components/pmi-pmi1</module>
     <module>components/pmi-pmi2</module>
     <module>components/pmi-pmix</module>

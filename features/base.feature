@@ -7,6 +7,7 @@ slf4j.api
 
 dev.muster.core
 dev.muster.errmgr
+dev.muster.ess
 dev.muster.grpcomm
 dev.muster.iof
 dev.muster.odls

@@ -10,5 +10,6 @@
   <artifactId>muster-ess-singleton</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

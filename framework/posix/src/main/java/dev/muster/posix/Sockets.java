@@ -34,6 +34,12 @@ public final class Sockets {
         return listening(open(AF_UNIX, Libc.BIND, abstractName(name)));
     }
 
+    /** Listens on a new socket file, whose path must be shorter than 108 bytes. */
+    public static int listenOnPath(String path) {
+        return listening(
+                open(AF_UNIX, Libc.BIND, Bytes.wrap(new byte[] {AF_UNIX, 0}).concat(Bytes.utf8(path))));
+    }
+
     public static int connectToName(String name) {
         return open(AF_UNIX, Libc.CONNECT, abstractName(name));
     }

@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import dev.muster.core.Parameter;
 import dev.muster.errmgr.Errmgr;
+import dev.muster.ess.Ess;
 import dev.muster.grpcomm.Grpcomm;
 import dev.muster.iof.Iof;
 import dev.muster.mca.Framework;
@@ -36,7 +37,11 @@ public final class Frameworks {
     public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of());
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
 
-    public static final List<Framework<?>> ALL = List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR);
+    /** Only Java ranks open it. It is here so that its parameters are checked and listed. */
+    public static final Framework<Ess> ESS = new Framework<>(Ess.FRAMEWORK, Ess.class, List.of(Ess.JOIN_TIMEOUT));
+
+    public static final List<Framework<?>> ALL =
+            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR, ESS);
 
     private Frameworks() {}
 }

@@ -1,0 +1,145 @@
+package dev.muster.ess.daemon;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.ess.shared.DaemonProtocol;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The socket to the daemon. A thread of its own reads it, so that its end is noticed at any time. */
+final class DaemonLink {
+    private final SocketChannel socket;
+    private final String daemon;
+    private final Map<Integer, CompletableFuture<WireReader>> answers = new ConcurrentHashMap<>();
+    private final CompletableFuture<String> lost = new CompletableFuture<>();
+    private @Nullable Consumer<String> watcher;
+    private boolean closed;
+
+    DaemonLink(String path, String daemon) {
+        this.daemon = daemon;
+        try {
+            socket = SocketChannel.open(UnixDomainSocketAddress.of(path));
+        } catch (IOException e) {
+            throw new Refusal(
+                    "cannot reach " + daemon + " at " + DaemonProtocol.VARIABLE + " '" + path + "': " + e.getMessage(),
+                    "A rank must run as the daemon's user and see that folder, in a container too.");
+        }
+        Thread.ofPlatform().name("muster-daemon-link").daemon().start(this::readAll);
+    }
+
+    /** Sends a request, of which there is one of each kind, and waits for its answer or refuses. */
+    WireReader ask(int kind, WireWriter fields) {
+        CompletableFuture<WireReader> answer = answerTo(kind);
+        write(DaemonProtocol.frame(DaemonProtocol.message(kind).rest(fields.toBytes())));
+        CompletableFuture<WireReader> refusal = answerTo(DaemonProtocol.REFUSED);
+        CompletableFuture<Object> any = CompletableFuture.anyOf(answer, refusal, lost);
+        if (kind == DaemonProtocol.CONTACT) {
+            awaitOthers(any);
+        }
+        any.join();
+        if (answer.isDone()) {
+            return answer.join();
+        } else if (refusal.isDone()) {
+            WireReader why = refusal.join();
+            throw new Refusal(why.text(), why.text());
+        }
+        throw new Refusal(lost.join(), "See what 'muster run' has printed.");
+    }
+
+    /** The same for a last word, which a lost daemon need not hear. Returns whether it did. */
+    boolean tell(int kind, WireWriter fields) {
+        CompletableFuture<WireReader> answer = answerTo(kind);
+        write(DaemonProtocol.frame(DaemonProtocol.message(kind).rest(fields.toBytes())));
+        CompletableFuture.anyOf(answer, lost).join();
+        return answer.isDone();
+    }
+
+    synchronized void watch(Consumer<String> listener) {
+        watcher = listener;
+        if (lost.isDone() && !closed) {
+            listener.accept(lost.join());
+        }
+    }
+
+    synchronized void close() {
+        closed = true;
+        try {
+            socket.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void awaitOthers(Future<?> any) {
+        try {
+            any.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Refusal(
+                    "interrupted while waiting for the other ranks to join", "Every rank of the job must join.");
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private CompletableFuture<WireReader> answerTo(int kind) {
+        return answers.computeIfAbsent(kind, _ -> new CompletableFuture<>());
+    }
+
+    private synchronized void write(Bytes frame) {
+        // A pending interrupt would close the channel.
+        boolean interrupted = Thread.interrupted();
+        try {
+            for (ByteBuffer rest = frame.asBuffer(); rest.hasRemaining(); ) {
+                socket.write(rest);
+            }
+        } catch (IOException e) {
+            ended();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void readAll() {
+        try {
+            while (true) {
+                WireReader message = new WireReader(
+                        Bytes.wrap(read(read(Integer.BYTES).getInt(0)).array()));
+                answerTo(message.integer()).complete(message);
+            }
+        } catch (IOException | RuntimeException e) {
+            ended();
+        }
+    }
+
+    private ByteBuffer read(int length) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocate(length);
+        while (buffer.hasRemaining()) {
+            if (socket.read(buffer) < 0) {
+                throw new EOFException();
+            }
+        }
+        return buffer;
+    }
+
+    private synchronized void ended() {
+        if (lost.complete("lost " + daemon) && !closed && watcher != null) {
+            watcher.accept(lost.join());
+        }
+    }
+}

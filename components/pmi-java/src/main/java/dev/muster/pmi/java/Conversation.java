@@ -1,0 +1,122 @@
+package dev.muster.pmi.java;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
+import dev.muster.ess.shared.DaemonProtocol;
+import dev.muster.pmi.PmiHost;
+
+/** One connection from a Java rank. */
+final class Conversation {
+    private static final int NOBODY = -1;
+
+    private final Conduit socket;
+    private final PmiHost host;
+    private final JavaRanks ranks;
+    private Bytes unread = Bytes.EMPTY;
+    private int rank = NOBODY;
+    private boolean over;
+
+    Conversation(Conduit socket, PmiHost host, JavaRanks ranks) {
+        this.socket = socket;
+        this.host = host;
+        this.ranks = ranks;
+        socket.onReadable(this::read);
+    }
+
+    void send(Bytes frame) {
+        if (!over) {
+            socket.write(frame);
+        }
+    }
+
+    void close() {
+        over = true;
+        ranks.leave(rank, this);
+        ranks.forget(this);
+        socket.close();
+    }
+
+    private void read() {
+        Bytes more = socket.read();
+        if (more == null) {
+            close();
+            return;
+        }
+        unread = over ? Bytes.EMPTY : unread.concat(more);
+        try {
+            while (!over && unread.length() >= Integer.BYTES) {
+                int length = unread.asBuffer().getInt();
+                if (length < 1 || length > DaemonProtocol.MAX_REQUEST_BYTES) {
+                    throw notUnderstood();
+                }
+                int end = Integer.BYTES + length;
+                if (unread.length() < end) {
+                    return;
+                }
+                WireReader request = new WireReader(unread.slice(Integer.BYTES, end));
+                unread = unread.slice(end);
+                serve(request);
+            }
+        } catch (Refusal e) {
+            refuse(e);
+        } catch (IndexOutOfBoundsException | ArithmeticException e) {
+            refuse(notUnderstood());
+        }
+    }
+
+    private void serve(WireReader request) {
+        int kind = request.integer();
+        if ((kind == DaemonProtocol.HELLO) != (rank == NOBODY)) {
+            throw notUnderstood();
+        }
+        switch (kind) {
+            case DaemonProtocol.HELLO -> greet(request);
+            case DaemonProtocol.CONTACT -> ranks.contribute(rank, request.bytes());
+            case DaemonProtocol.ABORT -> {
+                host.abort(rank, request.integer(), request.text());
+                send(DaemonProtocol.frame(DaemonProtocol.message(kind)));
+            }
+            case DaemonProtocol.FINALIZE -> {
+                host.finalized(rank);
+                send(DaemonProtocol.frame(DaemonProtocol.message(kind)));
+                ranks.leave(rank, this);
+                over = true;
+            }
+            default -> throw notUnderstood();
+        }
+    }
+
+    private void greet(WireReader hello) {
+        int version = hello.integer();
+        if (version > DaemonProtocol.VERSION) {
+            throw new Refusal(
+                    "the program's Muster library speaks version " + version
+                            + " of the protocol, and the daemon knows versions up to " + DaemonProtocol.VERSION,
+                    "Run it with a newer Muster, or put this installation's muster-client.jar on its class path.");
+        }
+        int claimed = hello.integer();
+        send(ranks.join(claimed, this));
+        rank = claimed;
+        host.initialized(
+                rank,
+                "Job.abort",
+                "Job.close",
+                "Have every rank close its Job, or abort it. System.exit inside a try block skips the closing, so call it after the block.");
+    }
+
+    private void refuse(Refusal reason) {
+        String[] parts = reason.getMessage().split("\n", 2);
+        send(DaemonProtocol.frame(
+                DaemonProtocol.message(DaemonProtocol.REFUSED).text(parts[0]).text(parts[1])));
+        over = true;
+        socket.closeOutput();
+    }
+
+    private static Refusal notUnderstood() {
+        return new Refusal(
+                "the daemon cannot make sense of this rank's request",
+                "Put this installation's muster-client.jar on the program's class path.");
+    }
+}
