@@ -12,7 +12,11 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-mca</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-alps</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-daemon</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-env</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-singleton</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-slurm</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-bruck</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-hier</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-recdub</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>

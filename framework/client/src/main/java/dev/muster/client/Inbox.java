@@ -101,6 +101,7 @@ final class Inbox {
     }
 
     private void arrived(Message message) {
+        stalled.clear(message.from());
         slot(message.tag()).offeredBy.remove(message.from());
         place(message, false);
     }

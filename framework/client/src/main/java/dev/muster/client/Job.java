@@ -25,7 +25,7 @@ public final class Job implements AutoCloseable {
     /** In place of a sender's rank. */
     public static final int ANY = -1;
 
-    /** The limit of one message, and of what all ranks together give to one allgather or fence: 512 MiB. */
+    /** The limit of one message, of one contribution to an allgather, and of all that a rank puts: 512 MiB. */
     public static final int MAX_MESSAGE_BYTES = 512 << 20;
 
     /** Takes the messages of a {@link Subscription}. It may block, and call the job. If it throws, it gets no more. */
@@ -183,6 +183,10 @@ public final class Job implements AutoCloseable {
     /** What depends on a user's future may block, and so must not run on the loop. */
     static void settleApart(CompletableFuture<Void> future, @Nullable Throwable problem) {
         APART.execute(() -> settle(future, problem));
+    }
+
+    Session session() {
+        return session;
     }
 
     static void requireWithinLimit(String what, long bytes, long limit) {

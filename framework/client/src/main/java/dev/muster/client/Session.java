@@ -221,6 +221,7 @@ final class Session {
     }
 
     private void linkLost(int rank, String reason) {
+        aborts.linkLost(rank);
         if (!joining.absorbsLoss(rank, reason)) {
             departures.linkLost(rank, reason);
         }
