@@ -2,6 +2,7 @@ package dev.muster.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.itests.support.JavaRanks;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
@@ -91,6 +92,19 @@ class SlurmTest {
     void aSecondWaveIsASecondStep() {
         String job = "salloc -Q -N3 -n7 muster run --mca ras hosts --hostfile <(echo node3; echo node1:1) ";
         assertThat(head().shell(job + "hostname").successLines()).containsOnly("node1", "node3");
+    }
+
+    @Test
+    void javaRanksRunUnderPlainSrun() {
+        JavaRanks.compile(folder);
+        Muster ranks = JavaRanks.in(head(), folder)
+                .env("MUSTER_ESS_SECRET", "0123456789abcdef")
+                .env("MUSTER_ESS_PORTS", 21000);
+        assertThat(ranks.shell("salloc -Q -N2 -n3 sh -ec '$JAVA Ring; srun $JAVA Ring; srun -m cyclic $JAVA Ring'")
+                        .successLines())
+                .map(line -> line.substring(0, line.indexOf(':')))
+                .containsExactly(
+                        "ring of 1 ranks on 1 nodes", "ring of 3 ranks on 2 nodes", "ring of 3 ranks on 2 nodes");
     }
 
     @Test

@@ -6,7 +6,9 @@ import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,7 @@ final class Dial {
                 if (found.isEmpty()) {
                     unresolved(first, "to an address");
                 } else {
-                    tryAll(found);
+                    tryAll(withOwnIfLoopback(found));
                 }
             }
         });
@@ -46,6 +48,17 @@ final class Dial {
     /** A peer that was connected before may be stopped, as the head is by Ctrl-Z, which must not make it lost. */
     boolean awaitsAnswerForEver() {
         return peer.wasMet();
+    }
+
+    /** Many hosts resolve their own name to a loopback address, on which a process beside this one does not listen. */
+    private List<InetSocketAddress> withOwnIfLoopback(List<InetSocketAddress> found) {
+        Set<InetSocketAddress> all = new LinkedHashSet<>(found);
+        if (found.getFirst().getAddress().isLoopbackAddress()) {
+            for (InetSocketAddress own : Contact.parse(peer.ownContact())) {
+                all.add(new InetSocketAddress(own.getAddress(), found.getFirst().getPort()));
+            }
+        }
+        return List.copyOf(all);
     }
 
     private boolean endLookUp() {
