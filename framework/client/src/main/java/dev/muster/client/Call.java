@@ -39,7 +39,7 @@ final class Call<T> {
     }
 
     /**
-     * On an interrupt, has the loop take the request back and settle this call as usual. If it was too late for that, the
+     * On an interrupt, has the loop take the request back. If it was too late for that, the
      * outcome stands and the thread stays interrupted, so that no message is lost or sent twice.
      *
      * @param withdraw runs on the loop, and returns whether the request was still waiting
@@ -53,11 +53,12 @@ final class Call<T> {
             if (withdrawn.join()) {
                 throw e;
             }
-            try {
-                return await();
-            } finally {
-                Thread.currentThread().interrupt();
+            Thread.currentThread().interrupt();
+            Throwable problem = outcome.handle((_, thrown) -> thrown).join();
+            if (problem != null) {
+                throw ((MusterException) problem).forThisThread();
             }
+            return outcome.join();
         }
     }
 

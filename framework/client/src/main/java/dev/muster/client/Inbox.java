@@ -2,6 +2,7 @@ package dev.muster.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
@@ -56,7 +57,12 @@ final class Inbox {
     Inbox(Session session) {
         this.session = session;
         owedBytes = new long[session.size()];
-        session.router.listen(Outbox.DATA, (from, in) -> arrived(new Message(from, in.integer(), in.rest())));
+        session.router.listen(Outbox.DATA, (from, in) -> {
+            if (in.flag()) {
+                session.router.sendDirect(from, Outbox.ARRIVED, Lane.CONTROL, Bytes.EMPTY);
+            }
+            arrived(new Message(from, in.integer(), in.rest()));
+        });
         session.router.listen(Outbox.OFFER, (from, in) -> offered(from, in.integer()));
         session.watch(this::failHopeless);
     }

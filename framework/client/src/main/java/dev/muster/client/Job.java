@@ -127,16 +127,19 @@ public final class Job implements AutoCloseable {
         return gather(Teams.Kind.ALLGATHER, team(ranks), contribution);
     }
 
-    /** Sends a copy of the data. It waits only while the receiver has no room. If interrupted, it has sent nothing. */
+    /**
+     * Returns when the array may be reused, which needs room at the receiver but no call of {@link #receive}. If it throws
+     * on an interrupt, it has sent nothing.
+     */
     public void send(int to, int tag, byte[] data) throws InterruptedException {
         Call.checkInterrupt();
-        Outbox.Parcel parcel = post(to, tag, data);
+        Outbox.Parcel parcel = post(to, tag, data, to != rank() && data.length >= Outbox.LEND_FROM_BYTES);
         parcel.sent.await(session.loop, () -> session.outbox.withdraw(parcel));
     }
 
-    /** Never waits. The future completes when {@link #send} would return; until then this rank holds the copy. */
+    /** Never waits. It sends a copy, which this rank holds until the receiver has room; then the future completes. */
     public CompletableFuture<Void> sendAsync(int to, int tag, byte[] data) {
-        Call<Boolean> sent = post(to, tag, data).sent;
+        Call<Boolean> sent = post(to, tag, data, false).sent;
         CompletableFuture<Void> future = new CompletableFuture<>();
         Executor where = sent.isSettled() ? Runnable::run : APART;
         sent.whenSettled((_, problem) -> where.execute(() -> settle(future, problem)));
@@ -203,9 +206,10 @@ public final class Job implements AutoCloseable {
         }
     }
 
-    private Outbox.Parcel post(int to, int tag, byte[] data) {
+    private Outbox.Parcel post(int to, int tag, byte[] data, boolean lent) {
         requireWithinLimit("the message", data.length, MAX_MESSAGE_BYTES);
-        Outbox.Parcel parcel = new Outbox.Parcel(checked(to), checkedTag(tag), Bytes.wrap(data.clone()));
+        Outbox.Parcel parcel =
+                new Outbox.Parcel(checked(to), checkedTag(tag), Bytes.wrap(lent ? data : data.clone()), lent);
         session.loop.post(() -> session.outbox.send(parcel));
         return parcel;
     }

@@ -21,7 +21,11 @@ final class Outbox {
     static final String OFFER = "client.offer";
     static final String PULL = "client.pull";
     static final String CREDIT = "client.credit";
+    static final String ARRIVED = "client.arrived";
     static final int WINDOW_BYTES = 8 << 20;
+
+    /** From here, waiting until the caller's array has arrived is quicker than copying it. */
+    static final int LEND_FROM_BYTES = 256 << 10;
 
     /** About what a waiting message takes besides its bytes, so that empty ones are bounded too. */
     private static final int OVERHEAD_BYTES = 256;
@@ -31,9 +35,14 @@ final class Outbox {
         final int to;
         final int tag;
         final Bytes body;
+
+        /** The body is the caller's array, so it counts as sent only once it has arrived. */
+        final boolean lent;
+
         final Call<Boolean> sent = new Call<>();
 
-        Parcel(int to, int tag, Bytes body) {
+        Parcel(int to, int tag, Bytes body, boolean lent) {
+            this.lent = lent;
             this.to = to;
             this.tag = tag;
             this.body = body;
@@ -42,6 +51,7 @@ final class Outbox {
 
     private static final class Flow {
         long unreceivedBytes;
+        final Deque<Parcel> lent = new ArrayDeque<>(1);
 
         /** No queue is empty. */
         final LinkedHashMap<Integer, Deque<Parcel>> heldByTag = new LinkedHashMap<>();
@@ -56,6 +66,12 @@ final class Outbox {
         this.session = session;
         session.router.listen(CREDIT, (from, in) -> credited(from, in.number()));
         session.router.listen(PULL, (from, in) -> releaseOne(from, in.integer()));
+        session.router.listen(ARRIVED, (from, _) -> {
+            Parcel parcel = flow(from).lent.poll();
+            if (parcel != null) {
+                parcel.sent.succeed(true);
+            }
+        });
         session.watch(this::failHopeless);
     }
 
@@ -126,8 +142,16 @@ final class Outbox {
                 parcel.to,
                 DATA,
                 Lane.BULK,
-                new WireWriter().number(parcel.tag).rest(parcel.body).toBytes());
-        parcel.sent.succeed(true);
+                new WireWriter()
+                        .flag(parcel.lent)
+                        .number(parcel.tag)
+                        .rest(parcel.body)
+                        .toBytes());
+        if (parcel.lent) {
+            flow.lent.add(parcel);
+        } else {
+            parcel.sent.succeed(true);
+        }
     }
 
     private void offer(int to, int tag) {
@@ -137,10 +161,13 @@ final class Outbox {
 
     private void failHopeless() {
         flows.forEach((to, flow) -> {
-            if (flow.heldByTag.isEmpty()) {
+            if (flow.heldByTag.isEmpty() && flow.lent.isEmpty()) {
                 return;
             }
             MusterException problem = session.failure() != null ? session.failure() : session.departures.of(to);
+            while (problem != null && !flow.lent.isEmpty()) {
+                flow.lent.remove().sent.fail(problem);
+            }
             while (problem != null && !flow.heldByTag.isEmpty()) {
                 Deque<Parcel> held =
                         requireNonNull(flow.heldByTag.pollFirstEntry()).getValue();

@@ -14,6 +14,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MessagesTest {
     private static final byte[] MEBIBYTE = new byte[1 << 20];
@@ -70,12 +72,13 @@ class MessagesTest {
         }
     }
 
-    @Test
-    void theArrayMayBeReusedAtOnce() throws Exception {
-        byte[] data = text("one");
-        a.send(0, 1, data);
-        data[0] = 'X';
-        assertThat(a.receive(0, 1).text()).isEqualTo("one");
+    @ParameterizedTest
+    @CsvSource({"0,3", "1,3", "0,30000000", "1,30000000"})
+    void theArrayMayBeReusedAtOnce(int to, int length) throws Exception {
+        byte[] data = new byte[length];
+        a.send(to, 1, data);
+        data[length - 1] = 1;
+        assertThat(ranks.rank(to).receive(0, 1).buffer().get(length - 1)).isZero();
     }
 
     @Test
