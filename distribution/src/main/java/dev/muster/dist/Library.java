@@ -134,7 +134,9 @@ final class Library {
      * has only one, and Felix would spend time on them at each start.
      */
     private static String forOneClassPath(String header) {
-        return header.replaceAll(";uses:=(\"[^\"]*\"|[^;,]*)|;version=\"\\[[^\"]*\"", "");
+        return header.replaceAll(";uses:=(\"[^\"]*\"|[^;,]*)|;version=\"\\[[^\"]*\"", "")
+                // Only Java ranks look components up this way.
+                .replaceAll(",osgi\\.serviceloader;[^,]*", "");
     }
 
     private void copy(Path jar, String name) throws IOException {
