@@ -111,8 +111,7 @@ class JavaStartupTest {
     @Test
     void aLostDaemonIsNamed() {
         // With -Xrs and SIGTERM ignored, the rank has its grace period in which to tell.
-        try (Run run = head().startShell(
-                        "muster run -H node1:2 sh -c 'trap \"\" TERM; exec $JAVA -Xrs Probe lost'")) {
+        try (Run run = head().startShell("muster run -H node1:2 sh -c 'trap \"\" TERM; exec $JAVA -Xrs Probe lost'")) {
             run.awaitLines(2);
             Run.signal("KILL", Cluster.daemon("node1"));
             assertThat(run.finish().failure(125)).contains("node1");
