@@ -23,6 +23,7 @@
     <module>framework/posix</module>
     <module>framework/ras</module>
     <module>framework/rmaps</module>
+    <module>framework/rmcast</module>
     <module>framework/routed</module>
     <module>framework/runtime</module>
     <module>framework/sim</module>
@@ -59,6 +60,8 @@
     <module>components/rmaps-rankfile</module>
     <module>components/rmaps-round-robin</module>
     <module>components/rmaps-seq</module>
+    <module>components/rmcast-tree</module>
+    <module>components/rmcast-udp</module>
     <module>components/routed-binomial</module>
     <module>components/routed-direct</module>
     <module>components/routed-tree</module>

@@ -43,6 +43,8 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-rankfile</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-round-robin</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-seq</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmcast-tree</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmcast-udp</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-binomial</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-direct</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-tree</artifactId><version>${project.version}</version></dependency>

@@ -16,6 +16,7 @@ dev.muster.plm
 dev.muster.pmi
 dev.muster.ras
 dev.muster.rmaps
+dev.muster.rmcast
 dev.muster.routed
 dev.muster.posix
 dev.muster.mca

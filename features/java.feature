@@ -6,3 +6,5 @@ dev.muster.ess-env
 dev.muster.ess-singleton
 dev.muster.ess-slurm
 dev.muster.pmi-java
+dev.muster.rmcast-tree
+dev.muster.rmcast-udp

@@ -11,6 +11,7 @@
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmcast</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-mca</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-alps</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-daemon</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
@@ -23,6 +24,8 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-ring</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm-tree</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-tcp</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmcast-tree</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-rmcast-udp</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-binomial</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-direct</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed-tree</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
+import dev.muster.rmcast.shared.Chaining;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -158,9 +159,37 @@ public final class Job implements AutoCloseable {
 
     /** Hands each such message to the handler. A job's handlers run one at a time, on a thread of their own. */
     public Subscription onMessage(int from, int tag, Handler handler) {
-        StandingHandler standing = new StandingHandler(session, sender(from), checkedTag(tag), requireNonNull(handler));
+        StandingHandler standing =
+                new StandingHandler(session, checkedSender(from), checkedTag(tag), requireNonNull(handler));
         session.loop.post(standing::awaitNext);
         return standing;
+    }
+
+    /**
+     * Opens a multicast channel, from 0 to 65535, or returns the one that is open. No message that another rank sends
+     * after this has returned is missed.
+     */
+    public Channel channel(int number) throws InterruptedException {
+        Call.checkInterrupt();
+        Channel candidate = new Channel(session, number);
+        Call<Channel> opened = new Call<>();
+        session.loop.post(() -> session.multicast.open(candidate, opened));
+        return opened.await();
+    }
+
+    /** For sending on a channel without receiving from it. */
+    public ChannelSender sender(int channel) {
+        return new ChannelSender(session, channel);
+    }
+
+    /** Opens this program's input channel: by default the output of the program before it. */
+    public Channel input() throws InterruptedException {
+        return channel(Chaining.input(session.node, programNumber()));
+    }
+
+    /** For sending on this program's output channel: by default the input of the program after it. */
+    public ChannelSender output() {
+        return sender(Chaining.output(session.node, programNumber()));
     }
 
     /**
@@ -180,6 +209,7 @@ public final class Job implements AutoCloseable {
     public void close() {
         if (!closed.getAndSet(true)) {
             session.close();
+            session.multicast.requireDelivered();
         }
     }
 
@@ -216,7 +246,7 @@ public final class Job implements AutoCloseable {
 
     private Optional<Message> await(int from, int tag, @Nullable Duration timeout) throws InterruptedException {
         Call.checkInterrupt();
-        Inbox.Wanted wanted = new Inbox.Wanted(sender(from), checkedTag(tag));
+        Inbox.Wanted wanted = new Inbox.Wanted(checkedSender(from), checkedTag(tag));
         session.loop.post(() -> session.inbox.receive(wanted, timeout));
         return wanted.call.await(session.loop, () -> session.inbox.expire(wanted));
     }
@@ -260,7 +290,7 @@ public final class Job implements AutoCloseable {
         return members;
     }
 
-    private int sender(int from) {
+    private int checkedSender(int from) {
         return from == ANY ? ANY : checked(from);
     }
 
@@ -272,7 +302,7 @@ public final class Job implements AutoCloseable {
         return rank;
     }
 
-    private static int checkedTag(int tag) {
+    static int checkedTag(int tag) {
         if (tag < 0) {
             throw new IllegalArgumentException("a tag is 0 or more, not " + tag);
         }

@@ -12,6 +12,8 @@ import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
 import dev.muster.mca.Settings;
 import dev.muster.oob.Oob;
+import dev.muster.rmcast.Rmcast;
+import dev.muster.rmcast.shared.Chaining;
 import dev.muster.routed.Routed;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -26,7 +28,8 @@ final class RankSettings {
     static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
     static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
-    private static final List<Framework<?>> ALL = List.of(ESS, OOB, ROUTED, GRPCOMM);
+    static final Framework<Rmcast> RMCAST = new Framework<>(Rmcast.FRAMEWORK, Rmcast.class, Chaining.PARAMETERS);
+    private static final List<Framework<?>> ALL = List.of(ESS, OOB, ROUTED, GRPCOMM, RMCAST);
 
     private static final String LAUNCHER = "the launcher";
 

@@ -45,6 +45,7 @@ final class Session {
     final Inbox inbox;
     final Teams teams;
     final Aborts aborts;
+    final Multicast multicast;
 
     /** Runs users' handlers, one at a time. They may block. */
     final ExecutorService handlers = new ThreadPoolExecutor(
@@ -77,6 +78,7 @@ final class Session {
         inbox = new Inbox(this);
         teams = new Teams(this);
         aborts = new Aborts(this, exit);
+        multicast = new Multicast(this);
         loop.onFault(problem -> fail(new MusterException("rank " + rank() + " cannot go on: " + problem, problem)));
     }
 
@@ -168,7 +170,7 @@ final class Session {
         loop.post(() -> {
             closing = true;
             changed();
-            outbox.whenEmpty(() -> departures.leave(left));
+            outbox.whenEmpty(() -> multicast.whenFlushed(() -> departures.leave(left)));
         });
         boolean interrupted = Thread.interrupted();
         try {

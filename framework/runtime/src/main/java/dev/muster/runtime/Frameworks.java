@@ -12,6 +12,8 @@ import dev.muster.plm.Plm;
 import dev.muster.pmi.Pmi;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Rmaps;
+import dev.muster.rmcast.Rmcast;
+import dev.muster.rmcast.shared.Chaining;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
 import java.time.Duration;
@@ -40,8 +42,10 @@ public final class Frameworks {
     /** Only Java ranks open it. It is here so that its parameters are checked and listed. */
     public static final Framework<Ess> ESS = new Framework<>(Ess.FRAMEWORK, Ess.class, List.of(Ess.JOIN_TIMEOUT));
 
+    public static final Framework<Rmcast> RMCAST = new Framework<>(Rmcast.FRAMEWORK, Rmcast.class, Chaining.PARAMETERS);
+
     public static final List<Framework<?>> ALL =
-            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR, ESS);
+            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR, ESS, RMCAST);
 
     private Frameworks() {}
 }

@@ -11,9 +11,11 @@ import dev.muster.routed.Routes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
@@ -39,6 +41,7 @@ public final class TestNetwork {
     private final Map<Inbox, Messenger.Receiver> receivers = new HashMap<>();
     private final Map<Link, Long> lastArrivalNs = new HashMap<>();
     private final List<Hop> hops = new ArrayList<>();
+    private final Set<Integer> silent = new HashSet<>();
     private final List<Delivery> deliveries = new ArrayList<>();
     private Routes routes;
     private IntSupplier delayNs;
@@ -82,6 +85,11 @@ public final class TestNetwork {
     /** Has every hop take the same time, so that the clock counts steps. */
     public void fixDelay(int hopNs) {
         delayNs = () -> hopNs;
+    }
+
+    /** From now on, nothing reaches the member. */
+    public void silence(int member) {
+        silent.add(member);
     }
 
     /** Has every message arrive twice. */
@@ -184,7 +192,11 @@ public final class TestNetwork {
         hops.add(new Hop(from, to, message.tag));
         long dueNs =
                 lastArrivalNs.merge(new Link(from, to, message.lane), loop.nowNs() + delayNs.getAsInt(), Math::max);
-        loop.after(Duration.ofNanos(dueNs - loop.nowNs()), arrive);
+        loop.after(Duration.ofNanos(dueNs - loop.nowNs()), () -> {
+            if (!silent.contains(to)) {
+                arrive.run();
+            }
+        });
     }
 
     private void deliver(int at, Message message) {

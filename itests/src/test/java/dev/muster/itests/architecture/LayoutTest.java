@@ -37,10 +37,10 @@ class LayoutTest {
                     .toList());
 
     /** The components that touch the system. */
-    private static final String EDGE = "(oob|odls|plm|iof)-.*|pmi-pmix|pmi-java|ess-daemon";
+    private static final String EDGE = "(oob|odls|plm|iof)-.*|pmi-pmix|pmi-java|ess-daemon|rmcast-udp";
 
     /** What also runs in the simulator, or in an application on a plain class path. */
-    private static final String PORTABLE = "runtime|core|oob-tcp|(ess|routed|grpcomm|errmgr)(-.*)?|pmi-pmi[12]";
+    private static final String PORTABLE = "runtime|core|oob-tcp|(ess|routed|grpcomm|rmcast|errmgr)(-.*)?|pmi-pmi[12]";
 
     private static DescribedPredicate<JavaClass> in(String description, Predicate<InstalledBundle> which) {
         List<String> jars = BUNDLES.stream()

@@ -1,0 +1,9 @@
+/** What the built-in rmcast components have in common. */
+@Export(attribute = {"muster=internal", "mandatory:=muster"})
+@Version("1.0.0")
+@NullMarked
+package dev.muster.rmcast.shared;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
