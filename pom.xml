@@ -10,6 +10,7 @@
   <modules>
     <module>framework/cli</module>
     <module>framework/client</module>
+    <module>framework/compress</module>
     <module>framework/core</module>
     <module>framework/errmgr</module>
     <module>framework/ess</module>
@@ -27,6 +28,7 @@
     <module>framework/routed</module>
     <module>framework/runtime</module>
     <module>framework/sim</module>
+    <module>framework/sstore</module>
     <module>framework/testkit</module>
     <module>components/errmgr-abort</module>
     <module>components/ess-alps</module>

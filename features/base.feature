@@ -6,6 +6,7 @@ com.google.gson
 slf4j.api
 
 dev.muster.core
+dev.muster.compress
 dev.muster.errmgr
 dev.muster.ess
 dev.muster.grpcomm
@@ -18,6 +19,7 @@ dev.muster.ras
 dev.muster.rmaps
 dev.muster.rmcast
 dev.muster.routed
+dev.muster.sstore
 dev.muster.posix
 dev.muster.mca
 dev.muster.runtime

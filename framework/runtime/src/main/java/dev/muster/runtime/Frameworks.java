@@ -1,5 +1,6 @@
 package dev.muster.runtime;
 
+import dev.muster.compress.Compress;
 import dev.muster.core.Parameter;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.ess.Ess;
@@ -16,6 +17,7 @@ import dev.muster.rmcast.Rmcast;
 import dev.muster.rmcast.shared.Chaining;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
+import dev.muster.sstore.Sstore;
 import java.time.Duration;
 import java.util.List;
 
@@ -44,8 +46,12 @@ public final class Frameworks {
 
     public static final Framework<Rmcast> RMCAST = new Framework<>(Rmcast.FRAMEWORK, Rmcast.class, Chaining.PARAMETERS);
 
+    public static final Framework<Sstore> SSTORE =
+            new Framework<>(Sstore.FRAMEWORK, Sstore.class, List.of(Sstore.KEEP));
+    public static final Framework<Compress> COMPRESS = new Framework<>(Compress.FRAMEWORK, Compress.class, List.of());
+
     public static final List<Framework<?>> ALL =
-            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR, ESS, RMCAST);
+            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
 
     private Frameworks() {}
 }

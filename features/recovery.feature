@@ -1,0 +1,1 @@
+# Snapshots, and surviving lost ranks and nodes.
