@@ -28,8 +28,12 @@
     <module>framework/routed</module>
     <module>framework/runtime</module>
     <module>framework/sim</module>
+    <module>framework/snapshots</module>
     <module>framework/sstore</module>
     <module>framework/testkit</module>
+    <module>components/compress-gzip</module>
+    <module>components/compress-none</module>
+    <module>components/compress-zstd</module>
     <module>components/errmgr-abort</module>
     <module>components/ess-alps</module>
     <module>components/ess-daemon</module>
@@ -67,6 +71,8 @@
     <module>components/routed-binomial</module>
     <module>components/routed-direct</module>
     <module>components/routed-tree</module>
+    <module>components/sstore-central</module>
+    <module>components/sstore-stage</module>
     <module>distribution</module>
     <module>itests</module>
   </modules>

@@ -21,6 +21,7 @@ dev.muster.rmcast
 dev.muster.routed
 dev.muster.sstore
 dev.muster.posix
+dev.muster.snapshots
 dev.muster.mca
 dev.muster.runtime
 dev.muster.sim

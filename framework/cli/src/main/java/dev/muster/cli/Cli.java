@@ -23,13 +23,15 @@ public final class Cli {
               doctor  Try each step of a launch on each host
               ps      Show your running jobs
               kill    End a job
+              snapshots  List and check the snapshots in a folder
               sim     Simulate a launch on many nodes, or jobs under faults
               dist    Build a site's own distribution
 
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
-    private static final List<String> COMMANDS = List.of("run", "map", "info", "doctor", "ps", "kill", "sim", "dist");
+    private static final List<String> COMMANDS =
+            List.of("run", "map", "info", "doctor", "ps", "kill", "snapshots", "sim", "dist");
 
     /** Ends a command that was only asked a question. */
     static final class Answered extends RuntimeException {
@@ -81,6 +83,7 @@ public final class Cli {
             case "doctor" -> DoctorCommand.run(session.prepared(), rest);
             case "ps" -> PsCommand.run(session, rest);
             case "kill" -> KillCommand.run(session, rest);
+            case "snapshots" -> SnapshotsCommand.run(session, rest);
             case "sim" -> SimCommand.run(session, rest);
             case "dist" -> DistCommand.run(session, rest);
             case "daemon" -> DaemonCommand.run(session.prepared(), rest);

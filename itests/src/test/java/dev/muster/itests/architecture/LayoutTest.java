@@ -37,7 +37,7 @@ class LayoutTest {
                     .toList());
 
     /** The components that touch the system. */
-    private static final String EDGE = "(oob|odls|plm|iof)-.*|pmi-pmix|pmi-java|ess-daemon|rmcast-udp";
+    private static final String EDGE = "(oob|odls|plm|iof|sstore)-.*|compress-zstd|pmi-pmix|pmi-java|ess-daemon|rmcast-udp";
 
     /** What also runs in the simulator, or in an application on a plain class path. */
     private static final String PORTABLE = "runtime|core|oob-tcp|(ess|routed|grpcomm|rmcast|errmgr)(-.*)?|pmi-pmi[12]";
@@ -79,7 +79,7 @@ class LayoutTest {
     @ParameterizedTest
     @MethodSource("components")
     void aComponentUsesOnlyTheApisAndAtTheEdgePosix(String name) {
-        forbid(in(name), outside(api().or(in(name.matches(EDGE) ? name + "|posix" : name))));
+        forbid(in(name), outside(api().or(in(name.matches(EDGE) ? name + "|posix|snapshots" : name))));
     }
 
     @Test

@@ -1,0 +1,5 @@
+/** The compress-gzip component. */
+@NullMarked
+package dev.muster.compress.gzip;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The compress-zstd component. */
+@NullMarked
+package dev.muster.compress.zstd;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,80 @@
+package dev.muster.snapshots;
+
+import dev.muster.sstore.SavedFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** A new file. If it is to be synced, the disk starts on it while it is still being written. */
+final class FileOutput extends OutputStream {
+    private static final long FLUSH_BYTES = 16 << 20;
+    private static final ExecutorService FLUSHER = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("snapshot-flush").daemon().factory());
+
+    private final FileChannel channel;
+    private final boolean synced;
+    private Future<?> flush = CompletableFuture.completedFuture(true);
+    private long size;
+    private long flushedSize;
+
+    FileOutput(Path file, SavedFile.Kind kind, boolean synced) throws IOException {
+        this.channel = Disk.createFile(file, kind);
+        this.synced = synced;
+    }
+
+    long size() {
+        return size;
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+        write(new byte[] {(byte) b}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
+        while (buffer.hasRemaining()) {
+            size += channel.write(buffer);
+        }
+        if (synced && size - flushedSize >= FLUSH_BYTES && flush.isDone()) {
+            checkFlush();
+            flushedSize = size;
+            flush = FLUSHER.submit(() -> {
+                channel.force(false);
+                return true;
+            });
+        }
+    }
+
+    /** The kernel reports a failed write to one sync only, so that of an early one must not be lost. */
+    private void checkFlush() throws IOException {
+        try {
+            flush.get();
+        } catch (ExecutionException | InterruptedException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+        }
+    }
+
+    /** Closes the file without waiting for the disk. */
+    void abandon() throws IOException {
+        channel.close();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (channel) {
+            if (synced && channel.isOpen()) {
+                checkFlush();
+                channel.force(true);
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.muster.snapshots;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.ProcessName;
+import dev.muster.core.Refusal;
+import dev.muster.posix.Worker;
+import dev.muster.sstore.SavedRank;
+import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.SnapshotId;
+import dev.muster.sstore.shared.SnapshotFolder;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+
+/** A snapshot folder on disk. Its work has a thread of its own, and so never waits behind the ranks' files. */
+public final class LockedFolder implements SnapshotFolder {
+    private final Path folder;
+    private final Loop loop;
+    private final FolderLock lock;
+    private final Archive archive;
+    private final Worker worker;
+    private volatile int nextEpoch;
+
+    private LockedFolder(Path folder, int keep, Loop loop) throws IOException {
+        this.folder = folder;
+        this.loop = loop;
+        this.lock = FolderLock.take(folder);
+        this.archive = new Archive(folder, keep);
+        this.worker = new Worker("snapshot-folder", loop);
+        try {
+            NavigableSet<SnapshotId> ids = new Shelf(folder).scan();
+            this.nextEpoch = ids.isEmpty() ? 0 : ids.last().epoch() + 1;
+        } catch (IOException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Makes the folder if it is missing and locks it, or refuses. It blocks, so call it before the loop runs. The folder
+     * holds snapshots if {@link #nextEpoch} is above 0.
+     *
+     * @param keep how many of the newest snapshots stay
+     */
+    public static LockedFolder open(Path folder, int keep, Loop loop) {
+        try {
+            create(folder.toAbsolutePath());
+            return new LockedFolder(folder.toRealPath(), keep, loop);
+        } catch (IOException e) {
+            throw new Refusal(
+                    "cannot use " + folder + " as the snapshot folder: " + Disk.describe(e),
+                    "Name a folder that you can write to, on a file system that has locks.");
+        }
+    }
+
+    private static void create(Path folder) throws IOException {
+        Path parent = folder.getParent();
+        if (parent == null || Files.isDirectory(folder)) {
+            return;
+        }
+        create(parent);
+        try {
+            Disk.createFolder(folder);
+            Disk.sync(parent);
+        } catch (FileAlreadyExistsException e) {
+            if (!Files.isDirectory(folder)) {
+                throw new IOException(folder + " is not a folder", e);
+            }
+        }
+    }
+
+    /** Its real path. */
+    public Path path() {
+        return folder;
+    }
+
+    @Override
+    public int nextEpoch() {
+        return nextEpoch;
+    }
+
+    /** Like {@link #find}, but blocks. It is for the time before the first other request. */
+    public Found findNow(OptionalLong number) {
+        try {
+            return archive.find(number);
+        } catch (IOException e) {
+            throw refusal("read the snapshots", e);
+        }
+    }
+
+    @Override
+    public void find(OptionalLong number, Consumer<Found> found, Consumer<Refusal> failed) {
+        ask("read the snapshots", () -> archive.find(number), found, failed);
+    }
+
+    @Override
+    public void beginLaunch(Consumer<Path> workspace, Consumer<Refusal> failed) {
+        ask("make a work folder", archive::beginLaunch, workspace, failed);
+    }
+
+    @Override
+    public void commit(
+            long number,
+            Map<String, List<Bytes>> job,
+            List<SavedRank> ranks,
+            Consumer<Snapshot> complete,
+            Consumer<Refusal> failed) {
+        List<SavedRank> parts = List.copyOf(ranks);
+        // Raised at once, so that a recovery that begins meanwhile takes a later epoch.
+        for (SavedRank rank : parts) {
+            nextEpoch = Math.max(nextEpoch, rank.name().epoch() + 1);
+        }
+        ask("complete snapshot " + number, () -> archive.commit(number, job, parts), complete, failed);
+    }
+
+    @Override
+    public void discard(ProcessName rank, long number) {
+        worker.submit(() -> archive.discard(rank, number));
+    }
+
+    @Override
+    public void release(SnapshotId id) {
+        worker.submit(() -> {
+            archive.release(id);
+            archive.removeRubbish();
+        });
+    }
+
+    @Override
+    public void close(Runnable closed) {
+        worker.submit(() -> {
+            try (lock) {
+                archive.sweep();
+                archive.removeRubbish();
+            } catch (IOException e) {
+                // The snapshots are safe, and the next run sweeps.
+            }
+            loop.post(closed);
+        });
+    }
+
+    private <T> void ask(String action, Errands.Task<T> task, Consumer<T> done, Consumer<Refusal> failed) {
+        worker.submit(() -> {
+            try {
+                T result = task.run();
+                loop.post(() -> done.accept(result));
+            } catch (IOException e) {
+                loop.post(() -> failed.accept(refusal(action, e)));
+            } catch (Refusal e) {
+                loop.post(() -> failed.accept(e));
+            }
+            archive.removeRubbish();
+        });
+    }
+
+    private Refusal refusal(String action, IOException problem) {
+        return new Refusal(
+                "cannot " + action + " in " + folder + ": " + Disk.describe(problem),
+                "Check that the folder is there and has room. The complete snapshots in it are unharmed.");
+    }
+}

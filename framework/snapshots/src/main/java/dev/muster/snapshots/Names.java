@@ -1,0 +1,61 @@
+package dev.muster.snapshots;
+
+import dev.muster.core.Bytes;
+import dev.muster.sstore.SavedFile;
+import java.io.ByteArrayOutputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.function.IntPredicate;
+
+/** File names as bytes, whatever the locale, and bytes as text that survives JSON. */
+final class Names {
+    private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+    private Names() {}
+
+    /** Keeps printable ASCII, and writes {@code %} and every other byte as {@code %XX}. */
+    static String escape(Bytes bytes) {
+        return escape(bytes, c -> c >= ' ' && c <= '~' && c != '%');
+    }
+
+    private static String escape(Bytes bytes, IntPredicate plain) {
+        StringBuilder text = new StringBuilder();
+        for (byte b : bytes.toArray()) {
+            if (plain.test(b)) {
+                text.append((char) b);
+            } else {
+                text.append('%').append(HEX.toHexDigits(b));
+            }
+        }
+        return text.toString();
+    }
+
+    static Bytes unescape(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c == '%') {
+                bytes.write(HexFormat.fromHexDigits(text, at + 1, at + 3));
+                at += 2;
+            } else if (c <= '~') {
+                bytes.write(c);
+            } else {
+                throw new IllegalArgumentException("'" + text + "' is not ASCII");
+            }
+        }
+        return Bytes.wrap(bytes.toByteArray());
+    }
+
+    /** A URI is the one way in which the JDK takes and gives a path's own bytes. */
+    static Path resolve(Path root, SavedFile file) {
+        Path rooted = Path.of(URI.create("file:///" + escape(file.path(), c -> c == '/')));
+        return root.resolve(rooted.subpath(0, rooted.getNameCount()));
+    }
+
+    static Bytes lastName(Path path) {
+        String raw = path.toUri().getRawPath();
+        int end = raw.endsWith("/") ? raw.length() - 1 : raw.length();
+        return unescape(raw.substring(raw.lastIndexOf('/', end - 1) + 1, end));
+    }
+}
