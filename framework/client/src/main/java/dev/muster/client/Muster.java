@@ -13,10 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Where a Java program joins its job: {@code try (var job = Muster.join()) { ... }}. */
 public final class Muster {
     private static final AtomicBoolean JOINED = new AtomicBoolean();
+    private static @Nullable Snapshots snapshots;
 
     private Muster() {}
 
@@ -30,9 +32,24 @@ public final class Muster {
         if (JOINED.getAndSet(true)) {
             throw new IllegalStateException("this process has joined its job before; share that Job among threads");
         }
+        return join(new ServiceCatalog(), variables(), Muster::halt);
+    }
+
+    /**
+     * Returns the process's means to save and restore its state, which need no {@link #join}. The first call begins to
+     * catch the signal that asks for a checkpoint, so make it early.
+     */
+    public static synchronized Snapshots snapshots() {
+        if (snapshots == null) {
+            snapshots = new Snapshots(variables());
+        }
+        return snapshots;
+    }
+
+    private static Environment variables() {
         Environment environment = new Environment();
         System.getenv().forEach(environment::set);
-        return join(new ServiceCatalog(), environment, Muster::halt);
+        return environment;
     }
 
     static Job join(Catalog catalog, Environment environment, IntConsumer exit) throws InterruptedException {
