@@ -134,6 +134,9 @@ public final class AuthorKit {
 
     private void copyExamples() throws IOException {
         ScratchFolders.remove(kit.resolve("examples").toFile());
+        Files.copy(
+                root.resolve("distribution/examples/mpi/jacobi.c"),
+                Files.createDirectories(kit.resolve("examples/mpi")).resolve("jacobi.c"));
         Path project = root.resolve("distribution/examples/rmaps-racks");
         List<Path> files = new ArrayList<>(filesUnder(project.resolve("src")));
         files.add(project.resolve("pom.xml"));
