@@ -11,5 +11,7 @@
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-snapshots</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-compress-gzip</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-compress-none</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

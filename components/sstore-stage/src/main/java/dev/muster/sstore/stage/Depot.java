@@ -63,8 +63,8 @@ final class Depot {
             enqueue(key, line, () -> new Sending(loop, line, source.open(SnapshotId.read(in), in.integer())));
         } else if (word == Line.Word.FAILED) {
             end(key);
-        } else if (active.get(key) instanceof Active known) {
-            known.transfer.heard(word, in);
+        } else if (active.containsKey(key)) {
+            active.get(key).transfer.heard(word, in);
         }
     }
 
@@ -85,7 +85,8 @@ final class Depot {
 
     private void end(Key key) {
         waiting.remove(key);
-        if (active.remove(key) instanceof Active ended) {
+        Active ended = active.remove(key);
+        if (ended != null) {
             ended.transfer.stop();
         }
         admit();

@@ -1,0 +1,180 @@
+package dev.muster.snapshots;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.ProcessName;
+import dev.muster.core.Refusal;
+import dev.muster.sstore.SavedFile;
+import dev.muster.sstore.SavedRank;
+import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.SnapshotId;
+import dev.muster.sstore.shared.SnapshotFolder;
+import dev.muster.testkit.RealTimeLoop;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LockedFolderTest {
+    private static final Map<String, List<Bytes>> JOB =
+            Map.of("command", List.of(Bytes.utf8("./solve"), Bytes.latin1("100% \"\377\n")));
+
+    private final RealTimeLoop loop = new RealTimeLoop();
+
+    @TempDir
+    Path path;
+
+    private LockedFolder folder;
+    private Path workspace;
+
+    @BeforeEach
+    void open() {
+        folder = LockedFolder.open(path, 2, loop);
+        workspace = await(folder::beginLaunch);
+    }
+
+    @AfterEach
+    void close() {
+        this.<Boolean>await((done, _) -> folder.close(() -> done.accept(true)));
+    }
+
+    private <T> T await(BiConsumer<Consumer<T>, Consumer<Refusal>> request) {
+        List<T> answers = new ArrayList<>();
+        request.accept(answers::add, refusal -> {
+            throw refusal;
+        });
+        loop.runUntil(() -> !answers.isEmpty());
+        return answers.getFirst();
+    }
+
+    private Snapshot commit(long number, int... epochs) throws IOException {
+        List<SavedRank> ranks = new ArrayList<>();
+        for (int epoch : epochs) {
+            ProcessName name = new ProcessName(1, ranks.size(), epoch);
+            Path part = workspace.resolve(SavedRank.partName(name, number));
+            Files.writeString(Files.createDirectories(part.resolve("sub")).resolve("state"), "step " + number);
+            ranks.add(new SavedRank(
+                    name, "central", "none", Instant.EPOCH, new Packer(null).seal(part, Listing.of(part))));
+        }
+        return await((done, failed) -> folder.commit(number, JOB, ranks, done, failed));
+    }
+
+    private SnapshotFolder.Found find(OptionalLong number) {
+        return await((done, failed) -> folder.find(number, done, failed));
+    }
+
+    private List<String> listed() {
+        return new Shelf(path).list().stream().map(SnapshotId::folderName).toList();
+    }
+
+    /** Changes the metadata, and gives it the right checksum. */
+    private static void rewrite(Path snapshot, String old, String changed) throws IOException {
+        Path file = snapshot.resolve("snapshot.json");
+        Files.writeString(file, Files.readString(file).replace(old, changed));
+        CRC32C checksum = new CRC32C();
+        checksum.update(Files.readAllBytes(file));
+        Files.writeString(snapshot.resolve("snapshot.crc32c"), "%08x\n".formatted(checksum.getValue()));
+    }
+
+    @Test
+    void ordersByTheHighestEpochAndThenByNumberAndKeepsTheNewest() throws IOException {
+        assertThat(folder.nextEpoch()).isZero();
+        commit(9, 0, 0);
+        commit(10, 0, 0);
+        Snapshot newest = commit(9, 0, 3);
+        assertThat(listed()).containsExactly("snapshot-0-10", "snapshot-3-9");
+        close();
+        open();
+        assertThat(folder.nextEpoch()).isEqualTo(4);
+        assertThat(find(OptionalLong.empty()).snapshot()).contains(newest);
+        assertThat(find(OptionalLong.of(10)).snapshot().orElseThrow().id()).isEqualTo(new SnapshotId(0, 10));
+        assertThat(find(OptionalLong.of(11)).snapshot()).isEmpty();
+    }
+
+    @Test
+    void keepsASnapshotWhileItIsBeingRestored() throws IOException {
+        SnapshotId first = commit(1, 0).id();
+        find(OptionalLong.empty());
+        commit(2, 0);
+        commit(3, 0);
+        assertThat(listed()).hasSize(3);
+        folder.release(first);
+        find(OptionalLong.empty());
+        assertThat(listed()).containsExactly("snapshot-0-2", "snapshot-0-3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"file", "edited", "empty", "link", "..", "/absolute", "%2E%2E", "unlisted", "field"})
+    void namesADamagedSnapshotAndPassesOverIt(String damage) throws IOException {
+        Snapshot good = commit(1, 0);
+        Path bad = path.resolve(commit(2, 0).id().folderName());
+        Path metadata = bad.resolve("snapshot.json");
+        Path sub = bad.resolve("rank-0/sub");
+        switch (damage) {
+            case "file" -> Files.writeString(sub.resolve("state"), "step 3");
+            case "edited" ->
+                Files.writeString(metadata, Files.readString(metadata).replace("solve", "salve"));
+            case "empty" -> Files.writeString(metadata, "");
+            case "link" -> Files.createSymbolicLink(sub, Files.move(sub, path.resolve("outside")));
+            case "field" -> rewrite(bad, "\"size\"", "\"other\"");
+            default -> rewrite(bad, "sub/state", damage + "/state");
+        }
+        SnapshotFolder.Found found = find(OptionalLong.empty());
+        assertThat(found.snapshot()).contains(good);
+        assertThat(found.passedOver()).singleElement().asString().startsWith("snapshot 2 of epoch 0 is damaged: ");
+
+        folder.release(good.id());
+        commit(2, 1);
+        assertThat(listed()).as("a damaged one displaces no good one").contains("snapshot-0-1");
+    }
+
+    @Test
+    void refusesANewerFormat() throws IOException {
+        Path snapshot = path.resolve(commit(1, 0).id().folderName());
+        Files.writeString(snapshot.resolve("snapshot.json"), "{\"ranks\": 7, \"format\": 2}");
+        assertThatThrownBy(() -> find(OptionalLong.empty())).hasMessageContainingAll("format 2", "newer Muster");
+    }
+
+    @Test
+    void neverReplacesASnapshot() throws IOException {
+        Snapshot first = commit(1, 0);
+        assertThatThrownBy(() -> commit(1, 0, 0)).hasMessageContaining("cannot complete snapshot 1");
+        assertThat(find(OptionalLong.empty()).snapshot()).contains(first);
+    }
+
+    @Test
+    void sweepsOnlyItsOwnLeftoversAndLetsNoOtherJobIn() throws IOException {
+        Path users = Files.createDirectory(path.resolve("work-notes"));
+        assertThat(this.<Path>await(folder::beginLaunch)).isEmptyDirectory();
+        assertThat(workspace).doesNotExist();
+        assertThat(users).exists();
+        assertThatThrownBy(() -> LockedFolder.open(path.resolve("."), 2, loop)).hasMessageContaining("another job");
+    }
+
+    @Test
+    void opensFormatOne() {
+        Shelf.Verdict verdict = new Shelf(Path.of("src/test/format-1")).verify(new SnapshotId(1, 7));
+        assertThat(verdict.damage()).isEmpty();
+        Snapshot snapshot = verdict.snapshot().orElseThrow();
+        assertThat(snapshot.job()).isEqualTo(JOB);
+        assertThat(snapshot.ended()).isEqualTo("2026-01-01T12:00:01.500Z");
+        assertThat(snapshot.ranks()).extracting(SavedRank::compress).containsExactly("none", "gzip");
+        assertThat(snapshot.ranks().getFirst().files().getLast())
+                .isEqualTo(new SavedFile(Bytes.utf8("sub/state"), SavedFile.Kind.FILE, 9, 0xe3069283, 9, 0xe3069283));
+    }
+}
