@@ -27,6 +27,7 @@
     <module>framework/rmcast</module>
     <module>framework/routed</module>
     <module>framework/runtime</module>
+    <module>framework/sensor</module>
     <module>framework/sim</module>
     <module>framework/snapshots</module>
     <module>framework/sstore</module>
@@ -35,6 +36,9 @@
     <module>components/compress-none</module>
     <module>components/compress-zstd</module>
     <module>components/errmgr-abort</module>
+    <module>components/errmgr-autor</module>
+    <module>components/errmgr-continue</module>
+    <module>components/errmgr-restart</module>
     <module>components/ess-alps</module>
     <module>components/ess-daemon</module>
     <module>components/ess-env</module>
@@ -73,6 +77,8 @@
     <module>components/routed-tree</module>
     <module>components/sstore-central</module>
     <module>components/sstore-stage</module>
+    <module>components/sensor-heartbeat</module>
+    <module>components/sensor-resusage</module>
     <module>distribution</module>
     <module>itests</module>
   </modules>

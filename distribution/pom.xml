@@ -10,6 +10,11 @@
   <artifactId>muster-distribution</artifactId>
   <properties><muster.javadoc>true</muster.javadoc></properties>
   <dependencies>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-autor</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-restart</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-continue</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-sensor-resusage</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-sensor-heartbeat</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-cli</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-abort</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-alps</artifactId><version>${project.version}</version></dependency>

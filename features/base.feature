@@ -20,6 +20,7 @@ dev.muster.rmaps
 dev.muster.rmcast
 dev.muster.routed
 dev.muster.sstore
+dev.muster.sensor
 dev.muster.posix
 dev.muster.snapshots
 dev.muster.mca
@@ -28,6 +29,9 @@ dev.muster.sim
 dev.muster.cli
 
 dev.muster.errmgr-abort
+dev.muster.errmgr-autor
+dev.muster.errmgr-continue
+dev.muster.errmgr-restart
 dev.muster.grpcomm-bruck
 dev.muster.grpcomm-hier
 dev.muster.grpcomm-recdub
@@ -45,3 +49,4 @@ dev.muster.rmaps-seq
 dev.muster.routed-binomial
 dev.muster.routed-direct
 dev.muster.routed-tree
+dev.muster.sensor-resusage

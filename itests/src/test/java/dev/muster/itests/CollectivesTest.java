@@ -145,7 +145,7 @@ class CollectivesTest {
         Muster muster = Cluster.head().in(folder);
         Cluster.awaitNothingLeft("node1");
         try (Run run = muster.startShell("exec muster run -H node1,node2,node3 --mca routed_tree_radix 1"
-                + " --mca oob_base_silence_timeout 0 --mca oob_tcp_peer_limit " + peerLimit + " sh -c '"
+                + " --mca sensor_heartbeat_timeout 0 --mca oob_tcp_peer_limit " + peerLimit + " sh -c '"
                 + "trap \"echo once >>$(hostname)\" USR1; echo $MUSTER_JOB; until [ -e end ]; do sleep 0.1; done'")) {
             String job = run.awaitLines(3).getFirst();
             long relay = Cluster.daemon("node1");
@@ -188,7 +188,7 @@ class CollectivesTest {
             assertThat(outside.in(folder)
                             .under(tool, "run", "head")
                             .shell(
-                                    "muster run -H 'node[1-64]' --mca plm_base_timeout 200 --mca oob_base_silence_timeout 100"
+                                    "muster run -H 'node[1-64]' --mca plm_base_timeout 200 --mca sensor_heartbeat_timeout 100"
                                             + " --mca pmi_base_fence_warning 0 " + Mpi.QUICK + " " + program)
                             .success())
                     .isEqualTo("ok size=64 nodes=64\n");

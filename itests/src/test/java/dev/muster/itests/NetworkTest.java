@@ -212,7 +212,7 @@ class NetworkTest {
     @ParameterizedTest
     @CsvSource({"tcp, false", "stdio, false", "tcp, true", "stdio, true"})
     void aDaemonLostInTheMiddleOfTheTreeIsNamedOnce(String oob, boolean hostCrashes) {
-        String limit = hostCrashes ? " --mca oob_base_silence_timeout 6 " : " ";
+        String limit = hostCrashes ? " --mca sensor_heartbeat_timeout 6 " : " ";
         try (Run run = head().env("TMPDIR", folder)
                 .startShell("exec muster run --mca oob " + oob + limit + CHAIN
                         + "sh -c 'while hostname; do sleep 0.2; done'")) {

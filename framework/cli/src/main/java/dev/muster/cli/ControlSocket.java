@@ -9,8 +9,8 @@ import dev.muster.posix.FdConduit;
 import dev.muster.posix.Signals;
 import dev.muster.posix.Sockets;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.JobRun;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +27,13 @@ final class ControlSocket {
     private static final Duration TIME_TO_ASK = Duration.ofSeconds(5);
 
     private final EpollLoop loop;
-    private final Head head;
+    private final JobRun head;
     private final JobRequest request;
     private final long startNs;
     private final int listener;
     private int silentClients;
 
-    ControlSocket(EpollLoop loop, Head head, JobRequest request) {
+    ControlSocket(EpollLoop loop, JobRun head, JobRequest request) {
         this.loop = loop;
         this.head = head;
         this.request = request;

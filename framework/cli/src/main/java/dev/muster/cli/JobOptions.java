@@ -34,6 +34,7 @@ final class JobOptions {
     private static final int JOB_ID_BYTES = 4;
     private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
     private static final Parameter<Duration> GRACE = Parameter.seconds("--grace", 2, "");
+    private static final Parameter<Integer> MAX_RESTARTS = Parameter.integer("--max-restarts", 0, 0, 1_000_000, "");
     private static final Parameter<Integer> STDIN =
             Parameter.of("--stdin", "0", "a rank, 'all' or 'none'", "", text -> switch (text.toLowerCase(Locale.ROOT)) {
                 case "all" -> JobRequest.ALL_RANKS;
@@ -60,6 +61,10 @@ final class JobOptions {
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
                 Syntax.option(
                         "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),
+                Syntax.option(
+                        "max-restarts",
+                        "K",
+                        "Restart the job after a failure, up to K times, from its newest snapshot."),
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
     }
 
@@ -94,7 +99,8 @@ final class JobOptions {
                 Syntax.has(lines, "timestamp-output"),
                 Syntax.single(lines, "output-filename").map(Bytes::latin1),
                 value(TIMEOUT, lines),
-                Syntax.has(lines, "report-bindings"));
+                Syntax.has(lines, "report-bindings"),
+                Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty());
     }
 
     static Conditions conditions(List<CommandLine> lines) {

@@ -79,7 +79,7 @@ final class PsCommand {
         if (ranks.isEmpty()) {
             return text.toString();
         }
-        Table table = new Table("RANK", "HOST", "PID", "STATE", "CPU", "MEMORY", "WAITS FOR");
+        Table table = new Table("RANK", "HOST", "PID", "STATE", "CPU", "MEMORY", "RECENT", "WAITS FOR");
         ranks.stream()
                 .limit(maxRanks)
                 .map(JsonElement::getAsJsonObject)
@@ -90,6 +90,7 @@ final class PsCommand {
                         field(rank, "state"),
                         clock(rank.get("cpuSeconds").getAsLong()),
                         Math.ceilDiv(rank.get("memoryBytes").getAsLong(), 1 << 20) + " MB",
+                        field(rank, "recent"),
                         field(rank, "waitsFor")));
         text.append(table);
         if (ranks.size() > maxRanks) {

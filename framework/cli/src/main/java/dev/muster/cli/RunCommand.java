@@ -6,6 +6,7 @@ import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
 import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.JobRun;
 import java.time.Duration;
 import java.util.List;
 
@@ -29,17 +30,18 @@ final class RunCommand {
         JobRequest request = configuration.request(line, session.environment());
         RealNode node = session.openNode(0, configuration.settings());
         int[] status = {0};
-        Head head = new Head(
-                node,
-                configuration.selector(node),
-                configuration.settings(),
-                DaemonCommand.installation(session),
-                request,
-                new RealTerminal(node),
-                finished -> {
-                    status[0] = finished;
-                    node.loop().stop();
-                });
+        JobRun head = new Head(
+                        node,
+                        configuration.selector(node),
+                        configuration.settings(),
+                        DaemonCommand.installation(session),
+                        request,
+                        new RealTerminal(node),
+                        finished -> {
+                            status[0] = finished;
+                            node.loop().stop();
+                        })
+                .job();
         handleSignals(node.loop(), head);
         new ControlSocket(node.loop(), head, request).serve();
         node.loop().post(() -> head.start(new ThisMachine(node)));
@@ -48,7 +50,7 @@ final class RunCommand {
         return status[0];
     }
 
-    private static void handleSignals(Loop loop, Head head) {
+    private static void handleSignals(Loop loop, JobRun head) {
         // A script's "&" leaves SIGINT ignored, yet "kill -INT" ends mpirun there. SIGHUP stays as nohup left it.
         Signals.restoreDefault(Signals.INT);
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {

@@ -24,6 +24,7 @@ final class StatusJson {
             one.addProperty("state", rank.state());
             one.addProperty("cpuSeconds", rank.cpuMs() / 1000.0);
             one.addProperty("memoryBytes", rank.residentKb() * 1024);
+            one.addProperty("recent", rank.history().isEmpty() ? null : rank.history());
             one.addProperty("waitsFor", rank.waitsFor().isEmpty() ? null : rank.waitsFor());
             ranks.add(one);
         }

@@ -86,8 +86,7 @@ final class RankSettings {
                 }
                 String text = (selection.excludes() ? "^" : "") + String.join(",", names);
                 kept.add(new Setting(name, text, setting.source(), setting.fromFile()));
-            } else if (!name.equals("oob_base_silence_timeout")
-                    && ALL.stream().anyMatch(framework -> belongsTo(framework, name))) {
+            } else if (ALL.stream().anyMatch(framework -> belongsTo(framework, name))) {
                 kept.add(setting);
             }
         }

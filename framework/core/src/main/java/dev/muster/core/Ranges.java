@@ -192,4 +192,13 @@ public final class Ranges {
     public int hashCode() {
         return Arrays.hashCode(bounds);
     }
+
+    /** Returns the members that the other lacks. */
+    public Ranges without(Ranges other) {
+        return overlaps(other)
+                ? of(Arrays.stream(toArray())
+                        .filter(member -> !other.contains(member))
+                        .toArray())
+                : this;
+    }
 }

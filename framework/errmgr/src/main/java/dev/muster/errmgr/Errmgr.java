@@ -12,4 +12,9 @@ public interface Errmgr extends Component {
 
     /** Returns what is to be told of each failure, until the job is ending. */
     Consumer<Failure> open(Node node, JobControl job);
+
+    /** Whether it may let a job go on. The head then starts every daemon itself, so that none hangs on another. */
+    default boolean survivesFailures() {
+        return false;
+    }
 }

@@ -17,8 +17,10 @@ import dev.muster.core.WireWriter;
 public record Failure(Kind kind, int status, Ranges ranks, String host, String what, String detail) {
     /** More kinds may be added. */
     public enum Kind {
-        /** A rank could not start, exited with an error, or was killed. */
+        /** A rank exited with an error, or was killed. */
         RANK_FAILED,
+        /** A rank could not be started, as when its program is missing. */
+        RANK_NOT_STARTED,
         /** A rank asked to end the job. */
         RANK_ABORTED,
         /** A rank left its peers waiting. */

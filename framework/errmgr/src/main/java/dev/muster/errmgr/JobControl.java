@@ -1,10 +1,38 @@
 package dev.muster.errmgr;
 
+import dev.muster.core.Ranges;
+import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What an {@link Errmgr} can do to a job. */
+/** What an {@link Errmgr} can do to a job. Once the job is ending, nothing has any effect. */
 @ProviderType
 public interface JobControl {
-    /** Ends every rank, unless the job is ending already. The exit status is that of the first failure. */
+    /** Ends every rank. The exit status is that of the first failure that no restart has made good. */
     void abort();
+
+    /** The value of {@code --max-restarts}. */
+    OptionalInt maxRestarts();
+
+    /**
+     * Returns the ranks that a failure has cost: its own, or those that ran on a lost node. The job does not end well
+     * before each has been given up or restarted.
+     */
+    Ranges ranksOf(Failure failure);
+
+    /** The job goes on without these ranks, and the exit status will tell. */
+    void giveUp(Ranges ranks);
+
+    /**
+     * Starts failed ranks again, in their next epoch, while the others run on. Where the node is gone they go to free
+     * slots elsewhere; with none, the job ends.
+     *
+     * @param elsewhere whether to prefer another node even if theirs is up
+     */
+    void restart(Ranges ranks, boolean elsewhere);
+
+    /**
+     * Ends the survivors, maps the job again, and starts every rank from the newest snapshot. Failures until then belong
+     * to this recovery, and are not passed on.
+     */
+    void restartAll();
 }

@@ -160,12 +160,22 @@ public final class Selector {
 
     /** Returns the first that does not decline, or refuses with their reasons. */
     public <T extends Component> Chosen<T> one(Framework<T> framework) {
+        ComponentInfo candidate = firstThatServes(framework);
+        announce(candidate);
+        return new Chosen<>(candidate.name(), load(framework, candidate));
+    }
+
+    /** The same, for a look ahead that is not logged. */
+    public <T extends Component> T first(Framework<T> framework) {
+        return load(framework, firstThatServes(framework));
+    }
+
+    private ComponentInfo firstThatServes(Framework<?> framework) {
         StringBuilder reasons = new StringBuilder();
         for (ComponentInfo candidate : candidates(framework)) {
             Optional<String> declines = declines(framework, candidate);
             if (declines.isEmpty()) {
-                announce(candidate);
-                return new Chosen<>(candidate.name(), load(framework, candidate));
+                return candidate;
             }
             reasons.append("\n  ").append(candidate.name()).append(": ").append(declines.get());
         }

@@ -13,6 +13,9 @@ public interface LocalRanks {
     /** Stops one rank where it is, until it is ended. */
     void freeze(int rank);
 
+    /** Kills what is left of one rank, which has failed while the others go on. */
+    void discard(int rank);
+
     /**
      * Starts no more ranks, and ends all that is left: by SIGTERM, and after the grace by SIGKILL. Calling again can
      * bring those times forward.

@@ -3,6 +3,7 @@ package dev.muster.pmi;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -27,6 +28,13 @@ public interface PmiSession {
     default void answer(Bytes question, Consumer<Bytes> reply) {
         throw new UnsupportedOperationException("this protocol asks no questions");
     }
+
+    /**
+     * The job goes on without these ranks. A fence that needs one of them must now fail and name it, if it waits or comes later.
+     *
+     * @param why one line for the user
+     */
+    default void lost(Ranges ranks, String why) {}
 
     /** Called when the job's local ranks are gone. */
     default void close() {}

@@ -8,7 +8,6 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
-import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Keeps count of a node's fences. It notices a rank here that waits long, or for one that has exited. */
 final class Attendance {
     private final Node node;
-    private final Router router;
+    private final Channel channel;
     private final JobSpec spec;
     private final Consumer<Failure> fail;
     private final Map<String, NodeStatus.FenceSeries> fences = new LinkedHashMap<>();
@@ -29,15 +28,16 @@ final class Attendance {
     private int departedRank;
     private int departedArrivals = Integer.MAX_VALUE;
     private boolean reported;
+    private Ranges lost = Ranges.NONE;
     private Loop.@Nullable Timer longWait;
 
-    Attendance(Node node, Router router, JobSpec spec, Consumer<Failure> fail, Runnable waitedLong) {
+    Attendance(Node node, Channel channel, JobSpec spec, Consumer<Failure> fail, Runnable waitedLong) {
         this.waitedLong = waitedLong;
         this.node = node;
-        this.router = router;
+        this.channel = channel;
         this.spec = spec;
         this.fail = fail;
-        router.listen(Tags.RANK_DEPARTED, (head, message) -> {
+        channel.listen(Tags.RANK_DEPARTED, (head, message) -> {
             departedRank = message.integer();
             departedArrivals = message.integer();
             checkForDeparted();
@@ -47,8 +47,9 @@ final class Attendance {
     void arrived(LocalRank rank) {
         if (++rank.arrivals > mostArrivals) {
             mostArrivals = rank.arrivals;
-            restartClock(true);
+            restartClock(lost.isEmpty());
             checkForDeparted();
+            warnIfInVain(lost);
         }
     }
 
@@ -57,6 +58,10 @@ final class Attendance {
         NodeStatus.FenceSeries before =
                 fences.getOrDefault(series, new NodeStatus.FenceSeries(series, participants, 0, 0));
         fences.put(series, new NodeStatus.FenceSeries(series, participants, before.entered() + 1, before.ended()));
+        if (participants.overlaps(lost)) {
+            warnIfInVain(lost);
+            return;
+        }
         openFences++;
         if (longWait == null) {
             restartClock(true);
@@ -69,6 +74,29 @@ final class Attendance {
                 series,
                 new NodeStatus.FenceSeries(series, before.participants(), before.entered(), before.ended() + 1));
         restartClock(--openFences > 0);
+    }
+
+    /** The job goes on without these ranks. */
+    void lost(Ranges ranks) {
+        lost = lost.union(ranks);
+        for (NodeStatus.FenceSeries series : fences.values()) {
+            if (series.entered() > series.ended() && series.participants().overlaps(ranks)) {
+                warnIfInVain(ranks);
+            }
+        }
+        restartClock(false);
+    }
+
+    void close() {
+        restartClock(false);
+    }
+
+    private void warnIfInVain(Ranges needed) {
+        if (!needed.isEmpty()) {
+            channel.tellHead(
+                    Tags.WARNING,
+                    new WireWriter().text("a fence fails, since it needs the lost " + needed.named("rank")));
+        }
     }
 
     List<NodeStatus.FenceSeries> fences() {
@@ -85,13 +113,13 @@ final class Attendance {
             longWait = node.loop().after(patience, () -> {
                 longWait = null;
                 waitedLong.run();
-                router.tellHead(Tags.LONG_WAIT, new WireWriter());
+                channel.tellHead(Tags.LONG_WAIT, new WireWriter());
             });
         }
     }
 
     private void checkForDeparted() {
-        if (mostArrivals > departedArrivals && !reported) {
+        if (mostArrivals > departedArrivals && !reported && lost.isEmpty()) {
             reported = true;
             fail.accept(spec.failure(
                     Failure.Kind.RANK_DESERTED,

@@ -17,6 +17,7 @@ import java.util.List;
  * @param launcher the index of the daemon that starts it
  * @param wave the daemons that are being started together, with consecutive indices if {@code alongTree}
  * @param alongTree whether it starts its children in the tree over the head and the wave
+ * @param resilient whether the run outlives the loss of a daemon
  */
 public record Briefing(
         Installation installation,
@@ -25,7 +26,8 @@ public record Briefing(
         int launcher,
         Bytes launcherContact,
         List<Target> wave,
-        boolean alongTree) {
+        boolean alongTree,
+        boolean resilient) {
 
     static final int SECRET_BYTES = 32;
 
@@ -45,6 +47,7 @@ public record Briefing(
                 in.integer(),
                 in.bytes(),
                 PackedList.read(in, Target::read),
+                in.flag(),
                 in.flag());
     }
 
@@ -59,6 +62,7 @@ public record Briefing(
         out.number(launcher).bytes(launcherContact);
         Bytes body = PackedList.write(out, wave, (w, target) -> target.write(w))
                 .flag(alongTree)
+                .flag(resilient)
                 .toBytes();
         return Bytes.chain(
                 List.of(Bytes.wrap(ByteBuffer.allocate(4).putInt(body.length()).array()), body));

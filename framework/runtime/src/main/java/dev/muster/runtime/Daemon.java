@@ -1,20 +1,30 @@
 package dev.muster.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
+import dev.muster.routed.Routed;
+import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What every daemon does, the head too: it routes, takes part in collectives, and runs its share of the job. */
+/** What every daemon does, the head too: it routes, takes part in collectives, and runs its share of each launch. */
 final class Daemon {
     private final Node node;
     private final Selector selector;
     private final Router router;
-    private @Nullable LocalJob job;
+    private final Map<Integer, LocalJob> launches = new LinkedHashMap<>();
+    private int newestLaunch = -1;
+    private int launchesMade;
+    private @Nullable Routed routed;
 
     Daemon(Node node, Selector selector) {
         this.node = node;
@@ -38,23 +48,52 @@ final class Daemon {
         });
     }
 
-    /** Makes it ready for the launch message. */
+    /** Makes it ready for launch messages. */
     Algorithms serve() {
-        Algorithms algorithms = new Algorithms(node, selector, router);
+        Algorithms algorithms = new Algorithms(node, selector);
         router.listen(Tags.LAUNCH, (head, message) -> {
-            job = new LocalJob(this, algorithms, JobSpec.read(message));
-            algorithms.start();
+            JobSpec spec = JobSpec.read(message);
+            newestLaunch = spec.scope().id();
+            launches.put(newestLaunch, new LocalJob(this, algorithms, spec));
+            router.whenUnheard(this::unheard);
+        });
+        router.listen(Tags.FORGET, (head, message) -> {
+            int launch = message.integer();
+            launches.remove(launch);
+            router.forget(Channel.prefixOf(launch));
         });
         return algorithms;
     }
 
-    /** Ends the ranks here without being told to, and calls back when they are gone. */
-    void abandonJob(Runnable gone) {
-        if (job == null) {
-            gone.run();
-        } else {
-            job.abandon(gone);
+    /** A message may come before its launch does, or after that is over. */
+    private void unheard(String tag) {
+        int id = Channel.launchOf(tag);
+        LocalJob launch = launches.get(id);
+        if (launch != null) {
+            launch.unheard(tag.substring(Channel.prefixOf(id).length()));
+        } else if (id >= 0 && id < newestLaunch) {
+            router.forget(Channel.prefixOf(id));
         }
+    }
+
+    /** Ends the ranks here without being told to, and calls back when they are gone. */
+    void abandonRanks(boolean atOnce, Runnable gone) {
+        Countdown all = new Countdown(launches.size() + 1, gone);
+        List.copyOf(launches.values()).forEach(launch -> launch.abandon(atOnce, all));
+        all.run();
+    }
+
+    /** On the head: returns the id for a new launch. */
+    int nextLaunch() {
+        return launchesMade++;
+    }
+
+    void useRouted(Routed chosen) {
+        routed = chosen;
+    }
+
+    Routes treeOver(int members) {
+        return members == 1 ? Wiring.alone() : requireNonNull(routed).open(node, members);
     }
 
     Node node() {

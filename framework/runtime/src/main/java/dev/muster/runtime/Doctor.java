@@ -96,10 +96,10 @@ public final class Doctor implements Links.Upstream {
             Plm plm = daemon.pin(Frameworks.PLM, settings);
             Bytes secret = node.random(Briefing.SECRET_BYTES);
             links = new Links(
-                    node,
-                    daemon.router(),
+                    daemon,
                     daemon.pin(Frameworks.OOB, settings),
                     secret,
+                    false,
                     () -> plm,
                     installation.daemonCommand(),
                     this);
@@ -110,6 +110,7 @@ public final class Doctor implements Links.Upstream {
                     Router.HEAD,
                     links.transport().contact(),
                     remote,
+                    false,
                     false);
             links.start(remote, briefing, node.get(Frameworks.LAUNCH_TIMEOUT));
         }
@@ -150,7 +151,7 @@ public final class Doctor implements Links.Upstream {
     }
 
     @Override
-    public boolean cutOffBy(int peer, String reason) {
+    public boolean cutOffBy(int peer, String reason, boolean silent) {
         return false;
     }
 

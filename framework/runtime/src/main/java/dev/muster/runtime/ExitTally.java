@@ -1,25 +1,27 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Loop;
+import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
-import dev.muster.routed.shared.Router;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Tells the head how many of a node's ranks have exited, in few messages. */
+/** Tells the head which of a node's ranks have exited, in few messages. */
 final class ExitTally {
     private static final Duration GATHER = Duration.ofMillis(50);
 
     private final Loop loop;
-    private final Router router;
+    private final Channel channel;
     private int running;
-    private int untold;
+    private final List<Integer> untold = new ArrayList<>();
     private int earliestRank;
     private int fewestArrivals = Integer.MAX_VALUE;
     private Loop.Timer due = Loop.Timer.NONE;
 
-    ExitTally(Loop loop, Router router, int ranks) {
+    ExitTally(Loop loop, Channel channel, int ranks) {
         this.loop = loop;
-        this.router = router;
+        this.channel = channel;
         this.running = ranks;
     }
 
@@ -28,10 +30,10 @@ final class ExitTally {
             earliestRank = rank.rank;
             fewestArrivals = rank.arrivals;
         }
-        untold++;
+        untold.add(rank.rank);
         if (--running == 0) {
             tell();
-        } else if (untold == 1) {
+        } else if (untold.size() == 1) {
             due = loop.after(GATHER, this::tell);
         }
     }
@@ -39,9 +41,9 @@ final class ExitTally {
     /** Also names the rank that exited well after the fewest fences, which others may be waiting for. */
     private void tell() {
         due.cancel();
-        router.tellHead(
-                Tags.RANK_EXITED,
-                new WireWriter().number(untold).number(earliestRank).number(fewestArrivals));
-        untold = 0;
+        WireWriter message = new WireWriter();
+        Ranges.of(untold).write(message);
+        channel.tellHead(Tags.RANK_EXITED, message.number(earliestRank).number(fewestArrivals));
+        untold.clear();
     }
 }

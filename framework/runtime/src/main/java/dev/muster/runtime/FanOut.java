@@ -2,10 +2,10 @@ package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
+import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
-import dev.muster.routed.shared.Router;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * The head's commands to all daemons, with one result from each. A command goes down the tree. When the results stop
+ * The head's commands to a launch's daemons, with one result from each. A command goes down the tree. When the results stop
  * coming, those who have not answered are asked directly and all at once, so that any number of dead or silent relays
  * cost about one timeout.
  */
@@ -26,7 +26,7 @@ final class FanOut {
 
     /** What the head knows of the daemons. */
     interface Roster {
-        int size();
+        Ranges daemons();
 
         /** Whether it was lost, or hangs on one that was. */
         boolean isGone(int daemon);
@@ -36,16 +36,16 @@ final class FanOut {
     }
 
     private final Loop loop;
-    private final Router router;
+    private final Channel channel;
     private final Roster roster;
     private final Map<Integer, Command> underWay = new TreeMap<>();
     private int nextId;
 
-    FanOut(Loop loop, Router router, Roster roster) {
+    FanOut(Loop loop, Channel channel, Roster roster) {
         this.loop = loop;
-        this.router = router;
+        this.channel = channel;
         this.roster = roster;
-        router.listen(Tags.RESULT, (daemon, message) -> {
+        channel.listen(Tags.RESULT, (daemon, message) -> {
             Command command = underWay.get(message.integer());
             if (command != null) {
                 command.answered(daemon, message.rest());
@@ -54,10 +54,10 @@ final class FanOut {
     }
 
     /** On any daemon: carries out each command with this tag once, however often and by whichever way it comes. */
-    static void obey(Router router, String tag, Function<WireReader, Bytes> action) {
+    static void obey(Channel channel, String tag, Function<WireReader, Bytes> action) {
         BitSet obeyed = new BitSet();
         Map<Integer, Bytes> lastResult = new HashMap<>();
-        router.listen(tag, (head, message) -> {
+        channel.listen(tag, (head, message) -> {
             int id = message.integer();
             boolean direct = message.flag();
             if (!obeyed.get(id)) {
@@ -70,9 +70,9 @@ final class FanOut {
                     .rest(lastResult.getOrDefault(id, Bytes.EMPTY))
                     .toBytes();
             if (direct) {
-                router.sendDirect(head, Tags.RESULT, Lane.CONTROL, result);
+                channel.sendDirect(head, Tags.RESULT, Lane.CONTROL, result);
             } else {
-                router.send(head, Tags.RESULT, Lane.CONTROL, result);
+                channel.send(head, Tags.RESULT, Lane.CONTROL, result);
             }
         });
     }
@@ -85,10 +85,10 @@ final class FanOut {
     void send(String tag, Bytes arguments, Duration timeout, Consumer<Map<Integer, Bytes>> done) {
         Command command = new Command(nextId++, tag, arguments, timeout, done);
         underWay.put(command.id, command);
-        router.broadcast(tag, Lane.CONTROL, command.message(false));
-        for (int daemon = 0; daemon < roster.size(); daemon++) {
+        channel.broadcast(tag, Lane.CONTROL, command.message(false));
+        for (int daemon : roster.daemons().toArray()) {
             if (roster.isOrphan(daemon)) {
-                router.sendDirect(daemon, tag, Lane.CONTROL, command.message(true));
+                channel.sendDirect(daemon, tag, Lane.CONTROL, command.message(true));
             }
         }
     }
@@ -140,7 +140,7 @@ final class FanOut {
             resultsAtLastCheck = results.size();
             if (quiet && ++quietChecks == 1) {
                 for (int daemon : heard.missing()) {
-                    router.sendDirect(daemon, tag, Lane.CONTROL, message(true));
+                    channel.sendDirect(daemon, tag, Lane.CONTROL, message(true));
                 }
             }
             if (quietChecks == QUIET_CHECKS) {

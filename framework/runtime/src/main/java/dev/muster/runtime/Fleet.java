@@ -16,107 +16,158 @@ import dev.muster.routed.Routed;
 import dev.muster.routed.shared.Directory;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The head's account of the daemons: it has them started, wires them up, and knows which are gone. */
-final class Fleet implements Links.Upstream, FanOut.Roster {
+/**
+ * The head's account of the daemons: it has them started, wires them up, and knows which are gone. A daemon that is
+ * started again gets a new index.
+ *
+ * <p>A daemon lives no longer than the one that started it. So in a resilient run, which must outlive any daemon, the head
+ * starts them all, and its own link to each says whether that one lives.
+ */
+final class Fleet implements Links.Upstream {
     interface Listener {
-        void cannotStart(List<Failure> failures);
-
-        void lost(Failure failure);
+        void lost(int daemon, Failure failure);
     }
 
-    /** How long after one host has failed the others get to fail too, so that one report names them all. */
-    private static final Duration GATHER_FAILURES = Duration.ofSeconds(1);
+    private static final class Member {
+        final Target target;
+        String rack = "";
+
+        @Nullable
+        DaemonReport report;
+        /** Lost, never started, or hanging on one that was lost. */
+        boolean gone;
+
+        boolean orphan;
+        /** Gone with no sign that its host is up. */
+        boolean silent;
+        /** Why it has been told to end. */
+        @Nullable
+        String dismissal;
+
+        Member(Target target) {
+            this.target = target;
+        }
+    }
 
     private final Node node;
     private final Daemon head;
     private final Settings settings;
     private final Installation installation;
     private final Router router;
-    private final UserTerminal terminal;
+    private final Consumer<String> say;
     private final Listener listener;
-    private final List<Target> daemons = new ArrayList<>();
+    private final boolean resilient;
+    private final List<Member> daemons = new ArrayList<>();
     private final Map<String, Integer> indexOfHost = new HashMap<>();
-    private final Map<Integer, DaemonReport> reports = new HashMap<>();
-    private final Set<Integer> awaited = new TreeSet<>();
-    private final BitSet gone = new BitSet();
-    private final BitSet lost = new BitSet();
-    private final Map<Integer, String> racks = new HashMap<>();
-    private final List<Failure> failures = new ArrayList<>();
-    private List<Target> wave = List.of();
-    private Runnable waveUp = () -> {};
+    private final Map<String, Topology> machines = new HashMap<>();
+    private final List<Wave> waves = new ArrayList<>();
+    private List<Target> newest = List.of();
     private Bytes secret = Bytes.EMPTY;
     private @Nullable Links links;
     private @Nullable Plm plm;
     private @Nullable Routed routed;
-    private boolean wired;
+    private int era;
+    private boolean changed = true;
 
-    Fleet(Daemon head, Settings settings, Installation installation, UserTerminal terminal, Listener listener) {
+    Fleet(
+            Daemon head,
+            Settings settings,
+            Installation installation,
+            boolean resilient,
+            Consumer<String> say,
+            Listener listener) {
         this.node = head.node();
         this.head = head;
         this.router = head.router();
         this.settings = settings;
         this.installation = installation;
-        this.terminal = terminal;
+        this.resilient = resilient;
+        this.say = say;
         this.listener = listener;
-        daemons.add(new Target(Router.HEAD, node.hostName(), null));
-        reports.put(
-                Router.HEAD, new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Topology.class)));
+        daemons.add(new Member(new Target(Router.HEAD, node.hostName(), null)));
+        daemons.getFirst().report =
+                new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Topology.class));
     }
 
-    /** Starts a daemon on each of the hosts that has none, and calls back when all are up. */
-    void cover(List<Destination> hosts, Runnable up) {
+    /** Starts a daemon on each of the hosts that has none, and calls back when all are up or some cannot be. */
+    void cover(List<Destination> hosts, Runnable up, Consumer<List<Failure>> failed) {
         List<Target> fresh = new ArrayList<>();
+        Set<Integer> awaited = new HashSet<>();
         for (Destination host : hosts) {
-            if (!host.thisMachine() && indexOfHost.putIfAbsent(host.name(), daemons.size()) == null) {
-                fresh.add(new Target(daemons.size(), host.name(), host.user()));
-                awaited.add(daemons.size());
-                daemons.add(fresh.getLast());
+            if (!host.thisMachine() && (!indexOfHost.containsKey(host.name()) || isGone(daemonOf(host.name())))) {
+                indexOfHost.put(host.name(), size());
+                fresh.add(new Target(size(), host.name(), host.user()));
+                daemons.add(new Member(fresh.getLast()));
             }
-            racks.put(daemonOf(host.name()), host.rack());
+            Member member = daemons.get(daemonOf(host.name()));
+            member.rack = host.rack();
+            if (member.report == null) {
+                awaited.add(member.target.index());
+            }
         }
-        if (fresh.isEmpty()) {
+        if (awaited.isEmpty()) {
             up.run();
             return;
         }
-        wave = fresh;
-        waveUp = up;
-        boolean alongTree = links().starter().startsAlongTree();
-        WaveTree tree = WaveTree.of(node, routed(), wave);
-        List<Target> first = alongTree ? tree.children(Router.HEAD) : wave;
-        links().start(first, briefing(wave, alongTree), node.get(Frameworks.LAUNCH_TIMEOUT));
+        waves.removeIf(Wave::isOver);
+        waves.add(new Wave(node.loop(), awaited, up, failed));
+        if (!fresh.isEmpty()) {
+            newest = fresh;
+            boolean alongTree = links().starter().startsAlongTree() && !resilient;
+            WaveTree tree = WaveTree.of(node, routed(), fresh);
+            links().start(
+                            alongTree ? tree.children(Router.HEAD) : fresh,
+                            briefing(fresh, alongTree),
+                            node.get(Frameworks.LAUNCH_TIMEOUT));
+        }
     }
 
+    /** Makes one tree of the daemons that are up, unless they have it already. */
     void wire() {
-        wired = true;
+        if (!changed) {
+            return;
+        }
+        changed = false;
+        era++;
         if (links == null) {
             // A daemon that is alone needs no component to tell it its tree, unless the user asks which is in use.
             boolean asked = node.log(Routed.FRAMEWORK).isInfoEnabled();
             router.useRoutes(asked ? routed().open(node, 1) : Wiring.alone(), Directory.NONE);
             return;
         }
-        Wiring wiring = new Wiring(new ArrayList<>());
-        for (int daemon = 0; daemon < size(); daemon++) {
-            DaemonReport report = requireNonNull(reports.get(daemon));
-            Bytes contact = daemon == Router.HEAD
-                    ? links.transport().contact()
-                    : links.transport().contactAt(hostOf(daemon)).orElse(report.contact());
-            wiring.daemons().add(new Wiring.Entry(contact, report.launcher(), racks.getOrDefault(daemon, "")));
+        List<Wiring.Entry> entries = new ArrayList<>();
+        for (Member daemon : daemons) {
+            DaemonReport report = daemon.report;
+            if (report == null || daemon.gone) {
+                entries.add(Wiring.Entry.ABSENT);
+            } else {
+                Bytes contact = entries.isEmpty()
+                        ? links.transport().contact()
+                        : links.transport().contactAt(daemon.target.host()).orElse(report.contact());
+                entries.add(new Wiring.Entry(contact, report.launcher(), daemon.rack, true));
+            }
         }
-        wiring.install(node, routed(), router, links);
+        new Wiring(era, entries).install(head, links);
+    }
+
+    /** Keeps the daemons from taking a stopped head for a lost one. */
+    void suspendHeartbeats(boolean suspended) {
+        if (links != null) {
+            links.suspendHeartbeats(suspended);
+        }
     }
 
     void close(Runnable closed) {
-        waveUp = () -> {};
+        waves.forEach(Wave::cancel);
         if (links == null) {
             closed.run();
         } else {
@@ -124,8 +175,11 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         }
     }
 
-    @Override
-    public int size() {
+    boolean isResilient() {
+        return resilient;
+    }
+
+    int size() {
         return daemons.size();
     }
 
@@ -135,32 +189,46 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
     }
 
     String hostOf(int daemon) {
-        return daemons.get(daemon).host();
+        return daemons.get(daemon).target.host();
     }
 
+    /** Whether the host has a daemon that is up. */
     boolean covers(Destination host) {
-        return host.thisMachine() || indexOfHost.containsKey(host.name());
+        Member daemon = daemons.get(daemonOf(host.name()));
+        return host.thisMachine() || (indexOfHost.containsKey(host.name()) && daemon.report != null && !daemon.gone);
+    }
+
+    boolean knowsMachineOf(Destination host) {
+        return host.thisMachine() || machines.containsKey(host.name());
     }
 
     Topology machineOf(String host) {
-        return requireNonNull(reports.get(daemonOf(host))).machine();
+        return machines.getOrDefault(host, node.facility(Topology.class));
     }
 
-    @Override
-    public boolean isGone(int daemon) {
-        return gone.get(daemon);
+    boolean isGone(int daemon) {
+        return daemons.get(daemon).gone;
     }
 
-    @Override
-    public boolean isOrphan(int daemon) {
-        return gone.get(daemon) && !lost.get(daemon);
+    /** Whether it is gone only through another's loss, and so may still hear a command. */
+    boolean isOrphan(int daemon) {
+        return daemons.get(daemon).orphan;
+    }
+
+    /** The hosts that fell silent or did not start their daemon, and have had none since. */
+    Set<String> silentHosts() {
+        Set<String> hosts = new HashSet<>(indexOfHost.keySet());
+        hosts.removeIf(host -> !daemons.get(daemonOf(host)).silent);
+        return hosts;
     }
 
     /** The hosts whose daemons are not up yet. */
     List<String> awaitedHosts() {
         List<String> hosts = new ArrayList<>();
-        for (int daemon : awaited) {
-            hosts.add(hostOf(daemon));
+        for (Member daemon : daemons) {
+            if (daemon.report == null && !daemon.gone) {
+                hosts.add(daemon.target.host());
+            }
         }
         return hosts;
     }
@@ -170,6 +238,7 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         if (routed == null) {
             head.selector().tryOut(Frameworks.ROUTED, component -> component.open(node, size()));
             routed = head.pin(Frameworks.ROUTED, settings);
+            head.useRouted(routed);
         }
         return routed;
     }
@@ -181,7 +250,13 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
                     Frameworks.OOB,
                     settings,
                     oob -> new Links(
-                            node, router, oob, secret, () -> requireNonNull(plm), installation.daemonCommand(), this));
+                            head,
+                            oob,
+                            secret,
+                            resilient,
+                            () -> requireNonNull(plm),
+                            installation.daemonCommand(),
+                            this));
             links = opened;
             head.pin(Frameworks.PLM, settings, chosen -> {
                 plm = chosen;
@@ -193,7 +268,14 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
 
     private Briefing briefing(List<Target> targets, boolean alongTree) {
         return new Briefing(
-                installation, secret, settings, Router.HEAD, links().transport().contact(), targets, alongTree);
+                installation,
+                secret,
+                settings,
+                Router.HEAD,
+                links().transport().contact(),
+                targets,
+                alongTree,
+                resilient);
     }
 
     @Override
@@ -202,20 +284,23 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
         switch (tag) {
             case Tags.DAEMON_UP -> up(DaemonReport.read(in));
             case Tags.DAEMON_FAILED -> failed(in.integer(), in.integer(), Trouble.read(in));
-            case Tags.DAEMON_LOST -> lost(in.integer(), in.integer(), Trouble.read(in));
-            default -> terminal.say(news.toString().substring("muster: ".length()));
+            case Tags.DAEMON_LOST -> accused(in.integer(), in.integer(), Trouble.read(in));
+            default -> say.accept(news.toString().substring("muster: ".length()));
         }
     }
 
     @Override
-    public boolean cutOffBy(int peer, String reason) {
+    public boolean cutOffBy(int peer, String reason, boolean silent) {
+        daemons.get(peer).silent |= silent;
         return false;
     }
 
     private void up(DaemonReport report) {
         node.log(Plm.FRAMEWORK).debug("{} is up, started by {}", hostOf(report.index()), hostOf(report.launcher()));
-        reports.put(report.index(), report);
-        settle(report.index());
+        daemons.get(report.index()).report = report;
+        machines.put(hostOf(report.index()), report.machine());
+        changed = true;
+        List.copyOf(waves).forEach(wave -> wave.cameUp(report.index()));
     }
 
     private void failed(int daemon, int launcher, Trouble trouble) {
@@ -223,64 +308,83 @@ final class Fleet implements Links.Upstream, FanOut.Roster {
             // Nodes often may not log in to each other. The launcher had half of the time, and the head has the rest.
             node.log(Plm.FRAMEWORK)
                     .info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), trouble.detail());
-            List<Target> stranded = WaveTree.of(node, routed(), wave).subtree(daemon);
+            List<Target> stranded = WaveTree.of(node, routed(), newest).subtree(daemon);
             links().start(stranded, briefing(stranded, false), Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
             return;
         }
-        failures.add(new Failure(
+        daemons.get(daemon).gone = true;
+        daemons.get(daemon).silent = true;
+        Failure failure = new Failure(
                 Failure.Kind.OTHER,
                 Refusal.EXIT_STATUS,
                 Ranges.NONE,
                 hostOf(daemon),
                 "cannot start a daemon\n" + trouble.remedyOr(links().starter().remedy()),
-                trouble.detail()));
-        if (failures.size() == 1) {
-            node.loop().after(GATHER_FAILURES, this::reportFailures);
-        }
-        settle(daemon);
+                trouble.detail());
+        List.copyOf(waves).forEach(wave -> wave.didNotStart(daemon, failure));
     }
 
-    private void settle(int daemon) {
-        if (awaited.remove(daemon) && awaited.isEmpty()) {
-            if (failures.isEmpty()) {
-                waveUp.run();
-            } else {
-                reportFailures();
-            }
-        }
-    }
-
-    private void reportFailures() {
-        waveUp = () -> {};
-        listener.cannotStart(failures);
-    }
-
-    /** Counts a daemon that is silent as lost. */
+    /** Counts a daemon that does not answer as lost. */
     void giveUpOn(int daemon, String reason) {
         lost(daemon, Router.HEAD, Trouble.ofReason(reason));
     }
 
+    /** Tells a daemon to end. It counts as lost only when it has, or its lease has run out: its ranks must be gone. */
+    void dismiss(int daemon, String why) {
+        Member member = daemons.get(daemon);
+        if (!member.gone && member.dismissal == null) {
+            member.dismissal = why;
+            router.sendToNeighbour(daemon, Tags.DISMISS, Bytes.EMPTY);
+        }
+    }
+
+    private void accused(int daemon, int witness, Trouble trouble) {
+        if (!resilient || witness == Router.HEAD) {
+            lost(daemon, witness, trouble);
+        } else if (!isGone(witness) && daemons.get(witness).dismissal == null) {
+            dismiss(daemon, "Seen from " + hostOf(witness) + ": " + trouble.detail());
+        }
+    }
+
     private void lost(int daemon, int witness, Trouble trouble) {
-        if (gone.get(daemon)) {
+        Member member = daemons.get(daemon);
+        if (member.gone) {
             return;
         }
-        gone.set(daemon);
-        lost.set(daemon);
-        // Daemons end with the one that started them or that they are routed through, which has a lower index.
-        for (int below = daemon + 1; below < size(); below++) {
-            DaemonReport report = reports.get(below);
-            if ((report != null && gone.get(report.launcher()))
-                    || (wired && gone.get(router.routes().parent(below)))) {
-                gone.set(below);
+        member.gone = true;
+        if (resilient) {
+            links().abandon(daemon);
+            changed = true;
+            if (era > 0) {
+                wire();
+            }
+        } else {
+            markOrphans(daemon);
+        }
+        listener.lost(
+                daemon,
+                new Failure(
+                        Failure.Kind.DAEMON_LOST,
+                        Refusal.EXIT_STATUS,
+                        Ranges.NONE,
+                        hostOf(daemon),
+                        "the daemon was lost\n"
+                                + trouble.remedyOr("Check that the host is up, and what ended the daemon there."),
+                        (member.dismissal == null ? "" : member.dismissal + "\n") + "Seen from " + hostOf(witness)
+                                + ": " + trouble.detail()));
+    }
+
+    /** Daemons end with the one that started them or that they are routed through, which has a lower index. */
+    private void markOrphans(int lost) {
+        for (int below = lost + 1; below < size(); below++) {
+            Member member = daemons.get(below);
+            DaemonReport report = member.report;
+            if (!member.gone
+                    && ((report != null && isGone(report.launcher()))
+                            || (era > 0 && isGone(router.routes().parent(below))))) {
+                member.gone = true;
+                member.orphan = true;
             }
         }
-        listener.lost(new Failure(
-                Failure.Kind.DAEMON_LOST,
-                Refusal.EXIT_STATUS,
-                Ranges.NONE,
-                hostOf(daemon),
-                "the daemon was lost\n"
-                        + trouble.remedyOr("Check that the host is up, and what ended the daemon there."),
-                "Seen from " + hostOf(witness) + ": " + trouble.detail()));
     }
 }

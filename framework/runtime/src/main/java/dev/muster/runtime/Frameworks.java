@@ -18,6 +18,7 @@ import dev.muster.rmcast.shared.Chaining;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.sstore.Sstore;
+import dev.muster.sensor.Sensor;
 import java.time.Duration;
 import java.util.List;
 
@@ -27,19 +28,19 @@ public final class Frameworks {
             "pmi_base_fence_warning", 10, "Seconds after which a fence that waits says for whom; 0 is never");
     public static final Parameter<Duration> LAUNCH_TIMEOUT =
             Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
-    static final Parameter<Duration> SILENCE_TIMEOUT = Parameter.seconds(
-            "oob_base_silence_timeout", 30, "Seconds of silence after which a daemon counts as lost; 0 is no limit");
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
     public static final Framework<Odls> ODLS = new Framework<>(Odls.FRAMEWORK, Odls.class, List.of());
-    public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of(SILENCE_TIMEOUT));
+    public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
     public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING));
     public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of());
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
+
+    public static final Framework<Sensor> SENSOR = new Framework<>(Sensor.FRAMEWORK, Sensor.class, List.of());
 
     /** Only Java ranks open it. It is here so that its parameters are checked and listed. */
     public static final Framework<Ess> ESS = new Framework<>(Ess.FRAMEWORK, Ess.class, List.of(Ess.JOIN_TIMEOUT));
@@ -51,7 +52,7 @@ public final class Frameworks {
     public static final Framework<Compress> COMPRESS = new Framework<>(Compress.FRAMEWORK, Compress.class, List.of());
 
     public static final List<Framework<?>> ALL =
-            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
+            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
 
     private Frameworks() {}
 }

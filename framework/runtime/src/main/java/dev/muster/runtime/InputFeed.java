@@ -3,7 +3,6 @@ package dev.muster.runtime;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.WireWriter;
-import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -22,20 +21,26 @@ final class InputFeed {
         }
     }
 
-    private final Router router;
+    private final Channel channel;
     private final Map<Integer, Reader> readers = new HashMap<>();
     private int notStarted;
     private long received;
     private long granted;
 
-    InputFeed(Router router, int readerCount) {
-        this.router = router;
+    InputFeed(Channel channel, int readerCount) {
+        this.channel = channel;
         this.notStarted = readerCount;
-        router.listen(Tags.INPUT, (head, message) -> write(message.rest()));
+        channel.listen(Tags.INPUT, (head, message) -> write(message.rest()));
     }
 
     void add(int rank, Conduit pipe) {
         readers.put(rank, new Reader(pipe));
+        notStarted--;
+        grant();
+    }
+
+    /** A rank that was to read has not started. */
+    void skip() {
         notStarted--;
         grant();
     }
@@ -72,7 +77,7 @@ final class InputFeed {
         }
         if (limit >= granted + WINDOW_BYTES / 4 && granted != WANTS_NO_MORE) {
             granted = limit;
-            router.tellHead(Tags.INPUT_CREDIT, new WireWriter().number(limit));
+            channel.tellHead(Tags.INPUT_CREDIT, new WireWriter().number(limit));
         }
     }
 }

@@ -2,15 +2,13 @@ package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
 import dev.muster.oob.Lane;
-import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /** Reads the head's standard input for ranks that cannot inherit it, no faster than the slowest takes it. */
 final class InputForwarder {
-    private final Router router;
+    private final Channel channel;
     private final UserTerminal terminal;
     private final JobSpec spec;
 
@@ -24,21 +22,32 @@ final class InputForwarder {
     private boolean reading;
     private boolean ended;
 
-    InputForwarder(Router router, UserTerminal terminal, JobSpec spec) {
-        this.router = router;
+    InputForwarder(Channel channel, UserTerminal terminal, JobSpec spec) {
+        this.channel = channel;
         this.terminal = terminal;
         this.spec = spec;
         daemonsAtLimit.put(
                 0L, spec.inputRank() == JobRequest.ALL_RANKS ? spec.daemons().size() : 1);
-        router.listen(Tags.INPUT_CREDIT, (daemon, message) -> {
-            long limit = message.number();
-            long before = Objects.requireNonNullElse(limits.put(daemon, limit), 0L);
+        channel.listen(Tags.INPUT_CREDIT, (daemon, message) -> allowed(daemon, message.number()));
+    }
+
+    /** A daemon that is gone must not hold up the others' input. */
+    void lost(int daemon) {
+        if (spec.inputRank() == JobRequest.ALL_RANKS) {
+            allowed(daemon, InputFeed.WANTS_NO_MORE);
+        }
+    }
+
+    private void allowed(int daemon, long limit) {
+        long before = limits.getOrDefault(daemon, 0L);
+        if (limit > before) {
+            limits.put(daemon, limit);
             if (daemonsAtLimit.merge(before, -1, Integer::sum) == 0) {
                 daemonsAtLimit.remove(before);
             }
             daemonsAtLimit.merge(limit, 1, Integer::sum);
             readIfWanted();
-        });
+        }
     }
 
     void stop() {
@@ -61,9 +70,9 @@ final class InputForwarder {
         ended = data.isEmpty();
         sent += data.length();
         if (spec.inputRank() == JobRequest.ALL_RANKS) {
-            router.broadcast(Tags.INPUT, Lane.BULK, data);
+            channel.broadcast(Tags.INPUT, Lane.BULK, data);
         } else {
-            router.send(spec.daemonOf(spec.inputRank()), Tags.INPUT, Lane.BULK, data);
+            channel.send(spec.daemonOf(spec.inputRank()), Tags.INPUT, Lane.BULK, data);
         }
         readIfWanted();
     }

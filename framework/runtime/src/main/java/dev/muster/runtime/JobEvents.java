@@ -2,10 +2,10 @@ package dev.muster.runtime;
 
 import dev.muster.core.HostList;
 import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
 import dev.muster.iof.JobEvent;
 import dev.muster.iof.Sink;
-import dev.muster.routed.shared.Router;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,12 +33,12 @@ final class JobEvents {
     }
 
     /** Passes on what the daemons say of each rank. */
-    void follow(Router router, Namespace namespace) {
-        router.listen(Tags.RANK_STARTED, (daemon, message) -> {
+    void follow(Channel channel, Namespace namespace) {
+        channel.listen(Tags.RANK_STARTED, (daemon, message) -> {
             int rank = message.integer();
             emit("rankStart", "rank", rank, "host", namespace.hostOf(rank), "pid", message.integer());
         });
-        router.listen(Tags.RANK_FINISHED, (daemon, message) -> {
+        channel.listen(Tags.RANK_FINISHED, (daemon, message) -> {
             int rank = message.integer();
             emit("rankExit", "rank", rank, "host", namespace.hostOf(rank), "status", message.integer());
         });
@@ -57,6 +57,10 @@ final class JobEvents {
                 failure.host(),
                 "message",
                 failure.what());
+    }
+
+    void restarted(Ranges ranks, String origin, String hosts) {
+        emit("restart", "ranks", ranks.toString(), "from", origin, "hosts", hosts);
     }
 
     /** The last event. */

@@ -7,6 +7,7 @@ import dev.muster.runtime.placement.PlacementRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * A job as the user asks for it.
@@ -26,7 +27,8 @@ public record JobRequest(
         boolean timestamped,
         Optional<Bytes> filePrefix,
         Duration timeout,
-        boolean reportBindings) {
+        boolean reportBindings,
+        OptionalInt maxRestarts) {
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
 }

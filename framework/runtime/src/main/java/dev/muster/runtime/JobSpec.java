@@ -28,6 +28,7 @@ import java.util.Map;
  * @param outputWindow how many bytes of output each daemon may have under way
  */
 record JobSpec(
+        LaunchScope scope,
         Namespace namespace,
         Bytes key,
         TaskMap daemons,
@@ -58,9 +59,16 @@ record JobSpec(
     }
 
     static JobSpec of(
-            JobRequest request, Plan plan, Namespace namespace, Bytes key, int[] daemonOfNode, boolean rankEvents) {
-        int inputRank = request.inputRank();
+            LaunchScope scope,
+            JobRequest request,
+            int inputRank,
+            Plan plan,
+            Namespace namespace,
+            Bytes key,
+            int[] daemonOfNode,
+            boolean rankEvents) {
         return new JobSpec(
+                scope,
                 namespace,
                 key,
                 TaskMap.of(daemonOfNode),
@@ -81,6 +89,7 @@ record JobSpec(
 
     static JobSpec read(WireReader in) {
         return new JobSpec(
+                LaunchScope.read(in),
                 Namespace.read(in),
                 in.bytes(),
                 TaskMap.read(in),
@@ -107,6 +116,7 @@ record JobSpec(
 
     Bytes encode() {
         WireWriter out = new WireWriter();
+        scope.write(out);
         namespace.write(out);
         daemons.write(out.bytes(key));
         members.write(out);

@@ -5,6 +5,8 @@ enum JobState {
     /** Daemons are being started, and ranks mapped. */
     PREPARING,
     RUNNING,
+    /** The ranks are being ended and mapped again, for a restart. */
+    RECOVERING,
     /** What is left of the ranks is being ended. */
     ENDING,
     /** Their last output is on its way. */
@@ -18,6 +20,7 @@ enum JobState {
     enum Event {
         LAUNCHED,
         ABORTED,
+        RESTART_WANTED,
         RANKS_EXITED,
         RANKS_GONE,
         OUTPUT_ARRIVED,
@@ -31,7 +34,11 @@ enum JobState {
     JobState after(Event event) {
         return switch (this) {
             case PREPARING -> event == Event.LAUNCHED ? RUNNING : event == Event.ABORTED ? CLOSING : this;
-            case RUNNING -> event == Event.RANKS_EXITED || event == Event.ABORTED ? ENDING : this;
+            case RUNNING ->
+                event == Event.RANKS_EXITED || event == Event.ABORTED
+                        ? ENDING
+                        : event == Event.RESTART_WANTED ? RECOVERING : this;
+            case RECOVERING -> event == Event.LAUNCHED ? RUNNING : event == Event.ABORTED ? ENDING : this;
             case ENDING -> event == Event.RANKS_GONE ? DRAINING : this;
             case DRAINING -> event == Event.OUTPUT_ARRIVED || event == Event.OUTPUT_STUCK ? CLOSING : this;
             case CLOSING -> event == Event.CLOSED ? REPORTING : this;
@@ -42,6 +49,11 @@ enum JobState {
 
     /** Whether ranks may be alive. */
     boolean hasRanks() {
-        return this == RUNNING || this == ENDING;
+        return this == RUNNING || this == RECOVERING || this == ENDING;
+    }
+
+    /** Whether ranks may still be started. */
+    boolean mayLaunch() {
+        return this == PREPARING || this == RUNNING || this == RECOVERING;
     }
 }

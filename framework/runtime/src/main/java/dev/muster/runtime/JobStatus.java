@@ -12,9 +12,18 @@ public record JobStatus(String state, String waitsFor, List<Rank> ranks) {
     /**
      * A rank, whose use of CPU and memory includes its descendants'.
      *
+     * @param history what the sensors say of its recent past; may be empty
      * @param waitsFor empty unless it waits in a fence
      */
-    public record Rank(int rank, String host, int pid, String state, long cpuMs, long residentKb, String waitsFor) {
+    public record Rank(
+            int rank,
+            String host,
+            int pid,
+            String state,
+            long cpuMs,
+            long residentKb,
+            String history,
+            String waitsFor) {
         boolean isAlive() {
             return List.of("starting", "running", "stopped").contains(state);
         }

@@ -30,7 +30,7 @@ final class Links implements Transport.Listener, Starter.Listener {
         void report(String tag, Bytes news);
 
         /** Returns whether the loss of this peer cuts this daemon off, which it then deals with. */
-        boolean cutOffBy(int peer, String reason);
+        boolean cutOffBy(int peer, String reason, boolean silent);
     }
 
     /** The connection usually breaks just before the command that ran the daemon ends and says why. */
@@ -52,6 +52,7 @@ final class Links implements Transport.Listener, Starter.Listener {
     private final Upstream upstream;
     private final Transport transport;
     private final Pulse pulse;
+    private final boolean resilient;
     private final Supplier<Starter> opensStarter;
     private final Map<Integer, Attempt> attempts = new HashMap<>();
     private final Set<Integer> started = new HashSet<>();
@@ -59,19 +60,26 @@ final class Links implements Transport.Listener, Starter.Listener {
     private @Nullable Starter starter;
     private boolean closing;
 
-    Links(Node node, Router router, Oob oob, Bytes secret, Supplier<Plm> plm, List<String> command, Upstream upstream) {
-        this.node = node;
-        this.router = router;
+    Links(
+            Daemon daemon,
+            Oob oob,
+            Bytes secret,
+            boolean resilient,
+            Supplier<Plm> plm,
+            List<String> command,
+            Upstream upstream) {
+        this.node = daemon.node();
+        this.router = daemon.router();
+        this.resilient = resilient;
         this.upstream = upstream;
         this.opensStarter = () -> plm.get().open(node, command, this);
         this.transport = oob.open(node, secret, this);
-        this.pulse = new Pulse(
-                node.loop(),
-                node.get(Frameworks.SILENCE_TIMEOUT),
-                neighbour -> router.sendToNeighbour(neighbour, Tags.PULSE, Bytes.EMPTY),
-                this::fellSilent);
+        this.pulse = new Pulse(daemon, this::fellSilent);
         router.useTransport(transport);
-        router.listen(Tags.PULSE, (neighbour, nothing) -> {});
+        // With no other links than those to the head, there is no relay to lose.
+        if (resilient && transport.reachesAnyPeer()) {
+            router.outliveRelays();
+        }
         for (String tag : List.of(Tags.DAEMON_UP, Tags.DAEMON_FAILED, Tags.DAEMON_LOST, Tags.DAEMON_LOG)) {
             router.listen(tag, (child, news) -> relay(child, tag, news.rest()));
         }
@@ -90,7 +98,22 @@ final class Links implements Transport.Listener, Starter.Listener {
 
     /** Shows the daemon that started this one that it lives, and expects the same of it. */
     void watchLauncher(int launcher) {
-        pulse.watch(launcher);
+        pulse.watchLauncher(launcher);
+    }
+
+    boolean isResilient() {
+        return resilient;
+    }
+
+    void suspendHeartbeats(boolean suspended) {
+        pulse.suspend(suspended);
+    }
+
+    /** Has done with a daemon that this one started, which ends if it still can. */
+    void abandon(int index) {
+        pulse.forget(index);
+        router.sendToNeighbour(index, Tags.DISMISS, Bytes.EMPTY);
+        String _ = starter().abandon(index);
     }
 
     /** A limit of zero is none. */
@@ -112,7 +135,7 @@ final class Links implements Transport.Listener, Starter.Listener {
     /** Falls silent, and ends the daemons that this one started. */
     void close(Runnable closed) {
         closing = true;
-        pulse.stop();
+        pulse.close();
         List.copyOf(attempts.keySet()).forEach(this::endAttempt);
         transport.close();
         if (starter == null) {
@@ -126,7 +149,7 @@ final class Links implements Transport.Listener, Starter.Listener {
         // A child's first word is always that it is up.
         if (endAttempt(child) != null) {
             started.add(child);
-            pulse.watch(child);
+            pulse.watchStarted(child);
         }
         if (started.contains(child) && !closing) {
             upstream.report(tag, news);
@@ -153,8 +176,10 @@ final class Links implements Transport.Listener, Starter.Listener {
 
     /** From here on any daemon may be a neighbour, even one that this daemon failed to start and the head did. */
     void wiredUp() {
-        givenUp.forEach(router::meetAgain);
-        givenUp.clear();
+        if (!resilient) {
+            givenUp.forEach(router::meetAgain);
+            givenUp.clear();
+        }
     }
 
     @Override
@@ -187,9 +212,8 @@ final class Links implements Transport.Listener, Starter.Listener {
         report(Tags.DAEMON_FAILED, index, trouble);
     }
 
-    private void fellSilent(int index) {
-        String reason = "it has fallen silent (--mca oob_base_silence_timeout SECONDS)";
-        if (!upstream.cutOffBy(index, reason)) {
+    private void fellSilent(int index, String reason) {
+        if (!upstream.cutOffBy(index, reason, true)) {
             report(Tags.DAEMON_LOST, index, Trouble.ofCommand(reason + starter().abandon(index)));
         }
     }
@@ -234,7 +258,10 @@ final class Links implements Transport.Listener, Starter.Listener {
     @Override
     public void lost(ProcessName peer, String reason) {
         int index = peer.rank();
-        if (closing || attempts.containsKey(index) || givenUp.contains(index) || upstream.cutOffBy(index, reason)) {
+        if (closing
+                || attempts.containsKey(index)
+                || givenUp.contains(index)
+                || upstream.cutOffBy(index, reason, false)) {
             return;
         }
         Duration wait = started.contains(index) ? WAIT_FOR_LAST_WORDS : Duration.ZERO;

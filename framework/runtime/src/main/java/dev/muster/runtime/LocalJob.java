@@ -22,6 +22,7 @@ import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Drawing;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A daemon's share of the job, which may be no rank at all. */
 final class LocalJob implements LocalRanks.Listener {
+    private final Daemon daemon;
     private final Node node;
-    private final Router router;
+    private final LaunchCollectives collectives;
+    private final Channel channel;
     private final JobSpec spec;
     private final Map<Integer, LocalRank> ranks = new LinkedHashMap<>();
     private final PmiService pmi;
@@ -38,32 +41,51 @@ final class LocalJob implements LocalRanks.Listener {
     private final InputFeed input;
     private final ExitTally exits;
     private @Nullable LocalRanks processes;
+    private @Nullable UsageWatch usageWatch;
+    private Ranges lost;
+    private String whyLost = "this rank was restarted alone";
     private Runnable whenGone = () -> {};
     private boolean gone;
 
     LocalJob(Daemon daemon, Algorithms algorithms, JobSpec spec) {
         this.node = daemon.node();
-        this.router = daemon.router();
+        this.daemon = daemon;
+        this.channel =
+                new Channel(daemon.router(), spec.scope().id(), spec.scope().daemons());
         this.spec = spec;
         int readers = 0;
-        int position = spec.nodeOf(router.self());
+        int position = spec.nodeOf(channel.self());
         for (int rank : position < 0 ? new int[0] : spec.namespace().map().ranksOn(position)) {
-            ranks.put(rank, new LocalRank(rank));
-            readers += spec.inputOf(rank) == RankSpec.Input.FORWARDED ? 1 : 0;
+            if (spec.scope().ranks().contains(rank)) {
+                ranks.put(rank, new LocalRank(rank));
+                readers += spec.inputOf(rank) == RankSpec.Input.FORWARDED ? 1 : 0;
+            }
         }
-        pmi = new PmiService(daemon, algorithms, spec, ranks, this::fail);
-        output = new OutputPump(node.loop(), router, spec.outputWindow());
-        input = new InputFeed(router, readers);
-        exits = new ExitTally(node.loop(), router, ranks.size());
-        FanOut.obey(router, Tags.END, order -> {
+        boolean whole = spec.scope().ranks().size() == spec.namespace().size();
+        lost = whole
+                ? Ranges.NONE
+                : Ranges.below(spec.namespace().size()).without(spec.scope().ranks());
+        collectives =
+                new LaunchCollectives(daemon, algorithms, channel, spec.scope().resilient());
+        pmi = new PmiService(daemon, channel, collectives, spec, ranks, this::fail);
+        channel.listen(Tags.RANKS_LOST, (head, message) -> {
+            Ranges more = Ranges.read(message);
+            lost = lost.union(more);
+            whyLost = message.text();
+            pmi.lost(more, whyLost);
+        });
+        output = new OutputPump(node.loop(), channel, spec.outputWindow());
+        input = new InputFeed(channel, readers);
+        exits = new ExitTally(node.loop(), channel, ranks.size());
+        FanOut.obey(channel, Tags.END, order -> {
             end(Duration.ofMillis(order.number()), Duration.ofMillis(order.number()));
             return Bytes.EMPTY;
         });
-        FanOut.obey(router, Tags.SIGNAL, order -> {
+        FanOut.obey(channel, Tags.SIGNAL, order -> {
             signal(order.choice(RankSignal.class));
             return Bytes.EMPTY;
         });
-        FanOut.obey(router, Tags.SURVEY, _ -> status());
+        FanOut.obey(channel, Tags.SURVEY, _ -> status());
         if (!ranks.isEmpty()) {
             node.loop().post(() -> launch(daemon.selector()));
         }
@@ -75,12 +97,17 @@ final class LocalJob implements LocalRanks.Listener {
         }
         try {
             selector.openAll(Frameworks.PMI, pmi::open, this::warn);
-            RankVariables variables = new RankVariables(node, spec, ranks.size());
-            List<Ranges> cpus = bind();
+            if (!lost.isEmpty()) {
+                pmi.lost(lost, whyLost);
+            }
+            int[] neighbours = spec.namespace().map().ranksOn(spec.nodeOf(channel.self()));
+            RankVariables variables = new RankVariables(node, spec, neighbours.length);
+            List<Ranges> cpus = bind(neighbours);
             List<RankSpec> specs = new ArrayList<>();
             for (int rank : ranks.keySet()) {
                 ProgramSpec program = spec.programs().get(spec.namespace().programOf(rank));
-                Environment environment = variables.of(rank, specs.size());
+                int localRank = Arrays.binarySearch(neighbours, rank);
+                Environment environment = variables.of(rank, localRank);
                 pmi.prepare(rank, environment);
                 specs.add(new RankSpec(
                         rank,
@@ -89,19 +116,24 @@ final class LocalJob implements LocalRanks.Listener {
                         program.directory(),
                         program.directoryRequired(),
                         spec.inputOf(rank),
-                        cpus.get(specs.size())));
+                        cpus.get(localRank)));
             }
             processes = selector.retry(
                     () -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this),
                     this::warn);
+            usageWatch = new UsageWatch(daemon, requireNonNull(processes), this::warn);
         } catch (Refusal e) {
             fail(Failure.of(e, spec.namespace().hostOf(ranks.keySet().iterator().next())));
         }
     }
 
-    private List<Ranges> bind() {
+    void unheard(String tag) {
+        collectives.unheard(tag);
+    }
+
+    private List<Ranges> bind(int[] own) {
         Topology machine = node.facility(Topology.class);
-        int[] own = Ranges.of(ranks.keySet()).toArray();
+
         List<Ranges> cpus = Binder.bind(spec.binding(), machine, own, spec.pinned());
         for (int i = 0; i < own.length && spec.reportBindings(); i++) {
             Ranges bound = cpus.get(i);
@@ -114,12 +146,12 @@ final class LocalJob implements LocalRanks.Listener {
     }
 
     /** Ends the ranks, and calls back when they are gone. */
-    void abandon(Runnable callback) {
+    void abandon(boolean atOnce, Runnable callback) {
         whenGone = callback;
         if (gone) {
             callback.run();
         } else {
-            end(Duration.ZERO, spec.conditions().grace());
+            end(Duration.ZERO, atOnce ? Duration.ZERO : spec.conditions().grace());
         }
     }
 
@@ -144,17 +176,22 @@ final class LocalJob implements LocalRanks.Listener {
         Map<Integer, LocalRanks.Usage> usage = processes == null ? Map.of() : processes.usage();
         List<NodeStatus.Rank> statuses = new ArrayList<>();
         for (LocalRank rank : ranks.values()) {
-            statuses.add(rank.status(usage.getOrDefault(rank.rank, new LocalRanks.Usage(0, 0, false))));
+            statuses.add(
+                    rank.status(usage.getOrDefault(rank.rank, new LocalRanks.Usage(0, 0, false)), history(rank.rank)));
         }
         WireWriter answer = new WireWriter();
         new NodeStatus(statuses, pmi.fences()).write(answer);
         return answer.toBytes();
     }
 
+    private String history(int rank) {
+        return usageWatch == null ? "" : usageWatch.describe(rank);
+    }
+
     /** In the lane of the rank's output, so that it keeps its place beside that. */
     private void announce(String tag, int rank, int value) {
         if (spec.rankEvents()) {
-            router.send(
+            channel.send(
                     Router.HEAD,
                     tag,
                     Lane.BULK,
@@ -166,10 +203,14 @@ final class LocalJob implements LocalRanks.Listener {
         if (failure.kind() == Failure.Kind.RANK_ABORTED && processes != null) {
             // MPICH 5 returns from MPI_Abort. Killed at once, it would make its peers fail in ways of their own.
             processes.freeze(failure.ranks().toArray()[0]);
+        } else if (spec.scope().survivable() && processes != null) {
+            for (int rank : failure.ranks().toArray()) {
+                processes.discard(rank);
+            }
         }
         WireWriter message = new WireWriter();
         failure.write(message);
-        router.tellHead(Tags.FAILURE, message);
+        channel.tellHead(Tags.FAILURE, message);
     }
 
     @Override
@@ -189,7 +230,10 @@ final class LocalJob implements LocalRanks.Listener {
     public void notStarted(int rank, int status, String reason) {
         LocalRank local = requireNonNull(ranks.get(rank));
         if (local.on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
-            fail(spec.failure(Failure.Kind.RANK_FAILED, rank, status, "could not start: " + reason, ""));
+            fail(spec.failure(Failure.Kind.RANK_NOT_STARTED, rank, status, "could not start: " + reason, ""));
+        }
+        if (spec.inputOf(rank) == RankSpec.Input.FORWARDED) {
+            input.skip();
         }
         exits.add(local);
     }
@@ -218,7 +262,8 @@ final class LocalJob implements LocalRanks.Listener {
                                     local.rank,
                                     exit.status(),
                                     exit.how(),
-                                    "pid " + local.pid + ", peak memory " + exit.peakMemory()));
+                                    "pid " + local.pid + ", peak memory " + exit.peakMemory()
+                                            + (history(local.rank).isEmpty() ? "" : "; " + history(local.rank))));
         }
         pmi.detach(local.rank);
         input.remove(local.rank);
@@ -228,16 +273,19 @@ final class LocalJob implements LocalRanks.Listener {
 
     @Override
     public void warn(String message) {
-        router.tellHead(Tags.WARNING, new WireWriter().text(message));
+        channel.tellHead(Tags.WARNING, new WireWriter().text(message));
     }
 
     @Override
     public void gone() {
         gone = true;
+        if (usageWatch != null) {
+            usageWatch.close();
+        }
         // After the exits that are still to be judged.
         node.loop().post(() -> {
             pmi.close();
-            router.tellHead(Tags.RANKS_GONE, new WireWriter());
+            channel.tellHead(Tags.RANKS_GONE, new WireWriter());
             output.finish();
             whenGone.run();
         });

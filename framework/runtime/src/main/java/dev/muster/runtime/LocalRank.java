@@ -31,10 +31,10 @@ final class LocalRank {
         return state;
     }
 
-    NodeStatus.Rank status(LocalRanks.Usage usage) {
+    NodeStatus.Rank status(LocalRanks.Usage usage, String history) {
         String name = state == RankState.RUNNING && usage.stopped()
                 ? "stopped"
                 : state.name().toLowerCase(Locale.ROOT);
-        return new NodeStatus.Rank(rank, pid, name, usage.cpuMs(), usage.residentKb(), connected, arrivals);
+        return new NodeStatus.Rank(rank, pid, name, usage.cpuMs(), usage.residentKb(), history, connected, arrivals);
     }
 }

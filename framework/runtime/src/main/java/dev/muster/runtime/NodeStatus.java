@@ -16,15 +16,23 @@ record NodeStatus(List<Rank> ranks, List<FenceSeries> fences) {
      *
      * @param connected whether it has ever spoken a PMI protocol
      */
-    record Rank(int rank, int pid, String state, long cpuMs, long residentKb, boolean connected, int arrivals) {}
+    record Rank(
+            int rank,
+            int pid,
+            String state,
+            long cpuMs,
+            long residentKb,
+            String history,
+            boolean connected,
+            int arrivals) {}
 
     /** How many fences over some ranks the node has entered, and how many of those have ended. */
     record FenceSeries(String name, Ranges participants, int entered, int ended) {}
 
     static NodeStatus read(WireReader in) {
         return new NodeStatus(
-                in.list(r ->
-                        new Rank(r.integer(), r.integer(), r.text(), r.number(), r.number(), r.flag(), r.integer())),
+                in.list(r -> new Rank(
+                        r.integer(), r.integer(), r.text(), r.number(), r.number(), r.text(), r.flag(), r.integer())),
                 in.list(r -> new FenceSeries(r.text(), Ranges.read(r), r.integer(), r.integer())));
     }
 
@@ -36,6 +44,7 @@ record NodeStatus(List<Rank> ranks, List<FenceSeries> fences) {
                         .text(r.state)
                         .number(r.cpuMs)
                         .number(r.residentKb)
+                        .text(r.history)
                         .flag(r.connected)
                         .number(r.arrivals));
         out.list(fences, (w, series) -> {

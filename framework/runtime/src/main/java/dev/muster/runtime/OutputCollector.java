@@ -4,23 +4,22 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.iof.Output;
 import dev.muster.oob.Lane;
-import dev.muster.routed.shared.Router;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Takes the ranks' output from the daemons, and gives credit for more as it is written. */
 final class OutputCollector {
-    private final Router router;
+    private final Channel channel;
     private final JobOutput sinks;
     private final int window;
     private final Map<Integer, Integer> owed = new HashMap<>();
 
-    OutputCollector(Router router, JobOutput sinks, int window) {
-        this.router = router;
+    OutputCollector(Channel channel, JobOutput sinks, int window) {
+        this.channel = channel;
         this.sinks = sinks;
         this.window = window;
-        router.listen(Tags.OUTPUT, this::received);
+        channel.listen(Tags.OUTPUT, this::received);
     }
 
     private void received(int daemon, WireReader message) {
@@ -37,7 +36,7 @@ final class OutputCollector {
         int due = owed.merge(daemon, cost, Integer::sum);
         if (due >= window / 4) {
             owed.remove(daemon);
-            router.send(
+            channel.send(
                     daemon,
                     Tags.OUTPUT_CREDIT,
                     Lane.CONTROL,

@@ -31,7 +31,7 @@ final class OutputPump {
     private static final int MAX_BYTES_AFTER_FINISH = 2 << 20;
 
     private final Loop loop;
-    private final Router router;
+    private final Channel channel;
     private final Set<RankStream> open = new LinkedHashSet<>();
     private final Deque<RankStream> stalled = new ArrayDeque<>();
     private final Map<Integer, Integer> openOfRank = new HashMap<>();
@@ -39,11 +39,11 @@ final class OutputPump {
     private long credit;
     private boolean finishing;
 
-    OutputPump(Loop loop, Router router, int window) {
+    OutputPump(Loop loop, Channel channel, int window) {
         this.loop = loop;
-        this.router = router;
+        this.channel = channel;
         this.credit = window;
-        router.listen(Tags.OUTPUT_CREDIT, (head, message) -> {
+        channel.listen(Tags.OUTPUT_CREDIT, (head, message) -> {
             credit += message.number();
             while (credit > 0 && !stalled.isEmpty()) {
                 stalled.remove().resume();
@@ -87,7 +87,7 @@ final class OutputPump {
 
     private void reportIfEnded() {
         if (finishing && open.isEmpty()) {
-            router.send(Router.HEAD, Tags.OUTPUT_ENDED, Lane.BULK, Bytes.EMPTY);
+            channel.send(Router.HEAD, Tags.OUTPUT_ENDED, Lane.BULK, Bytes.EMPTY);
         }
     }
 
@@ -195,7 +195,7 @@ final class OutputPump {
             stopLineTimer();
             if (lineBytes > 0) {
                 WireWriter message = new WireWriter().number(rank).flag(errors).rest(Bytes.join(line));
-                router.send(Router.HEAD, Tags.OUTPUT, Lane.BULK, message.toBytes());
+                channel.send(Router.HEAD, Tags.OUTPUT, Lane.BULK, message.toBytes());
                 credit -= lineBytes + MESSAGE_COST;
                 line.clear();
                 lineBytes = 0;

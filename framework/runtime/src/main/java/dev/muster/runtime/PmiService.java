@@ -21,7 +21,6 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.rmaps.Topology;
-import dev.muster.routed.shared.Router;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,8 +31,8 @@ import java.util.function.Consumer;
 /** Serves a node's ranks with every PMI protocol at once. */
 final class PmiService {
     private final Node node;
-    private final Router router;
-    private final Algorithms algorithms;
+    private final Channel channel;
+    private final LaunchCollectives collectives;
     private final JobSpec spec;
     private final Settings settings;
     private final int position;
@@ -46,18 +45,23 @@ final class PmiService {
     private long nextQuestion;
 
     PmiService(
-            Daemon daemon, Algorithms algorithms, JobSpec spec, Map<Integer, LocalRank> ranks, Consumer<Failure> fail) {
+            Daemon daemon,
+            Channel channel,
+            LaunchCollectives collectives,
+            JobSpec spec,
+            Map<Integer, LocalRank> ranks,
+            Consumer<Failure> fail) {
         this.node = daemon.node();
-        this.router = daemon.router();
-        this.algorithms = algorithms;
+        this.channel = channel;
+        this.collectives = collectives;
         this.spec = spec;
         this.settings = daemon.selector().settings();
-        this.position = spec.nodeOf(router.self());
+        this.position = spec.nodeOf(channel.self());
         this.ranks = ranks;
         this.fail = fail;
-        this.attendance = new Attendance(node, router, spec, fail, algorithms::logProgress);
-        router.listen(Tags.PMI_QUESTION, (from, message) -> node.loop().post(() -> answer(from, message)));
-        router.listen(Tags.PMI_ANSWER, (from, message) -> {
+        this.attendance = new Attendance(node, channel, spec, fail, collectives::logProgress);
+        channel.listen(Tags.PMI_QUESTION, (from, message) -> node.loop().post(() -> answer(from, message)));
+        channel.listen(Tags.PMI_ANSWER, (from, message) -> {
             Consumer<Bytes> asker = openQuestions.remove(message.number());
             if (asker != null) {
                 asker.accept(message.rest());
@@ -67,6 +71,11 @@ final class PmiService {
 
     void open(Selector.Chosen<Pmi> protocol) {
         sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
+    }
+
+    void lost(Ranges lost, String why) {
+        attendance.lost(lost);
+        sessions.values().forEach(session -> session.lost(lost, why));
     }
 
     void prepare(int rank, Environment environment) {
@@ -106,6 +115,7 @@ final class PmiService {
         sessions.values().forEach(PmiSession::close);
         sessions.clear();
         openQuestions.clear();
+        attendance.close();
     }
 
     private void answer(int asker, WireReader message) {
@@ -114,7 +124,7 @@ final class PmiService {
         if (session != null) {
             session.answer(
                     message.rest(),
-                    reply -> router.send(
+                    reply -> channel.send(
                             asker,
                             Tags.PMI_ANSWER,
                             Lane.CONTROL,
@@ -137,6 +147,11 @@ final class PmiService {
         @Override
         public int node() {
             return position;
+        }
+
+        @Override
+        public boolean moreLaunchesMayFollow() {
+            return spec.scope().resilient();
         }
 
         @Override
@@ -189,14 +204,14 @@ final class PmiService {
             if (group.members().size() == 1) {
                 node.loop().post(() -> leave(group, () -> done.accept(List.of(contribution))));
             } else {
-                algorithms.allgather(group, contribution, all -> leave(group, () -> done.accept(all)));
+                collectives.allgather(group, contribution, all -> leave(group, () -> done.accept(all)));
             }
         }
 
         @Override
         public void barrier(Ranges participants, Runnable done) {
             Group group = enter(participants);
-            algorithms.barrier(group, () -> leave(group, done));
+            collectives.barrier(group, () -> leave(group, done));
         }
 
         private Group enter(Ranges participants) {
@@ -222,7 +237,7 @@ final class PmiService {
             openQuestions.put(id, reply);
             Bytes message =
                     new WireWriter().text(protocol).number(id).rest(question).toBytes();
-            router.send(spec.daemons().nodeOf(to), Tags.PMI_QUESTION, Lane.CONTROL, message);
+            channel.send(spec.daemons().nodeOf(to), Tags.PMI_QUESTION, Lane.CONTROL, message);
         }
 
         @Override

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Maps a job as a launch would, and starts no rank. */
-public final class Preview implements Fleet.Listener {
+public final class Preview {
     /** What is known of a host that was contacted, or is this one: its hardware, and its ranks' CPUs by local rank. */
     public record Bound(Topology machine, List<Ranges> cpus) {}
 
@@ -39,8 +39,9 @@ public final class Preview implements Fleet.Listener {
             Consumer<Supplier<Result>> done) {
         Daemon head = new Daemon(node, selector);
         this.done = done;
-        fleet = new Fleet(head, settings, installation, terminal, this);
-        mapping = new Mapping(head, fleet, this::guarded);
+        fleet = new Fleet(
+                head, settings, installation, false, terminal::say, (daemon, failure) -> cannotStart(List.of(failure)));
+        mapping = new Mapping(head, fleet, () -> true, this::cannotStart);
     }
 
     public void start(PlacementRequest request, NameService nameService) {
@@ -54,27 +55,10 @@ public final class Preview implements Fleet.Listener {
         });
     }
 
-    private void guarded(Runnable step) {
-        try {
-            step.run();
-        } catch (Refusal e) {
-            refuse(e);
-        }
-    }
-
-    @Override
-    public void cannotStart(List<Failure> failures) {
+    private void cannotStart(List<Failure> failures) {
         Summary summary = new Summary();
         failures.forEach(summary::add);
-        refuse(summary.asRefusal());
-    }
-
-    @Override
-    public void lost(Failure failure) {
-        cannotStart(List.of(failure));
-    }
-
-    private void refuse(Refusal reason) {
+        Refusal reason = summary.asRefusal();
         finish(() -> {
             throw reason;
         });

@@ -1,70 +1,82 @@
 package dev.muster.runtime;
 
-import dev.muster.core.Loop;
+import dev.muster.core.Bytes;
+import dev.muster.core.WireWriter;
 import dev.muster.routed.shared.Router;
-import java.time.Duration;
+import dev.muster.sensor.Liveness;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.IntConsumer;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
 
-/**
- * Finds neighbours that have fallen silent, since a host that crashes closes no connection. It counts its own beats
- * and not the time, so a process that was itself stopped blames nobody.
- */
-final class Pulse {
-    private static final int BEATS_PER_LIMIT = 5;
+/** A daemon's sensors of liveness, and the messages that they need. */
+final class Pulse implements Liveness.Neighbours {
+    private final Router router;
+    private final BiConsumer<Integer, String> silent;
+    private final List<Liveness> sensors = new ArrayList<>();
+    private final Set<Integer> started = new TreeSet<>();
+    private boolean suspended;
 
-    private final Loop loop;
-    private final Duration limit;
-    private final IntConsumer beat;
-    private final IntConsumer silent;
-    private final Map<Integer, Integer> beatsUnanswered = new TreeMap<>();
-    private Loop.Timer next = Loop.Timer.NONE;
-
-    /** A limit of zero is none. */
-    Pulse(Loop loop, Duration limit, IntConsumer beat, IntConsumer silent) {
-        this.loop = loop;
-        this.limit = limit;
-        this.beat = beat;
+    Pulse(Daemon daemon, BiConsumer<Integer, String> silent) {
+        this.router = daemon.router();
         this.silent = silent;
-        if (limit.isPositive()) {
-            next = loop.after(Durations.part(limit, BEATS_PER_LIMIT), this::tick);
-        }
+        daemon.selector()
+                .openAll(
+                        Frameworks.SENSOR,
+                        sensor -> sensor.component()
+                                .watchDaemons(daemon.node(), this)
+                                .ifPresent(sensors::add));
+        router.listen(Tags.PULSE, (neighbour, nothing) -> {});
+        router.listen(Tags.SUSPEND, (launcher, message) -> suspend(message.flag()));
     }
 
-    void watch(int neighbour) {
-        beatsUnanswered.put(neighbour, 0);
+    void watchLauncher(int launcher) {
+        sensors.forEach(sensor -> sensor.watchLauncher(launcher));
+    }
+
+    void watchStarted(int daemon) {
+        started.add(daemon);
+        sensors.forEach(sensor -> sensor.watchStarted(daemon));
+        if (suspended) {
+            passOn(daemon);
+        }
     }
 
     void heard(int peer) {
-        beatsUnanswered.replace(peer, 0);
-    }
-
-    void forget(int neighbour) {
-        beatsUnanswered.remove(neighbour);
-    }
-
-    void stop() {
-        next.cancel();
-        beatsUnanswered.clear();
-    }
-
-    private void tick() {
-        next = loop.after(Durations.part(limit, BEATS_PER_LIMIT), this::tick);
-        for (int neighbour : List.copyOf(beatsUnanswered.keySet())) {
-            Integer missed = beatsUnanswered.get(neighbour);
-            if (missed == null) {
-                continue;
-            }
-            // The head is silent for as long as Ctrl-Z has stopped it.
-            if (missed < BEATS_PER_LIMIT || neighbour == Router.HEAD) {
-                beatsUnanswered.put(neighbour, missed + 1);
-                beat.accept(neighbour);
-            } else {
-                forget(neighbour);
-                silent.accept(neighbour);
-            }
+        for (Liveness sensor : sensors) {
+            sensor.heard(peer);
         }
+    }
+
+    void forget(int daemon) {
+        started.remove(daemon);
+        sensors.forEach(sensor -> sensor.forget(daemon));
+    }
+
+    /** Here and on all daemons that hang on this one. */
+    void suspend(boolean wanted) {
+        suspended = wanted;
+        sensors.forEach(sensor -> sensor.suspend(wanted));
+        started.forEach(this::passOn);
+    }
+
+    void close() {
+        sensors.forEach(Liveness::close);
+    }
+
+    private void passOn(int daemon) {
+        router.sendToNeighbour(
+                daemon, Tags.SUSPEND, new WireWriter().flag(suspended).toBytes());
+    }
+
+    @Override
+    public void beat(int daemon) {
+        router.sendToNeighbour(daemon, Tags.PULSE, Bytes.EMPTY);
+    }
+
+    @Override
+    public void silent(int daemon, String reason) {
+        silent.accept(daemon, reason);
     }
 }

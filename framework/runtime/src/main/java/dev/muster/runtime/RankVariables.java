@@ -60,7 +60,7 @@ final class RankVariables {
                 .set("MUSTER_LOCAL_RANK", localRank)
                 .set("MUSTER_LOCAL_SIZE", localSize)
                 .set("MUSTER_APPNUM", program)
-                .set("MUSTER_EPOCH", 0)
+                .set("MUSTER_EPOCH", spec.scope().epoch())
                 .set("OMPI_COMM_WORLD_RANK", rank)
                 .set("OMPI_COMM_WORLD_SIZE", size)
                 .set("OMPI_COMM_WORLD_LOCAL_RANK", localRank)

@@ -20,7 +20,7 @@ public final class RemoteDaemon implements Links.Upstream {
     private final Daemon daemon;
     private final Links links;
     private final Consumer<Optional<String>> finished;
-    private boolean wired;
+    private int era;
     private boolean ending;
 
     /**
@@ -43,19 +43,24 @@ public final class RemoteDaemon implements Links.Upstream {
         daemon = new Daemon(node, selector);
         Router router = daemon.router();
         Routed routed = selector.one(Frameworks.ROUTED).component();
+        daemon.useRouted(routed);
         daemon.serve();
         links = new Links(
-                node,
-                router,
+                daemon,
                 selector.one(Frameworks.OOB).component(),
                 briefing.secret(),
+                briefing.resilient(),
                 () -> selector.one(Frameworks.PLM).component(),
                 briefing.installation().daemonCommand(),
                 this);
         router.listen(Tags.WIRE_UP, (parent, message) -> {
-            wired = true;
-            Wiring.read(message).install(node, routed, router, links);
+            Wiring wiring = Wiring.read(message);
+            if (wiring.era() > era) {
+                era = wiring.era();
+                wiring.install(daemon, links);
+            }
         });
+        router.listen(Tags.DISMISS, (head, nothing) -> end(true, Optional.empty()));
         connect(launchStream);
         links.watchLauncher(briefing.launcher());
         Bytes contact = links.transport().contactAt(node.hostName()).isPresent()
@@ -92,7 +97,8 @@ public final class RemoteDaemon implements Links.Upstream {
                 node.self().rank(),
                 links.transport().contact(),
                 briefing.wave(),
-                true);
+                true,
+                briefing.resilient());
         try {
             links.start(children, theirs, Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
         } catch (Refusal e) {
@@ -103,10 +109,15 @@ public final class RemoteDaemon implements Links.Upstream {
 
     /** Ends its ranks and its children, and then itself. */
     public void end(Optional<String> why) {
+        end(briefing.resilient(), why);
+    }
+
+    /** Ranks that may be started elsewhere get no grace. */
+    private void end(boolean atOnce, Optional<String> why) {
         if (!ending) {
             ending = true;
             Countdown both = new Countdown(2, () -> finished.accept(why));
-            daemon.abandonJob(both);
+            daemon.abandonRanks(atOnce, both);
             links.close(both);
         }
     }
@@ -117,11 +128,13 @@ public final class RemoteDaemon implements Links.Upstream {
     }
 
     @Override
-    public boolean cutOffBy(int peer, String reason) {
-        boolean cutOff = peer == briefing.launcher() || daemon.router().isParent(peer);
+    public boolean cutOffBy(int peer, String reason, boolean silent) {
+        boolean cutOff = peer == briefing.launcher()
+                || (!briefing.resilient() && daemon.router().isParent(peer));
         if (cutOff) {
             end(
-                    wired
+                    briefing.resilient(),
+                    era > 0
                             ? Optional.empty()
                             : Optional.of("The daemon there cannot reach the one that started it: " + reason));
         }

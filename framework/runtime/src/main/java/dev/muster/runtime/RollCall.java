@@ -1,37 +1,44 @@
 package dev.muster.runtime;
 
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
-/** Waits for one word from every daemon that is not gone. */
+/** Waits for one word from every daemon of a launch that is not gone. */
 final class RollCall {
-    private final FanOut.Roster fleet;
-    private final BitSet answered = new BitSet();
+    private final FanOut.Roster roster;
+    private final int[] daemons;
+    private final Set<Integer> answered = new HashSet<>();
+    private int firstAwaited;
 
-    RollCall(FanOut.Roster fleet) {
-        this.fleet = fleet;
+    RollCall(FanOut.Roster roster) {
+        this.roster = roster;
+        this.daemons = roster.daemons().toArray();
     }
 
     void heard(int daemon) {
-        answered.set(daemon);
+        answered.add(daemon);
     }
 
     boolean isComplete() {
-        int daemon = answered.nextClearBit(0);
-        while (daemon < fleet.size() && fleet.isGone(daemon)) {
-            daemon = answered.nextClearBit(daemon + 1);
+        while (firstAwaited < daemons.length && !isAwaited(daemons[firstAwaited])) {
+            firstAwaited++;
         }
-        return daemon >= fleet.size();
+        return firstAwaited == daemons.length;
     }
 
     List<Integer> missing() {
         List<Integer> missing = new ArrayList<>();
-        for (int daemon = 0; daemon < fleet.size(); daemon++) {
-            if (!answered.get(daemon) && !fleet.isGone(daemon)) {
+        for (int daemon : daemons) {
+            if (isAwaited(daemon)) {
                 missing.add(daemon);
             }
         }
         return missing;
+    }
+
+    private boolean isAwaited(int daemon) {
+        return !answered.contains(daemon) && !roster.isGone(daemon);
     }
 }

@@ -14,6 +14,7 @@ import java.util.Set;
 /** Gathers what went wrong in a job, and says each thing once, with the ranks and hosts that it happened to. */
 final class Summary {
     private static final int MAX_KINDS = 10;
+    private static final int HEADLINE_KINDS = 3;
 
     private static final class Alike {
         final Failure first;
@@ -64,6 +65,18 @@ final class Summary {
         String text = text();
         int remedy = text.lastIndexOf('\n');
         return new Refusal(text.substring(0, Math.max(0, remedy)), text.substring(remedy + 1));
+    }
+
+    /** The first line of each of the first few kinds. */
+    String headline() {
+        List<String> lines = new ArrayList<>();
+        for (Alike kind : kinds.values()) {
+            lines.add(describe(kind).split("\n", 2)[0]);
+        }
+        int more = lines.size() - HEADLINE_KINDS;
+        return more > 0
+                ? String.join("; ", lines.subList(0, HEADLINE_KINDS)) + "; and " + more + " more"
+                : String.join("; ", lines);
     }
 
     /** Empty if there is nothing to say. */

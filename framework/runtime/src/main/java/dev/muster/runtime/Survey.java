@@ -3,10 +3,12 @@ package dev.muster.runtime;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** How a job's ranks stand, and who waits for whom. */
 final class Survey {
@@ -28,7 +30,9 @@ final class Survey {
         for (int node = 0; node < spec.daemons().size(); node++) {
             NodeStatus answer = answers.get(spec.daemons().nodeOf(node));
             if (answer == null) {
-                addRanks(unreachable, node);
+                Arrays.stream(namespace.map().ranksOn(node))
+                        .filter(spec.scope().ranks()::contains)
+                        .forEach(unreachable::add);
             } else {
                 nodes.put(node, answer);
             }
@@ -75,10 +79,16 @@ final class Survey {
         });
     }
 
-    private void addRanks(List<Integer> ranks, int node) {
-        for (int rank : namespace.map().ranksOn(node)) {
-            ranks.add(rank);
-        }
+    /** Returns each rank as the newest launch that has it shows it. */
+    static List<JobStatus.Rank> ranksOf(List<Survey> surveys) {
+        Map<Integer, JobStatus.Rank> ranks = new TreeMap<>();
+        surveys.forEach(survey -> survey.ranks().forEach(rank -> ranks.put(rank.rank(), rank)));
+        return List.copyOf(ranks.values());
+    }
+
+    /** Each survey's lines follow a newline. */
+    static String describe(List<Survey> surveys) {
+        return surveys.stream().map(survey -> "\n" + survey.describe()).collect(Collectors.joining());
     }
 
     /** Whether ranks wait in a fence for others. */
@@ -123,11 +133,12 @@ final class Survey {
                         rank.state(),
                         rank.cpuMs(),
                         rank.residentKb(),
+                        rank.history(),
                         waiting.contains(rank.rank()) ? waitsFor : ""));
             }
         }
         for (int rank : unreachable) {
-            ranks.add(new JobStatus.Rank(rank, namespace.hostOf(rank), 0, "unreachable", 0, 0, ""));
+            ranks.add(new JobStatus.Rank(rank, namespace.hostOf(rank), 0, "unreachable", 0, 0, "", ""));
         }
         ranks.sort(Comparator.comparingInt(JobStatus.Rank::rank));
         return ranks;

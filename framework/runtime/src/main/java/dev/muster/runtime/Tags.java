@@ -9,11 +9,17 @@ final class Tags {
     static final String DAEMON_LOG = "log";
     static final String PULSE = "pulse";
 
+    // Down that tree.
+    static final String SUSPEND = "suspend";
+    static final String DISMISS = "dismiss";
+
     // Down the routing tree, which it installs.
     static final String WIRE_UP = "wire";
 
     // From the head.
     static final String LAUNCH = "launch";
+    static final String FORGET = "forget";
+    static final String RANKS_LOST = "ranks.lost";
     static final String SIGNAL = "signal";
     static final String END = "end";
     static final String RANK_DEPARTED = "departed";

@@ -1,27 +1,30 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Node;
 import dev.muster.core.PackedList;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
-import dev.muster.routed.Routed;
 import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.HealedRoutes;
 import dev.muster.routed.shared.Router;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** What turns daemons that are up into one tree: an entry for each, by index. */
-record Wiring(List<Entry> daemons) implements Directory {
+/** What turns daemons that are up into one tree: an entry for each, by index. Each change makes a new era. */
+record Wiring(int era, List<Entry> daemons) implements Directory {
     /** The rack is empty where the hostfile names none. */
-    record Entry(Bytes contact, int launcher, String rack) {}
+    record Entry(Bytes contact, int launcher, String rack, boolean present) {
+        static final Entry ABSENT = new Entry(Bytes.EMPTY, Router.HEAD, "", false);
+    }
 
     static Wiring read(WireReader in) {
-        return new Wiring(PackedList.read(in, entry -> new Entry(entry.bytes(), entry.integer(), entry.text())));
+        return new Wiring(
+                in.integer(),
+                PackedList.read(in, entry -> new Entry(entry.bytes(), entry.integer(), entry.text(), entry.flag())));
     }
 
     static Routes alone() {
@@ -44,19 +47,26 @@ record Wiring(List<Entry> daemons) implements Directory {
     }
 
     /** Takes up the routes on this daemon, and hands the wiring on to its children. */
-    void install(Node node, Routed routed, Router router, Links links) {
-        Routes routes = router.reachesAnyPeer() ? routed.open(node, daemons.size()) : launchTree();
+    void install(Daemon daemon, Links links) {
+        Router router = daemon.router();
+        Routes routes = router.reachesAnyPeer() ? daemon.treeOver(size()) : launchTree();
+        if (links.isResilient()) {
+            routes = new HealedRoutes(routes, this::isPresent);
+        }
         router.useRoutes(routes, this);
         links.wiredUp();
         Bytes message = PackedList.write(
-                        new WireWriter(),
+                        new WireWriter().number(era),
                         daemons,
-                        (out, entry) ->
-                                out.bytes(entry.contact).number(entry.launcher).text(entry.rack))
+                        (out, entry) -> out.bytes(entry.contact)
+                                .number(entry.launcher)
+                                .text(entry.rack)
+                                .flag(entry.present))
                 .toBytes();
         for (int child : routes.children(router.self())) {
             router.sendToNeighbour(child, Tags.WIRE_UP, message);
         }
+        router.resend();
     }
 
     private Routes launchTree() {
@@ -97,5 +107,10 @@ record Wiring(List<Entry> daemons) implements Directory {
     @Override
     public String rack(int member) {
         return daemons.get(member).rack;
+    }
+
+    @Override
+    public boolean isPresent(int member) {
+        return member < size() && daemons.get(member).present;
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
+import dev.muster.core.Ranges;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
 import dev.muster.routed.Routes;
@@ -43,14 +44,18 @@ class FanOutTest implements FanOut.Roster {
             Router router = new Router(new TestNode(daemon, loop));
             router.useTransport(new Wires(daemon));
             router.useRoutes(tree, Directory.NONE);
-            FanOut.obey(router, "count", _ -> Bytes.utf8(router.self() + " acted " + ++timesActed[router.self()]));
+            FanOut.obey(
+                    new Channel(router, 0, daemons()),
+                    "count",
+                    _ -> Bytes.utf8(router.self() + " acted " + ++timesActed[router.self()]));
             routers.add(router);
         }
-        new FanOut(loop, routers.getFirst(), this).send("count", Bytes.EMPTY, TIMEOUT, all -> {
-            assertThat(endedNs).isNegative();
-            results.putAll(all);
-            endedNs = loop.nowNs();
-        });
+        new FanOut(loop, new Channel(routers.getFirst(), 0, daemons()), this)
+                .send("count", Bytes.EMPTY, TIMEOUT, all -> {
+                    assertThat(endedNs).isNegative();
+                    results.putAll(all);
+                    endedNs = loop.nowNs();
+                });
         loop.advance(Duration.ofMinutes(1));
         assertThat(results).hasSize(SIZE - dead.size());
         for (int daemon = 0; daemon < SIZE; daemon++) {
@@ -85,8 +90,8 @@ class FanOutTest implements FanOut.Roster {
     }
 
     @Override
-    public int size() {
-        return SIZE;
+    public Ranges daemons() {
+        return Ranges.below(SIZE);
     }
 
     @Override

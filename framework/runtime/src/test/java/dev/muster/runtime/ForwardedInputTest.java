@@ -29,7 +29,7 @@ class ForwardedInputTest {
     private static final int WINDOW = 1 << 20;
 
     private final VirtualLoop loop = new VirtualLoop();
-    private final Router router = LoneRouter.on(loop);
+    private final Channel router = LoneRouter.on(loop);
     private final Keyboard keyboard = new Keyboard();
     private final InputFeed feed = new InputFeed(router, 2);
     private final InputForwarder forwarder = new InputForwarder(router, keyboard, jobThatAllRanksRead());
@@ -113,6 +113,7 @@ class ForwardedInputTest {
 
     private static JobSpec jobThatAllRanksRead() {
         return new JobSpec(
+                new LaunchScope(0, 0, Ranges.NONE, Ranges.of(Router.HEAD), false, false, Bytes.EMPTY),
                 new Namespace("job", List.of("head"), TaskMap.of(0, 0), List.of(2), 2),
                 Bytes.EMPTY,
                 TaskMap.of(Router.HEAD),

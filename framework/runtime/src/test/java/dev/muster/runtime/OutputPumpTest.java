@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
 import dev.muster.odls.RankStreams;
-import dev.muster.routed.shared.Router;
 import dev.muster.testkit.TestConduit;
 import dev.muster.testkit.VirtualLoop;
 import java.time.Duration;
@@ -19,7 +18,7 @@ class OutputPumpTest {
     private static final String END = "end";
 
     private final VirtualLoop loop = new VirtualLoop();
-    private final Router router = LoneRouter.on(loop);
+    private final Channel router = LoneRouter.on(loop);
     private final OutputPump pump = new OutputPump(loop, router, WINDOW);
     private final List<String> sent = new ArrayList<>();
     private final TestConduit first = new TestConduit(loop);

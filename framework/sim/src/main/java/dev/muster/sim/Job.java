@@ -51,6 +51,7 @@ record Job(int nodes, int ranksPerNode, boolean headRunsRanks, boolean mapByNode
                 false,
                 Optional.empty(),
                 Duration.ZERO,
-                false);
+                false,
+                OptionalInt.empty());
     }
 }

@@ -54,7 +54,7 @@ public final class Measurement {
             settings.set(Grpcomm.FRAMEWORK, grpcomm, World.SOURCE);
         }
         // Their messages would be counted as the fence's.
-        settings.set("oob_base_silence_timeout", "0", World.SOURCE);
+        settings.set("sensor_heartbeat_timeout", "0", World.SOURCE);
         settings.set("pmi_base_fence_warning", "0", World.SOURCE);
         Job.Fence fence = new Job.Fence(Ranges.below(nodes * ranksPerNode), bytesPerRank, bytesPerRank == 0);
         World world =

@@ -76,6 +76,11 @@ final class SimRanks implements LocalRanks {
     }
 
     @Override
+    public void discard(int rank) {
+        node.post(() -> exit(Arrays.binarySearch(ranks, rank), TERMINATED));
+    }
+
+    @Override
     public void end(Duration patience, Duration grace) {
         ending = true;
         node.after(Arrays.stream(outputs).allMatch(Objects::isNull) ? Duration.ZERO : patience, () -> {

@@ -8,7 +8,7 @@ import dev.muster.mca.Settings;
 import dev.muster.odls.RankSignal;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.Frameworks;
-import dev.muster.runtime.Head;
+import dev.muster.runtime.JobRun;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -109,7 +109,7 @@ public record Trial(long seed, List<String> story, String history, int status, S
 
     private static Trial attempt(World world, long seed, String job) {
         long computeNs = pick(List.of(1L, MS, 200 * MS), world.random);
-        Head head = world.startHead();
+        JobRun head = world.startHead();
         SimNode headNode = world.processes.getFirst();
         world.pace = (node, rank) -> {
             node.afterNs(world.random.nextLong(computeNs), rank);
@@ -138,7 +138,7 @@ public record Trial(long seed, List<String> story, String history, int status, S
     }
 
     /** What a user does to a running job. */
-    private static void interfere(World world, Head head) {
+    private static void interfere(World world, JobRun head) {
         if (world.random.nextInt(3) == 0) {
             head.status(_ -> {});
         } else {

@@ -16,6 +16,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Head;
 import dev.muster.runtime.Installation;
+import dev.muster.runtime.JobRun;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -79,7 +80,7 @@ final class World {
     }
 
     /** The job begins once time runs. */
-    Head startHead() {
+    JobRun startHead() {
         SimNode node = newProcess(job.headHost(), 0, settings);
         Head head = new Head(
                 node,
@@ -92,8 +93,8 @@ final class World {
                     end.ended(status);
                     node.exit("the head ended");
                 });
-        node.post(() -> head.start(_ -> false));
-        return head;
+        node.post(() -> head.job().start(_ -> false));
+        return head.job();
     }
 
     SimNode newProcess(String host, int index, Settings own) {

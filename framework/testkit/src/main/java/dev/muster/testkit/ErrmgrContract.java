@@ -6,8 +6,6 @@ import dev.muster.core.Ranges;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.errmgr.Failure;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +17,7 @@ public abstract class ErrmgrContract {
 
     protected final VirtualLoop loop = new VirtualLoop();
     protected final TestNode node = new TestNode(0, loop);
-    private boolean aborted;
+    protected final TestJob job = new TestJob();
 
     protected ErrmgrContract() {}
 
@@ -31,11 +29,11 @@ public abstract class ErrmgrContract {
     }
 
     protected final Consumer<Failure> open() {
-        return component().open(node, () -> aborted = true);
+        return component().open(node, job);
     }
 
     protected final boolean isAborted() {
-        return aborted;
+        return job.orders().contains("abort");
     }
 
     protected static Failure failure(Failure.Kind kind) {
@@ -47,29 +45,31 @@ public abstract class ErrmgrContract {
     public void aJobWithoutFailureIsLeftAlone() {
         assertThat(open()).isNotNull();
         loop.advance(IN_THE_END);
-        assertThat(aborted).isFalse();
+        assertThat(job.orders()).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource
-    public void aFailureThatItCannotSurviveEndsTheJob(Failure.Kind kind) {
+    public void eachFailureIsDecidedAndOneThatItCannotSurviveEndsTheJob(Failure.Kind kind) {
         open().accept(failure(kind));
         loop.advance(IN_THE_END);
-        // The user's own wish to end the job comes as OTHER, which no policy may override.
-        assertThat(aborted).isEqualTo(kind == Failure.Kind.OTHER || !survives(kind));
+        assertThat(job.orders()).hasSize(1);
+        // Muster's own failures come as OTHER, which no policy may override.
+        assertThat(isAborted()).isEqualTo(kind == Failure.Kind.OTHER || !survives(kind));
+        assertThat(isAborted() || component().survivesFailures()).isTrue();
     }
 
     @Test
     public void oneJobsFailureIsNoConcernOfAnother() {
         Errmgr errmgr = component();
-        List<String> ended = new ArrayList<>();
-        Consumer<Failure> first = errmgr.open(node, () -> ended.add("first"));
-        Consumer<Failure> second = errmgr.open(node, () -> ended.add("second"));
+        TestJob other = new TestJob();
+        Consumer<Failure> first = errmgr.open(node, job);
+        Consumer<Failure> second = errmgr.open(node, other);
         first.accept(failure(Failure.Kind.OTHER));
         loop.advance(IN_THE_END);
-        assertThat(ended).containsOnly("first");
+        assertThat(other.orders()).isEmpty();
         second.accept(failure(Failure.Kind.OTHER));
         loop.advance(IN_THE_END);
-        assertThat(ended).contains("second");
+        assertThat(other.orders()).containsExactly("abort");
     }
 }

@@ -103,6 +103,11 @@ public final class TestPmiHost implements PmiHost {
     }
 
     @Override
+    public boolean moreLaunchesMayFollow() {
+        return false;
+    }
+
+    @Override
     public boolean oversubscribed() {
         return oversubscribed;
     }

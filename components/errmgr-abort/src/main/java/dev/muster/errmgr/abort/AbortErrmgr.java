@@ -3,6 +3,7 @@ package dev.muster.errmgr.abort;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
+import dev.muster.core.Refusal;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.errmgr.Failure;
 import dev.muster.errmgr.JobControl;
@@ -27,9 +28,16 @@ public final class AbortErrmgr implements Errmgr {
 
     @Override
     public Consumer<Failure> open(Node node, JobControl job) {
+        if (job.maxRestarts().orElse(0) > 0) {
+            throw new Refusal(
+                    "--max-restarts is given, and errmgr abort restarts nothing",
+                    "Drop one of them, or use --mca errmgr autor.");
+        }
         // After the other kinds, what else fails is a consequence, and would only blur the report.
         return failure -> {
-            boolean mayBeCommon = failure.kind() == Failure.Kind.RANK_FAILED || failure.kind() == Failure.Kind.OTHER;
+            boolean mayBeCommon = failure.kind() == Failure.Kind.RANK_FAILED
+                    || failure.kind() == Failure.Kind.RANK_NOT_STARTED
+                    || failure.kind() == Failure.Kind.OTHER;
             node.loop().after(Duration.ofMillis(mayBeCommon ? node.get(DELAY_MS) : 0), job::abort);
         };
     }

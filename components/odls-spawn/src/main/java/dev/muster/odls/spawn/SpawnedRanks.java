@@ -139,6 +139,19 @@ final class SpawnedRanks implements LocalRanks {
     }
 
     @Override
+    public void discard(int rank) {
+        Set<Integer> own = new HashSet<>();
+        sessions.forEach((leader, session) -> {
+            if (session.rank == rank) {
+                own.add(leader);
+            }
+        });
+        for (int group : groups(Processes.inSessions(own))) {
+            Libc.KILL.call(-group, Signals.KILL);
+        }
+    }
+
+    @Override
     public void end(Duration patience, Duration grace) {
         ending = true;
         termAtNs = Math.min(termAtNs, elapsedNs() + patience.toNanos());

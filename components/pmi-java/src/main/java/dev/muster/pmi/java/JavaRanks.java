@@ -42,9 +42,7 @@ final class JavaRanks {
     private static Map<String, String> forRanks(Map<String, String> settings) {
         Map<String, String> kept = new TreeMap<>(settings);
         kept.keySet()
-                .removeIf(name -> !RANK_FRAMEWORKS.contains(name.split("_", 2)[0])
-                        || name.startsWith("oob_stdio_")
-                        || name.equals("oob_base_silence_timeout"));
+                .removeIf(name -> !RANK_FRAMEWORKS.contains(name.split("_", 2)[0]) || name.startsWith("oob_stdio_"));
         kept.put("oob_tcp_static_ports", "0");
         if (kept.getOrDefault("oob", "").toLowerCase(Locale.ROOT).contains("stdio")) {
             kept.put("oob", "");

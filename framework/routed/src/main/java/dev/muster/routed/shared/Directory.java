@@ -33,4 +33,14 @@ public interface Directory {
 
     /** Empty if it has none. */
     String rack(int member);
+
+    /** Whether the member is up, as far as is known here. */
+    default boolean isPresent(int member) {
+        return true;
+    }
+
+    /** Rises with each change of the routes. */
+    default int era() {
+        return 0;
+    }
 }

@@ -4,28 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
 import dev.muster.routed.Messenger;
 import dev.muster.routed.Routes;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Passes tagged messages from member to member: daemons, or Java ranks. One whose tag has no receiver yet waits for it. */
+/**
+ * Passes tagged messages from member to member: daemons, or Java ranks.
+ *
+ * <p>Where the tree heals, a sender keeps each routed message until it is confirmed, and sends it again by every new set
+ * of routes. Relays drop what was sent by older routes, so a receiver never sees a later message across a gap.
+ */
 public final class Router implements Messenger {
     public static final int HEAD = 0;
 
-    private static final int EVERYONE_BELOW = Integer.MAX_VALUE;
-
-    private record Early(int from, WireReader message) {}
+    private static final String RECEIPT = "receipt";
 
     /** How many frames have crossed a link in each lane and direction. A frame's number shows a repeat. */
     private static final class Link {
@@ -35,16 +38,17 @@ public final class Router implements Messenger {
     }
 
     private final Node node;
-    private final Map<String, Receiver> receivers = new HashMap<>();
-    private final Map<String, Deque<Early>> early = new LinkedHashMap<>();
+    private final Mailboxes mailboxes;
     private final Map<Integer, Link> links = new HashMap<>();
-    private Consumer<String> unheard = tag -> {};
+    private @Nullable Outbox outbox;
+    private @Nullable Receipts receipts;
     private @Nullable Transport transport;
     private @Nullable Routes routes;
     private Directory directory = Directory.NONE;
 
     public Router(Node node) {
         this.node = node;
+        this.mailboxes = new Mailboxes(node.loop());
     }
 
     /** A daemon that is alone needs none. */
@@ -52,10 +56,36 @@ public final class Router implements Messenger {
         this.transport = transport;
     }
 
-    /** Until this is called, only {@link #sendToNeighbour} works. */
+    /** From here on no message is lost with a relay, provided that every member gets routes around it. */
+    public void outliveRelays() {
+        Outbox kept = new Outbox();
+        outbox = kept;
+        receipts = new Receipts(node.loop(), (sender, receipt) -> sendToNeighbour(sender, RECEIPT, receipt));
+        listen(RECEIPT, (receiver, receipt) -> Receipts.read(receiver, receipt, kept));
+    }
+
+    /** Until this is called, only {@link #sendToNeighbour} works. Children must get new routes before {@link #resend}. */
     public void useRoutes(Routes routes, Directory directory) {
         this.routes = routes;
         this.directory = directory;
+    }
+
+    /** Sends again, by the present routes, all that is not confirmed. */
+    public void resend() {
+        if (outbox != null) {
+            outbox.review(
+                    directory::isPresent,
+                    (to, letter) -> route(
+                            letter.lane(),
+                            new Envelope(
+                                    to,
+                                    Ranges.NONE,
+                                    self(),
+                                    letter.number(),
+                                    directory.era(),
+                                    letter.tag(),
+                                    letter.message())));
+        }
     }
 
     /** Starts afresh with a peer, which is now another process. */
@@ -66,8 +96,12 @@ public final class Router implements Messenger {
 
     /** Tells the handler of each tag that has messages and no receiver, now and from now on. */
     public void whenUnheard(Consumer<String> handler) {
-        unheard = handler;
-        List.copyOf(early.keySet()).forEach(handler);
+        mailboxes.whenUnheard(handler);
+    }
+
+    /** Drops the receivers, and the waiting messages, of the tags that start so. */
+    public void forget(String prefix) {
+        mailboxes.forget(prefix);
     }
 
     public boolean isParent(int daemon) {
@@ -96,89 +130,121 @@ public final class Router implements Messenger {
 
     @Override
     public void listen(String tag, Receiver receiver) {
-        if (receivers.putIfAbsent(tag, receiver) != null) {
-            throw new IllegalArgumentException("the tag " + tag + " has a receiver already");
-        }
-        if (early.containsKey(tag)) {
-            node.loop().post(() -> {
-                for (Early message : requireNonNull(early.remove(tag))) {
-                    receiver.received(message.from, message.message);
-                }
-            });
-        }
+        mailboxes.listen(tag, receiver);
     }
 
     @Override
     public void send(int to, String tag, Lane lane, Bytes message) {
         if (to == self()) {
             deliverLater(tag, message);
-        } else {
-            transmit(routes().nextHop(self(), to), lane, envelope(to, tag, message));
+        } else if (directory.isPresent(to)) {
+            long number = outbox == null ? 0 : outbox.keep(new int[] {to}, lane, tag, message);
+            route(lane, new Envelope(to, Ranges.NONE, self(), number, directory.era(), tag, message));
         }
     }
 
     @Override
     public void sendDirect(int to, String tag, Lane lane, Bytes message) {
-        if (to != self() && reachesAnyPeer()) {
-            transmit(to, lane, envelope(to, tag, message));
-        } else {
+        if (to == self() || !reachesAnyPeer()) {
             send(to, tag, lane, message);
+        } else if (directory.isPresent(to)) {
+            transmit(to, lane, plain(to, tag, message));
         }
-    }
-
-    public void tellHead(String tag, WireWriter message) {
-        send(HEAD, tag, Lane.CONTROL, message.toBytes());
     }
 
     public void sendToNeighbour(int neighbour, String tag, Bytes message) {
         if (neighbour == self()) {
             deliverLater(tag, message);
         } else {
-            transmit(neighbour, Lane.CONTROL, envelope(neighbour, tag, message));
+            transmit(neighbour, Lane.CONTROL, plain(neighbour, tag, message));
         }
     }
 
+    /** It is not sent again when a relay is lost. */
     @Override
     public void broadcast(String tag, Lane lane, Bytes message) {
-        passDown(lane, envelope(EVERYONE_BELOW, tag, message));
+        route(lane, new Envelope(Envelope.EVERYONE_BELOW, Ranges.NONE, self(), 0, 0, tag, message));
         deliverLater(tag, message);
     }
 
+    /** Sends a message down the tree to some of the members at and below this one, once over each link. */
+    public void multicast(Ranges members, String tag, Lane lane, Bytes message) {
+        if (outbox == null && members.size() == routes().size()) {
+            broadcast(tag, lane, message);
+            return;
+        }
+        long number = outbox == null ? 0 : outbox.keep(othersPresent(members), lane, tag, message);
+        route(lane, new Envelope(Envelope.SOME_BELOW, members, self(), number, directory.era(), tag, message));
+        if (members.contains(self())) {
+            deliverLater(tag, message);
+        }
+    }
+
     public void received(int peer, Bytes frame) {
-        WireReader link = new WireReader(frame);
-        boolean bulk = link.flag();
-        long number = link.number();
+        WireReader in = new WireReader(frame);
+        boolean bulk = in.flag();
+        long number = in.number();
         long[] received = link(peer).received;
         if (number < received[bulk ? 1 : 0]) {
             return;
         }
         received[bulk ? 1 : 0] = number + 1;
         Lane lane = bulk ? Lane.BULK : Lane.CONTROL;
-        Bytes envelope = link.rest();
-        WireReader in = new WireReader(envelope);
-        int to = in.integer();
-        if (to == EVERYONE_BELOW) {
-            passDown(lane, envelope);
-        } else if (to != self()) {
-            transmit(routes().nextHop(self(), to), lane, envelope);
+        Envelope envelope = Envelope.read(in);
+        boolean kept = envelope.number() != 0;
+        if (envelope.to() != self() && (!kept || envelope.era() == directory.era())) {
+            route(lane, envelope);
+        }
+        if (envelope.isFor(self())
+                && (!kept
+                        || requireNonNull(receipts).isNew(envelope.from(), lane, envelope.number(), frame.length()))) {
+            mailboxes.deliver(envelope.from(), envelope.tag(), new WireReader(envelope.message()));
+        }
+    }
+
+    private void route(Lane lane, Envelope envelope) {
+        if (envelope.to() < Envelope.SOME_BELOW) {
+            if (directory.isPresent(envelope.to())) {
+                transmit(routes().nextHop(self(), envelope.to()), lane, envelope.encode());
+            }
             return;
         }
-        deliver(in.integer(), in.text(), new WireReader(in.rest()));
-    }
-
-    private Bytes envelope(int to, String tag, Bytes message) {
-        return new WireWriter()
-                .number(to)
-                .number(self())
-                .text(tag)
-                .rest(message)
-                .toBytes();
-    }
-
-    private void passDown(Lane lane, Bytes envelope) {
-        for (int child : routes().children(self())) {
-            transmit(child, lane, envelope);
+        int[] children = routes().children(self());
+        if (children.length > 0) {
+            Bytes encoded = envelope.encode();
+            for (int child : envelope.to() == Envelope.SOME_BELOW ? childrenTowards(envelope.some()) : children) {
+                transmit(child, lane, encoded);
+            }
         }
+    }
+
+    private int[] childrenTowards(Ranges members) {
+        Set<Integer> children = new HashSet<>();
+        for (int member : othersPresent(members)) {
+            int below = member;
+            while (below > self() && routes().parent(below) != self()) {
+                below = routes().parent(below);
+            }
+            if (below > self()) {
+                children.add(below);
+            }
+        }
+        return Ranges.of(children).toArray();
+    }
+
+    private int[] othersPresent(Ranges members) {
+        int[] all = members.toArray();
+        int count = 0;
+        for (int member : all) {
+            if (member != self() && directory.isPresent(member)) {
+                all[count++] = member;
+            }
+        }
+        return Arrays.copyOf(all, count);
+    }
+
+    private Bytes plain(int to, String tag, Bytes message) {
+        return new Envelope(to, Ranges.NONE, self(), 0, 0, tag, message).encode();
     }
 
     private void transmit(int peer, Lane lane, Bytes envelope) {
@@ -192,10 +258,10 @@ public final class Router implements Messenger {
         requireNonNull(transport).send(directory.name(peer), lane, frame);
     }
 
-    /** The transport hears only of the peers that this daemon speaks to. */
+    /** The transport hears only of the peers that this member speaks to. */
     private void introduce(int peer) {
         Link link = link(peer);
-        if (!link.introduced && peer < directory.size()) {
+        if (!link.introduced && peer < directory.size() && directory.isPresent(peer)) {
             link.introduced = true;
             requireNonNull(transport).learn(directory.name(peer), directory.contact(peer));
         }
@@ -206,18 +272,6 @@ public final class Router implements Messenger {
     }
 
     private void deliverLater(String tag, Bytes message) {
-        node.loop().post(() -> deliver(self(), tag, new WireReader(message)));
-    }
-
-    private void deliver(int from, String tag, WireReader message) {
-        Receiver receiver = receivers.get(tag);
-        if (receiver != null && !early.containsKey(tag)) {
-            receiver.received(from, message);
-            return;
-        }
-        early.computeIfAbsent(tag, _ -> new ArrayDeque<>()).add(new Early(from, message));
-        if (receiver == null) {
-            unheard.accept(tag);
-        }
+        node.loop().post(() -> mailboxes.deliver(self(), tag, new WireReader(message)));
     }
 }

@@ -25,6 +25,8 @@ public record Binding(
         boolean overload) {
     public static final Binding DEFAULT = new Binding(Level.NODE, 0, 0, Optional.empty(), Optional.empty(), false);
 
+    public static final Binding OFF = new Binding(Level.NODE, 0, 0, Optional.empty(), Optional.of(Level.NODE), false);
+
     public static Binding read(WireReader in) {
         return new Binding(
                 in.choice(Level.class),

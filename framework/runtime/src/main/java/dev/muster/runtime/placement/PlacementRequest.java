@@ -2,6 +2,7 @@ package dev.muster.runtime.placement;
 
 import dev.muster.core.Refusal;
 import dev.muster.rmaps.Policy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -47,5 +48,14 @@ public record PlacementRequest(
         if (ranks > MAX_RANKS) {
             throw new Refusal("the job has more than the limit of " + MAX_RANKS + " ranks", "Ask for fewer with -n.");
         }
+    }
+
+    /** Returns the same with each program's number of ranks given. */
+    public PlacementRequest sized(List<Integer> programSizes) {
+        List<Part> parts = new ArrayList<>();
+        for (Part part : programs) {
+            parts.add(new Part(OptionalInt.of(programSizes.get(parts.size())), part.hosts, part.hostfile));
+        }
+        return new PlacementRequest(parts, policy, numbering, oversubscribe, noLocal, binding);
     }
 }

@@ -12,8 +12,10 @@ import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.PlacementRequest.Numbering;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -41,6 +43,33 @@ public final class Planner {
         terms = Terms.of(request, mapper, node.get(OVERSUBSCRIBE));
         lists = new HostLists(request, mapper);
         pool = new Pool(node, allocators, request, lists, nameService);
+    }
+
+    private Planner(Planner former, PlacementRequest request, Pool pool) {
+        this.request = request;
+        this.pool = pool;
+        mapper = former.mapper;
+        terms = former.terms;
+        lists = former.lists;
+    }
+
+    /** Returns a planner for the same job, with programs of these sizes, that passes over some hosts; or refuses. */
+    public Planner around(Set<String> hosts, List<Integer> programSizes) {
+        return new Planner(this, request.sized(programSizes), pool.around(hosts));
+    }
+
+    /** Returns the hosts that a program may use, in order, with their slots. */
+    Map<Destination, Integer> slots(int program, Function<String, Topology> machineOfHost) {
+        Ledger ledger = new Ledger(pool, terms, machineOfHost);
+        Map<Destination, Integer> slots = new LinkedHashMap<>();
+        for (Pool.Share share : pool.sharesOf(program)) {
+            slots.put(pool.destination(share.index()), ledger.slots(share.index()));
+        }
+        return slots;
+    }
+
+    boolean mayOversubscribe() {
+        return terms.oversubscribe();
     }
 
     public static List<Parameter<?>> parameters() {

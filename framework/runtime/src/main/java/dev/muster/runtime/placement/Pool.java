@@ -56,6 +56,26 @@ final class Pool {
         }
     }
 
+    private Pool(Pool former) {
+        machines = former.machines;
+        allocated = former.allocated;
+        hosts = former.hosts;
+    }
+
+    /** Returns the same without some hosts, or refuses if a program is left with none. */
+    Pool around(Set<String> names) {
+        Pool rest = new Pool(this);
+        for (List<Share> ofProgram : shares) {
+            rest.shares.add(ofProgram.stream()
+                    .filter(share -> !names.contains(share.host.name()))
+                    .toList());
+            if (rest.shares.getLast().isEmpty()) {
+                throw new Refusal("no host is left", "List a spare host.");
+            }
+        }
+        return rest;
+    }
+
     List<Host> hosts() {
         return hosts;
     }

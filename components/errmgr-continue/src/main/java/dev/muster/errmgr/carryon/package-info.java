@@ -1,0 +1,5 @@
+/** The errmgr-continue component. */
+@NullMarked
+package dev.muster.errmgr.carryon;
+
+import org.jspecify.annotations.NullMarked;

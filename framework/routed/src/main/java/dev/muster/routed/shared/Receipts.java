@@ -1,0 +1,65 @@
+package dev.muster.routed.shared;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.oob.Lane;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the letters of an {@link Outbox} that are new from those that come again, and confirms them in batches. */
+final class Receipts {
+    private static final Duration GATHER = Duration.ofMillis(200);
+    private static final int GATHER_BYTES = 256 << 10;
+
+    private static final class Sender {
+        final long[] newest = new long[Lane.values().length];
+        long unconfirmedBytes;
+        Loop.@Nullable Timer due;
+    }
+
+    private final Loop loop;
+    private final BiConsumer<Integer, Bytes> send;
+    private final Map<Integer, Sender> senders = new HashMap<>();
+
+    Receipts(Loop loop, BiConsumer<Integer, Bytes> send) {
+        this.loop = loop;
+        this.send = send;
+    }
+
+    static void read(int receiver, WireReader receipt, Outbox outbox) {
+        for (Lane lane : Lane.values()) {
+            outbox.confirmed(receiver, lane, receipt.number());
+        }
+    }
+
+    boolean isNew(int from, Lane lane, long number, int bytes) {
+        Sender sender = senders.computeIfAbsent(from, _ -> new Sender());
+        boolean fresh = number > sender.newest[lane.ordinal()];
+        sender.newest[lane.ordinal()] = Math.max(number, sender.newest[lane.ordinal()]);
+        sender.unconfirmedBytes += bytes;
+        if (sender.unconfirmedBytes >= GATHER_BYTES) {
+            confirm(from, sender);
+        } else if (sender.due == null) {
+            sender.due = loop.after(GATHER, () -> confirm(from, sender));
+        }
+        return fresh;
+    }
+
+    private void confirm(int from, Sender sender) {
+        if (sender.due != null) {
+            sender.due.cancel();
+            sender.due = null;
+        }
+        sender.unconfirmedBytes = 0;
+        WireWriter receipt = new WireWriter();
+        for (long number : sender.newest) {
+            receipt.number(number);
+        }
+        send.accept(from, receipt.toBytes());
+    }
+}

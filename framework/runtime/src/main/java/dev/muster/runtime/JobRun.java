@@ -1,0 +1,364 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Loop;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.errmgr.JobControl;
+import dev.muster.odls.RankSignal;
+import dev.muster.runtime.placement.NameService;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one job through its life cycle. All calls come on the loop. */
+public final class JobRun {
+    private static final int TIMED_OUT = 124;
+    private static final int CTRL_C = 130;
+    private static final int BROKEN_PIPE = 141;
+    private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
+    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
+    /** The survivors' work is thrown away, so they get little time to end by themselves. */
+    private static final Duration GRACE_BEFORE_RESTART = Duration.ofMillis(300);
+
+    private static final Duration TIME_TO_SEND = Duration.ofMillis(20);
+
+    private final Daemon head;
+    private final Fleet fleet;
+    private final Loop loop;
+    private final JobRequest request;
+    private final UserTerminal terminal;
+    private final IntConsumer finished;
+    private final Failures failures = new Failures();
+    private final Events events = new Events();
+    private final Consumer<Failure> errmgr;
+    private final boolean survivable;
+    private final Impatience impatience;
+    private final SavedState saved = SavedState.NONE;
+    private final Mapping mapping;
+    private final Launches launches;
+    private @Nullable Recovery recovery;
+    private JobState state = JobState.PREPARING;
+    private Runnable outputClosed = () -> {};
+
+    JobRun(
+            Daemon head,
+            Fleet fleet,
+            JobRequest request,
+            boolean survivable,
+            UserTerminal terminal,
+            IntConsumer finished) {
+        this.head = head;
+        this.fleet = fleet;
+        this.loop = head.node().loop();
+        this.request = request;
+        this.survivable = survivable;
+        this.terminal = terminal;
+        this.finished = finished;
+        launches = new Launches(head, fleet, request, terminal, survivable, events);
+        mapping = new Mapping(head, fleet, () -> state.mayLaunch(), this::cannotStart);
+        impatience = new Impatience(loop, () -> state, this::outputProgress, () -> {
+            on(JobState.Event.OUTPUT_STUCK);
+            outputClosed.run();
+        });
+        errmgr = head.selector()
+                .retry(() -> head.selector().one(Frameworks.ERRMGR).component().open(head.node(), events));
+    }
+
+    public void start(NameService nameService) {
+        if (request.timeout().isPositive()) {
+            loop.after(request.timeout(), this::timedOut);
+        }
+        loop.after(PROGRESS_AFTER, this::showProgress);
+        mapping.start(request.placement(), nameService, _ -> true, plan -> {
+            if (plan.bindsRanks()) {
+                // Each daemon works this out again, but would find a fault only after others had started ranks.
+                mapping.bind(plan);
+            }
+            Ranges all = Ranges.below(plan.map().size());
+            saved.restore(
+                    all,
+                    (origin, order) -> mapping.guarded(() -> {
+                        launches.start(plan, all, saved.firstEpoch(), saved, order);
+                        on(JobState.Event.LAUNCHED);
+                    }));
+        });
+    }
+
+    /**
+     * Ends the job for a reason from outside. If that has happened before, the ranks get no more grace.
+     *
+     * @param why follows "muster: "
+     */
+    public void interrupt(int status, String why) {
+        boolean again = impatience.isRoused();
+        impatience.rouse(status == CTRL_C);
+        if (!again) {
+            note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""), Ranges.NONE);
+        }
+        if (state == JobState.ENDING) {
+            launches.end(again ? Duration.ZERO : request.conditions().grace(), false);
+        }
+        on(JobState.Event.ABORTED);
+    }
+
+    public void signal(RankSignal signal) {
+        if (signal == RankSignal.CONT) {
+            fleet.suspendHeartbeats(false);
+        }
+        if (state.hasRanks()) {
+            launches.signal(signal, () -> {});
+        }
+    }
+
+    /** Stops the ranks and the heartbeats until {@link RankSignal#CONT}, and then calls back. */
+    public void stop(Runnable stopped) {
+        fleet.suspendHeartbeats(true);
+        Runnable whenSent = () -> loop.after(TIME_TO_SEND, stopped);
+        if (state.hasRanks()) {
+            launches.signal(RankSignal.STOP, whenSent);
+        } else {
+            whenSent.run();
+        }
+    }
+
+    public void status(Consumer<JobStatus> asker) {
+        String name = state.name().toLowerCase(Locale.ROOT);
+        if (state.hasRanks() && !launches.isEmpty()) {
+            launches.survey(surveys -> asker.accept(new JobStatus(name, "", Survey.ranksOf(surveys))));
+        } else {
+            asker.accept(new JobStatus(name, state.mayLaunch() ? awaited() : "its output to be read", List.of()));
+        }
+    }
+
+    void lost(int daemon, Failure failure) {
+        Ranges victims = launches.lost(daemon);
+        if (state == JobState.PREPARING) {
+            cannotStart(List.of(failure));
+        } else if (!victims.isEmpty() || !fleet.isResilient()) {
+            failed(failure, victims);
+        } else if (state == JobState.RUNNING) {
+            terminal.say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
+        }
+        review();
+    }
+
+    private void failed(Failure failure, Ranges cost) {
+        if ((note(failure, cost) || survivable) && state == JobState.RUNNING) {
+            errmgr.accept(failure);
+        }
+    }
+
+    /** Returns whether the failure is news. */
+    private boolean note(Failure failure, Ranges cost) {
+        boolean fresh = failures.add(failure, cost);
+        JobOutput output = launches.output();
+        if (fresh && output != null) {
+            output.events().failed(failure);
+        }
+        return fresh;
+    }
+
+    private void cannotStart(List<Failure> reasons) {
+        if (state.mayLaunch()) {
+            reasons.forEach(reason -> note(reason, Ranges.NONE));
+            on(JobState.Event.ABORTED);
+        }
+    }
+
+    /** Draws the conclusions from how the launches stand. */
+    private void review() {
+        launches.review();
+        if (!launches.anyRankRuns() && !(survivable && failures.anyUndecided())) {
+            on(JobState.Event.RANKS_EXITED);
+        }
+        if (launches.areRanksGone()) {
+            on(JobState.Event.RANKS_GONE);
+        }
+        if (launches.isEmpty()) {
+            on(JobState.Event.OUTPUT_ARRIVED);
+            if (state == JobState.RECOVERING) {
+                recovery().restartAll();
+            }
+        }
+    }
+
+    private Recovery recovery() {
+        if (recovery == null) {
+            recovery = new Recovery(
+                    fleet, mapping, launches, failures, saved, terminal, () -> on(JobState.Event.LAUNCHED));
+        }
+        return recovery;
+    }
+
+    private void on(JobState.Event event) {
+        JobState next = state.after(event);
+        if (next == state) {
+            return;
+        }
+        if (state == JobState.PREPARING) {
+            terminal.showProgress("");
+        }
+        state = next;
+        Duration grace = request.conditions().grace();
+        switch (state) {
+            case RECOVERING -> {
+                launches.end(grace.compareTo(GRACE_BEFORE_RESTART) < 0 ? grace : GRACE_BEFORE_RESTART, true);
+                loop.post(this::review);
+            }
+            case ENDING -> {
+                // A launch whose ranks have all exited has begun to end by itself.
+                if (event == JobState.Event.ABORTED) {
+                    launches.end(grace, false);
+                    loop.post(this::review);
+                }
+            }
+            case CLOSING -> saved.close(this::close);
+            case REPORTING -> report();
+            case DONE -> finished.accept(failures.exitStatus());
+            default -> {}
+        }
+    }
+
+    private void close() {
+        Countdown both = new Countdown(2, () -> on(JobState.Event.CLOSED));
+        outputClosed = new Countdown(1, both);
+        JobOutput output = launches.output();
+        if (output == null || impatience.isOutputStuck()) {
+            outputClosed.run();
+        } else {
+            output.close(failures::exitStatus, outputClosed);
+        }
+        fleet.close(both);
+    }
+
+    private void report() {
+        String text = failures.text();
+        if (impatience.isOutputStuck()) {
+            if (!text.isEmpty()) {
+                terminal.sayPastStuckOutput(text);
+            }
+            on(JobState.Event.REPORTED);
+        } else {
+            if (!text.isEmpty()) {
+                terminal.say(text);
+            }
+            terminal.whenWritten(() -> on(JobState.Event.REPORTED));
+        }
+    }
+
+    private long outputProgress() {
+        JobOutput output = launches.output();
+        return output == null ? 0 : output.progress();
+    }
+
+    private String awaited() {
+        List<String> hosts = fleet.awaitedHosts();
+        return hosts.isEmpty() ? "its ranks to be started" : "the daemons of " + HostNames.sorted(hosts);
+    }
+
+    private void timedOut() {
+        Consumer<String> end = standing -> {
+            if (!impatience.isRoused()) {
+                interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
+            }
+        };
+        if (state == JobState.RUNNING && !launches.isEmpty()) {
+            launches.survey(surveys ->
+                    end.accept((surveys.getFirst().isWaiting() ? " in a fence" : "") + Survey.describe(surveys)));
+        } else {
+            end.accept(state.mayLaunch() ? " while waiting for " + awaited() : "");
+        }
+    }
+
+    private void showProgress() {
+        if (state == JobState.PREPARING) {
+            List<String> awaited = fleet.awaitedHosts();
+            int total = fleet.size() - 1;
+            String names = HostNames.sorted(awaited);
+            if (!awaited.isEmpty()) {
+                terminal.showProgress("daemons up: " + (total - awaited.size()) + " of " + total + "; waiting for "
+                        + (names.length() > 36 ? names.substring(0, 33) + "..." : names));
+            }
+            loop.after(PROGRESS_EVERY, this::showProgress);
+        }
+    }
+
+    private final class Events implements Launch.Listener, JobControl {
+        @Override
+        public void failed(Failure failure) {
+            JobRun.this.failed(failure, failure.ranks());
+            review();
+        }
+
+        @Override
+        public void progressed() {
+            review();
+        }
+
+        @Override
+        public void readerLeft() {
+            failures.add(new Failure(Failure.Kind.OTHER, BROKEN_PIPE, Ranges.NONE, "", "", ""), Ranges.NONE);
+            abort();
+        }
+
+        @Override
+        public void failed(Refusal reason) {
+            note(Failure.of(reason, ""), Ranges.NONE);
+            abort();
+        }
+
+        @Override
+        public void abort() {
+            on(JobState.Event.ABORTED);
+        }
+
+        @Override
+        public OptionalInt maxRestarts() {
+            return request.maxRestarts();
+        }
+
+        @Override
+        public Ranges ranksOf(Failure failure) {
+            return failures.costOf(failure);
+        }
+
+        @Override
+        public void giveUp(Ranges ranks) {
+            if (mayGoOn()) {
+                String why = failures.headline(ranks);
+                failures.giveUp(ranks);
+                if (launches.anyRankRuns()) {
+                    terminal.say(why + "; the job goes on without " + ranks.named("rank"));
+                    launches.tellLost(ranks, why);
+                }
+                loop.post(JobRun.this::review);
+            }
+        }
+
+        @Override
+        public void restart(Ranges ranks, boolean elsewhere) {
+            if (mayGoOn()) {
+                recovery().restart(ranks, elsewhere);
+            }
+        }
+
+        @Override
+        public void restartAll() {
+            if (mayGoOn()) {
+                on(JobState.Event.RESTART_WANTED);
+            }
+        }
+
+        private boolean mayGoOn() {
+            if (!survivable) {
+                throw new IllegalStateException("an errmgr that lets a job go on must say so in survivesFailures()");
+            }
+            return state == JobState.RUNNING;
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.muster.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Namespace;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.odls.RankSignal;
+import dev.muster.routed.shared.Router;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Plan;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The launches of one job that are not over yet, and the sinks that they share. */
+final class Launches {
+    private static final int NAMESPACE_SECRET_BYTES = 12;
+    private static final int JOB_KEY_BYTES = 32;
+
+    private final Daemon head;
+    private final Fleet fleet;
+    private final JobRequest request;
+    private final UserTerminal terminal;
+    private final boolean survivable;
+    private final Launch.Listener listener;
+    private final List<Launch> live = new ArrayList<>();
+    private @Nullable JobOutput output;
+    private @Nullable Plan plan;
+
+    Launches(
+            Daemon head,
+            Fleet fleet,
+            JobRequest request,
+            UserTerminal terminal,
+            boolean survivable,
+            Launch.Listener listener) {
+        this.head = head;
+        this.fleet = fleet;
+        this.request = request;
+        this.terminal = terminal;
+        this.survivable = survivable;
+        this.listener = listener;
+    }
+
+    /** Starts some or all of the plan's ranks, whose hosts have daemons, or refuses. */
+    void start(Plan placed, Ranges ranks, int epoch, SavedState state, Bytes saved) {
+        Node node = head.node();
+        List<String> hosts = new ArrayList<>();
+        int[] daemons = new int[placed.hosts().size()];
+        for (Destination host : placed.hosts()) {
+            daemons[hosts.size()] = fleet.daemonOf(host.name());
+            hosts.add(host.name());
+        }
+        String name = "muster-" + request.conditions().job() + "-"
+                + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray());
+        Namespace namespace = new Namespace(name, hosts, placed.map(), placed.programSizes(), placed.universeSize());
+        // What a rank has read is gone with it, and half of an input is worse than none.
+        int inputRank = output == null ? request.inputRank() : JobRequest.NO_RANK;
+        if (output == null) {
+            JobSpec.checkInputRank(request, namespace);
+            output = new JobOutput(node, head.selector(), request, namespace, listener);
+        }
+        plan = placed;
+        LaunchScope scope = new LaunchScope(
+                head.nextLaunch(),
+                epoch,
+                ranks,
+                audience(placed, daemons, ranks),
+                fleet.isResilient(),
+                survivable,
+                saved);
+        JobSpec spec = JobSpec.of(
+                scope,
+                request,
+                inputRank,
+                placed,
+                namespace,
+                node.random(JOB_KEY_BYTES),
+                daemons,
+                output.wantsRankEvents());
+        fleet.wire();
+        Channel channel = new Channel(head.router(), scope.id(), scope.daemons());
+        new OutputCollector(channel, output, spec.outputWindow());
+        output.events().follow(channel, namespace);
+        state.follow(channel, namespace, scope);
+        live.add(new Launch(head, channel, fleet, spec, terminal, listener));
+    }
+
+    /** Where the tree does not heal, daemons without ranks relay collectives. */
+    private Ranges audience(Plan placed, int[] daemonOfNode, Ranges ranks) {
+        if (!fleet.isResilient()) {
+            return Ranges.below(fleet.size());
+        }
+        Set<Integer> daemons = new HashSet<>(Set.of(Router.HEAD));
+        for (int rank : ranks.toArray()) {
+            daemons.add(daemonOfNode[placed.map().nodeOf(rank)]);
+        }
+        return Ranges.of(daemons);
+    }
+
+    /** Null until the first launch. */
+    @Nullable
+    JobOutput output() {
+        return output;
+    }
+
+    /** Where each rank was last started. */
+    Plan plan() {
+        return requireNonNull(plan);
+    }
+
+    /** Drops the launches whose ranks are gone and whose output has come. */
+    void review() {
+        for (Launch launch : List.copyOf(live)) {
+            if (launch.isOver()) {
+                live.remove(launch);
+                launch.forget();
+            }
+        }
+    }
+
+    boolean isEmpty() {
+        return live.isEmpty();
+    }
+
+    boolean anyRankRuns() {
+        for (Launch launch : live) {
+            if (launch.anyRankRuns()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean areRanksGone() {
+        for (Launch launch : live) {
+            if (!launch.areRanksGone()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Ranges running() {
+        Ranges running = Ranges.NONE;
+        for (Launch launch : live) {
+            running = running.union(launch.running());
+        }
+        return running;
+    }
+
+    /** Returns the ranks that ran under the daemon. */
+    Ranges lost(int daemon) {
+        Ranges ranks = Ranges.NONE;
+        for (Launch launch : List.copyOf(live)) {
+            ranks = ranks.union(launch.lost(daemon));
+        }
+        return ranks;
+    }
+
+    void tellLost(Ranges ranks, String why) {
+        live.forEach(launch -> launch.tellLost(ranks, why));
+    }
+
+    void end(Duration grace, boolean forRestart) {
+        live.forEach(launch -> launch.end(grace, forRestart));
+    }
+
+    void signal(RankSignal signal, Runnable delivered) {
+        Countdown all = new Countdown(live.size() + 1, delivered);
+        live.forEach(launch -> launch.signal(signal, all));
+        all.run();
+    }
+
+    /** Gives one survey for each launch, the oldest first. */
+    void survey(Consumer<List<Survey>> asker) {
+        Map<Integer, Survey> surveys = new TreeMap<>();
+        Countdown all = new Countdown(live.size() + 1, () -> asker.accept(List.copyOf(surveys.values())));
+        for (int i = 0; i < live.size(); i++) {
+            int position = i;
+            live.get(i).survey(survey -> {
+                surveys.put(position, survey);
+                all.run();
+            });
+        }
+        all.run();
+    }
+}

@@ -1,0 +1,122 @@
+package dev.muster.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Ranges;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Relocation;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Starts a job's ranks again after a failure, all of them or some, one restart at a time. */
+final class Recovery {
+    private record Wish(Ranges ranks, boolean elsewhere) {}
+
+    private final Fleet fleet;
+    private final Mapping mapping;
+    private final Launches launches;
+    private final Failures failures;
+    private final SavedState saved;
+    private final UserTerminal terminal;
+    private final Runnable launched;
+    private final Deque<Wish> wishes = new ArrayDeque<>();
+    private final Map<Integer, Integer> epochs = new HashMap<>();
+    private int commonEpoch;
+    private boolean busy;
+
+    Recovery(
+            Fleet fleet,
+            Mapping mapping,
+            Launches launches,
+            Failures failures,
+            SavedState saved,
+            UserTerminal terminal,
+            Runnable launched) {
+        this.fleet = fleet;
+        this.mapping = mapping;
+        this.launches = launches;
+        this.failures = failures;
+        this.saved = saved;
+        this.terminal = terminal;
+        this.launched = launched;
+        commonEpoch = saved.firstEpoch();
+    }
+
+    /** Call it when nothing is left of the ranks. Until they run again, further calls change nothing. */
+    void restartAll() {
+        if (busy) {
+            return;
+        }
+        busy = true;
+        wishes.clear();
+        Ranges all = Ranges.below(launches.plan().map().size());
+        saved.restore(
+                all,
+                (origin, order) -> mapping.again(
+                        planner -> planner.plan(fleet::machineOf),
+                        launches.plan().programSizes(),
+                        plan -> {
+                            if (plan.bindsRanks()) {
+                                mapping.bind(plan);
+                            }
+                            commonEpoch = 1 + epochs.values().stream().reduce(commonEpoch, Math::max);
+                            epochs.clear();
+                            announce(all, "the job", origin, plan.hosts());
+                            launches.start(plan, all, commonEpoch, saved, order);
+                            done();
+                        }));
+    }
+
+    void restart(Ranges ranks, boolean elsewhere) {
+        wishes.add(new Wish(ranks, elsewhere));
+        restartNext();
+    }
+
+    private void restartNext() {
+        if (busy || wishes.isEmpty()) {
+            return;
+        }
+        busy = true;
+        Wish wish = wishes.remove();
+        saved.restore(wish.ranks, (origin, order) -> {
+            Relocation relocation =
+                    new Relocation(launches.plan(), wish.ranks, wish.elsewhere, fleet::covers, fleet::machineOf);
+            mapping.again(
+                    planner -> relocation.choose(planner, launches.running().union(failures.undecided())),
+                    launches.plan().programSizes(),
+                    chosen -> {
+                        announce(wish.ranks, wish.ranks.named("rank"), origin, chosen.hosts());
+                        Plan whole = relocation.apply(chosen);
+                        Map<Integer, List<Integer>> byEpoch = new TreeMap<>();
+                        for (int rank : wish.ranks.toArray()) {
+                            epochs.put(rank, epochs.getOrDefault(rank, commonEpoch) + 1);
+                            byEpoch.computeIfAbsent(epochs.get(rank), _ -> new ArrayList<>())
+                                    .add(rank);
+                        }
+                        byEpoch.forEach((epoch, ranks) -> launches.start(whole, Ranges.of(ranks), epoch, saved, order));
+                        done();
+                    });
+        });
+    }
+
+    private void announce(Ranges ranks, String who, String origin, List<Destination> hosts) {
+        String where = HostNames.sorted(hosts.stream().map(Destination::name).toList());
+        String line = failures.headline(ranks) + "; restarting " + who + " from " + origin + " on " + where;
+        launches.tellLost(ranks, failures.headline(ranks));
+        terminal.say(line);
+        requireNonNull(launches.output()).events().restarted(ranks, origin, where);
+        failures.mend(ranks);
+    }
+
+    private void done() {
+        busy = false;
+        launched.run();
+        restartNext();
+    }
+}

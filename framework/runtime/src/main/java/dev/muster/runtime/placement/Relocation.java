@@ -1,0 +1,118 @@
+package dev.muster.runtime.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.TaskMap;
+import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Topology;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** Finds hosts for a few ranks that are started again while the others stay where they are. */
+public final class Relocation {
+    private final Plan before;
+    private final Ranges ranks;
+    private final boolean elsewhere;
+    private final Predicate<Destination> isUp;
+    private final Function<String, Topology> machineOfHost;
+
+    public Relocation(
+            Plan before,
+            Ranges ranks,
+            boolean elsewhere,
+            Predicate<Destination> isUp,
+            Function<String, Topology> machineOfHost) {
+        this.before = before;
+        this.ranks = ranks;
+        this.elsewhere = elsewhere;
+        this.isUp = isUp;
+        this.machineOfHost = machineOfHost;
+    }
+
+    /**
+     * Returns a plan of those ranks alone, numbered from 0, or refuses.
+     *
+     * @param seated the ranks that hold their slots
+     */
+    public Plan choose(Planner planner, Ranges seated) {
+        Map<Destination, Integer> taken = new HashMap<>();
+        for (int rank : seated.without(ranks).toArray()) {
+            taken.merge(hostOf(before, rank), 1, Integer::sum);
+        }
+        Map<Integer, Map<Destination, Integer>> slotsOfProgram = new HashMap<>();
+        List<Destination> chosen = new ArrayList<>();
+        for (int rank : ranks.toArray()) {
+            Map<Destination, Integer> slots =
+                    slotsOfProgram.computeIfAbsent(programOf(rank), program -> planner.slots(program, machineOfHost));
+            chosen.add(choose(rank, slots, taken, planner.mayOversubscribe()));
+            taken.merge(chosen.getLast(), 1, Integer::sum);
+        }
+        return planOf(chosen, Map.of());
+    }
+
+    private Destination choose(
+            int rank, Map<Destination, Integer> slots, Map<Destination, Integer> taken, boolean mayOversubscribe) {
+        Destination former = hostOf(before, rank);
+        if (isUp.test(former) && !elsewhere) {
+            return former;
+        }
+        ToIntFunction<Destination> free = host -> slots.getOrDefault(host, 0) - taken.getOrDefault(host, 0);
+        Optional<Destination> emptiest =
+                slots.keySet().stream().filter(host -> !host.equals(former)).max(Comparator.comparingInt(free));
+        return emptiest.filter(host -> free.applyAsInt(host) > 0)
+                .or(() -> Optional.of(former).filter(slots::containsKey))
+                .or(() -> emptiest.filter(_ -> mayOversubscribe))
+                .orElseThrow(() -> new Refusal(
+                        "no host has a free slot for rank " + rank + ", which ran on " + former.name(),
+                        "List a spare host, or allow --oversubscribe."));
+    }
+
+    /** Returns the whole job's plan, with those ranks where {@link #choose} has put them. */
+    public Plan apply(Plan chosen) {
+        List<Destination> hosts = new ArrayList<>();
+        for (int rank = 0; rank < before.map().size(); rank++) {
+            hosts.add(ranks.contains(rank) ? hostOf(chosen, ranks.indexOf(rank)) : hostOf(before, rank));
+        }
+        return planOf(hosts, before.pinned());
+    }
+
+    private Plan planOf(List<Destination> hostOfRank, Map<Integer, CpuSlots> pinned) {
+        Map<Destination, Integer> nodes = new LinkedHashMap<>();
+        int[] nodeOfRank = new int[hostOfRank.size()];
+        for (int rank = 0; rank < nodeOfRank.length; rank++) {
+            nodes.putIfAbsent(hostOfRank.get(rank), nodes.size());
+            nodeOfRank[rank] = requireNonNull(nodes.get(hostOfRank.get(rank)));
+        }
+        // The daemon of a rank that has moved cannot tell which CPUs its earlier ranks hold.
+        boolean moved = IntStream.range(
+                        0, Math.min(nodeOfRank.length, before.map().size()))
+                .anyMatch(rank -> !hostOfRank.get(rank).equals(hostOf(before, rank)));
+        return new Plan(
+                List.copyOf(nodes.keySet()),
+                TaskMap.of(nodeOfRank),
+                before.programSizes(),
+                before.universeSize(),
+                moved ? Binding.OFF : before.binding(),
+                moved ? Map.of() : pinned);
+    }
+
+    private int programOf(int rank) {
+        return new Namespace("", List.of(), before.map(), before.programSizes(), 0).programOf(rank);
+    }
+
+    private static Destination hostOf(Plan plan, int rank) {
+        return plan.hosts().get(plan.map().nodeOf(rank));
+    }
+}
