@@ -17,8 +17,8 @@ import dev.muster.rmcast.Rmcast;
 import dev.muster.rmcast.shared.Chaining;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
-import dev.muster.sstore.Sstore;
 import dev.muster.sensor.Sensor;
+import dev.muster.sstore.Sstore;
 import java.time.Duration;
 import java.util.List;
 
@@ -51,8 +51,8 @@ public final class Frameworks {
             new Framework<>(Sstore.FRAMEWORK, Sstore.class, List.of(Sstore.KEEP));
     public static final Framework<Compress> COMPRESS = new Framework<>(Compress.FRAMEWORK, Compress.class, List.of());
 
-    public static final List<Framework<?>> ALL =
-            List.of(RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
+    public static final List<Framework<?>> ALL = List.of(
+            RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
 
     private Frameworks() {}
 }

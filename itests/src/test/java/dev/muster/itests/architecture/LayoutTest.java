@@ -37,7 +37,8 @@ class LayoutTest {
                     .toList());
 
     /** The components that touch the system. */
-    private static final String EDGE = "(oob|odls|plm|iof|sstore)-.*|compress-zstd|pmi-pmix|pmi-java|ess-daemon|rmcast-udp";
+    private static final String EDGE =
+            "(oob|odls|plm|iof|sstore)-.*|compress-zstd|pmi-pmix|pmi-java|ess-daemon|rmcast-udp";
 
     /** What also runs in the simulator, or in an application on a plain class path. */
     private static final String PORTABLE = "runtime|core|oob-tcp|(ess|routed|grpcomm|rmcast|errmgr)(-.*)?|pmi-pmi[12]";

@@ -1,0 +1,40 @@
+package dev.muster.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.itests.support.Muster;
+import dev.muster.itests.support.Run;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** {@code muster snapshots}, on the sample of format 1. */
+class SnapshotListTest {
+    private static final String COPY =
+            "cp -r '" + Path.of("../framework/snapshots/src/test/format-1").toAbsolutePath() + "' kept && cd kept\n";
+
+    @Test
+    void listsAndTellsOfDamageAndOfANewerFormat() {
+        Run.Result result = Muster.local().shell("""
+                folder=$(mktemp -d) && cd "$folder" || exit
+                trap 'rm -r "$folder"' EXIT
+                """ + COPY + """
+                muster snapshots .; echo "whole $?"
+                printf 123456780 > snapshot-1-7/rank-0/sub/state
+                muster snapshots . --json; echo "damaged $?"
+                sed -i 's/"format": 1/"format": 2/' snapshot-1-7/snapshot.json
+                muster snapshots . 2>&1; echo "newer $?"
+                muster snapshots nowhere 2>&1; echo "missing $?"
+                """);
+        assertThat(result.out())
+                .containsSubsequence(
+                        "2026-01-01T12:00:01Z",
+                        "good\nwhole 0",
+                        "\"number\":7,\"epoch\":1,\"good\":false",
+                        "rank-0/sub/state does not match its checksum",
+                        "damaged 1",
+                        "has snapshot format 2",
+                        "newer 125",
+                        "nowhere is missing",
+                        "missing 125");
+    }
+}
