@@ -75,6 +75,7 @@ class CompletionTest {
             'muster run --stdin '                        | all;none
             muster run --hostfile pl                     | plain file;plugins
             muster run --wdir pl                         | plugins
+            muster restart --seq 2 pl                    | plugins
             muster run -np 2 sha512s                     | sha512sum
             muster run true --ta                         |
             muster run true pla                          | plain file

@@ -17,21 +17,23 @@ public final class Cli {
     private static final String USAGE = """
             Usage: muster COMMAND [ARGUMENT...]
 
-              run     Run a program as many ranks: muster run -n 4 hostname
-              map     Show where run would put each rank
-              info    Show the components and their parameters
-              doctor  Try each step of a launch on each host
-              ps      Show your running jobs
-              kill    End a job
-              snapshots  List and check the snapshots in a folder
-              sim     Simulate a launch on many nodes, or jobs under faults
-              dist    Build a site's own distribution
+              run         Run a program as many ranks: muster run -n 4 hostname
+              map         Show where run would put each rank
+              info        Show the components and their parameters
+              doctor      Try each step of a launch on each host
+              ps          Show your running jobs
+              kill        End a job
+              checkpoint  Have a job save a snapshot
+              snapshots   List and check the snapshots in a folder
+              restart     Run a job again from a snapshot
+              sim         Simulate a launch on many nodes, or jobs under faults
+              dist        Build a site's own distribution
 
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
     private static final List<String> COMMANDS =
-            List.of("run", "map", "info", "doctor", "ps", "kill", "snapshots", "sim", "dist");
+            List.of("run", "map", "info", "doctor", "ps", "kill", "checkpoint", "snapshots", "restart", "sim", "dist");
 
     /** Ends a command that was only asked a question. */
     static final class Answered extends RuntimeException {
@@ -83,6 +85,8 @@ public final class Cli {
             case "doctor" -> DoctorCommand.run(session.prepared(), rest);
             case "ps" -> PsCommand.run(session, rest);
             case "kill" -> KillCommand.run(session, rest);
+            case "checkpoint" -> CheckpointCommand.run(session, rest);
+            case "restart" -> RestartCommand.run(session.prepared(), rest);
             case "snapshots" -> SnapshotsCommand.run(session, rest);
             case "sim" -> SimCommand.run(session, rest);
             case "dist" -> DistCommand.run(session, rest);

@@ -18,9 +18,10 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** The components that there are, and the parameters as all their sources leave them. */
-record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks) {
+record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks, List<Setting> given) {
     static List<Option> options() {
         return List.of(
                 Syntax.option("mca", "NAME VALUE", "Set a parameter, or choose components; see 'muster info'."),
@@ -29,6 +30,11 @@ record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks)
     }
 
     static Configuration load(Session session, List<CommandLine> lines) {
+        return load(session, lines, List.of());
+    }
+
+    /** The {@code stored} settings of an earlier run give way to those given now. */
+    static Configuration load(Session session, List<CommandLine> lines, List<Setting> stored) {
         List<Setting> typed = new ArrayList<>();
         for (Option use : Syntax.uses(lines, "mca", "gmca")) {
             typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
@@ -37,16 +43,24 @@ record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks)
         for (Option use : Syntax.uses(lines, "tune")) {
             tuneFiles.add(use.getValue());
         }
-        List<Setting> all = SettingSources.gather(session.product().home(), session.environment(), tuneFiles, typed);
+        List<Setting> all = SettingSources.standing(session.product().home(), session.environment());
+        List<Setting> given = new ArrayList<>(stored);
+        given.addAll(SettingSources.given(session.environment(), tuneFiles, typed));
+        all.addAll(given);
         Catalog catalog = session.startCatalog(session.pluginFolders());
         Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL)
                 .resolve(all, SettingSources.locked(session.product().home()));
-        return new Configuration(catalog, resolved.own(), resolved.forRanks());
+        return new Configuration(catalog, resolved.own(), resolved.forRanks(), given);
     }
 
     /** Returns the job, unless one of its options or variables would get round a locked parameter. */
     JobRequest request(JobLine line, Environment callers) {
-        JobRequest request = JobOptions.request(line, callers, forRanks);
+        return request(line, callers, null);
+    }
+
+    /** The same, for a job that was typed in another folder. */
+    JobRequest request(JobLine line, Environment callers, @Nullable Bytes folder) {
+        JobRequest request = JobOptions.request(line, callers, forRanks, folder);
         Optional<Setting> lock = settings.lock(Planner.OVERSUBSCRIBE.name());
         Optional<Boolean> asked = request.placement().oversubscribe();
         if (lock.isPresent() && asked.isPresent() && !asked.get().equals(settings.get(Planner.OVERSUBSCRIBE))) {

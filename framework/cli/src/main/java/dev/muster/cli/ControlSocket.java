@@ -15,13 +15,15 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where {@code muster ps} and {@code muster kill} reach a job's head: a Unix socket in the abstract namespace, which
+ * Where {@code muster ps}, {@code kill} and {@code checkpoint} reach a job's head: a Unix socket in the abstract namespace, which
  * needs no file and goes with the process. Each end hangs up on any user but its own. A request is one letter, and the
  * answer ends with the connection.
  */
 final class ControlSocket {
     static final char STATUS = 's';
     static final char KILL = 'k';
+    static final char CHECKPOINT = 'c';
+    static final char CHECKPOINT_AND_STOP = 'x';
 
     private static final int MAX_CLIENTS = 32;
     private static final Duration TIME_TO_ASK = Duration.ofSeconds(5);
@@ -29,11 +31,13 @@ final class ControlSocket {
     private final EpollLoop loop;
     private final JobRun head;
     private final JobRequest request;
+    private final @Nullable Saving saving;
     private final long startNs;
     private final int listener;
     private int silentClients;
 
-    ControlSocket(EpollLoop loop, JobRun head, JobRequest request) {
+    ControlSocket(EpollLoop loop, JobRun head, JobRequest request, @Nullable Saving saving) {
+        this.saving = saving;
         this.loop = loop;
         this.head = head;
         this.request = request;
@@ -82,6 +86,15 @@ final class ControlSocket {
         } else if (asked != null && asked.at(0) == KILL) {
             // The connection ends with this process, which is how the client knows.
             head.interrupt(128 + Signals.TERM, "the job was ended by 'muster kill'");
+        } else if (asked != null && (asked.at(0) == CHECKPOINT || asked.at(0) == CHECKPOINT_AND_STOP)) {
+            if (saving == null) {
+                Saving.refuse(
+                        client,
+                        "job " + request.conditions().job() + " takes no snapshots",
+                        "Start it with --snapshot-dir DIR.");
+            } else {
+                saving.checkpoint(client, head, asked.at(0) == CHECKPOINT_AND_STOP);
+            }
         } else {
             client.close();
         }

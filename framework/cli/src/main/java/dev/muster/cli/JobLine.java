@@ -12,14 +12,18 @@ import org.apache.commons.cli.Option;
 record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> commands) {
     private static final Bytes SEPARATOR = Bytes.utf8(":");
 
-    static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
+    /** Returns a line that has no program yet. */
+    static JobLine empty(String command, List<Option> ownOptions) {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
         options.add(AppFile.OPTION);
         options.addAll(JobOptions.all());
         options.addAll(Configuration.options());
         options.addAll(ownOptions);
-        JobLine job =
-                new JobLine(new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>());
+        return new JobLine(new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>());
+    }
+
+    static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
+        JobLine job = empty(command, ownOptions);
         List<Bytes> rest = arguments;
         while (true) {
             Syntax.Parsed parsed = job.syntax.parse(rest);

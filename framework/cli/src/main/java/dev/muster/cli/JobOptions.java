@@ -26,6 +26,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say what ranks run with, and what becomes of their streams. */
 final class JobOptions {
@@ -65,10 +66,13 @@ final class JobOptions {
                         "max-restarts",
                         "K",
                         "Restart the job after a failure, up to K times, from its newest snapshot."),
+                Syntax.option("snapshot-dir", "DIR", "Let the ranks save, and keep their snapshots in this folder."),
+                Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
     }
 
-    static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks) {
+    /** Relative folders start from {@code base}, or from the current folder if that is null. */
+    static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks, @Nullable Bytes base) {
         List<CommandLine> lines = job.lines();
         Environment environment = callers.copy();
         for (Setting setting : forRanks) {
@@ -81,7 +85,7 @@ final class JobOptions {
         for (int i = 0; i < lines.size(); i++) {
             Optional<String> folder = Syntax.single(List.of(lines.get(i)), "wdir", "wd");
             Bytes named = Bytes.latin1(folder.orElse(""));
-            Bytes directory = named.indexOf('/', 0) == 0 ? named : ThisProcess.directory();
+            Bytes directory = named.indexOf('/', 0) == 0 ? named : base != null ? base : ThisProcess.directory();
             programs.add(new ProgramSpec(
                     job.commands().get(i),
                     variables(lines, i, callers),

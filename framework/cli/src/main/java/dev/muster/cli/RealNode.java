@@ -11,9 +11,11 @@ import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.snapshots.RankWatch;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 import org.slf4j.helpers.NOPLogger;
 
@@ -31,7 +33,7 @@ final class RealNode implements Node {
         this.self = ProcessName.daemon(index);
         this.settings = settings;
         this.environment = environment;
-        this.facilities = facilities;
+        this.facilities = new CopyOnWriteArrayList<>(facilities);
         this.loop = facility(EpollLoop.class);
     }
 
@@ -81,6 +83,11 @@ final class RealNode implements Node {
             if (type.isInstance(facility)) {
                 return type.cast(facility);
             }
+        }
+        if (type == RankWatch.class) {
+            // Made when first asked for, so that a run without snapshots loads none of it.
+            facilities.add(new RealRankWatch(loop));
+            return facility(type);
         }
         throw new IllegalArgumentException("a real node has no " + type.getName());
     }

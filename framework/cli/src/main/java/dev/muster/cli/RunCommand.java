@@ -2,13 +2,17 @@ package dev.muster.cli;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
+import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
+import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.JobRun;
+import dev.muster.runtime.UserTerminal;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** {@code muster run}: makes this process the head of a job. */
 final class RunCommand {
@@ -19,6 +23,11 @@ final class RunCommand {
 
     private static final Duration WHILE_RANKS_START = Duration.ofMillis(15);
 
+    /** Sets up the snapshots of a job. */
+    interface SavingFactory {
+        Saving open(RealNode node, Selector selector, UserTerminal terminal);
+    }
+
     private RunCommand() {}
 
     static int run(Session session, List<Bytes> arguments) {
@@ -28,22 +37,42 @@ final class RunCommand {
         line.requirePrograms();
         Configuration configuration = Configuration.load(session, line.lines());
         JobRequest request = configuration.request(line, session.environment());
+        if (!Syntax.has(line.lines(), "snapshot-dir", "checkpoint-every")) {
+            return head(session, configuration, request, null);
+        }
+        StoredJob stored = StoredJob.of(line, ThisProcess.directory(), session.environment(), configuration.given());
+        return head(
+                session,
+                configuration,
+                request,
+                (node, selector, terminal) -> Saving.fresh(node, selector, line, stored, terminal));
+    }
+
+    /** Runs the job, and returns its exit status. */
+    static int head(
+            Session session, Configuration configuration, JobRequest request, @Nullable SavingFactory snapshots) {
         RealNode node = session.openNode(0, configuration.settings());
+        Selector selector = configuration.selector(node);
+        UserTerminal terminal = new RealTerminal(node);
+        Saving saving = snapshots == null ? null : snapshots.open(node, selector, terminal);
         int[] status = {0};
         JobRun head = new Head(
                         node,
-                        configuration.selector(node),
+                        selector,
                         configuration.settings(),
                         DaemonCommand.installation(session),
                         request,
-                        new RealTerminal(node),
+                        terminal,
                         finished -> {
                             status[0] = finished;
                             node.loop().stop();
                         })
                 .job();
+        if (saving != null) {
+            saving.attachTo(head);
+        }
         handleSignals(node.loop(), head);
-        new ControlSocket(node.loop(), head, request).serve();
+        new ControlSocket(node.loop(), head, request, saving).serve();
         node.loop().post(() -> head.start(new ThisMachine(node)));
         node.loop().after(WHILE_RANKS_START, session::tidy);
         node.loop().run();

@@ -151,6 +151,11 @@ final class Session {
         }
     }
 
+    /** The loop of the node that {@link #openNode} will return. */
+    EpollLoop loop() {
+        return (EpollLoop) facilities.join().getFirst();
+    }
+
     /** Returns this process as a node. */
     RealNode openNode(int index, Settings settings) {
         RealNode node = new RealNode(index, settings, environment, facilities.join());

@@ -208,7 +208,7 @@ final class Syntax {
         return joined.toString();
     }
 
-    private static String dashed(Option option) {
+    static String dashed(Option option) {
         return (option.getOpt() == null ? "--" : "-") + option.getKey();
     }
 

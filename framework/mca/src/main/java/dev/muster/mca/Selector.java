@@ -199,6 +199,26 @@ public final class Selector {
         return load(framework, component);
     }
 
+    /** Returns a component that stored data calls for, whatever the user has chosen, or refuses. */
+    public <T extends Component> T required(Framework<T> framework, String name, String source) {
+        for (ComponentInfo candidate : catalog.components()) {
+            if (candidate.framework().equals(framework.name())
+                    && candidate.name().equals(name)) {
+                Optional<String> declines = declines(framework, candidate);
+                if (declines.isPresent()) {
+                    throw new Refusal(
+                            source + " needs " + candidate.fullName() + ", which cannot be used here: "
+                                    + declines.get(),
+                            "Mend that, or use other hosts.");
+                }
+                return load(framework, candidate);
+            }
+        }
+        throw new Refusal(
+                source + " needs the " + framework.name() + " component '" + name + "', which is not installed",
+                "Use an installation that has it.");
+    }
+
     /** Returns all that do not decline. One that the user named must not. */
     public <T extends Component> List<Chosen<T>> all(Framework<T> framework) {
         List<Chosen<T>> chosen = new ArrayList<>();

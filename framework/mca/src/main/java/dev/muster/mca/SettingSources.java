@@ -23,6 +23,13 @@ public final class SettingSources {
     /** Returns all settings, the weakest first. */
     public static List<Setting> gather(
             Path installation, Environment environment, List<String> tuneFiles, List<Setting> commandLine) {
+        List<Setting> settings = standing(installation, environment);
+        settings.addAll(given(environment, tuneFiles, commandLine));
+        return settings;
+    }
+
+    /** Returns those of the site's and the user's files, which hold for every run. */
+    public static List<Setting> standing(Path installation, Environment environment) {
         List<Setting> settings = ofSite(installation, SITE_DEFAULTS);
         List<File> standing = new ArrayList<>();
         environment
@@ -34,6 +41,12 @@ public final class SettingSources {
                 settings.addAll(read(file.getPath()));
             }
         }
+        return settings;
+    }
+
+    /** Returns those that are given for one run, the weakest first. */
+    public static List<Setting> given(Environment environment, List<String> tuneFiles, List<Setting> commandLine) {
+        List<Setting> settings = new ArrayList<>();
         for (String file : tuneFiles) {
             settings.addAll(read(file));
         }

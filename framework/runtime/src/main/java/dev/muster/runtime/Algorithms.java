@@ -42,10 +42,12 @@ final class Algorithms {
     }
 
     String pick(int members, boolean reachesAnyPeer, boolean barrier) {
-        return orFirst(AlgorithmRule.best(members, reachesAnyPeer, barrier)); }
+        return orFirst(AlgorithmRule.best(members, reachesAnyPeer, barrier));
+    }
 
-/** Returns the name if it is allowed. A component that wraps another may use that one's tags. */
-String orFirst(String name) { return allowed.contains(name) ? name : allowed.getFirst();
+    /** Returns the name if it is allowed. A component that wraps another may use that one's tags. */
+    String orFirst(String name) {
+        return allowed.contains(name) ? name : allowed.getFirst();
     }
 
     Grpcomm component(String name) {

@@ -25,6 +25,7 @@ final class Daemon {
     private int newestLaunch = -1;
     private int launchesMade;
     private @Nullable Routed routed;
+    private SavedState saved = SavedState.NONE;
 
     Daemon(Node node, Selector selector) {
         this.node = node;
@@ -86,6 +87,15 @@ final class Daemon {
     /** On the head: returns the id for a new launch. */
     int nextLaunch() {
         return launchesMade++;
+    }
+
+    /** Only the head has them. */
+    void useSnapshots(SavedState snapshots) {
+        saved = snapshots;
+    }
+
+    SavedState saved() {
+        return saved;
     }
 
     void useRouted(Routed chosen) {

@@ -21,6 +21,7 @@ import dev.muster.sensor.Sensor;
 import dev.muster.sstore.Sstore;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** The frameworks that the runtime uses, and the parameters that are its own. */
 public final class Frameworks {
@@ -28,6 +29,18 @@ public final class Frameworks {
             "pmi_base_fence_warning", 10, "Seconds after which a fence that waits says for whom; 0 is never");
     public static final Parameter<Duration> LAUNCH_TIMEOUT =
             Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
+
+    private static final List<String> SIGNALS = List.of("USR1", "USR2", "URG", "ALRM", "WINCH");
+    public static final Parameter<String> CHECKPOINT_SIGNAL = Parameter.of(
+            "sstore_base_signal",
+            "USR1",
+            "one of " + String.join(", ", SIGNALS),
+            "The signal that asks ranks to save",
+            Frameworks::signalName);
+    public static final Parameter<Duration> ANSWER_TIMEOUT = Parameter.seconds(
+            "sstore_base_answer_timeout", 60, "Seconds that a rank gets to save after the signal; 0 is no limit");
+    public static final Parameter<Integer> PENDING_SAVES = Parameter.integer(
+            "sstore_base_pending", 16, 1, 100_000, "How many saves may wait to be stored, or for other ranks");
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
@@ -47,12 +60,21 @@ public final class Frameworks {
 
     public static final Framework<Rmcast> RMCAST = new Framework<>(Rmcast.FRAMEWORK, Rmcast.class, Chaining.PARAMETERS);
 
-    public static final Framework<Sstore> SSTORE =
-            new Framework<>(Sstore.FRAMEWORK, Sstore.class, List.of(Sstore.KEEP));
+    public static final Framework<Sstore> SSTORE = new Framework<>(
+            Sstore.FRAMEWORK, Sstore.class, List.of(Sstore.KEEP, CHECKPOINT_SIGNAL, ANSWER_TIMEOUT, PENDING_SAVES));
     public static final Framework<Compress> COMPRESS = new Framework<>(Compress.FRAMEWORK, Compress.class, List.of());
 
     public static final List<Framework<?>> ALL = List.of(
             RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
 
     private Frameworks() {}
+
+    private static String signalName(String text) {
+        String name = text.strip().toUpperCase(Locale.ROOT);
+        name = name.startsWith("SIG") ? name.substring("SIG".length()) : name;
+        if (!SIGNALS.contains(name)) {
+            throw new IllegalArgumentException(text);
+        }
+        return name;
+    }
 }

@@ -38,7 +38,7 @@ public final class JobRun {
     private final Consumer<Failure> errmgr;
     private final boolean survivable;
     private final Impatience impatience;
-    private final SavedState saved = SavedState.NONE;
+    private SavedState saved = SavedState.NONE;
     private final Mapping mapping;
     private final Launches launches;
     private @Nullable Recovery recovery;
@@ -69,6 +69,12 @@ public final class JobRun {
                 .retry(() -> head.selector().one(Frameworks.ERRMGR).component().open(head.node(), events));
     }
 
+    /** Call it before {@link #start}. */
+    public void useSnapshots(SavedState snapshots) {
+        saved = snapshots;
+        head.useSnapshots(snapshots);
+    }
+
     public void start(NameService nameService) {
         if (request.timeout().isPositive()) {
             loop.after(request.timeout(), this::timedOut);
@@ -97,6 +103,9 @@ public final class JobRun {
     public void interrupt(int status, String why) {
         boolean again = impatience.isRoused();
         impatience.rouse(status == CTRL_C);
+        if (again) {
+            saved.stopWaiting();
+        }
         if (!again) {
             note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""), Ranges.NONE);
         }
@@ -136,6 +145,7 @@ public final class JobRun {
     }
 
     void lost(int daemon, Failure failure) {
+        saved.lost(daemon);
         Ranges victims = launches.lost(daemon);
         if (state == JobState.PREPARING) {
             cannotStart(List.of(failure));

@@ -167,14 +167,17 @@ final class Launch implements FanOut.Roster {
     }
 
     /** Has the daemons free what they keep of it, unless they are about to end anyway. */
-    void forget() {
+    void forget(SavedState saved) {
         deadlines.forEach(Loop.Timer::cancel);
         if (spec.scope().resilient()) {
-            router.multicast(
-                    daemons(),
-                    Tags.FORGET,
-                    Lane.CONTROL,
-                    new WireWriter().number(spec.scope().id()).toBytes());
+            int id = spec.scope().id();
+            saved.afterSaves(
+                    id,
+                    () -> router.multicast(
+                            daemons(),
+                            Tags.FORGET,
+                            Lane.CONTROL,
+                            new WireWriter().number(id).toBytes()));
         }
     }
 

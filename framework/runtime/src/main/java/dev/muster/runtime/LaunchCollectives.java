@@ -31,7 +31,8 @@ final class LaunchCollectives {
     /** A message waits that has this tag, within the launch, and no receiver. */
     void unheard(String tag) {
         if (tag.startsWith(TAG_PREFIX)) {
-            overAllDaemons(algorithms.orFirst(tag.substring(TAG_PREFIX.length(), tag.indexOf('.', TAG_PREFIX.length()))));
+            overAllDaemons(
+                    algorithms.orFirst(tag.substring(TAG_PREFIX.length(), tag.indexOf('.', TAG_PREFIX.length()))));
         }
     }
 

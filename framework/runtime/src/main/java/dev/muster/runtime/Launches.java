@@ -91,7 +91,7 @@ final class Launches {
         Channel channel = new Channel(head.router(), scope.id(), scope.daemons());
         new OutputCollector(channel, output, spec.outputWindow());
         output.events().follow(channel, namespace);
-        state.follow(channel, namespace, scope);
+        state.follow(channel, namespace, scope, spec::daemonOf);
         live.add(new Launch(head, channel, fleet, spec, terminal, listener));
     }
 
@@ -123,7 +123,7 @@ final class Launches {
         for (Launch launch : List.copyOf(live)) {
             if (launch.isOver()) {
                 live.remove(launch);
-                launch.forget();
+                launch.forget(head.saved());
             }
         }
     }

@@ -20,6 +20,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Drawing;
+import dev.muster.runtime.snapshots.LocalSaves;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,6 +42,7 @@ final class LocalJob implements LocalRanks.Listener {
     private final InputFeed input;
     private final ExitTally exits;
     private @Nullable LocalRanks processes;
+    private @Nullable LocalSaves saves;
     private @Nullable UsageWatch usageWatch;
     private Ranges lost;
     private String whyLost = "this rank was restarted alone";
@@ -86,9 +88,36 @@ final class LocalJob implements LocalRanks.Listener {
             return Bytes.EMPTY;
         });
         FanOut.obey(channel, Tags.SURVEY, _ -> status());
+        boolean saving = !spec.scope().saved().isEmpty();
         if (!ranks.isEmpty()) {
-            node.loop().post(() -> launch(daemon.selector()));
+            node.loop().post(saving ? this::prepareSaves : () -> launch(daemon.selector()));
+        } else if (saving) {
+            LocalSaves.ignore(channel);
         }
+    }
+
+    private void prepareSaves() {
+        if (gone) {
+            return;
+        }
+        LaunchScope scope = spec.scope();
+        try {
+            saves = new LocalSaves(
+                    node,
+                    daemon.selector(),
+                    channel,
+                    scope.saved(),
+                    scope.epoch(),
+                    daemon.saved().storeOf(scope.id()));
+            saves.prepare(ranks.keySet(), () -> launch(daemon.selector()), this::refuse);
+        } catch (Refusal e) {
+            refuse(e);
+        }
+    }
+
+    private void refuse(Refusal reason) {
+        fail(Failure.of(
+                reason, spec.namespace().hostOf(ranks.keySet().iterator().next())));
     }
 
     private void launch(Selector selector) {
@@ -109,6 +138,9 @@ final class LocalJob implements LocalRanks.Listener {
                 int localRank = Arrays.binarySearch(neighbours, rank);
                 Environment environment = variables.of(rank, localRank);
                 pmi.prepare(rank, environment);
+                if (saves != null) {
+                    saves.setVariables(rank, environment);
+                }
                 specs.add(new RankSpec(
                         rank,
                         program.command(),
@@ -123,7 +155,7 @@ final class LocalJob implements LocalRanks.Listener {
                     this::warn);
             usageWatch = new UsageWatch(daemon, requireNonNull(processes), this::warn);
         } catch (Refusal e) {
-            fail(Failure.of(e, spec.namespace().hostOf(ranks.keySet().iterator().next())));
+            refuse(e);
         }
     }
 
@@ -200,6 +232,9 @@ final class LocalJob implements LocalRanks.Listener {
     }
 
     private void fail(Failure failure) {
+        if (saves != null) {
+            saves.lastLook();
+        }
         if (failure.kind() == Failure.Kind.RANK_ABORTED && processes != null) {
             // MPICH 5 returns from MPI_Abort. Killed at once, it would make its peers fail in ways of their own.
             processes.freeze(failure.ranks().toArray()[0]);
@@ -217,6 +252,9 @@ final class LocalJob implements LocalRanks.Listener {
     public void started(int rank, int pid, RankStreams streams) {
         LocalRank local = requireNonNull(ranks.get(rank));
         local.pid = pid;
+        if (saves != null) {
+            saves.started(rank, pid);
+        }
         local.on(RankState.Event.STARTED);
         announce(Tags.RANK_STARTED, rank, pid);
         pmi.attach(rank, streams.pmi());
@@ -248,6 +286,9 @@ final class LocalJob implements LocalRanks.Listener {
         boolean vanished =
                 exit.status() == 0 && local.initialized && spec.namespace().size() > 1;
         boolean well = exit.status() == 0 && !vanished;
+        if (saves != null) {
+            saves.exited(local.rank, local.pid, well);
+        }
         if (local.on(well ? RankState.Event.EXITED_WELL : RankState.Event.EXITED_BADLY) == RankState.FAILED) {
             fail(
                     vanished
@@ -284,6 +325,9 @@ final class LocalJob implements LocalRanks.Listener {
         }
         // After the exits that are still to be judged.
         node.loop().post(() -> {
+            if (saves != null) {
+                saves.lastLook();
+            }
             pmi.close();
             channel.tellHead(Tags.RANKS_GONE, new WireWriter());
             output.finish();

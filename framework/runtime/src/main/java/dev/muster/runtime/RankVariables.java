@@ -46,6 +46,10 @@ final class RankVariables {
                 || name.startsWith("OMPI_COMM_WORLD_")
                 || name.equals("MUSTER_JAVA_SOCKET")
                 || name.equals("MUSTER_ESS_RANK")
+                || name.equals("MUSTER_SAVE_DIR")
+                || name.equals("MUSTER_RESTORE_DIR")
+                || name.equals("MUSTER_SNAPSHOT")
+                || name.equals("MUSTER_CHECKPOINT_SIGNAL")
                 || name.equals("ALPS_APP_PE");
     }
 

@@ -34,7 +34,7 @@ final class Archive {
 
     private final Path folder;
     private final Shelf shelf;
-    private final int keep;
+    private volatile int keep;
     private final List<SnapshotId> pinned = new ArrayList<>();
     private final Set<SnapshotId> damaged = new HashSet<>();
     private final List<Path> rubbish = new ArrayList<>();
@@ -45,6 +45,10 @@ final class Archive {
         this.folder = folder;
         this.shelf = new Shelf(folder);
         this.keep = keep;
+    }
+
+    void keepNewest(int count) {
+        keep = count;
     }
 
     private Path newWorkName() {

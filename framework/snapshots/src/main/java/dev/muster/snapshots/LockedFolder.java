@@ -76,6 +76,11 @@ public final class LockedFolder implements SnapshotFolder {
         }
     }
 
+    /** For a caller that learns the count from a snapshot. */
+    public void keepNewest(int count) {
+        archive.keepNewest(count);
+    }
+
     /** Its real path. */
     public Path path() {
         return folder;

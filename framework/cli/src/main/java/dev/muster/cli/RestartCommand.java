@@ -1,0 +1,137 @@
+package dev.muster.cli;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Setting;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.JobRequest;
+import dev.muster.snapshots.LockedFolder;
+import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.Sstore;
+import dev.muster.sstore.shared.SnapshotFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** {@code muster restart}: makes this process the head of the job that a snapshot describes. */
+final class RestartCommand {
+    private static final String USAGE = """
+            Usage: muster restart [OPTION...] DIR
+
+            Runs a job again from the newest good snapshot in DIR. An option replaces the stored ones of its kind.
+            """;
+    private static final Parameter<Long> SEQ =
+            Parameter.of("--seq", "", "a snapshot's number", "", text -> Long.valueOf(text.strip()));
+    private static final Set<String> JOB_OPTIONS =
+            Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings");
+
+    /** Any option of a kind replaces all the stored ones of that kind. */
+    private static final List<List<PlacementOption>> KINDS = List.of(
+            List.of(PlacementOption.HOSTS, PlacementOption.HOSTFILE, PlacementOption.RANKFILE),
+            List.of(
+                    PlacementOption.MAP_BY,
+                    PlacementOption.BY_PART,
+                    PlacementOption.PER_NODE,
+                    PlacementOption.PER_TURN,
+                    PlacementOption.ONE_PER_NODE,
+                    PlacementOption.PER_SOCKET),
+            List.of(PlacementOption.BIND_TO, PlacementOption.BIND_TO_PART),
+            List.of(PlacementOption.OVERSUBSCRIBE, PlacementOption.NO_OVERSUBSCRIBE),
+            List.of(PlacementOption.CPUS_PER_RANK));
+
+    private RestartCommand() {}
+
+    static int run(Session session, List<Bytes> arguments) {
+        Syntax syntax = new Syntax("restart", options(), Set.of());
+        List<String> named = new ArrayList<>();
+        List<CommandLine> typed = List.of(syntax.parseAll(arguments, named));
+        syntax.answerQuestions(session, typed, USAGE);
+        if (PlacementOption.RANKS.isIn(typed)) {
+            throw new Refusal(
+                    "a restart cannot change the number of ranks", "Drop -n: each rank goes on from its own save.");
+        }
+        OptionalLong number = Syntax.single(typed, "seq")
+                .map(text -> OptionalLong.of(SEQ.parse(text, Setting.COMMAND_LINE)))
+                .orElse(OptionalLong.empty());
+        // How many to keep is among the stored parameters.
+        LockedFolder folder = LockedFolder.open(existingFolder(named), Integer.MAX_VALUE, session.loop());
+        Snapshot snapshot = find(folder, number, named.getFirst());
+
+        StoredJob stored = StoredJob.read(snapshot).replacing(replaced(typed), words(session, typed));
+        Configuration configuration = Configuration.load(session, typed, stored.parameters());
+        folder.keepNewest(configuration.settings().get(Sstore.KEEP));
+        JobLine line = stored.line();
+        StoredJob again = StoredJob.of(line, stored.folder(), session.environment(), configuration.given());
+        JobRequest request = configuration.request(line, session.environment(), stored.folder());
+        return RunCommand.head(session, configuration, request, (node, selector, terminal) -> {
+            Saving saving = Saving.resumed(node, selector, line, again, terminal, folder, snapshot);
+            saving.job.stayWith(number);
+            terminal.say("restarting from snapshot " + snapshot.id().number());
+            return saving;
+        });
+    }
+
+    private static List<Option> options() {
+        List<Option> options = new ArrayList<>(List.of(Syntax.option("seq", "N", "Go on from snapshot N.")));
+        for (Option option : PlacementOptions.all()) {
+            boolean refused = PlacementOption.RANKS.spellings().contains(option.getKey());
+            options.add(refused ? Syntax.option(option.getKey(), "N", null) : option);
+        }
+        JobOptions.all().stream()
+                .filter(option -> JOB_OPTIONS.contains(option.getKey()))
+                .forEach(options::add);
+        options.addAll(Configuration.options());
+        return options;
+    }
+
+    private static Path existingFolder(List<String> named) {
+        String remedy = "Name the one that was given to --snapshot-dir: muster restart DIR.";
+        if (named.size() != 1) {
+            throw new Refusal(
+                    named.isEmpty() ? "no folder was given" : "several folders were given: " + String.join(", ", named),
+                    remedy);
+        }
+        Path folder = Saving.path(named.getFirst());
+        if (!Files.isDirectory(folder)) {
+            throw new Refusal("there is no folder " + folder, remedy);
+        }
+        return folder;
+    }
+
+    private static Snapshot find(LockedFolder folder, OptionalLong number, String name) {
+        SnapshotFolder.Found found = folder.findNow(number);
+        found.passedOver().forEach(line -> System.err.print(StandardStreams.prefixed(line)));
+        return found.snapshot()
+                .orElseThrow(() -> new Refusal(
+                        name + " holds no " + (found.passedOver().isEmpty() ? "" : "good ") + "snapshot"
+                                + (number.isPresent() ? " " + number.getAsLong() : ""),
+                        folder.nextEpoch() == 0
+                                ? "Start the job afresh with 'muster run'."
+                                : "'muster snapshots " + name + "' lists what it has."));
+    }
+
+    private static List<Bytes> words(Session session, List<CommandLine> typed) {
+        List<Option> options = new ArrayList<>(List.of(typed.getFirst().getOptions()));
+        options.removeIf(option -> option.getKey().equals("seq"));
+        return StoredJob.words(options, ThisProcess.directory(), session.environment());
+    }
+
+    private static Set<String> replaced(List<CommandLine> typed) {
+        Set<String> names = new HashSet<>();
+        typed.getFirst().iterator().forEachRemaining(option -> names.add(option.getKey()));
+        for (List<PlacementOption> kind : KINDS) {
+            if (kind.stream().anyMatch(option -> option.isIn(typed))) {
+                kind.forEach(option -> names.addAll(option.spellings()));
+            }
+        }
+        return names;
+    }
+}

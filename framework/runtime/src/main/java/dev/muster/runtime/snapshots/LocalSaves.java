@@ -1,0 +1,138 @@
+package dev.muster.runtime.snapshots;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.ProcessName;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireWriter;
+import dev.muster.mca.Selector;
+import dev.muster.oob.Lane;
+import dev.muster.routed.Messenger;
+import dev.muster.runtime.Frameworks;
+import dev.muster.sstore.Store;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** On a daemon: the save folders of one launch's ranks, from before they start until their last save is stored. */
+public final class LocalSaves {
+    private final Node node;
+    private final Messenger messenger;
+    private final SavePlan plan;
+    private final Store store;
+    private final RankWatch watch;
+    private final String signal;
+    private final int epoch;
+    private final Map<Integer, Runnable> watched = new HashMap<>();
+    private final Map<Integer, Integer> ranksByPid = new HashMap<>();
+    private int unprepared;
+
+    /** Takes the store that the head has opened already, if this is the head. */
+    public LocalSaves(Node node, Selector selector, Messenger messenger, Bytes plan, int epoch, @Nullable Store heads) {
+        this.node = node;
+        this.messenger = messenger;
+        this.plan = SavePlan.read(plan);
+        this.epoch = epoch;
+        store = heads != null ? heads : this.plan.open(node, selector, messenger);
+        watch = node.facility(RankWatch.class);
+        signal = node.get(Frameworks.CHECKPOINT_SIGNAL);
+        messenger.listen(SaveTags.WHO_IS_READY, (_, message) -> sayWhoIsReady(message.integer()));
+        messenger.listen(SaveTags.SAVE_NOW, (_, _) -> watch.signal(ranksByPid.keySet(), signal));
+        messenger.listen(SaveTags.DROP, (_, message) -> {
+            for (int rank : Ranges.read(message).toArray()) {
+                if (watched.containsKey(rank)) {
+                    watched.remove(rank).run();
+                    store.drop(name(rank));
+                }
+            }
+            if (watched.isEmpty() && heads == null) {
+                store.close();
+            }
+        });
+    }
+
+    /** On a daemon that has no rank in the launch, where the head's broadcasts would pile up unread. */
+    public static void ignore(Messenger messenger) {
+        for (String tag : List.of(SaveTags.WHO_IS_READY, SaveTags.SAVE_NOW, SaveTags.DROP)) {
+            messenger.listen(tag, (_, _) -> {});
+        }
+    }
+
+    /** Makes the ranks' folders, and calls back once: when all are ready, or at the first that fails. */
+    public void prepare(Collection<Integer> ranks, Runnable ready, Consumer<Refusal> failed) {
+        unprepared = ranks.size();
+        for (int rank : ranks) {
+            watched.put(rank, () -> {});
+            store.prepare(
+                    name(rank),
+                    plan.from(),
+                    () -> {
+                        RankSaves saves =
+                                new RankSaves(name(rank), store, watch, messenger, node.get(Frameworks.PENDING_SAVES));
+                        watched.put(rank, watch.watch(store.saveFolder(name(rank)), saves::arrived));
+                        if (--unprepared == 0) {
+                            tell(SaveTags.PREPARED, new WireWriter().number(ranks.size()));
+                            ready.run();
+                        }
+                    },
+                    refusal -> {
+                        if (unprepared > 0) {
+                            unprepared = -1;
+                            failed.accept(refusal);
+                        }
+                    });
+        }
+    }
+
+    public void setVariables(int rank, Environment environment) {
+        environment
+                .set("MUSTER_SAVE_DIR", store.saveFolder(name(rank)).toString())
+                .set("MUSTER_CHECKPOINT_SIGNAL", signal);
+        plan.from()
+                .ifPresent(id -> environment
+                        .set(
+                                "MUSTER_RESTORE_DIR",
+                                store.restoreFolder(name(rank)).toString())
+                        .set("MUSTER_SNAPSHOT", Long.toString(id.number())));
+    }
+
+    public void started(int rank, int pid) {
+        ranksByPid.put(pid, rank);
+    }
+
+    /** Must come before the exit is reported, so that the head has heard of the rank's last save by then. */
+    public void exited(int rank, int pid, boolean well) {
+        ranksByPid.remove(pid);
+        lastLook();
+        tell(SaveTags.EXITED, new WireWriter().number(rank).flag(well));
+    }
+
+    public void lastLook() {
+        watch.catchUp();
+    }
+
+    private void sayWhoIsReady(int round) {
+        // A save from before the request must not pass for its answer.
+        watch.catchUp();
+        WireWriter answer = new WireWriter().number(round);
+        Ranges.of(ranksByPid.values()).write(answer);
+        Ranges.of(watch.handling(ranksByPid.keySet(), signal).stream()
+                        .map(ranksByPid::get)
+                        .toList())
+                .write(answer);
+        tell(SaveTags.READY, answer);
+    }
+
+    private ProcessName name(int rank) {
+        return new ProcessName(1, rank, epoch);
+    }
+
+    private void tell(String tag, WireWriter message) {
+        messenger.send(SaveTags.HEAD, tag, Lane.CONTROL, message.toBytes());
+    }
+}
