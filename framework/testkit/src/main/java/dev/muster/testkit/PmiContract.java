@@ -7,6 +7,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.pmi.Pmi;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,5 +80,16 @@ public abstract class PmiContract {
         }
         assertThat(socket.takeWritten()).isEqualTo(Bytes.EMPTY);
         assertThat(host.events()).isEmpty();
+    }
+
+    @Test
+    public void lossesAloneFailNothingAndMakeNothing() {
+        TestPmiHost host = open(TestPmiHost.job(0, 0, 1)).getFirst();
+        host.session().lost(Ranges.of(1, 2), "killed by the test");
+        host.session().prepare(0, new Environment());
+        host.session().lost(Ranges.of(2), "told twice");
+        closeSessions();
+        assertThat(host.events()).isEmpty();
+        assertThat(folder()).isEmptyDirectory();
     }
 }

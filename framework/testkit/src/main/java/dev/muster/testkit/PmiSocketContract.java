@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import java.util.List;
 import java.util.Optional;
@@ -160,6 +161,24 @@ public abstract class PmiSocketContract extends PmiContract {
                     .contains("rank 1")
                     .doesNotContain("\0")
                     .hasSizeLessThan(300);
+        }
+    }
+
+    @Test
+    public void waitingAndLaterFencesFailWithTheNamesOfLostRanks() {
+        for (int lost : new int[] {1, 3}) {
+            List<TestPmiHost> hosts = open(TestPmiHost.job(0, 0, 1, 2));
+            List<Rank> ranks = greetAll(hosts);
+            ranks.get(0).say(put("key", "kept"));
+            assertThat(ranks.get(0).say(fence()) + ranks.get(2).say(fence())).isEmpty();
+            hosts.forEach(host -> host.session().lost(Ranges.of(lost), "killed by the test"));
+            for (Rank survivor : List.of(ranks.get(0), ranks.get(2))) {
+                String error = survivor.heard();
+                assertThat(error).containsPattern("rank." + lost).doesNotContain("rc=0");
+                assertThat(survivor.say(fence())).isEqualTo(error);
+            }
+            assertThat(valueIn(ranks.get(0).say(get("key")))).contains("kept");
+            assertThat(hosts.getFirst().events()).noneMatch(event -> event.startsWith("fail "));
         }
     }
 }

@@ -1,9 +1,11 @@
 package dev.muster.ess.daemon;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.ess.Membership;
 import dev.muster.ess.shared.DaemonProtocol;
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,6 +13,8 @@ import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +29,8 @@ final class DaemonLink {
     private final String daemon;
     private final Map<Integer, CompletableFuture<WireReader>> answers = new ConcurrentHashMap<>();
     private final CompletableFuture<String> lost = new CompletableFuture<>();
-    private @Nullable Consumer<String> watcher;
+    private final List<Consumer<Membership.Listener>> untold = new ArrayList<>();
+    private Membership.@Nullable Listener watcher;
     private boolean closed;
 
     DaemonLink(String path, String daemon) {
@@ -67,11 +72,10 @@ final class DaemonLink {
         return answer.isDone();
     }
 
-    synchronized void watch(Consumer<String> listener) {
+    synchronized void watch(Membership.Listener listener) {
         watcher = listener;
-        if (lost.isDone() && !closed) {
-            listener.accept(lost.join());
-        }
+        List.copyOf(untold).forEach(this::report);
+        untold.clear();
     }
 
     synchronized void close() {
@@ -120,7 +124,14 @@ final class DaemonLink {
             while (true) {
                 WireReader message = new WireReader(
                         Bytes.wrap(read(read(Integer.BYTES).getInt(0)).array()));
-                answerTo(message.integer()).complete(message);
+                int kind = message.integer();
+                if (kind == DaemonProtocol.LOST) {
+                    Ranges ranks = Ranges.read(message);
+                    String why = message.text();
+                    report(listener -> listener.ranksLost(ranks, why));
+                } else {
+                    answerTo(kind).complete(message);
+                }
             }
         } catch (IOException | RuntimeException e) {
             ended();
@@ -138,8 +149,16 @@ final class DaemonLink {
     }
 
     private synchronized void ended() {
-        if (lost.complete("lost " + daemon) && !closed && watcher != null) {
-            watcher.accept(lost.join());
+        if (lost.complete("lost " + daemon)) {
+            report(listener -> listener.daemonLost(lost.join()));
+        }
+    }
+
+    private synchronized void report(Consumer<Membership.Listener> news) {
+        if (watcher == null) {
+            untold.add(news);
+        } else if (!closed) {
+            news.accept(watcher);
         }
     }
 }

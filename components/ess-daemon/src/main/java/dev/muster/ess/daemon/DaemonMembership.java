@@ -77,7 +77,7 @@ final class DaemonMembership implements Membership {
 
     @Override
     public void watch(Listener listener) {
-        link.watch(listener::daemonLost);
+        link.watch(listener);
     }
 
     @Override

@@ -105,4 +105,27 @@ class DaemonEssTest extends EssContract {
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(remedy);
     }
+
+    @Test
+    void passesOnTheDaemonsWordOfLostRanks() throws IOException {
+        Membership member = component().open(ranks().getFirst());
+        WireWriter news = DaemonProtocol.message(DaemonProtocol.LOST);
+        Ranges.of(2, 3).write(news);
+        accepted.join()
+                .write(DaemonProtocol.frame(news.text("their host crashed")).asBuffer());
+        CompletableFuture<String> heard = new CompletableFuture<>();
+        member.watch(new Membership.Listener() {
+            @Override
+            public void daemonLost(String reason) {
+                heard.complete(reason);
+            }
+
+            @Override
+            public void ranksLost(Ranges ranks, String reason) {
+                heard.complete(ranks + ": " + reason);
+            }
+        });
+        assertThat(heard.join()).isEqualTo("2-3: their host crashed");
+        member.close();
+    }
 }

@@ -106,7 +106,7 @@ final class Conversation {
                 "Have every rank close its Job, or abort it. System.exit inside a try block skips the closing, so call it after the block.");
     }
 
-    private void refuse(Refusal reason) {
+    void refuse(Refusal reason) {
         String[] parts = reason.getMessage().split("\n", 2);
         send(DaemonProtocol.frame(
                 DaemonProtocol.message(DaemonProtocol.REFUSED).text(parts[0]).text(parts[1])));

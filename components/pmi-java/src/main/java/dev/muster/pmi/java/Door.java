@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.ess.shared.DaemonProtocol;
@@ -64,6 +65,11 @@ final class Door implements PmiSession {
     }
 
     @Override
+    public void lost(Ranges lost, String why) {
+        ranks().lost(lost, why);
+    }
+
+    @Override
     public void close() {
         if (listener >= 0) {
             loop.unwatch(listener);
@@ -80,15 +86,19 @@ final class Door implements PmiSession {
     private void accept() {
         int accepted = Sockets.accept(listener);
         if (accepted >= 0) {
-            if (ranks == null) {
-                ranks = new JavaRanks(host);
-            }
-            ranks.admit(FdConduit.socket(loop, DescriptorLimit.moveAside(accepted)));
+            ranks().admit(FdConduit.socket(loop, DescriptorLimit.moveAside(accepted)));
         } else if (accepted == -Errno.EMFILE || accepted == -Errno.ENFILE || accepted == -Errno.ENOMEM) {
             loop.unwatch(listener);
             host.fail(new Refusal(
                     "cannot take a Java rank's connection: " + Errno.describe(-accepted),
                     "Raise the limit on descriptors (ulimit -n), or put fewer ranks on each node."));
         }
+    }
+
+    private JavaRanks ranks() {
+        if (ranks == null) {
+            ranks = new JavaRanks(host);
+        }
+        return ranks;
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.pmi.java;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Ranges;
@@ -7,6 +9,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.shared.Losses;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +28,8 @@ final class JavaRanks {
     private final Set<Conversation> open = new LinkedHashSet<>();
     private final Map<Integer, Conversation> joined = new HashMap<>();
     private final Map<Integer, Bytes> contacts = new TreeMap<>();
+    private final Set<Conversation> awaitingContacts = new LinkedHashSet<>();
+    private final Losses losses = new Losses();
 
     JavaRanks(PmiHost host) {
         this.host = host;
@@ -73,6 +78,11 @@ final class JavaRanks {
         if (contacts.put(rank, contact) == null) {
             host.arrived(rank);
         }
+        awaitingContacts.add(requireNonNull(joined.get(rank)));
+        if (!losses.ranks().isEmpty()) {
+            refuseToJoin();
+            return;
+        }
         if (contacts.size() < local.size()) {
             return;
         }
@@ -83,8 +93,28 @@ final class JavaRanks {
         host.fence(Ranges.below(host.namespace().size()), own.toBytes(), all -> {
             Bytes table = DaemonProtocol.frame(
                     DaemonProtocol.message(DaemonProtocol.CONTACT).rest(Bytes.join(all)));
+            waiting.forEach(awaitingContacts::remove);
             waiting.forEach(conversation -> conversation.send(table));
         });
+    }
+
+    /** Ranks that have all contacts hear of the loss, and go on. The others cannot join any more. */
+    void lost(Ranges ranks, String why) {
+        losses.add(ranks, why);
+        refuseToJoin();
+        WireWriter news = DaemonProtocol.message(DaemonProtocol.LOST);
+        ranks.write(news);
+        Bytes frame = DaemonProtocol.frame(news.text(why.split("\n", 2)[0]));
+        joined.values().forEach(conversation -> conversation.send(frame));
+    }
+
+    private void refuseToJoin() {
+        Refusal reason = new Refusal(
+                "cannot join, since the job has " + losses.clause() + ": " + losses.firstReason(),
+                "A join needs every rank. With --max-restarts and errmgr autor, all ranks start again together.");
+        awaitingContacts.forEach(conversation -> conversation.refuse(reason));
+        awaitingContacts.clear();
+        contacts.clear();
     }
 
     /** The rank may be a script, whose next program joins again. */
@@ -94,6 +124,7 @@ final class JavaRanks {
 
     void forget(Conversation conversation) {
         open.remove(conversation);
+        awaitingContacts.remove(conversation);
     }
 
     void close() {

@@ -3,6 +3,7 @@ package dev.muster.pmi.java;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
 import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.pmi.Pmi;
@@ -88,5 +89,31 @@ class JavaPmiTest extends PmiContract {
         assertThat(heard(greet(ranks, DaemonProtocol.VERSION + 1, 0))).contains("newer Muster");
         assertThat(heard(greet(ranks, 1, 2))).contains("MUSTER_RANK is 2");
         assertThat(host.events()).isEmpty();
+    }
+
+    @Test
+    void aLossEndsAWaitingJoinAndALaterOneByName() {
+        JavaRanks ranks = new JavaRanks(host);
+        TestConduit waiting = greet(ranks, 1, 0);
+        say(waiting, DaemonProtocol.message(DaemonProtocol.CONTACT).text("here"));
+        ranks.lost(Ranges.of(1), "killed by the test");
+        assertThat(heard(waiting)).contains("cannot join", "lost rank 1: killed by the test");
+        ranks = new JavaRanks(host);
+        ranks.lost(Ranges.of(1), "killed earlier");
+        TestConduit late = greet(ranks, 1, 0);
+        say(late, DaemonProtocol.message(DaemonProtocol.CONTACT).text("here"));
+        assertThat(heard(late)).contains("cannot join", "lost rank 1: killed earlier");
+    }
+
+    @Test
+    void ranksThatHaveJoinedHearOfALossAndCanStillClose() {
+        JavaRanks ranks = new JavaRanks(host);
+        List<TestConduit> sockets = List.of(greet(ranks, 1, 0), greet(ranks, 1, 1));
+        sockets.forEach(socket ->
+                say(socket, DaemonProtocol.message(DaemonProtocol.CONTACT).text("here")));
+        ranks.lost(Ranges.of(1), "killed by the test");
+        say(sockets.getFirst(), DaemonProtocol.message(DaemonProtocol.FINALIZE));
+        assertThat(heard(sockets.getFirst())).contains("killed by the test").doesNotContain("cannot join");
+        assertThat(host.events()).endsWith("finalized 0");
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.pmi.pmi1;
 import dev.muster.core.Conduit;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
+import dev.muster.core.Ranges;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
@@ -16,6 +17,11 @@ public final class Pmi1 implements Pmi {
     public PmiSession open(Node node, PmiHost host) {
         return new SocketSession("1") {
             private final Worlds worlds = new Worlds(host);
+
+            @Override
+            public void lost(Ranges ranks, String why) {
+                worlds.lost(ranks, why);
+            }
 
             @Override
             protected void serve(int rank, Conduit socket) {

@@ -67,7 +67,12 @@ final class Pmi1Client extends Client {
                 String value = world.get(key);
                 send("cmd=get_result " + (value == null ? "rc=1 msg=not_found" : "rc=0 value=" + value) + "\n");
             }
-            case "barrier_in" -> world.fence(rank, () -> send("cmd=barrier_out rc=0\n"));
+            case "barrier_in" ->
+                world.fence(
+                        rank,
+                        () -> send("cmd=barrier_out rc=0\n"),
+                        // MPICH 4 reads no rc in a barrier_out, and would go on as if all had come.
+                        lost -> send("cmd=barrier_failed rc=1 msg=" + lost.replace(' ', '_') + "\n"));
             case "finalize" -> {
                 finish();
                 send("cmd=finalize_ack rc=0\n");

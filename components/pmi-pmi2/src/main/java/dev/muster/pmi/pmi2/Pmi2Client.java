@@ -57,7 +57,8 @@ final class Pmi2Client extends Client {
             }
             case "kvs-get" ->
                 send(response.withFound(world.get(field.apply("key"))).succeeded());
-            case "kvs-fence" -> world.fence(rank, () -> send(response.succeeded()));
+            case "kvs-fence" ->
+                world.fence(rank, () -> send(response.succeeded()), lost -> send(response.failed(lost)));
             case "info-putnodeattr" -> {
                 attributes.put(field.apply("key"), field.apply("value"));
                 send(response.succeeded());
@@ -73,7 +74,8 @@ final class Pmi2Client extends Client {
             }
             case "ring" -> {
                 ring.offer(rank, field.apply("ring-left"), field.apply("ring-right"));
-                world.exchange(rank, ring, () -> send(neighbours(response).succeeded()));
+                world.exchange(
+                        rank, ring, () -> send(neighbours(response).succeeded()), lost -> send(response.failed(lost)));
             }
             case "finalize" -> {
                 finish();

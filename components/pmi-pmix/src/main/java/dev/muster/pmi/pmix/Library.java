@@ -18,6 +18,8 @@ final class Library {
     static final int BAD_PARAMETER = -27;
     static final int NOT_FOUND = -46;
     static final int NOT_SUPPORTED = -47;
+    /** PMIX_ERR_PROC_TERM_WO_SYNC. */
+    static final int RANK_LOST = -200;
     /** Done already, so no callback follows. */
     static final int OPERATION_SUCCEEDED = -157;
 
@@ -28,6 +30,7 @@ final class Library {
             "PMIx_server_register_nspace",
             "PMIx_server_deregister_nspace",
             "PMIx_server_register_client",
+            "PMIx_server_deregister_client",
             "PMIx_server_setup_fork",
             "PMIx_server_dmodex_request",
             "PMIx_Error_string",

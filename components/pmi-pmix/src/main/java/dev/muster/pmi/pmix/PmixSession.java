@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
@@ -28,6 +29,8 @@ final class PmixSession implements PmiSession {
     private final Folders folders;
     private final Relay relay;
     private final String uri;
+    private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
+    private Ranges lost = Ranges.NONE;
     private @Nullable ServedJob served;
     private boolean closed;
 
@@ -40,6 +43,7 @@ final class PmixSession implements PmiSession {
                 host.namespace().name(),
                 host.namespace().map().ranksOn(host.node()).length,
                 this::findServer,
+                localLosses,
                 host::fail);
         uri = SERVER_NAME + "." + node.self().rank() + LOOPBACK + relay.port();
     }
@@ -66,10 +70,27 @@ final class PmixSession implements PmiSession {
     /** Direct modex: another node wants the data of one of this node's ranks. */
     @Override
     public void answer(Bytes question, Consumer<Bytes> reply) {
-        if (closed) {
+        int rank = new WireReader(question).integer();
+        if (lost.contains(rank)) {
+            reply.accept(Modex.RANK_LOST.encode());
+        } else if (closed) {
             reply.accept(Modex.NOT_FOUND.encode());
         } else {
-            served().read(new WireReader(question).integer(), reply);
+            served().read(rank, reply);
+        }
+    }
+
+    @Override
+    public void lost(Ranges ranks, String why) {
+        Ranges before = lost;
+        lost = lost.union(ranks);
+        if (served != null) {
+            served.requests().lost(ranks);
+        }
+        for (int rank : host.namespace().map().ranksOn(host.node())) {
+            if (!closed && ranks.contains(rank) && !before.contains(rank)) {
+                localLosses.add(rank);
+            }
         }
     }
 
@@ -88,9 +109,14 @@ final class PmixSession implements PmiSession {
         served().whenReady(server -> connect.accept(server.port()));
     }
 
+    private Relay relay() {
+        return relay;
+    }
+
     private ServedJob served() {
         if (served == null) {
             served = new ServedJob(node, host);
+            served.requests().lost(lost);
             served.start(folders);
         }
         return served;

@@ -11,12 +11,16 @@ import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
 import dev.muster.posix.FdConduit;
 import dev.muster.posix.Sockets;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The port that ranks are given before libpmix has one. It holds their connections until libpmix listens, and then
@@ -26,22 +30,45 @@ final class Relay {
     static final int MAX_GREETING_BYTES = 16 << 10;
     static final int SPARE_CONNECTIONS = 64;
 
+    /** Follows the connections between ranks and libpmix. */
+    interface Watcher {
+        void opened(Greeting greeting);
+
+        /** The rank has no connection left. libpmix does not know yet. */
+        void leaving(int rank);
+
+        /** libpmix has closed its end of the rank's last connection. */
+        void closed(int rank);
+    }
+
+    /** A stand-in has no client. */
+    private record Link(int rank, @Nullable Conduit client, Conduit server) {}
+
     private final EpollLoop loop;
     private final String jobName;
     private final int maxUnknown;
     private final Consumer<IntConsumer> findServer;
+    private final Watcher watcher;
     private final Consumer<Refusal> fail;
     private final int listener = Sockets.listenOnLoopback();
     private final Set<Conduit> open = new HashSet<>();
+    private final Map<Integer, List<Link>> links = new HashMap<>();
     /** Connections that have not named the job yet, oldest first, with what they have sent. */
     private final LinkedHashMap<Conduit, Bytes> unknown = new LinkedHashMap<>();
 
     /** For each rank's connection, {@code findServer} gets a callback for libpmix's port, which it may never call. */
-    Relay(EpollLoop loop, String jobName, int ranks, Consumer<IntConsumer> findServer, Consumer<Refusal> fail) {
+    Relay(
+            EpollLoop loop,
+            String jobName,
+            int ranks,
+            Consumer<IntConsumer> findServer,
+            Watcher watcher,
+            Consumer<Refusal> fail) {
         this.loop = loop;
         this.jobName = Bytes.utf8(jobName).toLatin1();
         this.maxUnknown = ranks + SPARE_CONNECTIONS;
         this.findServer = findServer;
+        this.watcher = watcher;
         this.fail = fail;
         loop.watch(listener, EpollLoop.READABLE, this::accept);
     }
@@ -50,10 +77,23 @@ final class Relay {
         return Sockets.port(listener);
     }
 
+    /** Ends the rank's connections, and returns whether it had any. */
+    boolean hangUp(int rank) {
+        List<Link> own = links.getOrDefault(rank, List.of());
+        own.forEach(this::hangUp);
+        return !own.isEmpty();
+    }
+
+    /** Greets libpmix in the rank's name, as the model did in its own, and hangs up. */
+    void standIn(int rank, Greeting model) {
+        findServer.accept(port -> connect(null, model.from(rank, jobName), port));
+    }
+
     void close() {
         loop.unwatch(listener);
         Descriptors.close(listener);
         List.copyOf(open).forEach(this::drop);
+        links.clear();
     }
 
     private void accept() {
@@ -80,38 +120,89 @@ final class Relay {
         } else if (greeting.toLatin1().contains(jobName)) {
             unknown.remove(client);
             client.onReadable(null);
-            findServer.accept(port -> connect(client, greeting, port));
+            findServer.accept(port -> connect(client, new Greeting(greeting, jobName), port));
         } else {
             unknown.put(client, greeting);
         }
     }
 
-    private void connect(Conduit client, Bytes greeting, int port) {
+    private void connect(@Nullable Conduit client, Greeting greeting, int port) {
         try {
-            Conduit server = adopt(Sockets.connectToLoopback(port));
-            server.write(greeting);
-            carry(client, server);
-            carry(server, client);
+            Link link = new Link(greeting.rank(), client, adopt(Sockets.connectToLoopback(port)));
+            links.computeIfAbsent(link.rank, _ -> new ArrayList<>()).add(link);
+            link.server.write(greeting.bytes());
+            if (client == null) {
+                hangUp(link);
+            } else {
+                carry(client, link.server, () -> clientEnded(link));
+                // Neither side of PMIx closes half of a connection.
+                carry(link.server, client, () -> client.whenWritten(() -> end(link)));
+                watcher.opened(greeting);
+            }
         } catch (Errno e) {
             refuse(e);
         }
     }
 
-    private void carry(Conduit from, Conduit to) {
+    private void carry(Conduit from, Conduit to, Runnable atEnd) {
         from.onReadable(() -> {
             Bytes data = from.read();
             from.onReadable(null);
             if (data == null) {
-                // Neither side of PMIx closes half of a connection.
-                to.whenWritten(() -> {
-                    drop(from);
-                    drop(to);
-                });
+                atEnd.run();
             } else {
                 to.write(data);
-                to.whenWritten(() -> carry(from, to));
+                to.whenWritten(() -> {
+                    if (open.contains(from)) {
+                        carry(from, to, atEnd);
+                    }
+                });
             }
         });
+    }
+
+    private void clientEnded(Link link) {
+        if (requireNonNull(links.get(link.rank)).size() == 1) {
+            watcher.leaving(link.rank);
+        }
+        hangUp(link);
+    }
+
+    /** libpmix answers with the end of its own half, which shows that it has taken note. */
+    private void hangUp(Link link) {
+        if (link.client != null) {
+            drop(link.client);
+        }
+        link.server.closeOutput();
+        link.server.onReadable(null);
+        loop.post(() -> awaitEnd(link));
+    }
+
+    private void awaitEnd(Link link) {
+        if (open.contains(link.server)) {
+            link.server.onReadable(() -> {
+                if (link.server.read() == null) {
+                    end(link);
+                }
+            });
+            // A conduit that has already given its end calls no reader.
+            if (link.server.read() == null) {
+                end(link);
+            }
+        }
+    }
+
+    private void end(Link link) {
+        if (link.client != null) {
+            drop(link.client);
+        }
+        drop(link.server);
+        List<Link> own = requireNonNull(links.get(link.rank));
+        own.remove(link);
+        if (own.isEmpty()) {
+            links.remove(link.rank);
+            watcher.closed(link.rank);
+        }
     }
 
     private Conduit adopt(int socket) {
@@ -123,8 +214,9 @@ final class Relay {
 
     private void drop(Conduit conduit) {
         unknown.remove(conduit);
-        open.remove(conduit);
-        conduit.close();
+        if (open.remove(conduit)) {
+            conduit.close();
+        }
     }
 
     private void refuse(Errno cause) {

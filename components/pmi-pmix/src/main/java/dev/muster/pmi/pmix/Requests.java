@@ -7,13 +7,65 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.pmi.PmiHost;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Takes what libpmix asks for one job, on any thread, to the host on the loop. Nothing passes once it is closed. */
 final class Requests {
+    /** A fence or a fetch that libpmix waits for, and that is answered once. */
+    private final class Pending {
+        private final Ranges needed;
+        private final Consumer<Pending> operation;
+        private final Consumer<Modex> reply;
+
+        Pending(Ranges needed, Consumer<Pending> operation, Consumer<Modex> reply) {
+            this.needed = needed;
+            this.operation = operation;
+            this.reply = reply;
+        }
+
+        void start() {
+            pending.add(this);
+            if (needed.overlaps(lost)) {
+                refuse();
+            } else if (needed.overlaps(Ranges.of(vanished))) {
+                held.add(this);
+            } else {
+                operation.accept(this);
+            }
+        }
+
+        /** A status names nobody. The host does, when it hears that a rank has come in vain. */
+        void refuse() {
+            active.stream()
+                    .filter(rank -> needed.contains(rank) && !lost.contains(rank))
+                    .findFirst()
+                    .ifPresent(host::arrived);
+            answer(Modex.RANK_LOST);
+        }
+
+        void answer(Modex modex) {
+            if (pending.remove(this) && !closed) {
+                reply.accept(modex);
+            }
+        }
+    }
+
     private final Loop loop;
     private final PmiHost host;
     private final Namespace namespace;
+    private final Set<Pending> pending = new LinkedHashSet<>();
+    private final Set<Integer> active = new HashSet<>();
+    /** Local ranks whose connection has ended unfinalized. libpmix completes fences without them. */
+    private final Set<Integer> vanished = new HashSet<>();
+    /** Fences that need such a rank. They wait for word that it is lost, or for its next program. */
+    private final List<Pending> held = new ArrayList<>();
+
+    private Ranges lost = Ranges.NONE;
     private boolean closed;
 
     Requests(Loop loop, PmiHost host) {
@@ -25,13 +77,50 @@ final class Requests {
     /** libpmix shows only whole nodes arriving at a fence, so this is the one point at which a rank can be missed. */
     void connected(int rank) {
         post(() -> {
+            if (lost.contains(rank)) {
+                return;
+            }
+            active.add(rank);
             host.initialized(rank);
             host.arrived(rank);
+            if (vanished.remove(rank)) {
+                List<Pending> again = List.copyOf(held);
+                held.clear();
+                again.forEach(Pending::start);
+            }
         });
     }
 
     void finalized(int rank) {
-        post(() -> host.finalized(rank));
+        post(() -> {
+            active.remove(rank);
+            host.finalized(rank);
+        });
+    }
+
+    /** Goes behind what libpmix has said of the rank, and ahead of what it will say on seeing this. */
+    void disconnected(int rank) {
+        post(() -> {
+            if (active.remove(rank)) {
+                vanished.add(rank);
+            }
+        });
+    }
+
+    /** Called on the loop. */
+    boolean hasVanished(int rank) {
+        return vanished.contains(rank);
+    }
+
+    /** Called on the loop. Fails what needs these ranks, now and later. */
+    void lost(Ranges ranks) {
+        lost = lost.union(ranks);
+        held.removeIf(waiting -> waiting.needed.overlaps(ranks));
+        for (Pending waiting : List.copyOf(pending)) {
+            if (waiting.needed.overlaps(ranks)) {
+                waiting.refuse();
+            }
+        }
     }
 
     void abort(int rank, int status, String message) {
@@ -42,17 +131,22 @@ final class Requests {
     int fence(int[] ranks, Bytes contribution, Consumer<Modex> reply) {
         return among(
                 ranks,
-                members -> host.fence(
-                        members, contribution, parts -> deliver(new Modex(Library.SUCCESS, Bytes.join(parts)), reply)));
+                fence -> host.fence(
+                        fence.needed,
+                        contribution,
+                        parts -> fence.answer(new Modex(Library.SUCCESS, Bytes.join(parts)))),
+                reply);
     }
 
     /** A fence that collects no data. */
     int barrier(int[] ranks, Consumer<Modex> reply) {
         return among(
-                ranks, members -> host.barrier(members, () -> deliver(new Modex(Library.SUCCESS, Bytes.EMPTY), reply)));
+                ranks,
+                fence -> host.barrier(fence.needed, () -> fence.answer(new Modex(Library.SUCCESS, Bytes.EMPTY))),
+                reply);
     }
 
-    private int among(int[] ranks, Consumer<Ranges> operation) {
+    private int among(int[] ranks, Consumer<Pending> operation, Consumer<Modex> reply) {
         boolean all = false;
         for (int rank : ranks) {
             if (rank == Proc.EVERY_RANK) {
@@ -62,7 +156,7 @@ final class Requests {
             }
         }
         Ranges members = all ? Ranges.below(namespace.size()) : Ranges.of(ranks);
-        post(() -> operation.accept(members));
+        post(new Pending(members, operation, reply)::start);
         return Library.SUCCESS;
     }
 
@@ -72,7 +166,9 @@ final class Requests {
             return Library.NOT_FOUND;
         }
         Bytes question = new WireWriter().number(rank).toBytes();
-        post(() -> host.ask(namespace.map().nodeOf(rank), question, answer -> deliver(Modex.decode(answer), reply)));
+        Consumer<Pending> ask =
+                fetch -> host.ask(namespace.map().nodeOf(rank), question, answer -> fetch.answer(Modex.decode(answer)));
+        post(new Pending(Ranges.of(rank), ask, reply)::start);
         return Library.SUCCESS;
     }
 
@@ -98,11 +194,5 @@ final class Requests {
 
     private boolean exists(int rank) {
         return rank >= 0 && rank < namespace.size();
-    }
-
-    private void deliver(Modex modex, Consumer<Modex> reply) {
-        if (!closed) {
-            reply.accept(modex);
-        }
     }
 }

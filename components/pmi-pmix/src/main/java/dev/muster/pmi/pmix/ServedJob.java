@@ -63,6 +63,21 @@ final class ServedJob {
                 }));
     }
 
+    Requests requests() {
+        return requests;
+    }
+
+    /** Has libpmix leave a local rank out of the fences that list it. */
+    void forget(int rank) {
+        whenReady(server -> {
+            try (Arena arena = Arena.ofConfined()) {
+                // With a callback it does not block, and still comes before all that ranks send from now on.
+                server.library()
+                        .call("PMIx_server_deregister_client", new Proc(name, rank).copyTo(arena), Upcalls.IGNORE);
+            }
+        });
+    }
+
     void whenReady(Consumer<Server.Access> user) {
         if (access == null) {
             waiting.add(user);
@@ -95,7 +110,7 @@ final class ServedJob {
         requests.close();
         List.copyOf(unanswered.keySet()).forEach(reader -> answer(reader, Modex.NOT_FOUND));
         try {
-            Server.OF_PROCESS.remove(name);
+            Server.OF_PROCESS.remove(name, host.moreLaunchesMayFollow());
         } catch (ExecutionException | TimeoutException e) {
             node.log(Pmi.FRAMEWORK).info("libpmix did not let go of the job", e);
         } catch (InterruptedException e) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * libpmix's server, of which a process has one, once: it does not survive a second start. It runs from the first job
- * that uses it until none does. The calls that block are made in order on one thread, which owns the fields.
+ * that uses it until none does and none may follow. The calls that block are made in order on one thread, which owns the fields.
  */
 final class Server {
     static final Server OF_PROCESS = new Server();
@@ -56,8 +56,8 @@ final class Server {
      * Forgets a job, and waits the few milliseconds that it takes: the job's folders are removed next, and the JVM is
      * slow to exit while libpmix's thread lives.
      */
-    void remove(String job) throws ExecutionException, InterruptedException, TimeoutException {
-        thread.submit(() -> deregister(job)).get(MAX_STOP_SECONDS, TimeUnit.SECONDS);
+    void remove(String job, boolean keepRunning) throws ExecutionException, InterruptedException, TimeoutException {
+        thread.submit(() -> deregister(job, keepRunning)).get(MAX_STOP_SECONDS, TimeUnit.SECONDS);
     }
 
     private Library start(Library library, JobDescription job) {
@@ -124,7 +124,7 @@ final class Server {
         return Environment.of(entries);
     }
 
-    private void deregister(String job) {
+    private void deregister(String job, boolean keepRunning) {
         Library library = running;
         if (library == null || Upcalls.JOBS.remove(job) == null) {
             return;
@@ -132,7 +132,7 @@ final class Server {
         try (Arena arena = Arena.ofConfined()) {
             library.call("PMIx_server_deregister_nspace", Native.string(arena, job));
         }
-        if (Upcalls.JOBS.isEmpty()) {
+        if (Upcalls.JOBS.isEmpty() && !keepRunning) {
             running = null;
             library.call("PMIx_server_finalize");
         }

@@ -44,6 +44,9 @@ final class Upcalls {
     /** A {@code pmix_dmodex_response_fn_t}. */
     static final long DATA_READY = stub(Upcalls::dataReady);
 
+    /** A {@code pmix_op_cbfunc_t}. */
+    static final long IGNORE = stub(_ -> Library.SUCCESS);
+
     private Upcalls() {}
 
     private static long module() {

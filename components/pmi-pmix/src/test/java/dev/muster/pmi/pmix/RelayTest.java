@@ -19,7 +19,24 @@ class RelayTest {
     private final EpollLoop loop = new EpollLoop();
     private final List<IntConsumer> held = new ArrayList<>();
     private final List<Refusal> failures = new ArrayList<>();
-    private final Relay relay = new Relay(loop, "secret-job", 1, held::add, failures::add);
+    private final List<String> events = new ArrayList<>();
+    private final Relay.Watcher watcher = new Relay.Watcher() {
+        @Override
+        public void opened(Greeting greeting) {
+            events.add("opened " + greeting.rank());
+        }
+
+        @Override
+        public void leaving(int rank) {
+            events.add("leaving " + rank);
+        }
+
+        @Override
+        public void closed(int rank) {
+            events.add("closed " + rank);
+        }
+    };
+    private final Relay relay = new Relay(loop, "secret-job", 1, held::add, watcher, failures::add);
 
     @AfterEach
     void close() {
@@ -65,5 +82,21 @@ class RelayTest {
         Turns.until(loop, () -> !held.isEmpty() && silent.getFirst().ended);
         assertThat(silent).filteredOn(peer -> peer.ended).hasSize(1);
         silent.forEach(peer -> peer.conduit.close());
+    }
+
+    @Test
+    void aStandInGreetsAsTheRankAndCountsAsClosedOnceTheServerHasLetGo() {
+        relay.standIn(7, new Greeting(Bytes.latin1("hi secret-job\0\0\0\0\1 v4"), "secret-job"));
+        int listener = Sockets.listenOnLoopback();
+        held.getFirst().accept(Sockets.port(listener));
+        Descriptors.await(listener, EpollLoop.READABLE, -1);
+        Peer server = new Peer(loop, Sockets.accept(listener));
+        Descriptors.close(listener);
+        Turns.until(loop, () -> server.ended);
+        assertThat(server.heard.toString()).isEqualTo("hi secret-job\0\0\0\0\7 v4");
+        assertThat(events).isEmpty();
+        server.conduit.close();
+        Turns.until(loop, () -> !events.isEmpty());
+        assertThat(events).containsExactly("closed 7");
     }
 }

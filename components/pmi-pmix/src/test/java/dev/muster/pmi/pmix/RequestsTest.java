@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
 import dev.muster.testkit.TestPmiHost;
 import dev.muster.testkit.VirtualLoop;
 import java.nio.file.Path;
@@ -46,5 +47,33 @@ class RequestsTest {
         assertThat(nodes.get(0).fetch(Proc.EVERY_RANK, replies::add)).isEqualTo(Library.NOT_FOUND);
         loop.settle();
         assertThat(hosts.get(0).events()).isEmpty();
+    }
+
+    @Test
+    void whatNeedsALostRankFailsOnceAndTheRestGoesOn() {
+        Requests first = nodes.getFirst();
+        first.fence(new int[] {0, 2}, Bytes.EMPTY, replies::add);
+        first.fence(new int[] {0, 1}, Bytes.utf8("a"), replies::add);
+        loop.settle();
+        first.lost(Ranges.of(2));
+        first.barrier(new int[] {Proc.EVERY_RANK}, replies::add);
+        first.fetch(2, replies::add);
+        nodes.get(2).fence(new int[] {0, 2}, Bytes.EMPTY, _ -> {});
+        nodes.get(1).fence(new int[] {0, 1}, Bytes.utf8("b"), replies::add);
+        loop.settle();
+        Modex both = new Modex(Library.SUCCESS, Bytes.utf8("ab"));
+        assertThat(replies).containsExactly(Modex.RANK_LOST, Modex.RANK_LOST, Modex.RANK_LOST, both, both);
+    }
+
+    @Test
+    void aFenceDoesNotSucceedWithoutALocalRankThatHasDied() {
+        Requests first = nodes.getFirst();
+        first.connected(0);
+        first.disconnected(0);
+        first.barrier(new int[] {0}, replies::add);
+        loop.settle();
+        assertThat(replies).isEmpty();
+        first.lost(Ranges.of(0));
+        assertThat(replies).containsExactly(Modex.RANK_LOST);
     }
 }

@@ -25,6 +25,8 @@ public final class DaemonProtocol {
     public static final int FINALIZE = 4;
     /** In place of any answer: a problem and a remedy. */
     public static final int REFUSED = 5;
+    /** From the daemon, unasked: ranks that are lost while the job goes on, and why. */
+    public static final int LOST = 6;
 
     private DaemonProtocol() {}
 

@@ -8,13 +8,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a node's ranks until every rank of the job has come. */
 final class Barrier {
+    private record Waiter(Runnable release, Consumer<String> refuse) {}
+
     private final PmiHost host;
     private final int localSize;
-    private final Map<Integer, Runnable> waiting = new LinkedHashMap<>();
+    private final Map<Integer, Waiter> waiting = new LinkedHashMap<>();
+    private final Losses losses = new Losses();
     private @Nullable Exchange current;
 
     Barrier(PmiHost host, int localSize) {
@@ -22,7 +26,20 @@ final class Barrier {
         this.localSize = localSize;
     }
 
-    void enter(int rank, Exchange exchange, Runnable release) {
+    /** From now on every barrier fails, since each needs all ranks. */
+    void lost(Ranges ranks, String why) {
+        losses.add(ranks, why);
+        if (!ranks.isEmpty()) {
+            empty().forEach(waiter -> waiter.refuse.accept(losses.clause()));
+        }
+    }
+
+    void enter(int rank, Exchange exchange, Runnable release, Consumer<String> refuse) {
+        if (!losses.ranks().isEmpty()) {
+            host.arrived(rank);
+            refuse.accept(losses.clause());
+            return;
+        }
         if (waiting.containsKey(rank)) {
             throw new Refusal("rank " + rank + " entered a PMI barrier that it already waits in", Client.REMEDY);
         }
@@ -33,7 +50,7 @@ final class Barrier {
                     "Every rank must run the same number of MPI programs, and join the same barriers.");
         }
         current = exchange;
-        waiting.put(rank, release);
+        waiting.put(rank, new Waiter(release, refuse));
         host.arrived(rank);
         if (waiting.size() == localSize) {
             host.fence(Ranges.below(host.namespace().size()), exchange.contribute(), all -> leave(exchange, all));
@@ -49,9 +66,13 @@ final class Barrier {
             host.fail(refusal);
             return;
         }
-        List<Runnable> releases = new ArrayList<>(waiting.values());
+        empty().forEach(waiter -> waiter.release.run());
+    }
+
+    private List<Waiter> empty() {
+        List<Waiter> waiters = new ArrayList<>(waiting.values());
         waiting.clear();
         current = null;
-        releases.forEach(Runnable::run);
+        return waiters;
     }
 }

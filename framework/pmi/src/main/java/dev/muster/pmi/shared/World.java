@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,13 +70,14 @@ public final class World implements Exchange {
         unsent.add(key);
     }
 
-    public void fence(int rank, Runnable release) {
-        barrier.enter(rank, this, release);
+    /** If ranks are lost, {@code refuse} gets a clause that names them. */
+    public void fence(int rank, Runnable release, Consumer<String> refuse) {
+        barrier.enter(rank, this, release, refuse);
     }
 
     /** A barrier that carries something other than the puts. */
-    public void exchange(int rank, Exchange exchange, Runnable release) {
-        barrier.enter(rank, exchange, release);
+    public void exchange(int rank, Exchange exchange, Runnable release, Consumer<String> refuse) {
+        barrier.enter(rank, exchange, release, refuse);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.muster.pmi.shared;
 
+import dev.muster.core.Ranges;
 import dev.muster.pmi.PmiHost;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,5 +31,9 @@ public final class Worlds {
             unfilled.remove(program);
         }
         return world;
+    }
+
+    public void lost(Ranges ranks, String why) {
+        barrier.lost(ranks, why);
     }
 }
