@@ -138,6 +138,11 @@ final class Launch implements FanOut.Roster {
             failed.set(rank);
         }
         if (spec.scope().survivable()) {
+            // Their part in a fence may have gone down with the daemon.
+            Ranges exited = Ranges.of(spec.namespace().map().ranksOn(node)).without(victims);
+            if (!exited.isEmpty()) {
+                tellLost(exited, fleet.hostOf(daemon) + ": the daemon was lost");
+            }
             stopped(victims);
         }
         return victims;

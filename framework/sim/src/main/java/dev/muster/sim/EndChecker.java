@@ -23,16 +23,22 @@ final class EndChecker {
     }
 
     /** For when time has run out. Returns the exit status. */
-    int check(World world, boolean mayFail) {
+    int check(World world, int harms) {
         if (status.isEmpty()) {
             throw new Violation(
                     "the job never ended" + (lastMessage.isEmpty() ? "" : "; it last said: " + lastMessage));
         }
         if (status.getAsInt() == 0) {
             world.ranks.requireAllRan();
-            world.fences.requireAllEnded();
-        } else if (!mayFail) {
+            if (harms == 0 || world.job.restarts()) {
+                world.fences.requireAllEnded();
+            }
+        } else if (harms == 0) {
             throw new Violation("the job failed with no fault to explain it: " + lastMessage);
+        } else if (world.job.restarts()
+                && world.ranks.anyEverStarted()
+                && (harms <= world.job.spareNodes() || !lastMessage.contains("cannot restart"))) {
+            throw new Violation("the job failed although it could have been restarted: " + lastMessage);
         } else if (!NAME.matcher(lastMessage).find()) {
             throw new Violation("the job failed without naming a host or a rank: " + lastMessage);
         }

@@ -18,6 +18,7 @@ final class Faults {
         /** One link stands still for up to 90 s, which may be taken for a death. */
         LONG_STALL,
         CUT,
+        KILL_RANK,
         KILL,
         /** A host stops without closing anything, perhaps before its daemon has been started. */
         CRASH;
@@ -41,7 +42,7 @@ final class Faults {
     private long frame;
     private long delayUntilFrame;
     private long repeatUntilFrame;
-    private boolean harmed;
+    private int harms;
 
     Faults(World world, List<Fault> plan) {
         this.world = world;
@@ -52,8 +53,8 @@ final class Faults {
         return !plan.isEmpty();
     }
 
-    boolean harmed() {
-        return harmed;
+    int harms() {
+        return harms;
     }
 
     List<String> log() {
@@ -65,7 +66,7 @@ final class Faults {
         long delayNs = 0;
         for (Fault fault : plan) {
             if (fault.frame == frame) {
-                harmed |= fault.kind.isHarmful();
+                harms += fault.kind.isHarmful() ? 1 : 0;
                 delayNs += begin(fault.kind, from, to);
             }
         }
@@ -83,6 +84,11 @@ final class Faults {
             case STALL -> stallNs = world.random.nextLong(3_000 * MS);
             case LONG_STALL -> stallNs = world.random.nextLong(90_000 * MS);
             case CUT -> from.post(() -> requireNonNull(from.transport).loseConnection(to, "the connection was reset"));
+            case KILL_RANK -> {
+                int rank = world.random.nextInt(world.job.ranks());
+                where = "rank " + rank;
+                world.ranks.kill(rank);
+            }
             case KILL -> {
                 SimNode victim = world.processes.get(world.random.nextInt(1, world.processes.size()));
                 where = victim.host;

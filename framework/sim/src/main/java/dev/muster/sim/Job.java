@@ -21,7 +21,20 @@ import java.util.OptionalInt;
  * @param headRunsRanks whether the head is on n1, or on a host of its own
  * @param script each rank goes through those of the fences that it takes part in, and exits
  */
-record Job(int nodes, int ranksPerNode, boolean headRunsRanks, boolean mapByNode, List<Fence> script) {
+record Job(
+        int nodes,
+        int ranksPerNode,
+        boolean headRunsRanks,
+        boolean mapByNode,
+        List<Fence> script,
+        int spareNodes,
+        boolean restarts) {
+    private static final int MANY_RESTARTS = 100;
+
+    Job(int nodes, int ranksPerNode, boolean headRunsRanks, boolean mapByNode, List<Fence> script) {
+        this(nodes, ranksPerNode, headRunsRanks, mapByNode, script, 0, false);
+    }
+
     record Fence(Ranges ranks, int bytesPerRank, boolean isBarrier) {}
 
     int ranks() {
@@ -34,7 +47,8 @@ record Job(int nodes, int ranksPerNode, boolean headRunsRanks, boolean mapByNode
 
     JobRequest request() {
         PlacementRequest placement = new PlacementRequest(
-                List.of(new PlacementRequest.Part(OptionalInt.of(ranks()), "n[1-" + nodes + "]:" + ranksPerNode, null)),
+                List.of(new PlacementRequest.Part(
+                        OptionalInt.of(ranks()), "n[1-" + (nodes + spareNodes) + "]:" + ranksPerNode, null)),
                 new Policy(mapByNode ? List.of("node") : List.of()),
                 PlacementRequest.Numbering.AS_MAPPED,
                 Optional.empty(),
@@ -52,6 +66,6 @@ record Job(int nodes, int ranksPerNode, boolean headRunsRanks, boolean mapByNode
                 Optional.empty(),
                 Duration.ZERO,
                 false,
-                OptionalInt.empty());
+                restarts ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty());
     }
 }

@@ -63,7 +63,7 @@ public final class Measurement {
         try {
             world.startHead();
             world.time.run(LIMIT_NS);
-            world.end.check(world, false);
+            world.end.check(world, 0);
         } catch (Violation e) {
             throw new Refusal(
                     "with grpcomm " + grpcomm + ", " + e.getMessage(),

@@ -19,10 +19,14 @@ final class SimRanks implements LocalRanks {
     private static final Exit WELL = new Exit(0, "exited with status 0", "0 MB");
     private static final Exit TERMINATED = new Exit(143, "was killed by SIGTERM", "0 MB");
 
+    private static final Exit KILLED = new Exit(137, "was killed by SIGKILL", "0 MB");
+
     private final SimNode node;
     private final RankChecker checker;
     private final Listener listener;
     private final int[] ranks;
+    private final int epoch;
+    private final SimSession session;
 
     /** The output of each rank that runs, by local rank. */
     private final @Nullable QuietPipe[] outputs;
@@ -37,6 +41,9 @@ final class SimRanks implements LocalRanks {
         this.listener = listener;
         ranks = specs.stream().mapToInt(RankSpec::rank).toArray();
         outputs = new QuietPipe[ranks.length];
+        epoch = Integer.parseInt(
+                specs.getFirst().environment().text("MUSTER_EPOCH").orElseThrow());
+        session = requireNonNull(node.session);
         node.afterNs(node.world.model.spawnNs(), this::spawnNext);
     }
 
@@ -47,12 +54,12 @@ final class SimRanks implements LocalRanks {
         int local = started++;
         QuietPipe output = new QuietPipe().readBy(node);
         outputs[local] = output;
-        checker.started(ranks[local], node);
+        checker.started(ranks[local], epoch, node, () -> node.post(() -> exit(local, KILLED)));
         listener.started(ranks[local], 1000 + local, new RankStreams(null, output, null, new QuietPipe().readBy(node)));
         if (started < ranks.length) {
             node.afterNs(node.world.model.spawnNs(), this::spawnNext);
         }
-        requireNonNull(node.session).run(ranks[local], () -> outputs[local] != null, () -> exit(local, WELL));
+        session.run(ranks[local], () -> outputs[local] != null, () -> exit(local, WELL));
     }
 
     private void exit(int local, Exit exit) {
@@ -67,7 +74,7 @@ final class SimRanks implements LocalRanks {
 
     @Override
     public void signal(RankSignal signal) {
-        checker.signalled(node, signal);
+        checker.signalled(node, ranks[0] + "." + epoch, signal);
     }
 
     @Override
@@ -77,7 +84,7 @@ final class SimRanks implements LocalRanks {
 
     @Override
     public void discard(int rank) {
-        node.post(() -> exit(Arrays.binarySearch(ranks, rank), TERMINATED));
+        node.post(() -> exit(Arrays.binarySearch(ranks, rank), KILLED));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.muster.sim;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 
 /** Runs the script for the ranks of one node. The node enters a fence when all of its participants have come. */
@@ -16,6 +18,8 @@ final class SimSession implements PmiSession {
     private final SimNode node;
     private final World world;
     private final PmiHost host;
+    private final FenceChecker fences;
+    private Ranges lost = Ranges.NONE;
     private final List<Job.Fence> script;
     private final int[] participants;
     private final Map<Integer, List<Runnable>> waiting = new HashMap<>();
@@ -25,6 +29,7 @@ final class SimSession implements PmiSession {
         this.world = node.world;
         this.host = host;
         script = world.job.script();
+        fences = world.fencesOf(host.namespace());
         int[] own = host.namespace().map().ranksOn(host.node());
         participants = script.stream()
                 .mapToInt(fence ->
@@ -36,6 +41,21 @@ final class SimSession implements PmiSession {
     @Override
     public void prepare(int rank, Environment environment) {}
 
+    /** A rank whose fence fails goes on to its next. */
+    @Override
+    public void lost(Ranges ranks, String why) {
+        lost = lost.union(ranks);
+        for (int step : List.copyOf(waiting.keySet())) {
+            if (script.get(step).ranks().overlaps(lost)) {
+                resume(step);
+            }
+        }
+    }
+
+    private void resume(int step) {
+        Objects.requireNonNullElse(waiting.remove(step), List.<Runnable>of()).forEach(Runnable::run);
+    }
+
     void run(int rank, BooleanSupplier isRunning, Runnable exit) {
         host.initialized(rank);
         new Rank(rank, isRunning, exit).compute();
@@ -46,16 +66,16 @@ final class SimSession implements PmiSession {
         byte[] data = new byte[resumes.size() * fence.bytesPerRank()];
         world.random.nextBytes(data);
         Bytes contribution = Bytes.wrap(data);
-        world.fences.contributed(step, host.node(), contribution);
+        fences.contributed(step, node.index, contribution);
         Runnable release = () -> {
-            world.fences.released(step, host.node());
-            resumes.forEach(Runnable::run);
+            fences.released(step, host.node());
+            resume(step);
         };
         if (fence.isBarrier()) {
             host.barrier(fence.ranks(), release);
         } else {
             host.fence(fence.ranks(), contribution, result -> {
-                world.fences.got(step, host.node(), result);
+                fences.got(step, host.node(), result);
                 release.run();
             });
         }
@@ -83,7 +103,9 @@ final class SimSession implements PmiSession {
             if (!isRunning.getAsBoolean()) {
                 return;
             }
-            while (nextStep < script.size() && !script.get(nextStep).ranks().contains(rank)) {
+            while (nextStep < script.size()
+                    && (!script.get(nextStep).ranks().contains(rank)
+                            || script.get(nextStep).ranks().overlaps(lost))) {
                 nextStep++;
             }
             if (nextStep == script.size()) {
@@ -92,14 +114,13 @@ final class SimSession implements PmiSession {
                 return;
             }
             int step = nextStep++;
-            world.fences.arrived(step);
+            fences.arrived(step);
             if (script.get(step).ranks().size() == world.job.ranks()) {
                 host.arrived(rank);
             }
             List<Runnable> here = waiting.computeIfAbsent(step, _ -> new ArrayList<>());
             here.add(this::compute);
             if (here.size() == participants[step]) {
-                waiting.remove(step);
                 enter(step, here);
             }
         }

@@ -2,6 +2,7 @@ package dev.muster.sim;
 
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.errmgr.Errmgr;
 import dev.muster.grpcomm.Grpcomm;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Settings;
@@ -35,10 +36,13 @@ public record Trial(long seed, List<String> story, String history, int status, S
     /** Runs the seed's job without faults, which shows how many frames there are to strike, and then with them. */
     public static Trial run(Catalog catalog, Settings given, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
-        Job job = drawJob(random);
         Settings settings = World.copy(given);
+        String errmgr = pick(World.allowed(Frameworks.ERRMGR, catalog, settings), random);
+        settings.set(Errmgr.FRAMEWORK, errmgr, World.SOURCE);
+        Job job = drawJob(random, errmgr);
         String story = job.nodes() + " nodes of " + job.ranksPerNode() + " ranks, "
-                + job.script().size() + " fences, with" + drawComponents(catalog, settings, random);
+                + job.script().size() + " fences, " + job.spareNodes() + " spares, with errmgr=" + errmgr
+                + drawComponents(catalog, settings, random);
         World calm = new World(catalog, settings, job, seed);
         Trial undisturbed = attempt(calm, seed, story);
         if (!undisturbed.violation.isEmpty() || calm.traffic.messages() == 0) {
@@ -57,12 +61,14 @@ public record Trial(long seed, List<String> story, String history, int status, S
         return attempt(stormy, seed, story);
     }
 
-    private static Job drawJob(SplittableRandom random) {
+    private static Job drawJob(SplittableRandom random, String errmgr) {
         int nodes = random.nextInt(1, random.nextBoolean() ? 9 : 41);
         int ranksPerNode = random.nextInt(1, 4);
         int ranks = nodes * ranksPerNode;
         List<Job.Fence> script = new ArrayList<>();
-        for (int left = random.nextInt(2, 8); left > 0; left--) {
+        // Only independent ranks can be restarted alone.
+        boolean alone = errmgr.equals("restart");
+        for (int left = alone ? 0 : random.nextInt(2, 8); left > 0; left--) {
             Ranges who = switch (random.nextInt(4)) {
                 case 0 ->
                     Ranges.of(
@@ -74,7 +80,15 @@ public record Trial(long seed, List<String> story, String history, int status, S
             boolean barrier = random.nextInt(3) == 0;
             script.add(new Job.Fence(who, barrier ? 0 : pick(List.of(0, 1, 40, 3000), random), barrier));
         }
-        return new Job(nodes, ranksPerNode, random.nextBoolean(), random.nextBoolean(), script);
+        boolean restarts = alone || errmgr.equals("autor");
+        return new Job(
+                nodes,
+                ranksPerNode,
+                random.nextBoolean(),
+                random.nextBoolean(),
+                script,
+                restarts ? random.nextInt(4) : 0,
+                restarts);
     }
 
     /** Sets what the user has left open, and returns it as options. */
@@ -121,7 +135,7 @@ public record Trial(long seed, List<String> story, String history, int status, S
         String violation = "";
         try {
             world.time.run(LIMIT_NS);
-            status = world.end.check(world, world.faults.harmed());
+            status = world.end.check(world, world.faults.harms());
         } catch (Violation e) {
             violation = String.valueOf(e.getMessage());
         } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package dev.muster.sim;
 
+import dev.muster.core.Namespace;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.iof.Iof;
@@ -18,8 +19,10 @@ import dev.muster.runtime.Head;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.JobRun;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
@@ -36,7 +39,9 @@ final class World {
     final Model model;
     final Topology machine;
     final SplittableRandom random;
-    final FenceChecker fences;
+    /** That of the newest launch. */
+    FenceChecker fences;
+
     final RankChecker ranks;
     final EndChecker end = new EndChecker();
 
@@ -47,6 +52,7 @@ final class World {
     BiConsumer<SimNode, Runnable> pace = SimNode::post;
 
     private final Settings settings;
+    private final Map<String, FenceChecker> fencesOfLaunch = new HashMap<>();
     private final Set<String> downHosts = new HashSet<>();
 
     World(Catalog catalog, Settings given, Job job, long seed) {
@@ -95,6 +101,15 @@ final class World {
                 });
         node.post(() -> head.job().start(_ -> false));
         return head.job();
+    }
+
+    FenceChecker fencesOf(Namespace launch) {
+        return fencesOfLaunch.computeIfAbsent(launch.name(), _ -> {
+            if (!fencesOfLaunch.isEmpty()) {
+                fences = new FenceChecker(job);
+            }
+            return fences;
+        });
     }
 
     SimNode newProcess(String host, int index, Settings own) {

@@ -89,9 +89,9 @@ class CheckersTest {
         SimNode daemon = world.newProcess("n2", 1, new Settings());
         assertThatThrownBy(() -> world.ranks.requireNothingLeft(world.processes))
                 .hasMessage("the daemon is left running on n2");
-        world.ranks.started(1, daemon);
+        world.ranks.started(1, 0, daemon, () -> {});
         assertThatThrownBy(() -> world.ranks.requireNothingLeft(List.of())).hasMessage("rank 1 is left running on n2");
-        assertThatThrownBy(() -> world.ranks.started(1, daemon)).hasMessageContaining("rank 1 ran twice");
+        assertThatThrownBy(() -> world.ranks.started(1, 0, daemon, () -> {})).hasMessageContaining("rank 1 ran twice");
     }
 
     @Test
@@ -99,7 +99,7 @@ class CheckersTest {
         World world = smallWorld();
         world.end.said("something broke");
         world.end.ended(125);
-        assertThatThrownBy(() -> world.end.check(world, true)).hasMessageContaining("without naming");
-        assertThatThrownBy(() -> world.end.check(world, false)).hasMessageContaining("no fault to explain");
+        assertThatThrownBy(() -> world.end.check(world, 1)).hasMessageContaining("without naming");
+        assertThatThrownBy(() -> world.end.check(world, 0)).hasMessageContaining("no fault to explain");
     }
 }

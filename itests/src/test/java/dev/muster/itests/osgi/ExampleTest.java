@@ -40,7 +40,7 @@ class ExampleTest {
                                 .filter(InstalledBundle::isApi)
                                 .map(bundle -> bundle.jar().getFileName().toString())
                                 .map(jar -> jar.replaceAll("^dev\\.muster\\.|\\.jar$", "")),
-                        Stream.of("testkit"))
+                        Stream.of("testkit", "client"))
                 .toList();
         try (Stream<Path> files = Files.walk(KIT.resolve("maven"))) {
             assertThat(files.map(file -> file.getFileName().toString())
