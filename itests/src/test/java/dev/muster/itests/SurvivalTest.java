@@ -1,21 +1,25 @@
 package dev.muster.itests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Muster;
-import java.nio.file.Path;
 import dev.muster.itests.support.Run;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs of shell ranks that outlive a failure, on real hosts. RecoveryTest has those with MPI and snapshots. */
 class SurvivalTest {
     /** A chain, so that node1 relays all that the others say. */
     private static final String CHAIN = "muster run --mca routed_tree_radix 1 ";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
-    private Run.Result onCluster(String script) { return Cluster.head().in(folder).shell(script); }
+    private Run.Result onCluster(String script) {
+        return Cluster.head().in(folder).shell(script);
+    }
 
     @Test
     void theOthersLoseNoOutputWhenTheirRelayIsKilled() {
@@ -57,8 +61,11 @@ class SurvivalTest {
                   esac' && sort ran
                 """);
         assertThat(result.status()).as(result.err()).isZero();
-        assertThat(result.out().lines()).containsExactly("0 0 node1", "0 1 node1", "0 2 node3", "0 3 node1", "1 0 node2");
-        assertThat(result.err().lines()).hasSize(3).allMatch(line -> line.contains("; restarting rank 0 from the beginning on node"));
+        assertThat(result.out().lines())
+                .containsExactly("0 0 node1", "0 1 node1", "0 2 node3", "0 3 node1", "1 0 node2");
+        assertThat(result.err().lines())
+                .hasSize(3)
+                .allMatch(line -> line.contains("; restarting rank 0 from the beginning on node"));
     }
 
     @Test
@@ -67,7 +74,9 @@ class SurvivalTest {
         Run.Result result = muster.shell("muster run --max-restarts 2 -n 1 sh -c 'echo $MUSTER_EPOCH; exit 9'");
         assertThat(result.status()).isEqualTo(9);
         assertThat(result.out()).isEqualTo("0\n1\n2\n");
-        assertThat(muster.shell("muster run --max-restarts 2 -n 1 no-such-program").failure(127)).doesNotContain("restarting");
+        assertThat(muster.shell("muster run --max-restarts 2 -n 1 no-such-program")
+                        .failure(127))
+                .doesNotContain("restarting");
     }
 
     @Test

@@ -31,7 +31,8 @@ final class FenceChecker {
     }
 
     /** Results are in the order of the daemons, which after a restart is not that of the nodes. */
-void contributed(int step, int daemon, Bytes contribution) { seen.get(step).contributions.put(daemon, contribution);
+    void contributed(int step, int daemon, Bytes contribution) {
+        seen.get(step).contributions.put(daemon, contribution);
     }
 
     void got(int step, int node, List<Bytes> result) {
