@@ -33,6 +33,7 @@ public final class EpollLoop implements Loop {
     private final Map<Integer, Runnable> watchers = new HashMap<>();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
     private final TreeSet<Due> timers = new TreeSet<>();
+    private final HeapKeeper heap = new HeapKeeper();
     private volatile boolean mayBeWaiting;
     private long nextTimerOrder;
     private boolean stopped;
@@ -50,6 +51,7 @@ public final class EpollLoop implements Loop {
                 // Descriptors go before timers, so that a deadline never beats an answer that has already come.
                 serveDescriptors();
                 runTimers();
+                heap.collectIfGrown();
             }
         }
     }

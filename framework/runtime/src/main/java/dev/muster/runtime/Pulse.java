@@ -33,8 +33,10 @@ final class Pulse implements Liveness.Neighbours {
 
     void watchLauncher(int launcher) {
         sensors.forEach(sensor -> sensor.watchLauncher(launcher));
-// The head may have been stopped before it could tell this daemon so.
-if (launcher != Router.HEAD) { heard(launcher); }
+        // The head may have been stopped before it could tell this daemon so.
+        if (launcher != Router.HEAD) {
+            heard(launcher);
+        }
     }
 
     void watchStarted(int daemon) {

@@ -39,7 +39,8 @@ public final class RemoteDaemon implements Links.Upstream {
         this.finished = finished;
         selector.prepare(List.of(Frameworks.OOB, Frameworks.ODLS, Frameworks.ROUTED), List.of(Frameworks.PMI));
         selector.requirePlugins(Frameworks.ODLS, false);
-        selector.requirePlugins(Frameworks.PMI, true); selector.requirePlugins(Frameworks.SENSOR, true);
+        selector.requirePlugins(Frameworks.PMI, true);
+        selector.requirePlugins(Frameworks.SENSOR, true);
         daemon = new Daemon(node, selector);
         Router router = daemon.router();
         Routed routed = selector.one(Frameworks.ROUTED).component();

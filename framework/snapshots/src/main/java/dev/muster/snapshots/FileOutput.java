@@ -29,6 +29,16 @@ final class FileOutput extends OutputStream {
         this.synced = synced;
     }
 
+    /** Has the disk start on a finished file, if that is large enough to be worth another thread. */
+    static Future<?> syncAhead(Path file, long bytes) {
+        return bytes < FLUSH_BYTES
+                ? CompletableFuture.completedFuture(true)
+                : FLUSHER.submit(() -> {
+                    Disk.sync(file);
+                    return true;
+                });
+    }
+
     long size() {
         return size;
     }
@@ -45,7 +55,7 @@ final class FileOutput extends OutputStream {
             size += channel.write(buffer);
         }
         if (synced && size - flushedSize >= FLUSH_BYTES && flush.isDone()) {
-            checkFlush();
+            await(flush);
             flushedSize = size;
             flush = FLUSHER.submit(() -> {
                 channel.force(false);
@@ -55,7 +65,7 @@ final class FileOutput extends OutputStream {
     }
 
     /** The kernel reports a failed write to one sync only, so that of an early one must not be lost. */
-    private void checkFlush() throws IOException {
+    static void await(Future<?> flush) throws IOException {
         try {
             flush.get();
         } catch (ExecutionException | InterruptedException e) {
@@ -72,7 +82,7 @@ final class FileOutput extends OutputStream {
     public void close() throws IOException {
         try (channel) {
             if (synced && channel.isOpen()) {
-                checkFlush();
+                await(flush);
                 channel.force(true);
             }
         }

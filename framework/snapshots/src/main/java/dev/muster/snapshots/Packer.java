@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,7 @@ public final class Packer {
         boolean shared = Listing.isShared(path);
         int checksum;
         try (InputStream in = Disk.read(path, file.size())) {
+            Future<?> early = FileOutput.syncAhead(path, shared ? 0 : file.size());
             if (shared) {
                 Files.delete(path);
             }
@@ -45,6 +47,7 @@ public final class Packer {
                     shared ? new FileOutput(path, file.kind(), false) : OutputStream.nullOutputStream()) {
                 checksum = copy(in, out, file.size(), path);
             }
+            FileOutput.await(early);
         }
         Disk.sync(path);
         return new SavedFile(file.path(), file.kind(), file.size(), checksum, file.size(), checksum);
