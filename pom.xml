@@ -12,6 +12,7 @@
     <module>framework/client</module>
     <module>framework/compress</module>
     <module>framework/core</module>
+    <module>framework/dvm</module>
     <module>framework/errmgr</module>
     <module>framework/ess</module>
     <module>framework/grpcomm</module>

@@ -23,6 +23,7 @@ dev.muster.sstore
 dev.muster.sensor
 dev.muster.posix
 dev.muster.snapshots
+dev.muster.dvm
 dev.muster.mca
 dev.muster.runtime
 dev.muster.sim

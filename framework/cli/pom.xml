@@ -9,6 +9,7 @@
   </parent>
   <artifactId>muster-cli</artifactId>
   <dependencies>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dvm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-runtime</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-posix</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sim</artifactId><version>${project.version}</version></dependency>

@@ -1,0 +1,9 @@
+/** How clients find a DVM and talk to it. It runs on a plain class path too. */
+@Export(attribute = {"muster=internal", "mandatory:=muster"})
+@Version("1.0.0")
+@NullMarked
+package dev.muster.dvm;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
