@@ -17,6 +17,7 @@ import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.posix.Worker;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.LaunchScratch;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -144,8 +145,19 @@ final class Session {
             Signals.handle(Signals.USR2, loop, () -> {});
             Topology machine = Sysfs.read(Sysfs.ROOT, Cpus.allowed());
             scratch.removeStale();
+            Worker remover = new Worker("muster-remover", loop);
+            LaunchScratch ofLaunch = () -> {
+                ScratchFolders.Part part = scratch.part();
+                return new LaunchScratch.Part(part, () -> remover.submit(part::removeAll));
+            };
             facilities.complete(List.of(
-                    loop, guardian, scratch, machine, new Worker("muster-spawner", loop), new StandardStreams(loop)));
+                    ofLaunch,
+                    loop,
+                    guardian,
+                    scratch,
+                    machine,
+                    new Worker("muster-spawner", loop),
+                    new StandardStreams(loop)));
         } catch (RuntimeException | Error e) {
             facilities.completeExceptionally(e);
         }

@@ -17,4 +17,9 @@ public interface Scratch {
 
     /** Removes at the end a file that a rank may make. */
     void removeAtEnd(Path file);
+
+    /** Returns the one whose files last as long as this process, which may serve further jobs. */
+    default Scratch ofProcess() {
+        return this;
+    }
 }

@@ -8,7 +8,8 @@ import java.util.Optional;
  * What the user asked of a job's output.
  *
  * @param job the value of {@code MUSTER_JOB}
+ * @param number 1, and spawned jobs count on from 2
  * @param filePrefix the value of {@code --output-filename}
  */
 public record OutputRequest(
-        String job, Namespace namespace, boolean tagged, boolean timestamped, Optional<Bytes> filePrefix) {}
+        String job, int number, Namespace namespace, boolean tagged, boolean timestamped, Optional<Bytes> filePrefix) {}

@@ -333,4 +333,9 @@ public final class Selector {
                 "no " + framework.name() + " component can be used" + reasons,
                 "'muster info " + framework.name() + "' lists them, and --mca " + framework.name() + " picks one.");
     }
+
+    /** Returns one over the same components, for a job with parameters of its own. */
+    public Selector with(Settings own, Node view) {
+        return new Selector(catalog, own, view);
+    }
 }

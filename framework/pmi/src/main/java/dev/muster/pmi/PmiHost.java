@@ -22,6 +22,8 @@ public interface PmiHost {
 
     Scratch scratch();
 
+    OtherJobs others();
+
     /** Whether this process may serve another namespace after this one, as it does after a restart. */
     boolean moreLaunchesMayFollow();
 

@@ -9,8 +9,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A shell in a session of its own that ends this process's children and removes its files, should this process die
@@ -19,7 +20,8 @@ import java.util.List;
 public final class Guardian {
     private static final int NOT_STARTED = -1;
 
-    private final List<Path> files = new ArrayList<>();
+    private final Map<Path, Long> files = new LinkedHashMap<>();
+    private long nextFile;
     private int pid;
     private int orders = NOT_STARTED;
     private int sessions;
@@ -49,16 +51,24 @@ public final class Guardian {
     }
 
     public synchronized void removeAtEnd(Path file) {
-        if (orders != NOT_STARTED) {
-            order("f " + file);
+        if (files.putIfAbsent(file, nextFile) == null && orders != NOT_STARTED) {
+            order("f " + nextFile + " " + file);
         }
-        files.add(file);
+        nextFile++;
+    }
+
+    /** The file has been removed. */
+    public synchronized void forgetFile(Path file) {
+        Long number = files.remove(file);
+        if (number != null && orders != NOT_STARTED) {
+            order("r " + number);
+        }
     }
 
     /** Removes the files. The guardian goes too, unless a session is left for it to end. */
     public synchronized void close() {
         closed = true;
-        for (Path file : files) {
+        for (Path file : files.keySet()) {
             ScratchFolders.remove(file.toFile());
         }
         if (orders != NOT_STARTED && sessions == 0) {
@@ -107,9 +117,7 @@ public final class Guardian {
             Descriptors.close(nothing);
         }
         orders = pipe.ours();
-        for (Path file : files) {
-            order("f " + file);
-        }
+        files.forEach((file, number) -> order("f " + number + " " + file));
     }
 
     private static Bytes script() {

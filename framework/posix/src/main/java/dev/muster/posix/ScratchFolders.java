@@ -12,6 +12,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Private folders whose names tell which process owns them, so that a later run can remove those of a dead one. */
 public final class ScratchFolders implements Scratch {
@@ -98,6 +100,53 @@ public final class ScratchFolders implements Scratch {
     public void create(Path reserved) {
         createPrivate(reserved);
         guardian.removeAtEnd(reserved);
+    }
+
+    /** Returns one whose files can be removed before this process ends. */
+    public Part part() {
+        return new Part();
+    }
+
+    /** Files that go together. Any thread may call. */
+    public final class Part implements Scratch {
+        private final Queue<Path> files = new ConcurrentLinkedQueue<>();
+
+        private Part() {}
+
+        @Override
+        public Path temporaryFolder() {
+            return temporary;
+        }
+
+        @Override
+        public Path reserve(Path parent) {
+            return ScratchFolders.this.reserve(parent);
+        }
+
+        @Override
+        public void create(Path reserved) {
+            createPrivate(reserved);
+            removeAtEnd(reserved);
+        }
+
+        @Override
+        public void removeAtEnd(Path file) {
+            guardian.removeAtEnd(file);
+            files.add(file);
+        }
+
+        @Override
+        public Scratch ofProcess() {
+            return ScratchFolders.this;
+        }
+
+        /** It blocks. */
+        public void removeAll() {
+            for (Path file = files.poll(); file != null; file = files.poll()) {
+                remove(file.toFile());
+                guardian.forgetFile(file);
+            }
+        }
     }
 
     @Override

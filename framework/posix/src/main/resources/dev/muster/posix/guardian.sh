@@ -2,7 +2,7 @@
 # Cleans up after a daemon that died without doing so itself. It reads what to look after from
 # standard input, and acts when that ends:
 #   + ID, - ID    a session to end, or no longer
-#   f PATH        a file or folder to remove
+#   f N PATH, r N a file or folder to remove, or no longer
 #   g TENTHS      tenths of a second between SIGTERM and SIGKILL
 #   m NAME=VALUE  ranks with this variable are being started, so one may not be listed yet; empty when done
 trap '' HUP INT TERM
@@ -13,7 +13,8 @@ while IFS= read -r order; do
   case $order in
     +*) eval "session_$value=1" ;;
     -*) unset "session_$value" ;;
-    f*) set -- "$@" "$value" ;;
+    f*) eval "file_${value%% *}=\${value#* }" ;;
+    r*) unset "file_$value" ;;
     g*) tenths=$value ;;
     m*) mark=$value ;;
   esac
@@ -68,4 +69,7 @@ if find_members; then
     tenths=$((tenths - 1))
   done
 fi
+for name in $(set | sed -n 's/^\(file_[0-9]*\)=.*/\1/p'); do
+  eval "set -- \"\$@\" \"\$$name\""
+done
 rm -rf -- "$@"

@@ -81,4 +81,11 @@ public final class Topology {
         }
         return Ranges.of(ids);
     }
+
+    /** Returns the part that lacks those hardware threads. */
+    public Topology without(Ranges held) {
+        List<Cpu> rest = new ArrayList<>(cpus);
+        rest.removeIf(cpu -> held.contains(cpu.id));
+        return new Topology(rest);
+    }
 }

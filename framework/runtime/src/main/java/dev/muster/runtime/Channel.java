@@ -7,6 +7,7 @@ import dev.muster.oob.Lane;
 import dev.muster.routed.Messenger;
 import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
+import org.jspecify.annotations.Nullable;
 
 /** The messages of one launch, whose tags are its own. A broadcast goes to the launch's daemons. */
 final class Channel implements Messenger {
@@ -15,8 +16,14 @@ final class Channel implements Messenger {
     private final Router router;
     private final String prefix;
     private final Ranges daemons;
+    private final @Nullable Containment containment;
 
     Channel(Router router, int launch, Ranges daemons) {
+        this(router, launch, daemons, null);
+    }
+
+    Channel(Router router, int launch, Ranges daemons, @Nullable Containment containment) {
+        this.containment = containment;
         this.router = router;
         this.prefix = prefixOf(launch);
         this.daemons = daemons;
@@ -48,7 +55,10 @@ final class Channel implements Messenger {
 
     @Override
     public void listen(String tag, Receiver receiver) {
-        router.listen(prefix + tag, receiver);
+        Containment guard = containment;
+        router.listen(
+                prefix + tag,
+                guard == null ? receiver : (from, message) -> guard.execute(() -> receiver.received(from, message)));
     }
 
     @Override

@@ -10,9 +10,11 @@ import dev.muster.mca.Settings;
 import dev.muster.routed.Routed;
 import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,7 @@ final class Daemon {
     private int newestLaunch = -1;
     private int launchesMade;
     private @Nullable Routed routed;
-    private SavedState saved = SavedState.NONE;
+    private final Map<Integer, SavedState> savedOfLaunch = new HashMap<>();
 
     Daemon(Node node, Selector selector) {
         this.node = node;
@@ -60,7 +62,8 @@ final class Daemon {
         });
         router.listen(Tags.FORGET, (head, message) -> {
             int launch = message.integer();
-            launches.remove(launch);
+            savedOfLaunch.remove(launch);
+            Optional.ofNullable(launches.remove(launch)).ifPresent(LocalJob::forget);
             router.forget(Channel.prefixOf(launch));
         });
         return algorithms;
@@ -72,7 +75,7 @@ final class Daemon {
         LocalJob launch = launches.get(id);
         if (launch != null) {
             launch.unheard(tag.substring(Channel.prefixOf(id).length()));
-        } else if (id >= 0 && id < newestLaunch) {
+        } else if (id >= 0 && id <= newestLaunch) {
             router.forget(Channel.prefixOf(id));
         }
     }
@@ -90,12 +93,12 @@ final class Daemon {
     }
 
     /** Only the head has them. */
-    void useSnapshots(SavedState snapshots) {
-        saved = snapshots;
+    void useSnapshots(int launch, SavedState snapshots) {
+        savedOfLaunch.put(launch, snapshots);
     }
 
-    SavedState saved() {
-        return saved;
+    SavedState savedOf(int launch) {
+        return savedOfLaunch.getOrDefault(launch, SavedState.NONE);
     }
 
     void useRouted(Routed chosen) {

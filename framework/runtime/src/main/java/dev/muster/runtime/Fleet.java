@@ -16,11 +16,14 @@ import dev.muster.routed.Routed;
 import dev.muster.routed.shared.Directory;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,8 @@ final class Fleet implements Links.Upstream {
         void lost(int daemon, Failure failure);
     }
 
+    private static final Duration BETWEEN_PROBES = Duration.ofSeconds(10);
+
     private static final class Member {
         final Target target;
         String rack = "";
@@ -47,11 +52,15 @@ final class Fleet implements Links.Upstream {
         boolean gone;
 
         boolean orphan;
-        /** Gone with no sign that its host is up. */
+        /** Its host has given no sign of being up, since it fell silent or did not start a daemon. */
         boolean silent;
         /** Why it has been told to end. */
         @Nullable
         String dismissal;
+
+        boolean staysUp() {
+            return !gone && dismissal == null;
+        }
 
         Member(Target target) {
             this.target = target;
@@ -76,6 +85,7 @@ final class Fleet implements Links.Upstream {
     private @Nullable Plm plm;
     private @Nullable Routed routed;
     private int era;
+    private OptionalLong probedNs = OptionalLong.empty();
     private boolean changed = true;
 
     Fleet(
@@ -103,10 +113,14 @@ final class Fleet implements Links.Upstream {
         List<Target> fresh = new ArrayList<>();
         Set<Integer> awaited = new HashSet<>();
         for (Destination host : hosts) {
-            if (!host.thisMachine() && (!indexOfHost.containsKey(host.name()) || isGone(daemonOf(host.name())))) {
+            if (!host.thisMachine()
+                    && (!indexOfHost.containsKey(host.name())
+                            || !daemons.get(daemonOf(host.name())).staysUp())) {
+                boolean silent = daemons.get(daemonOf(host.name())).silent;
                 indexOfHost.put(host.name(), size());
                 fresh.add(new Target(size(), host.name(), host.user()));
                 daemons.add(new Member(fresh.getLast()));
+                daemons.getLast().silent = silent;
             }
             Member member = daemons.get(daemonOf(host.name()));
             member.rack = host.rack();
@@ -122,13 +136,47 @@ final class Fleet implements Links.Upstream {
         waves.add(new Wave(node.loop(), awaited, up, failed));
         if (!fresh.isEmpty()) {
             newest = fresh;
-            boolean alongTree = links().starter().startsAlongTree() && !resilient;
+            boolean alongTree = links().starter().startsAlongTree() && !resilient && era == 0;
             WaveTree tree = WaveTree.of(node, routed(), fresh);
             links().start(
                             alongTree ? tree.children(Router.HEAD) : fresh,
                             briefing(fresh, alongTree),
                             node.get(Frameworks.LAUNCH_TIMEOUT));
         }
+    }
+
+    /** Now and then, tries to start daemons on those of the hosts that are silent, and calls back for each that answers. */
+    void probe(List<Destination> hosts, Runnable answered) {
+        Set<String> silent = silentHosts();
+        long nowNs = node.loop().nowNs();
+        if (silent.isEmpty() || (probedNs.isPresent() && nowNs - probedNs.getAsLong() < BETWEEN_PROBES.toNanos())) {
+            return;
+        }
+        probedNs = OptionalLong.of(nowNs);
+        for (Destination host : hosts) {
+            if (silent.contains(host.name())) {
+                cover(List.of(host), answered, _ -> {});
+            }
+        }
+    }
+
+    /** Ends the daemon of a host that is no longer wanted. */
+    void retire(String host) {
+        if (indexOfHost.containsKey(host) && !isGone(daemonOf(host))) {
+            dismiss(daemonOf(host), "The host was taken out.");
+        }
+    }
+
+    /** The daemons that are up. */
+    Ranges present() {
+        int[] indices = new int[size()];
+        int count = 0;
+        for (Member daemon : daemons) {
+            if (daemon.report != null && !daemon.gone) {
+                indices[count++] = daemon.target.index();
+            }
+        }
+        return Ranges.of(Arrays.copyOf(indices, count));
     }
 
     /** Makes one tree of the daemons that are up, unless they have it already. */
@@ -195,7 +243,8 @@ final class Fleet implements Links.Upstream {
     /** Whether the host has a daemon that is up. */
     boolean covers(Destination host) {
         Member daemon = daemons.get(daemonOf(host.name()));
-        return host.thisMachine() || (indexOfHost.containsKey(host.name()) && daemon.report != null && !daemon.gone);
+        return host.thisMachine()
+                || (indexOfHost.containsKey(host.name()) && daemon.report != null && daemon.staysUp());
     }
 
     boolean knowsMachineOf(Destination host) {
@@ -298,6 +347,10 @@ final class Fleet implements Links.Upstream {
     private void up(DaemonReport report) {
         node.log(Plm.FRAMEWORK).debug("{} is up, started by {}", hostOf(report.index()), hostOf(report.launcher()));
         daemons.get(report.index()).report = report;
+        daemons.get(report.index()).silent = false;
+        if (daemons.get(report.index()).dismissal != null) {
+            router.sendToNeighbour(report.index(), Tags.DISMISS, Bytes.EMPTY);
+        }
         machines.put(hostOf(report.index()), report.machine());
         changed = true;
         List.copyOf(waves).forEach(wave -> wave.cameUp(report.index()));
@@ -334,7 +387,9 @@ final class Fleet implements Links.Upstream {
         Member member = daemons.get(daemon);
         if (!member.gone && member.dismissal == null) {
             member.dismissal = why;
-            router.sendToNeighbour(daemon, Tags.DISMISS, Bytes.EMPTY);
+            if (member.report != null) {
+                router.sendToNeighbour(daemon, Tags.DISMISS, Bytes.EMPTY);
+            }
         }
     }
 
@@ -381,7 +436,9 @@ final class Fleet implements Links.Upstream {
             DaemonReport report = member.report;
             if (!member.gone
                     && ((report != null && isGone(report.launcher()))
-                            || (era > 0 && isGone(router.routes().parent(below))))) {
+                            || (era > 0
+                                    && below < router.routes().size()
+                                    && isGone(router.routes().parent(below))))) {
                 member.gone = true;
                 member.orphan = true;
             }

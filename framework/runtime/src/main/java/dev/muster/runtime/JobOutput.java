@@ -21,10 +21,11 @@ final class JobOutput {
     private boolean closing;
 
     /** Opens the sinks, or refuses. */
-    JobOutput(Node node, Selector selector, JobRequest request, Namespace namespace, Sink.Listener listener) {
+    JobOutput(
+            Node node, Selector selector, JobRequest request, int number, Namespace namespace, Sink.Listener listener) {
         String job = request.conditions().job();
-        OutputRequest wanted =
-                new OutputRequest(job, namespace, request.tagged(), request.timestamped(), request.filePrefix());
+        OutputRequest wanted = new OutputRequest(
+                job, number, namespace, request.tagged(), request.timestamped(), request.filePrefix());
         selector.openAll(Frameworks.IOF, iof -> sinks.add(iof.component().open(node, wanted, listener)));
         events = new JobEvents(sinks);
         events.started(job, namespace);

@@ -2,9 +2,15 @@ package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
 import dev.muster.odls.Conditions;
+import dev.muster.pmi.OtherJobs;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Policy;
+import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -31,4 +37,54 @@ public record JobRequest(
         OptionalInt maxRestarts) {
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
+
+    /** Returns the job that one of this one's programs asks to spawn, or refuses. */
+    JobRequest spawning(ProgramSpec parent, List<OtherJobs.Program> wanted) {
+        List<PlacementRequest.Part> parts = new ArrayList<>();
+        List<ProgramSpec> specs = new ArrayList<>();
+        for (OtherJobs.Program program : wanted) {
+            if (program.ranks() < 1 || program.command().isEmpty()) {
+                throw new Refusal("a program to spawn has no name or no ranks", "Give both.");
+            }
+            parts.add(new PlacementRequest.Part(
+                    OptionalInt.of(program.ranks()), program.hosts().orElse(null), null));
+            Bytes folder = program.directory()
+                    .map(given -> given.at(0) == '/'
+                            ? given
+                            : parent.directory().concat(Bytes.utf8("/")).concat(given))
+                    .orElse(parent.directory());
+            specs.add(new ProgramSpec(
+                    program.command(),
+                    parent.variables().copy().setAll(program.variables()),
+                    folder,
+                    parent.directoryRequired() || !folder.equals(parent.directory())));
+        }
+        if (specs.isEmpty()) {
+            throw new Refusal("a spawn names no program", "Name one.");
+        }
+        Binding binding = placement.binding();
+        Binding inherited = binding.target().isPresent()
+                ? new Binding(Level.NODE, 0, 0, Optional.empty(), binding.target(), binding.overload())
+                : Binding.DEFAULT;
+        PlacementRequest where = new PlacementRequest(
+                parts,
+                new Policy(List.of()),
+                PlacementRequest.Numbering.AS_MAPPED,
+                placement.oversubscribe(),
+                placement.noLocal(),
+                inherited);
+        return new JobRequest(
+                where,
+                specs,
+                environment,
+                conditions,
+                NO_RANK,
+                false,
+                tagged,
+                timestamped,
+                filePrefix,
+                Duration.ZERO,
+                reportBindings,
+                OptionalInt.empty());
+    }
 }

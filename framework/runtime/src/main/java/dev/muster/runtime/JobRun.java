@@ -1,18 +1,30 @@
 package dev.muster.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Loop;
+import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
 import dev.muster.errmgr.Failure;
 import dev.muster.errmgr.JobControl;
+import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
+import dev.muster.ras.Host;
+import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.Occupancy;
+import dev.muster.runtime.placement.Plan;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one job through its life cycle. All calls come on the loop. */
@@ -27,9 +39,13 @@ public final class JobRun {
 
     private static final Duration TIME_TO_SEND = Duration.ofMillis(20);
 
-    private final Daemon head;
+    private final Venue venue;
     private final Fleet fleet;
+    private final JobContext context;
     private final Loop loop;
+    private final Seats.Seat seat;
+    private final Family.@Nullable Child child;
+    private final boolean alone;
     private final JobRequest request;
     private final UserTerminal terminal;
     private final IntConsumer finished;
@@ -42,57 +58,105 @@ public final class JobRun {
     private final Mapping mapping;
     private final Launches launches;
     private @Nullable Recovery recovery;
+    private @Nullable Admission admission;
+    private @Nullable Family family;
+    private @Nullable Instant started;
+    private Loop.Timer deadline = Loop.Timer.NONE;
     private JobState state = JobState.PREPARING;
     private Runnable outputClosed = () -> {};
 
+    /**
+     * Chooses the errmgr, or refuses.
+     *
+     * @param offer the hosts, for a job that shares them with others
+     * @param child its ties, if it is spawned
+     */
     JobRun(
-            Daemon head,
-            Fleet fleet,
+            Venue venue,
+            JobContext given,
             JobRequest request,
-            boolean survivable,
+            @Nullable Supplier<List<Host>> offer,
+            Family.@Nullable Child child,
             UserTerminal terminal,
             IntConsumer finished) {
-        this.head = head;
-        this.fleet = fleet;
-        this.loop = head.node().loop();
+        this.venue = venue;
+        this.fleet = venue.fleet;
         this.request = request;
-        this.survivable = survivable;
+        this.child = child;
         this.terminal = terminal;
         this.finished = finished;
-        launches = new Launches(head, fleet, request, terminal, survivable, events);
-        mapping = new Mapping(head, fleet, () -> state.mayLaunch(), this::cannotStart);
+        alone = offer == null;
+        survivable = child == null && given.survivesFailures();
+        seat = venue.seats.newSeat();
+        Containment containment =
+                venue.lasting ? new Containment(venue.head.node().loop(), events::failed) : null;
+        context = containment == null
+                ? given
+                : new JobContext(
+                        new JobNode(given.node(), given.settings(), containment), given.selector(), given.settings());
+        loop = context.node().loop();
+        launches = new Launches(
+                venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
+        mapping = new Mapping(context, fleet, offer, () -> state.mayLaunch(), this::cannotStart);
         impatience = new Impatience(loop, () -> state, this::outputProgress, () -> {
             on(JobState.Event.OUTPUT_STUCK);
             outputClosed.run();
         });
-        errmgr = head.selector()
-                .retry(() -> head.selector().one(Frameworks.ERRMGR).component().open(head.node(), events));
+        Selector selector = context.selector();
+        errmgr = child != null
+                ? _ -> loop.post(events::abort)
+                : selector.retry(
+                        () -> selector.one(Frameworks.ERRMGR).component().open(context.node(), events));
     }
 
     /** Call it before {@link #start}. */
     public void useSnapshots(SavedState snapshots) {
         saved = snapshots;
-        head.useSnapshots(snapshots);
     }
 
     public void start(NameService nameService) {
+        venue.add(this);
         if (request.timeout().isPositive()) {
-            loop.after(request.timeout(), this::timedOut);
+            deadline = loop.after(request.timeout(), this::timedOut);
         }
-        loop.after(PROGRESS_AFTER, this::showProgress);
-        mapping.start(request.placement(), nameService, _ -> true, plan -> {
-            if (plan.bindsRanks()) {
-                // Each daemon works this out again, but would find a fault only after others had started ranks.
-                mapping.bind(plan);
-            }
-            Ranges all = Ranges.below(plan.map().size());
-            saved.restore(
-                    all,
-                    (origin, order) -> mapping.guarded(() -> {
-                        launches.start(plan, all, saved.firstEpoch(), saved, order);
-                        on(JobState.Event.LAUNCHED);
-                    }));
-        });
+        mapping.begin(request.placement(), nameService);
+        if (alone) {
+            loop.after(PROGRESS_AFTER, this::showProgress);
+            mapping.start(_ -> true, plan -> {
+                if (plan.bindsRanks()) {
+                    // Each daemon works this out again, but would find a fault only after others had started ranks.
+                    mapping.bind(plan, Occupancy.NONE);
+                }
+                launch(plan);
+            });
+        } else {
+            loop.post(() -> mapping.guarded(() -> admission()
+                    .place(new Admission.Wish(
+                            mapping.planner().programSizes(fleet::machineOf), null, "", this::launch))));
+        }
+    }
+
+    private void launch(Plan plan) {
+        Ranges all = Ranges.below(plan.map().size());
+        saved.restore(
+                all,
+                (origin, order) -> mapping.guarded(() -> {
+                    launches.start(plan, all, saved.firstEpoch(), saved, order);
+                    started = Instant.now();
+                    on(JobState.Event.LAUNCHED);
+                }));
+    }
+
+    /** When its ranks were first launched. */
+    public Optional<Instant> started() {
+        return Optional.ofNullable(started);
+    }
+
+    /** Where they were last launched. */
+    public List<String> hosts() {
+        return started == null
+                ? List.of()
+                : launches.plan().hosts().stream().map(Destination::name).toList();
     }
 
     /**
@@ -103,6 +167,7 @@ public final class JobRun {
     public void interrupt(int status, String why) {
         boolean again = impatience.isRoused();
         impatience.rouse(status == CTRL_C);
+        children().forEach(job -> job.interrupt(status, ""));
         if (again) {
             saved.stopWaiting();
         }
@@ -116,7 +181,8 @@ public final class JobRun {
     }
 
     public void signal(RankSignal signal) {
-        if (signal == RankSignal.CONT) {
+        children().forEach(job -> job.signal(signal));
+        if (signal == RankSignal.CONT && alone) {
             fleet.suspendHeartbeats(false);
         }
         if (state.hasRanks()) {
@@ -126,17 +192,22 @@ public final class JobRun {
 
     /** Stops the ranks and the heartbeats until {@link RankSignal#CONT}, and then calls back. */
     public void stop(Runnable stopped) {
-        fleet.suspendHeartbeats(true);
-        Runnable whenSent = () -> loop.after(TIME_TO_SEND, stopped);
+        if (alone) {
+            fleet.suspendHeartbeats(true);
+        }
+        Countdown all = new Countdown(children().size() + 1, () -> loop.after(TIME_TO_SEND, stopped));
+        children().forEach(job -> job.stop(all));
         if (state.hasRanks()) {
-            launches.signal(RankSignal.STOP, whenSent);
+            launches.signal(RankSignal.STOP, all);
         } else {
-            whenSent.run();
+            all.run();
         }
     }
 
     public void status(Consumer<JobStatus> asker) {
-        String name = state.name().toLowerCase(Locale.ROOT);
+        String name = admission != null && admission.isWaiting() && state.mayLaunch()
+                ? "waiting"
+                : state.name().toLowerCase(Locale.ROOT);
         if (state.hasRanks() && !launches.isEmpty()) {
             launches.survey(surveys -> asker.accept(new JobStatus(name, "", Survey.ranksOf(surveys))));
         } else {
@@ -148,10 +219,12 @@ public final class JobRun {
         saved.lost(daemon);
         Ranges victims = launches.lost(daemon);
         if (state == JobState.PREPARING) {
-            cannotStart(List.of(failure));
+            if (alone) {
+                cannotStart(List.of(failure));
+            }
         } else if (!victims.isEmpty() || !fleet.isResilient()) {
             failed(failure, victims);
-        } else if (state == JobState.RUNNING) {
+        } else if (state == JobState.RUNNING && alone) {
             terminal.say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
         }
         review();
@@ -183,6 +256,9 @@ public final class JobRun {
     /** Draws the conclusions from how the launches stand. */
     private void review() {
         launches.review();
+        if (!children().isEmpty()) {
+            return;
+        }
         if (!launches.anyRankRuns() && !(survivable && failures.anyUndecided())) {
             on(JobState.Event.RANKS_EXITED);
         }
@@ -197,10 +273,32 @@ public final class JobRun {
         }
     }
 
+    private List<JobRun> children() {
+        return family == null ? List.of() : family.jobs();
+    }
+
+    private Family family() {
+        if (child != null) {
+            return child.family();
+        }
+        if (family == null) {
+            family = new Family(request, events, terminal::say);
+        }
+        return family;
+    }
+
+    private Admission admission() {
+        if (admission == null) {
+            admission =
+                    new Admission(venue, mapping, seat, venue.lasting && child == null ? terminal::sayWaiting : null);
+        }
+        return admission;
+    }
+
     private Recovery recovery() {
         if (recovery == null) {
             recovery = new Recovery(
-                    fleet, mapping, launches, failures, saved, terminal, () -> on(JobState.Event.LAUNCHED));
+                    fleet, admission(), launches, failures, saved, terminal, () -> on(JobState.Event.LAUNCHED));
         }
         return recovery;
     }
@@ -210,10 +308,16 @@ public final class JobRun {
         if (next == state) {
             return;
         }
-        if (state == JobState.PREPARING) {
+        if (state == JobState.PREPARING && alone) {
             terminal.showProgress("");
         }
         state = next;
+        if (event == JobState.Event.ABORTED && child != null) {
+            child.failed(failures.exitStatus(), failures.text());
+        }
+        if (event == JobState.Event.ABORTED || event == JobState.Event.RESTART_WANTED) {
+            children().forEach(job -> job.on(JobState.Event.ABORTED));
+        }
         Duration grace = request.conditions().grace();
         switch (state) {
             case RECOVERING -> {
@@ -227,9 +331,16 @@ public final class JobRun {
                     loop.post(this::review);
                 }
             }
-            case CLOSING -> saved.close(this::close);
+            case CLOSING -> {
+                seat.leave();
+                saved.close(this::close);
+            }
             case REPORTING -> report();
-            case DONE -> finished.accept(failures.exitStatus());
+            case DONE -> {
+                deadline.cancel();
+                finished.accept(failures.exitStatus());
+                venue.remove(this);
+            }
             default -> {}
         }
     }
@@ -243,11 +354,15 @@ public final class JobRun {
         } else {
             output.close(failures::exitStatus, outputClosed);
         }
-        fleet.close(both);
+        if (alone) {
+            fleet.close(both);
+        } else {
+            loop.post(both);
+        }
     }
 
     private void report() {
-        String text = failures.text();
+        String text = child == null ? failures.text() : "";
         if (impatience.isOutputStuck()) {
             if (!text.isEmpty()) {
                 terminal.sayPastStuckOutput(text);
@@ -267,6 +382,9 @@ public final class JobRun {
     }
 
     private String awaited() {
+        if (admission != null && admission.isWaiting()) {
+            return "free slots";
+        }
         List<String> hosts = fleet.awaitedHosts();
         return hosts.isEmpty() ? "its ranks to be started" : "the daemons of " + HostNames.sorted(hosts);
     }
@@ -298,7 +416,41 @@ public final class JobRun {
         }
     }
 
-    private final class Events implements Launch.Listener, JobControl {
+    private final class Events implements Launch.Listener, JobControl, Family.Founder {
+        @Override
+        public void started(Namespace namespace) {
+            requireNonNull(child).started(namespace);
+        }
+
+        @Override
+        public void errand(JobSpec asker, Errand errand, WireReader arguments, Errand.Reply reply) {
+            if (errand != Errand.SPAWN) {
+                venue.rendezvous().serve(asker.namespace().name(), errand, arguments, reply);
+            } else if (state == JobState.RUNNING) {
+                family().spawn(asker, arguments, reply, mapping.nameService());
+            } else {
+                reply.no("the job is ending");
+            }
+        }
+
+        @Override
+        public JobRun beget(JobRequest wanted, Family.Child ties) {
+            return new JobRun(venue, context, wanted, mapping::hosts, ties, terminal, _ -> ties.ended());
+        }
+
+        @Override
+        public void childFailed(Failure failure) {
+            if (state != JobState.RECOVERING) {
+                note(failure, Ranges.NONE);
+                abort();
+            }
+        }
+
+        @Override
+        public void shrank() {
+            review();
+        }
+
         @Override
         public void failed(Failure failure) {
             JobRun.this.failed(failure, failure.ranks());

@@ -1,7 +1,10 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Loop;
+import dev.muster.core.Namespace;
+import dev.muster.core.Node;
 import dev.muster.core.Ranges;
+import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
 import dev.muster.iof.Sink;
@@ -24,6 +27,11 @@ final class Launch implements FanOut.Roster {
 
         /** Ranks have exited or are gone, or the last output has come. */
         void progressed();
+
+        /** All ranks of a spawned job have been started. */
+        void started(Namespace namespace);
+
+        void errand(JobSpec asker, Errand errand, WireReader arguments, Errand.Reply reply);
     }
 
     /** How long the children of ranks that ended well get to finish, such as a "tee" that is still writing. */
@@ -52,11 +60,19 @@ final class Launch implements FanOut.Roster {
     private String lastWait = "";
     private boolean waitLookedInto;
     private boolean ending;
+    private int ranksStarted;
     private int fewestArrivals = Integer.MAX_VALUE;
 
-    Launch(Daemon head, Channel channel, Fleet fleet, JobSpec spec, UserTerminal terminal, Listener listener) {
-        this.loop = head.node().loop();
-        this.router = head.router();
+    Launch(
+            Node node,
+            Router router,
+            Channel channel,
+            Fleet fleet,
+            JobSpec spec,
+            UserTerminal terminal,
+            Listener listener) {
+        this.loop = node.loop();
+        this.router = router;
         this.channel = channel;
         this.fleet = fleet;
         this.spec = spec;
@@ -81,9 +97,28 @@ final class Launch implements FanOut.Roster {
                 terminal.say(fleet.hostOf(daemon) + ": " + warning);
             }
         });
-        Duration longWait = head.node().get(Frameworks.FENCE_WARNING);
+        channel.listen(Tags.RANKS_STARTED, (daemon, message) -> {
+            ranksStarted += message.integer();
+            if (ranksStarted == spec.namespace().size()) {
+                listener.started(spec.namespace());
+            }
+        });
+        channel.listen(Tags.ERRAND, (daemon, message) -> {
+            Errand errand = message.choice(Errand.class);
+            Errand.Reply reply = new Errand.Reply(channel, daemon, message.number());
+            listener.errand(spec, errand, message, reply);
+        });
+        Duration longWait = node.get(Frameworks.FENCE_WARNING);
         channel.listen(Tags.LONG_WAIT, (daemon, message) -> lookIntoWait(longWait, terminal));
         router.multicast(daemons(), Tags.LAUNCH, Lane.CONTROL, spec.encode());
+    }
+
+    JobSpec spec() {
+        return spec;
+    }
+
+    Channel channel() {
+        return channel;
     }
 
     void survey(Consumer<Survey> asker) {
@@ -174,7 +209,7 @@ final class Launch implements FanOut.Roster {
     /** Has the daemons free what they keep of it, unless they are about to end anyway. */
     void forget(SavedState saved) {
         deadlines.forEach(Loop.Timer::cancel);
-        if (spec.scope().resilient()) {
+        if (spec.scope().isForgotten()) {
             int id = spec.scope().id();
             saved.afterSaves(
                     id,

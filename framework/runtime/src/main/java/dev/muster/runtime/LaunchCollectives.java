@@ -1,6 +1,7 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
@@ -16,13 +17,15 @@ final class LaunchCollectives {
     private static final String TAG_PREFIX = Grpcomm.FRAMEWORK + ".";
 
     private final Daemon daemon;
+    private final Node node;
     private final Algorithms algorithms;
     private final Channel channel;
     private final boolean resilient;
     private final Map<String, Collectives> open = new TreeMap<>();
 
-    LaunchCollectives(Daemon daemon, Algorithms algorithms, Channel channel, boolean resilient) {
+    LaunchCollectives(Daemon daemon, Node node, Algorithms algorithms, Channel channel, boolean resilient) {
         this.daemon = daemon;
+        this.node = node;
         this.algorithms = algorithms;
         this.channel = channel;
         this.resilient = resilient;
@@ -48,7 +51,7 @@ final class LaunchCollectives {
     void logProgress() {
         open.forEach((name, collectives) -> collectives
                 .progress()
-                .forEach(progress -> daemon.node().log(Grpcomm.FRAMEWORK).info("{}: {}", name, progress)));
+                .forEach(progress -> node.log(Grpcomm.FRAMEWORK).info("{}: {}", name, progress)));
     }
 
     private void run(Group group, boolean barrier, Bytes contribution, Consumer<List<Bytes>> done) {
@@ -63,7 +66,7 @@ final class LaunchCollectives {
     }
 
     private Collectives overAllDaemons(String name) {
-        return open.computeIfAbsent(name, _ -> algorithms.component(name).open(daemon.node(), channel));
+        return open.computeIfAbsent(name, _ -> algorithms.component(name).open(node, channel));
     }
 
     /** The run's tree may change in the middle of an operation, so the members have one of their own. */
@@ -72,8 +75,6 @@ final class LaunchCollectives {
                 name + " among " + members,
                 _ -> algorithms
                         .component(name)
-                        .open(
-                                daemon.node(),
-                                new Team(channel, members + " ", members, daemon.treeOver(members.size()))));
+                        .open(node, new Team(channel, members + " ", members, daemon.treeOver(members.size()))));
     }
 }

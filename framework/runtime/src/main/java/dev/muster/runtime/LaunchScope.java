@@ -16,15 +16,34 @@ import dev.muster.core.WireWriter;
  * @param saved what the daemons must know of snapshots; empty if the job has none
  */
 public record LaunchScope(
-        int id, int epoch, Ranges ranks, Ranges daemons, boolean resilient, boolean survivable, Bytes saved) {
+        int id,
+        int epoch,
+        Ranges ranks,
+        Ranges daemons,
+        boolean resilient,
+        boolean survivable,
+        Bytes saved,
+        Sharing sharing) {
     static LaunchScope read(WireReader in) {
         return new LaunchScope(
-                in.integer(), in.integer(), Ranges.read(in), Ranges.read(in), in.flag(), in.flag(), in.bytes());
+                in.integer(),
+                in.integer(),
+                Ranges.read(in),
+                Ranges.read(in),
+                in.flag(),
+                in.flag(),
+                in.bytes(),
+                Sharing.read(in));
     }
 
     void write(WireWriter out) {
         ranks.write(out.number(id).number(epoch));
         daemons.write(out);
-        out.flag(resilient).flag(survivable).bytes(saved);
+        sharing.write(out.flag(resilient).flag(survivable).bytes(saved));
+    }
+
+    /** Whether the daemons live on after it, and so must free what they kept of it. */
+    boolean isForgotten() {
+        return resilient || sharing.parent().isPresent();
     }
 }

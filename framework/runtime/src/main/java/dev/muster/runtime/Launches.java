@@ -6,16 +6,19 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
+import dev.muster.core.WireWriter;
 import dev.muster.odls.RankSignal;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -26,34 +29,44 @@ final class Launches {
     private static final int NAMESPACE_SECRET_BYTES = 12;
     private static final int JOB_KEY_BYTES = 32;
 
-    private final Daemon head;
+    private final Venue venue;
     private final Fleet fleet;
+    private final JobContext context;
     private final JobRequest request;
     private final UserTerminal terminal;
-    private final boolean survivable;
+    private final Standing standing;
     private final Launch.Listener listener;
     private final List<Launch> live = new ArrayList<>();
     private @Nullable JobOutput output;
     private @Nullable Plan plan;
 
+    /** How the job stands among the others. */
+    record Standing(
+            Seats.Seat seat,
+            boolean survivable,
+            Family.@Nullable Child child,
+            @Nullable Containment containment) {}
+
     Launches(
-            Daemon head,
-            Fleet fleet,
+            Venue venue,
+            JobContext context,
             JobRequest request,
             UserTerminal terminal,
-            boolean survivable,
+            Standing standing,
             Launch.Listener listener) {
-        this.head = head;
-        this.fleet = fleet;
+        this.venue = venue;
+        this.fleet = venue.fleet;
+        this.context = context;
         this.request = request;
         this.terminal = terminal;
-        this.survivable = survivable;
+        this.standing = standing;
         this.listener = listener;
     }
 
     /** Starts some or all of the plan's ranks, whose hosts have daemons, or refuses. */
     void start(Plan placed, Ranges ranks, int epoch, SavedState state, Bytes saved) {
-        Node node = head.node();
+        Node node = context.node();
+        Daemon head = venue.head;
         List<String> hosts = new ArrayList<>();
         int[] daemons = new int[placed.hosts().size()];
         for (Destination host : placed.hosts()) {
@@ -67,17 +80,26 @@ final class Launches {
         int inputRank = output == null ? request.inputRank() : JobRequest.NO_RANK;
         if (output == null) {
             JobSpec.checkInputRank(request, namespace);
-            output = new JobOutput(node, head.selector(), request, namespace, listener);
+            output = new JobOutput(
+                    node,
+                    context.selector(),
+                    request,
+                    standing.child == null ? 1 : standing.child.number,
+                    namespace,
+                    listener);
         }
         plan = placed;
+        standing.seat.move(placed);
+        fleet.wire();
         LaunchScope scope = new LaunchScope(
                 head.nextLaunch(),
                 epoch,
                 ranks,
                 audience(placed, daemons, ranks),
                 fleet.isResilient(),
-                survivable,
-                saved);
+                standing.survivable,
+                saved,
+                sharing(hosts));
         JobSpec spec = JobSpec.of(
                 scope,
                 request,
@@ -87,18 +109,37 @@ final class Launches {
                 node.random(JOB_KEY_BYTES),
                 daemons,
                 output.wantsRankEvents());
-        fleet.wire();
-        Channel channel = new Channel(head.router(), scope.id(), scope.daemons());
+        head.useSnapshots(scope.id(), state);
+        Channel channel = new Channel(head.router(), scope.id(), scope.daemons(), standing.containment);
         new OutputCollector(channel, output, spec.outputWindow());
         output.events().follow(channel, namespace);
         state.follow(channel, namespace, scope, spec::daemonOf);
-        live.add(new Launch(head, channel, fleet, spec, terminal, listener));
+        live.add(new Launch(node, head.router(), channel, fleet, spec, terminal, listener));
+        venue.launched(live.getLast());
+    }
+
+    private Sharing sharing(List<String> hosts) {
+        WireWriter settings = new WireWriter();
+        if (venue.lasting) {
+            context.settings().write(settings);
+        }
+        Map<Integer, Ranges> held = new HashMap<>();
+        for (int node = 0; node < hosts.size(); node++) {
+            Ranges cpus = standing.seat.neighbours().cpusOn(hosts.get(node));
+            if (!cpus.isEmpty()) {
+                held.put(node, cpus);
+            }
+        }
+        return new Sharing(
+                settings.toBytes(),
+                held,
+                standing.child == null ? Optional.empty() : Optional.of(standing.child.parent));
     }
 
     /** Where the tree does not heal, daemons without ranks relay collectives. */
     private Ranges audience(Plan placed, int[] daemonOfNode, Ranges ranks) {
         if (!fleet.isResilient()) {
-            return Ranges.below(fleet.size());
+            return fleet.present();
         }
         Set<Integer> daemons = new HashSet<>(Set.of(Router.HEAD));
         for (int rank : ranks.toArray()) {
@@ -121,9 +162,12 @@ final class Launches {
     /** Drops the launches whose ranks are gone and whose output has come. */
     void review() {
         for (Launch launch : List.copyOf(live)) {
+            if (launch.areRanksGone()) {
+                venue.ended(launch);
+            }
             if (launch.isOver()) {
                 live.remove(launch);
-                launch.forget(head.saved());
+                launch.forget(venue.head.savedOf(launch.spec().scope().id()));
             }
         }
     }

@@ -101,10 +101,6 @@ final class Links implements Transport.Listener, Starter.Listener {
         pulse.watchLauncher(launcher);
     }
 
-    boolean isResilient() {
-        return resilient;
-    }
-
     void suspendHeartbeats(boolean suspended) {
         pulse.suspend(suspended);
     }

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
 import dev.muster.odls.Exit;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSignal;
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 final class LocalJob implements LocalRanks.Listener {
     private final Daemon daemon;
     private final Node node;
+    private final Selector selector;
     private final LaunchCollectives collectives;
     private final Channel channel;
     private final JobSpec spec;
@@ -48,13 +52,20 @@ final class LocalJob implements LocalRanks.Listener {
     private String whyLost = "this rank was restarted alone";
     private Runnable whenGone = () -> {};
     private boolean gone;
+    private int ranksStarted;
 
     LocalJob(Daemon daemon, Algorithms algorithms, JobSpec spec) {
-        this.node = daemon.node();
         this.daemon = daemon;
-        this.channel =
-                new Channel(daemon.router(), spec.scope().id(), spec.scope().daemons());
         this.spec = spec;
+        Bytes own = spec.scope().sharing().settings();
+        Loop loop = daemon.node().loop();
+        Containment containment = own.isEmpty() ? null : new Containment(loop, this::refuse);
+        Settings settings = own.isEmpty() ? daemon.selector().settings() : Settings.read(new WireReader(own));
+        node = spec.scope().isForgotten()
+                ? new JobNode(daemon.node(), settings, containment == null ? loop : containment)
+                : daemon.node();
+        selector = own.isEmpty() ? daemon.selector() : daemon.selector().with(settings, node);
+        channel = new Channel(daemon.router(), spec.scope().id(), spec.scope().daemons(), containment);
         int readers = 0;
         int position = spec.nodeOf(channel.self());
         for (int rank : position < 0 ? new int[0] : spec.namespace().map().ranksOn(position)) {
@@ -67,9 +78,13 @@ final class LocalJob implements LocalRanks.Listener {
         lost = whole
                 ? Ranges.NONE
                 : Ranges.below(spec.namespace().size()).without(spec.scope().ranks());
-        collectives =
-                new LaunchCollectives(daemon, algorithms, channel, spec.scope().resilient());
-        pmi = new PmiService(daemon, channel, collectives, spec, ranks, this::fail);
+        collectives = new LaunchCollectives(
+                daemon,
+                node,
+                own.isEmpty() ? algorithms : new Algorithms(node, selector),
+                channel,
+                spec.scope().resilient());
+        pmi = new PmiService(node, settings, channel, collectives, spec, ranks, this::fail);
         channel.listen(Tags.RANKS_LOST, (head, message) -> {
             Ranges more = Ranges.read(message);
             lost = lost.union(more);
@@ -90,7 +105,7 @@ final class LocalJob implements LocalRanks.Listener {
         FanOut.obey(channel, Tags.SURVEY, _ -> status());
         boolean saving = !spec.scope().saved().isEmpty();
         if (!ranks.isEmpty()) {
-            node.loop().post(saving ? this::prepareSaves : () -> launch(daemon.selector()));
+            node.loop().post(saving ? this::prepareSaves : this::launch);
         } else if (saving) {
             LocalSaves.ignore(channel);
         }
@@ -104,12 +119,12 @@ final class LocalJob implements LocalRanks.Listener {
         try {
             saves = new LocalSaves(
                     node,
-                    daemon.selector(),
+                    selector,
                     channel,
                     scope.saved(),
                     scope.epoch(),
-                    daemon.saved().storeOf(scope.id()));
-            saves.prepare(ranks.keySet(), () -> launch(daemon.selector()), this::refuse);
+                    daemon.savedOf(scope.id()).storeOf(scope.id()));
+            saves.prepare(ranks.keySet(), this::launch, this::refuse);
         } catch (Refusal e) {
             refuse(e);
         }
@@ -117,10 +132,13 @@ final class LocalJob implements LocalRanks.Listener {
 
     private void refuse(Refusal reason) {
         fail(Failure.of(
-                reason, spec.namespace().hostOf(ranks.keySet().iterator().next())));
+                reason,
+                ranks.isEmpty()
+                        ? node.hostName()
+                        : spec.namespace().hostOf(ranks.keySet().iterator().next())));
     }
 
-    private void launch(Selector selector) {
+    private void launch() {
         if (gone) {
             return;
         }
@@ -153,9 +171,16 @@ final class LocalJob implements LocalRanks.Listener {
             processes = selector.retry(
                     () -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this),
                     this::warn);
-            usageWatch = new UsageWatch(daemon, requireNonNull(processes), this::warn);
+            usageWatch = new UsageWatch(node, selector, requireNonNull(processes), this::warn);
         } catch (Refusal e) {
             refuse(e);
+        }
+    }
+
+    /** The head has all that it wants of this launch. */
+    void forget() {
+        if (node instanceof JobNode own) {
+            own.removeFiles();
         }
     }
 
@@ -166,7 +191,12 @@ final class LocalJob implements LocalRanks.Listener {
     private List<Ranges> bind(int[] own) {
         Topology machine = node.facility(Topology.class);
 
-        List<Ranges> cpus = Binder.bind(spec.binding(), machine, own, spec.pinned());
+        List<Ranges> cpus = Binder.bind(
+                spec.binding(),
+                machine,
+                own,
+                spec.pinned(),
+                spec.scope().sharing().heldCpus().getOrDefault(spec.nodeOf(channel.self()), Ranges.NONE));
         for (int i = 0; i < own.length && spec.reportBindings(); i++) {
             Ranges bound = cpus.get(i);
             warn("rank " + own[i]
@@ -257,6 +287,9 @@ final class LocalJob implements LocalRanks.Listener {
         }
         local.on(RankState.Event.STARTED);
         announce(Tags.RANK_STARTED, rank, pid);
+        if (++ranksStarted == ranks.size() && spec.scope().sharing().parent().isPresent()) {
+            channel.tellHead(Tags.RANKS_STARTED, new WireWriter().number(ranksStarted));
+        }
         pmi.attach(rank, streams.pmi());
         output.add(rank, streams);
         if (streams.input() != null) {

@@ -17,6 +17,7 @@ import dev.muster.grpcomm.Group;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.oob.Lane;
+import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Serves a node's ranks with every PMI protocol at once. */
 final class PmiService {
@@ -43,24 +45,27 @@ final class PmiService {
     private final Map<Integer, PmiSocket> sockets = new HashMap<>();
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
     private long nextQuestion;
+    private @Nullable Errands errands;
 
     PmiService(
-            Daemon daemon,
+            Node node,
+            Settings settings,
             Channel channel,
             LaunchCollectives collectives,
             JobSpec spec,
             Map<Integer, LocalRank> ranks,
             Consumer<Failure> fail) {
-        this.node = daemon.node();
+        this.node = node;
         this.channel = channel;
         this.collectives = collectives;
         this.spec = spec;
-        this.settings = daemon.selector().settings();
+        this.settings = settings;
         this.position = spec.nodeOf(channel.self());
         this.ranks = ranks;
         this.fail = fail;
         this.attendance = new Attendance(node, channel, spec, fail, collectives::logProgress);
         channel.listen(Tags.PMI_QUESTION, (from, message) -> node.loop().post(() -> answer(from, message)));
+        channel.listen(Tags.FOREIGN_QUESTION, (head, message) -> node.loop().post(() -> answerOtherJob(message)));
         channel.listen(Tags.PMI_ANSWER, (from, message) -> {
             Consumer<Bytes> asker = openQuestions.remove(message.number());
             if (asker != null) {
@@ -116,6 +121,9 @@ final class PmiService {
         sessions.clear();
         openQuestions.clear();
         attendance.close();
+        if (errands != null) {
+            errands.close();
+        }
     }
 
     private void answer(int asker, WireReader message) {
@@ -129,6 +137,18 @@ final class PmiService {
                             Tags.PMI_ANSWER,
                             Lane.CONTROL,
                             new WireWriter().number(id).rest(reply).toBytes()));
+        }
+    }
+
+    private void answerOtherJob(WireReader message) {
+        WireWriter reply = new WireWriter().choice(Errand.ANSWER).number(message.number());
+        PmiSession session = sessions.get(message.text());
+        if (session == null) {
+            channel.tellHead(Tags.ERRAND, reply.flag(false));
+        } else {
+            session.answer(
+                    message.rest(),
+                    answer -> channel.tellHead(Tags.ERRAND, reply.flag(true).rest(answer)));
         }
     }
 
@@ -151,7 +171,15 @@ final class PmiService {
 
         @Override
         public boolean moreLaunchesMayFollow() {
-            return spec.scope().resilient();
+            return spec.scope().isForgotten();
+        }
+
+        @Override
+        public OtherJobs others() {
+            if (errands == null) {
+                errands = new Errands(channel);
+            }
+            return errands.of(protocol, spec.scope().sharing().parent());
         }
 
         @Override

@@ -8,6 +8,7 @@ import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import java.util.HashMap;
@@ -41,13 +42,14 @@ public final class Preview {
         this.done = done;
         fleet = new Fleet(
                 head, settings, installation, false, terminal::say, (daemon, failure) -> cannotStart(List.of(failure)));
-        mapping = new Mapping(head, fleet, () -> true, this::cannotStart);
+        mapping = new Mapping(new JobContext(node, selector, settings), fleet, null, () -> true, this::cannotStart);
     }
 
     public void start(PlacementRequest request, NameService nameService) {
-        mapping.start(request, nameService, Plan::bindsRanks, plan -> {
+        mapping.begin(request, nameService);
+        mapping.start(Plan::bindsRanks, plan -> {
             Map<Integer, Bound> bound = new HashMap<>();
-            mapping.bind(plan)
+            mapping.bind(plan, Occupancy.NONE)
                     .forEach((node, cpus) -> bound.put(
                             node,
                             new Bound(fleet.machineOf(plan.hosts().get(node).name()), cpus)));
@@ -56,9 +58,7 @@ public final class Preview {
     }
 
     private void cannotStart(List<Failure> failures) {
-        Summary summary = new Summary();
-        failures.forEach(summary::add);
-        Refusal reason = summary.asRefusal();
+        Refusal reason = Summary.of(failures).asRefusal();
         finish(() -> {
             throw reason;
         });

@@ -16,10 +16,12 @@ import java.util.TreeMap;
 
 /** Starts a job's ranks again after a failure, all of them or some, one restart at a time. */
 final class Recovery {
+    private static final String CANNOT = "cannot restart: ";
+
     private record Wish(Ranges ranks, boolean elsewhere) {}
 
     private final Fleet fleet;
-    private final Mapping mapping;
+    private final Admission admission;
     private final Launches launches;
     private final Failures failures;
     private final SavedState saved;
@@ -32,14 +34,14 @@ final class Recovery {
 
     Recovery(
             Fleet fleet,
-            Mapping mapping,
+            Admission admission,
             Launches launches,
             Failures failures,
             SavedState saved,
             UserTerminal terminal,
             Runnable launched) {
         this.fleet = fleet;
-        this.mapping = mapping;
+        this.admission = admission;
         this.launches = launches;
         this.failures = failures;
         this.saved = saved;
@@ -58,19 +60,14 @@ final class Recovery {
         Ranges all = Ranges.below(launches.plan().map().size());
         saved.restore(
                 all,
-                (origin, order) -> mapping.again(
-                        planner -> planner.plan(fleet::machineOf),
-                        launches.plan().programSizes(),
-                        plan -> {
-                            if (plan.bindsRanks()) {
-                                mapping.bind(plan);
-                            }
+                (origin, order) ->
+                        admission.place(new Admission.Wish(launches.plan().programSizes(), null, CANNOT, plan -> {
                             commonEpoch = 1 + epochs.values().stream().reduce(commonEpoch, Math::max);
                             epochs.clear();
                             announce(all, "the job", origin, plan.hosts());
                             launches.start(plan, all, commonEpoch, saved, order);
                             done();
-                        }));
+                        })));
     }
 
     void restart(Ranges ranks, boolean elsewhere) {
@@ -87,9 +84,10 @@ final class Recovery {
         saved.restore(wish.ranks, (origin, order) -> {
             Relocation relocation =
                     new Relocation(launches.plan(), wish.ranks, wish.elsewhere, fleet::covers, fleet::machineOf);
-            mapping.again(
-                    planner -> relocation.choose(planner, launches.running().union(failures.undecided())),
+            admission.place(new Admission.Wish(
                     launches.plan().programSizes(),
+                    planner -> relocation.choose(planner, launches.running().union(failures.undecided())),
+                    CANNOT,
                     chosen -> {
                         announce(wish.ranks, wish.ranks.named("rank"), origin, chosen.hosts());
                         Plan whole = relocation.apply(chosen);
@@ -101,7 +99,7 @@ final class Recovery {
                         }
                         byEpoch.forEach((epoch, ranks) -> launches.start(whole, Ranges.of(ranks), epoch, saved, order));
                         done();
-                    });
+                    }));
         });
     }
 

@@ -29,6 +29,12 @@ final class Summary {
     private final Map<String, Alike> kinds = new LinkedHashMap<>();
     private final BitSet failedRanks = new BitSet();
 
+    static Summary of(List<Failure> failures) {
+        Summary summary = new Summary();
+        failures.forEach(summary::add);
+        return summary;
+    }
+
     /** Returns whether it is news. A rank fails once: its exit after MPI_Abort is not. */
     boolean add(Failure failure) {
         int[] ranks = failure.ranks().toArray();

@@ -19,6 +19,8 @@ final class Tags {
     // From the head.
     static final String LAUNCH = "launch";
     static final String FORGET = "forget";
+    static final String ERRAND_DONE = "errand.done";
+    static final String FOREIGN_QUESTION = "foreign";
     static final String RANKS_LOST = "ranks.lost";
     static final String SIGNAL = "signal";
     static final String END = "end";
@@ -28,6 +30,8 @@ final class Tags {
     static final String OUTPUT_CREDIT = "out.credit";
 
     // To the head.
+    static final String ERRAND = "errand";
+    static final String RANKS_STARTED = "all.started";
     static final String RANK_EXITED = "exited";
     static final String FAILURE = "failure";
     static final String WARNING = "warning";

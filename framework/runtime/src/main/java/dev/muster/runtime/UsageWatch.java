@@ -3,6 +3,7 @@ package dev.muster.runtime;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.mca.Selector;
 import dev.muster.odls.LocalRanks;
 import dev.muster.sensor.RankHistory;
 import java.time.Duration;
@@ -18,17 +19,16 @@ final class UsageWatch {
     private final List<RankHistory> histories = new ArrayList<>();
     private final Loop.Timer start;
 
-    UsageWatch(Daemon daemon, LocalRanks processes, Consumer<String> warn) {
-        Node node = daemon.node();
+    UsageWatch(Node node, Selector selector, LocalRanks processes, Consumer<String> warn) {
+
         start = node.loop().after(START_AFTER, () -> {
             try {
-                daemon.selector()
-                        .openAll(
-                                Frameworks.SENSOR,
-                                sensor -> sensor.component()
-                                        .watchRanks(node, processes::usage)
-                                        .ifPresent(histories::add),
-                                warn);
+                selector.openAll(
+                        Frameworks.SENSOR,
+                        sensor -> sensor.component()
+                                .watchRanks(node, processes::usage)
+                                .ifPresent(histories::add),
+                        warn);
             } catch (Refusal e) {
                 warn.accept(e.getMessage());
             }

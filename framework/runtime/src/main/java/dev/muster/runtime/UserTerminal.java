@@ -8,6 +8,11 @@ public interface UserTerminal {
     /** Prints a message of Muster's own, after the output that came before it. */
     void say(String message);
 
+    /** Says once that the job waits for its turn. */
+    default void sayWaiting(String message) {
+        say(message);
+    }
+
     /** Prints a last message although output is stuck, if that can be done without waiting. */
     void sayPastStuckOutput(String message);
 

@@ -50,7 +50,7 @@ record Wiring(int era, List<Entry> daemons) implements Directory {
     void install(Daemon daemon, Links links) {
         Router router = daemon.router();
         Routes routes = router.reachesAnyPeer() ? daemon.treeOver(size()) : launchTree();
-        if (links.isResilient()) {
+        if (!daemons.stream().allMatch(Entry::present)) {
             routes = new HealedRoutes(routes, this::isPresent);
         }
         router.useRoutes(routes, this);

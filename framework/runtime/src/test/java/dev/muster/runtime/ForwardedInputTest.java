@@ -18,6 +18,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +114,15 @@ class ForwardedInputTest {
 
     private static JobSpec jobThatAllRanksRead() {
         return new JobSpec(
-                new LaunchScope(0, 0, Ranges.NONE, Ranges.of(Router.HEAD), false, false, Bytes.EMPTY),
+                new LaunchScope(
+                        0,
+                        0,
+                        Ranges.NONE,
+                        Ranges.of(Router.HEAD),
+                        false,
+                        false,
+                        Bytes.EMPTY,
+                        new Sharing(Bytes.EMPTY, Map.of(), Optional.empty())),
                 new Namespace("job", List.of("head"), TaskMap.of(0, 0), List.of(2), 2),
                 Bytes.EMPTY,
                 TaskMap.of(Router.HEAD),

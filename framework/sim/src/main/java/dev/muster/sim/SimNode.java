@@ -143,6 +143,9 @@ final class SimNode implements Node, Loop {
 
     @Override
     public <T> T facility(Class<T> type) {
+        if (type == SimNode.class) {
+            return type.cast(this);
+        }
         if (!type.isInstance(world.machine)) {
             throw new IllegalArgumentException("a simulated node has no " + type.getName());
         }

@@ -27,6 +27,6 @@ public final class SimOdls implements Odls {
 
     @Override
     public LocalRanks launch(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener) {
-        return new SimRanks((SimNode) node, ranks, listener);
+        return new SimRanks(node.facility(SimNode.class), ranks, listener);
     }
 }

@@ -19,6 +19,6 @@ public final class SimPmi implements Pmi {
 
     @Override
     public PmiSession open(Node node, PmiHost host) {
-        return new SimSession((SimNode) node, host);
+        return new SimSession(node.facility(SimNode.class), host);
     }
 }

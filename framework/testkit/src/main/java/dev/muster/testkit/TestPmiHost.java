@@ -10,6 +10,7 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.core.TaskMap;
+import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
@@ -110,6 +111,11 @@ public final class TestPmiHost implements PmiHost {
     @Override
     public boolean oversubscribed() {
         return oversubscribed;
+    }
+
+    @Override
+    public OtherJobs others() {
+        throw new UnsupportedOperationException("this job is alone");
     }
 
     @Override

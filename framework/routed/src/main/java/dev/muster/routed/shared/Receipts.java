@@ -1,5 +1,7 @@
 package dev.muster.routed.shared;
 
+import java.util.EnumMap;
+
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.WireReader;
@@ -17,7 +19,7 @@ final class Receipts {
     private static final int GATHER_BYTES = 256 << 10;
 
     private static final class Sender {
-        final long[] newest = new long[Lane.values().length];
+        final Map<Lane, Long> newest = new EnumMap<>(Lane.class);
         long unconfirmedBytes;
         Loop.@Nullable Timer due;
     }
@@ -39,9 +41,7 @@ final class Receipts {
 
     boolean isNew(int from, Lane lane, long number, int bytes) {
         Sender sender = senders.computeIfAbsent(from, _ -> new Sender());
-        boolean fresh = number > sender.newest[lane.ordinal()];
-        sender.newest[lane.ordinal()] = Math.max(number, sender.newest[lane.ordinal()]);
-        sender.unconfirmedBytes += bytes;
+        boolean fresh = number > sender.newest.getOrDefault(lane, 0L); sender.newest.merge(lane, number, Math::max);sender.unconfirmedBytes += bytes;
         if (sender.unconfirmedBytes >= GATHER_BYTES) {
             confirm(from, sender);
         } else if (sender.due == null) {
@@ -57,9 +57,7 @@ final class Receipts {
         }
         sender.unconfirmedBytes = 0;
         WireWriter receipt = new WireWriter();
-        for (long number : sender.newest) {
-            receipt.number(number);
-        }
+        for (Lane lane : Lane.values()) { receipt.number(sender.newest.getOrDefault(lane, 0L)); }
         send.accept(from, receipt.toBytes());
     }
 }

@@ -49,6 +49,26 @@ public final class Binder {
         return cpus;
     }
 
+    /** The same beside other jobs, whose ranks are bound to the CPUs {@code held}. */
+    public static List<Ranges> bind(
+            Binding binding, Topology machine, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges held) {
+        boolean free = held.isEmpty() || binding.overload();
+        // A rankfile counts the cores of the whole machine.
+        Topology usable = free || !pinned.isEmpty() ? machine : machine.without(held);
+        if (!free && usable.cpus().isEmpty() && binding.isAskedFor()) {
+            throw heldByOthers(held);
+        }
+        List<Ranges> cpus = bind(binding, usable, ranks, pinned);
+        if (!free && cpus.stream().anyMatch(held::overlaps)) {
+            throw heldByOthers(held);
+        }
+        return cpus;
+    }
+
+    private static Refusal heldByOthers(Ranges held) {
+        return new Refusal("other jobs' ranks are bound to " + held.named("CPU"), "Use --bind-to none.");
+    }
+
     private Ranges resolve(CpuSlots slots) {
         return slots.on(machine)
                 .orElseThrow(() -> new Refusal(

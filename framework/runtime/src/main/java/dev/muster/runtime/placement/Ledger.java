@@ -1,5 +1,6 @@
 package dev.muster.runtime.placement;
 
+import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.ras.Host;
 import dev.muster.rmaps.CpuSlots;
@@ -19,6 +20,7 @@ import java.util.function.Function;
 /** One attempt at mapping a job: the slots of the pool's hosts, and the ranks placed so far. */
 final class Ledger {
     private final Pool pool;
+    private final Occupancy others;
     private final Function<String, Topology> machineOfHost;
     private final Terms terms;
     private final Map<Integer, CpuSlots> pinned = new HashMap<>();
@@ -28,8 +30,9 @@ final class Ledger {
     private int[] hostOfRank = new int[64];
     private int size;
 
-    Ledger(Pool pool, Terms terms, Function<String, Topology> machineOfHost) {
+    Ledger(Pool pool, Occupancy others, Terms terms, Function<String, Topology> machineOfHost) {
         this.pool = pool;
+        this.others = others;
         this.terms = terms;
         this.machineOfHost = machineOfHost;
         BitSet usable = pool.usable();
@@ -37,7 +40,8 @@ final class Ledger {
         taken = new int[slots.length];
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = host(index);
-            slots[index] = terms.countsCores(host) ? cores(index) : host.slots();
+            slots[index] =
+                    terms.countsCores(host) ? cores(index) : Math.max(0, host.slots() - others.slotsOn(host.name()));
         }
     }
 
@@ -53,9 +57,12 @@ final class Ledger {
         return machineOfHost.apply(host(index).name());
     }
 
-    /** The slots that the host's hardware makes. */
+    /** The slots that the host's hardware makes, less those of other jobs. */
     int cores(int index) {
-        return Math.min(terms.slotsOf(machine(index)), host(index).maxSlots());
+        return Math.max(
+                0,
+                Math.min(terms.slotsOf(machine(index)), host(index).maxSlots())
+                        - others.slotsOn(host(index).name()));
     }
 
     /** The positions in that list of the mentions that have a rank; the caller adds to them. */
@@ -120,7 +127,17 @@ final class Ledger {
         int[] nodeOfHost = new int[slots.length];
         long universe = 0;
         for (int index = 0; index < slots.length; index++) {
-            universe += slots[index];
+            int held = others.slotsOn(host(index).name());
+            universe += slots[index] + held;
+            // Some mappers pay no heed to slots.
+            if (held > 0
+                    && taken[index] > slots[index]
+                    && !terms.oversubscribe()
+                    && host(index).basis() != Host.Basis.CORES_OR_MORE) {
+                throw new Refusal(
+                        "other jobs hold " + held + " slots of " + host(index).name(),
+                        "Name other hosts, or allow --oversubscribe.");
+            }
             if (taken[index] > 0) {
                 nodeOfHost[index] = destinations.size();
                 destinations.add(pool.destination(index));

@@ -30,6 +30,7 @@ public final class Planner {
     private final HostLists lists;
     private final Mapper mapper;
     private final Pool pool;
+    private final Occupancy others;
 
     /** Reads the hostfiles and picks the components, taking no more of either iterable than it must, or refuses. */
     public Planner(
@@ -43,9 +44,11 @@ public final class Planner {
         terms = Terms.of(request, mapper, node.get(OVERSUBSCRIBE));
         lists = new HostLists(request, mapper);
         pool = new Pool(node, allocators, request, lists, nameService);
+        others = Occupancy.NONE;
     }
 
-    private Planner(Planner former, PlacementRequest request, Pool pool) {
+    private Planner(Planner former, PlacementRequest request, Pool pool, Occupancy others) {
+        this.others = others;
         this.request = request;
         this.pool = pool;
         mapper = former.mapper;
@@ -55,12 +58,47 @@ public final class Planner {
 
     /** Returns a planner for the same job, with programs of these sizes, that passes over some hosts; or refuses. */
     public Planner around(Set<String> hosts, List<Integer> programSizes) {
-        return new Planner(this, request.sized(programSizes), pool.around(hosts));
+        return new Planner(this, request.sized(programSizes), pool.around(hosts), others);
+    }
+
+    /** Returns each program's number of ranks, which takes a mapping if one is left to the slots. */
+    public List<Integer> programSizes(Function<String, Topology> machineOfHost) {
+        List<PlacementRequest.Part> parts = request.programs();
+        return parts.stream().allMatch(part -> part.ranks().isPresent())
+                ? parts.stream().map(part -> part.ranks().getAsInt()).toList()
+                : plan(machineOfHost).programSizes();
+    }
+
+    /** Returns a planner for the same job, in the slots that other jobs leave. */
+    public Planner beside(Occupancy jobs) {
+        return new Planner(this, request, pool, jobs);
+    }
+
+    /** The hosts of the allocation or the host list, whichever of them the job's programs name. */
+    public List<Host> allHosts() {
+        return List.copyOf(pool.hosts());
+    }
+
+    /** Returns the most slots that each usable host has for any job. It needs the hardware of all. */
+    public Map<Destination, Integer> capacities(Function<String, Topology> machineOfHost) {
+        Ledger ledger = new Ledger(pool, others, terms, machineOfHost);
+        Map<Destination, Integer> slots = new LinkedHashMap<>();
+        for (Pool.Share share : pool.sharesOf(0)) {
+            int index = share.index();
+            Host named = share.named();
+            int most = terms.mayGrow(share.host())
+                    ? Math.max(ledger.slots(index), ledger.cores(index))
+                    : ledger.slots(index);
+            slots.put(
+                    pool.destination(index),
+                    named == null || terms.mayGrow(share.host()) ? most : Math.min(most, named.slots()));
+        }
+        return slots;
     }
 
     /** Returns the hosts that a program may use, in order, with their slots. */
     Map<Destination, Integer> slots(int program, Function<String, Topology> machineOfHost) {
-        Ledger ledger = new Ledger(pool, terms, machineOfHost);
+        Ledger ledger = new Ledger(pool, others, terms, machineOfHost);
         Map<Destination, Integer> slots = new LinkedHashMap<>();
         for (Pool.Share share : pool.sharesOf(program)) {
             slots.put(pool.destination(share.index()), ledger.slots(share.index()));
@@ -108,7 +146,7 @@ public final class Planner {
      * @param machineOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
      */
     public Plan plan(Function<String, Topology> machineOfHost) {
-        Ledger ledger = new Ledger(pool, terms, machineOfHost);
+        Ledger ledger = new Ledger(pool, others, terms, machineOfHost);
         List<Integer> sizes = new ArrayList<>();
         for (int program = 0; program < request.programs().size(); program++) {
             Offer offer = offer(ledger, program);
@@ -126,7 +164,7 @@ public final class Planner {
 
     /** A trial run, since what is left for a program depends on where the mapper put the ones before it. */
     private boolean mentionsSuffice() {
-        Ledger ledger = new Ledger(pool, terms, name -> {
+        Ledger ledger = new Ledger(pool, others, terms, name -> {
             throw new IllegalStateException("the cores of " + name + " are not known yet");
         });
         for (int program = 0; program < request.programs().size(); program++) {

@@ -1,0 +1,78 @@
+package dev.muster.runtime;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Parameter;
+import dev.muster.core.ProcessName;
+import dev.muster.core.Scratch;
+import dev.muster.mca.Settings;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+
+/** A node as one launch sees it, in a process that outlives the launch: with its own parameters and files. */
+final class JobNode implements Node {
+    private final Node process;
+    private final Settings settings;
+    private final Loop loop;
+    private LaunchScratch.@Nullable Part scratch;
+
+    JobNode(Node process, Settings settings, Loop loop) {
+        this.process = process;
+        this.settings = settings;
+        this.loop = loop;
+    }
+
+    void removeFiles() {
+        if (scratch != null) {
+            scratch.removeAll().run();
+        }
+    }
+
+    @Override
+    public <T> T facility(Class<T> type) {
+        if (type != Scratch.class) {
+            return process.facility(type);
+        }
+        if (scratch == null) {
+            scratch = process.facility(LaunchScratch.class).open();
+        }
+        return type.cast(scratch.files());
+    }
+
+    @Override
+    public <T> T get(Parameter<T> parameter) {
+        return settings.get(parameter);
+    }
+
+    @Override
+    public Loop loop() {
+        return loop;
+    }
+
+    @Override
+    public ProcessName self() {
+        return process.self();
+    }
+
+    @Override
+    public String hostName() {
+        return process.hostName();
+    }
+
+    @Override
+    public Environment environment() {
+        return process.environment();
+    }
+
+    @Override
+    public Bytes random(int count) {
+        return process.random(count);
+    }
+
+    @Override
+    public Logger log(String framework) {
+        return process.log(framework);
+    }
+}
