@@ -151,8 +151,8 @@ final class Session {
                 return new LaunchScratch.Part(part, () -> remover.submit(part::removeAll));
             };
             facilities.complete(List.of(
-                    ofLaunch,
                     loop,
+                    ofLaunch,
                     guardian,
                     scratch,
                     machine,

@@ -1,13 +1,12 @@
 package dev.muster.routed.shared;
 
-import java.util.EnumMap;
-
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -41,7 +40,9 @@ final class Receipts {
 
     boolean isNew(int from, Lane lane, long number, int bytes) {
         Sender sender = senders.computeIfAbsent(from, _ -> new Sender());
-        boolean fresh = number > sender.newest.getOrDefault(lane, 0L); sender.newest.merge(lane, number, Math::max);sender.unconfirmedBytes += bytes;
+        boolean fresh = number > sender.newest.getOrDefault(lane, 0L);
+        sender.newest.merge(lane, number, Math::max);
+        sender.unconfirmedBytes += bytes;
         if (sender.unconfirmedBytes >= GATHER_BYTES) {
             confirm(from, sender);
         } else if (sender.due == null) {
@@ -57,7 +58,9 @@ final class Receipts {
         }
         sender.unconfirmedBytes = 0;
         WireWriter receipt = new WireWriter();
-        for (Lane lane : Lane.values()) { receipt.number(sender.newest.getOrDefault(lane, 0L)); }
+        for (Lane lane : Lane.values()) {
+            receipt.number(sender.newest.getOrDefault(lane, 0L));
+        }
         send.accept(from, receipt.toBytes());
     }
 }
