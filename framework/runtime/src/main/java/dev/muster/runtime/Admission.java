@@ -67,7 +67,7 @@ final class Admission {
         waiting = false;
         Set<String> unreachable = new HashSet<>();
         down.forEach(failure -> unreachable.add(failure.host()));
-        Set<String> doubtful = fleet.silentHosts();
+        Set<String> doubtful = fleet.census.silentHosts();
         doubtful.addAll(unreachable);
         List<Failure> reasons = new ArrayList<>();
         // A silent host is tried only if the others do not suffice.
@@ -94,7 +94,7 @@ final class Admission {
         Planner planner = mapping.planner().around(avoided, wish.programSizes);
         Occupancy others = seat.others();
         List<Destination> unknown = new ArrayList<>(planner.beside(others).hostsToAsk());
-        unknown.removeIf(fleet::knowsMachineOf);
+        unknown.removeIf(fleet.census::knowsMachineOf);
         if (!unknown.isEmpty()) {
             mapping.cover(unknown, mapAround, retry);
             return true;
@@ -104,13 +104,13 @@ final class Admission {
             fleet.probe(mapping.planner().hosts(), seats::review);
             return false;
         }
-        boolean unchecked = wish.few == null && !plan.hosts().stream().allMatch(fleet::knowsMachineOf);
+        boolean unchecked = wish.few == null && !plan.hosts().stream().allMatch(fleet.census::knowsMachineOf);
         if (wish.few == null && !unchecked) {
             seat.take(plan);
         }
         // Binding can be checked only on hardware that is known.
         mapping.cover(plan.hosts(), mapAround, () -> {
-            if (!unchecked && plan.hosts().stream().allMatch(fleet::covers)) {
+            if (!unchecked && plan.hosts().stream().allMatch(fleet.census::covers)) {
                 wish.done.accept(plan);
             } else {
                 retry.run();
@@ -133,7 +133,7 @@ final class Admission {
     }
 
     private Plan plan(Planner planner, Occupancy others) {
-        Plan plan = planner.beside(others).plan(fleet::machineOf);
+        Plan plan = planner.beside(others).plan(fleet.census::machineOf);
         if (plan.bindsRanks()) {
             mapping.bind(plan, others);
         }

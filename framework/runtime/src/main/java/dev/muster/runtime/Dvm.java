@@ -64,7 +64,7 @@ public final class Dvm {
             venue.fleet.cover(
                     planner.hosts(),
                     () -> {
-                        planner.capacities(venue.fleet::machineOf).forEach(this::admit);
+                        planner.capacities(venue.fleet.census::machineOf).forEach(this::admit);
                         offer();
                         up.run();
                     },
@@ -145,12 +145,14 @@ public final class Dvm {
 
     public List<HostStatus> hosts() {
         Occupancy used = venue.seats.all();
-        Set<String> starting = Set.copyOf(venue.fleet.awaitedHosts());
+        Set<String> starting = Set.copyOf(venue.fleet.census.awaitedHosts());
         List<HostStatus> hosts = new ArrayList<>();
         members.forEach((name, member) -> {
             String state = draining.contains(name)
                     ? "draining"
-                    : venue.fleet.covers(member.destination) ? "up" : starting.contains(name) ? "starting" : "lost";
+                    : venue.fleet.census.covers(member.destination)
+                            ? "up"
+                            : starting.contains(name) ? "starting" : "lost";
             hosts.add(new HostStatus(name, member.host.slots(), used.slotsOn(name), state));
         });
         return hosts;

@@ -11,26 +11,21 @@ import dev.muster.errmgr.Failure;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
-import dev.muster.rmaps.Topology;
 import dev.muster.routed.Routed;
 import dev.muster.routed.shared.Directory;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The head's account of the daemons: it has them started, wires them up, and knows which are gone. A daemon that is
- * started again gets a new index.
+ * The head's command of the daemons: it has them started, wires them up, and decides which are lost.
  *
  * <p>A daemon lives no longer than the one that started it. So in a resilient run, which must outlive any daemon, the head
  * starts them all, and its own link to each says whether that one lives.
@@ -42,30 +37,7 @@ final class Fleet implements Links.Upstream {
 
     private static final Duration BETWEEN_PROBES = Duration.ofSeconds(10);
 
-    private static final class Member {
-        final Target target;
-        String rack = "";
-
-        @Nullable
-        DaemonReport report;
-        /** Lost, never started, or hanging on one that was lost. */
-        boolean gone;
-
-        boolean orphan;
-        /** Its host has given no sign of being up, since it fell silent or did not start a daemon. */
-        boolean silent;
-        /** Why it has been told to end. */
-        @Nullable
-        String dismissal;
-
-        boolean staysUp() {
-            return !gone && dismissal == null;
-        }
-
-        Member(Target target) {
-            this.target = target;
-        }
-    }
+    final Census census;
 
     private final Node node;
     private final Daemon head;
@@ -75,9 +47,6 @@ final class Fleet implements Links.Upstream {
     private final Consumer<String> say;
     private final Listener listener;
     private final boolean resilient;
-    private final List<Member> daemons = new ArrayList<>();
-    private final Map<String, Integer> indexOfHost = new HashMap<>();
-    private final Map<String, Topology> machines = new HashMap<>();
     private final List<Wave> waves = new ArrayList<>();
     private List<Target> newest = List.of();
     private Bytes secret = Bytes.EMPTY;
@@ -103,9 +72,7 @@ final class Fleet implements Links.Upstream {
         this.resilient = resilient;
         this.say = say;
         this.listener = listener;
-        daemons.add(new Member(new Target(Router.HEAD, node.hostName(), null)));
-        daemons.getFirst().report =
-                new DaemonReport(Router.HEAD, Router.HEAD, Bytes.EMPTY, node.facility(Topology.class));
+        census = new Census(node);
     }
 
     /** Starts a daemon on each of the hosts that has none, and calls back when all are up or some cannot be. */
@@ -113,17 +80,11 @@ final class Fleet implements Links.Upstream {
         List<Target> fresh = new ArrayList<>();
         Set<Integer> awaited = new HashSet<>();
         for (Destination host : hosts) {
-            if (!host.thisMachine()
-                    && (!indexOfHost.containsKey(host.name())
-                            || !daemons.get(daemonOf(host.name())).staysUp())) {
-                boolean silent = daemons.get(daemonOf(host.name())).silent;
-                indexOfHost.put(host.name(), size());
-                fresh.add(new Target(size(), host.name(), host.user()));
-                daemons.add(new Member(fresh.getLast()));
-                daemons.getLast().silent = silent;
+            int known = census.size();
+            Census.Member member = census.enrol(host);
+            if (census.size() > known) {
+                fresh.add(member.target);
             }
-            Member member = daemons.get(daemonOf(host.name()));
-            member.rack = host.rack();
             if (member.report == null) {
                 awaited.add(member.target.index());
             }
@@ -147,7 +108,7 @@ final class Fleet implements Links.Upstream {
 
     /** Now and then, tries to start daemons on those of the hosts that are silent, and calls back for each that answers. */
     void probe(List<Destination> hosts, Runnable answered) {
-        Set<String> silent = silentHosts();
+        Set<String> silent = census.silentHosts();
         long nowNs = node.loop().nowNs();
         if (silent.isEmpty() || (probedNs.isPresent() && nowNs - probedNs.getAsLong() < BETWEEN_PROBES.toNanos())) {
             return;
@@ -162,21 +123,9 @@ final class Fleet implements Links.Upstream {
 
     /** Ends the daemon of a host that is no longer wanted. */
     void retire(String host) {
-        if (indexOfHost.containsKey(host) && !isGone(daemonOf(host))) {
-            dismiss(daemonOf(host), "The host was taken out.");
+        if (census.daemonOf(host) != Router.HEAD) {
+            dismiss(census.daemonOf(host), "The host was taken out.");
         }
-    }
-
-    /** The daemons that are up. */
-    Ranges present() {
-        int[] indices = new int[size()];
-        int count = 0;
-        for (Member daemon : daemons) {
-            if (daemon.report != null && !daemon.gone) {
-                indices[count++] = daemon.target.index();
-            }
-        }
-        return Ranges.of(Arrays.copyOf(indices, count));
     }
 
     /** Makes one tree of the daemons that are up, unless they have it already. */
@@ -193,7 +142,7 @@ final class Fleet implements Links.Upstream {
             return;
         }
         List<Wiring.Entry> entries = new ArrayList<>();
-        for (Member daemon : daemons) {
+        for (Census.Member daemon : census.all()) {
             DaemonReport report = daemon.report;
             if (report == null || daemon.gone) {
                 entries.add(Wiring.Entry.ABSENT);
@@ -227,65 +176,10 @@ final class Fleet implements Links.Upstream {
         return resilient;
     }
 
-    int size() {
-        return daemons.size();
-    }
-
-    /** Any host that was not given a daemon of its own is this machine. */
-    int daemonOf(String host) {
-        return indexOfHost.getOrDefault(host, Router.HEAD);
-    }
-
-    String hostOf(int daemon) {
-        return daemons.get(daemon).target.host();
-    }
-
-    /** Whether the host has a daemon that is up. */
-    boolean covers(Destination host) {
-        Member daemon = daemons.get(daemonOf(host.name()));
-        return host.thisMachine()
-                || (indexOfHost.containsKey(host.name()) && daemon.report != null && daemon.staysUp());
-    }
-
-    boolean knowsMachineOf(Destination host) {
-        return host.thisMachine() || machines.containsKey(host.name());
-    }
-
-    Topology machineOf(String host) {
-        return machines.getOrDefault(host, node.facility(Topology.class));
-    }
-
-    boolean isGone(int daemon) {
-        return daemons.get(daemon).gone;
-    }
-
-    /** Whether it is gone only through another's loss, and so may still hear a command. */
-    boolean isOrphan(int daemon) {
-        return daemons.get(daemon).orphan;
-    }
-
-    /** The hosts that fell silent or did not start their daemon, and have had none since. */
-    Set<String> silentHosts() {
-        Set<String> hosts = new HashSet<>(indexOfHost.keySet());
-        hosts.removeIf(host -> !daemons.get(daemonOf(host)).silent);
-        return hosts;
-    }
-
-    /** The hosts whose daemons are not up yet. */
-    List<String> awaitedHosts() {
-        List<String> hosts = new ArrayList<>();
-        for (Member daemon : daemons) {
-            if (daemon.report == null && !daemon.gone) {
-                hosts.add(daemon.target.host());
-            }
-        }
-        return hosts;
-    }
-
     /** Picked after the oob, if the run needs one, since a routed component may decline because of it. */
     private Routed routed() {
         if (routed == null) {
-            head.selector().tryOut(Frameworks.ROUTED, component -> component.open(node, size()));
+            head.selector().tryOut(Frameworks.ROUTED, component -> component.open(node, census.size()));
             routed = head.pin(Frameworks.ROUTED, settings);
             head.useRouted(routed);
         }
@@ -340,18 +234,18 @@ final class Fleet implements Links.Upstream {
 
     @Override
     public boolean cutOffBy(int peer, String reason, boolean silent) {
-        daemons.get(peer).silent |= silent;
+        census.get(peer).silent |= silent;
         return false;
     }
 
     private void up(DaemonReport report) {
-        node.log(Plm.FRAMEWORK).debug("{} is up, started by {}", hostOf(report.index()), hostOf(report.launcher()));
-        daemons.get(report.index()).report = report;
-        daemons.get(report.index()).silent = false;
-        if (daemons.get(report.index()).dismissal != null) {
+        node.log(Plm.FRAMEWORK)
+                .debug("{} is up, started by {}", census.hostOf(report.index()), census.hostOf(report.launcher()));
+        census.up(report);
+        if (census.get(report.index()).dismissal != null) {
             router.sendToNeighbour(report.index(), Tags.DISMISS, Bytes.EMPTY);
         }
-        machines.put(hostOf(report.index()), report.machine());
+
         changed = true;
         List.copyOf(waves).forEach(wave -> wave.cameUp(report.index()));
     }
@@ -360,18 +254,22 @@ final class Fleet implements Links.Upstream {
         if (launcher != Router.HEAD) {
             // Nodes often may not log in to each other. The launcher had half of the time, and the head has the rest.
             node.log(Plm.FRAMEWORK)
-                    .info("{} could not start {}: {}", hostOf(launcher), hostOf(daemon), trouble.detail());
+                    .info(
+                            "{} could not start {}: {}",
+                            census.hostOf(launcher),
+                            census.hostOf(daemon),
+                            trouble.detail());
             List<Target> stranded = WaveTree.of(node, routed(), newest).subtree(daemon);
             links().start(stranded, briefing(stranded, false), Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
             return;
         }
-        daemons.get(daemon).gone = true;
-        daemons.get(daemon).silent = true;
+        census.get(daemon).gone = true;
+        census.get(daemon).silent = true;
         Failure failure = new Failure(
                 Failure.Kind.OTHER,
                 Refusal.EXIT_STATUS,
                 Ranges.NONE,
-                hostOf(daemon),
+                census.hostOf(daemon),
                 "cannot start a daemon\n" + trouble.remedyOr(links().starter().remedy()),
                 trouble.detail());
         List.copyOf(waves).forEach(wave -> wave.didNotStart(daemon, failure));
@@ -384,7 +282,7 @@ final class Fleet implements Links.Upstream {
 
     /** Tells a daemon to end. It counts as lost only when it has, or its lease has run out: its ranks must be gone. */
     void dismiss(int daemon, String why) {
-        Member member = daemons.get(daemon);
+        Census.Member member = census.get(daemon);
         if (!member.gone && member.dismissal == null) {
             member.dismissal = why;
             if (member.report != null) {
@@ -396,13 +294,13 @@ final class Fleet implements Links.Upstream {
     private void accused(int daemon, int witness, Trouble trouble) {
         if (!resilient || witness == Router.HEAD) {
             lost(daemon, witness, trouble);
-        } else if (!isGone(witness) && daemons.get(witness).dismissal == null) {
-            dismiss(daemon, "Seen from " + hostOf(witness) + ": " + trouble.detail());
+        } else if (!census.isGone(witness) && census.get(witness).dismissal == null) {
+            dismiss(daemon, "Seen from " + census.hostOf(witness) + ": " + trouble.detail());
         }
     }
 
     private void lost(int daemon, int witness, Trouble trouble) {
-        Member member = daemons.get(daemon);
+        Census.Member member = census.get(daemon);
         if (member.gone) {
             return;
         }
@@ -414,7 +312,7 @@ final class Fleet implements Links.Upstream {
                 wire();
             }
         } else {
-            markOrphans(daemon);
+            census.markOrphans(daemon, era > 0 ? router.routes() : Wiring.alone());
         }
         listener.lost(
                 daemon,
@@ -422,26 +320,10 @@ final class Fleet implements Links.Upstream {
                         Failure.Kind.DAEMON_LOST,
                         Refusal.EXIT_STATUS,
                         Ranges.NONE,
-                        hostOf(daemon),
+                        census.hostOf(daemon),
                         "the daemon was lost\n"
                                 + trouble.remedyOr("Check that the host is up, and what ended the daemon there."),
-                        (member.dismissal == null ? "" : member.dismissal + "\n") + "Seen from " + hostOf(witness)
-                                + ": " + trouble.detail()));
-    }
-
-    /** Daemons end with the one that started them or that they are routed through, which has a lower index. */
-    private void markOrphans(int lost) {
-        for (int below = lost + 1; below < size(); below++) {
-            Member member = daemons.get(below);
-            DaemonReport report = member.report;
-            if (!member.gone
-                    && ((report != null && isGone(report.launcher()))
-                            || (era > 0
-                                    && below < router.routes().size()
-                                    && isGone(router.routes().parent(below))))) {
-                member.gone = true;
-                member.orphan = true;
-            }
-        }
+                        (member.dismissal == null ? "" : member.dismissal + "\n") + "Seen from "
+                                + census.hostOf(witness) + ": " + trouble.detail()));
     }
 }

@@ -19,7 +19,6 @@ import dev.muster.runtime.placement.Plan;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -32,8 +31,6 @@ public final class JobRun {
     private static final int TIMED_OUT = 124;
     private static final int CTRL_C = 130;
     private static final int BROKEN_PIPE = 141;
-    private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
-    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
     /** The survivors' work is thrown away, so they get little time to end by themselves. */
     private static final Duration GRACE_BEFORE_RESTART = Duration.ofMillis(300);
 
@@ -57,6 +54,7 @@ public final class JobRun {
     private SavedState saved = SavedState.NONE;
     private final Mapping mapping;
     private final Launches launches;
+    private final JobWatch watch;
     private @Nullable Recovery recovery;
     private @Nullable Admission admission;
     private @Nullable Family family;
@@ -98,6 +96,7 @@ public final class JobRun {
         launches = new Launches(
                 venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
         mapping = new Mapping(context, fleet, offer, () -> state.mayLaunch(), this::cannotStart);
+        watch = new JobWatch(() -> state, () -> admission != null && admission.isWaiting(), launches, fleet.census);
         impatience = new Impatience(loop, () -> state, this::outputProgress, () -> {
             on(JobState.Event.OUTPUT_STUCK);
             outputClosed.run();
@@ -121,7 +120,7 @@ public final class JobRun {
         }
         mapping.begin(request.placement(), nameService);
         if (alone) {
-            loop.after(PROGRESS_AFTER, this::showProgress);
+            watch.showProgress(loop, terminal);
             mapping.start(_ -> true, plan -> {
                 if (plan.bindsRanks()) {
                     // Each daemon works this out again, but would find a fault only after others had started ranks.
@@ -132,7 +131,7 @@ public final class JobRun {
         } else {
             loop.post(() -> mapping.guarded(() -> admission()
                     .place(new Admission.Wish(
-                            mapping.planner().programSizes(fleet::machineOf), null, "", this::launch))));
+                            mapping.planner().programSizes(fleet.census::machineOf), null, "", this::launch))));
         }
     }
 
@@ -205,14 +204,15 @@ public final class JobRun {
     }
 
     public void status(Consumer<JobStatus> asker) {
-        String name = admission != null && admission.isWaiting() && state.mayLaunch()
-                ? "waiting"
-                : state.name().toLowerCase(Locale.ROOT);
-        if (state.hasRanks() && !launches.isEmpty()) {
-            launches.survey(surveys -> asker.accept(new JobStatus(name, "", Survey.ranksOf(surveys))));
-        } else {
-            asker.accept(new JobStatus(name, state.mayLaunch() ? awaited() : "its output to be read", List.of()));
-        }
+        watch.status(asker);
+    }
+
+    private void timedOut() {
+        watch.standing(standing -> {
+            if (!impatience.isRoused()) {
+                interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
+            }
+        });
     }
 
     void lost(int daemon, Failure failure) {
@@ -379,41 +379,6 @@ public final class JobRun {
     private long outputProgress() {
         JobOutput output = launches.output();
         return output == null ? 0 : output.progress();
-    }
-
-    private String awaited() {
-        if (admission != null && admission.isWaiting()) {
-            return "free slots";
-        }
-        List<String> hosts = fleet.awaitedHosts();
-        return hosts.isEmpty() ? "its ranks to be started" : "the daemons of " + HostNames.sorted(hosts);
-    }
-
-    private void timedOut() {
-        Consumer<String> end = standing -> {
-            if (!impatience.isRoused()) {
-                interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
-            }
-        };
-        if (state == JobState.RUNNING && !launches.isEmpty()) {
-            launches.survey(surveys ->
-                    end.accept((surveys.getFirst().isWaiting() ? " in a fence" : "") + Survey.describe(surveys)));
-        } else {
-            end.accept(state.mayLaunch() ? " while waiting for " + awaited() : "");
-        }
-    }
-
-    private void showProgress() {
-        if (state == JobState.PREPARING) {
-            List<String> awaited = fleet.awaitedHosts();
-            int total = fleet.size() - 1;
-            String names = HostNames.sorted(awaited);
-            if (!awaited.isEmpty()) {
-                terminal.showProgress("daemons up: " + (total - awaited.size()) + " of " + total + "; waiting for "
-                        + (names.length() > 36 ? names.substring(0, 33) + "..." : names));
-            }
-            loop.after(PROGRESS_EVERY, this::showProgress);
-        }
     }
 
     private final class Events implements Launch.Listener, JobControl, Family.Founder {

@@ -94,7 +94,7 @@ final class Launch implements FanOut.Roster {
         channel.listen(Tags.WARNING, (daemon, message) -> {
             String warning = message.text();
             if (warnings.add(warning)) {
-                terminal.say(fleet.hostOf(daemon) + ": " + warning);
+                terminal.say(fleet.census.hostOf(daemon) + ": " + warning);
             }
         });
         channel.listen(Tags.RANKS_STARTED, (daemon, message) -> {
@@ -176,7 +176,7 @@ final class Launch implements FanOut.Roster {
             // Their part in a fence may have gone down with the daemon.
             Ranges exited = Ranges.of(spec.namespace().map().ranksOn(node)).without(victims);
             if (!exited.isEmpty()) {
-                tellLost(exited, fleet.hostOf(daemon) + ": the daemon was lost");
+                tellLost(exited, fleet.census.hostOf(daemon) + ": the daemon was lost");
             }
             stopped(victims);
         }
@@ -228,12 +228,12 @@ final class Launch implements FanOut.Roster {
 
     @Override
     public boolean isGone(int daemon) {
-        return fleet.isGone(daemon);
+        return fleet.census.isGone(daemon);
     }
 
     @Override
     public boolean isOrphan(int daemon) {
-        return fleet.isOrphan(daemon);
+        return fleet.census.isOrphan(daemon);
     }
 
     /** Every daemon in the fence says so, which leads to one survey. */

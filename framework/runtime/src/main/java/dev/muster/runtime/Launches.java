@@ -70,7 +70,7 @@ final class Launches {
         List<String> hosts = new ArrayList<>();
         int[] daemons = new int[placed.hosts().size()];
         for (Destination host : placed.hosts()) {
-            daemons[hosts.size()] = fleet.daemonOf(host.name());
+            daemons[hosts.size()] = fleet.census.daemonOf(host.name());
             hosts.add(host.name());
         }
         String name = "muster-" + request.conditions().job() + "-"
@@ -139,7 +139,7 @@ final class Launches {
     /** Where the tree does not heal, daemons without ranks relay collectives. */
     private Ranges audience(Plan placed, int[] daemonOfNode, Ranges ranks) {
         if (!fleet.isResilient()) {
-            return fleet.present();
+            return fleet.census.present();
         }
         Set<Integer> daemons = new HashSet<>(Set.of(Router.HEAD));
         for (int rank : ranks.toArray()) {

@@ -63,7 +63,7 @@ final class Mapping {
     /** For a job that is alone: calls back once the hosts of the plans that {@code needsDaemons} picks all have one. */
     void start(Predicate<Plan> needsDaemons, Consumer<Plan> done) {
         guarded(() -> cover(planner().hostsToAsk(), failed, () -> {
-            Plan plan = planner().plan(fleet::machineOf);
+            Plan plan = planner().plan(fleet.census::machineOf);
             cover(needsDaemons.test(plan) ? plan.hosts() : List.of(), failed, () -> done.accept(plan));
         }));
     }
@@ -131,12 +131,12 @@ final class Mapping {
         for (int node = 0; node < plan.hosts().size(); node++) {
             Destination host = plan.hosts().get(node);
             try {
-                if (fleet.knowsMachineOf(host)) {
+                if (fleet.census.knowsMachineOf(host)) {
                     cpus.put(
                             node,
                             Binder.bind(
                                     plan.binding(),
-                                    fleet.machineOf(host.name()),
+                                    fleet.census.machineOf(host.name()),
                                     plan.map().ranksOn(node),
                                     plan.pinned(),
                                     others.cpusOn(host.name())));

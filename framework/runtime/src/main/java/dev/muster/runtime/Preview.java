@@ -52,7 +52,10 @@ public final class Preview {
             mapping.bind(plan, Occupancy.NONE)
                     .forEach((node, cpus) -> bound.put(
                             node,
-                            new Bound(fleet.machineOf(plan.hosts().get(node).name()), cpus)));
+                            new Bound(
+                                    fleet.census.machineOf(
+                                            plan.hosts().get(node).name()),
+                                    cpus)));
             finish(() -> new Result(plan, bound));
         });
     }

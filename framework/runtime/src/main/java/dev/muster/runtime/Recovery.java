@@ -82,8 +82,8 @@ final class Recovery {
         busy = true;
         Wish wish = wishes.remove();
         saved.restore(wish.ranks, (origin, order) -> {
-            Relocation relocation =
-                    new Relocation(launches.plan(), wish.ranks, wish.elsewhere, fleet::covers, fleet::machineOf);
+            Relocation relocation = new Relocation(
+                    launches.plan(), wish.ranks, wish.elsewhere, fleet.census::covers, fleet.census::machineOf);
             admission.place(new Admission.Wish(
                     launches.plan().programSizes(),
                     planner -> relocation.choose(planner, launches.running().union(failures.undecided())),

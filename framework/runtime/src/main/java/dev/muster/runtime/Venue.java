@@ -34,7 +34,7 @@ final class Venue {
         this.head = head;
         this.lasting = lasting;
         fleet = new Fleet(head, settings, installation, resilient, say, this::lost);
-        seats = new Seats(head.node().loop(), fleet::machineOf);
+        seats = new Seats(head.node().loop(), fleet.census::machineOf);
     }
 
     void whenLost(Fleet.Listener listener) {
