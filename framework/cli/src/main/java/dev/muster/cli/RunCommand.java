@@ -36,6 +36,7 @@ final class RunCommand {
 
         line.requirePrograms();
         Configuration configuration = Configuration.load(session, line.lines());
+        Head.prepare(configuration.catalog(), configuration.settings(), session.environment());
         JobRequest request = configuration.request(line, session.environment());
         if (!Syntax.has(line.lines(), "snapshot-dir", "checkpoint-every")) {
             return head(session, configuration, request, null);

@@ -1,5 +1,6 @@
 package dev.muster.mca;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import java.util.ArrayList;
@@ -44,7 +45,11 @@ public record ComponentInfo(
 
     /** Returns why it cannot apply on the node, if that is known without loading it. */
     public Optional<String> ruledOut(Node node) {
-        return variable.isEmpty() || node.environment().text(variable).isPresent()
+        return variable.isEmpty() ? Optional.empty() : ruledOut(node.environment());
+    }
+
+    public Optional<String> ruledOut(Environment environment) {
+        return variable.isEmpty() || environment.text(variable).isPresent()
                 ? Optional.empty()
                 : Optional.of(variable + " is not set");
     }

@@ -1,6 +1,7 @@
 package dev.muster.mca;
 
 import dev.muster.core.Component;
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
@@ -38,13 +39,23 @@ public final class Selector {
 
     /** Gets ready the first choice of some frameworks, and every choice of others. */
     public void prepare(List<Framework<?>> firstOf, List<Framework<?>> allOf) {
+        prepare(catalog, settings, node.environment(), firstOf, allOf);
+    }
+
+    /** The same before there is a node. */
+    public static void prepare(
+            Catalog catalog,
+            Settings settings,
+            Environment environment,
+            List<Framework<?>> firstOf,
+            List<Framework<?>> allOf) {
         List<ComponentInfo> wanted = new ArrayList<>();
         for (Framework<?> framework : firstOf) {
-            List<ComponentInfo> candidates = possible(framework);
+            List<ComponentInfo> candidates = possible(catalog, settings, environment, framework);
             wanted.addAll(candidates.subList(0, Math.min(1, candidates.size())));
         }
         for (Framework<?> framework : allOf) {
-            wanted.addAll(possible(framework));
+            wanted.addAll(possible(catalog, settings, environment, framework));
         }
         catalog.prepare(wanted);
     }
@@ -296,12 +307,15 @@ public final class Selector {
     }
 
     private List<ComponentInfo> possible(Framework<?> framework) {
-        List<ComponentInfo> possible = new ArrayList<>();
-        for (ComponentInfo candidate : candidates(framework)) {
-            if (candidate.ruledOut(node).isEmpty()) {
-                possible.add(candidate);
-            }
-        }
+        return possible(catalog, settings, node.environment(), framework);
+    }
+
+    private static List<ComponentInfo> possible(
+            Catalog catalog, Settings settings, Environment environment, Framework<?> framework) {
+        String name = framework.name();
+        List<ComponentInfo> possible = new ArrayList<>(
+                Selection.parse(name, settings.get(framework.selection())).among(name, catalog, settings.source(name)));
+        possible.removeIf(candidate -> candidate.ruledOut(environment).isPresent());
         return possible;
     }
 

@@ -1,6 +1,8 @@
 package dev.muster.runtime;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.mca.Catalog;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import java.util.List;
@@ -25,13 +27,20 @@ public final class Head {
             IntConsumer finished) {
         JobContext context = new JobContext(node, selector, settings);
         context.chooseFor(request);
-        selector.prepare(
-                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR),
-                List.of(Frameworks.PMI, Frameworks.IOF));
         Daemon daemon = new Daemon(node, selector);
         daemon.serve().pin(settings);
         Venue venue = new Venue(daemon, settings, installation, context.survivesFailures(), false, terminal::say);
         job = new JobRun(venue, context, request, null, null, terminal, finished);
+    }
+
+    /** Gets ready the components that most jobs need. It makes no native call, so it can run while those are linked. */
+    public static void prepare(Catalog catalog, Settings settings, Environment environment) {
+        Selector.prepare(
+                catalog,
+                settings,
+                environment,
+                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR, Frameworks.IOF),
+                List.of(Frameworks.PMI));
     }
 
     public JobRun job() {
