@@ -1,5 +1,6 @@
 package dev.muster.cli;
 
+import dev.muster.cli.preload.DiskCargo;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Parameter;
@@ -14,6 +15,7 @@ import dev.muster.posix.Terminals;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.ProgramSpec;
+import dev.muster.runtime.preload.Cargo;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that say what ranks run with, and what becomes of their streams. */
 final class JobOptions {
-    static final Set<String> BYTE_VALUED = Set.of("x", "genv", "env", "wdir", "wd", "output-filename");
+    static final Set<String> BYTE_VALUED = Set.of("x", "genv", "env", "wdir", "wd", "output-filename", "preload-files");
 
     private static final int JOB_ID_BYTES = 4;
     private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
@@ -52,6 +54,9 @@ final class JobOptions {
                 Syntax.option("env", "NAME VALUE", "Give this program's ranks a variable."),
                 Syntax.option("wdir", "FOLDER", "Where this program starts. Default: the current folder."),
                 Syntax.option("wd", "FOLDER", null),
+                Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
+                Syntax.option(
+                        "preload-files", "A,B", "Send files or folders to each node, and start the ranks among them."),
                 Syntax.option("stdin", "RANK|all|none", "Who reads standard input. Default: rank 0."),
                 Syntax.option("tag-output", "", "Start each line with [RANK] (also -l)."),
                 Syntax.option("l", "", null),
@@ -104,7 +109,21 @@ final class JobOptions {
                 Syntax.single(lines, "output-filename").map(Bytes::latin1),
                 value(TIMEOUT, lines),
                 Syntax.has(lines, "report-bindings"),
-                Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty());
+                Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
+                Syntax.has(lines, "preload-binary", "preload-files")
+                        ? cargo(lines, programs, environment, base)
+                        : null);
+    }
+
+    private static Cargo cargo(
+            List<CommandLine> lines, List<ProgramSpec> programs, Environment environment, @Nullable Bytes base) {
+        return new DiskCargo(
+                Syntax.uses(lines, "preload-files").stream()
+                        .map(Option::getValue)
+                        .toList(),
+                Syntax.has(lines, "preload-binary") ? programs : List.of(),
+                environment,
+                base != null ? base : ThisProcess.directory());
     }
 
     static Conditions conditions(List<CommandLine> lines) {

@@ -1,5 +1,6 @@
 package dev.muster.cli;
 
+import dev.muster.cli.preload.DiskUnloader;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
@@ -11,6 +12,7 @@ import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.preload.Unloader;
 import dev.muster.runtime.snapshots.RankWatch;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,9 @@ final class RealNode implements Node {
             // Made when first asked for, so that a run without snapshots loads none of it.
             facilities.add(new RealRankWatch(loop));
             return facility(type);
+        }
+        if (type == Unloader.class) {
+            return type.cast(new DiskUnloader());
         }
         throw new IllegalArgumentException("a real node has no " + type.getName());
     }

@@ -9,11 +9,14 @@ import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.preload.Cargo;
+import dev.muster.runtime.preload.Unloader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as the user asks for it.
@@ -21,6 +24,7 @@ import java.util.OptionalInt;
  * @param inputRank the rank that reads standard input, or {@link #ALL_RANKS} or {@link #NO_RANK}
  * @param inputInheritable whether a rank on the head may have the head's own standard input
  * @param timeout zero for none
+ * @param cargo the files to preload, if any
  */
 public record JobRequest(
         PlacementRequest placement,
@@ -34,7 +38,8 @@ public record JobRequest(
         Optional<Bytes> filePrefix,
         Duration timeout,
         boolean reportBindings,
-        OptionalInt maxRestarts) {
+        OptionalInt maxRestarts,
+        @Nullable Cargo cargo) {
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
 
@@ -48,7 +53,9 @@ public record JobRequest(
             }
             parts.add(new PlacementRequest.Part(
                     OptionalInt.of(program.ranks()), program.hosts().orElse(null), null));
+            // MPI names the caller's folder, and the new job gets its own copy of a preloaded one.
             Bytes folder = program.directory()
+                    .filter(given -> cargo == null || !given.toLatin1().endsWith("/" + Unloader.FOLDER_NAME))
                     .map(given -> given.at(0) == '/'
                             ? given
                             : parent.directory().concat(Bytes.utf8("/")).concat(given))
@@ -85,6 +92,7 @@ public record JobRequest(
                 filePrefix,
                 Duration.ZERO,
                 reportBindings,
-                OptionalInt.empty());
+                OptionalInt.empty(),
+                cargo == null ? null : cargo.asFiles());
     }
 }

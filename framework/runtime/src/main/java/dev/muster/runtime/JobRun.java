@@ -16,6 +16,7 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.preload.Cargo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -118,6 +119,18 @@ public final class JobRun {
         if (request.timeout().isPositive()) {
             deadline = loop.after(request.timeout(), this::timedOut);
         }
+        Cargo cargo = request.cargo();
+        if (cargo == null) {
+            place(nameService);
+        } else {
+            cargo.check(
+                    context.node(),
+                    () -> mapping.guarded(() -> place(nameService)),
+                    fault -> cannotStart(List.of(fault)));
+        }
+    }
+
+    private void place(NameService nameService) {
         mapping.begin(request.placement(), nameService);
         if (alone) {
             watch.showProgress(loop, terminal);

@@ -42,7 +42,9 @@ record JobSpec(
         Binding binding,
         Map<Integer, CpuSlots> pinned,
         boolean reportBindings,
-        boolean rankEvents) {
+        boolean rankEvents,
+        boolean preloads,
+        boolean preloadsPrograms) {
 
     private static final int OUTPUT_IN_FLIGHT = 16 << 20;
     private static final int MIN_WINDOW = 16 << 10;
@@ -84,7 +86,9 @@ record JobSpec(
                 plan.binding(),
                 plan.pinned(),
                 request.reportBindings(),
-                rankEvents);
+                rankEvents,
+                request.cargo() != null,
+                request.cargo() != null && request.cargo().holdsPrograms());
     }
 
     static JobSpec read(WireReader in) {
@@ -102,6 +106,8 @@ record JobSpec(
                 in.integer(),
                 Binding.read(in),
                 readPinned(in),
+                in.flag(),
+                in.flag(),
                 in.flag(),
                 in.flag());
     }
@@ -127,7 +133,11 @@ record JobSpec(
         out.list(
                 pinned.entrySet(),
                 (w, pin) -> w.number(pin.getKey()).text(pin.getValue().toString()));
-        return out.flag(reportBindings).flag(rankEvents).toBytes();
+        return out.flag(reportBindings)
+                .flag(rankEvents)
+                .flag(preloads)
+                .flag(preloadsPrograms)
+                .toBytes();
     }
 
     int daemonOf(int rank) {

@@ -11,6 +11,7 @@ import dev.muster.iof.Sink;
 import dev.muster.odls.RankSignal;
 import dev.muster.oob.Lane;
 import dev.muster.routed.shared.Router;
+import dev.muster.runtime.preload.CargoSender;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The head's side of one launch: it hears the daemons, and tells them what to do. */
 final class Launch implements FanOut.Roster {
@@ -57,6 +59,7 @@ final class Launch implements FanOut.Roster {
     private final BitSet running = new BitSet();
     private final BitSet failed = new BitSet();
     private final List<Loop.Timer> deadlines = new ArrayList<>();
+    private @Nullable CargoSender cargo;
     private String lastWait = "";
     private boolean waitLookedInto;
     private boolean ending;
@@ -113,6 +116,10 @@ final class Launch implements FanOut.Roster {
         router.multicast(daemons(), Tags.LAUNCH, Lane.CONTROL, spec.encode());
     }
 
+    void preload(CargoSender sender) {
+        cargo = sender;
+    }
+
     JobSpec spec() {
         return spec;
     }
@@ -138,6 +145,9 @@ final class Launch implements FanOut.Roster {
     private void end(Duration patience, Duration grace, boolean forRestart) {
         ending = true;
         input.stop();
+        if (cargo != null) {
+            cargo.stop();
+        }
         fanOut.send(
                 Tags.END,
                 new WireWriter()
@@ -165,6 +175,9 @@ final class Launch implements FanOut.Roster {
             return Ranges.NONE;
         }
         input.lost(daemon);
+        if (cargo != null) {
+            cargo.lost(daemon);
+        }
         int[] ranks = Arrays.stream(spec.namespace().map().ranksOn(node))
                 .filter(running::get)
                 .toArray();

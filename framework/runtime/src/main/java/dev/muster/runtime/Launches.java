@@ -11,6 +11,7 @@ import dev.muster.odls.RankSignal;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.preload.CargoSender;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,6 +117,12 @@ final class Launches {
         state.follow(channel, namespace, scope, spec::daemonOf);
         live.add(new Launch(node, head.router(), channel, fleet, spec, terminal, listener));
         venue.launched(live.getLast());
+        if (request.cargo() != null) {
+            Ranges targets = daemonsOf(placed, daemons, ranks);
+            Channel toTargets = new Channel(head.router(), scope.id(), targets, standing.containment);
+            live.getLast()
+                    .preload(new CargoSender(toTargets, targets, request.cargo().open(node, listener::failed)));
+        }
     }
 
     private Sharing sharing(List<String> hosts) {
@@ -141,7 +148,11 @@ final class Launches {
         if (!fleet.isResilient()) {
             return fleet.census.present();
         }
-        Set<Integer> daemons = new HashSet<>(Set.of(Router.HEAD));
+        return daemonsOf(placed, daemonOfNode, ranks).union(Ranges.of(Router.HEAD));
+    }
+
+    private static Ranges daemonsOf(Plan placed, int[] daemonOfNode, Ranges ranks) {
+        Set<Integer> daemons = new HashSet<>();
         for (int rank : ranks.toArray()) {
             daemons.add(daemonOfNode[placed.map().nodeOf(rank)]);
         }

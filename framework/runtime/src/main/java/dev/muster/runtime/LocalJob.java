@@ -23,6 +23,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Drawing;
+import dev.muster.runtime.preload.CargoReceiver;
 import dev.muster.runtime.snapshots.LocalSaves;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,12 +48,14 @@ final class LocalJob implements LocalRanks.Listener {
     private final ExitTally exits;
     private @Nullable LocalRanks processes;
     private @Nullable LocalSaves saves;
+    private @Nullable CargoReceiver cargo;
     private @Nullable UsageWatch usageWatch;
     private Ranges lost;
     private String whyLost = "this rank was restarted alone";
     private Runnable whenGone = () -> {};
     private boolean gone;
     private int ranksStarted;
+    private int preparations;
 
     LocalJob(Daemon daemon, Algorithms algorithms, JobSpec spec) {
         this.daemon = daemon;
@@ -106,6 +109,10 @@ final class LocalJob implements LocalRanks.Listener {
         boolean saving = !spec.scope().saved().isEmpty();
         if (!ranks.isEmpty()) {
             node.loop().post(saving ? this::prepareSaves : this::launch);
+            if (spec.preloads()) {
+                cargo = new CargoReceiver(node, channel, spec.preloadsPrograms(), this::refuse);
+                cargo.start(this::warn, this::launch);
+            }
         } else if (saving) {
             LocalSaves.ignore(channel);
         }
@@ -139,7 +146,8 @@ final class LocalJob implements LocalRanks.Listener {
     }
 
     private void launch() {
-        if (gone) {
+        // Saves are prepared and files preloaded side by side, and each calls this.
+        if (gone || (cargo != null && ++preparations < 2)) {
             return;
         }
         try {
@@ -167,6 +175,9 @@ final class LocalJob implements LocalRanks.Listener {
                         program.directoryRequired(),
                         spec.inputOf(rank),
                         cpus.get(localRank)));
+            }
+            if (cargo != null) {
+                specs.replaceAll(cargo::settle);
             }
             processes = selector.retry(
                     () -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this),
@@ -356,15 +367,21 @@ final class LocalJob implements LocalRanks.Listener {
         if (usageWatch != null) {
             usageWatch.close();
         }
-        // After the exits that are still to be judged.
-        node.loop().post(() -> {
-            if (saves != null) {
-                saves.lastLook();
-            }
-            pmi.close();
-            channel.tellHead(Tags.RANKS_GONE, new WireWriter());
-            output.finish();
-            whenGone.run();
-        });
+        // Either way after the exits that are still to be judged.
+        if (cargo == null) {
+            node.loop().post(this::finish);
+        } else {
+            cargo.remove(this::finish);
+        }
+    }
+
+    private void finish() {
+        if (saves != null) {
+            saves.lastLook();
+        }
+        pmi.close();
+        channel.tellHead(Tags.RANKS_GONE, new WireWriter());
+        output.finish();
+        whenGone.run();
     }
 }

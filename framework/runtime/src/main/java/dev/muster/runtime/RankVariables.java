@@ -47,6 +47,7 @@ final class RankVariables {
                 || name.equals("MUSTER_JAVA_SOCKET")
                 || name.equals("MUSTER_ESS_RANK")
                 || name.equals("MUSTER_SAVE_DIR")
+                || name.equals("MUSTER_PRELOAD_DIR")
                 || name.equals("MUSTER_RESTORE_DIR")
                 || name.equals("MUSTER_SNAPSHOT")
                 || name.equals("MUSTER_CHECKPOINT_SIGNAL")

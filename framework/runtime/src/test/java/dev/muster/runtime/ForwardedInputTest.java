@@ -136,6 +136,8 @@ class ForwardedInputTest {
                 Binding.DEFAULT,
                 Map.of(),
                 false,
+                false,
+                false,
                 false);
     }
 

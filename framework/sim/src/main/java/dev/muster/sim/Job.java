@@ -66,6 +66,7 @@ record Job(
                 Optional.empty(),
                 Duration.ZERO,
                 false,
-                restarts ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty());
+                restarts ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),
+                null);
     }
 }

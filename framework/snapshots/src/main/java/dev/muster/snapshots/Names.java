@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.function.IntPredicate;
 
 /** File names as bytes, whatever the locale, and bytes as text that survives JSON. */
-final class Names {
+public final class Names {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private Names() {}
@@ -47,13 +47,17 @@ final class Names {
         return Bytes.wrap(bytes.toByteArray());
     }
 
-    /** A URI is the one way in which the JDK takes and gives a path's own bytes. */
     static Path resolve(Path root, SavedFile file) {
-        Path rooted = Path.of(URI.create("file:///" + escape(file.path(), c -> c == '/')));
-        return root.resolve(rooted.subpath(0, rooted.getNameCount()));
+        return resolve(root, file.path());
     }
 
-    static Bytes lastName(Path path) {
+    /** Takes a name that is not empty as relative. A URI is the one way in which the JDK takes a path's own bytes. */
+    public static Path resolve(Path root, Bytes name) {
+        Path rooted = Path.of(URI.create("file:///" + escape(name, c -> c == '/')));
+        return rooted.getNameCount() == 0 ? root : root.resolve(rooted.subpath(0, rooted.getNameCount()));
+    }
+
+    public static Bytes lastName(Path path) {
         String raw = path.toUri().getRawPath();
         int end = raw.endsWith("/") ? raw.length() - 1 : raw.length();
         return unescape(raw.substring(raw.lastIndexOf('/', end - 1) + 1, end));

@@ -1,0 +1,31 @@
+package dev.muster.runtime.preload;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import java.util.function.Consumer;
+
+/** The files that a job takes to its nodes, as the head reads them. Every answer comes on the loop. */
+public interface Cargo {
+    /** Whether the job's programs are among them. */
+    boolean holdsPrograms();
+
+    /** The same files, for a job with other programs. */
+    Cargo asFiles();
+
+    /** Makes sure that all of it can be read. */
+    void check(Node node, Runnable good, Consumer<Failure> bad);
+
+    /** Starts to read the files as they are now. */
+    Reader open(Node node, Consumer<Refusal> failed);
+
+    /** Cuts the files into chunks for {@link Unloader}. */
+    interface Reader {
+        /** Calls are answered in order. An empty chunk follows the last one. */
+        void next(Consumer<Bytes> chunk);
+
+        /** No answer comes after this. */
+        void close();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.muster.runtime.preload;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import java.util.function.Consumer;
+
+/** The facility of a node that turns the chunks of a {@link Cargo} back into files. Every answer comes on the loop. */
+public interface Unloader {
+    /** The last part of the path of every {@link Folder}. */
+    String FOLDER_NAME = "muster-preloaded";
+
+    /** Makes a private folder, or refuses. */
+    Folder open(Node node, Consumer<String> warn, Consumer<Refusal> failed);
+
+    /** Where the files of one launch land. */
+    interface Folder {
+        Bytes path();
+
+        /** Calls are answered in order. */
+        void write(Bytes chunk, Runnable written);
+
+        /** No other answer comes after this call. */
+        void remove(Runnable removed);
+    }
+}
