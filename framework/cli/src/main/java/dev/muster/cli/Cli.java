@@ -21,6 +21,7 @@ public final class Cli {
               map         Show where run would put each rank
               info        Show the components and their parameters
               doctor      Try each step of a launch on each host
+              dvm         Keep daemons up for many jobs
               ps          Show your running jobs
               kill        End a job
               checkpoint  Have a job save a snapshot
@@ -32,8 +33,8 @@ public final class Cli {
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
             """;
 
-    private static final List<String> COMMANDS =
-            List.of("run", "map", "info", "doctor", "ps", "kill", "checkpoint", "snapshots", "restart", "sim", "dist");
+    private static final List<String> COMMANDS = List.of(
+            "run", "map", "info", "doctor", "dvm", "ps", "kill", "checkpoint", "snapshots", "restart", "sim", "dist");
 
     /** Ends a command that was only asked a question. */
     static final class Answered extends RuntimeException {
@@ -83,6 +84,8 @@ public final class Cli {
             case "map" -> MapCommand.run(session.prepared(), rest);
             case "info" -> InfoCommand.run(session.prepared(), rest);
             case "doctor" -> DoctorCommand.run(session.prepared(), rest);
+            case "dvm" -> DvmCommand.run(session, rest);
+            case DvmStarter.HEAD_COMMAND -> DvmHead.run(session.prepared(), rest);
             case "ps" -> PsCommand.run(session, rest);
             case "kill" -> KillCommand.run(session, rest);
             case "checkpoint" -> CheckpointCommand.run(session, rest);
@@ -122,7 +125,7 @@ public final class Cli {
         }
     }
 
-    private static String explain(Session session, Throwable problem) {
+    static String explain(Session session, Throwable problem) {
         Throwable cause = problem;
         while (!(cause instanceof Refusal) && cause.getCause() != null) {
             cause = cause.getCause();

@@ -3,6 +3,7 @@ package dev.muster.cli;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Loop;
+import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.FdConduit;
@@ -12,6 +13,8 @@ import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.JobRun;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,16 +36,19 @@ final class ControlSocket {
     private final JobRequest request;
     private final @Nullable Saving saving;
     private final long startNs;
-    private final int listener;
+    private final int pid;
+    private final List<Conduit> killers = new ArrayList<>();
+    private int listener = -1;
     private int silentClients;
 
-    ControlSocket(EpollLoop loop, JobRun head, JobRequest request, @Nullable Saving saving) {
+    /** {@code pid} is that of {@code muster run}: the head, or a DVM's client. */
+    ControlSocket(EpollLoop loop, JobRun head, JobRequest request, @Nullable Saving saving, int pid) {
+        this.pid = pid;
         this.saving = saving;
         this.loop = loop;
         this.head = head;
         this.request = request;
         this.startNs = loop.nowNs();
-        listener = Sockets.listenOnName(namePrefix() + request.conditions().job() + "/" + ThisProcess.id());
     }
 
     /** What the names of this user's sockets start with. The job and the head's process id follow. */
@@ -51,7 +57,19 @@ final class ControlSocket {
     }
 
     void serve() {
+        listener = DescriptorLimit.moveAside(
+                Sockets.listenOnName(namePrefix() + request.conditions().job() + "/" + pid));
         loop.watch(listener, EpollLoop.READABLE, this::accept);
+    }
+
+    /** For a head that outlives the job. */
+    void close() {
+        if (listener >= 0) {
+            loop.unwatch(listener);
+            Descriptors.close(listener);
+            listener = -1;
+        }
+        killers.forEach(Conduit::close);
     }
 
     private void accept() {
@@ -78,20 +96,23 @@ final class ControlSocket {
     private void answer(Conduit client, @Nullable Bytes asked) {
         silentClients--;
         client.onReadable(null);
-        if (asked != null && asked.at(0) == STATUS) {
+        if (listener < 0) {
+            client.close();
+        } else if (asked != null && asked.at(0) == STATUS) {
             head.status(status -> {
-                client.write(StatusJson.of(request, Duration.ofNanos(loop.nowNs() - startNs), status));
+                client.write(StatusJson.of(request, pid, Duration.ofNanos(loop.nowNs() - startNs), status));
                 client.whenWritten(client::close);
             });
         } else if (asked != null && asked.at(0) == KILL) {
-            // The connection ends with this process, which is how the client knows.
+            // The connection ends with the job, which is how the client knows.
+            killers.add(client);
             head.interrupt(128 + Signals.TERM, "the job was ended by 'muster kill'");
         } else if (asked != null && (asked.at(0) == CHECKPOINT || asked.at(0) == CHECKPOINT_AND_STOP)) {
             if (saving == null) {
                 Saving.refuse(
                         client,
                         "job " + request.conditions().job() + " takes no snapshots",
-                        "Start it with --snapshot-dir DIR.");
+                        "Start it with --snapshot-dir DIR" + (pid == ThisProcess.id() ? "." : ", and without --dvm."));
             } else {
                 saving.checkpoint(client, head, asked.at(0) == CHECKPOINT_AND_STOP);
             }

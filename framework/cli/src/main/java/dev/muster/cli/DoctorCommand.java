@@ -53,10 +53,15 @@ final class DoctorCommand {
                 PlacementOptions.request(lines),
                 new ThisMachine(node)));
         Map<String, List<Finding>> findings = new LinkedHashMap<>();
-        new Doctor(node, selector, JobOptions.conditions(lines), ThisProcess.directory(), found -> {
-                    findings.putAll(found);
-                    node.loop().stop();
-                })
+        new Doctor(
+                        node,
+                        selector,
+                        JobOptions.conditions(lines, new Caller.Self(null)),
+                        ThisProcess.directory(),
+                        found -> {
+                            findings.putAll(found);
+                            node.loop().stop();
+                        })
                 .examine(planner.hosts(), configuration.settings(), DaemonCommand.installation(session));
         node.loop().run();
         Cli.print(report(findings));

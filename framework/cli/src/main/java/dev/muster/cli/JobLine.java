@@ -23,6 +23,10 @@ record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> command
     }
 
     static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
+        return parse(command, ownOptions, arguments, new Caller.Self(null));
+    }
+
+    static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments, Caller caller) {
         JobLine job = empty(command, ownOptions);
         List<Bytes> rest = arguments;
         while (true) {
@@ -32,13 +36,13 @@ record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> command
             job.lines.add(parsed.line());
             job.commands.add(end < 0 ? rest : rest.subList(0, end));
             if (end < 0) {
-                return job.withAppFile();
+                return job.withAppFile(caller);
             }
             rest = rest.subList(end + 1, rest.size());
         }
     }
 
-    private JobLine withAppFile() {
+    private JobLine withAppFile(Caller caller) {
         Optional<String> file = Syntax.single(lines, AppFile.OPTION.getKey());
         if (file.isEmpty()) {
             return this;
@@ -46,7 +50,7 @@ record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> command
         if (commands.size() > 1 || !commands.getFirst().isEmpty()) {
             throw new Refusal("--app is given beside a program", "Name every program in the file, or drop --app.");
         }
-        return AppFile.read(syntax, file.get(), lines.getFirst());
+        return AppFile.read(syntax, caller.fileToRead("app file", file.get()), lines.getFirst());
     }
 
     void requirePrograms() {

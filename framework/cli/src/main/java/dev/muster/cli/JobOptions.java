@@ -7,11 +7,8 @@ import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Setting;
 import dev.muster.odls.Conditions;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Limit;
 import dev.muster.posix.Programs;
-import dev.muster.posix.StandardStreams;
-import dev.muster.posix.Terminals;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.ProgramSpec;
@@ -28,7 +25,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
-import org.jspecify.annotations.Nullable;
 
 /** The options that say what ranks run with, and what becomes of their streams. */
 final class JobOptions {
@@ -76,8 +72,7 @@ final class JobOptions {
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
     }
 
-    /** Relative folders start from {@code base}, or from the current folder if that is null. */
-    static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks, @Nullable Bytes base) {
+    static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks, Caller caller) {
         List<CommandLine> lines = job.lines();
         Environment environment = callers.copy();
         for (Setting setting : forRanks) {
@@ -90,7 +85,7 @@ final class JobOptions {
         for (int i = 0; i < lines.size(); i++) {
             Optional<String> folder = Syntax.single(List.of(lines.get(i)), "wdir", "wd");
             Bytes named = Bytes.latin1(folder.orElse(""));
-            Bytes directory = named.indexOf('/', 0) == 0 ? named : base != null ? base : ThisProcess.directory();
+            Bytes directory = named.indexOf('/', 0) == 0 ? named : caller.folder();
             programs.add(new ProgramSpec(
                     job.commands().get(i),
                     variables(lines, i, callers),
@@ -98,44 +93,44 @@ final class JobOptions {
                     folder.isPresent()));
         }
         return new JobRequest(
-                PlacementOptions.request(lines),
+                PlacementOptions.request(lines, caller),
                 programs,
                 environment,
-                conditions(lines),
+                conditions(lines, caller),
                 value(STDIN, lines),
-                !Terminals.isTerminal(0),
+                caller.sharesInput(),
                 Syntax.has(lines, "tag-output", "l"),
                 Syntax.has(lines, "timestamp-output"),
-                Syntax.single(lines, "output-filename").map(Bytes::latin1),
+                Syntax.single(lines, "output-filename").map(name -> caller.fileToWrite(Bytes.latin1(name))),
                 value(TIMEOUT, lines),
                 Syntax.has(lines, "report-bindings"),
                 Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
                 Syntax.has(lines, "preload-binary", "preload-files")
-                        ? cargo(lines, programs, environment, base)
+                        ? cargo(lines, programs, environment, caller.folder())
                         : null);
     }
 
     private static Cargo cargo(
-            List<CommandLine> lines, List<ProgramSpec> programs, Environment environment, @Nullable Bytes base) {
+            List<CommandLine> lines, List<ProgramSpec> programs, Environment environment, Bytes folder) {
         return new DiskCargo(
                 Syntax.uses(lines, "preload-files").stream()
                         .map(Option::getValue)
                         .toList(),
                 Syntax.has(lines, "preload-binary") ? programs : List.of(),
                 environment,
-                base != null ? base : ThisProcess.directory());
+                folder);
     }
 
-    static Conditions conditions(List<CommandLine> lines) {
+    static Conditions conditions(List<CommandLine> lines, Caller caller) {
         Map<String, Long> limits = new HashMap<>();
         for (Limit limit : Limit.values()) {
-            limits.put(limit.name(), limit == Limit.OPEN_FILES ? DescriptorLimit.forChildren() : limit.soft());
+            limits.put(limit.name(), caller.softLimit(limit));
         }
         return new Conditions(
                 HexFormat.of().formatHex(ThisProcess.random(JOB_ID_BYTES).toArray()),
-                ThisProcess.umask(),
+                caller.umask(),
                 limits,
-                Syntax.has(lines, "output-filename") ? OptionalInt.empty() : Terminals.size(StandardStreams.OUTPUT),
+                Syntax.has(lines, "output-filename") ? OptionalInt.empty() : caller.terminalSize(),
                 Syntax.has(lines, "merge-stderr-to-stdout"),
                 value(GRACE, lines));
     }

@@ -49,6 +49,10 @@ enum PlacementOption {
     }
 
     void addTo(List<Option> options) {
+        addTo(options, help);
+    }
+
+    void addTo(List<Option> options, @Nullable String help) {
         for (String spelling : spellings) {
             options.add(Syntax.option(spelling, argument, spelling.equals(spellings.getFirst()) ? help : null));
         }

@@ -31,9 +31,13 @@ final class PlacementOptions {
 
     /** Takes one command line per program; options of the whole job may stand in any of them. */
     static PlacementRequest request(List<CommandLine> perProgram) {
+        return request(perProgram, new Caller.Self(null));
+    }
+
+    static PlacementRequest request(List<CommandLine> perProgram, Caller caller) {
         List<PlacementRequest.Part> programs = new ArrayList<>();
         for (CommandLine line : perProgram) {
-            programs.add(part(List.of(line)));
+            programs.add(part(List.of(line), caller));
         }
         MapBy mapBy = new MapBy(perProgram);
         String rankBy = Objects.requireNonNullElse(PlacementOption.RANK_BY.value(perProgram), "")
@@ -44,23 +48,24 @@ final class PlacementOptions {
         }
         return new PlacementRequest(
                 programs,
-                new Policy(mapBy.words, mapBy.file),
+                new Policy(mapBy.words, mapBy.file == null ? null : caller.fileToRead("file", mapBy.file)),
                 numbering(rankBy),
                 mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
                 mapBy.noLocal,
                 binding(perProgram, mapBy, Level.named(rankBy)));
     }
 
-    private static PlacementRequest.Part part(List<CommandLine> own) {
+    private static PlacementRequest.Part part(List<CommandLine> own, Caller caller) {
         List<String> hosts = new ArrayList<>();
         for (Option use : PlacementOption.HOSTS.uses(own)) {
             hosts.add(use.getValue());
         }
         int ranks = PlacementOption.RANKS.count(own);
+        String hostfile = PlacementOption.HOSTFILE.value(own);
         return new PlacementRequest.Part(
                 ranks == 0 ? OptionalInt.empty() : OptionalInt.of(ranks),
                 hosts.isEmpty() ? null : String.join(",", hosts),
-                PlacementOption.HOSTFILE.value(own));
+                hostfile == null ? null : caller.fileToRead("hostfile", hostfile));
     }
 
     private static Numbering numbering(String rankBy) {

@@ -12,6 +12,8 @@ import dev.muster.runtime.JobRun;
 import dev.muster.runtime.UserTerminal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
 
 /** {@code muster run}: makes this process the head of a job. */
@@ -20,6 +22,8 @@ final class RunCommand {
             Usage: muster run [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM ...]
             Runs the programs as the ranks of one job. After --, the rest is one program and its arguments.
             """;
+
+    static final Option DVM = Syntax.option("dvm", "NAME", "Run on daemons that are up already; see 'muster dvm'.");
 
     private static final Duration WHILE_RANKS_START = Duration.ofMillis(15);
 
@@ -31,10 +35,14 @@ final class RunCommand {
     private RunCommand() {}
 
     static int run(Session session, List<Bytes> arguments) {
-        JobLine line = JobLine.parse("run", List.of(), arguments);
+        JobLine line = JobLine.parse("run", List.of(DVM), arguments);
         line.syntax().answerQuestions(session, line.lines(), USAGE);
 
         line.requirePrograms();
+        Optional<String> dvm = Syntax.single(line.lines(), DVM.getKey());
+        if (dvm.isPresent()) {
+            return DvmClient.run(dvm.get(), arguments);
+        }
         Configuration configuration = Configuration.load(session, line.lines());
         Head.prepare(configuration.catalog(), configuration.settings(), session.environment());
         JobRequest request = configuration.request(line, session.environment());
@@ -73,7 +81,7 @@ final class RunCommand {
             saving.attachTo(head);
         }
         handleSignals(node.loop(), head);
-        new ControlSocket(node.loop(), head, request, saving).serve();
+        new ControlSocket(node.loop(), head, request, saving, ThisProcess.id()).serve();
         node.loop().post(() -> head.start(new ThisMachine(node)));
         node.loop().after(WHILE_RANKS_START, session::tidy);
         node.loop().run();

@@ -4,7 +4,6 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
 import dev.muster.posix.Helper;
-import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.JobStatus;
 import java.time.Duration;
@@ -14,7 +13,7 @@ import java.util.stream.Collectors;
 final class StatusJson {
     private StatusJson() {}
 
-    static Bytes of(JobRequest request, Duration age, JobStatus status) {
+    static Bytes of(JobRequest request, int pid, Duration age, JobStatus status) {
         JsonArray ranks = new JsonArray();
         for (JobStatus.Rank rank : status.ranks()) {
             JsonObject one = new JsonObject();
@@ -28,7 +27,7 @@ final class StatusJson {
             one.addProperty("waitsFor", rank.waitsFor().isEmpty() ? null : rank.waitsFor());
             ranks.add(one);
         }
-        JsonObject job = outline(request.conditions().job(), ThisProcess.id(), status.state());
+        JsonObject job = outline(request.conditions().job(), pid, status.state());
         job.addProperty("seconds", age.toSeconds());
         job.addProperty(
                 "command",

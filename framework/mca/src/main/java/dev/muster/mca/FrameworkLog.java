@@ -1,5 +1,6 @@
 package dev.muster.mca;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Marker;
 import org.slf4j.event.Level;
@@ -13,7 +14,14 @@ public final class FrameworkLog extends LegacyAbstractLogger {
     private final String prefix;
     private final int verbosity;
 
+    private final transient Consumer<String> printer;
+
     public FrameworkLog(String origin, String framework, int verbosity) {
+        this(origin, framework, verbosity, System.err::print);
+    }
+
+    public FrameworkLog(String origin, String framework, int verbosity, Consumer<String> printer) {
+        this.printer = printer;
         this.name = framework;
         this.prefix = origin + " " + framework + ": ";
         this.verbosity = verbosity;
@@ -57,6 +65,6 @@ public final class FrameworkLog extends LegacyAbstractLogger {
             Object @Nullable [] arguments,
             @Nullable Throwable cause) {
         String message = MessageFormatter.basicArrayFormat(pattern, arguments) + (cause == null ? "" : ": " + cause);
-        System.err.print(prefix + message.replace("\n", "\n" + prefix) + "\n");
+        printer.accept(prefix + message.replace("\n", "\n" + prefix) + "\n");
     }
 }

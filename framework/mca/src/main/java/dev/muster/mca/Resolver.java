@@ -125,7 +125,19 @@ public final class Resolver {
         return OPEN_MPI_NAMES.getOrDefault(name, name);
     }
 
-    private boolean meanTheSame(String name, Setting lock, Setting other) {
+    /** Returns the default of one of Muster's own parameters. */
+    public String defaultText(String name) {
+        for (Parameter<?> parameter :
+                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
+            if (parameter.name().equals(name)) {
+                return parameter.defaultText();
+            }
+        }
+        throw new IllegalArgumentException(name);
+    }
+
+    /** Whether two settings of the parameter with this {@link #canonical} name come to the same. */
+    public boolean meanTheSame(String name, Setting lock, Setting other) {
         for (Framework<?> framework : frameworks) {
             if (framework.name().equals(name)) {
                 return Selection.parse(name, lock.text()).equals(Selection.parse(name, other.text()));

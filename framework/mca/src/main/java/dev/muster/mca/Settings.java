@@ -19,6 +19,12 @@ public final class Settings {
         return settings;
     }
 
+    public Settings copy() {
+        Settings copy = new Settings();
+        copy.given.putAll(given);
+        return copy;
+    }
+
     public void write(WireWriter out) {
         out.list(
                 given.values(),

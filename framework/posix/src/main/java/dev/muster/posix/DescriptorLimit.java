@@ -37,6 +37,13 @@ public final class DescriptorLimit {
         makeRoomFor(requireNonNull(new File("/proc/self/fd").list()).length + (long) count);
     }
 
+    /** Makes all the room that the hard limit allows, and returns that. */
+    public static synchronized long raise() {
+        long hard = Limit.OPEN_FILES.hard();
+        makeRoomFor(hard);
+        return hard;
+    }
+
     private static void makeRoomFor(long needed) {
         long hard = Limit.OPEN_FILES.hard();
         if (needed > hard) {

@@ -12,6 +12,7 @@ public final class Descriptors {
     public static final int WRITE_ONLY = 1;
     public static final int READ_WRITE = 2;
     public static final int CREATE = 0x40;
+    public static final int EXCLUSIVE = 0x80;
     public static final int TRUNCATE = 0x200;
     public static final int APPEND = 0x400;
     public static final int NONBLOCK = 0x800;

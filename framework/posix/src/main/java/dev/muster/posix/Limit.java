@@ -7,17 +7,25 @@ import java.lang.foreign.MemorySegment;
 
 /** A resource limit of this process. {@link Long#MAX_VALUE} stands for none. */
 public enum Limit {
-    FILE_SIZE(1),
-    STACK(3),
-    CORE(4),
-    OPEN_FILES(7);
+    FILE_SIZE(1, "Max file size"),
+    STACK(3, "Max stack size"),
+    CORE(4, "Max core file size"),
+    OPEN_FILES(7, "Max open files");
 
     private static final long INFINITY = -1;
 
     private final int resource;
 
-    Limit(int resource) {
+    private final String label;
+
+    Limit(int resource, String label) {
         this.resource = resource;
+        this.label = label;
+    }
+
+    /** What starts its line in /proc/PID/limits. */
+    String label() {
+        return label;
     }
 
     public long soft() {

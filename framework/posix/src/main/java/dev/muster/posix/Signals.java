@@ -1,7 +1,6 @@
 package dev.muster.posix;
 
 import dev.muster.core.Loop;
-import java.lang.reflect.Proxy;
 
 /** Signal numbers, which x86-64 and AArch64 share, and this process's handling of them. */
 public final class Signals {
@@ -29,24 +28,9 @@ public final class Signals {
 
     /** Runs the action on the loop at each such signal. SIGHUP, SIGINT and SIGTERM stay ignored if they are. */
     public static void handle(int signal, Loop loop, Runnable action) {
-        try {
-            // By reflection, because the compiler's warning about the JDK's only way to do this cannot be suppressed.
-            Class<?> signalType = Class.forName("sun.misc.Signal");
-            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-            Object handler = Proxy.newProxyInstance(
-                    ClassLoader.getSystemClassLoader(), new Class<?>[] {handlerType}, (_, _, _) -> {
-                        loop.post(action);
-                        return true;
-                    });
-            Object named = signalType
-                    .getConstructor(String.class)
-                    .newInstance(name(signal).substring("SIG".length()));
-            signalType.getMethod("handle", signalType, handlerType).invoke(null, named, handler);
-            // The caller may have left it blocked.
-            Libc.SIGRELSE.call(signal);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot handle " + name(signal), e);
-        }
+        JvmSignals.handle(name(signal).substring("SIG".length()), () -> loop.post(action));
+        // The caller may have left it blocked.
+        Libc.SIGRELSE.call(signal);
     }
 
     /** Stops this process as Ctrl-Z would have, and returns when it is continued. */

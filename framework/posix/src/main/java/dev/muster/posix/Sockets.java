@@ -60,10 +60,19 @@ public final class Sockets {
 
     /** The user who runs the other end of a Unix socket. */
     public static int peerUser(int socket) {
+        return peerCredential(socket, 4);
+    }
+
+    /** The id of the process at the other end, or 0 if it is in another namespace. */
+    public static int peerProcess(int socket) {
+        return peerCredential(socket, 0);
+    }
+
+    private static int peerCredential(int socket, int offset) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment credentials = arena.allocate(12, 4);
             Libc.GETSOCKOPT.require(socket, SOL_SOCKET, SO_PEERCRED, credentials.address(), integer(arena, 12));
-            return credentials.get(JAVA_INT, 4);
+            return credentials.get(JAVA_INT, offset);
         }
     }
 

@@ -5,13 +5,14 @@ import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /**
  * This process's standard output and error. They belong to the caller, so their flags stay as they are and one thread
  * does the blocking writes, which also keeps lines whole where both lead to the same place.
  */
-public final class StandardStreams {
+public final class StandardStreams implements UserOutput {
     public static final int OUTPUT = 1;
     public static final int ERROR = 2;
 
@@ -21,7 +22,7 @@ public final class StandardStreams {
     private final Loop loop;
     private final Worker writer;
     private final MemorySegment buffer = Arena.global().allocate(BUFFER_BYTES);
-    private final boolean joined = ThisProcess.link("/proc/self/fd/1").equals(ThisProcess.link("/proc/self/fd/2"));
+    private final boolean joined = ThisProcess.hasJoinedStreams();
     private volatile boolean errorInMidLine;
     private boolean progressShown;
 
@@ -30,31 +31,40 @@ public final class StandardStreams {
         this.writer = new Worker("muster-console", loop);
     }
 
-    /** Whether both streams lead to the same place. */
+    @Override
+    public OptionalInt umask() {
+        return OptionalInt.empty();
+    }
+
+    @Override
     public boolean areJoined() {
         return joined;
     }
 
-    /** Calls back on the loop: {@code done} always, and one of the others before it if the write failed. */
+    @Override
     public void writeRanksOutput(int stream, Bytes data, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {
         writer.submit(() -> {
             int error = writeNow(stream, data);
             if (error == Errno.EPIPE) {
                 loop.post(readerLeft);
             } else if (error != 0) {
-                Refusal reason = new Refusal(
-                        "cannot write to standard " + (stream == OUTPUT ? "output: " : "error: ")
-                                + Errno.describe(error),
-                        error == Errno.EBADF
-                                ? "Output was lost. To discard it, send it to /dev/null."
-                                : "Output was lost. Free some room, or send it elsewhere.");
+                Refusal reason = lost(stream, Errno.describe(error));
                 loop.post(() -> failed.accept(reason));
             }
             loop.post(done);
         });
     }
 
-    /** Calls back on the loop when all that came before is written. */
+    /** Says that a write failed, given the system's words for why. */
+    public static Refusal lost(int stream, String why) {
+        return new Refusal(
+                "cannot write to standard " + (stream == OUTPUT ? "output: " : "error: ") + why,
+                why.equals(Errno.describe(Errno.EBADF))
+                        ? "Output was lost. To discard it, send it to /dev/null."
+                        : "Output was lost. Free some room, or send it elsewhere.");
+    }
+
+    @Override
     public void whenWritten(Runnable callback) {
         writer.submit(() -> loop.post(callback));
     }

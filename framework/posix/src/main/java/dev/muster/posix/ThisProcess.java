@@ -34,7 +34,11 @@ public final class ThisProcess {
 
     /** Returns the variables as the caller of the launcher script had them. */
     public static Environment environment() {
-        Environment actual = Environment.of(zeroTerminated("/proc/self/environ"));
+        return environment("/proc/self/environ");
+    }
+
+    static Environment environment(String file) {
+        Environment actual = Environment.of(zeroTerminated(file));
         Environment callers = actual.copy().removeIf(name -> name.startsWith(HIDDEN) || SET_FOR_THE_JVM.contains(name));
         for (String name : actual.names()) {
             if (name.startsWith(HIDDEN)) {
@@ -54,6 +58,20 @@ public final class ThisProcess {
             }
             return Native.readString(path);
         }
+    }
+
+    /** Moves to the root folder if the current one has been removed. */
+    public static void leaveRemovedFolder() {
+        if (link("/proc/self/cwd").endsWith(" (deleted)")) {
+            try (Arena arena = Arena.ofConfined()) {
+                Libc.CHDIR.require(Native.string(arena, "/"));
+            }
+        }
+    }
+
+    /** Whether standard output and error lead to the same place. */
+    public static boolean hasJoinedStreams() {
+        return link("/proc/self/fd/1").equals(link("/proc/self/fd/2"));
     }
 
     public static String hostName() {

@@ -7,6 +7,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** A thread for calls that may block, which it makes one after the other. It starts with the first. */
 public final class Worker {
+    private static final Runnable RETIRE = Worker::doNothing;
+
     private final String name;
     private final Loop loop;
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
@@ -28,10 +30,30 @@ public final class Worker {
         }
     }
 
+    /** Lets the thread end once it has nothing to do. A later task starts another. */
+    public synchronized void retire() {
+        if (started) {
+            tasks.add(RETIRE);
+        }
+    }
+
+    private static void doNothing() {}
+
+    private synchronized boolean mayEnd() {
+        tasks.removeIf(RETIRE::equals);
+        started = !tasks.isEmpty();
+        retire();
+        return !started;
+    }
+
     private void work() {
         try {
             while (true) {
-                tasks.take().run();
+                Runnable task = tasks.take();
+                if (task.equals(RETIRE) && mayEnd()) {
+                    return;
+                }
+                task.run();
             }
         } catch (InterruptedException | RuntimeException | Error e) {
             loop.post(() -> {

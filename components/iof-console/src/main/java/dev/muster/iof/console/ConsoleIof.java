@@ -8,13 +8,14 @@ import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.posix.StandardStreams;
+import dev.muster.posix.UserOutput;
 
 /** Writes the ranks' output and errors to Muster's own. */
 @Provides(framework = Iof.FRAMEWORK, name = "console", priority = 50)
 public final class ConsoleIof implements Iof {
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
-        StandardStreams streams = node.facility(StandardStreams.class);
+        UserOutput streams = node.facility(UserOutput.class);
         LineLabels outputLabels = new LineLabels(request);
         LineLabels errorLabels = streams.areJoined() ? outputLabels : new LineLabels(request);
         return new Sink() {

@@ -39,6 +39,7 @@ final class FileSink implements Sink {
     @Override
     public void close(Runnable closed) {
         submit(files::close, closed);
+        writer.retire();
     }
 
     private void submit(Runnable work, Runnable done) {

@@ -7,6 +7,7 @@ import dev.muster.core.Refusal;
 import dev.muster.iof.Iof;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
+import dev.muster.posix.UserOutput;
 
 /** Writes both streams of each rank to a file of its own, on the head. */
 @Provides(framework = Iof.FRAMEWORK, name = "files", priority = 40)
@@ -20,7 +21,10 @@ public final class FilesIof implements Iof {
         return new FileSink(
                 node.loop(),
                 request,
-                RankFiles.create(prefix, request.namespace().size()),
+                RankFiles.create(
+                        prefix,
+                        request.namespace().size(),
+                        node.facility(UserOutput.class).umask()),
                 listener);
     }
 }

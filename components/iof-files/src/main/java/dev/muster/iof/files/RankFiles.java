@@ -12,6 +12,7 @@ import dev.muster.posix.Native;
 import java.lang.foreign.Arena;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.SequencedMap;
 
 /** The ranks' files, of which those used last are kept open. Its calls block, and refuse what fails. */
@@ -32,12 +33,15 @@ final class RankFiles {
     }
 
     /** Makes the folders, and an empty file for every rank. */
-    static RankFiles create(Bytes prefix, int size) {
+    static RankFiles create(Bytes prefix, int size, OptionalInt umask) {
         DescriptorLimit.reserve(Math.min(size, MAX_OPEN));
-        int folderError = makeFolders(prefix);
+        int folderError = makeFolders(prefix, umask);
         RankFiles files = new RankFiles(prefix, size);
         for (int rank = 0; rank < size; rank++) {
             try {
+                if (umask.isPresent()) {
+                    createUnder(umask.getAsInt(), files.path(rank));
+                }
                 files.open(rank, FLAGS | Descriptors.TRUNCATE);
             } catch (Errno e) {
                 files.close();
@@ -50,12 +54,30 @@ final class RankFiles {
         return files;
     }
 
+    /** Gives a new file the mode that another process's umask would. A failure shows when the file is opened. */
+    private static void createUnder(int umask, Bytes file) {
+        try (Arena arena = Arena.ofConfined()) {
+            long path = Native.string(arena, file);
+            int mode = 0666 & ~umask;
+            int created =
+                    Libc.OPEN.attempt(path, Descriptors.CREATE | Descriptors.EXCLUSIVE | Descriptors.CLOEXEC, mode);
+            if (created >= 0) {
+                Descriptors.close(created);
+                Libc.CHMOD.call(path, mode);
+            }
+        }
+    }
+
     /** Returns the error of the first folder that is missing and cannot be made, or zero. */
-    private static int makeFolders(Bytes prefix) {
+    private static int makeFolders(Bytes prefix, OptionalInt umask) {
         try (Arena arena = Arena.ofConfined()) {
             for (int slash = prefix.indexOf('/', 1); slash >= 0; slash = prefix.indexOf('/', slash + 1)) {
                 long folder = Native.string(arena, prefix.slice(0, slash));
-                int result = Libc.MKDIR.attempt(folder, 0777);
+                int mode = 0777 & ~umask.orElse(0);
+                int result = Libc.MKDIR.attempt(folder, mode);
+                if (result == 0 && umask.isPresent()) {
+                    Libc.CHMOD.call(folder, mode);
+                }
                 if (result < 0 && Libc.ACCESS.attempt(folder, 0) < 0) {
                     return -result;
                 }

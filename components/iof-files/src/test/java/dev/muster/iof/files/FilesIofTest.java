@@ -13,6 +13,7 @@ import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.posix.Descriptors;
+import dev.muster.posix.StandardStreams;
 import dev.muster.testkit.IofContract;
 import dev.muster.testkit.RealTimeLoop;
 import dev.muster.testkit.TestNode;
@@ -29,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FilesIofTest extends IofContract {
     private final RealTimeLoop loop = new RealTimeLoop();
-    private final TestNode node = new TestNode(0, loop);
+    private final TestNode node = new TestNode(0, loop).withFacility(new StandardStreams(loop));
     private int size = 2;
 
     @TempDir

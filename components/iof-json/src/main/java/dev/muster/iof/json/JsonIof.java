@@ -9,13 +9,14 @@ import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.posix.StandardStreams;
+import dev.muster.posix.UserOutput;
 
 /** Writes the ranks' output and the job's events to standard output, as JSON Lines. */
 @Provides(framework = Iof.FRAMEWORK, name = "json", priority = 30)
 public final class JsonIof implements Iof {
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
-        StandardStreams streams = node.facility(StandardStreams.class);
+        UserOutput streams = node.facility(UserOutput.class);
         return new Sink() {
             @Override
             public void write(Output output, Runnable written) {
