@@ -13,6 +13,7 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-grpcomm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmcast</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-mca</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dvm</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-alps</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-daemon</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ess-env</artifactId><version>${project.version}</version><scope>runtime</scope></dependency>

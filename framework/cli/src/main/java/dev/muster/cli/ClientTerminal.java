@@ -83,6 +83,11 @@ final class ClientTerminal implements UserTerminal, UserOutput {
         }
     }
 
+    @Override
+    public boolean isAttended() {
+        return attached;
+    }
+
     boolean hasUnwrittenOutput() {
         return !pending.isEmpty();
     }

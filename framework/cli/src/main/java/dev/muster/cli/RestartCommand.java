@@ -34,7 +34,7 @@ final class RestartCommand {
             Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings");
 
     /** Any option of a kind replaces all the stored ones of that kind. */
-    private static final List<List<PlacementOption>> KINDS = List.of(
+    static final List<List<PlacementOption>> KINDS = List.of(
             List.of(PlacementOption.HOSTS, PlacementOption.HOSTFILE, PlacementOption.RANKFILE),
             List.of(
                     PlacementOption.MAP_BY,

@@ -24,6 +24,10 @@ final class RunCommand {
             """;
 
     static final Option DVM = Syntax.option("dvm", "NAME", "Run on daemons that are up already; see 'muster dvm'.");
+    private static final Option BATCH =
+            Syntax.option("batch", "FILE", "With --dvm: run each line as a job; - is standard input.");
+    private static final Option RESULTS =
+            Syntax.option("results", "FILE", "With --batch: write a line of JSON as each job ends.");
 
     private static final Duration WHILE_RANKS_START = Duration.ofMillis(15);
 
@@ -35,9 +39,12 @@ final class RunCommand {
     private RunCommand() {}
 
     static int run(Session session, List<Bytes> arguments) {
-        JobLine line = JobLine.parse("run", List.of(DVM), arguments);
+        JobLine line = JobLine.parse("run", List.of(DVM, BATCH, RESULTS), arguments);
         line.syntax().answerQuestions(session, line.lines(), USAGE);
 
+        if (Syntax.has(line.lines(), BATCH.getKey(), RESULTS.getKey())) {
+            return BatchCommand.run(session, line);
+        }
         line.requirePrograms();
         Optional<String> dvm = Syntax.single(line.lines(), DVM.getKey());
         if (dvm.isPresent()) {

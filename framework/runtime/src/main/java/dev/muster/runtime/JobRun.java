@@ -116,8 +116,8 @@ public final class JobRun {
 
     public void start(NameService nameService) {
         venue.add(this);
-        if (request.timeout().isPositive()) {
-            deadline = loop.after(request.timeout(), this::timedOut);
+        if (terminal.isAttended()) {
+            startClock();
         }
         Cargo cargo = request.cargo();
         if (cargo == null) {
@@ -127,6 +127,12 @@ public final class JobRun {
                     context.node(),
                     () -> mapping.guarded(() -> place(nameService)),
                     fault -> cannotStart(List.of(fault)));
+        }
+    }
+
+    private void startClock() {
+        if (request.timeout().isPositive()) {
+            deadline = loop.after(request.timeout(), this::timedOut);
         }
     }
 
@@ -149,6 +155,9 @@ public final class JobRun {
     }
 
     private void launch(Plan plan) {
+        if (!terminal.isAttended()) {
+            startClock();
+        }
         Ranges all = Ranges.below(plan.map().size());
         saved.restore(
                 all,

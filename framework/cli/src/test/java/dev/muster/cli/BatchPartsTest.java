@@ -1,0 +1,67 @@
+package dev.muster.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.Bytes;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BatchPartsTest {
+    private static List<String> read(String content) {
+        BatchFile file = new BatchFile("jobs", new ByteArrayInputStream(content.getBytes(UTF_8)), 0);
+        List<String> jobs = new ArrayList<>();
+        for (BatchFile.Line line = file.next(); line != null; line = file.next()) {
+            jobs.add(line.number() + " " + (line.fault() == null ? line.words() : "is bad"));
+        }
+        return jobs;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\n", "\r\n", "\r"})
+    void aFileReadsTheSameHoweverItWasSaved(String end) {
+        assertThat(read(String.join(end, "\uFEFF# jobs", "", " -n\t2 a 'b c' $é # why ", "a \"open", "\t", "last")))
+                .containsExactly("3 [-n, 2, a, b c, $é]", "4 is bad", "6 [last]");
+    }
+
+    @Test
+    void whatIsNoBatchFileIsRefused() {
+        assertThatThrownBy(() -> read("a\nb\0")).hasMessageStartingWith("jobs, line 2: this is not UTF-8 text");
+        assertThatThrownBy(() -> read("a".repeat(BatchFile.MAX_LINE_BYTES + 1))).hasMessageContaining("limit of 4 MiB");
+    }
+
+    @Test
+    void aLineReplacesTheSharedOptionsOfItsKindAndAddsToVariables() {
+        Syntax syntax = JobLine.empty("run", List.of()).syntax();
+        BatchDefaults defaults = new BatchDefaults(
+                syntax,
+                List.of(syntax.parse(AppFile.words("-np 2 -x A=1 -H a -l -genv B x=y --timeout=5"))
+                        .line()
+                        .getOptions()));
+        assertThat(defaults.applyTo(AppFile.words("-n 3 -x A=2 -f hosts prog --timeout 1")))
+                .isEqualTo(AppFile.words("-x A=1 -l --genv B x=y --timeout 5 -n 3 -x A=2 -f hosts prog --timeout 1"));
+    }
+
+    @Test
+    void noLineHoldsTheBytesOfTwoJobs() {
+        WholeLines lines = new WholeLines();
+        String merged = "" + lines.add(1, Bytes.utf8("a1\na")) + lines.add(2, Bytes.utf8("b"))
+                + lines.add(1, Bytes.utf8("2\na3")) + lines.finish(1) + lines.add(2, Bytes.utf8("1\nb2"))
+                + lines.finish(2);
+        assertThat(merged).isEqualTo("a1\na2\na3\nb1\nb2");
+    }
+
+    @Test
+    void aLineWithoutEndIsNotHeldForEver() {
+        WholeLines lines = new WholeLines();
+        assertThat(lines.add(1, Bytes.wrap(new byte[WholeLines.MAX_HELD_BYTES])).length())
+                .isZero();
+        assertThat(lines.add(1, Bytes.utf8("x")).length()).isEqualTo(WholeLines.MAX_HELD_BYTES + 1);
+        assertThat(lines.add(1, Bytes.utf8("y\n"))).hasToString("y\n");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.muster.itests;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.muster.itests.support.Cluster;
+import dev.muster.itests.support.JavaRanks;
+import dev.muster.itests.support.Muster;
+import dev.muster.itests.support.ProcFiles;
+import dev.muster.itests.support.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Batches and Java clients, in one DVM of four slots. */
+class BatchTest {
+    private static final String BATCH = "exec muster run --dvm b --batch ";
+    private static Path folder = Path.of("");
+    private static Muster muster = Muster.local();
+
+    @BeforeAll
+    static void startDvm(@TempDir Path empty) {
+        folder = empty;
+        muster = JavaRanks.in(Cluster.head(), folder).env("MUSTER_DVM_DIR", folder.resolve("dvms"));
+        muster.shell("muster dvm start --name b -H head:2,node1:2").success();
+    }
+
+    @AfterAll
+    static void stopDvm() {
+        muster.shell("muster dvm stop --name b").success();
+        Cluster.awaitNothingLeft("head", "node1");
+    }
+
+    private static Map<Integer, JsonObject> results(String file) {
+        Map<Integer, JsonObject> byLine = new TreeMap<>();
+        Run.read(folder.resolve(file))
+                .lines()
+                .map(JsonParser::parseString)
+                .forEach(result -> assertThat(
+                                byLine.put(result.getAsJsonObject().get("line").getAsInt(), result.getAsJsonObject()))
+                        .isNull());
+        return byLine;
+    }
+
+    @Test
+    void eachLineIsAJobThatFailsAlone() throws IOException {
+        Files.writeString(folder.resolve("sent"), "preloaded\n");
+        Files.writeString(
+                folder.resolve("jobs"),
+                """
+                # a comment
+                sh -c 'sleep 0.2; exit 3'
+                --no-such-option true
+                no-such-program
+
+                echo "open
+                -n\t4 sh -c 'echo $SHARED'
+                -H node1 --preload-files sent cat sent
+                """.replace("\n", "\r\n") + "sh -c 'printf a; sleep 0.01; printf b'\n".repeat(30));
+        Run.Result result = muster.shell(BATCH + "jobs --results done -n 1 -x SHARED=s");
+
+        assertThat(result.failure(3))
+                .contains("jobs, line 2: ", "jobs, line 3: there is no option", "jobs, line 6: a \" is not closed")
+                .endsWith("muster: 4 of 36 jobs failed: lines 2, 3, 4, 6\n")
+                .doesNotContain("line 1", "line 9");
+        assertThat(result.lines().stream().collect(Collectors.groupingBy(line -> line, Collectors.counting())))
+                .isEqualTo(Map.of("ab", 30L, "s", 4L, "preloaded", 1L));
+        Map<Integer, JsonObject> results = results("done");
+        assertThat(results).hasSize(36);
+        assertThat(Stream.of(2, 3, 4, 6, 7)
+                        .map(line ->
+                                requireNonNull(results.get(line)).get("status").getAsInt()))
+                .containsExactly(3, 125, 127, 125, 0);
+        assertThat(requireNonNull(results.get(7)).get("hosts")).hasToString("[\"head\",\"node1\"]");
+        assertThat(requireNonNull(results.get(3)).get("started").isJsonNull()).isTrue();
+    }
+
+    @Test
+    void anEndlessBatchFillsTheSlotsAndEndsWithCtrlC() {
+        try (Run batch = muster.startShell(
+                BATCH + "- --results cut < <(yes -- \"-n 1 sh -c 'echo \\$\\$; exec sleep 600'\" 2>/dev/null)")) {
+            List<String> ranks = batch.awaitLines(4);
+            batch.signal("INT");
+            assertThat(batch.finish().failure(130)).contains("the batch was ended by SIGINT", "nothing after line");
+            ProcFiles.awaitEnd(ranks);
+            assertThat(batch.out().lines()).hasSize(4);
+        }
+        assertThat(results("cut").values())
+                .hasSizeBetween(4, 20)
+                .allMatch(result -> result.get("status").getAsInt() == 130);
+    }
+
+    @Test
+    void aJavaProgramSubmitsAwaitsAndCancels() throws IOException {
+        JavaRanks.compile(folder, Files.writeString(folder.resolve("Submitter.java"), """
+                import dev.muster.client.*;
+
+                public class Submitter {
+                    public static void main(String[] arguments) throws Exception {
+                        DvmJob left;
+                        try (Dvm dvm = Dvm.connect("b")) {
+                            DvmJob endless = dvm.submit("-n", "1", "sleep", "600");
+                            left = dvm.submit("-n", "1", "sleep", "600");
+                            System.out.println(dvm.submit("-n", "1", "-H", "node1", "hostname").await().hosts());
+                            System.out.println(dvm.submit("-n", "many", "true").onExit().get().status());
+                            System.out.println(endless.await(java.time.Duration.ZERO));
+                            Thread.currentThread().interrupt();
+                            endless.cancel();
+                            Thread.interrupted();
+                            System.out.println(endless.await());
+                        }
+                        try {
+                            left.await();
+                        } catch (MusterException e) {
+                            System.out.println(e.getMessage());
+                        }
+                    }
+                }
+                """));
+        assertThat(muster.shell("$JAVA Submitter").successLines())
+                .containsExactly(
+                        "node1",
+                        "[node1]",
+                        "125",
+                        "Optional.empty",
+                        "status 143: the job was cancelled",
+                        "the connection to the DVM 'b' is closed");
+    }
+}
