@@ -34,7 +34,10 @@ public final class DescriptorLimit {
 
     /** Makes room for that many more descriptors, or refuses. */
     public static synchronized void reserve(int count) {
-        makeRoomFor(requireNonNull(new File("/proc/self/fd").list()).length + (long) count);
+        File open = new File("/proc/self/fd");
+        // From Linux 6.2 the folder's size is the count, which spares a DVM with many clients a long list for each job.
+        long stated = open.length();
+        makeRoomFor((stated > 0 ? stated : requireNonNull(open.list()).length) + count);
     }
 
     /** Makes all the room that the hard limit allows, and returns that. */

@@ -7,7 +7,9 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +17,11 @@ import java.util.Set;
 /** What /proc says about other processes. */
 public final class Processes {
     private static final int TICKS_PER_SECOND = 100;
+
+    /** Ids are given out in a ring of 32768 or more, which no machine goes round in this time. */
+    private static final Duration NO_FULL_ROUND = Duration.ofMillis(200);
+
+    private static final int MAX_IDS_TO_TRY = 256;
 
     /** A living process. Its CPU time includes that of the children which it has waited for. */
     public record Member(int pid, int session, int group, boolean stopped, long cpuMs) {
@@ -29,28 +36,51 @@ public final class Processes {
     public static List<Member> inSessions(Set<Integer> sessions) {
         List<Member> members = new ArrayList<>();
         for (String name : sessions.isEmpty() ? new String[0] : requireNonNull(new File("/proc").list())) {
-            if (!Character.isDigit(name.charAt(0))) {
-                continue;
-            }
-            int pid = Integer.parseInt(name);
-            int session = Libc.GETSID.attempt(pid);
-            String stat =
-                    sessions.contains(session) ? read("/proc/" + pid + "/stat").toLatin1() : "";
-            if (stat.isEmpty()) {
-                continue;
-            }
-            String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
-            boolean onlyAwaitsItsParent = (fields[0].equals("Z") && fields[17].equals("1")) || fields[0].equals("X");
-            if (!onlyAwaitsItsParent) {
-                long ticks = 0;
-                for (int i = 11; i <= 14; i++) {
-                    ticks += Long.parseLong(fields[i]);
-                }
-                int group = Integer.parseInt(fields[2]);
-                members.add(new Member(pid, session, group, fields[0].equals("T"), ticks * 1000 / TICKS_PER_SECOND));
+            if (Character.isDigit(name.charAt(0))) {
+                addIfMember(Integer.parseInt(name), sessions, members);
             }
         }
         return members;
+    }
+
+    /**
+     * The same for sessions that are no older than {@code age}, except that a process may come once for each thread. For
+     * young ones it tries only the ids given out since, and so costs the same however many processes the machine has.
+     */
+    public static List<Member> inSessions(Set<Integer> sessions, Duration age) {
+        if (sessions.isEmpty() || age.compareTo(NO_FULL_ROUND) > 0) {
+            return inSessions(sessions);
+        }
+        String newest = read("/proc/sys/kernel/ns_last_pid").toLatin1().strip();
+        int first = Collections.min(sessions);
+        int last = newest.isEmpty() ? 0 : Integer.parseInt(newest);
+        if (last < Collections.max(sessions) || last - first > MAX_IDS_TO_TRY) {
+            return inSessions(sessions);
+        }
+        List<Member> members = new ArrayList<>();
+        for (int pid = first; pid <= last; pid++) {
+            addIfMember(pid, sessions, members);
+        }
+        return members;
+    }
+
+    private static void addIfMember(int pid, Set<Integer> sessions, List<Member> members) {
+        int session = Libc.GETSID.attempt(pid);
+        String stat =
+                sessions.contains(session) ? read("/proc/" + pid + "/stat").toLatin1() : "";
+        if (stat.isEmpty()) {
+            return;
+        }
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        boolean onlyAwaitsItsParent = (fields[0].equals("Z") && fields[17].equals("1")) || fields[0].equals("X");
+        if (!onlyAwaitsItsParent) {
+            long ticks = 0;
+            for (int i = 11; i <= 14; i++) {
+                ticks += Long.parseLong(fields[i]);
+            }
+            int group = Integer.parseInt(fields[2]);
+            members.add(new Member(pid, session, group, fields[0].equals("T"), ticks * 1000 / TICKS_PER_SECOND));
+        }
     }
 
     /** Returns the content of a file that the kernel makes up, or nothing if it is gone. */

@@ -14,7 +14,8 @@ final class Exits {
     /** The kernel's counters are not exact, and a child starts with a copy of the daemon's. */
     private static final long PEAK_MARGIN_KB = 2048;
 
-    private final String oomCounter = oomCounterFile();
+    private static final String OOM_COUNTER = oomCounterFile();
+
     private final long oomKillsAtStart = oomKills();
 
     Exit describe(Child.Ending ending) {
@@ -31,7 +32,7 @@ final class Exits {
     }
 
     private long oomKills() {
-        return Long.parseLong(Processes.labelled(oomCounter, "oom_kill ").orElse("0"));
+        return Long.parseLong(Processes.labelled(OOM_COUNTER, "oom_kill ").orElse("0"));
     }
 
     private static String oomCounterFile() {

@@ -177,7 +177,7 @@ final class SpawnedRanks implements LocalRanks {
             nextSweep.cancel();
             nextSweep = null;
         }
-        List<Processes.Member> members = Processes.inSessions(sessions.keySet());
+        List<Processes.Member> members = Processes.inSessions(sessions.keySet(), Duration.ofNanos(elapsedNs()));
         releaseEmptySessions(members);
         if (!ending || gone) {
             return;
