@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
@@ -9,6 +10,7 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,12 +30,17 @@ final class Admission {
     record Wish(
             List<Integer> programSizes, @Nullable Function<Planner, Plan> few, String problem, Consumer<Plan> done) {}
 
+    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final int PATIENT_TRIES = 50;
+
     private final Mapping mapping;
     private final Fleet fleet;
     private final Seats seats;
     private final Seats.Seat seat;
     private final @Nullable Consumer<String> waits;
     private boolean waiting;
+    private @Nullable Loop patientOn;
+    private int tries;
 
     /** {@code waits} is told why the job waits for its turn. Without it, a job that does not fit now fails. */
     Admission(Venue venue, Mapping mapping, Seats.Seat seat, @Nullable Consumer<String> waits) {
@@ -42,6 +49,11 @@ final class Admission {
         this.seats = venue.seats;
         this.seat = seat;
         this.waits = waits;
+    }
+
+    /** A spawn often follows a disconnect from ranks that have yet to exit, so it tries for some seconds before it fails. */
+    void bePatient(Loop loop) {
+        patientOn = loop;
     }
 
     boolean isWaiting() {
@@ -81,7 +93,11 @@ final class Admission {
                         Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", wish.problem + e.getMessage(), ""));
             }
         }
-        mapping.fail(reasons);
+        if (patientOn != null && ++tries < PATIENT_TRIES) {
+            patientOn.after(PAUSE, () -> mapping.guarded(() -> place(wish, down)));
+        } else {
+            mapping.fail(reasons);
+        }
         return true;
     }
 

@@ -32,6 +32,7 @@ final class Family {
         final int number = ++newest;
         final OtherJobs.Parent parent;
         private Errand.@Nullable Reply caller;
+        private boolean failed;
 
         private Child(OtherJobs.Parent parent, Errand.Reply caller) {
             this.parent = parent;
@@ -50,6 +51,10 @@ final class Family {
 
         /** Until all ranks have started, a failure is the caller's to deal with. An empty text is no news. */
         void failed(int status, String text) {
+            if (failed) {
+                return;
+            }
+            failed = true;
             if (caller != null) {
                 if (!text.isEmpty()) {
                     say.accept("a spawn failed: " + text);

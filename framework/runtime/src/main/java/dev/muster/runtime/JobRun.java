@@ -313,6 +313,9 @@ public final class JobRun {
         if (admission == null) {
             admission =
                     new Admission(venue, mapping, seat, venue.lasting && child == null ? terminal::sayWaiting : null);
+            if (child != null && child.family().jobs().size() > 1) {
+                admission.bePatient(loop);
+            }
         }
         return admission;
     }
@@ -326,6 +329,10 @@ public final class JobRun {
     }
 
     private void on(JobState.Event event) {
+        // Even if the state stays: the failure of a job's last rank has begun to end it already.
+        if (event == JobState.Event.ABORTED && child != null) {
+            child.failed(failures.exitStatus(), failures.text());
+        }
         JobState next = state.after(event);
         if (next == state) {
             return;
@@ -334,9 +341,7 @@ public final class JobRun {
             terminal.showProgress("");
         }
         state = next;
-        if (event == JobState.Event.ABORTED && child != null) {
-            child.failed(failures.exitStatus(), failures.text());
-        }
+
         if (event == JobState.Event.ABORTED || event == JobState.Event.RESTART_WANTED) {
             children().forEach(job -> job.on(JobState.Event.ABORTED));
         }
