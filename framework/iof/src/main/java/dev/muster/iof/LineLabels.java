@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** Puts the time and the rank, as asked for, before each line that goes to one place. */
+/** Puts the time and the rank, as asked for and with a spawned job's number, before each line that goes to one place. */
 public final class LineLabels {
     private static final long NOBODY = -1;
 
@@ -27,7 +27,9 @@ public final class LineLabels {
             return data;
         }
         byte[] label = ((request.timestamped() ? Clock.FORMAT.format(output.time()) + " " : "")
-                        + (request.tagged() ? "[" + output.rank() + "] " : ""))
+                        + (request.tagged()
+                                ? "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
+                                : ""))
                 .getBytes(UTF_8);
         long writer = 2L * output.rank() + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
         int lines = 1;

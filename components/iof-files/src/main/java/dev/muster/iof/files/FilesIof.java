@@ -23,6 +23,7 @@ public final class FilesIof implements Iof {
                 request,
                 RankFiles.create(
                         prefix,
+                        request.number(),
                         request.namespace().size(),
                         node.facility(UserOutput.class).umask()),
                 listener);

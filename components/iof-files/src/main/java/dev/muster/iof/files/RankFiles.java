@@ -24,19 +24,21 @@ final class RankFiles {
             Descriptors.WRITE_ONLY | Descriptors.CREATE | Descriptors.APPEND | Descriptors.NONBLOCK;
 
     private final Bytes prefix;
+    private final int job;
     private final int digits;
     private final SequencedMap<Integer, Integer> descriptorOfRank = new LinkedHashMap<>();
 
-    private RankFiles(Bytes prefix, int size) {
+    private RankFiles(Bytes prefix, int job, int size) {
         this.prefix = prefix;
+        this.job = job;
         this.digits = Integer.toString(size).length();
     }
 
     /** Makes the folders, and an empty file for every rank. */
-    static RankFiles create(Bytes prefix, int size, OptionalInt umask) {
+    static RankFiles create(Bytes prefix, int job, int size, OptionalInt umask) {
         DescriptorLimit.reserve(Math.min(size, MAX_OPEN));
         int folderError = makeFolders(prefix, umask);
-        RankFiles files = new RankFiles(prefix, size);
+        RankFiles files = new RankFiles(prefix, job, size);
         for (int rank = 0; rank < size; rank++) {
             try {
                 if (umask.isPresent()) {
@@ -126,7 +128,7 @@ final class RankFiles {
 
     private Bytes path(int rank) {
         String number = Integer.toString(rank);
-        return prefix.concat(Bytes.utf8(".1." + "0".repeat(digits - number.length()) + number));
+        return prefix.concat(Bytes.utf8("." + job + "." + "0".repeat(digits - number.length()) + number));
     }
 
     private Refusal lost(int rank, int error) {

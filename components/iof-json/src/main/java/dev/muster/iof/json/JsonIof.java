@@ -20,7 +20,7 @@ public final class JsonIof implements Iof {
         return new Sink() {
             @Override
             public void write(Output output, Runnable written) {
-                print(Records.of(output, request.namespace().hostOf(output.rank())), written);
+                print(Records.of(output, request.number(), request.namespace().hostOf(output.rank())), written);
             }
 
             @Override
@@ -30,7 +30,7 @@ public final class JsonIof implements Iof {
 
             @Override
             public void event(JobEvent event) {
-                print(Records.of(event), () -> {});
+                print(Records.of(event, request.number()), () -> {});
             }
 
             @Override

@@ -22,8 +22,8 @@ final class Records {
     private Records() {}
 
     /** One record for each line, and one for an unfinished rest. */
-    static Bytes of(Output output, String host) {
-        JsonObject record = start("output", output.time());
+    static Bytes of(Output output, int job, String host) {
+        JsonObject record = start("output", output.time(), job);
         record.addProperty("rank", output.rank());
         record.addProperty("host", host);
         record.addProperty("stream", output.channel() == Output.Channel.STDOUT ? "stdout" : "stderr");
@@ -44,16 +44,19 @@ final class Records {
         return Bytes.utf8(lines.toString());
     }
 
-    static Bytes of(JobEvent event) {
-        JsonObject record = start(event.name(), event.time());
+    static Bytes of(JobEvent event, int job) {
+        JsonObject record = start(event.name(), event.time(), job);
         new TreeMap<>(event.fields()).forEach((name, value) -> record.add(name, GSON.toJsonTree(value)));
         return Bytes.utf8(GSON.toJson(record) + "\n");
     }
 
-    private static JsonObject start(String type, Instant time) {
+    private static JsonObject start(String type, Instant time, int job) {
         JsonObject record = new JsonObject();
         record.addProperty("type", type);
         record.addProperty("time", TIME.format(time));
+        if (job != 1) {
+            record.addProperty("spawned", job);
+        }
         return record;
     }
 }
