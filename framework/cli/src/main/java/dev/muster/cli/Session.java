@@ -7,6 +7,7 @@ import dev.muster.mca.Plugin;
 import dev.muster.mca.PluginFault;
 import dev.muster.mca.PluginTrust;
 import dev.muster.mca.Settings;
+import dev.muster.posix.AtExit;
 import dev.muster.posix.Cpus;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.EpollLoop;
@@ -186,6 +187,7 @@ final class Session {
     }
 
     void close() {
+        AtExit.run();
         guardian.close();
     }
 }

@@ -24,9 +24,6 @@ public interface PmiHost {
 
     OtherJobs others();
 
-    /** Whether this process may serve another namespace after this one, as it does after a restart. */
-    boolean moreLaunchesMayFollow();
-
     /** A secret of the job's ranks, the same on every node. It commands no daemon, and belongs in no variable. */
     Bytes jobKey();
 

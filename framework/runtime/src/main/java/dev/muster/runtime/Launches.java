@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The launches of one job that are not over yet, and the sinks that they share. */
 final class Launches {
     private static final int NAMESPACE_SECRET_BYTES = 12;
+    private static final int MAX_NAME_NUMBER = 0x7FFF;
     private static final int JOB_KEY_BYTES = 32;
 
     private final Venue venue;
@@ -74,8 +75,11 @@ final class Launches {
             daemons[hosts.size()] = fleet.census.daemonOf(host.name());
             hosts.add(host.name());
         }
+        int id = head.nextLaunch();
+        // Open MPI 5 tells jobs apart by 16 bits of a hash of the name, and by the number after an @.
         String name = "muster-" + request.conditions().job() + "-"
-                + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray());
+                + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray()) + "@"
+                + (1 + id % MAX_NAME_NUMBER);
         Namespace namespace = new Namespace(name, hosts, placed.map(), placed.programSizes(), placed.universeSize());
         // What a rank has read is gone with it, and half of an input is worse than none.
         int inputRank = output == null ? request.inputRank() : JobRequest.NO_RANK;
@@ -93,7 +97,7 @@ final class Launches {
         standing.seat.move(placed);
         fleet.wire();
         LaunchScope scope = new LaunchScope(
-                head.nextLaunch(),
+                id,
                 epoch,
                 ranks,
                 audience(placed, daemons, ranks),

@@ -170,11 +170,6 @@ final class PmiService {
         }
 
         @Override
-        public boolean moreLaunchesMayFollow() {
-            return spec.scope().isForgotten();
-        }
-
-        @Override
         public OtherJobs others() {
             if (errands == null) {
                 errands = new Errands(channel);

@@ -44,6 +44,7 @@ final class RankVariables {
         return name.startsWith("PMI_")
                 || (name.startsWith("PMIX_") && !name.startsWith("PMIX_MCA_"))
                 || name.startsWith("OMPI_COMM_WORLD_")
+                || name.equals("OMPI_PARENT_PORT")
                 || name.equals("MUSTER_JAVA_SOCKET")
                 || name.equals("MUSTER_ESS_RANK")
                 || name.equals("MUSTER_SAVE_DIR")

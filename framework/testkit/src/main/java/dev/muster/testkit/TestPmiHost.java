@@ -10,7 +10,6 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.core.TaskMap;
-import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
@@ -36,6 +35,7 @@ public final class TestPmiHost implements PmiHost {
     private final Namespace namespace;
     private final List<TestPmiHost> peers;
     private final int node;
+    private final TestOtherJobs others;
     private final TestScratch scratch;
     private final List<String> events = new ArrayList<>();
     private final Map<Ranges, Deque<Fence>> fences = new HashMap<>();
@@ -48,6 +48,7 @@ public final class TestPmiHost implements PmiHost {
         this.namespace = namespace;
         this.peers = peers;
         node = peers.size();
+        others = peers.isEmpty() ? new TestOtherJobs(loop) : peers.getFirst().others;
         scratch = new TestScratch(folder);
     }
 
@@ -104,18 +105,13 @@ public final class TestPmiHost implements PmiHost {
     }
 
     @Override
-    public boolean moreLaunchesMayFollow() {
-        return false;
-    }
-
-    @Override
     public boolean oversubscribed() {
         return oversubscribed;
     }
 
     @Override
-    public OtherJobs others() {
-        throw new UnsupportedOperationException("this job is alone");
+    public TestOtherJobs others() {
+        return others;
     }
 
     @Override

@@ -16,4 +16,7 @@ public enum Mpi {
     public String check() {
         return Needs.peer("bin/check." + name().toLowerCase(Locale.ROOT));
     }
+
+/** itests/programs/mpi_spawn.c, built with this library. */
+public String spawn() { return Needs.peer("bin/spawn." + name().toLowerCase(Locale.ROOT)); }
 }

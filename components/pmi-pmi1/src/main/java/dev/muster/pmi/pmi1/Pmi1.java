@@ -1,22 +1,39 @@
 package dev.muster.pmi.pmi1;
 
 import dev.muster.core.Conduit;
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
+import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.pmi.shared.SocketSession;
 import dev.muster.pmi.shared.Worlds;
+import java.util.Map;
+import java.util.Optional;
 
 /** Serves PMI-1 on the socket that each rank has as {@code PMI_FD}. */
 @Provides(framework = Pmi.FRAMEWORK, name = "pmi1", priority = 30)
 public final class Pmi1 implements Pmi {
     @Override
     public PmiSession open(Node node, PmiHost host) {
+        // A job that was spawned through another protocol has no note, and no parent that MPICH could reach.
+        Optional<OtherJobs.Parent> parent = host.others().parent();
+        boolean spawned = parent.isPresent() && !parent.get().note().isEmpty();
+        Map<String, String> preputs =
+                spawned ? SpawnRequest.preputsIn(parent.get().note()) : Map.of();
         return new SocketSession("1") {
             private final Worlds worlds = new Worlds(host);
+
+            @Override
+            public void prepare(int rank, Environment environment) {
+                super.prepare(rank, environment);
+                if (spawned) {
+                    environment.set("PMI_SPAWNED", 1);
+                }
+            }
 
             @Override
             public void lost(Ranges ranks, String why) {
@@ -25,7 +42,7 @@ public final class Pmi1 implements Pmi {
 
             @Override
             protected void serve(int rank, Conduit socket) {
-                new Pmi1Client(host, worlds.join(rank), rank, socket).greet();
+                new Pmi1Client(host, worlds.join(rank), preputs, rank, socket).greet();
             }
         };
     }

@@ -7,8 +7,10 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.shared.Client;
 import dev.muster.pmi.shared.KeyValues;
 import dev.muster.pmi.shared.Line;
+import dev.muster.pmi.shared.ServiceNames;
 import dev.muster.pmi.shared.World;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Answers one rank's requests, each of which is a line, but for spawn. */
 final class Pmi1Client extends Client {
@@ -17,15 +19,17 @@ final class Pmi1Client extends Client {
     /** MPICH 5 asks for this in MPI_Init, and then waits for its node's ranks in shared memory, with no fence. */
     private static final String ASKED_IN_MPI_INIT = "PMI_mpi_memory_alloc_kinds";
 
-    private static final String UNSUPPORTED = " rc=1 msg=not_supported_by_muster\n";
+    private static final String SERVICE = " service=";
+    private static final String PORT = " port=";
     private static final int MAX_NAME_BYTES = 256;
+    private static final int MAX_REASON_BYTES = 400;
 
-    private boolean inSpawn;
-    private String spawnsInAll = "";
-    private String spawnsSoFar = "";
+    private final Map<String, String> preputs;
+    private @Nullable SpawnRequest spawn;
 
-    Pmi1Client(PmiHost host, World world, int rank, Conduit socket) {
+    Pmi1Client(PmiHost host, World world, Map<String, String> preputs, int rank, Conduit socket) {
         super("PMI-1", host, world, rank, socket);
+        this.preputs = preputs;
     }
 
     void greet() {
@@ -41,8 +45,8 @@ final class Pmi1Client extends Client {
     @Override
     protected void serve(String request) {
         String line = request.substring(0, request.length() - 1);
-        if (inSpawn || line.startsWith("mcmd=spawn")) {
-            skipSpawn(line);
+        if (spawn != null || line.startsWith("mcmd=spawn")) {
+            readSpawn(line);
             return;
         }
         Map<String, String> fields = Line.fields(line);
@@ -64,7 +68,8 @@ final class Pmi1Client extends Client {
                 if (key.equals(ASKED_IN_MPI_INIT)) {
                     host.arrived(rank);
                 }
-                String value = world.get(key);
+                String put = world.get(key);
+                String value = put == null ? preputs.get(key) : put;
                 send("cmd=get_result " + (value == null ? "rc=1 msg=not_found" : "rc=0 value=" + value) + "\n");
             }
             case "barrier_in" ->
@@ -84,23 +89,58 @@ final class Pmi1Client extends Client {
                         "abort".equals(fields.get("message"))
                                 ? ""
                                 : fields.getOrDefault("message", "").replace("\\ ", " "));
-            case "publish_name" -> send("cmd=publish_result" + UNSUPPORTED);
-            case "unpublish_name" -> send("cmd=unpublish_result" + UNSUPPORTED);
-            case "lookup_name" -> send("cmd=lookup_result" + UNSUPPORTED);
+            case "publish_name" -> {
+                int port = line.lastIndexOf(PORT);
+                if (port < 0) {
+                    throw malformed("without port=", line);
+                }
+                ServiceNames.publish(
+                        host,
+                        service(line.substring(0, port)),
+                        line.substring(port + PORT.length()),
+                        accepted -> send(
+                                "cmd=publish_result " + (accepted ? "rc=0" : "rc=1 msg=name_not_accepted") + "\n"));
+            }
+            case "unpublish_name" ->
+                ServiceNames.unpublish(
+                        host,
+                        service(line),
+                        removed -> send(
+                                "cmd=unpublish_result " + (removed ? "rc=0" : "rc=1 msg=service_not_found") + "\n"));
+            case "lookup_name" ->
+                ServiceNames.lookup(
+                        host,
+                        service(line),
+                        port -> send("cmd=lookup_result "
+                                + port.map(found -> "rc=0 port=" + escaped(found))
+                                        .orElse("rc=1 msg=service_not_found") + "\n"));
             default -> throw malformed("with an unknown command", line);
         }
     }
 
-    /** A spawn has one field a line and one block per program, and only the last block is answered. */
-    private void skipSpawn(String line) {
-        Map<String, String> field = Line.fields(line);
-        if (line.startsWith("totspawns=") || line.startsWith("spawnssofar=")) {
-            spawnsInAll = field.getOrDefault("totspawns", spawnsInAll);
-            spawnsSoFar = field.getOrDefault("spawnssofar", spawnsSoFar);
+    /** MPICH sends the spaces in a name as they are. */
+    private String service(String line) {
+        int start = line.indexOf(SERVICE);
+        if (start < 0) {
+            throw malformed("without service=", line);
         }
-        inSpawn = !line.strip().equals("endcmd");
-        if (!inSpawn && spawnsSoFar.equals(spawnsInAll)) {
-            send("cmd=spawn_result" + UNSUPPORTED);
+        return line.substring(start + SERVICE.length());
+    }
+
+    private static String escaped(String value) {
+        return value.replace("\\", "\\\\").replace(" ", "\\ ").replace('\n', '?');
+    }
+
+    private void readSpawn(String line) {
+        SpawnRequest request = spawn == null ? new SpawnRequest(fault -> malformed(fault, line)) : spawn;
+        spawn = request;
+        if (request.add(line)) {
+            spawn = null;
+            host.others().spawn(rank, request.programs(), request.note(), _ -> send("cmd=spawn_result rc=0\n"), why -> {
+                String word = why.lines().findFirst().orElse("failed").replaceAll("[^!-~]", "_");
+                send("cmd=spawn_result rc=1 msg=" + word.substring(0, Math.min(word.length(), MAX_REASON_BYTES))
+                        + "\n");
+            });
         }
     }
 }

@@ -6,9 +6,11 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.TaskMap;
+import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSession;
 import dev.muster.testkit.PmiSocketContract;
+import dev.muster.testkit.TestOtherJobs;
 import dev.muster.testkit.TestPmiHost;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +18,6 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class Pmi1Test extends PmiSocketContract {
     @Override
@@ -107,21 +108,75 @@ class Pmi1Test extends PmiSocketContract {
         assertThat(hosts.getFirst().events().getLast()).startsWith(event);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"publish", "unpublish", "lookup"})
-    void namesAreAnErrorThatTheRankCanHandle(String verb) {
-        assertThat(greetAll(open(TestPmiHost.job(0))).getFirst().say("cmd=" + verb + "_name service=s\n"))
-                .startsWith("cmd=" + verb + "_result rc=1 ");
+    @Test
+    void aNameIsFoundOnAnotherNodeUntilItIsUnpublished() {
+        List<Rank> ranks = greetAll(open(TestPmiHost.job(0, 1)));
+        String publish = "cmd=publish_name service=north sea port=tag#0$ x\n";
+        String lookup = "cmd=lookup_name service=north sea\n";
+        String unpublish = "cmd=unpublish_name service=north sea\n";
+        assertThat(ranks.get(0).say(publish)).isEqualTo("cmd=publish_result rc=0\n");
+        assertThat(ranks.get(0).say(publish)).startsWith("cmd=publish_result rc=1 ");
+        assertThat(ranks.get(1).say(lookup)).isEqualTo("cmd=lookup_result rc=0 port=tag#0$\\ x\n");
+        assertThat(ranks.get(1).say("cmd=lookup_name service=north\n")).startsWith("cmd=lookup_result rc=1 ");
+        assertThat(ranks.get(0).say(unpublish)).isEqualTo("cmd=unpublish_result rc=0\n");
+        assertThat(ranks.get(0).say(unpublish)).startsWith("cmd=unpublish_result rc=1 ");
+        assertThat(ranks.get(1).say(lookup)).startsWith("cmd=lookup_result rc=1 ");
+    }
+
+    private static String spawnBlock(int number, String... more) {
+        return "mcmd=spawn\nnprocs=2\nexecname=a\ntotspawns=2\nspawnssofar=" + number + "\n" + String.join("\n", more)
+                + "\nendcmd\n";
     }
 
     @Test
-    void aSpawnOfTwoProgramsGetsOneError() {
-        Rank rank = greetAll(open(TestPmiHost.job(0))).getFirst();
-        String block = "mcmd=spawn\nnprocs=2\nexecname=a\ntotspawns=2\nspawnssofar=N\narg1=x cmd=finalize\nendcmd\n";
-        assertThat(rank.say(block.replace("N", "1"))).isEmpty();
-        assertThat(rank.say(block.replace("N", "2")))
-                .startsWith("cmd=spawn_result rc=1 ")
-                .hasLineCount(1);
-        assertThat(rank.say(fence())).isEqualTo("cmd=barrier_out rc=0\n");
+    void aSpawnOfTwoProgramsIsOneJobThatStartsWithThePreputs() {
+        TestPmiHost host = open(TestPmiHost.job(0)).getFirst();
+        Rank rank = greetAll(List.of(host)).getFirst();
+        assertThat(rank.say(spawnBlock(
+                                1,
+                                "argcnt=2",
+                                "arg1=x cmd=finalize",
+                                "arg2=",
+                                "preput_num=1",
+                                "preput_key_0=PORT",
+                                "preput_val_0=p=1")
+                        + spawnBlock(
+                                2,
+                                "info_num=3",
+                                "info_key_0=wdir",
+                                "info_val_0=/w",
+                                "info_key_1=host",
+                                "info_val_1=n1",
+                                "info_key_2=path",
+                                "info_val_2=/opt")))
+                .isEmpty();
+        assertThat(host.others().spawns()).hasSize(1);
+        TestOtherJobs.Spawn spawn = host.others().spawns().getFirst();
+        assertThat(spawn.programs())
+                .map(it -> it.ranks() + " " + it.command() + " "
+                        + it.directory().orElse(Bytes.EMPTY) + it.hosts().orElse(""))
+                .containsExactly("2 [a, x cmd=finalize, ] ", "2 [/opt/a] /wn1");
+        spawn.started().accept(TestPmiHost.job(0));
+        assertThat(rank.say(fence())).isEqualTo("cmd=spawn_result rc=0\ncmd=barrier_out rc=0\n");
+
+        TestPmiHost child =
+                TestPmiHost.of(node(0).loop(), TestPmiHost.job(0), folder()).getFirst();
+        child.others().spawnedBy(new OtherJobs.Parent(host.namespace(), 0, spawn.note()));
+        Environment variables = new Environment();
+        child.open(component(), node(0)).prepare(0, variables);
+        assertThat(variables.text("PMI_SPAWNED")).contains("1");
+        assertThat(valueIn(greetAll(List.of(child)).getFirst().say(get("PORT"))))
+                .contains("p=1");
+    }
+
+    @Test
+    void aSpawnThatFailsIsOneErrorAndOneWithoutItsArgumentsEndsTheJob() {
+        TestPmiHost host = open(TestPmiHost.job(0)).getFirst();
+        Rank rank = greetAll(List.of(host)).getFirst();
+        rank.say(spawnBlock(1) + spawnBlock(2));
+        host.others().spawns().getFirst().failed().accept("no free slots\nAsk for fewer.");
+        assertThat(rank.say(fence())).isEqualTo("cmd=spawn_result rc=1 msg=no_free_slots\ncmd=barrier_out rc=0\n");
+        rank.say(spawnBlock(1, "argcnt=2000000000"));
+        assertThat(host.events().getLast()).startsWith("fail rank 0 sent a PMI-1 request without arg1=");
     }
 }

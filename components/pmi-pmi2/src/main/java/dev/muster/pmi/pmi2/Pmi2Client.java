@@ -5,6 +5,7 @@ import dev.muster.core.Conduit;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.shared.Client;
 import dev.muster.pmi.shared.ProcessMapping;
+import dev.muster.pmi.shared.ServiceNames;
 import dev.muster.pmi.shared.World;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -83,8 +84,29 @@ final class Pmi2Client extends Client {
             }
             case "abort" ->
                 abort(number(fields.getOrDefault("exitcode", "1"), request), fields.getOrDefault("msg", ""));
-            case "spawn", "job-connect", "job-disconnect", "name-publish", "name-unpublish", "name-lookup" ->
-                send(response.failed("not supported by Muster"));
+            case "name-publish" ->
+                ServiceNames.publish(
+                        host,
+                        field.apply("name"),
+                        field.apply("port"),
+                        accepted -> send(accepted ? response.succeeded() : response.failed("name not accepted")));
+            case "name-unpublish" ->
+                ServiceNames.unpublish(
+                        host,
+                        field.apply("name"),
+                        removed -> send(removed ? response.succeeded() : response.failed("service not found")));
+            // Slurm's client reads the port from value=, and MPICH's from port=.
+            case "name-lookup" ->
+                ServiceNames.lookup(
+                        host,
+                        field.apply("name"),
+                        port -> send(
+                                port.isPresent()
+                                        ? response.withFound(port.get())
+                                                .with("port", port.get())
+                                                .succeeded()
+                                        : response.withFound(null).failed("service not found")));
+            case "spawn", "job-connect", "job-disconnect" -> send(response.failed("not supported by Muster"));
             default -> throw malformed("with an unknown command", request);
         }
     }

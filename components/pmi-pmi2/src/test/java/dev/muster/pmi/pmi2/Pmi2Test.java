@@ -124,8 +124,19 @@ class Pmi2Test extends PmiSocketContract {
         }
     }
 
+    @Test
+    void aNameIsFoundOnAnotherNodeUntilItIsUnpublished() {
+        List<Rank> ranks = greetAll(open(TestPmiHost.job(0, 1)));
+        String lookup = framed("cmd=name-lookup;name=sea;infokeycount=0;");
+        assertThat(ranks.get(0).say(framed("cmd=name-publish;name=sea;port=a;;b;infokeycount=0;")))
+                .endsWith("cmd=name-publish-response;rc=0;");
+        assertThat(ranks.get(1).say(lookup)).endsWith("found=TRUE;value=a;;b;port=a;;b;rc=0;");
+        assertThat(ranks.get(0).say(framed("cmd=name-unpublish;name=sea;"))).endsWith("rc=0;");
+        assertThat(ranks.get(1).say(lookup)).contains("found=FALSE;rc=1;");
+    }
+
     @ParameterizedTest
-    @ValueSource(strings = {"spawn", "job-connect", "job-disconnect", "name-publish", "name-unpublish", "name-lookup"})
+    @ValueSource(strings = {"spawn", "job-connect", "job-disconnect"})
     void whatIsNotServedIsAnErrorThatTheRankCanHandle(String command) {
         assertThat(greetAll(open(TestPmiHost.job(0))).getFirst().say(framed("cmd=" + command + ";")))
                 .contains("cmd=" + command + "-response;rc=1;errmsg=");

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Where a job's ranks keep their session files and their shared memory. Only named, until a rank needs them. */
 final class Folders {
@@ -18,6 +19,8 @@ final class Folders {
             "OMPI_MCA_btl_sm_backing_directory",
             "OMPI_MCA_osc_sm_backing_directory",
             "OMPI_MCA_osc_rdma_backing_directory");
+
+    private static @Nullable Path serverFolder;
 
     private final Scratch scratch;
     private final Path session;
@@ -30,9 +33,23 @@ final class Folders {
                 new File(SHARED_MEMORY).canWrite() ? Path.of(SHARED_MEMORY) : scratch.temporaryFolder());
     }
 
-    /** Open MPI 4 empties its folder when it finalizes, and the next program needs libpmix's files in the one above. */
+    /** Open MPI 4 clears its folder away when it finalizes, so it is not given the job's own. */
     static Path ofRanks(Path session) {
         return session.resolve("ranks");
+    }
+
+    /** Returns the folder of libpmix's server, which outlasts the job. */
+    Path ofServer() {
+        return serverFolder(scratch.ofProcess());
+    }
+
+    private static synchronized Path serverFolder(Scratch lasting) {
+        if (serverFolder == null) {
+            Path folder = lasting.reserve(lasting.temporaryFolder());
+            lasting.create(folder);
+            serverFolder = folder;
+        }
+        return serverFolder;
     }
 
     Path session() {

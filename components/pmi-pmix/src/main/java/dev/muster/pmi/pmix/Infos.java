@@ -1,9 +1,7 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 
 import dev.muster.posix.Native;
 import java.lang.foreign.Arena;
@@ -16,11 +14,9 @@ final class Infos {
     private static final int STRING = 3;
     private static final int UINT16 = 13;
     private static final int UINT32 = 14;
+    private static final int PROC = 22;
     private static final int DATA_ARRAY = 39;
     private static final int PROC_RANK = 40;
-    private static final long INFO_BYTES = 552;
-    private static final long TYPE_OFFSET = 520;
-    private static final long DATA_OFFSET = 528;
 
     /** Takes the array and its length, which last until it returns. */
     interface User {
@@ -33,17 +29,6 @@ final class Infos {
     Infos(Library library) {
         this.library = library;
         list = library.call("PMIx_Info_list_start");
-    }
-
-    /** Whether an array that libpmix passed has the flag, and not as false. This layout holds from version 4.2 to 6.1. */
-    static boolean isSet(long array, long length, String key) {
-        for (long info = array; info < array + length * INFO_BYTES; info += INFO_BYTES) {
-            if (Native.readString(info).toString().equals(key)) {
-                return Native.MEMORY.get(JAVA_SHORT, info + TYPE_OFFSET) != BOOL
-                        || Native.MEMORY.get(JAVA_BYTE, info + DATA_OFFSET) != 0;
-            }
-        }
-        return false;
     }
 
     Infos flag(String key, boolean value) {
@@ -65,6 +50,12 @@ final class Infos {
     Infos text(String key, String value) {
         try (Arena arena = Arena.ofConfined()) {
             return add(key, Native.string(arena, value), STRING);
+        }
+    }
+
+    Infos proc(String key, Proc value) {
+        try (Arena arena = Arena.ofConfined()) {
+            return add(key, value.copyTo(arena), PROC);
         }
     }
 

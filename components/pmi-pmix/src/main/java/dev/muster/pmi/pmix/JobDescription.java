@@ -4,16 +4,24 @@ import dev.muster.core.Namespace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 
 /** All that libpmix is told of a job on one node. It is immutable, since another thread reads it. */
-record JobDescription(Namespace namespace, int node, int daemon, boolean oversubscribed, Path folder) {
-    String hostName() {
-        return namespace.nodes().get(node);
-    }
+record JobDescription(Namespace namespace, Optional<Here> here) {
+    /** What only a job with ranks on this node has. The node ranks are those of its local ranks. */
+    record Here(
+            int node,
+            String hostName,
+            int daemon,
+            List<Integer> nodeRanks,
+            boolean oversubscribed,
+            Optional<Proc> parent,
+            Path folder,
+            Path serverFolder) {}
 
     int[] localRanks() {
-        return namespace.map().ranksOn(node);
+        return here.isPresent() ? namespace.map().ranksOn(here.get().node()) : new int[0];
     }
 
     Infos toInfos(Library library) {
@@ -31,15 +39,25 @@ record JobDescription(Namespace namespace, int node, int daemon, boolean oversub
                 .uint32("pmix.max.size", namespace.universeSize())
                 .uint32("pmix.job.napps", namespace.programSizes().size())
                 .text("pmix.nmap", String.join(",", namespace.nodes()))
-                .text("pmix.pmap", ranksByNode.toString())
-                .flag("pmix.ndosub", oversubscribed)
-                .text("pmix.tmpdir", Folders.ofRanks(folder).toString())
-                .text("pmix.nsdir", Folders.ofRanks(folder).toString())
-                .flag("pmix.tdir.rmclean", true);
+                .text("pmix.pmap", ranksByNode.toString());
+        if (here.isPresent()) {
+            String folder = Folders.ofRanks(here.get().folder()).toString();
+            infos.flag("pmix.ndosub", here.get().oversubscribed())
+                    .text("pmix.tmpdir", folder)
+                    .text("pmix.nsdir", folder)
+                    .flag("pmix.tdir.rmclean", true);
+            here.get()
+                    .parent()
+                    .ifPresent(parent -> infos.flag("pmix.spawned", true).proc("pmix.parent", parent));
+        }
         int[] placed = new int[namespace.nodes().size()];
         for (int rank = 0; rank < namespace.size(); rank++) {
             int nodeOfRank = namespace.map().nodeOf(rank);
             int localRank = placed[nodeOfRank]++;
+            // Only its own node knows a rank's node rank, and only there does it matter.
+            int nodeRank = here.isPresent() && here.get().node() == nodeOfRank
+                    ? here.get().nodeRanks().get(localRank)
+                    : localRank;
             // Once it is given anything about a rank, libpmix no longer derives the rest from the maps.
             infos.nested(
                     "pmix.pdata",
@@ -47,7 +65,7 @@ record JobDescription(Namespace namespace, int node, int daemon, boolean oversub
                             .rank("pmix.rank", rank)
                             .uint32("pmix.appnum", namespace.programOf(rank))
                             .uint16("pmix.lrank", localRank)
-                            .uint16("pmix.nrank", localRank)
+                            .uint16("pmix.nrank", nodeRank)
                             .uint32("pmix.nodeid", nodeOfRank)
                             .text("pmix.hname", namespace.hostOf(rank)));
         }

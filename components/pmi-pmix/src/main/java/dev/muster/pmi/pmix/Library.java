@@ -15,9 +15,12 @@ import java.util.Map;
 final class Library {
     static final int SUCCESS = 0;
     static final int ERROR = -1;
+    static final int EXISTS = -11;
+    static final int UNREACHABLE = -25;
     static final int BAD_PARAMETER = -27;
     static final int NOT_FOUND = -46;
     static final int NOT_SUPPORTED = -47;
+    static final int FAILED_TO_LAUNCH = -181;
     /** PMIX_ERR_PROC_TERM_WO_SYNC. */
     static final int RANK_LOST = -200;
     /** Done already, so no callback follows. */

@@ -9,6 +9,7 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.pmi.shared.RankVariables;
 import dev.muster.posix.EpollLoop;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -29,6 +30,8 @@ final class PmixSession implements PmiSession {
     private final Folders folders;
     private final Relay relay;
     private final String uri;
+    private final int[] localRanks;
+    private final List<Integer> nodeRanks;
     private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
     private Ranges lost = Ranges.NONE;
     private @Nullable ServedJob served;
@@ -38,14 +41,16 @@ final class PmixSession implements PmiSession {
         this.node = node;
         this.host = host;
         folders = new Folders(host.scratch());
+        localRanks = host.namespace().map().ranksOn(host.node());
         relay = new Relay(
                 node.facility(EpollLoop.class),
                 host.namespace().name(),
-                host.namespace().map().ranksOn(host.node()).length,
+                localRanks.length,
                 this::findServer,
                 localLosses,
                 host::fail);
         uri = SERVER_NAME + "." + node.self().rank() + LOOPBACK + relay.port();
+        nodeRanks = Neighbours.join(host.namespace().name(), this, localRanks.length);
     }
 
     @Override
@@ -58,6 +63,7 @@ final class PmixSession implements PmiSession {
         environment
                 .set("PMIX_NAMESPACE", host.namespace().name())
                 .set("PMIX_RANK", rank)
+                .set("OMPI_COMM_WORLD_NODE_RANK", nodeRanks.get(Arrays.binarySearch(localRanks, rank)))
                 .set("PMIX_HOSTNAME", host.namespace().hostOf(rank))
                 .set("PMIX_SECURITY_MODE", "native")
                 .set("PMIX_GDS_MODULE", STORE)
@@ -87,7 +93,7 @@ final class PmixSession implements PmiSession {
         if (served != null) {
             served.requests().lost(ranks);
         }
-        for (int rank : host.namespace().map().ranksOn(host.node())) {
+        for (int rank : localRanks) {
             if (!closed && ranks.contains(rank) && !before.contains(rank)) {
                 localLosses.add(rank);
             }
@@ -99,10 +105,16 @@ final class PmixSession implements PmiSession {
         if (!closed) {
             closed = true;
             relay.close();
+            Neighbours.leave(host.namespace().name(), this, nodeRanks);
             if (served != null) {
                 served.close();
             }
         }
+    }
+
+    /** Has libpmix serve the job, if it does not yet. */
+    void start() {
+        served();
     }
 
     private void findServer(IntConsumer connect) {
@@ -117,7 +129,7 @@ final class PmixSession implements PmiSession {
         if (served == null) {
             served = new ServedJob(node, host);
             served.requests().lost(lost);
-            served.start(folders);
+            served.start(folders, nodeRanks);
         }
         return served;
     }

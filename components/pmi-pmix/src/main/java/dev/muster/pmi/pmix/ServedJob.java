@@ -5,16 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.posix.DescriptorLimit;
 import java.lang.foreign.Arena;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeoutException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,10 @@ final class ServedJob {
     private final PmiHost host;
     private final String name;
     private final Requests requests;
+    private final Debts debts;
+    private final Acquaintances acquaintances;
+    private final Relations relations;
+    private final Names names;
     private final List<Consumer<Server.Access>> waiting = new ArrayList<>();
     private final Map<Long, Consumer<Bytes>> unanswered = new HashMap<>();
     private Server.@Nullable Access access;
@@ -40,27 +45,57 @@ final class ServedJob {
         this.host = host;
         name = host.namespace().name();
         requests = new Requests(node.loop(), host);
+        debts = new Debts(node.loop());
+        acquaintances = new Acquaintances(host, this);
+        relations = new Relations(host, debts, acquaintances, node.log(Pmi.FRAMEWORK));
+        names = new Names(node.loop(), host, debts);
     }
 
-    void start(Folders folders) {
-        JobDescription job = new JobDescription(
-                host.namespace(), host.node(), node.self().rank(), host.oversubscribed(), folders.session());
+    void start(Folders folders, List<Integer> nodeRanks) {
+        Path serverFolder;
         try {
-            DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * job.localRanks().length + DESCRIPTORS_OF_LIBRARY);
+            DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * nodeRanks.size() + DESCRIPTORS_OF_LIBRARY);
             folders.create();
+            serverFolder = folders.ofServer();
         } catch (Refusal refusal) {
             host.fail(refusal);
             return;
         }
+        Optional<OtherJobs.Parent> parent = host.others().parent();
+        JobDescription.Here here = new JobDescription.Here(
+                host.node(),
+                host.namespace().nodes().get(host.node()),
+                node.self().rank(),
+                nodeRanks,
+                host.oversubscribed(),
+                parent.map(spawner -> new Proc(spawner.namespace().name(), spawner.rank())),
+                folders.session(),
+                serverFolder);
         Server.OF_PROCESS.add(
                 node.get(Pmix.LIBRARY),
-                job,
-                requests,
+                new JobDescription(host.namespace(), Optional.of(here)),
+                this,
                 ready -> requests.post(() -> {
-                    access = ready;
-                    waiting.forEach(user -> user.accept(ready));
-                    waiting.clear();
+                    if (parent.isPresent()) {
+                        acquaintances.meet(parent.get().namespace(), () -> open(ready));
+                    } else {
+                        open(ready);
+                    }
                 }));
+    }
+
+    private void open(Server.Access ready) {
+        access = ready;
+        waiting.forEach(user -> user.accept(ready));
+        waiting.clear();
+    }
+
+    Relations relations() {
+        return relations;
+    }
+
+    Names names() {
+        return names;
     }
 
     Requests requests() {
@@ -109,13 +144,9 @@ final class ServedJob {
     void close() {
         requests.close();
         List.copyOf(unanswered.keySet()).forEach(reader -> answer(reader, Modex.NOT_FOUND));
-        try {
-            Server.OF_PROCESS.remove(name, host.moreLaunchesMayFollow());
-        } catch (ExecutionException | TimeoutException e) {
-            node.log(Pmi.FRAMEWORK).info("libpmix did not let go of the job", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        debts.close();
+        acquaintances.close();
+        Server.OF_PROCESS.remove(name);
     }
 
     private void answer(long reader, Modex modex) {

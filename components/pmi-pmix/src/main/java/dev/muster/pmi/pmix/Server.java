@@ -4,13 +4,19 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
+import dev.muster.posix.AtExit;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Native;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -21,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * libpmix's server, of which a process has one, once: it does not survive a second start. It runs from the first job
- * that uses it until none does and none may follow. The calls that block are made in order on one thread, which owns the fields.
+ * that uses it until the process ends. The calls that block are made in order on one thread, which owns the fields.
  */
 final class Server {
     static final Server OF_PROCESS = new Server();
@@ -34,37 +40,93 @@ final class Server {
             Thread.ofPlatform().name("pmix").daemon().factory());
     private @Nullable Library running;
     private boolean spent;
+    /** The registered jobs that are not served here. */
+    private final Set<String> strangers = new HashSet<>();
 
     private Server() {}
 
     /** Registers a job, and calls back on another thread unless that fails the job. */
-    void add(String file, JobDescription job, Requests requests, Consumer<Access> added) {
+    void add(String file, JobDescription description, ServedJob job, Consumer<Access> added) {
+        execute(job, () -> {
+            if (running == null) {
+                running = start(new Library(file), description.here().orElseThrow());
+            }
+            String name = description.namespace().name();
+            if (strangers.remove(name)) {
+                deregister(name);
+            }
+            Upcalls.JOBS.put(name, job);
+            added.accept(new Access(running, register(running, description)));
+        });
+    }
+
+    void remove(String job) {
         thread.execute(() -> {
-            try {
-                if (running == null) {
-                    running = start(new Library(file), job);
-                }
-                Upcalls.JOBS.put(job.namespace().name(), requests);
-                added.accept(new Access(running, register(running, job)));
-            } catch (RuntimeException | LinkageError e) {
-                requests.broke(e);
+            if (running != null && Upcalls.JOBS.remove(job) != null) {
+                deregister(job);
             }
         });
     }
 
-    /**
-     * Forgets a job, and waits the few milliseconds that it takes: the job's folders are removed next, and the JVM is
-     * slow to exit while libpmix's thread lives.
-     */
-    void remove(String job, boolean keepRunning) throws ExecutionException, InterruptedException, TimeoutException {
-        thread.submit(() -> deregister(job, keepRunning)).get(MAX_STOP_SECONDS, TimeUnit.SECONDS);
+    /** Makes sure that libpmix knows a job that a served one deals with, and calls back on another thread. */
+    void introduce(Namespace other, ServedJob to, Runnable done) {
+        execute(to, () -> {
+            Library library = running;
+            if (library != null) {
+                Upcalls.INTERESTED
+                        .computeIfAbsent(other.name(), _ -> ConcurrentHashMap.newKeySet())
+                        .add(to);
+                if (!Upcalls.JOBS.containsKey(other.name()) && strangers.add(other.name())) {
+                    describe(library, new JobDescription(other, Optional.empty()));
+                }
+                done.run();
+            }
+        });
     }
 
-    private Library start(Library library, JobDescription job) {
+    /** Undoes {@link #introduce}. libpmix forgets the job when none deals with it. */
+    void release(String other, ServedJob by) {
+        thread.execute(() -> {
+            Set<ServedJob> interested = Upcalls.INTERESTED.get(other);
+            if (interested != null && interested.remove(by) && interested.isEmpty()) {
+                Upcalls.INTERESTED.remove(other);
+                if (strangers.remove(other)) {
+                    deregister(other);
+                }
+            }
+        });
+    }
+
+    private void execute(ServedJob job, Runnable task) {
+        thread.execute(() -> {
+            try {
+                task.run();
+            } catch (RuntimeException | LinkageError e) {
+                job.requests().broke(e);
+            }
+        });
+    }
+
+    /** Takes a few milliseconds, in which libpmix removes the files that ranks have registered with it. */
+    private void stop(Library library) {
+        try {
+            thread.submit(() -> {
+                        running = null;
+                        library.call("PMIx_server_finalize");
+                    })
+                    .get(MAX_STOP_SECONDS, TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            // The process ends all the same.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Library start(Library library, JobDescription.Here job) {
         if (spent) {
             throw new Refusal(
-                    "libpmix has stopped in this process, and cannot start again",
-                    "Give each job a muster run of its own.");
+                    "libpmix has failed to start in this process, and cannot be tried again",
+                    "Mend what the first failure named, and start the DVM anew.");
         }
         spent = true;
         try (Arena arena = Arena.ofConfined()) {
@@ -75,23 +137,31 @@ final class Server {
                 .text("pmix.srv.nspace", PmixSession.SERVER_NAME)
                 .rank("pmix.srv.rank", job.daemon())
                 .text("pmix.hname", job.hostName())
-                .text("pmix.srvr.tmpdir", job.folder().toString())
-                .text("pmix.sys.tmpdir", job.folder().toString())
+                .text("pmix.srvr.tmpdir", job.serverFolder().toString())
+                .text("pmix.sys.tmpdir", job.serverFolder().toString())
                 // Spares each rank its own discovery of the hardware.
                 .flag("pmix.srvr.share", true)
                 .flag("pmix.iof.local", false)
                 .passTo((infos, count) -> library.require("PMIx_server_init", Upcalls.MODULE, infos, count));
+        AtExit.add(() -> stop(library));
         return library;
+    }
+
+    private static void describe(Library library, JobDescription job) {
+        try (Arena arena = Arena.ofConfined()) {
+            long name = Native.string(arena, job.namespace().name());
+            job.toInfos(library)
+                    .passTo((infos, count) -> library.require(
+                            "PMIx_server_register_nspace", name, job.localRanks().length, infos, count));
+        }
     }
 
     /** Returns the server's port. */
     private static int register(Library library, JobDescription job) {
         String name = job.namespace().name();
         int[] ranks = job.localRanks();
+        describe(library, job);
         try (Arena arena = Arena.ofConfined()) {
-            job.toInfos(library)
-                    .passTo((infos, count) -> library.require(
-                            "PMIx_server_register_nspace", Native.string(arena, name), ranks.length, infos, count));
             for (int rank : ranks) {
                 library.require(
                         "PMIx_server_register_client",
@@ -124,17 +194,11 @@ final class Server {
         return Environment.of(entries);
     }
 
-    private void deregister(String job, boolean keepRunning) {
-        Library library = running;
-        if (library == null || Upcalls.JOBS.remove(job) == null) {
-            return;
-        }
-        try (Arena arena = Arena.ofConfined()) {
-            library.call("PMIx_server_deregister_nspace", Native.string(arena, job));
-        }
-        if (Upcalls.JOBS.isEmpty() && !keepRunning) {
-            running = null;
-            library.call("PMIx_server_finalize");
+    private void deregister(String job) {
+        if (running != null) {
+            try (Arena arena = Arena.ofConfined()) {
+                running.call("PMIx_server_deregister_nspace", Native.string(arena, job));
+            }
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.muster.core.Bytes;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Native;
@@ -12,19 +13,29 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that libpmix calls, on its own thread. Each copies its arguments and hands them to the job's {@link
- * Requests}. libpmix itself answers "not supported" for those that are left out: spawn, publish and connect.
+ * The functions that libpmix calls, on its own thread. Each copies its arguments and hands them to a {@link
+ * ServedJob}. libpmix itself answers "not supported" for those that are left out, such as groups.
  */
 @SuppressWarnings("restricted")
 final class Upcalls {
     /** The jobs that are served, by name. */
-    static final Map<String, Requests> JOBS = new ConcurrentHashMap<>();
+    static final Map<String, ServedJob> JOBS = new ConcurrentHashMap<>();
+
+    /** Other jobs that libpmix has been told of, each with the served jobs that deal with it. */
+    static final Map<String, Set<ServedJob>> INTERESTED = new ConcurrentHashMap<>();
+
+    /** libpmix's unanswered requests for other jobs' data. It repeats them when it is told of the job, and takes one reply. */
+    private static final Set<Long> FETCHING = ConcurrentHashMap.newKeySet();
 
     /** Those who wait for a local rank's data, by the number that libpmix hands back. */
     static final Map<Long, Consumer<Modex>> READERS = new ConcurrentHashMap<>();
@@ -32,6 +43,11 @@ final class Upcalls {
     /** A C function of up to eight integers and pointers. The upper half of an {@code int} is undefined. */
     interface Body {
         int call(long[] arguments);
+    }
+
+    /** An upcall whose first argument is the rank that asks. */
+    private interface OfRank {
+        int call(ServedJob job, int rank, long[] arguments);
     }
 
     private static final FunctionDescriptor SHAPE = FunctionDescriptor.of(
@@ -56,6 +72,12 @@ final class Upcalls {
         slots.setAtIndex(JAVA_LONG, 2, stub(Upcalls::abort));
         slots.setAtIndex(JAVA_LONG, 3, stub(Upcalls::fence));
         slots.setAtIndex(JAVA_LONG, 4, stub(Upcalls::directModex));
+        slots.setAtIndex(JAVA_LONG, 5, stubOfRank(DynamicUpcalls::publish));
+        slots.setAtIndex(JAVA_LONG, 6, stubOfRank((job, _, a) -> DynamicUpcalls.lookup(job, a)));
+        slots.setAtIndex(JAVA_LONG, 7, stubOfRank(DynamicUpcalls::unpublish));
+        slots.setAtIndex(JAVA_LONG, 8, stubOfRank(DynamicUpcalls::spawn));
+        slots.setAtIndex(JAVA_LONG, 9, stub(a -> DynamicUpcalls.connection("connect", a)));
+        slots.setAtIndex(JAVA_LONG, 10, stub(a -> DynamicUpcalls.connection("disconnect", a)));
         // Only where job control is present does libpmix remove the files that ranks register with it.
         slots.setAtIndex(JAVA_LONG, 19, stub(_ -> Library.NOT_SUPPORTED));
         return slots.address();
@@ -63,9 +85,9 @@ final class Upcalls {
 
     private static int tell(long procAddress, BiConsumer<Requests, Integer> event) {
         Proc proc = Proc.at(procAddress);
-        Requests job = JOBS.get(proc.job());
+        ServedJob job = JOBS.get(proc.job());
         if (job != null) {
-            event.accept(job, proc.rank());
+            event.accept(job.requests(), proc.rank());
         }
         return Library.OPERATION_SUCCEEDED;
     }
@@ -80,22 +102,27 @@ final class Upcalls {
 
     /** (procs, count, infos, count, data, length, callback, its argument). */
     private static int fence(long[] a) {
-        String name = Proc.at(a[0]).job();
-        int[] ranks = new int[Math.toIntExact(a[1])];
-        for (int i = 0; i < ranks.length; i++) {
-            Proc proc = Proc.at(a[0] + i * Proc.BYTES);
-            if (!proc.job().equals(name)) {
-                return Library.NOT_SUPPORTED;
-            }
-            ranks[i] = proc.rank();
-        }
-        Requests job = JOBS.get(name);
+        List<Proc> members = Proc.listAt(a[0], a[1]);
+        ServedJob job = anyOf(members);
         if (job == null) {
             return Library.NOT_FOUND;
         }
-        int status = a[5] == 0 && !Infos.isSet(a[2], a[3], "pmix.collect")
-                ? job.barrier(ranks, replyTo(a[6], a[7]))
-                : job.fence(ranks, Native.read(a[4], Math.toIntExact(a[5])), replyTo(a[6], a[7]));
+        int[] ranks = new int[members.size()];
+        boolean oneJob = true;
+        for (int i = 0; i < ranks.length; i++) {
+            ranks[i] = members.get(i).rank();
+            oneJob &= members.get(i).job().equals(members.getFirst().job());
+        }
+        Bytes data = Native.read(a[4], Math.toIntExact(a[5]));
+        Consumer<Modex> reply = replyTo(a[6], a[7]);
+        int status = Library.SUCCESS;
+        if (!oneJob) {
+            job.relations().fence("fence", members, data, reply);
+        } else if (data.isEmpty() && !new Directives(a[2], a[3]).isSet("pmix.collect")) {
+            status = job.requests().barrier(ranks, reply);
+        } else {
+            status = job.requests().fence(ranks, data, reply);
+        }
         if (status == Library.SUCCESS) {
             Libc.FREE.call(a[4]);
         }
@@ -105,8 +132,38 @@ final class Upcalls {
     /** (proc, infos, count, callback, its argument). */
     private static int directModex(long[] a) {
         Proc proc = Proc.at(a[0]);
-        Requests job = JOBS.get(proc.job());
-        return job == null ? Library.NOT_FOUND : job.fetch(proc.rank(), replyTo(a[3], a[4]));
+        Consumer<Modex> reply = replyTo(a[3], a[4]);
+        if (FETCHING.contains(a[4])) {
+            return Library.SUCCESS;
+        }
+        ServedJob job = JOBS.get(proc.job());
+        if (job != null) {
+            return job.requests().fetch(proc.rank(), reply);
+        }
+        // libpmix does not say whose rank asks.
+        Optional<ServedJob> asker = INTERESTED.getOrDefault(proc.job(), Set.of()).stream()
+                .findAny()
+                .or(() -> JOBS.values().stream().findAny());
+        if (asker.isEmpty()) {
+            return Library.NOT_FOUND;
+        }
+        FETCHING.add(a[4]);
+        asker.get().relations().fetch(proc, modex -> {
+            FETCHING.remove(a[4]);
+            reply.accept(modex);
+        });
+        return Library.SUCCESS;
+    }
+
+    /** Returns one of the members' jobs that is served here. */
+    static @Nullable ServedJob anyOf(List<Proc> members) {
+        for (Proc member : members) {
+            ServedJob job = JOBS.get(member.job());
+            if (job != null) {
+                return job;
+            }
+        }
+        return null;
     }
 
     /** (status, data, length, the reader's number). */
@@ -133,6 +190,14 @@ final class Upcalls {
         };
     }
 
+    private static long stubOfRank(OfRank body) {
+        return stub(a -> {
+            Proc proc = Proc.at(a[0]);
+            ServedJob job = JOBS.get(proc.job());
+            return job == null ? Library.NOT_FOUND : body.call(job, proc.rank(), a);
+        });
+    }
+
     private static long stub(Body body) {
         return Linker.nativeLinker()
                 .upcallStub(ENTRY.bindTo(body), SHAPE, Arena.global())
@@ -153,7 +218,7 @@ final class Upcalls {
         try {
             return body.call(new long[] {a, b, c, d, e, f, g, h});
         } catch (Throwable failure) {
-            JOBS.values().forEach(job -> job.broke(failure));
+            JOBS.values().forEach(job -> job.requests().broke(failure));
             return Library.ERROR;
         }
     }

@@ -103,4 +103,17 @@ class PmixTest extends PmiContract {
         Turns.until(loop, () -> replies.size() == 2);
         assertThat(replies).containsOnly(Modex.NOT_FOUND);
     }
+
+    @Test
+    void jobsOnOneNodeShareNoNodeRankAndThoseOfAnEndedJobAreUsedAgain() {
+        String variable = "OMPI_COMM_WORLD_NODE_RANK";
+        TestPmiHost first = open(TestPmiHost.job(0, 0)).getFirst();
+        assertThat(prepared(open(TestPmiHost.job(0)).getFirst(), new Environment())
+                        .text(variable))
+                .contains("2");
+        first.session().close();
+        assertThat(prepared(open(TestPmiHost.job(0)).getFirst(), new Environment())
+                        .text(variable))
+                .contains("0");
+    }
 }

@@ -17,7 +17,7 @@ public abstract class SocketSession implements PmiSession {
     protected abstract void serve(int rank, Conduit socket);
 
     @Override
-    public final void prepare(int rank, Environment environment) {
+    public void prepare(int rank, Environment environment) {
         RankVariables.set(environment);
     }
 

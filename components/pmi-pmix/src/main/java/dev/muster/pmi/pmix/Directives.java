@@ -1,0 +1,52 @@
+package dev.muster.pmi.pmix;
+
+import dev.muster.core.Bytes;
+import dev.muster.posix.Native;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** A copy of an array of {@code pmix_info_t} that libpmix passed. Its layout holds from version 4.2 to 6.1. */
+final class Directives {
+    private static final long INFO_BYTES = 552;
+    private static final long VALUE_OFFSET = 520;
+
+    /** Keys are one character per byte. */
+    private final Map<String, Optional<Value>> values = new LinkedHashMap<>();
+
+    Directives(long array, long length) {
+        for (long info = array; info < array + length * INFO_BYTES; info += INFO_BYTES) {
+            values.putIfAbsent(Native.readString(info).toLatin1(), Optional.ofNullable(Value.at(info + VALUE_OFFSET)));
+        }
+    }
+
+    Optional<Value> get(String key) {
+        return values.getOrDefault(key, Optional.empty());
+    }
+
+    boolean isSet(String key) {
+        return get(key).filter(Value::isTrue).isPresent();
+    }
+
+    boolean has(String key, int constant) {
+        return get(key).filter(value -> value.is(constant)).isPresent();
+    }
+
+    Optional<Bytes> text(String key) {
+        return get(key).map(Value::data).filter(text -> !text.isEmpty());
+    }
+
+    /** Returns the entries that are not PMIx's own, or nothing if a value is of a kind that cannot be copied. */
+    Optional<Map<String, Value>> userData() {
+        Map<String, Value> data = new LinkedHashMap<>();
+        for (Map.Entry<String, Optional<Value>> entry : values.entrySet()) {
+            if (!entry.getKey().startsWith("pmix.")) {
+                if (entry.getValue().isEmpty()) {
+                    return Optional.empty();
+                }
+                data.put(entry.getKey(), entry.getValue().get());
+            }
+        }
+        return Optional.of(data);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.muster.pmi.pmix;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.posix.Native;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The {@link Upcalls} that reach beyond one job: spawn, the name service, connect and disconnect. */
+final class DynamicUpcalls {
+    private static final int RANGE_NAMESPACE = 3;
+    private static final int PERSIST_FIRST_READ = 1;
+    private static final Duration FOR_EVER = Duration.ofDays(3650);
+
+    // pmix_app_t
+    private static final long APP_BYTES = 56;
+    private static final long ARGUMENTS = 8;
+    private static final long VARIABLES = 16;
+    private static final long DIRECTORY = 24;
+    private static final long RANKS = 32;
+    private static final long INFOS = 40;
+    private static final long INFO_COUNT = 48;
+
+    // pmix_pdata_t
+    private static final long ENTRY_BYTES = 808;
+    private static final long KEY = 260;
+    private static final long VALUE = 776;
+    private static final int MAX_KEY_BYTES = 511;
+
+    private DynamicUpcalls() {}
+
+    /** (proc, infos, count, programs, count, callback, its argument). */
+    static int spawn(ServedJob job, int rank, long[] a) {
+        Directives ofJob = new Directives(a[1], a[2]);
+        List<Program> programs = new ArrayList<>();
+        for (long app = a[3]; app < a[3] + a[4] * APP_BYTES; app += APP_BYTES) {
+            programs.add(programAt(app, ofJob));
+        }
+        job.relations().spawn(rank, programs, child -> {
+            try (Arena arena = Arena.ofConfined()) {
+                int status = child.isPresent() ? Library.SUCCESS : Library.FAILED_TO_LAUNCH;
+                call(a[5], status, new Proc(child.orElse(""), 0).copyTo(arena), a[6]);
+            }
+        });
+        return Library.SUCCESS;
+    }
+
+    private static Program programAt(long app, Directives ofJob) {
+        Directives own = new Directives(pointer(app + INFOS), pointer(app + INFO_COUNT));
+        List<Bytes> command = strings(pointer(app + ARGUMENTS));
+        string(pointer(app)).ifPresent(file -> {
+            if (!command.isEmpty()) {
+                command.removeFirst();
+            }
+            command.addFirst(file);
+        });
+        return new Program(
+                command,
+                Environment.of(strings(pointer(app + VARIABLES))),
+                Native.MEMORY.get(JAVA_INT, app + RANKS),
+                own.text("pmix.wdir").or(() -> ofJob.text("pmix.wdir")).or(() -> string(pointer(app + DIRECTORY))),
+                own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString));
+    }
+
+    /** (proc, infos, count, callback, its argument). */
+    static int publish(ServedJob job, int rank, long[] a) {
+        Directives given = new Directives(a[1], a[2]);
+        Optional<Map<String, Value>> data = given.userData();
+        if (data.isEmpty()) {
+            return Library.NOT_SUPPORTED;
+        }
+        job.names()
+                .publish(
+                        rank,
+                        data.get(),
+                        isForOwnJob(given),
+                        given.has("pmix.persist", PERSIST_FIRST_READ),
+                        status -> call(a[3], status, a[4]));
+        return Library.SUCCESS;
+    }
+
+    /** (proc, keys, infos, count, callback, its argument). */
+    static int lookup(ServedJob job, long[] a) {
+        Directives given = new Directives(a[2], a[3]);
+        List<String> keys = keys(a[1]);
+        if (keys.stream().anyMatch(key -> key.length() > MAX_KEY_BYTES)) {
+            return Library.BAD_PARAMETER;
+        }
+        int seconds = given.get("pmix.timeout").map(Value::integer).orElse(0);
+        Duration wait =
+                !given.isSet("pmix.wait") ? Duration.ZERO : seconds > 0 ? Duration.ofSeconds(seconds) : FOR_EVER;
+        job.names().lookup(keys, isForOwnJob(given), wait, found -> {
+            try (Arena arena = Arena.ofConfined()) {
+                long entries = arena.allocate(ENTRY_BYTES * found.size(), 8).address();
+                long at = entries;
+                for (Names.Entry entry : found) {
+                    Native.write(at, Native.read(entry.publisher().copyTo(arena), (int) Proc.BYTES));
+                    Native.write(at + KEY, Bytes.latin1(entry.key()));
+                    entry.value().copyTo(at + VALUE, arena);
+                    at += ENTRY_BYTES;
+                }
+                if (found.isEmpty()) {
+                    call(a[4], Library.NOT_FOUND, 0, 0, a[5]);
+                } else {
+                    call(a[4], Library.SUCCESS, entries, found.size(), a[5]);
+                }
+            }
+        });
+        return Library.SUCCESS;
+    }
+
+    /** (proc, keys, infos, count, callback, its argument). */
+    static int unpublish(ServedJob job, int rank, long[] a) {
+        job.names()
+                .unpublish(
+                        rank, keys(a[1]), isForOwnJob(new Directives(a[2], a[3])), status -> call(a[4], status, a[5]));
+        return Library.SUCCESS;
+    }
+
+    /** (procs, count, infos, count, callback, its argument). Both connect and disconnect are fences with no data. */
+    static int connection(String series, long[] a) {
+        List<Proc> members = Proc.listAt(a[0], a[1]);
+        ServedJob job = Upcalls.anyOf(members);
+        if (job == null) {
+            return Library.NOT_FOUND;
+        }
+        job.relations().fence(series, members, Bytes.EMPTY, result -> call(a[4], result.status(), a[5]));
+        return Library.SUCCESS;
+    }
+
+    private static boolean isForOwnJob(Directives given) {
+        return given.has("pmix.range", RANGE_NAMESPACE);
+    }
+
+    private static List<String> keys(long array) {
+        return strings(array).stream().map(Bytes::toLatin1).toList();
+    }
+
+    private static List<Bytes> strings(long array) {
+        List<Bytes> strings = new ArrayList<>();
+        for (long at = array; at != 0 && pointer(at) != 0; at += 8) {
+            strings.add(Native.readString(pointer(at)));
+        }
+        return strings;
+    }
+
+    private static Optional<Bytes> string(long address) {
+        return address == 0 ? Optional.empty() : Optional.of(Native.readString(address));
+    }
+
+    private static long pointer(long address) {
+        return Native.MEMORY.get(JAVA_LONG, address);
+    }
+
+    /** None of libpmix's callbacks blocks, and each copies what it is given. */
+    private static void call(long callback, long... arguments) {
+        Native.call(MemorySegment.ofAddress(callback), arguments);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.muster.pmi.pmix;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.posix.Native;
+import java.lang.foreign.Arena;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code pmix_value_t} that holds a string, a byte object or a number. */
+record Value(int type, Bytes data) {
+
+    private static final int BOOL = 1;
+    private static final int STRING = 3;
+    private static final int BYTE_OBJECT = 27;
+    private static final int LAST_NUMBER = 17;
+    private static final int PERSISTENCE = 30;
+    private static final int DATA_RANGE = 33;
+    private static final long DATA_OFFSET = 8;
+
+    /** Copies one that libpmix passed, or returns null if it is of another kind. */
+    static @Nullable Value at(long address) {
+        int type = Native.MEMORY.get(JAVA_SHORT, address);
+        long data = address + DATA_OFFSET;
+        if (type == STRING || type == BYTE_OBJECT) {
+            long start = Native.MEMORY.get(JAVA_LONG, data);
+            if (start == 0) {
+                return new Value(type, Bytes.EMPTY);
+            }
+            return new Value(
+                    type,
+                    type == STRING
+                            ? Native.readString(start)
+                            : Native.read(start, Math.toIntExact(Native.MEMORY.get(JAVA_LONG, data + 8))));
+        }
+        return type <= LAST_NUMBER || type == PERSISTENCE || type == DATA_RANGE
+                ? new Value(type, Native.read(data, Long.BYTES))
+                : null;
+    }
+
+    static Value read(WireReader in) {
+        return new Value(in.integer(), in.bytes());
+    }
+
+    void write(WireWriter out) {
+        out.number(type).bytes(data);
+    }
+
+    /** Fills zeroed memory, with pointers that last as long as the arena. */
+    void copyTo(long address, Arena arena) {
+        Native.MEMORY.set(JAVA_SHORT, address, (short) type);
+        if (type == STRING || type == BYTE_OBJECT) {
+            Native.MEMORY.set(JAVA_LONG, address + DATA_OFFSET, Native.string(arena, data));
+            Native.MEMORY.set(JAVA_LONG, address + DATA_OFFSET + 8, data.length());
+        } else {
+            Native.write(address + DATA_OFFSET, data);
+        }
+    }
+
+    /** As PMIx has it, a flag that is given with no value is set. */
+    boolean isTrue() {
+        return type != BOOL || data.at(0) != 0;
+    }
+
+    /** Whether it is this one-byte constant, such as a range or a persistence. */
+    boolean is(int constant) {
+        return !data.isEmpty() && data.at(0) == constant;
+    }
+
+    /** The value as a C {@code int}. */
+    int integer() {
+        return data.length() < Integer.BYTES
+                ? 0
+                : data.asBuffer().order(ByteOrder.nativeOrder()).getInt();
+    }
+}

@@ -1,0 +1,133 @@
+/* Jobs that start and meet jobs. Rank 0 prints one line for each thing that it has checked.
+ *   spawn N     spawns N ranks, and then two programs of one rank, with arguments and a folder
+ *   refused N   spawns N ranks, which must fail, and then a missing program, and then one rank
+ *   crash CODE  spawns a rank that exits with this status, and waits for it in vain
+ *   serve NAME  publishes a port, and accepts one client
+ *   call NAME   looks the port up until it is there, and connects
+ */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int rank;
+
+static void require(int holds, const char *what) {
+  if (!holds) {
+    fprintf(stderr, "WRONG: %s\n", what);
+    MPI_Abort(MPI_COMM_WORLD, 3);
+  }
+}
+
+/* Every rank sends to every rank of the other side, and then both sides count their hosts together. */
+static void talk(MPI_Comm other, int second, const char *label) {
+  int remote, size, hosts = 0;
+  char host[64] = "";
+  MPI_Comm all;
+
+  MPI_Comm_remote_size(other, &remote);
+  int own, sent[remote], got[remote];
+  MPI_Comm_rank(other, &own);
+  for (int i = 0; i < remote; i++) sent[i] = 1000 * own + i;
+  MPI_Alltoall(sent, 1, MPI_INT, got, 1, MPI_INT, other);
+  for (int i = 0; i < remote; i++) require(got[i] == 1000 * i + own, "data from the other side");
+
+  MPI_Intercomm_merge(other, second, &all);
+  MPI_Comm_size(all, &size);
+  char names[size][sizeof host];
+  gethostname(host, sizeof host - 1);
+  MPI_Allgather(host, sizeof host, MPI_CHAR, names, sizeof host, MPI_CHAR, all);
+  for (int i = 0, first; i < size; i++) {
+    for (first = 0; strcmp(names[first], names[i]) != 0;) first++;
+    hosts += first == i;
+  }
+  if (label && rank == 0) printf("%s remote=%d hosts=%d\n", label, remote, hosts);
+  fflush(stdout);
+  MPI_Comm_free(&all);
+  MPI_Comm_disconnect(&other);
+}
+
+static void child(MPI_Comm parent, int argc, char **argv) {
+  int *program, known;
+  char folder[4096];
+
+  if (argc > 1) {
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_APPNUM, &program, &known);
+    require(known && *program == rank, "MPI_APPNUM");
+    require(strcmp(argv[1], rank == 0 ? "two words" : "a=b") == 0, "the argument");
+    require(rank == 0 || strcmp(getcwd(folder, sizeof folder), "/usr") == 0, "the folder");
+  }
+  talk(parent, 1, NULL);
+}
+
+static int spawn(MPI_Comm from, char *program, int count, MPI_Comm *children) {
+  return MPI_Comm_spawn(program, MPI_ARGV_NULL, count, MPI_INFO_NULL, 0, from, children, MPI_ERRCODES_IGNORE);
+}
+
+static void spawn_two(char *self) {
+  char *programs[] = {self, self}, *first[] = {"two words", NULL}, *second[] = {"a=b", NULL}, **arguments[] = {first, second};
+  int counts[] = {1, 1};
+  MPI_Info hints[2];
+  MPI_Comm children;
+
+  MPI_Info_create(&hints[0]);
+  MPI_Info_create(&hints[1]);
+  MPI_Info_set(hints[1], "wdir", "/usr");
+  MPI_Comm_spawn_multiple(2, programs, arguments, counts, hints, 0, MPI_COMM_WORLD, &children, MPI_ERRCODES_IGNORE);
+  talk(children, 0, "multiple");
+  MPI_Info_free(&hints[0]);
+  MPI_Info_free(&hints[1]);
+}
+
+static void return_errors(void) {
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+}
+
+int main(int argc, char **argv) {
+  char port[MPI_MAX_PORT_NAME] = "";
+  MPI_Comm other;
+
+  MPI_Init(&argc, &argv);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_get_parent(&other);
+  if (other != MPI_COMM_NULL) {
+    child(other, argc, argv);
+  } else if (argc == 3 && strcmp(argv[1], "spawn") == 0) {
+    spawn(MPI_COMM_WORLD, argv[0], atoi(argv[2]), &other);
+    talk(other, 0, "spawned");
+    spawn_two(argv[0]);
+  } else if (argc == 3 && strcmp(argv[1], "refused") == 0) {
+    return_errors();
+    require(spawn(MPI_COMM_SELF, argv[0], atoi(argv[2]), &other) != MPI_SUCCESS, "too many ranks were spawned");
+    require(spawn(MPI_COMM_SELF, "/no/such/program", 1, &other) != MPI_SUCCESS, "a missing program was spawned");
+    require(spawn(MPI_COMM_SELF, argv[0], 1, &other) == MPI_SUCCESS, "no spawn after those that failed");
+    talk(other, 0, "refused twice, then spawned");
+  } else if (argc == 3 && strcmp(argv[1], "crash") == 0) {
+    char *script[] = {"-c", "echo leaving; exit $0", argv[2], NULL};
+    MPI_Comm_spawn("sh", script, 1, MPI_INFO_NULL, 0, MPI_COMM_SELF, &other, MPI_ERRCODES_IGNORE);
+  } else if (argc == 3 && strcmp(argv[1], "serve") == 0) {
+    if (rank == 0) {
+      MPI_Open_port(MPI_INFO_NULL, port);
+      MPI_Publish_name(argv[2], MPI_INFO_NULL, port);
+    }
+    MPI_Comm_accept(port, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &other);
+    talk(other, 0, "accepted");
+    if (rank == 0) {
+      MPI_Unpublish_name(argv[2], MPI_INFO_NULL, port);
+      MPI_Close_port(port);
+      return_errors();
+      require(MPI_Lookup_name(argv[2], MPI_INFO_NULL, port) != MPI_SUCCESS, "the name outlived its removal");
+    }
+  } else {
+    require(argc == 3 && strcmp(argv[1], "call") == 0, "the arguments");
+    return_errors();
+    while (rank == 0 && MPI_Lookup_name(argv[2], MPI_INFO_NULL, port) != MPI_SUCCESS) usleep(50000);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_connect(port, MPI_INFO_NULL, 0, MPI_COMM_WORLD, &other);
+    talk(other, 1, "connected");
+  }
+  MPI_Finalize();
+  return 0;
+}

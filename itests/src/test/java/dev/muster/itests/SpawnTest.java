@@ -1,0 +1,65 @@
+package dev.muster.itests;
+
+import org.junit.jupiter.api.AfterEach;
+import dev.muster.itests.support.Cluster;
+import org.junit.jupiter.params.provider.EnumSource;
+import dev.muster.itests.support.Mpi;
+import dev.muster.itests.support.Muster;
+import dev.muster.itests.support.Needs;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import dev.muster.itests.support.Run;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** MPI jobs that start jobs, across hosts. */
+class SpawnTest {
+    /** With UCX, MPICH 5 hangs when it connects two test hosts, under its own launcher too. */
+    static final String OPTIONS = Mpi.QUICK + " -x MPIR_CVAR_CH4_NETMOD=ofi ";
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void nothingIsLeft() {
+        Cluster.awaitNothingLeft("head", "node1", "node2");
+        assertThat(folder.toFile().list()).noneMatch(name -> name.startsWith("muster-") || name.startsWith("ompi."));
+    }
+
+    private Run.Result run(String arguments) {
+        return Cluster.head().in(folder).env("TMPDIR", folder).shell("muster run " + OPTIONS + arguments);
+    }
+
+    /** One host has only parents, one has both, and one only children. The second spawn needs the first one's slots. */
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH5"})
+    void childrenTalkWithTheirParents(Mpi mpi) {
+        assertThat(run("-H head:1,node1:2,node2:1 -n 2 " + mpi.spawn() + " spawn 2").successLines())
+                .containsExactly("spawned remote=2 hosts=3", "multiple remote=2 hosts=3");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "MPICH5"})
+    void aSpawnThatCannotBePlacedOrStartedIsAnErrorForItsCaller(Mpi mpi) {
+        Run.Result result = run("-H head:1,node1:1 -n 1 " + mpi.spawn() + " refused 2");
+        assertThat(result.status()).as(result.toString()).isZero();
+        assertThat(result.out()).isEqualTo("refused twice, then spawned remote=1 hosts=2\n");
+        assertThat(result.err()).contains("a spawn failed: too few slots", "'/no/such/program' was not found");
+    }
+
+    @Test
+    void aChildThatFailsEndsItsParentAndHasItsOwnFile() {
+        assertThat(run("-H head:2 -n 1 --tag-output --output-filename out " + Mpi.OMPI4.spawn() + " crash 7").failure(7))
+                .contains("spawned job 2: rank 0 on head exited with status 7");
+        assertThat(folder.resolve("out.1.0")).exists();
+        assertThat(folder.resolve("out.2.0")).hasContent("[2:0] leaving");
+    }
+
+    @Test
+    void mpi4pySpawnsAPoolOfWorkers() {
+        Needs.file("/usr/lib/python3/dist-packages/mpi4py");
+        assertThat(run("-H head:2,node1:1,node2:1 -n 1 /usr/bin/python3 " + Muster.ROOT + "/itests/programs/pool.py").successLines())
+                .containsExactly("[0, 1, 4, 9, 16, 25, 36, 49]", "head node1 node2");
+    }
+}
