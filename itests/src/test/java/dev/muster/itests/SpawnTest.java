@@ -1,17 +1,18 @@
 package dev.muster.itests;
 
-import org.junit.jupiter.api.AfterEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.itests.support.Cluster;
-import org.junit.jupiter.params.provider.EnumSource;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.muster.itests.support.Run;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** MPI jobs that start jobs, across hosts. */
 class SpawnTest {
@@ -35,7 +36,8 @@ class SpawnTest {
     @ParameterizedTest
     @EnumSource(names = {"OMPI4", "OMPI5", "MPICH5"})
     void childrenTalkWithTheirParents(Mpi mpi) {
-        assertThat(run("-H head:1,node1:2,node2:1 -n 2 " + mpi.spawn() + " spawn 2").successLines())
+        assertThat(run("-H head:1,node1:2,node2:1 -n 2 " + mpi.spawn() + " spawn 2")
+                        .successLines())
                 .containsExactly("spawned remote=2 hosts=3", "multiple remote=2 hosts=3");
     }
 
@@ -50,7 +52,8 @@ class SpawnTest {
 
     @Test
     void aChildThatFailsEndsItsParentAndHasItsOwnFile() {
-        assertThat(run("-H head:2 -n 1 --tag-output --output-filename out " + Mpi.OMPI4.spawn() + " crash 7").failure(7))
+        assertThat(run("-H head:2 -n 1 --tag-output --output-filename out " + Mpi.OMPI4.spawn() + " crash 7")
+                        .failure(7))
                 .contains("spawned job 2: rank 0 on head exited with status 7");
         assertThat(folder.resolve("out.1.0")).exists();
         assertThat(folder.resolve("out.2.0")).hasContent("[2:0] leaving");
@@ -59,7 +62,8 @@ class SpawnTest {
     @Test
     void mpi4pySpawnsAPoolOfWorkers() {
         Needs.file("/usr/lib/python3/dist-packages/mpi4py");
-        assertThat(run("-H head:2,node1:1,node2:1 -n 1 /usr/bin/python3 " + Muster.ROOT + "/itests/programs/pool.py").successLines())
+        assertThat(run("-H head:2,node1:1,node2:1 -n 1 /usr/bin/python3 " + Muster.ROOT + "/itests/programs/pool.py")
+                        .successLines())
                 .containsExactly("[0, 1, 4, 9, 16, 25, 36, 49]", "head node1 node2");
     }
 }

@@ -61,8 +61,11 @@ final class Batch {
     private boolean reading;
     private boolean drained;
     private boolean reported;
+    private boolean interrupted;
     private int cutStatus;
     private String whyCut = "";
+
+    /** How many jobs were ended with the batch; negative until it is ended. */
     private int cutShort = -1;
 
     Batch(
@@ -104,6 +107,7 @@ final class Batch {
             forward(signal);
             loop.after(LAST_PATIENCE, () -> finished.accept(128 + signal));
         }
+        interrupted = true;
         cut(128 + signal, "the batch was ended by " + Signals.name(signal), signal);
     }
 
@@ -212,8 +216,10 @@ final class Batch {
 
     private void stopReading(int status, String why) {
         drained = true;
-        cutStatus = status;
-        whyCut = why;
+        if (cutStatus == 0) {
+            cutStatus = status;
+            whyCut = why;
+        }
         review();
     }
 
@@ -235,23 +241,35 @@ final class Batch {
     }
 
     private void report() {
+        // A last write may still fail, and belongs in the summary.
+        streams.whenWritten(() -> {
+            streams.showProgress("");
+            summary().ifPresent(streams::say);
+            streams.whenWritten(this::exit);
+        });
+        if (interrupted) {
+            // A reader that is stuck must not outlast Ctrl-C.
+            loop.after(LAST_PATIENCE, () -> {
+                summary().ifPresent(streams::sayPastStuckOutput);
+                exit();
+            });
+        }
+    }
+
+    private Optional<String> summary() {
         List<String> lines = new ArrayList<>(List.of(tally.failures(), whyCut));
         if (!whyCut.isEmpty() && lastLine > 0) {
             lines.add((cutShort > 0 ? BatchTally.jobs(cutShort) + " did not finish, and " : "") + "nothing after line "
                     + lastLine + " was run");
+        } else if (cutStatus == 0 && lastLine == 0) {
+            lines.add(file.name() + " holds no job");
         }
         lines.removeIf(String::isEmpty);
-        streams.showProgress("");
-        if (!lines.isEmpty()) {
-            streams.say(String.join("\n", lines));
-        }
-        // A last write may still fail.
-        Runnable exit = () -> finished.accept(cutStatus != 0 ? cutStatus : tally.exitStatus());
-        streams.whenWritten(exit);
-        if (cutShort >= 0) {
-            // A reader that is stuck must not outlast Ctrl-C.
-            loop.after(LAST_PATIENCE, exit);
-        }
+        return lines.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", lines));
+    }
+
+    private void exit() {
+        finished.accept(cutStatus != 0 ? cutStatus : tally.exitStatus());
     }
 
     private void showProgress() {

@@ -61,6 +61,10 @@ final class BatchFile {
         return size;
     }
 
+    String name() {
+        return name;
+    }
+
     String place(long line) {
         return name + ", line " + line;
     }

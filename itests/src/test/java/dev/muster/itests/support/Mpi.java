@@ -17,6 +17,8 @@ public enum Mpi {
         return Needs.peer("bin/check." + name().toLowerCase(Locale.ROOT));
     }
 
-/** itests/programs/mpi_spawn.c, built with this library. */
-public String spawn() { return Needs.peer("bin/spawn." + name().toLowerCase(Locale.ROOT)); }
+    /** itests/programs/mpi_spawn.c, built with this library. */
+    public String spawn() {
+        return Needs.peer("bin/spawn." + name().toLowerCase(Locale.ROOT));
+    }
 }
