@@ -89,6 +89,16 @@ class SlurmTest {
     }
 
     @Test
+    void aDvmHoldsTheAllocationForManyJobs() {
+        String script =
+                "muster dvm start; trap \"muster dvm stop\" EXIT; muster run --dvm default hostname; muster run --dvm default -n 1 -H node3 hostname";
+        assertThat(head().env("MUSTER_DVM_DIR", folder.resolve("dvms"))
+                        .shell("salloc -Q -N3 -n3 sh -ec '" + script + "'")
+                        .successLines())
+                .containsExactlyInAnyOrder("node1", "node2", "node3", "node3");
+    }
+
+    @Test
     void aSecondWaveIsASecondStep() {
         String job = "salloc -Q -N3 -n7 muster run --mca ras hosts --hostfile <(echo node3; echo node1:1) ";
         assertThat(head().shell(job + "hostname").successLines()).containsOnly("node1", "node3");
