@@ -40,7 +40,8 @@ class ControlTest {
                     lines.stream().map(line -> line.split(" ", -1)[1]).toList();
             assertThat(muster.run("ps").success())
                     .contains("job " + id + " (pid " + run.pid() + "): running")
-                    .containsPattern("\n0 +\\S+ +\\d+ +running +0:00:00 +\\d+ MB +rank 1 in a fence\n1 .* MB +-\n");
+                    .containsPattern(
+                            "\n0 +\\S+ +\\d+ +running +0:00:00 +\\d+ MB +.* rank 1 in a fence\n1 .* MB +.* -\n");
             JsonObject job = JsonParser.parseString(
                             muster.run("ps", id, "--json").success())
                     .getAsJsonObject()

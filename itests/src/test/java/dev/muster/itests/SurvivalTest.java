@@ -88,4 +88,14 @@ class SurvivalTest {
                 kill -TSTP $!; set +m; sleep 5; touch go; kill -CONT $!; wait -f $!
                 """).out()).endsWith("ran\n");
     }
+
+    @Test
+    void psAndAFailureShowARanksRecentPast() {
+        assertThat(Muster.local().in(folder).shell("""
+            muster run --mca sensor_resusage_interval 0.2 -n 1 sh -c 'echo $MUSTER_JOB >id; until [ -e seen ]; do sleep 0.05; done; exit 3' &
+            until [ -s id ] && muster ps $(cat id) | grep -q '% CPU and'; do sleep 0.3; done
+            touch seen; wait $!
+            """).failure(3))
+                .containsPattern("exited with status 3 .*; \\d+% CPU and \\d+ to \\d+ MB over \\d+ s");
+    }
 }
