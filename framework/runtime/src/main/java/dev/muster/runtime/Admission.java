@@ -67,7 +67,11 @@ final class Admission {
     private void place(Wish wish, List<Failure> down) {
         if (!attempt(wish, down, !seat.isTaken() && seats.waiting() > 0)) {
             int ahead = seat.isTaken() ? 0 : seats.waiting();
-            seat.await(() -> attempt(wish, down, false));
+            seat.await(() -> {
+                waiting = false;
+                mapping.guarded(() -> attempt(wish, down, false));
+                return !waiting;
+            });
             requireNonNull(waits)
                     .accept("the job waits for free slots in the DVM"
                             + (ahead == 0 ? "" : ", behind " + ahead + " more"));

@@ -3,13 +3,11 @@ package dev.muster.runtime;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
 import java.time.Duration;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
 /** Runs a job's code in a process that other jobs share, so that what it throws fails that job alone. */
-record Containment(Loop loop, Consumer<Refusal> failed) implements Executor, Loop {
-    @Override
-    public void execute(Runnable task) {
+record Containment(Loop loop, Consumer<Refusal> failed) implements Loop {
+    void execute(Runnable task) {
         try {
             task.run();
         } catch (Refusal e) {

@@ -69,7 +69,7 @@ final class Mapping {
     }
 
     void cover(List<Destination> hosts, Consumer<List<Failure>> notUp, Runnable up) {
-        fleet.cover(hosts, () -> guarded(up), notUp);
+        fleet.cover(hosts, () -> guarded(up), failures -> guarded(() -> notUp.accept(failures)));
     }
 
     boolean isWanted() {
@@ -82,6 +82,14 @@ final class Mapping {
 
     /** Takes a step if it is still wanted, and deals with its refusal. */
     void guarded(Runnable step) {
+        if (context.node().loop() instanceof Containment containment) {
+            containment.execute(() -> refusing(step));
+        } else {
+            refusing(step);
+        }
+    }
+
+    private void refusing(Runnable step) {
         try {
             if (isWanted()) {
                 step.run();
