@@ -26,6 +26,8 @@ static void talk(MPI_Comm other, int second, const char *label) {
   char host[64] = "";
   MPI_Comm all;
 
+  /* MPICH 5 over OFI can mix up the senders of the first messages, under its own launcher too. */
+  MPI_Barrier(other);
   MPI_Comm_remote_size(other, &remote);
   int own, sent[remote], got[remote];
   MPI_Comm_rank(other, &own);

@@ -8,6 +8,7 @@ import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,5 +66,31 @@ class SpawnTest {
         assertThat(run("-H head:2,node1:1,node2:1 -n 1 /usr/bin/python3 " + Muster.ROOT + "/itests/programs/pool.py")
                         .successLines())
                 .containsExactly("[0, 1, 4, 9, 16, 25, 36, 49]", "head node1 node2");
+    }
+
+    /** The jobs share one host and have one each to themselves. */
+    @Test
+    void jobsOfADvmMeetByNameAndSpawn() {
+        Muster muster = Cluster.head().in(folder).env("MUSTER_DVM_DIR", folder.resolve("dvms"));
+        String name = "work";
+        String run = "muster run --dvm " + name + " " + OPTIONS;
+        muster.run("dvm", "start", "--name", name, "-H", "head:1,node1:2,node2:1")
+                .success();
+        try {
+            for (Mpi mpi : List.of(Mpi.OMPI4, Mpi.OMPI5, Mpi.MPICH5)) {
+                try (Run server =
+                        muster.startShell(run + "-H head:1,node1:1 -n 2 " + mpi.spawn() + " serve 'north sea'")) {
+                    assertThat(muster.shell(run + "-H node2:1,node1:1 -n 2 " + mpi.spawn() + " call 'north sea'")
+                                    .success())
+                            .isEqualTo("connected remote=2 hosts=3\n");
+                    assertThat(server.finish().success()).isEqualTo("accepted remote=2 hosts=3\n");
+                }
+            }
+            assertThat(muster.shell(run + "-n 2 " + Mpi.OMPI4.spawn() + " spawn 2")
+                            .successLines())
+                    .containsExactly("spawned remote=2 hosts=3", "multiple remote=2 hosts=3");
+        } finally {
+            muster.run("dvm", "stop", "--name", name).success();
+        }
     }
 }
