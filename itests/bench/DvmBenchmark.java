@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * Takes the number of rounds, and then any options for "muster dvm start". The daemons must show in this host's /proc.
  */
 public final class DvmBenchmark {
-    private static final String MUSTER = Path.of("distribution/target/muster/bin/muster").toAbsolutePath().toString();
+    private static final String MUSTER =
+            System.getenv().getOrDefault("BENCHMARK_MUSTER", "distribution/target/muster") + "/bin/muster";
     private static final String NAME = "benchmark-" + ProcessHandle.current().pid();
     private static final List<String> MPIRUN = List.of("mpirun.openmpi", "--allow-run-as-root", "--oversubscribe");
     private static final int JOBS = Integer.getInteger("jobs", 70_000);
@@ -39,16 +40,18 @@ public final class DvmBenchmark {
             double[] four = new double[rounds];
             double[] ours = new double[rounds];
             for (int round = 0; round < rounds; round++) {
-                one[round] = timeMs(join(MPIRUN, List.of("-n", "1", "true")));
-                four[round] = timeMs(join(MPIRUN, List.of("-n", "4", "true")));
+                one[round] = mpirunMs("1");
+                four[round] = mpirunMs("4");
                 ours[round] = timeMs(run("-n", "4", "true"));
             }
-            System.out.println("\n| in a DVM | Muster | Open MPI 4 | ratio | target |\n| --- | --: | --: | --: | --: |");
+            System.out.println("\n| in a DVM | Muster | Open MPI 4 | ratio | target | result | peer's lost runs |");
+            System.out.println("| --- | --: | --: | --: | --: | --- | --: |");
             double loop = 1000 / median(one);
-            print("| jobs a second: a batch, and a loop of `mpirun -n 1` | %.0f | %.1f | %.1f | at least 10 |",
-                    jobsPerSecond, loop, jobsPerSecond / loop);
-            print("| `-n 4 true`, median ms | %.0f | %.0f | %.2f | at most 1.25 |",
-                    median(ours), median(four), median(ours) / median(four));
+            print("| jobs a second: a batch, and a loop of `mpirun -n 1` | %.0f | %.1f | %.1f | at least 10 | %s | %d |",
+                    jobsPerSecond, loop, jobsPerSecond / loop, jobsPerSecond >= 10 * loop ? "met" : "missed", lost(one));
+            print("| `-n 4 true`, median ms | %.0f | %.0f | %.2f | at most 1.25 | %s | %d |",
+                    median(ours), median(four), median(ours) / median(four),
+                    median(ours) <= 1.25 * median(four) ? "met" : "missed", lost(four));
         } finally {
             timeMs(List.of(MUSTER, "dvm", "stop", "--name", NAME));
             try (Stream<Path> files = Files.walk(folder)) {
@@ -162,8 +165,28 @@ public final class DvmBenchmark {
         return (System.nanoTime() - startNs) / 1e6;
     }
 
+    /** Not a number if mpirun hangs or fails. */
+    private static double mpirunMs(String ranks) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(join(MPIRUN, List.of("-n", ranks, "true")))
+                .redirectInput(Path.of("/dev/null").toFile())
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        long startNs = System.nanoTime();
+        Process mpirun = builder.start();
+        if (mpirun.waitFor(10, TimeUnit.SECONDS) && mpirun.exitValue() == 0) {
+            return (System.nanoTime() - startNs) / 1e6;
+        }
+        mpirun.destroyForcibly();
+        return Double.NaN;
+    }
+
+    private static long lost(double[] values) {
+        return Arrays.stream(values).filter(Double::isNaN).count();
+    }
+
     private static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+        double[] good = Arrays.stream(values).filter(Double::isFinite).sorted().toArray();
+        return good.length == 0 ? Double.NaN : good[good.length / 2];
     }
 
     private static void print(String format, Object... values) {

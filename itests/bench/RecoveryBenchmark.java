@@ -12,15 +12,16 @@ import java.util.stream.Stream;
 
 /** Times the example solver from the kill of a rank until all four are past MPI_Init again, with their state restored. */
 public final class RecoveryBenchmark {
-    private static final String HOME = Path.of("distribution/target/muster").toAbsolutePath().toString();
+    private static final String HOME =
+            System.getenv().getOrDefault("BENCHMARK_MUSTER", "distribution/target/muster");
     private static final String MUSTER = HOME + "/bin/muster";
-    private static final int MOST_ROUNDS = 7;
+    private static final int TARGET_MS = 2000;
 
     public static void main(String[] arguments) throws Exception {
-        int rounds = Math.min(MOST_ROUNDS, arguments.length == 0 ? MOST_ROUNDS : Integer.parseInt(arguments[0]));
+        int rounds = arguments.length == 0 ? 5 : Integer.parseInt(arguments[0]);
         Path folder = Files.createTempDirectory("recovery");
-        System.out.println("| from a killed rank until the job runs again | median ms | slowest ms | target ms |");
-        System.out.println("| --- | --: | --: | --: |");
+        System.out.println("| from a killed rank until the job runs again | median ms | slowest ms | target ms | result |");
+        System.out.println("| --- | --: | --: | --: | --- |");
         try {
             for (String mpi : new String[] {"openmpi", "mpich"}) {
                 run("mpicc." + mpi, "-O2", "-o", folder + "/jacobi", HOME + "/share/muster/examples/mpi/jacobi.c");
@@ -29,7 +30,8 @@ public final class RecoveryBenchmark {
                     ms[round] = recoveryMs(folder, folder.resolve(mpi + round));
                 }
                 Arrays.sort(ms);
-                System.out.printf(Locale.ROOT, "| 4 ranks of %s | %.0f | %.0f | 2000 |%n", mpi, ms[rounds / 2], ms[rounds - 1]);
+                System.out.printf(Locale.ROOT, "| 4 ranks of %s | %.0f | %.0f | %d | %s |%n", mpi, ms[rounds / 2],
+                        ms[rounds - 1], TARGET_MS, ms[rounds / 2] <= TARGET_MS ? "met" : "missed");
             }
         } finally {
             try (Stream<Path> files = Files.walk(folder)) {

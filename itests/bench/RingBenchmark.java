@@ -30,8 +30,8 @@ public final class RingBenchmark {
                     Socket accepted = port.accept()) {
                 out.setTcpNoDelay(true);
                 DataInputStream in = new DataInputStream(new BufferedInputStream(accepted.getInputStream()));
-                print(job, "| ring | what | median us a hop | MB/s | time, as a ratio to the first |");
-                print(job, "| --- | --- | --: | --: | --: |");
+                print(job, "| ring | what | median us a hop | MB/s | time, as a ratio to the first | target | result |");
+                print(job, "| --- | --- | --: | --: | --: | --- | --- |");
                 for (int length : new int[] {1, 1_000_000}) {
                     byte[] data = new byte[length];
                     int laps = length == 1 ? 2000 : 30;
@@ -42,8 +42,10 @@ public final class RingBenchmark {
                         plain[slot] = hopUs(job, laps, () -> out.getOutputStream().write(data), () -> in.readFully(data));
                         muster[slot] = hopUs(job, laps, () -> job.send(next, 1, data), () -> job.receive(previous, 1).buffer());
                     }
-                    row(job, length, "plain Java socket", median(plain), median(plain));
-                    row(job, length, "Muster", median(muster), median(plain));
+                    row(job, length, "plain Java socket", median(plain), median(plain), " | ");
+                    int most = length == 1 ? 3 : 2;
+                    String result = median(muster) <= most * median(plain) ? "met" : "missed";
+                    row(job, length, "Muster", median(muster), median(plain), "at most " + most + " | " + result);
                 }
             }
         }
@@ -63,9 +65,9 @@ public final class RingBenchmark {
         return Arrays.stream(samples).sorted().toArray()[samples.length / 2];
     }
 
-    private static void row(Job job, int length, String what, double us, double firstUs) {
-        print(job, String.format(Locale.ROOT, "| %d ranks, %s | %s | %.1f | %s | %.2f |", job.size(),
-                length == 1 ? "1 byte" : "1 MB", what, us, length == 1 ? "" : Math.round(length / us), us / firstUs));
+    private static void row(Job job, int length, String what, double us, double firstUs, String verdict) {
+        print(job, String.format(Locale.ROOT, "| %d ranks, %s | %s | %.1f | %s | %.2f | %s |", job.size(),
+                length == 1 ? "1 byte" : "1 MB", what, us, length == 1 ? "" : Math.round(length / us), us / firstUs, verdict));
     }
 
     private static void print(Job job, String line) {

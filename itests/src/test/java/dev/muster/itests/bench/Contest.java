@@ -1,0 +1,74 @@
+package dev.muster.itests.bench;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+
+/** One work, done in turns so that all meet the same noise. The first contender is the Muster that the target is for. */
+record Contest(String title, Target target, int defaultRounds, Duration limit, List<Contender> contenders) {
+    /** Unless the rounds are given, a peer that the target does not name stops once it has had this much time. */
+    private static final double BYSTANDER_MS = 3000;
+
+    interface Timer {
+        Outcome time(Trial trial, Duration limit) throws IOException, InterruptedException;
+    }
+
+    void hold(OptionalInt rounds, Timer timer, Consumer<String> complaints) throws IOException, InterruptedException {
+        for (Contender contender : contenders) {
+            if (contender.warmUp.isPresent()) {
+                Outcome outcome = timer.time(contender.warmUp.orElseThrow(), limit);
+                if (!(outcome instanceof Outcome.Good)) {
+                    count(contender, outcome, " in the warm-up", complaints);
+                }
+            }
+        }
+        List<Contender> order = new ArrayList<>(contenders);
+        for (int round = 0; round < rounds.orElse(defaultRounds); round++) {
+            for (Contender contender : order) {
+                if (!contender.isDropped() && (rounds.isPresent() || !hasHadEnough(contender))) {
+                    count(contender, timer.time(contender.timed, limit), "", complaints);
+                }
+            }
+            Collections.rotate(order, -1);
+        }
+    }
+
+    Contender muster() {
+        return contenders.getFirst();
+    }
+
+    Optional<Contender> peer() {
+        return target.peerAmong(contenders.subList(1, contenders.size()));
+    }
+
+    String verdict() {
+        double peerMs = peer().map(Contender::medianMs).orElse(Double.NaN);
+        if (muster().failures() > 0) {
+            return "missed: failed runs";
+        }
+        if (contenders.size() > 1 && Double.isNaN(peerMs)) {
+            return "unknown: the peer has no time";
+        }
+        return Table.verdict(target.isMet(muster(), peerMs));
+    }
+
+    private boolean hasHadEnough(Contender contender) {
+        boolean judged = contender.equals(muster()) || peer().equals(Optional.of(contender));
+        return !judged && (contender.totalMs() > BYSTANDER_MS || contender.hung() > 1);
+    }
+
+    private void count(Contender contender, Outcome outcome, String when, Consumer<String> complaints) {
+        contender.count(outcome);
+        String who = title + ": " + contender.name;
+        if (outcome instanceof Outcome.Wrong wrong) {
+            complaints.accept(who + " failed" + when + ": " + wrong.why());
+        } else if (outcome instanceof Outcome.Hung) {
+            complaints.accept(who + " hung" + when + ": no end in " + limit.toSeconds() + " s");
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.muster.itests.bench;
+
+/** How one run ended. */
+sealed interface Outcome {
+    /** The CPU time and the peak are of the processes that the command waited for, so not of other hosts'. */
+    record Good(double ms, double cpuMs, double peakMb) implements Outcome {}
+
+    record Wrong(String why) implements Outcome {}
+
+    record Hung() implements Outcome {}
+}

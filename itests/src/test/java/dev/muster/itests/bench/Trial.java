@@ -1,0 +1,29 @@
+package dev.muster.itests.bench;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/**
+ * One command to run, and how to know that it did its work.
+ *
+ * @param command as typed to bash
+ * @param reader the command that its output is piped into, or empty
+ * @param check takes what was printed in the end, without the white space around it
+ */
+record Trial(String command, String reader, Predicate<String> check) {
+    static Trial printing(String command, String expected) {
+        return new Trial(command, "", expected::equals);
+    }
+
+    /** Each of the ranks prints its own number, which proves that they all ran. */
+    static Trial rollCall(String command, int ranks) {
+        List<String> expected =
+                IntStream.range(0, ranks).mapToObj(Integer::toString).sorted().toList();
+        return new Trial(command, "", out -> out.lines().sorted().toList().equals(expected));
+    }
+
+    static String quote(Object word) {
+        return "'" + word.toString().replace("'", "'\\''") + "'";
+    }
+}

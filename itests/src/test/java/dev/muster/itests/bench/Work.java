@@ -1,0 +1,38 @@
+package dev.muster.itests.bench;
+
+import java.util.Locale;
+
+/** What can be asked for by name, in the order in which everything runs. */
+enum Work {
+    TRUE(1, true, "-n 4 /bin/true"),
+    MANY(1, true, "-n 512 /bin/true, also beside a bare C loop"),
+    MPI(1, true, "mpi_check with 32 ranks, for each of four MPI libraries"),
+    SSH(16, true, "/bin/true on 16 hosts"),
+    OUTPUT(1, true, "4 ranks write 256 MB of 80-byte lines into a pipe"),
+    TAGGED(1, true, "the same, with tags"),
+    REMOTE_OUTPUT(1, true, "output, with the ranks on another host"),
+    REMOTE_TAGGED(1, true, "tagged, with the ranks on another host"),
+    STDIN(1, true, "256 MB of standard input to a rank on another host"),
+    SCALE(30, false, "ten times the ranks, hosts and bytes"),
+    MAP(1, false, "muster map of 100,000 and 1,000,000 ranks"),
+    SIM(1, false, "a simulated launch and fence on 10,000 nodes (always one run)"),
+    MEMORY(1, false, "memory and CPU of a daemon and the head (always one run)"),
+    STORE(1, false, "storing 1 GB in a snapshot, beside a plain copy"),
+    RECOVERY(1, false, "from a killed rank until the job runs again"),
+    DVM(1, false, "70,000 jobs in a DVM, and one job beside mpirun"),
+    RING(1, false, "messages between Java ranks, beside a plain socket");
+
+    final int nodes;
+    final boolean hasPeers;
+    final String summary;
+
+    Work(int nodes, boolean hasPeers, String summary) {
+        this.nodes = nodes;
+        this.hasPeers = hasPeers;
+        this.summary = summary;
+    }
+
+    String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
