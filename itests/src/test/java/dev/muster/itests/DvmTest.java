@@ -218,10 +218,11 @@ class DvmTest {
     void hostsAreAddedAndDrainedWhileJobsRun() {
         try (Run old = head().startShell("$RUN -n 4" + SLEEPER)) {
             old.awaitLines(4);
-            head().shell("muster dvm add node3:1").success();
+            head().shell("muster dvm add node3:2 && muster dvm add node3.cluster.test:1")
+                    .success();
             try (Run job = head().startShell("$RUN -n 1" + HELD)) {
                 assertThat(job.awaitLines(1)).containsExactly("node3");
-                try (Run drain = head().start("dvm", "drain", "node3")) {
+                try (Run drain = head().start("dvm", "drain", "node3.cluster.test")) {
                     awaitListed("node3 1 1 draining");
                     assertThat(drain.isAlive()).isTrue();
                     letGo();

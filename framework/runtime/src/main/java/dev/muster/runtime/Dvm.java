@@ -5,6 +5,7 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.ras.Host;
+import dev.muster.runtime.placement.Aliases;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 
 /** Daemons that stay up, and run the jobs that are submitted to them. All calls come on the loop. */
 public final class Dvm {
@@ -61,15 +63,21 @@ public final class Dvm {
                     selector.inTurn(Frameworks.RMAPS),
                     hosts,
                     nameService));
+            UnaryOperator<String> known =
+                    memberNames(planner.hosts().stream().map(Destination::name).toList(), nameService);
+            UnaryOperator<Destination> renamed =
+                    host -> new Destination(known.apply(host.name()), host.user(), host.thisMachine(), host.rack());
+            List<Destination> wanted = planner.hosts().stream().map(renamed).toList();
             venue.fleet.cover(
-                    planner.hosts(),
+                    wanted,
                     () -> {
-                        planner.capacities(venue.fleet.census::machineOf).forEach(this::admit);
+                        planner.capacities(name -> venue.fleet.census.machineOf(known.apply(name)))
+                                .forEach((host, slots) -> admit(renamed.apply(host), slots));
                         offer();
                         up.run();
                     },
                     failures -> {
-                        planner.hosts().stream()
+                        wanted.stream()
                                 .filter(host -> !members.containsKey(host.name()))
                                 .forEach(host -> venue.fleet.retire(host.name()));
                         failed.accept(Summary.of(failures).asRefusal());
@@ -87,6 +95,10 @@ public final class Dvm {
         draining.remove(name);
     }
 
+    private UnaryOperator<String> memberNames(List<String> names, NameService nameService) {
+        return Aliases.among(members.keySet(), names, venue.head.node(), nameService);
+    }
+
     private Optional<String> ownName() {
         return members.values().stream()
                 .filter(member -> member.destination.thisMachine())
@@ -97,6 +109,7 @@ public final class Dvm {
     /** Maps no more jobs to the hosts, and calls back when their jobs have ended and their daemons are told to. Or refuses. */
     public void drain(List<String> hosts, NameService nameService, Runnable done) {
         List<String> names = hosts.stream()
+                .map(memberNames(hosts, nameService))
                 .map(name -> nameService.isThisMachine(name)
                                 || name.equals(venue.head.node().hostName())
                         ? ownName().orElse(name)
