@@ -14,6 +14,7 @@ import dev.muster.odls.RankSpec;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.Moves;
 import dev.muster.runtime.placement.Plan;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,7 @@ record JobSpec(
         int outputWindow,
         Binding binding,
         Map<Integer, CpuSlots> pinned,
+        Moves moves,
         boolean reportBindings,
         boolean rankEvents,
         boolean preloads,
@@ -85,6 +87,7 @@ record JobSpec(
                 Math.clamp(OUTPUT_IN_FLIGHT / daemonOfNode.length, MIN_WINDOW, MAX_WINDOW),
                 plan.binding(),
                 plan.pinned(),
+                plan.moves(),
                 request.reportBindings(),
                 rankEvents,
                 request.cargo() != null,
@@ -106,6 +109,7 @@ record JobSpec(
                 in.integer(),
                 Binding.read(in),
                 readPinned(in),
+                Moves.read(in),
                 in.flag(),
                 in.flag(),
                 in.flag(),
@@ -133,6 +137,7 @@ record JobSpec(
         out.list(
                 pinned.entrySet(),
                 (w, pin) -> w.number(pin.getKey()).text(pin.getValue().toString()));
+        moves.write(out);
         return out.flag(reportBindings)
                 .flag(rankEvents)
                 .flag(preloads)

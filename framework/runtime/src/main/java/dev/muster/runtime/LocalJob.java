@@ -21,7 +21,6 @@ import dev.muster.odls.RankStreams;
 import dev.muster.oob.Lane;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
-import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.preload.CargoReceiver;
 import dev.muster.runtime.snapshots.LocalSaves;
@@ -202,12 +201,14 @@ final class LocalJob implements LocalRanks.Listener {
     private List<Ranges> bind(int[] own) {
         Topology machine = node.facility(Topology.class);
 
-        List<Ranges> cpus = Binder.bind(
-                spec.binding(),
-                machine,
-                own,
-                spec.pinned(),
-                spec.scope().sharing().heldCpus().getOrDefault(spec.nodeOf(channel.self()), Ranges.NONE));
+        List<Ranges> cpus = spec.moves()
+                .bind(
+                        spec.namespace().nodes().get(spec.nodeOf(channel.self())),
+                        spec.binding(),
+                        machine,
+                        own,
+                        spec.pinned(),
+                        spec.scope().sharing().heldCpus().getOrDefault(spec.nodeOf(channel.self()), Ranges.NONE));
         for (int i = 0; i < own.length && spec.reportBindings(); i++) {
             Ranges bound = cpus.get(i);
             warn("rank " + own[i]

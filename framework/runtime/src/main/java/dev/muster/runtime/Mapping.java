@@ -9,7 +9,6 @@ import dev.muster.mca.Selector;
 import dev.muster.ras.Host;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Rmaps;
-import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
@@ -140,14 +139,7 @@ final class Mapping {
             Destination host = plan.hosts().get(node);
             try {
                 if (fleet.census.knowsMachineOf(host)) {
-                    cpus.put(
-                            node,
-                            Binder.bind(
-                                    plan.binding(),
-                                    fleet.census.machineOf(host.name()),
-                                    plan.map().ranksOn(node),
-                                    plan.pinned(),
-                                    others.cpusOn(host.name())));
+                    cpus.put(node, plan.cpusOn(node, fleet.census.machineOf(host.name()), others.cpusOn(host.name())));
                 }
             } catch (Refusal e) {
                 refusals.add(Failure.of(e, host.name()));

@@ -105,9 +105,9 @@ final class Recovery {
 
     private void announce(Ranges ranks, String who, String origin, List<Destination> hosts) {
         String where = HostNames.sorted(hosts.stream().map(Destination::name).toList());
-        String line = failures.headline(ranks) + "; restarting " + who + " from " + origin + " on " + where;
-        launches.tellLost(ranks, failures.headline(ranks));
-        terminal.say(line);
+        String headline = failures.headline(ranks);
+        launches.tellLost(ranks, headline);
+        terminal.say(headline + "; restarting " + who + " from " + origin + " on " + where);
         requireNonNull(launches.output()).events().restarted(ranks, origin, where);
         failures.mend(ranks);
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.rmaps.Topology;
-import dev.muster.runtime.placement.Binder;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
 import java.util.HashMap;
@@ -135,14 +134,8 @@ final class Seats {
                 holding = new Occupancy(new HashMap<>(), new HashMap<>());
                 for (int node = 0; node < placed.hosts().size(); node++) {
                     String host = placed.hosts().get(node).name();
-                    int[] ranks = placed.map().ranksOn(node);
-                    holding.slots().put(host, ranks.length);
-                    for (Ranges cpus : Binder.bind(
-                            placed.binding(),
-                            machineOfHost.apply(host),
-                            ranks,
-                            placed.pinned(),
-                            neighbours.cpusOn(host))) {
+                    holding.slots().put(host, placed.map().ranksOn(node).length);
+                    for (Ranges cpus : placed.cpusOn(node, machineOfHost.apply(host), neighbours.cpusOn(host))) {
                         holding.cpus().merge(host, cpus, Ranges::union);
                     }
                 }

@@ -11,6 +11,7 @@ import dev.muster.core.TaskMap;
 import dev.muster.odls.Conditions;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.Moves;
 import dev.muster.testkit.TestConduit;
 import dev.muster.testkit.VirtualLoop;
 import java.time.Duration;
@@ -135,6 +136,7 @@ class ForwardedInputTest {
                 WINDOW,
                 Binding.DEFAULT,
                 Map.of(),
+                Moves.NONE,
                 false,
                 false,
                 false,

@@ -8,6 +8,7 @@ import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Moves;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.testkit.VirtualLoop;
 import java.util.ArrayList;
@@ -31,7 +32,8 @@ class SeatsTest {
                 List.of(ranks),
                 4,
                 TO_CORES,
-                Map.of()));
+                Map.of(),
+                Moves.NONE));
         return seat;
     }
 

@@ -153,6 +153,7 @@ final class Ledger {
                 List.copyOf(programSizes),
                 Math.clamp(universe, size, Integer.MAX_VALUE),
                 binding,
-                Collections.unmodifiableMap(pinned));
+                Collections.unmodifiableMap(pinned),
+                Moves.NONE);
     }
 }

@@ -1,7 +1,9 @@
 package dev.muster.runtime.placement;
 
+import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Topology;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +20,21 @@ public record Plan(
         List<Integer> programSizes,
         int universeSize,
         Binding binding,
-        Map<Integer, CpuSlots> pinned) {
+        Map<Integer, CpuSlots> pinned,
+        Moves moves) {
+    int programOf(int rank) {
+        int program = 0;
+        for (int left = rank; left >= programSizes.get(program); program++) {
+            left -= programSizes.get(program);
+        }
+        return program;
+    }
+
+    /** Returns the CPUs of each of a node's ranks, or refuses. Other jobs' ranks are bound to {@code held}. */
+    public List<Ranges> cpusOn(int node, Topology machine, Ranges held) {
+        return moves.bind(hosts.get(node).name(), binding, machine, map.ranksOn(node), pinned, held);
+    }
+
     /** Whether the user has asked for ranks to be bound. */
     public boolean bindsRanks() {
         return binding.isAskedFor() || (!binding.isOff() && !pinned.isEmpty());

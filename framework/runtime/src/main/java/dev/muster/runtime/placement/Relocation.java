@@ -2,7 +2,6 @@ package dev.muster.runtime.placement;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
@@ -18,7 +17,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 
 /** Finds hosts for a few ranks that are started again while the others stay where they are. */
 public final class Relocation {
@@ -54,12 +52,12 @@ public final class Relocation {
         Map<Integer, Map<Destination, Integer>> slotsOfProgram = new HashMap<>();
         List<Destination> chosen = new ArrayList<>();
         for (int rank : ranks.toArray()) {
-            Map<Destination, Integer> slots =
-                    slotsOfProgram.computeIfAbsent(programOf(rank), program -> planner.slots(program, machineOfHost));
+            Map<Destination, Integer> slots = slotsOfProgram.computeIfAbsent(
+                    before.programOf(rank), program -> planner.slots(program, machineOfHost));
             chosen.add(choose(rank, slots, taken, planner.mayOversubscribe()));
             taken.merge(chosen.getLast(), 1, Integer::sum);
         }
-        return planOf(chosen, Map.of());
+        return planOf(chosen, Binding.OFF, Map.of(), Moves.NONE);
     }
 
     private Destination choose(
@@ -82,34 +80,32 @@ public final class Relocation {
     /** Returns the whole job's plan, with those ranks where {@link #choose} has put them. */
     public Plan apply(Plan chosen) {
         List<Destination> hosts = new ArrayList<>();
+        Map<Integer, String> origins = new HashMap<>(before.moves().origins());
         for (int rank = 0; rank < before.map().size(); rank++) {
-            hosts.add(ranks.contains(rank) ? hostOf(chosen, ranks.indexOf(rank)) : hostOf(before, rank));
+            Destination former = hostOf(before, rank);
+            hosts.add(ranks.contains(rank) ? hostOf(chosen, ranks.indexOf(rank)) : former);
+            if (!hosts.getLast().equals(former)) {
+                origins.putIfAbsent(rank, former.name());
+            }
         }
-        return planOf(hosts, before.pinned());
+        return planOf(hosts, before.binding(), before.pinned(), new Moves(origins));
     }
 
-    private Plan planOf(List<Destination> hostOfRank, Map<Integer, CpuSlots> pinned) {
+    private Plan planOf(List<Destination> hostOfRank, Binding binding, Map<Integer, CpuSlots> pinned, Moves moves) {
         Map<Destination, Integer> nodes = new LinkedHashMap<>();
         int[] nodeOfRank = new int[hostOfRank.size()];
         for (int rank = 0; rank < nodeOfRank.length; rank++) {
             nodes.putIfAbsent(hostOfRank.get(rank), nodes.size());
             nodeOfRank[rank] = requireNonNull(nodes.get(hostOfRank.get(rank)));
         }
-        // The daemon of a rank that has moved cannot tell which CPUs its earlier ranks hold.
-        boolean moved = IntStream.range(
-                        0, Math.min(nodeOfRank.length, before.map().size()))
-                .anyMatch(rank -> !hostOfRank.get(rank).equals(hostOf(before, rank)));
         return new Plan(
                 List.copyOf(nodes.keySet()),
                 TaskMap.of(nodeOfRank),
                 before.programSizes(),
                 before.universeSize(),
-                moved ? Binding.OFF : before.binding(),
-                moved ? Map.of() : pinned);
-    }
-
-    private int programOf(int rank) {
-        return new Namespace("", List.of(), before.map(), before.programSizes(), 0).programOf(rank);
+                binding,
+                pinned,
+                moves);
     }
 
     private static Destination hostOf(Plan plan, int rank) {

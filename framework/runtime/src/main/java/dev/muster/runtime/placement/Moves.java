@@ -1,0 +1,56 @@
+package dev.muster.runtime.placement;
+
+import dev.muster.core.Ranges;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Topology;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * The ranks that have left the host of their first launch. They run unbound, and the others keep the CPUs they had.
+ *
+ * @param origins by rank, the name of that host
+ */
+public record Moves(Map<Integer, String> origins) {
+    public static final Moves NONE = new Moves(Map.of());
+
+    public static Moves read(WireReader in) {
+        Map<Integer, String> origins = new HashMap<>();
+        for (int left = in.integer(); left > 0; left--) {
+            origins.put(in.integer(), in.text());
+        }
+        return new Moves(origins);
+    }
+
+    public void write(WireWriter out) {
+        out.number(origins.size());
+        for (Map.Entry<Integer, String> origin : origins.entrySet()) {
+            out.number(origin.getKey()).text(origin.getValue());
+        }
+    }
+
+    /** Returns the CPUs of each of the ranks that the host has now, or refuses. The rest is as for {@link Binder}. */
+    public List<Ranges> bind(
+            String host, Binding binding, Topology machine, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges held) {
+        if (origins.isEmpty()) {
+            return Binder.bind(binding, machine, ranks, pinned, held);
+        }
+        // A rank's CPUs depend on its neighbours, so they are dealt again among those that the host had at first.
+        int[] first = IntStream.concat(
+                        Arrays.stream(ranks).filter(rank -> !origins.containsKey(rank)),
+                        origins.keySet().stream()
+                                .filter(rank -> host.equals(origins.get(rank)))
+                                .mapToInt(rank -> rank))
+                .sorted()
+                .toArray();
+        List<Ranges> cpus = first.length == 0 ? List.of() : Binder.bind(binding, machine, first, pinned, held);
+        return Arrays.stream(ranks)
+                .mapToObj(rank -> origins.containsKey(rank) ? Ranges.NONE : cpus.get(Arrays.binarySearch(first, rank)))
+                .toList();
+    }
+}
