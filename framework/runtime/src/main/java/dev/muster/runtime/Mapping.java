@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
-import dev.muster.mca.Selector;
+import dev.muster.mca.InTurn;
 import dev.muster.ras.Host;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Rmaps;
@@ -118,8 +118,8 @@ final class Mapping {
     }
 
     private Planner newPlanner() {
-        Selector.InTurn<Ras> allocators = context.selector().inTurn(Frameworks.RAS);
-        Selector.InTurn<Rmaps> mappers = context.selector().inTurn(Frameworks.RMAPS);
+        InTurn<Ras> allocators = context.selector().inTurn(Frameworks.RAS);
+        InTurn<Rmaps> mappers = context.selector().inTurn(Frameworks.RMAPS);
         Planner made = new Planner(
                 context.node(),
                 offer == null ? allocators : List.<Ras>of((_, _) -> plannedOffer),
