@@ -184,7 +184,7 @@ public final class BundleCatalog implements Catalog {
                 .getConstructor()
                 .newInstance();
         if (component.isPlugin()) {
-            checkType(component, instance.getClass());
+            instance = NullGuard.around(instance, apiOf(component, instance.getClass()), component.location());
             checkParameters(component, instance);
         }
         Map<String, Object> properties = Map.of(
@@ -210,21 +210,26 @@ public final class BundleCatalog implements Catalog {
         }
     }
 
-    private static void checkType(ComponentInfo component, Class<?> type) {
-        if (!implementsFrom(type, "dev.muster." + component.framework())) {
+    private static Class<?> apiOf(ComponentInfo component, Class<?> type) {
+        Class<?> api = interfaceFrom(type, "dev.muster." + component.framework());
+        if (api == null) {
             throw new Refusal(
                     "its class does not implement the interface of " + component.framework() + ".",
                     "Mend that, or the framework in its @Provides");
         }
+        return api;
     }
 
-    private static boolean implementsFrom(@Nullable Class<?> type, String api) {
-        if (type == null) {
-            return false;
+    private static @Nullable Class<?> interfaceFrom(@Nullable Class<?> type, String api) {
+        if (type == null || !Component.class.isAssignableFrom(type)) {
+            return null;
         }
-        boolean found = type.getPackageName().equals(api) || implementsFrom(type.getSuperclass(), api);
+        if (type.isInterface() && type.getPackageName().equals(api)) {
+            return type;
+        }
+        Class<?> found = interfaceFrom(type.getSuperclass(), api);
         for (Class<?> parent : type.getInterfaces()) {
-            found |= implementsFrom(parent, api);
+            found = found == null ? interfaceFrom(parent, api) : found;
         }
         return found;
     }

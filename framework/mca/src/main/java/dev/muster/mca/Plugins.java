@@ -110,6 +110,9 @@ final class Plugins {
 
     /** Returns the location of the plug-in whose code is nearest to where the problem arose. */
     Optional<String> culprit(Throwable problem) {
+        if (problem instanceof NullGuard.Breach breach) {
+            return Optional.of(breach.location);
+        }
         for (StackTraceElement frame : problem.getStackTrace()) {
             for (String location : byLocation.keySet()) {
                 Bundle bundle = context.getBundle(location);
@@ -137,6 +140,9 @@ final class Plugins {
         if (problem.getCause() != null
                 && (problem instanceof InvocationTargetException || problem instanceof ExceptionInInitializerError)) {
             return explain(problem.getCause());
+        }
+        if (problem instanceof NullGuard.Breach breach) {
+            return breach.reason;
         }
         if (problem instanceof BundleException) {
             // Felix names what is missing only in its message, as a filter among much else.

@@ -180,7 +180,7 @@ public class IsolatedBundlesTest {
 
         Routed routed = selector("routed", "").one(Frameworks.ROUTED).component();
         assertThat(warnings).isEmpty();
-        assertThat(bundleOf(routed)).isEqualTo("org.example.chain");
+        assertThat(bundleOf(routed.open(node(), 9))).isEqualTo("org.example.chain");
         assertThat(routed.open(node(), 9).parent(7)).isEqualTo(6);
         assertThat(selector("routed", "^chain").one(Frameworks.ROUTED).name()).isEqualTo("tree");
     }
