@@ -86,7 +86,14 @@ final class DvmHead {
     private void serve(PlacementRequest hosts) {
         EpollLoop loop = node.loop();
         int listener = Sockets.listenOnPath(folder.socket(name).toString());
-        loop.watch(listener, EpollLoop.READABLE, () -> accept(listener));
+        loop.watch(listener, EpollLoop.READABLE, () -> {
+            try {
+                accept(listener);
+            } catch (RuntimeException e) {
+                // It concerns no job.
+                log(explain(e));
+            }
+        });
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(signal, loop, () -> stop(() -> {}));
         }
@@ -102,11 +109,20 @@ final class DvmHead {
                 if (!awaitingStop.isEmpty()) {
                     throw e;
                 } else if (up) {
-                    log(explain(e));
+                    failJobsUnderWay(e);
                 } else {
                     cannotStart(e);
                 }
             }
+        }
+    }
+
+    /** Nothing tells whose task was cut short, and that job would wait for ever. */
+    private void failJobsUnderWay(Throwable problem) {
+        String why = explain(problem);
+        log(why);
+        for (DvmPeer peer : List.copyOf(peers)) {
+            peer.jobs().forEach(job -> job.failUnlessWaiting(why));
         }
     }
 

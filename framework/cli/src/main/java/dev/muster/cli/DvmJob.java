@@ -149,6 +149,13 @@ final class DvmJob {
         }
     }
 
+    /** A job in the queue has nothing under way that could be lost. */
+    void failUnlessWaiting(String why) {
+        if (run == null || !run.isWaiting()) {
+            fail(why);
+        }
+    }
+
     private void fail(String why) {
         if (finished) {
             return;

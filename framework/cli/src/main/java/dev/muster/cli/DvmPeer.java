@@ -49,6 +49,10 @@ final class DvmPeer {
         }
     }
 
+    List<DvmJob> jobs() {
+        return List.copyOf(jobs.values());
+    }
+
     void finish(long id, Result result) {
         jobs.remove(id);
         send(Frame.Kind.RESULT, id, result.toBytes());

@@ -12,7 +12,7 @@ record Containment(Loop loop, Consumer<Refusal> failed) implements Loop {
             task.run();
         } catch (Refusal e) {
             failed.accept(e);
-        } catch (RuntimeException | LinkageError e) {
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             StackTraceElement[] trace = e.getStackTrace();
             failed.accept(new Refusal(
                     "internal error: " + e + (trace.length == 0 ? "" : " at " + trace[0]),

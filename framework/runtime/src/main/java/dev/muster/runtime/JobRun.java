@@ -97,7 +97,7 @@ public final class JobRun {
         launches = new Launches(
                 venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
         mapping = new Mapping(context, fleet, offer, () -> state.mayLaunch(), this::cannotStart);
-        watch = new JobWatch(() -> state, () -> admission != null && admission.isWaiting(), launches, fleet.census);
+        watch = new JobWatch(() -> state, this::isWaiting, launches, fleet.census);
         impatience = new Impatience(loop, () -> state, this::outputProgress, () -> {
             on(JobState.Event.OUTPUT_STUCK);
             outputClosed.run();
@@ -166,6 +166,16 @@ public final class JobRun {
                     started = Instant.now();
                     on(JobState.Event.LAUNCHED);
                 }));
+    }
+
+    /** Whether it is in the queue for slots. */
+    public boolean isWaiting() {
+        return admission != null && admission.isWaiting();
+    }
+
+    /** Runs its code from a task that is not its own. */
+    void contained(Runnable step) {
+        mapping.contained(step);
     }
 
     /** When its ranks were first launched. */

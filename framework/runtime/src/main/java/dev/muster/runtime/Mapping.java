@@ -81,10 +81,15 @@ final class Mapping {
 
     /** Takes a step if it is still wanted, and deals with its refusal. */
     void guarded(Runnable step) {
+        contained(() -> refusing(step));
+    }
+
+    /** In a DVM, what the step throws fails this job alone. */
+    void contained(Runnable step) {
         if (context.node().loop() instanceof Containment containment) {
-            containment.execute(() -> refusing(step));
+            containment.execute(step);
         } else {
-            refusing(step);
+            step.run();
         }
     }
 

@@ -43,7 +43,7 @@ final class Venue {
 
     private void lost(int daemon, Failure failure) {
         lossListener.lost(daemon, failure);
-        jobs().forEach(job -> job.lost(daemon, failure));
+        jobs().forEach(job -> job.contained(() -> job.lost(daemon, failure)));
     }
 
     List<JobRun> jobs() {

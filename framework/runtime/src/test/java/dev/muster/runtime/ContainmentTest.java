@@ -33,4 +33,16 @@ class ContainmentTest {
         assertThat(failures).hasSize(2).endsWith("too late\nHurry.");
         assertThat(failures.getFirst()).startsWith("internal error: java.lang.IndexOutOfBoundsException");
     }
+
+    @Test
+    void soDoesAnErrorThatLeavesTheProcessSound() {
+        List<Refusal> failures = new ArrayList<>();
+        Containment containment = new Containment(new VirtualLoop(), failures::add);
+        for (Error error : List.of(new AssertionError(), new StackOverflowError())) {
+            containment.execute(() -> {
+                throw error;
+            });
+            assertThat(failures.removeLast()).hasMessageContaining(error.toString());
+        }
+    }
 }

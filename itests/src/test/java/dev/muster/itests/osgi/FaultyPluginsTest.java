@@ -81,6 +81,68 @@ class FaultyPluginsTest {
     }
 
     @Test
+    void oneThatReturnsNullIsNamedLikeOneThatThrows() throws Exception {
+        String rmaps =
+                "public List<String> policies() { return List.of(); } public Optional<Mapper> open(Node n, Policy p) ";
+        record Case(String type, String name, String method, String members) {}
+        List<Case> cases = List.of(
+                new Case("Errmgr", "a", "open", ERRMGR_OPEN + "{ return null; }"),
+                new Case(
+                        "Errmgr", "b", "parameters", "public List<Parameter<?>> parameters() { return null; }" + SOUND),
+                new Case(
+                        "Errmgr", "c", "declines", "public Optional<String> declines(Node n) { return null; }" + SOUND),
+                new Case("Rmaps", "d", "open", rmaps + "{ return null; }"),
+                new Case(
+                        "Rmaps",
+                        "e",
+                        "hosts",
+                        rmaps + "{ return Optional.of(new Mapper() { public void map(Program p) {}"
+                                + " public List<String> hosts() { return null; } }); }"));
+        List<String> warnings = new ArrayList<>();
+        for (Case faulty : cases) {
+            Path jar = SamplePlugins.faulty(faulty.type, faulty.name, faulty.members)
+                    .buildInto(folder);
+            warnings.add("muster: the plug-in " + jar + " is left out: its " + faulty.method + "() returned null");
+        }
+        Run.Result result = run("run -n 1 echo rank");
+        assertThat(result.err().lines()).containsExactlyInAnyOrderElementsOf(warnings);
+        assertThat(result.out()).isEqualTo("rank\n");
+        assertFailed(run("run --mca errmgr a -n 1 true"), "org.example.a.jar failed: its open() returned null");
+        assertThat(run("info errmgr").success()).contains("its declines() returned null");
+    }
+
+    @Test
+    void aFaultOutsideTheTasksOfADvmsJobsFailsThoseThatRunAndSparesThoseThatWait() throws Exception {
+        Path jar = SamplePlugins.faulty("Ras", "stray", """
+                        public List<Host> allocate(Node n, List<NamedHosts> p) {
+                            n.loop().after(java.time.Duration.ofMillis(20), () -> {
+                                if (new java.io.File("%s/now").delete()) {
+                                    boom();
+                                }
+                                allocate(n, p);
+                            });
+                            return List.of();
+                        }
+                        """.formatted(folder)).buildInto(folder);
+        Muster muster = Muster.local()
+                .in(folder)
+                .env("MUSTER_PLUGIN_PATH", folder)
+                .env("MUSTER_DVM_DIR", folder.resolve("dvms"));
+        muster.shell("muster dvm start -H localhost:1").success();
+        try (Run running = muster.startShell("muster run --dvm default -n 1 sh -c 'echo up; exec sleep 600'")) {
+            running.awaitLines(1);
+            try (Run waiting = muster.startShell("muster run --dvm default -n 1 echo later")) {
+                Run.await(waiting::toString, () -> waiting.err().contains("waits"));
+                Files.createFile(folder.resolve("now"));
+                assertFailed(running.finish(), "the plug-in " + jar + " failed", BOOM);
+                assertThat(waiting.finish().out()).isEqualTo("later\n");
+            }
+        } finally {
+            muster.run("dvm", "stop").success();
+        }
+    }
+
+    @Test
     void oneThatImportsInternalsDoesNotResolve() throws Exception {
         SamplePlugins.needy("dev.muster.runtime.Head")
                 .against(InstalledBundle.library("dev.muster.runtime.jar"))
