@@ -4,7 +4,6 @@ import dev.muster.core.Loop;
 import dev.muster.core.ProcessName;
 import dev.muster.core.WireReader;
 import dev.muster.routed.Messenger;
-import dev.muster.routed.Routes;
 import dev.muster.snapshots.PartReader;
 import dev.muster.snapshots.PartWriter;
 import dev.muster.sstore.SavedFile;
@@ -28,17 +27,12 @@ final class Depot {
 
     private record Key(int member, long transfer) {}
 
-    /** {@code routes} are those by which it was asked for. */
-    private record Request(Line line, Routes routes, Supplier<Transfer> open) {}
-
-    private record Active(Request request, Transfer transfer) {}
-
     private final Loop loop;
     private final Messenger messenger;
     private final Path workspace;
     private final Source source;
-    private final LinkedHashMap<Key, Request> waiting = new LinkedHashMap<>();
-    private final Map<Key, Active> active = new HashMap<>();
+    private final LinkedHashMap<Key, Supplier<Transfer>> waiting = new LinkedHashMap<>();
+    private final Map<Key, Transfer> active = new HashMap<>();
     private boolean closed;
 
     Depot(Loop loop, Messenger messenger, Path workspace, Source source) {
@@ -58,26 +52,26 @@ final class Depot {
         if (word == Line.Word.SAVE) {
             Path part = workspace.resolve(
                     SavedRank.partName(new ProcessName(in.integer(), in.integer(), in.integer()), in.number()));
-            enqueue(key, line, () -> new Receiving(loop, line, new PartWriter(part, in.list(SavedFile::read), true)));
+            enqueue(key, () -> new Receiving(loop, line, new PartWriter(part, in.list(SavedFile::read), true)));
         } else if (word == Line.Word.RESTORE) {
-            enqueue(key, line, () -> new Sending(loop, line, source.open(SnapshotId.read(in), in.integer())));
+            enqueue(key, () -> new Sending(loop, line, source.open(SnapshotId.read(in), in.integer())));
         } else if (word == Line.Word.FAILED) {
             end(key);
         } else if (active.containsKey(key)) {
-            active.get(key).transfer.heard(word, in);
+            active.get(key).heard(word, in);
         }
     }
 
-    private void enqueue(Key key, Line line, Supplier<Transfer> open) {
-        waiting.put(key, new Request(line, messenger.routes(), open));
+    private void enqueue(Key key, Supplier<Transfer> open) {
+        waiting.put(key, open);
         admit();
     }
 
     private void admit() {
         while (active.size() < AT_ONCE && !waiting.isEmpty()) {
-            Map.Entry<Key, Request> next = waiting.pollFirstEntry();
-            Transfer transfer = next.getValue().open.get();
-            active.put(next.getKey(), new Active(next.getValue(), transfer));
+            Map.Entry<Key, Supplier<Transfer>> next = waiting.pollFirstEntry();
+            Transfer transfer = next.getValue().get();
+            active.put(next.getKey(), transfer);
             transfer.line.say(Line.Word.START);
             transfer.start(_ -> end(next.getKey()), _ -> end(next.getKey()));
         }
@@ -85,24 +79,21 @@ final class Depot {
 
     private void end(Key key) {
         waiting.remove(key);
-        Active ended = active.remove(key);
+        Transfer ended = active.remove(key);
         if (ended != null) {
-            ended.transfer.stop();
+            ended.stop();
         }
         admit();
     }
 
-    /** Pieces that were passing through the lost daemon are lost too. */
+    /** Transfers that passed through the daemon go on, since the router sends their pieces again. */
     void lost(int member) {
         waiting.keySet().removeIf(key -> key.member == member);
-        Map.copyOf(active).forEach((key, known) -> {
-            if (known.request.routes.isWithin(key.member, member)) {
-                if (key.member != member) {
-                    known.request.line.fail("a daemon on the way to the head was lost");
-                }
+        for (Key key : List.copyOf(active.keySet())) {
+            if (key.member == member) {
                 end(key);
             }
-        });
+        }
     }
 
     void close() {

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.ProcessName;
 import dev.muster.core.WireReader;
 import dev.muster.snapshots.PartReader;
+import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Sstore;
 import dev.muster.testkit.SstoreContract;
+import dev.muster.testkit.TestNetwork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,5 +62,18 @@ class StageSstoreTest extends SstoreContract {
         nodes().on(0).lost(2);
         assertThat(nodes().store(1, RANK, 1).name()).isEqualTo(RANK);
         assertThat(answers).isEmpty();
+    }
+
+    @Test
+    void aTransferOutlivesARelay() throws IOException {
+        List<Object> answers = new ArrayList<>();
+        Files.write(save(2, RANK).resolve("state"), new byte[40 * PartReader.PIECE_BYTES]);
+        nodes().on(2).store(RANK, 1, answers::add, answers::add);
+        nodes().runUntil(() -> arrived().contains(Line.Word.START));
+        assertThat(arrived()).doesNotContain(Line.Word.END);
+        nodes().network.reroute(TestNetwork.tree(3, _ -> 0));
+        nodes().on(0).lost(1);
+        nodes().runUntil(() -> !answers.isEmpty());
+        assertThat(answers).singleElement().isInstanceOf(SavedRank.class);
     }
 }

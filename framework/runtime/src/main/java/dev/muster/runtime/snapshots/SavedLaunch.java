@@ -13,6 +13,7 @@ import java.util.BitSet;
 import java.util.function.BiConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** On the head: the messages of one launch about saves. Those of a rank that has been dropped no longer count. */
 final class SavedLaunch {
@@ -86,11 +87,13 @@ final class SavedLaunch {
         return current.stream().allMatch(endedWell::get);
     }
 
-    /** What was on its way through the daemon is lost with it. */
+    /** Where the tree heals, it has none below the daemon by now. Elsewhere those are gone with it. */
     void lost(int daemon) {
-        store.lost(daemon);
-        books.ledger.cutOff(
-                ranksOn(member -> member == daemon || messenger.routes().isWithin(member, daemon)));
+        Ranges cutOff = ranksOn(member -> member == daemon || messenger.routes().isWithin(member, daemon));
+        IntStream.concat(IntStream.of(daemon), Arrays.stream(cutOff.toArray()).map(daemonOfRank))
+                .distinct()
+                .forEach(store::lost);
+        books.ledger.cutOff(cutOff);
         books.checkpoints.lost(ranksOn(member -> member == daemon));
     }
 
