@@ -145,6 +145,16 @@ class SlurmTest {
     }
 
     @Test
+    void aCancelledStepIsNotTakenForAHostThatIsDown() {
+        try (Run run = head().startShell(JOB + SLEEPER)) {
+            List<String[]> ranks = ranks(run);
+            head().shell("scancel " + ranks.getFirst()[1] + ".0").success();
+            assertThat(run.finish().failure(125)).contains("If no scancel was meant");
+            awaitEnd(ranks);
+        }
+    }
+
+    @Test
     void twoNamesOfANodeShareADaemonOutsideAnAllocation() {
         Run.Result result = head().env("MUSTER_MCA_plm_rsh_agent", "ssh")
                 .shell("muster run -H node1,node1.cluster.test,192.0.2.1 sh -c 'echo $PPID $MUSTER_LOCAL_SIZE'");

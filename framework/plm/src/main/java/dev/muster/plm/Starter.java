@@ -3,6 +3,7 @@ package dev.muster.plm;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -15,6 +16,11 @@ public interface Starter {
     /** Whether each daemon has a stream of its own, which some transports need. */
     default boolean hasStreams() {
         return true;
+    }
+
+    /** What the user should do about the loss of a daemon that ran, where the starter knows what ended it. */
+    default Optional<String> remedyForLoss(int index) {
+        return Optional.empty();
     }
 
     /** What the user should check when a daemon did not start and has not said why. */

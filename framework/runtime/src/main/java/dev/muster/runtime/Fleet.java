@@ -322,7 +322,9 @@ final class Fleet implements Links.Upstream {
                         Ranges.NONE,
                         census.hostOf(daemon),
                         "the daemon was lost\n"
-                                + trouble.remedyOr("Check that the host is up, and what ended the daemon there."),
+                                + trouble.remedyOr(links().starter()
+                                        .remedyForLoss(daemon)
+                                        .orElse("Check that the host is up, and what ended the daemon there.")),
                         (member.dismissal == null ? "" : member.dismissal + "\n") + "Seen from "
                                 + census.hostOf(witness) + ": " + trouble.detail()));
     }

@@ -11,6 +11,7 @@ import dev.muster.posix.Signals;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one srun for each set of daemons that are started together. */
@@ -43,6 +44,13 @@ final class SlurmStarter implements Starter {
     @Override
     public String remedy() {
         return "Check that the job still has that node (squeue), and that Muster is at the same path there.";
+    }
+
+    @Override
+    public Optional<String> remedyForLoss(int index) {
+        return steps.stream()
+                .flatMap(step -> step.remedyForLoss(index).stream())
+                .findFirst();
     }
 
     @Override

@@ -11,7 +11,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
@@ -21,14 +23,19 @@ final class Step {
     private static final int KILLED_BY = 128;
 
     private final Helper srun;
+    private final List<Target> targets;
     private final Starter.Listener listener;
     private final Map<String, Integer> daemonOfLabel = new HashMap<>();
 
     /** The daemons that are still followed. */
     private final Map<Integer, Deque<String>> lastLines = new TreeMap<>();
 
+    /** Slurm says on only one node that it cancels the step. */
+    private String cancellation = "";
+
     Step(Helper srun, List<Target> targets, Starter.Listener listener, Consumer<Step> gone) {
         this.srun = srun;
+        this.targets = targets;
         this.listener = listener;
         for (Target target : targets) {
             lastLines.put(target.index(), new ArrayDeque<>());
@@ -44,6 +51,9 @@ final class Step {
     }
 
     private boolean takesLine(String labelled) {
+        if (labelled.contains("*** STEP ") && labelled.contains(" CANCELLED AT ")) {
+            cancellation = labelled;
+        }
         int colon = labelled.indexOf(':');
         if (colon < 0) {
             return false;
@@ -94,8 +104,27 @@ final class Step {
 
     private void ended(int index, String how) {
         if (follows(index)) {
-            listener.ended(index, how + forget(index));
+            String said = forget(index);
+            listener.ended(index, cancellation.isEmpty() ? how + said : "Slurm cancelled the job step" + cause());
         }
+    }
+
+    /** Such as " due to time limit". */
+    private String cause() {
+        int start = cancellation.indexOf(" DUE ");
+        return start < 0
+                ? ""
+                : cancellation.substring(start).replace(" ***", "").toLowerCase(Locale.ROOT);
+    }
+
+    Optional<String> remedyForLoss(int index) {
+        if (cancellation.isEmpty() || targets.stream().noneMatch(target -> target.index() == index)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                cause().contains("time limit")
+                        ? "Ask Slurm for more time, with --time."
+                        : "If no scancel was meant, ask Slurm what ended the job (sacct).");
     }
 
     boolean follows(int index) {

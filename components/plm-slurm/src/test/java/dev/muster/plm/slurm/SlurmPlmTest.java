@@ -89,6 +89,16 @@ class SlurmPlmTest extends PlmContract {
     }
 
     @Test
+    void aCancellationThatOneNodeReportsHoldsForAll() throws IOException {
+        Files.writeString(
+                file("srun"),
+                "echo '0: slurmstepd: error: *** STEP 7.0 ON n1 CANCELLED AT 12:00 DUE TO TIME LIMIT ***' >&2; exit 1");
+        start(2, "");
+        runUntil(() -> endings.size() == 2);
+        assertThat(endings.values()).containsOnly("Slurm cancelled the job step due to time limit");
+    }
+
+    @Test
     void declinesWithoutSrun() {
         assertThat(component().declines(head)).isEmpty();
         assertThat(component().declines(head.withVariable("PATH", "/nowhere"))).contains("there is no program 'srun'");
