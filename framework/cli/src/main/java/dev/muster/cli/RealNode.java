@@ -6,8 +6,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
-import dev.muster.mca.Framework;
-import dev.muster.mca.FrameworkLog;
+import dev.muster.mca.FrameworkLogs;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
@@ -15,11 +14,8 @@ import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.preload.Unloader;
 import dev.muster.runtime.snapshots.RankWatch;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
-import org.slf4j.helpers.NOPLogger;
 
 /** This process, as components see it. */
 final class RealNode implements Node {
@@ -29,12 +25,13 @@ final class RealNode implements Node {
     private final Settings settings;
     private final Environment environment;
     private final List<Object> facilities;
-    private final Map<String, Logger> logs = new ConcurrentHashMap<>();
+    private final FrameworkLogs logs;
 
     RealNode(int index, Settings settings, Environment environment, List<Object> facilities) {
         this.self = ProcessName.daemon(index);
         this.settings = settings;
         this.environment = environment;
+        this.logs = new FrameworkLogs(Plm.LOG_PREFIX + hostName + "]", settings);
         this.facilities = new CopyOnWriteArrayList<>(facilities);
         this.loop = facility(EpollLoop.class);
     }
@@ -71,12 +68,7 @@ final class RealNode implements Node {
 
     @Override
     public Logger log(String framework) {
-        return logs.computeIfAbsent(framework, name -> {
-            int verbosity = get(Framework.verbosity(name));
-            return verbosity == 0
-                    ? NOPLogger.NOP_LOGGER
-                    : new FrameworkLog(Plm.LOG_PREFIX + hostName + "]", name, verbosity);
-        });
+        return logs.of(framework);
     }
 
     @Override

@@ -6,14 +6,10 @@ import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
-import dev.muster.mca.Framework;
-import dev.muster.mca.FrameworkLog;
+import dev.muster.mca.FrameworkLogs;
 import dev.muster.mca.Settings;
 import java.security.SecureRandom;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
-import org.slf4j.helpers.NOPLogger;
 
 /** A Java rank, as components see it. */
 final class RankNode implements Node {
@@ -23,7 +19,7 @@ final class RankNode implements Node {
     private final Settings settings;
     private final Environment environment;
     private final SecureRandom random = new SecureRandom();
-    private final Map<String, Logger> logs = new ConcurrentHashMap<>();
+    private final FrameworkLogs logs;
 
     RankNode(ProcessName self, String hostName, Loop loop, Settings settings, Environment environment) {
         this.self = self;
@@ -31,6 +27,7 @@ final class RankNode implements Node {
         this.loop = loop;
         this.settings = settings;
         this.environment = environment;
+        this.logs = new FrameworkLogs("muster: [" + hostName + "] rank " + self.rank() + ":", settings);
     }
 
     @Override
@@ -67,12 +64,7 @@ final class RankNode implements Node {
 
     @Override
     public Logger log(String framework) {
-        return logs.computeIfAbsent(framework, name -> {
-            int verbosity = get(Framework.verbosity(name));
-            return verbosity == 0
-                    ? NOPLogger.NOP_LOGGER
-                    : new FrameworkLog("muster: [" + hostName + "] rank " + self.rank() + ":", name, verbosity);
-        });
+        return logs.of(framework);
     }
 
     @Override
