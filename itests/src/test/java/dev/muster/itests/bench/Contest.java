@@ -59,7 +59,7 @@ record Contest(String title, Target target, int defaultRounds, Duration limit, L
 
     private boolean hasHadEnough(Contender contender) {
         boolean judged = contender.equals(muster()) || peer().equals(Optional.of(contender));
-        return !judged && (contender.totalMs() > BYSTANDER_MS || contender.hung() > 1);
+        return !judged && (contender.totalMs() > BYSTANDER_MS || contender.failures() > 1);
     }
 
     private void count(Contender contender, Outcome outcome, String when, Consumer<String> complaints) {

@@ -98,6 +98,10 @@ class HarnessTest {
         assertThat(isGood(lines.countedWithTags(tagged + " | sed '3s/z/z[0] /'", "[0] ", true)))
                 .isFalse();
         assertThat(isGood(lines.countedWithTags(plain, "[0] ", false))).isFalse();
+        assertThat(isGood(lines.countedWithTags(tagged + " | sed '3s/z/z\\n[0] /'", "[0] ", false)))
+                .isTrue();
+        assertThat(isGood(lines.countedWithTags(tagged + " | sed 3d", "[0] ", false)))
+                .isFalse();
         assertThat(isGood(lines.inspectedWithTags(tagged))).isTrue();
         assertThat(isGood(lines.inspectedWithTags(tagged + " | sed '3s/0/1/'"))).isFalse();
     }

@@ -41,13 +41,17 @@ record Lines(Path file, int count, int times) {
         return new Trial(command, "wc -c", Long.toString(totalBytes())::equals);
     }
 
-    /** A launcher that tags each piece as it reads it, and so in the middle of lines too, gives more bytes than the exact count. */
+    /**
+     * Unless the count must be exact, a launcher may also tag the pieces of a line, as Open MPI and Hydra do, or make
+     * lines of them, as srun does.
+     */
     Trial countedWithTags(String command, String tag, boolean exact) {
         long least = totalBytes() + totalLines() * tag.length();
         return new Trial(command, "wc -lc", out -> {
             String[] counts = out.split("\\s+", -1);
             long bytes = Long.parseLong(counts[1]);
-            return Long.parseLong(counts[0]) == totalLines() && (exact ? bytes == least : bytes >= least);
+            long splits = Long.parseLong(counts[0]) - totalLines();
+            return exact ? splits == 0 && bytes == least : splits >= 0 && bytes >= least + splits * (tag.length() + 1);
         });
     }
 
