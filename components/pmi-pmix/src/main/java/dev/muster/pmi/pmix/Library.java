@@ -27,6 +27,9 @@ final class Library {
     static final int OPERATION_SUCCEEDED = -157;
 
     private static final int RTLD_LAZY = 1;
+    /** Otherwise the plug-ins of its hwloc switch themselves off, and the ranks' topology lacks their devices. */
+    private static final int RTLD_GLOBAL = 0x100;
+
     private static final List<String> FUNCTIONS = List.of(
             "PMIx_server_init",
             "PMIx_server_finalize",
@@ -54,7 +57,7 @@ final class Library {
             // Looking up a function frees the loader's message, so those that read it are looked up first.
             Libc.DLERROR.call();
             Native.readString(path);
-            long handle = Libc.DLOPEN.call(path, RTLD_LAZY);
+            long handle = Libc.DLOPEN.call(path, RTLD_LAZY | RTLD_GLOBAL);
             if (handle == 0) {
                 throw unusable("which cannot be loaded: " + Native.readString(Libc.DLERROR.call()));
             }

@@ -198,7 +198,8 @@ final class Relay {
         }
         drop(link.server);
         List<Link> own = requireNonNull(links.get(link.rank));
-        own.remove(link);
+        // Not remove(link): a record's equals takes milliseconds to link.
+        own.removeIf(other -> other.server.equals(link.server));
         if (own.isEmpty()) {
             links.remove(link.rank);
             watcher.closed(link.rank);
