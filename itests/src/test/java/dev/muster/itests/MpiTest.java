@@ -118,6 +118,28 @@ class MpiTest {
         }
     }
 
+    /** The variable is set inside the rank, since Muster gives no file to a rank that it knows to have one of hwloc's. */
+    @ParameterizedTest
+    @CsvSource({"'', xml", "--mca pmi_pmi1_lstopo /nowhere/lstopo, linux", "-x HWLOC_HIDE_ERRORS=1, linux"})
+    void mpich5LoadsTheNodesTopologyIfThereIsOneForIt(String options, String source) {
+        Run.Result result = run(options + " -H node1:2,node2:2 env HWLOC_COMPONENTS_VERBOSE=1 " + Mpi.MPICH5.check());
+        assertThat(result.out()).as(result.toString()).isEqualTo("ok size=4 nodes=2\n");
+        assertThat(result.err().lines())
+                .filteredOn(line -> line.contains("enabled discovery components"))
+                .hasSize(4)
+                .allMatch(line -> line.contains(source));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "OMPI5"})
+    void openMpiTakesTheTopologyFromLibpmix(Mpi mpi) {
+        Run.Result result = run("-H node1:2,node2:2 env HWLOC_COMPONENTS_VERBOSE=1 " + mpi.check());
+        assertThat(result.out()).as(result.toString()).isEqualTo("ok size=4 nodes=2\n");
+        assertThat(result.err().lines())
+                .anyMatch(line -> line.contains("Registered discovery component"))
+                .noneMatch(line -> line.contains("enabled discovery components") && line.contains("linux"));
+    }
+
     @Test
     void mpi4py() throws IOException {
         Needs.file("/usr/lib/python3/dist-packages/mpi4py");

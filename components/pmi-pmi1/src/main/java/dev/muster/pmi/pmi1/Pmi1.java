@@ -1,8 +1,10 @@
 package dev.muster.pmi.pmi1;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
 import dev.muster.pmi.OtherJobs;
@@ -11,12 +13,26 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.pmi.shared.SocketSession;
 import dev.muster.pmi.shared.Worlds;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Serves PMI-1 on the socket that each rank has as {@code PMI_FD}. */
 @Provides(framework = Pmi.FRAMEWORK, name = "pmi1", priority = 30)
 public final class Pmi1 implements Pmi {
+    static final Parameter<String> LSTOPO = Parameter.text(
+            "pmi_pmi1_lstopo",
+            "lstopo-no-graphics",
+            "The program of hwloc that describes a node's hardware once for all of its MPICH ranks; empty for none");
+
+    private final Map<String, Bytes> topologies = new ConcurrentHashMap<>();
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(LSTOPO);
+    }
+
     @Override
     public PmiSession open(Node node, PmiHost host) {
         // A job that was spawned through another protocol has no note, and no parent that MPICH could reach.
@@ -26,10 +42,12 @@ public final class Pmi1 implements Pmi {
                 spawned ? SpawnRequest.preputsIn(parent.get().note()) : Map.of();
         return new SocketSession("1") {
             private final Worlds worlds = new Worlds(host);
+            private final TopologyFile topology = new TopologyFile(node, host, topologies);
 
             @Override
             public void prepare(int rank, Environment environment) {
                 super.prepare(rank, environment);
+                topology.note(rank, environment);
                 if (spawned) {
                     environment.set("PMI_SPAWNED", 1);
                 }
@@ -42,7 +60,12 @@ public final class Pmi1 implements Pmi {
 
             @Override
             protected void serve(int rank, Conduit socket) {
-                new Pmi1Client(host, worlds.join(rank), preputs, rank, socket).greet();
+                new Pmi1Client(host, worlds.join(rank), preputs, topology, rank, socket).greet();
+            }
+
+            @Override
+            public void close() {
+                topology.close();
             }
         };
     }

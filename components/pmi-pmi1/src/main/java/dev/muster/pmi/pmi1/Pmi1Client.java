@@ -25,11 +25,14 @@ final class Pmi1Client extends Client {
     private static final int MAX_REASON_BYTES = 400;
 
     private final Map<String, String> preputs;
+    private final TopologyFile topology;
     private @Nullable SpawnRequest spawn;
 
-    Pmi1Client(PmiHost host, World world, Map<String, String> preputs, int rank, Conduit socket) {
+    Pmi1Client(
+            PmiHost host, World world, Map<String, String> preputs, TopologyFile topology, int rank, Conduit socket) {
         super("PMI-1", host, world, rank, socket);
         this.preputs = preputs;
+        this.topology = topology;
     }
 
     void greet() {
@@ -70,7 +73,13 @@ final class Pmi1Client extends Client {
                 }
                 String put = world.get(key);
                 String value = put == null ? preputs.get(key) : put;
-                send("cmd=get_result " + (value == null ? "rc=1 msg=not_found" : "rc=0 value=" + value) + "\n");
+                if (value == null && key.equals(TopologyFile.KEY)) {
+                    topology.find(
+                            rank,
+                            file -> sendValue(file.isPresent() ? file.get().toString() : null));
+                } else {
+                    sendValue(value);
+                }
             }
             case "barrier_in" ->
                 world.fence(
@@ -116,6 +125,10 @@ final class Pmi1Client extends Client {
                                         .orElse("rc=1 msg=service_not_found") + "\n"));
             default -> throw malformed("with an unknown command", line);
         }
+    }
+
+    private void sendValue(@Nullable String value) {
+        send("cmd=get_result " + (value == null ? "rc=1 msg=not_found" : "rc=0 value=" + value) + "\n");
     }
 
     /** MPICH sends the spaces in a name as they are. */

@@ -1,0 +1,173 @@
+package dev.muster.pmi.pmi1;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.core.Scratch;
+import dev.muster.pmi.Pmi;
+import dev.muster.pmi.PmiHost;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The node's hardware in hwloc's XML, made when a rank of the job first asks. A rank that gets none discovers the
+ * hardware itself, so nothing here fails a job. hwloc runs as a program, because it loads the drivers of GPUs.
+ */
+final class TopologyFile {
+    static final String KEY = "PMI_hwloc_xmlfile";
+    static final Duration MAX_WAIT = Duration.ofSeconds(10);
+    private static final int MAX_BYTES = 16 << 20;
+    private static final Duration POLL = Duration.ofMillis(2);
+
+    private final Node node;
+    private final PmiHost host;
+    private final Map<String, Bytes> known;
+    private final BitSet ranksWithSettings = new BitSet();
+    private final List<Consumer<Optional<Path>>> waiting = new ArrayList<>();
+    private Optional<Path> file = Optional.empty();
+    private boolean settled;
+    private @Nullable Process running;
+    private Loop.Timer nextPoll = Loop.Timer.NONE;
+
+    /** {@code known} has what each program printed for the daemon's earlier jobs: nothing, if it was of no use. */
+    TopologyFile(Node node, PmiHost host, Map<String, Bytes> known) {
+        this.node = node;
+        this.host = host;
+        this.known = known;
+    }
+
+    /** A file would override what a rank's own variables tell hwloc. */
+    void note(int rank, Environment environment) {
+        ranksWithSettings.set(rank, steersHwloc(environment));
+    }
+
+    void find(int rank, Consumer<Optional<Path>> reply) {
+        if (ranksWithSettings.get(rank)) {
+            reply.accept(Optional.empty());
+        } else if (settled) {
+            reply.accept(file);
+        } else {
+            waiting.add(reply);
+            if (waiting.size() == 1) {
+                make(node.get(Pmi1.LSTOPO));
+            }
+        }
+    }
+
+    void close() {
+        nextPoll.cancel();
+        if (running != null) {
+            running.destroyForcibly();
+        }
+    }
+
+    private static boolean steersHwloc(Environment environment) {
+        for (String name : environment.names()) {
+            if (name.startsWith("HWLOC_")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void make(String program) {
+        Bytes xml = known.get(program);
+        if (program.isEmpty()
+                || (xml != null && xml.isEmpty())
+                || host.namespace().map().ranksOn(host.node()).length == 1
+                || steersHwloc(node.environment())) {
+            settle(Optional.empty());
+            return;
+        }
+        try {
+            Scratch scratch = host.scratch();
+            Path folder = scratch.reserve(scratch.temporaryFolder());
+            Path target = folder.resolve("topology.xml");
+            if (!fitsInReply(target.toString())) {
+                giveUp("PMI-1 cannot carry the name " + target);
+                return;
+            }
+            scratch.create(folder);
+            if (xml == null) {
+                discover(program, target);
+            } else {
+                settle(Optional.of(Files.write(target, xml.toArray())));
+            }
+        } catch (IOException | Refusal e) {
+            giveUp(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** MPICH's versions differ in how they read spaces and backslashes. */
+    private static boolean fitsInReply(String name) {
+        boolean plain = name.length() <= 900;
+        for (int i = 0; i < name.length(); i++) {
+            plain &= name.charAt(i) > ' ' && name.charAt(i) <= '~' && name.charAt(i) != '\\';
+        }
+        return plain;
+    }
+
+    private void discover(String program, Path target) throws IOException {
+        // MPICH asks hwloc for every I/O device.
+        Process process = new ProcessBuilder(program, "--whole-io", "--of", "xml", "-")
+                .redirectInput(new File("/dev/null"))
+                .redirectOutput(target.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        running = process;
+        await(process, program, target, node.loop().nowNs() + MAX_WAIT.toNanos());
+    }
+
+    private void await(Process process, String program, Path target, long deadlineNs) {
+        boolean alive = process.isAlive();
+        if (alive && node.loop().nowNs() < deadlineNs && target.toFile().length() <= MAX_BYTES) {
+            nextPoll = node.loop().after(POLL, () -> await(process, program, target, deadlineNs));
+            return;
+        }
+        close();
+        Bytes xml = alive || process.exitValue() != 0 ? Bytes.EMPTY : readIfUsable(target);
+        known.put(program, xml);
+        if (xml.isEmpty()) {
+            giveUp(program + " gave no topology in the format of hwloc 2");
+        } else {
+            settle(Optional.of(target));
+        }
+    }
+
+    /** MPI_Init fails on a file that the rank's hwloc cannot load, and every hwloc since 2.0 loads this format. */
+    private static Bytes readIfUsable(Path target) {
+        try {
+            Bytes xml = target.toFile().length() > MAX_BYTES ? Bytes.EMPTY : Bytes.wrap(Files.readAllBytes(target));
+            String text = xml.toLatin1().strip();
+            return text.contains("<topology version=\"2.0\">") && text.endsWith("</topology>") ? xml : Bytes.EMPTY;
+        } catch (IOException e) {
+            return Bytes.EMPTY;
+        }
+    }
+
+    private void giveUp(String why) {
+        node.log(Pmi.FRAMEWORK).info("each rank discovers the hardware itself: {}", why);
+        settle(Optional.empty());
+    }
+
+    private void settle(Optional<Path> result) {
+        settled = true;
+        file = result;
+        for (Consumer<Optional<Path>> reply : waiting) {
+            reply.accept(result);
+        }
+        waiting.clear();
+    }
+}
