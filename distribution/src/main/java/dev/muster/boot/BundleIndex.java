@@ -1,8 +1,8 @@
 package dev.muster.boot;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,8 +19,8 @@ public final class BundleIndex {
     /** The packages of the libraries, which stay on the class path and which the system bundle exports. */
     public static final String LIBRARY_PACKAGES = "Library-Packages";
 
-    /** The packages of the JDK that built-in bundles import. */
-    public static final String JDK_PACKAGES = "Jdk-Packages";
+    /** The packages that built-in components import, which the system bundle exports where there is no plug-in. */
+    public static final String HOST_PACKAGES = "Host-Packages";
 
     private final Manifest manifest;
     private final Map<String, IndexedBundle> bundles = new LinkedHashMap<>();
@@ -30,11 +30,10 @@ public final class BundleIndex {
                 InputStream list =
                         new FileInputStream(home.resolve(IndexedBundle.FILE).toFile())) {
             manifest = new Manifest(in);
-            for (String line : new String(list.readAllBytes(), UTF_8).strip().split("\n", -1)) {
-                IndexedBundle bundle = IndexedBundle.parse(line);
+            for (IndexedBundle bundle : new WireReader(Bytes.wrap(list.readAllBytes())).list(IndexedBundle::read)) {
                 bundles.put(bundle.jar(), bundle);
             }
-        } catch (IOException e) {
+        } catch (IOException | IndexOutOfBoundsException e) {
             throw new Refusal("the installation is damaged: " + e.getMessage(), "Unpack or build it again.");
         }
     }

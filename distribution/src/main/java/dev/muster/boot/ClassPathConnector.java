@@ -13,14 +13,17 @@ import org.osgi.framework.connect.ModuleConnector;
 final class ClassPathConnector implements ModuleConnector {
     private final Map<String, IndexedBundle> bundles;
 
-    ClassPathConnector(Map<String, IndexedBundle> bundles) {
+    private final boolean forPlugins;
+
+    ClassPathConnector(Map<String, IndexedBundle> bundles, boolean forPlugins) {
+        this.forPlugins = forPlugins;
         this.bundles = bundles;
     }
 
     @Override
     public Optional<ConnectModule> connect(String location) {
         IndexedBundle bundle = bundles.get(location);
-        return bundle == null ? Optional.empty() : Optional.of(() -> new Content(bundle.headers()));
+        return bundle == null ? Optional.empty() : Optional.of(() -> new Content(bundle.headers(forPlugins)));
     }
 
     @Override

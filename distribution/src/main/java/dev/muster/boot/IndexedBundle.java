@@ -1,50 +1,54 @@
 package dev.muster.boot;
 
+import dev.muster.core.Bytes;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
 import dev.muster.mca.ComponentInfo;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
 /**
- * A line of {@code lib/bundles.list}: a built-in bundle's jar, components and OSGi headers. The file is made with the
- * installation, so that a start opens no jar, and parses the headers of only the bundles that it installs.
- *
- * @param needs the jars of the bundles that it imports from, directly or not, with spaces between
+ * An entry of {@code lib/bundles.list}: a built-in bundle's jar, components and OSGi headers. The file is made with the
+ * installation, so that a start opens no jar. Each text follows its length, so that a start searches none either.
  */
-public record IndexedBundle(String jar, List<ComponentInfo> components, String needs, String encodedHeaders) {
+public record IndexedBundle(String jar, List<ComponentInfo> components, Bytes encodedHeaders) {
     public static final String FILE = "lib/bundles.list";
 
-    public static String line(
-            String jar, List<ComponentInfo> components, Collection<String> needs, Map<String, String> headers) {
-        String declared = components.stream()
-                .map(c -> String.join(
-                        " ", c.framework(), c.name(), Integer.toString(c.priority()), c.className(), c.variable()))
-                .collect(Collectors.joining(","));
-        StringJoiner line = new StringJoiner("\t").add(jar).add(declared).add(String.join(" ", needs));
-        headers.forEach((name, value) -> line.add(name).add(value));
-        return line.toString();
+    public static IndexedBundle of(String jar, List<ComponentInfo> components, Map<String, String> headers) {
+        WireWriter out = new WireWriter();
+        headers.forEach((name, value) -> out.text(name).text(value));
+        return new IndexedBundle(jar, components, out.toBytes());
     }
 
-    static IndexedBundle parse(String line) {
-        String[] fields = line.split("\t", 4);
-        List<ComponentInfo> components = new ArrayList<>();
-        for (String declared : fields[1].isEmpty() ? new String[0] : fields[1].split(",", -1)) {
-            String[] words = declared.split(" ", -1);
-            components.add(
-                    new ComponentInfo(words[0], words[1], Integer.parseInt(words[2]), words[3], fields[0], words[4]));
-        }
-        return new IndexedBundle(fields[0], components, fields[2], fields[3]);
+    public void write(WireWriter out) {
+        out.text(jar)
+                .list(
+                        components,
+                        (w, c) -> w.text(c.framework())
+                                .text(c.name())
+                                .number(c.priority())
+                                .text(c.className())
+                                .text(c.variable()))
+                .bytes(encodedHeaders);
     }
 
-    Map<String, String> headers() {
-        String[] fields = encodedHeaders.split("\t", -1);
+    static IndexedBundle read(WireReader in) {
+        String jar = in.text();
+        return new IndexedBundle(
+                jar,
+                in.list(r -> new ComponentInfo(r.text(), r.text(), r.integer(), r.text(), jar, r.text())),
+                in.bytes());
+    }
+
+    Map<String, String> headers(boolean forPlugins) {
         Map<String, String> headers = new HashMap<>();
-        for (int i = 0; i < fields.length; i += 2) {
-            headers.put(fields[i], fields[i + 1]);
+        for (WireReader in = new WireReader(encodedHeaders); !in.atEnd(); ) {
+            headers.put(in.text(), in.text());
+        }
+        if (!forPlugins) {
+            // It has been read into the components, and no built-in bundle requires it.
+            headers.remove("Provide-Capability");
         }
         return headers;
     }

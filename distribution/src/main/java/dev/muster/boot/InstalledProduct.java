@@ -1,7 +1,5 @@
 package dev.muster.boot;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.cli.Product;
 import dev.muster.core.Refusal;
 import dev.muster.dist.Distribution;
@@ -14,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.felix.framework.Felix;
-import org.apache.felix.framework.util.Util;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -22,9 +19,6 @@ import org.osgi.framework.Constants;
 
 /** An installation on disk, whose bundles run in Felix. */
 public final class InstalledProduct implements Product {
-    private static final String OSGI_PACKAGES =
-            "org.osgi.framework;version=1.10,org.osgi.framework.wiring;version=1.2,org.osgi.framework.hooks.resolver;version=1.0";
-
     private final Path home;
     private @Nullable BundleIndex index;
 
@@ -43,16 +37,10 @@ public final class InstalledProduct implements Product {
     }
 
     @Override
-    public void warmUp() {
-        // Felix reads its defaults and lists the JDK's modules, and formats a number, which loads the locale data.
-        Util.toProperties(Map.of());
-        String _ = String.format("%03d", 0);
-    }
-
-    @Override
     public BundleCatalog start(Path storage, boolean forPlugins) {
         Map<String, IndexedBundle> bundles = index().bundles();
-        Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles));
+        Shortcuts.setBuiltInOnly(!forPlugins);
+        Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles, forPlugins));
         List<ComponentInfo> components = new ArrayList<>();
         try {
             if (forPlugins) {
@@ -70,10 +58,8 @@ public final class InstalledProduct implements Product {
                     context.installBundle(bundle.jar());
                 }
             }
-            return new BundleCatalog(
-                    context,
-                    components,
-                    jar -> List.of(requireNonNull(bundles.get(jar)).needs().split(" ", -1)));
+            return new BundleCatalog(context, components);
+
         } catch (BundleException e) {
             throw new Refusal(
                     "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");
@@ -94,11 +80,11 @@ public final class InstalledProduct implements Product {
         configuration.put("felix.log.level", "0");
         // Else Felix hands a plug-in any class of the class path when the JDK asks on its behalf.
         configuration.put("felix.bootdelegation.implicit", "false");
-        configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, index().value(BundleIndex.LIBRARY_PACKAGES));
-        if (!forPlugins) {
-            // Felix takes long to list all that the JDK offers, and only a third party's bundle could want the rest.
-            configuration.put(
-                    Constants.FRAMEWORK_SYSTEMPACKAGES, OSGI_PACKAGES + "," + index().value(BundleIndex.JDK_PACKAGES));
+        if (forPlugins) {
+            configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, index().value(BundleIndex.LIBRARY_PACKAGES));
+        } else {
+            // Felix spends time on each package and bundle, and only a third party's could want more than these.
+            configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES, index().value(BundleIndex.HOST_PACKAGES));
             configuration.put(Constants.FRAMEWORK_SYSTEMCAPABILITIES, "");
         }
         return configuration;

@@ -8,6 +8,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        if (Boolean.getBoolean("muster.hosts")) {
+            NetworkWarmUp.start();
+        }
         Cli.main(new InstalledProduct(Path.of(System.getProperty("muster.home"))), arguments.length);
     }
 }

@@ -11,14 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
@@ -45,7 +42,6 @@ final class Library {
     private final BundleList bundles = new BundleList();
     private final CRC32 build = new CRC32();
     private final List<String> libraryPackages = new ArrayList<>();
-    private final Set<String> imported = new TreeSet<>();
 
     Library(Path home, String version) throws IOException {
         this.home = home;
@@ -82,8 +78,6 @@ final class Library {
                 }
             }
             bundles.add(name + ".jar", indexed);
-            String imports = Objects.requireNonNullElse(headers.getValue("Import-Package"), "");
-            imported.addAll(List.of(imports.split("[,;]", -1)));
         } else if (!name.equals(FELIX)) {
             libraryPackages.add(forOneClassPath(headers.getValue("Export-Package")));
         }
@@ -98,15 +92,12 @@ final class Library {
     }
 
     void finish() throws IOException {
-        imported.retainAll(ModuleLayer.boot().modules().stream()
-                .flatMap(module -> module.getPackages().stream())
-                .collect(Collectors.toSet()));
-        index.getMainAttributes().putValue(BundleIndex.JDK_PACKAGES, String.join(",", imported));
+        index.getMainAttributes().putValue(BundleIndex.HOST_PACKAGES, bundles.importsOfComponents());
         index.getMainAttributes().putValue(BundleIndex.LIBRARY_PACKAGES, libraryPackages());
         try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
             index.write(out);
         }
-        Files.write(home.resolve(IndexedBundle.FILE), bundles.lines());
+        Files.write(home.resolve(IndexedBundle.FILE), bundles.encode());
         Path cache = Files.createDirectory(home.resolve("lib/cache"));
         Path joined = cache.resolve(Long.toHexString(build.getValue()) + ".jar");
         JoinedJar.write(jars(), joined);

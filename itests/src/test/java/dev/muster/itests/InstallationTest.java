@@ -2,14 +2,20 @@ package dev.muster.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.itests.support.Cluster;
+import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
+import dev.muster.itests.support.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The archive and its launcher script. */
 class InstallationTest {
@@ -99,5 +105,39 @@ class InstallationTest {
         assertThat(Muster.local().shell("""
                 muster run -n 1 --mca btl self,tcp --mca site_thing '-x y' --mca routed radix --mca plm rsh \\
                   printenv OMPI_MCA_btl OMPI_MCA_site_thing""").success()).isEqualTo("self,tcp\n-x y\n");
+    }
+
+    private static final String SHOW_JVM = "cat /proc/$PPID/maps; ls -l /proc/$PPID/fd";
+
+    /** Either would cost more than the rest of such a job. */
+    @ParameterizedTest
+    @EnumSource
+    void anOrdinaryStartLinksNoForeignCallAndReadsNoJar(Site site) {
+        String jvm =
+                site.muster(folder).shell("$RUN -n 1 sh -c '" + SHOW_JVM + "'").success();
+
+        assertThat(jvm).containsPattern("/lib/cache/.*\\.so").doesNotContain("libsyslookup");
+        assertThat(jvm.lines().filter(line -> line.endsWith(".jar")))
+                .singleElement()
+                .asString()
+                .contains(" 199 -> ");
+    }
+
+    /** The head keeps its cache, so this also shows that both ways to the HMAC agree. */
+    @ParameterizedTest
+    @ValueSource(strings = {"rm copy/lib/cache/*.so", "truncate -s 10 copy/lib/cache/*.so", "rm -r copy/lib/cache"})
+    void daemonsServeMpiWithoutTheCompiledCalls(String damage) throws IOException {
+        Muster head = Cluster.head().in(folder);
+        Muster copy = head.copiedTo(folder.resolve("copy"));
+        head.shell(damage).success();
+        Files.writeString(
+                folder.resolve("agent"), "exec ssh \"$1\" \"${2/'" + Muster.HOME + "'/'" + copy.home() + "'}\"");
+
+        String out = head.shell("muster run -H node1,node2 --mca plm_ssh_agent 'bash agent' " + Mpi.QUICK
+                        + " sh -c 'grep -c libsyslookup /proc/$PPID/maps >>linked; exec " + Mpi.OMPI4.check() + "'")
+                .success();
+
+        assertThat(out).isEqualTo("ok size=2 nodes=2\n");
+        assertThat(Files.readAllLines(folder.resolve("linked"))).hasSize(2).doesNotContain("0");
     }
 }

@@ -150,7 +150,6 @@ final class DvmHead {
         Libc.DUP2.require(log, StandardStreams.ERROR);
         Descriptors.close(log);
         Descriptors.close(nothing);
-        session.tidy();
     }
 
     private void accept(int listener) {

@@ -12,6 +12,7 @@ import dev.muster.posix.Programs;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.ProgramSpec;
+import dev.muster.runtime.Timing;
 import dev.muster.runtime.preload.Cargo;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -69,6 +70,7 @@ final class JobOptions {
                         "Restart the job after a failure, up to K times, from its newest snapshot."),
                 Syntax.option("snapshot-dir", "DIR", "Let the ranks save, and keep their snapshots in this folder."),
                 Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
+                Syntax.option("timing", "", "At the end, say where the time went, phase by phase."),
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
     }
 
@@ -107,7 +109,8 @@ final class JobOptions {
                 Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
                 Syntax.has(lines, "preload-binary", "preload-files")
                         ? cargo(lines, programs, environment, caller.folder())
-                        : null);
+                        : null,
+                Syntax.has(lines, "timing") ? new Timing() : null);
     }
 
     private static Cargo cargo(

@@ -10,9 +10,6 @@ public interface Product {
 
     String version();
 
-    /** Does one-time work of {@link #start} ahead of it, for another thread to call. */
-    void warmUp();
-
     /**
      * Starts the OSGi framework, and returns the built-in components.
      *

@@ -10,7 +10,6 @@ import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.JobRun;
 import dev.muster.runtime.UserTerminal;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.cli.Option;
@@ -28,8 +27,6 @@ final class RunCommand {
             Syntax.option("batch", "FILE", "With --dvm: run each line as a job; - is standard input.");
     private static final Option RESULTS =
             Syntax.option("results", "FILE", "With --batch: write a line of JSON as each job ends.");
-
-    private static final Duration WHILE_RANKS_START = Duration.ofMillis(15);
 
     /** Sets up the snapshots of a job. */
     interface SavingFactory {
@@ -89,8 +86,11 @@ final class RunCommand {
         }
         handleSignals(node.loop(), head);
         new ControlSocket(node.loop(), head, request, saving, ThisProcess.id()).serve();
+        if (request.timing() != null) {
+            session.startup.tell(request.timing());
+        }
         node.loop().post(() -> head.start(new ThisMachine(node)));
-        node.loop().after(WHILE_RANKS_START, session::tidy);
+
         node.loop().run();
         return status[0];
     }

@@ -6,11 +6,11 @@ import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import dev.muster.posix.Processes;
 import dev.muster.posix.Sockets;
 import dev.muster.posix.ThisProcess;
-import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -70,8 +70,8 @@ record RunningHead(String job, int pid) {
 
     /** Reads the connection to its end, unless it is silent for that long; -1 is for ever. */
     static Optional<Bytes> answer(int socket, int silenceMs) {
-        try (Arena arena = Arena.ofConfined()) {
-            long buffer = arena.allocate(CHUNK_BYTES).address();
+        try (Memory memory = new Memory()) {
+            long buffer = memory.allocate(CHUNK_BYTES);
             List<Bytes> parts = new ArrayList<>();
             while (Descriptors.await(socket, EpollLoop.READABLE, silenceMs)) {
                 int count = Libc.READ.attempt(socket, buffer, CHUNK_BYTES);

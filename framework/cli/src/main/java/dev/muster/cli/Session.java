@@ -27,18 +27,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
 final class Session {
+    final Startup startup = new Startup();
     private final Product product;
     private final Environment environment = ThisProcess.environment();
     private final Guardian guardian = new Guardian();
     private final ScratchFolders scratch = new ScratchFolders(guardian, environment);
-    private final CompletableFuture<List<Object>> facilities = new CompletableFuture<>();
+    private final FutureTask<List<Object>> facilities = new FutureTask<>(this::prepare);
 
-    private @Nullable Path spentStorage;
     private @Nullable Catalog catalog;
 
     Session(Product product) {
@@ -120,70 +121,63 @@ final class Session {
         if (forPlugins) {
             // Plug-ins run on this thread, and the usual context would show them the whole class path.
             Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
-        } else {
-            spentStorage = storage;
         }
         return started;
     }
 
     /** Has a second thread do what can go beside the start of the OSGi framework. {@link #openNode} waits for it. */
     Session prepared() {
-        new Thread(this::prepare, "muster-prepare").start();
+        new Thread(facilities, "muster-prepare").start();
         return this;
     }
 
-    private void prepare() {
+    private List<Object> prepare() {
+
+        DescriptorLimit.reserveForStart();
+        // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
+        Signals.restoreDefault(Signals.CHLD);
+        // The JVM's answer to Ctrl-\ is a thread dump.
+        Signals.restoreDefault(Signals.QUIT);
+        EpollLoop loop = new EpollLoop();
+        // Until there are ranks to pass them to, these must not end Muster.
+        Signals.handle(Signals.USR1, loop, () -> {});
+        Signals.handle(Signals.USR2, loop, () -> {});
+        Topology machine = Sysfs.read(Sysfs.ROOT, Cpus.allowed());
+        scratch.removeStale();
+        Worker remover = new Worker("muster-remover", loop);
+        LaunchScratch ofLaunch = () -> {
+            ScratchFolders.Part part = scratch.part();
+            return new LaunchScratch.Part(part, () -> remover.submit(part::removeAll));
+        };
+        return List.of(
+                loop,
+                ofLaunch,
+                guardian,
+                scratch,
+                machine,
+                new Worker("muster-spawner", loop),
+                new StandardStreams(loop));
+    }
+
+    private List<Object> facilities() {
         try {
-            product.warmUp();
-            DescriptorLimit.reserveForStart();
-            // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
-            Signals.restoreDefault(Signals.CHLD);
-            // The JVM's answer to Ctrl-\ is a thread dump.
-            Signals.restoreDefault(Signals.QUIT);
-            EpollLoop loop = new EpollLoop();
-            // Until there are ranks to pass them to, these must not end Muster.
-            Signals.handle(Signals.USR1, loop, () -> {});
-            Signals.handle(Signals.USR2, loop, () -> {});
-            Topology machine = Sysfs.read(Sysfs.ROOT, Cpus.allowed());
-            scratch.removeStale();
-            Worker remover = new Worker("muster-remover", loop);
-            LaunchScratch ofLaunch = () -> {
-                ScratchFolders.Part part = scratch.part();
-                return new LaunchScratch.Part(part, () -> remover.submit(part::removeAll));
-            };
-            facilities.complete(List.of(
-                    loop,
-                    ofLaunch,
-                    guardian,
-                    scratch,
-                    machine,
-                    new Worker("muster-spawner", loop),
-                    new StandardStreams(loop)));
-        } catch (RuntimeException | Error e) {
-            facilities.completeExceptionally(e);
+            return facilities.get();
+        } catch (InterruptedException | ExecutionException e) {
+            throw new IllegalStateException(e);
         }
     }
 
     /** The loop of the node that {@link #openNode} will return. */
     EpollLoop loop() {
-        return (EpollLoop) facilities.join().getFirst();
+        return (EpollLoop) facilities().getFirst();
     }
 
     /** Returns this process as a node. */
     RealNode openNode(int index, Settings settings) {
-        RealNode node = new RealNode(index, settings, environment, facilities.join());
+        RealNode node = new RealNode(index, settings, environment, facilities());
         // Ahead of the first rank, now that the second core is free.
         node.facility(Worker.class).submit(guardian::wake);
         return node;
-    }
-
-    /** Removes what Felix wrote of the built-in bundles and never reads, at a moment when the loop would be idle. */
-    void tidy() {
-        File[] bundles =
-                spentStorage == null ? null : spentStorage.toFile().listFiles((in, name) -> !name.equals("bundle0"));
-        for (File bundle : Objects.requireNonNullElse(bundles, new File[0])) {
-            ScratchFolders.remove(bundle);
-        }
     }
 
     void close() {

@@ -145,6 +145,15 @@ public final class Bytes {
         }
     }
 
+    /** Puts them all into the buffer, at its position. */
+    public void copyTo(ByteBuffer target) {
+        if (chain == null) {
+            target.put(array, offset, length);
+        } else {
+            chain.copyTo(target);
+        }
+    }
+
     public byte[] toArray() {
         byte[] copy = new byte[length];
         copyTo(copy, 0);

@@ -1,5 +1,6 @@
 package dev.muster.core;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -46,6 +47,12 @@ final class Chain {
     void copyTo(byte[] target, int at) {
         for (int part = 0; part < parts.length; part++) {
             parts[part].copyTo(target, at + starts[part]);
+        }
+    }
+
+    void copyTo(ByteBuffer target) {
+        for (Bytes part : parts) {
+            part.copyTo(target);
         }
     }
 

@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables of a process, in order, with names and values kept byte for byte. */
 public final class Environment {
-    /** Names are one character per byte, which leaves ASCII names as they are. */
-    private final Map<String, Bytes> values = new LinkedHashMap<>();
+    /**
+     * Whole entries, as each rank is started with them. Names are one character per byte, which leaves ASCII names as they are.
+     */
+    private final Map<String, Bytes> entries = new LinkedHashMap<>();
 
     /** From {@code NAME=VALUE} entries. */
     public static Environment of(List<Bytes> entries) {
@@ -19,7 +21,7 @@ public final class Environment {
         for (Bytes entry : entries) {
             int equals = entry.indexOf('=', 0);
             if (equals > 0) {
-                environment.values.putIfAbsent(entry.slice(0, equals).toLatin1(), entry.slice(equals + 1));
+                environment.entries.putIfAbsent(entry.slice(0, equals).toLatin1(), entry);
             }
         }
         return environment;
@@ -35,9 +37,7 @@ public final class Environment {
 
     /** Returns the {@code NAME=VALUE} entries. */
     public List<Bytes> entries() {
-        List<Bytes> entries = new ArrayList<>(values.size());
-        values.forEach((name, value) -> entries.add(Bytes.latin1(name + "=").concat(value)));
-        return entries;
+        return new ArrayList<>(entries.values());
     }
 
     public Environment copy() {
@@ -45,21 +45,22 @@ public final class Environment {
     }
 
     public List<String> names() {
-        return List.copyOf(values.keySet());
+        return List.copyOf(entries.keySet());
     }
 
     public @Nullable Bytes bytes(String name) {
-        return values.get(name);
+        Bytes entry = entries.get(name);
+        return entry == null ? null : entry.slice(name.length() + 1);
     }
 
     /** Returns the value as text, or nothing if the variable is unset or empty. */
     public Optional<String> text(String name) {
-        Bytes value = values.get(name);
+        Bytes value = bytes(name);
         return value == null || value.isEmpty() ? Optional.empty() : Optional.of(value.toString());
     }
 
     public Environment set(String name, Bytes value) {
-        values.put(name, value);
+        entries.put(name, Bytes.latin1(name + "=").concat(value));
         return this;
     }
 
@@ -68,22 +69,22 @@ public final class Environment {
     }
 
     public Environment set(String name, int value) {
-        return set(name, Integer.toString(value));
+        entries.put(name, Bytes.latin1(name + "=" + value));
+        return this;
     }
 
     /** Sets a default, which gives way to what the user has set. */
     public Environment setIfAbsent(String name, String value) {
-        values.putIfAbsent(name, Bytes.utf8(value));
-        return this;
+        return entries.containsKey(name) ? this : set(name, value);
     }
 
     public Environment setAll(Environment others) {
-        values.putAll(others.values);
+        entries.putAll(others.entries);
         return this;
     }
 
     public Environment removeIf(Predicate<String> nameMatches) {
-        values.keySet().removeIf(nameMatches);
+        entries.keySet().removeIf(nameMatches);
         return this;
     }
 }

@@ -12,12 +12,25 @@ public final class LineLabels {
     private static final long NOBODY = -1;
 
     private final OutputRequest request;
+    private final LineEnds lines = new LineEnds();
 
-    /** The rank and channel whose line is unfinished. */
-    private long inMidLine = NOBODY;
+    private final Place place;
+
+    /** What all that write to one place share. */
+    private static final class Place {
+        /** The job, rank and channel whose line is unfinished. */
+        long inMidLine = NOBODY;
+    }
 
     public LineLabels(OutputRequest request) {
         this.request = request;
+        this.place = new Place();
+    }
+
+    /** For a spawned job whose lines go to the same place as another's. */
+    public LineLabels(OutputRequest request, LineLabels beside) {
+        this.request = request;
+        this.place = beside.place;
     }
 
     /** Where another writer's line is unfinished it is ended, so that no line has two labels or the wrong one. */
@@ -31,27 +44,27 @@ public final class LineLabels {
                                 ? "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
                                 : ""))
                 .getBytes(UTF_8);
-        long writer = 2L * output.rank() + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
-        int lines = 1;
-        for (int at = data.indexOf('\n', 0); at >= 0; at = data.indexOf('\n', at + 1)) {
-            lines++;
-        }
-        byte[] labelled = new byte[1 + data.length() + lines * label.length];
+        long writer = ((long) request.number() << 32)
+                + 2L * output.rank()
+                + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
+        lines.find(data);
+        byte[] text = lines.text();
+        byte[] labelled = new byte[1 + data.length() + lines.count() * label.length];
         int used = 0;
-        if (inMidLine != NOBODY && inMidLine != writer) {
+        if (place.inMidLine != NOBODY && place.inMidLine != writer) {
             labelled[used++] = '\n';
         }
-        for (int start = 0, end; start < data.length(); start = end) {
-            int newline = data.indexOf('\n', start);
-            end = newline < 0 ? data.length() : newline + 1;
-            if (start > 0 || inMidLine != writer) {
+        for (int line = 0, start = 0; line < lines.count(); line++) {
+            if (line > 0 || place.inMidLine != writer) {
                 System.arraycopy(label, 0, labelled, used, label.length);
                 used += label.length;
             }
-            data.slice(start, end).copyTo(labelled, used);
-            used += end - start;
+            int length = lines.end(line) - start;
+            System.arraycopy(text, start, labelled, used, length);
+            start += length;
+            used += length;
         }
-        inMidLine = data.endsWith('\n') ? NOBODY : writer;
+        place.inMidLine = data.endsWith('\n') ? NOBODY : writer;
         return Bytes.wrap(labelled).slice(0, used);
     }
 

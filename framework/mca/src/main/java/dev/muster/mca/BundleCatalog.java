@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -30,12 +29,10 @@ public final class BundleCatalog implements Catalog {
     private @Nullable Plugins plugins;
     private final Map<String, Component> loaded = new HashMap<>();
 
-    private final Function<String, List<String>> needs;
     private final Map<String, Bundle> installed = new HashMap<>();
 
-    /** For the location of a built-in component, {@code needs} gives those of the bundles that it imports from. */
-    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn, Function<String, List<String>> needs) {
-        this.needs = needs;
+    /** What the built-in components import must be in the framework already. */
+    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn) {
         this.context = context;
         this.components = new ArrayList<>(builtIn);
     }
@@ -117,13 +114,6 @@ public final class BundleCatalog implements Catalog {
     }
 
     private Bundle installBuiltIn(String location) throws BundleException {
-        for (String needed : needs.apply(location)) {
-            installOnce(needed);
-        }
-        return installOnce(location);
-    }
-
-    private Bundle installOnce(String location) throws BundleException {
         Bundle bundle = installed.get(location);
         if (bundle == null) {
             bundle = context.installBundle(location);

@@ -1,10 +1,5 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -55,18 +50,17 @@ public final class Child {
     }
 
     private @Nullable Ending ending() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment info = arena.allocate(128, 8);
-            MemorySegment usage = arena.allocate(ThisProcess.RUSAGE_BYTES, 8);
+        try (Memory memory = new Memory()) {
+            long info = memory.allocate(128);
+            long usage = memory.allocate(ThisProcess.RUSAGE_BYTES);
             // The system call, unlike the C function, also gives the usage.
-            Libc.SYSCALL.require(
-                    Platform.SYS_WAITID, P_PID, pid, info.address(), WEXITED | WNOHANG | WNOWAIT, usage.address());
-            if (info.get(JAVA_INT, 16) == 0) {
+            Libc.SYSCALL.require(Platform.SYS_WAITID, P_PID, pid, info, WEXITED | WNOHANG | WNOWAIT, usage);
+            if (Native.intAt(info + 16) == 0) {
                 return null;
             }
-            int value = info.get(JAVA_INT, 24);
-            long peakKb = usage.get(JAVA_LONG, ThisProcess.MAXRSS_OFFSET);
-            return info.get(JAVA_INT, 8) == CLD_EXITED ? new Ending(value, 0, peakKb) : new Ending(0, value, peakKb);
+            int value = Native.intAt(info + 24);
+            long peakKb = Native.longAt(usage + ThisProcess.MAXRSS_OFFSET);
+            return Native.intAt(info + 8) == CLD_EXITED ? new Ending(value, 0, peakKb) : new Ending(0, value, peakKb);
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.muster.posix;
 
 import dev.muster.core.Bytes;
-import java.lang.foreign.Arena;
 import java.util.BitSet;
 
 /** The processors that a thread may use. A child inherits those of the thread that starts it. */
@@ -12,8 +11,8 @@ public final class Cpus {
 
     /** The hardware threads that the cpuset and the calling thread's affinity allow. */
     public static BitSet allowed() {
-        try (Arena arena = Arena.ofConfined()) {
-            long mask = arena.allocate(MASK_BYTES, 8).address();
+        try (Memory memory = new Memory()) {
+            long mask = memory.allocate(MASK_BYTES);
             Libc.SCHED_GETAFFINITY.require(0, MASK_BYTES, mask);
             return BitSet.valueOf(Native.read(mask, MASK_BYTES).asBuffer());
         }
@@ -21,8 +20,8 @@ public final class Cpus {
 
     /** Confines the calling thread to these. */
     public static void allow(BitSet cpus) {
-        try (Arena arena = Arena.ofConfined()) {
-            long mask = arena.allocate(MASK_BYTES, 8).address();
+        try (Memory memory = new Memory()) {
+            long mask = memory.allocate(MASK_BYTES);
             Native.write(mask, Bytes.wrap(cpus.toByteArray()));
             Libc.SCHED_SETAFFINITY.require(0, MASK_BYTES, mask);
         }

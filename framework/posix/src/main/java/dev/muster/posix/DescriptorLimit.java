@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Refusal;
 import java.io.File;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.LongSupplier;
 
 /**
@@ -20,6 +22,8 @@ public final class DescriptorLimit {
 
     /** A daemon never lowers its own limit below this: it may have that many files open already. */
     private static final int USUAL = 1024;
+
+    private static final ReadWriteLock RAISING = new ReentrantReadWriteLock();
 
     private static long childrensLimit = NOT_RAISED;
 
@@ -55,8 +59,7 @@ public final class DescriptorLimit {
                     "Raise it (ulimit -Hn), or put fewer ranks on each node.");
         }
         if (childrensLimit == NOT_RAISED && needed > Limit.OPEN_FILES.soft()) {
-            childrensLimit = Limit.OPEN_FILES.soft();
-            Limit.OPEN_FILES.setSoft(hard);
+            raiseLeavingChildren(Limit.OPEN_FILES.soft());
         }
     }
 
@@ -65,8 +68,17 @@ public final class DescriptorLimit {
         if (childrensLimit == NOT_RAISED && soft >= Math.min(USUAL, Limit.OPEN_FILES.soft())) {
             Limit.OPEN_FILES.setSoft(soft);
         } else {
-            childrensLimit = Math.min(soft, Limit.OPEN_FILES.hard());
+            raiseLeavingChildren(Math.min(soft, Limit.OPEN_FILES.hard()));
+        }
+    }
+
+    private static void raiseLeavingChildren(long theirs) {
+        RAISING.writeLock().lock();
+        try {
+            childrensLimit = theirs;
             Limit.OPEN_FILES.setSoft(Long.MAX_VALUE);
+        } finally {
+            RAISING.writeLock().unlock();
         }
     }
 
@@ -84,10 +96,20 @@ public final class DescriptorLimit {
         return moved;
     }
 
-    static synchronized long underChildrensLimit(LongSupplier spawn) {
-        if (childrensLimit == NOT_RAISED) {
-            return spawn.getAsLong();
+    /** Spawns go side by side until the limit has been raised. */
+    static long underChildrensLimit(LongSupplier spawn) {
+        RAISING.readLock().lock();
+        try {
+            if (childrensLimit == NOT_RAISED) {
+                return spawn.getAsLong();
+            }
+        } finally {
+            RAISING.readLock().unlock();
         }
+        return underLoweredLimit(spawn);
+    }
+
+    private static synchronized long underLoweredLimit(LongSupplier spawn) {
         Limit.OPEN_FILES.setSoft(childrensLimit);
         try {
             return spawn.getAsLong();

@@ -1,10 +1,6 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.muster.core.Bytes;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 
 /** Makes and uses file descriptors. All that are made here are closed by exec. */
 public final class Descriptors {
@@ -18,7 +14,6 @@ public final class Descriptors {
     public static final int NONBLOCK = 0x800;
     public static final int CLOEXEC = 0x80000;
 
-    private static final int F_GETFL = 3;
     private static final int F_SETFL = 4;
     private static final int AF_UNIX = 1;
     private static final int SOCK_STREAM = 1;
@@ -29,8 +24,8 @@ public final class Descriptors {
     private Descriptors() {}
 
     public static int open(Bytes path, int flags) {
-        try (Arena arena = Arena.ofConfined()) {
-            return Libc.OPEN.require(Native.string(arena, path), flags | CLOEXEC, 0666);
+        try (Memory memory = new Memory()) {
+            return Libc.OPEN.require(memory.string(path), flags | CLOEXEC, 0666);
         }
     }
 
@@ -39,10 +34,10 @@ public final class Descriptors {
     }
 
     public static Pair pipeFromChild() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment ends = arena.allocate(8, 4);
-            Libc.PIPE2.require(ends.address(), CLOEXEC);
-            return new Pair(ends.get(JAVA_INT, 0), ends.get(JAVA_INT, 4));
+        try (Memory memory = new Memory()) {
+            long ends = memory.allocate(8);
+            Libc.PIPE2.require(ends, CLOEXEC);
+            return new Pair(Native.intAt(ends), Native.intAt(ends + 4));
         }
     }
 
@@ -52,32 +47,31 @@ public final class Descriptors {
     }
 
     public static Pair socketPair() {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment ends = arena.allocate(8, 4);
-            Libc.SOCKETPAIR.require(AF_UNIX, SOCK_STREAM | CLOEXEC, 0, ends.address());
-            return new Pair(ends.get(JAVA_INT, 0), ends.get(JAVA_INT, 4));
+        try (Memory memory = new Memory()) {
+            long ends = memory.allocate(8);
+            Libc.SOCKETPAIR.require(AF_UNIX, SOCK_STREAM | CLOEXEC, 0, ends);
+            return new Pair(Native.intAt(ends), Native.intAt(ends + 4));
         }
     }
 
-    /** Only for Muster's own descriptors: the flag is shared with whoever else has the file open. */
+    /** Only for Muster's own pipes, sockets and terminals: the flag is shared with whoever else has the file open. */
     static void stopBlocking(int descriptor) {
-        Libc.FCNTL.require(descriptor, F_SETFL, Libc.FCNTL.require(descriptor, F_GETFL) | NONBLOCK);
+        Libc.FCNTL.require(descriptor, F_SETFL, NONBLOCK);
     }
 
     /** Returns whether the descriptor became ready, or broke, in time. A time of -1 has no end. */
     public static boolean await(int descriptor, int interest, int timeoutMs) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment request = arena.allocate(8, 4);
-            request.set(JAVA_INT, 0, descriptor);
-            request.set(JAVA_INT, 4, interest);
-            return Libc.POLL.require(request.address(), 1, timeoutMs) > 0;
+        try (Memory memory = new Memory()) {
+            long request = memory.allocate(8);
+            Native.at(request, 8).putInt(descriptor).putInt(interest);
+            return Libc.POLL.require(request, 1, timeoutMs) > 0;
         }
     }
 
     /** Blocks until all is written, whatever the descriptor's flags. */
     public static void writeFully(int descriptor, Bytes data) {
-        try (Arena arena = Arena.ofConfined()) {
-            long address = Native.string(arena, data);
+        try (Memory memory = new Memory()) {
+            long address = memory.string(data);
             writeFully(descriptor, address, data.length());
         }
     }

@@ -1,10 +1,7 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.muster.core.Loop;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,14 +19,16 @@ public final class EpollLoop implements Loop {
     private static final int MODIFY = 3;
     private static final int MAX_EVENTS = 64;
     // struct epoll_event is packed on x86-64 alone.
-    private static final long DATA_OFFSET = Platform.X86_64 ? 4 : 8;
-    private static final long EVENT_BYTES = DATA_OFFSET + 8;
+    private static final int DATA_OFFSET = Platform.X86_64 ? 4 : 8;
+    private static final int EVENT_BYTES = DATA_OFFSET + 8;
 
     private final int epoll = Libc.EPOLL_CREATE1.require(Descriptors.CLOEXEC);
     private final int wakeUp = Libc.EVENTFD.require(0, Descriptors.CLOEXEC | Descriptors.NONBLOCK);
-    private final MemorySegment events = Arena.global().allocate(MAX_EVENTS * EVENT_BYTES, 8);
-    private final MemorySegment change = Arena.global().allocate(EVENT_BYTES, 8);
-    private final MemorySegment buffer = Arena.global().allocate(256 << 10);
+    private final long eventsAddress = new Memory().allocate((MAX_EVENTS + 1L) * EVENT_BYTES);
+    private final ByteBuffer events = Native.at(eventsAddress, MAX_EVENTS * EVENT_BYTES);
+    private final long changeAddress = eventsAddress + events.capacity();
+    private final ByteBuffer change = Native.at(changeAddress, EVENT_BYTES);
+    private final Transfer transfer = new Transfer();
     private final Map<Integer, Runnable> watchers = new HashMap<>();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
     private final TreeSet<Due> timers = new TreeSet<>();
@@ -39,7 +38,7 @@ public final class EpollLoop implements Loop {
     private boolean stopped;
 
     public EpollLoop() {
-        watch(wakeUp, READABLE, () -> Libc.EVENTFD_READ.call(wakeUp, change.address()));
+        watch(wakeUp, READABLE, () -> Libc.EVENTFD_READ.call(wakeUp, changeAddress));
     }
 
     /** Runs on the calling thread until {@link #stop}. An exception from a task ends it too. */
@@ -70,9 +69,8 @@ public final class EpollLoop implements Loop {
             unwatch(descriptor);
             return;
         }
-        change.set(JAVA_INT, 0, interest);
-        change.set(JAVA_INT, DATA_OFFSET, descriptor);
-        Libc.EPOLL_CTL.require(epoll, watchers.containsKey(descriptor) ? MODIFY : ADD, descriptor, change.address());
+        change.putInt(0, interest).putInt(DATA_OFFSET, descriptor);
+        Libc.EPOLL_CTL.require(epoll, watchers.containsKey(descriptor) ? MODIFY : ADD, descriptor, changeAddress);
         watchers.put(descriptor, watcher);
     }
 
@@ -82,9 +80,8 @@ public final class EpollLoop implements Loop {
         }
     }
 
-    /** Room for one read or write at a time. */
-    MemorySegment buffer() {
-        return buffer;
+    Transfer transfer() {
+        return transfer;
     }
 
     @Override
@@ -117,10 +114,10 @@ public final class EpollLoop implements Loop {
 
     private void serveDescriptors() {
         mayBeWaiting = true;
-        int ready = (int) Libc.EPOLL_WAIT.call(epoll, events.address(), MAX_EVENTS, waitMs());
+        int ready = (int) Libc.EPOLL_WAIT.call(epoll, eventsAddress, MAX_EVENTS, waitMs());
         mayBeWaiting = false;
         for (int i = 0; i < ready && !stopped; i++) {
-            Runnable watcher = watchers.get(events.get(JAVA_INT, i * EVENT_BYTES + DATA_OFFSET));
+            Runnable watcher = watchers.get(events.getInt(i * EVENT_BYTES + DATA_OFFSET));
             if (watcher != null) {
                 watcher.run();
             }

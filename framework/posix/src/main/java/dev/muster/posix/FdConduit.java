@@ -2,7 +2,6 @@ package dev.muster.posix;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,8 @@ public final class FdConduit implements Conduit {
 
     private final EpollLoop loop;
     private final Deque<Queued> queue = new ArrayDeque<>();
+    private final WidePipe inputPipe = new WidePipe();
+    private final WidePipe outputPipe = new WidePipe();
     private int input;
     private int output;
     private int watched;
@@ -63,13 +64,14 @@ public final class FdConduit implements Conduit {
         if (ended || input == ABSENT) {
             return null;
         }
-        MemorySegment buffer = loop.buffer();
-        int count = Libc.READ.attempt(input, buffer.address(), buffer.byteSize());
+        Transfer transfer = loop.transfer();
+        int count = Libc.READ.attempt(input, transfer.address, Transfer.BYTES);
         if (count == -Errno.EAGAIN) {
             return Bytes.EMPTY;
         }
         if (count > 0) {
-            return Native.read(buffer.address(), count);
+            inputPipe.moving(input, count);
+            return transfer.take(count);
         }
         // A terminal whose other side has closed, and a socket that was reset, end with an error.
         ended = true;
@@ -87,6 +89,11 @@ public final class FdConduit implements Conduit {
         enqueue(new Queued(Bytes.EMPTY, callback));
     }
 
+    /** Whether some of what was written still waits for room. */
+    public boolean isBackedUp() {
+        return !queue.isEmpty();
+    }
+
     @Override
     public void closeOutput() {
         whenWritten(this::endOutput);
@@ -100,6 +107,7 @@ public final class FdConduit implements Conduit {
         endOutput();
         if (input != ABSENT) {
             Descriptors.close(input);
+            inputPipe.closed();
             input = ABSENT;
         }
     }
@@ -113,6 +121,7 @@ public final class FdConduit implements Conduit {
             Libc.SHUTDOWN.call(output, SHUT_WR);
         }
         output = ABSENT;
+        outputPipe.closed();
     }
 
     private void enqueue(Queued next) {
@@ -143,12 +152,12 @@ public final class FdConduit implements Conduit {
 
     /** Returns what the descriptor has no room for yet. */
     private Bytes writeSome(Bytes data) {
-        MemorySegment buffer = loop.buffer();
+        Transfer transfer = loop.transfer();
         Bytes rest = data;
         while (!rest.isEmpty() && output != ABSENT) {
-            int length = (int) Math.min(rest.length(), buffer.byteSize());
-            Native.write(buffer.address(), rest.slice(0, length));
-            int count = Libc.WRITE.attempt(output, buffer.address(), length);
+            outputPipe.moving(output, rest.length());
+            int length = transfer.load(rest);
+            int count = Libc.WRITE.attempt(output, transfer.address, length);
             if (count < 0) {
                 return count == -Errno.EAGAIN ? rest : Bytes.EMPTY;
             }

@@ -1,8 +1,6 @@
 package dev.muster.posix;
 
 import dev.muster.core.Bytes;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -45,9 +43,9 @@ public final class FolderWatch {
             descriptor = Libc.INOTIFY_INIT1.require(Descriptors.CLOEXEC | Descriptors.NONBLOCK);
             loop.watch(descriptor, EpollLoop.READABLE, this::read);
         }
-        try (Arena arena = Arena.ofConfined()) {
+        try (Memory memory = new Memory()) {
             int watch = Libc.INOTIFY_ADD_WATCH.require(
-                    descriptor, Native.string(arena, folder.toString()), IN_MOVED_TO | IN_CREATE);
+                    descriptor, memory.string(folder.toString()), IN_MOVED_TO | IN_CREATE);
             watchers.put(watch, watcher);
             return () -> {
                 if (watchers.remove(watch, watcher)) {
@@ -59,11 +57,11 @@ public final class FolderWatch {
 
     /** Tells the watchers now of all that has happened. */
     public void read() {
-        MemorySegment events = loop.buffer();
+        Transfer events = loop.transfer();
         int length;
-        while (descriptor >= 0 && (length = Libc.READ.attempt(descriptor, events.address(), events.byteSize())) > 0) {
+        while (descriptor >= 0 && (length = Libc.READ.attempt(descriptor, events.address, Transfer.BYTES)) > 0) {
             // A copy, since a watcher may use the loop's buffer too.
-            ByteBuffer batch = Native.read(events.address(), length).asBuffer().order(ByteOrder.nativeOrder());
+            ByteBuffer batch = events.take(length).asBuffer().order(ByteOrder.nativeOrder());
             while (batch.hasRemaining()) {
                 tell(batch);
             }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /**
  * A shell in a session of its own that ends this process's children and removes its files, should this process die
@@ -40,14 +41,24 @@ public final class Guardian {
         order("m ");
     }
 
-    public synchronized void watch(int session) {
-        sessions++;
-        order("+ " + session);
+    public synchronized void watch(List<Integer> ids) {
+        sessions += ids.size();
+        orderEach("+ ", ids);
     }
 
-    public synchronized void forget(int session) {
-        sessions--;
-        order("- " + session);
+    public synchronized void forget(List<Integer> ids) {
+        sessions -= ids.size();
+        orderEach("- ", ids);
+    }
+
+    private void orderEach(String verb, List<Integer> ids) {
+        StringJoiner lines = new StringJoiner("\n");
+        for (int id : ids) {
+            lines.add(verb + id);
+        }
+        if (!ids.isEmpty()) {
+            order(lines.toString());
+        }
     }
 
     public synchronized void removeAtEnd(Path file) {

@@ -53,7 +53,7 @@ public final class Helper {
         errors = FdConduit.reading(loop, DescriptorLimit.moveAside(err.ours()));
         try {
             int pid = Spawn.start(program, arguments, environment, directory, in.theirs(), out.theirs(), err.theirs());
-            guardian.watch(pid);
+            guardian.watch(List.of(pid));
             child = new Child(loop, pid);
         } catch (Errno e) {
             stream.close();
@@ -97,7 +97,7 @@ public final class Helper {
             readErrors();
             errors.close();
             ended = true;
-            guardian.forget(child.pid());
+            guardian.forget(List.of(child.pid()));
             child.reap();
             String how = ending.signal() == 0
                     ? " ended with status " + ending.code()

@@ -8,13 +8,20 @@ public final class JvmSignals {
 
     /** Runs the action on a new thread at each signal of that name, such as "INT". */
     public static void handle(String name, Runnable action) {
-        install(
-                name,
-                Proxy.newProxyInstance(
-                        ClassLoader.getSystemClassLoader(), new Class<?>[] {type("SignalHandler")}, (_, _, _) -> {
-                            action.run();
-                            return true;
-                        }));
+        install(name, handler(action));
+    }
+
+    /** The start-up cache has a lambda of {@link #handled} in its place. */
+    private static Object handler(Runnable action) {
+        return Proxy.newProxyInstance(
+                ClassLoader.getSystemClassLoader(),
+                new Class<?>[] {type("SignalHandler")},
+                (_, _, signal) -> handled(action, signal));
+    }
+
+    private static boolean handled(Runnable action, Object unusedSignal) {
+        action.run();
+        return true;
     }
 
     public static void ignore(String name) {

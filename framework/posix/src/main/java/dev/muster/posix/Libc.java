@@ -1,16 +1,14 @@
 package dev.muster.posix;
 
 import dev.muster.core.Refusal;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
 /** The functions of the C library that Muster calls. Each is looked up at its first use. */
 public enum Libc {
     ACCEPT4,
     ACCESS,
     BIND,
+    CALLOC,
     CFMAKERAW,
     CHDIR,
     CHMOD,
@@ -32,6 +30,7 @@ public enum Libc {
     FREE,
     FTRUNCATE,
     GETCWD,
+    GETPAGESIZE,
     GETPGRP,
     GETRANDOM,
     GETRLIMIT,
@@ -86,21 +85,25 @@ public enum Libc {
     WRITE;
 
     @SuppressWarnings("ImmutableEnumChecker") // A cache: every thread would find the same address.
-    private volatile @Nullable MemorySegment address;
+    private volatile long address;
 
     /** Returns the function's whole result. */
     public long call(long... arguments) {
-        MemorySegment function = address;
-        if (function == null) {
+        return Native.call(address(), arguments);
+    }
+
+    public long address() {
+        long function = address;
+        if (function == 0) {
             String name = name().toLowerCase(Locale.ROOT);
-            function = Linker.nativeLinker()
-                    .defaultLookup()
-                    .find(name)
-                    .orElseThrow(() -> new Refusal(
-                            "this machine's C library lacks " + name, "Muster needs Linux with glibc 2.34 or newer."));
+            function = Native.find(name);
+            if (function == 0) {
+                throw new Refusal(
+                        "this machine's C library lacks " + name, "Muster needs Linux with glibc 2.34 or newer.");
+            }
             address = function;
         }
-        return Native.call(function, arguments);
+        return function;
     }
 
     /** For a function that fails with -1: returns its result or the negated {@code errno}, and outlasts signals. */

@@ -1,10 +1,5 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-
 /** A resource limit of this process. {@link Long#MAX_VALUE} stands for none. */
 public enum Limit {
     FILE_SIZE(1, "Max file size"),
@@ -38,20 +33,20 @@ public enum Limit {
 
     /** Goes no higher than the hard limit. */
     public void setSoft(long soft) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment limits = arena.allocate(16, 8);
-            Libc.GETRLIMIT.require(resource, limits.address());
+        try (Memory memory = new Memory()) {
+            long limits = memory.allocate(16);
+            Libc.GETRLIMIT.require(resource, limits);
             long allowed = Math.min(soft, hard());
-            limits.set(JAVA_LONG, 0, allowed == Long.MAX_VALUE ? INFINITY : allowed);
-            Libc.SETRLIMIT.require(resource, limits.address());
+            Native.at(limits, 8).putLong(allowed == Long.MAX_VALUE ? INFINITY : allowed);
+            Libc.SETRLIMIT.require(resource, limits);
         }
     }
 
     private long field(long offset) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment limits = arena.allocate(16, 8);
-            Libc.GETRLIMIT.require(resource, limits.address());
-            long value = limits.get(JAVA_LONG, offset);
+        try (Memory memory = new Memory()) {
+            long limits = memory.allocate(16);
+            Libc.GETRLIMIT.require(resource, limits);
+            long value = Native.longAt(limits + offset);
             return value == INFINITY ? Long.MAX_VALUE : value;
         }
     }

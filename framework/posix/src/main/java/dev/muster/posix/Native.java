@@ -1,87 +1,74 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.muster.core.Bytes;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
-import java.util.List;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Calls C functions whose arguments are all integers or pointers. They share one handle, since each further signature
- * costs milliseconds at start-up. That holds on x86-64 and AArch64, where such arguments travel in the same registers
- * whatever their width, in variadic calls too.
- */
-@SuppressWarnings("restricted")
+/** Calls C functions, and reads and writes their memory. */
 public final class Native {
-    private static final MethodHandle CALL = Linker.nativeLinker()
-            .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-                    Linker.Option.captureCallState("errno"));
-    private static final ThreadLocal<MemorySegment> ERRNO =
-            ThreadLocal.withInitial(() -> Arena.global().allocate(Linker.Option.captureStateLayout()));
-
-    /** All of memory, where an offset is an address. */
-    public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+    private static final Calls CALLS = choose(System.getProperty("muster.stub"));
 
     private Native() {}
 
-    /** Calls a function with up to six arguments. If it returns a C {@code int}, cast the result to one. */
-    public static long call(MemorySegment function, long... arguments) {
-        long[] a = Arrays.copyOf(arguments, 6);
+    private static Calls choose(@Nullable String stub) {
         try {
-            return (long) CALL.invokeExact(function, ERRNO.get(), a[0], a[1], a[2], a[3], a[4], a[5]);
-        } catch (Throwable e) {
-            throw new IllegalStateException(e);
+            return stub == null ? new ForeignCalls() : new StubCalls(stub);
+        } catch (UnsatisfiedLinkError e) {
+            // The cache is only for speed, and this host's C library or mount options may not suit it.
+            return new ForeignCalls();
         }
+    }
+
+    /** Returns the address of one of the C library's functions, or 0. */
+    static long find(String name) {
+        return CALLS.find(name);
+    }
+
+    /** Calls a function with up to six integers or pointers. If it returns a C {@code int}, cast the result to one. */
+    public static long call(long function, long... arguments) {
+        long[] a = new long[6];
+        System.arraycopy(arguments, 0, a, 0, arguments.length);
+        return CALLS.call(function, a[0], a[1], a[2], a[3], a[4], a[5]);
+    }
+
+    /** Returns the address of a C function that calls the body. A process has room for 32. */
+    public static long callback(Callback body) {
+        long address = CALLS.callback(body);
+        if (address == 0) {
+            throw new IllegalStateException("there is no room for another callback");
+        }
+        return address;
     }
 
     /** The {@code errno} of this thread's last call. */
     public static int errno() {
-        return ERRNO.get().get(JAVA_INT, 0);
+        return CALLS.errno();
     }
 
-    /** Returns the address of a copy that ends in a zero byte. */
-    public static long string(Arena arena, Bytes text) {
-        long address = arena.allocate(text.length() + 1L).address();
-        write(address, text);
-        return address;
+    /** Returns a view of memory, in this machine's byte order. */
+    public static ByteBuffer at(long address, int length) {
+        return CALLS.view(address, length).order(ByteOrder.nativeOrder());
     }
 
-    public static long string(Arena arena, String text) {
-        return string(arena, Bytes.utf8(text));
+    public static int intAt(long address) {
+        return CALLS.intAt(address);
     }
 
-    /** Returns the address of an array of strings that ends in a null pointer. */
-    public static long strings(Arena arena, List<Bytes> texts) {
-        long textBytes = 0;
-        for (Bytes text : texts) {
-            textBytes += text.length() + 1L;
-        }
-        long tableBytes = 8 * (texts.size() + 1L);
-        MemorySegment block = arena.allocate(tableBytes + textBytes, 8);
-        long next = block.address() + tableBytes;
-        for (int i = 0; i < texts.size(); i++) {
-            block.set(JAVA_LONG, 8L * i, next);
-            write(next, texts.get(i));
-            next += texts.get(i).length() + 1L;
-        }
-        return block.address();
+    public static long longAt(long address) {
+        return CALLS.longAt(address);
     }
 
     public static void write(long address, Bytes data) {
-        MemorySegment.copy(MemorySegment.ofBuffer(data.asBuffer()), 0, MEMORY, address, data.length());
+        CALLS.put(address, data.toArray());
     }
 
     public static Bytes read(long address, int length) {
+        if (length == 0) {
+            return Bytes.EMPTY;
+        }
         byte[] copy = new byte[length];
-        MemorySegment.copy(MEMORY, JAVA_BYTE, address, copy, 0, length);
+        at(address, length).get(0, copy);
         return Bytes.wrap(copy);
     }
 

@@ -2,7 +2,6 @@ package dev.muster.posix;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import java.lang.foreign.Arena;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -77,10 +76,9 @@ public final class OtherProcess {
     }
 
     private Bytes link(String name) {
-        try (Arena arena = Arena.ofConfined()) {
-            long target = arena.allocate(PATH_MAX).address();
-            return Native.read(
-                    target, Math.max(0, Libc.READLINK.attempt(Native.string(arena, file(name)), target, PATH_MAX)));
+        try (Memory memory = new Memory()) {
+            long target = memory.allocate(PATH_MAX);
+            return Native.read(target, Math.max(0, Libc.READLINK.attempt(memory.string(file(name)), target, PATH_MAX)));
         }
     }
 

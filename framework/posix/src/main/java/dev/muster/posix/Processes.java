@@ -22,56 +22,62 @@ public final class Processes {
     private static final Duration NO_FULL_ROUND = Duration.ofMillis(200);
 
     private static final int MAX_IDS_TO_TRY = 256;
+    private static final int STAT_FIELDS_USED = 22;
 
     /** A living process. Its CPU time includes that of the children which it has waited for. */
-    public record Member(int pid, int session, int group, boolean stopped, long cpuMs) {
-        public long residentKb() {
-            return statusKb(Integer.toString(pid), "VmRSS:");
-        }
-    }
+    public record Member(int pid, int session, int group, boolean stopped, long cpuMs, long residentKb) {}
 
     private Processes() {}
 
     /** Returns the living processes of the sessions, which are all their leaders' descendants that did not detach. */
     public static List<Member> inSessions(Set<Integer> sessions) {
-        List<Member> members = new ArrayList<>();
-        for (String name : sessions.isEmpty() ? new String[0] : requireNonNull(new File("/proc").list())) {
-            if (Character.isDigit(name.charAt(0))) {
-                addIfMember(Integer.parseInt(name), sessions, members);
-            }
-        }
-        return members;
+        return search(sessions, Set.of());
     }
 
     /**
      * The same for sessions that are no older than {@code age}, except that a process may come once for each thread. For
      * young ones it tries only the ids given out since, and so costs the same however many processes the machine has.
+     *
+     * @param ended processes that need no look
      */
-    public static List<Member> inSessions(Set<Integer> sessions, Duration age) {
+    public static List<Member> inSessions(Set<Integer> sessions, Set<Integer> ended, Duration age) {
         if (sessions.isEmpty() || age.compareTo(NO_FULL_ROUND) > 0) {
-            return inSessions(sessions);
+            return search(sessions, ended);
         }
         String newest = read("/proc/sys/kernel/ns_last_pid").toLatin1().strip();
         int first = Collections.min(sessions);
         int last = newest.isEmpty() ? 0 : Integer.parseInt(newest);
-        if (last < Collections.max(sessions) || last - first > MAX_IDS_TO_TRY) {
-            return inSessions(sessions);
+        if (last < Collections.max(sessions) || last - first > ended.size() + MAX_IDS_TO_TRY) {
+            return search(sessions, ended);
         }
         List<Member> members = new ArrayList<>();
         for (int pid = first; pid <= last; pid++) {
-            addIfMember(pid, sessions, members);
+            addIfMember(pid, sessions, ended, members);
         }
         return members;
     }
 
-    private static void addIfMember(int pid, Set<Integer> sessions, List<Member> members) {
+    private static List<Member> search(Set<Integer> sessions, Set<Integer> ended) {
+        List<Member> members = new ArrayList<>();
+        for (String name : sessions.isEmpty() ? new String[0] : requireNonNull(new File("/proc").list())) {
+            if (Character.isDigit(name.charAt(0))) {
+                addIfMember(Integer.parseInt(name), sessions, ended, members);
+            }
+        }
+        return members;
+    }
+
+    private static void addIfMember(int pid, Set<Integer> sessions, Set<Integer> ended, List<Member> members) {
+        if (ended.contains(pid)) {
+            return;
+        }
         int session = Libc.GETSID.attempt(pid);
         String stat =
                 sessions.contains(session) ? read("/proc/" + pid + "/stat").toLatin1() : "";
         if (stat.isEmpty()) {
             return;
         }
-        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+        String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", STAT_FIELDS_USED + 1);
         boolean onlyAwaitsItsParent = (fields[0].equals("Z") && fields[17].equals("1")) || fields[0].equals("X");
         if (!onlyAwaitsItsParent) {
             long ticks = 0;
@@ -79,7 +85,13 @@ public final class Processes {
                 ticks += Long.parseLong(fields[i]);
             }
             int group = Integer.parseInt(fields[2]);
-            members.add(new Member(pid, session, group, fields[0].equals("T"), ticks * 1000 / TICKS_PER_SECOND));
+            members.add(new Member(
+                    pid,
+                    session,
+                    group,
+                    fields[0].equals("T"),
+                    ticks * 1000 / TICKS_PER_SECOND,
+                    Long.parseLong(fields[21]) * (int) Libc.GETPAGESIZE.call() / 1024));
         }
     }
 

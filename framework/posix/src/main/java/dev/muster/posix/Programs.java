@@ -2,7 +2,6 @@ package dev.muster.posix;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -68,8 +67,8 @@ public final class Programs {
     }
 
     private static boolean allows(Bytes path, int mode) {
-        try (Arena arena = Arena.ofConfined()) {
-            return Libc.ACCESS.attempt(Native.string(arena, path), mode) == 0;
+        try (Memory memory = new Memory()) {
+            return Libc.ACCESS.attempt(memory.string(path), mode) == 0;
         }
     }
 }

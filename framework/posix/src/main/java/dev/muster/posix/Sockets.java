@@ -1,10 +1,6 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.muster.core.Bytes;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
 /** Stream sockets that stay on this machine. */
@@ -50,11 +46,10 @@ public final class Sockets {
     }
 
     public static int port(int socket) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment address = arena.allocate(16, 4);
-            Libc.GETSOCKNAME.require(socket, address.address(), integer(arena, 16));
-            return Short.toUnsignedInt(
-                    Native.read(address.address(), 4).asBuffer().getShort(2));
+        try (Memory memory = new Memory()) {
+            long address = memory.allocate(16);
+            Libc.GETSOCKNAME.require(socket, address, memory.integer(16));
+            return Short.toUnsignedInt(Native.read(address, 4).asBuffer().getShort(2));
         }
     }
 
@@ -69,29 +64,23 @@ public final class Sockets {
     }
 
     private static int peerCredential(int socket, int offset) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment credentials = arena.allocate(12, 4);
-            Libc.GETSOCKOPT.require(socket, SOL_SOCKET, SO_PEERCRED, credentials.address(), integer(arena, 12));
-            return credentials.get(JAVA_INT, offset);
+        try (Memory memory = new Memory()) {
+            long credentials = memory.allocate(12);
+            Libc.GETSOCKOPT.require(socket, SOL_SOCKET, SO_PEERCRED, credentials, memory.integer(12));
+            return Native.intAt(credentials + offset);
         }
     }
 
     public static void sendWithoutDelay(int socket) {
-        try (Arena arena = Arena.ofConfined()) {
-            Libc.SETSOCKOPT.require(socket, IPPROTO_TCP, TCP_NODELAY, integer(arena, 1), 4);
+        try (Memory memory = new Memory()) {
+            Libc.SETSOCKOPT.require(socket, IPPROTO_TCP, TCP_NODELAY, memory.integer(1), 4);
         }
-    }
-
-    private static long integer(Arena arena, int value) {
-        MemorySegment cell = arena.allocate(4, 4);
-        cell.set(JAVA_INT, 0, value);
-        return cell.address();
     }
 
     private static int open(short family, Libc bindOrConnect, Bytes address) {
         int socket = Libc.SOCKET.require(family, SOCK_STREAM | Descriptors.CLOEXEC, 0);
-        try (Arena arena = Arena.ofConfined()) {
-            bindOrConnect.require(socket, Native.string(arena, address), address.length());
+        try (Memory memory = new Memory()) {
+            bindOrConnect.require(socket, memory.string(address), address.length());
             return socket;
         } catch (Errno e) {
             Descriptors.close(socket);

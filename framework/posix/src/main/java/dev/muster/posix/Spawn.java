@@ -1,12 +1,9 @@
 package dev.muster.posix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Starts a process as a fresh one would be: in a session of its own, with default signals and no stray descriptor. */
@@ -17,7 +14,19 @@ public final class Spawn {
     private static final int SAMPLE_BYTES = 80;
     private static final Bytes SHELL = Bytes.utf8("/bin/sh");
 
+    private static final long ATTRIBUTES = attributes(new Memory());
+
     private Spawn() {}
+
+    private static long attributes(Memory lasting) {
+        long attributes = lasting.allocate(512);
+        long[] allSignals = new long[16];
+        Arrays.fill(allSignals, -1);
+        Libc.POSIX_SPAWNATTR_INIT.call(attributes);
+        Libc.POSIX_SPAWNATTR_SETFLAGS.call(attributes, SETSIGDEF | SETSIGMASK | SETSID);
+        Libc.POSIX_SPAWNATTR_SETSIGDEFAULT.call(attributes, lasting.longs(allSignals));
+        return attributes;
+    }
 
     /**
      * Blocks until the program is loaded.
@@ -28,16 +37,16 @@ public final class Spawn {
      */
     public static int start(
             Bytes program, List<Bytes> command, Environment environment, Bytes directory, int... descriptors) {
-        try (Arena arena = Arena.ofConfined()) {
-            long actions = arena.allocate(128, 8).address();
+        try (Memory memory = new Memory()) {
+            long actions = memory.allocate(128);
             Libc.POSIX_SPAWN_FILE_ACTIONS_INIT.call(actions);
             try {
                 for (int target = 0; target < descriptors.length; target++) {
                     Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, descriptors[target], target);
                 }
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, descriptors.length);
-                Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, Native.string(arena, directory));
-                return spawn(arena, program, command, environment, actions);
+                Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, memory.string(directory));
+                return spawn(memory, program, command, environment, actions);
             } catch (Errno e) {
                 if (e.number() != Errno.ENOEXEC || !isText(program)) {
                     throw e;
@@ -45,42 +54,37 @@ public final class Spawn {
                 // A script with no #! line, which execvp and shells hand to sh.
                 List<Bytes> viaShell = new ArrayList<>(List.of(SHELL, program));
                 viaShell.addAll(command.subList(1, command.size()));
-                return spawn(arena, SHELL, viaShell, environment, actions);
+                return spawn(memory, SHELL, viaShell, environment, actions);
             } finally {
                 Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.call(actions);
             }
         }
     }
 
-    private static int spawn(Arena arena, Bytes program, List<Bytes> command, Environment environment, long actions) {
-        long attributes = arena.allocate(512, 8).address();
-        Libc.POSIX_SPAWNATTR_INIT.call(attributes);
-        Libc.POSIX_SPAWNATTR_SETFLAGS.call(attributes, SETSIGDEF | SETSIGMASK | SETSID);
-        Libc.POSIX_SPAWNATTR_SETSIGDEFAULT.call(
-                attributes, arena.allocate(128, 8).fill((byte) -1).address());
-        MemorySegment pid = arena.allocate(4, 4);
+    private static int spawn(Memory memory, Bytes program, List<Bytes> command, Environment environment, long actions) {
+        long pid = memory.allocate(4);
         long[] arguments = {
-            pid.address(),
-            Native.string(arena, program),
+            pid,
+            memory.string(program),
             actions,
-            attributes,
-            Native.strings(arena, command),
-            Native.strings(arena, environment.entries())
+            ATTRIBUTES,
+            memory.strings(command),
+            memory.strings(environment.entries())
         };
         int error = (int) DescriptorLimit.underChildrensLimit(() -> Libc.POSIX_SPAWN.call(arguments));
         if (error != 0) {
             throw new Errno("posix_spawn", error);
         }
-        return pid.get(JAVA_INT, 0);
+        return Native.intAt(pid);
     }
 
     private static boolean isText(Bytes file) {
-        try (Arena arena = Arena.ofConfined()) {
-            int descriptor = Libc.OPEN.attempt(Native.string(arena, file), Descriptors.READ_ONLY | Descriptors.CLOEXEC);
+        try (Memory memory = new Memory()) {
+            int descriptor = Libc.OPEN.attempt(memory.string(file), Descriptors.READ_ONLY | Descriptors.CLOEXEC);
             if (descriptor < 0) {
                 return false;
             }
-            long start = arena.allocate(SAMPLE_BYTES).address();
+            long start = memory.allocate(SAMPLE_BYTES);
             int count = Libc.READ.attempt(descriptor, start, SAMPLE_BYTES);
             Descriptors.close(descriptor);
             return count >= 0 && Native.read(start, count).indexOf('\0', 0) < 0;

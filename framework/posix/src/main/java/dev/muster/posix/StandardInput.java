@@ -2,16 +2,17 @@ package dev.muster.posix;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
-import java.lang.foreign.Arena;
 import java.util.function.Consumer;
 
 /** Reads this process's standard input, when asked to and with its flags left alone. */
 public final class StandardInput {
-    private static final int CHUNK_BYTES = 256 << 10;
+
     private static final int BACKGROUND_CHECK_MS = 100;
 
     private final Loop loop;
     private final Worker reader;
+    private final Transfer transfer = new Transfer();
+    private final WidePipe pipe = new WidePipe();
 
     public StandardInput(Loop loop) {
         this.loop = loop;
@@ -26,19 +27,18 @@ public final class StandardInput {
         });
     }
 
-    private static Bytes read() {
+    private Bytes read() {
         // Otherwise a read that races with Ctrl-Z and "bg" would stop the whole process.
         Signals.ignore(Signals.TTIN);
-        try (Arena arena = Arena.ofConfined()) {
-            long buffer = arena.allocate(CHUNK_BYTES).address();
-            while (true) {
-                Descriptors.await(0, EpollLoop.READABLE, -1);
-                int count = Terminals.isInBackground(0) ? -Errno.EIO : Libc.READ.attempt(0, buffer, CHUNK_BYTES);
-                if (count == -Errno.EIO && Terminals.isInBackground(0)) {
-                    Libc.POLL.call(0, 0, BACKGROUND_CHECK_MS);
-                } else if (count != -Errno.EAGAIN) {
-                    return Native.read(buffer, Math.max(count, 0));
-                }
+        while (true) {
+            Descriptors.await(0, EpollLoop.READABLE, -1);
+            int count =
+                    Terminals.isInBackground(0) ? -Errno.EIO : Libc.READ.attempt(0, transfer.address, Transfer.BYTES);
+            if (count == -Errno.EIO && Terminals.isInBackground(0)) {
+                Libc.POLL.call(0, 0, BACKGROUND_CHECK_MS);
+            } else if (count != -Errno.EAGAIN) {
+                pipe.moving(0, count);
+                return transfer.take(Math.max(count, 0));
             }
         }
     }

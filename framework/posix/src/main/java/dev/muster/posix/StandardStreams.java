@@ -3,8 +3,6 @@ package dev.muster.posix;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
@@ -17,11 +15,11 @@ public final class StandardStreams implements UserOutput {
     public static final int ERROR = 2;
 
     private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
-    private static final int BUFFER_BYTES = 256 << 10;
 
     private final Loop loop;
     private final Worker writer;
-    private final MemorySegment buffer = Arena.global().allocate(BUFFER_BYTES);
+    private final Transfer transfer = new Transfer();
+    private final WidePipe outputPipe = new WidePipe();
     private final boolean joined = ThisProcess.hasJoinedStreams();
     private volatile boolean errorInMidLine;
     private boolean progressShown;
@@ -93,8 +91,8 @@ public final class StandardStreams implements UserOutput {
         // A pipe that has room takes this much without blocking.
         int pipeBuffer = 4096;
         if (Descriptors.await(ERROR, EpollLoop.WRITABLE, 0)) {
-            try (Arena arena = Arena.ofConfined()) {
-                Libc.WRITE.call(ERROR, Native.string(arena, text), Math.min(text.length(), pipeBuffer));
+            try (Memory memory = new Memory()) {
+                Libc.WRITE.call(ERROR, memory.string(text), Math.min(text.length(), pipeBuffer));
             }
         }
     }
@@ -114,10 +112,12 @@ public final class StandardStreams implements UserOutput {
                 progressShown = false;
                 Descriptors.writeFully(ERROR, ERASE_LINE);
             }
-            for (int at = 0; at < data.length(); at += BUFFER_BYTES) {
-                Bytes part = data.slice(at, Math.min(data.length(), at + BUFFER_BYTES));
-                Native.write(buffer.address(), part);
-                Descriptors.writeFully(stream, buffer.address(), part.length());
+            if (stream == OUTPUT) {
+                outputPipe.moving(OUTPUT, data.length());
+            }
+            for (int at = 0, length; at < data.length(); at += length) {
+                length = transfer.load(data.slice(at));
+                Descriptors.writeFully(stream, transfer.address, length);
             }
         } catch (Errno e) {
             return e.number();

@@ -7,7 +7,6 @@ import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,8 +48,8 @@ public final class ThisProcess {
     }
 
     public static Bytes directory() {
-        try (Arena arena = Arena.ofConfined()) {
-            long path = Libc.GETCWD.call(arena.allocate(PATH_MAX).address(), PATH_MAX);
+        try (Memory memory = new Memory()) {
+            long path = Libc.GETCWD.call(memory.allocate(PATH_MAX), PATH_MAX);
             if (path == 0) {
                 throw new Refusal(
                         "cannot tell the current folder: " + Errno.describe(Native.errno()),
@@ -63,8 +62,8 @@ public final class ThisProcess {
     /** Moves to the root folder if the current one has been removed. */
     public static void leaveRemovedFolder() {
         if (link("/proc/self/cwd").endsWith(" (deleted)")) {
-            try (Arena arena = Arena.ofConfined()) {
-                Libc.CHDIR.require(Native.string(arena, "/"));
+            try (Memory memory = new Memory()) {
+                Libc.CHDIR.require(memory.string("/"));
             }
         }
     }
@@ -96,8 +95,8 @@ public final class ThisProcess {
     }
 
     public static Bytes random(int count) {
-        try (Arena arena = Arena.ofConfined()) {
-            long address = arena.allocate(count).address();
+        try (Memory memory = new Memory()) {
+            long address = memory.allocate(count);
             for (int done = 0; done < count; ) {
                 done += Libc.GETRANDOM.require(address + done, count - done, 0);
             }

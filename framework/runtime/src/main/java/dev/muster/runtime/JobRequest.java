@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputInheritable whether a rank on the head may have the head's own standard input
  * @param timeout zero for none
  * @param cargo the files to preload, if any
+ * @param timing present if the user wants to see it
  */
 public record JobRequest(
         PlacementRequest placement,
@@ -39,7 +40,8 @@ public record JobRequest(
         Duration timeout,
         boolean reportBindings,
         OptionalInt maxRestarts,
-        @Nullable Cargo cargo) {
+        @Nullable Cargo cargo,
+        @Nullable Timing timing) {
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
 
@@ -93,6 +95,7 @@ public record JobRequest(
                 Duration.ZERO,
                 reportBindings,
                 OptionalInt.empty(),
-                cargo == null ? null : cargo.asFiles());
+                cargo == null ? null : cargo.asFiles(),
+                null);
     }
 }

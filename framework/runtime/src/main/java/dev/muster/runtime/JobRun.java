@@ -1,7 +1,5 @@
 package dev.muster.runtime;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.core.Loop;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
@@ -56,6 +54,7 @@ public final class JobRun {
     private final Mapping mapping;
     private final Launches launches;
     private final JobWatch watch;
+    private final Stopwatch stopwatch;
     private @Nullable Recovery recovery;
     private @Nullable Admission admission;
     private @Nullable Family family;
@@ -94,6 +93,7 @@ public final class JobRun {
                 : new JobContext(
                         new JobNode(given.node(), given.settings(), containment), given.selector(), given.settings());
         loop = context.node().loop();
+        stopwatch = new Stopwatch(loop, request.timing());
         launches = new Launches(
                 venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
         mapping = new Mapping(context, fleet, offer, () -> state.mayLaunch(), this::cannotStart);
@@ -116,6 +116,7 @@ public final class JobRun {
 
     public void start(NameService nameService) {
         venue.add(this);
+        stopwatch.begin();
         if (terminal.isAttended()) {
             startClock();
         }
@@ -138,6 +139,7 @@ public final class JobRun {
 
     private void place(NameService nameService) {
         mapping.begin(request.placement(), nameService);
+        mapping.timeWith(stopwatch);
         if (alone) {
             watch.showProgress(loop, terminal);
             mapping.start(_ -> true, plan -> {
@@ -158,10 +160,14 @@ public final class JobRun {
         if (!terminal.isAttended()) {
             startClock();
         }
+        stopwatch.ended(Timing.Phase.PLACING);
         Ranges all = Ranges.below(plan.map().size());
         saved.restore(
                 all,
                 (origin, order) -> mapping.guarded(() -> {
+                    if (!order.isEmpty()) {
+                        stopwatch.ended(Timing.Phase.RESTORING);
+                    }
                     launches.start(plan, all, saved.firstEpoch(), saved, order);
                     started = Instant.now();
                     on(JobState.Event.LAUNCHED);
@@ -350,6 +356,7 @@ public final class JobRun {
         if (state == JobState.PREPARING && alone) {
             terminal.showProgress("");
         }
+        stopwatch.left(state);
         state = next;
 
         if (event == JobState.Event.ABORTED || event == JobState.Event.RESTART_WANTED) {
@@ -399,7 +406,7 @@ public final class JobRun {
     }
 
     private void report() {
-        String text = child == null ? failures.text() : "";
+        String text = child == null ? stopwatch.before(failures.text()) : "";
         if (impatience.isOutputStuck()) {
             if (!text.isEmpty()) {
                 terminal.sayPastStuckOutput(text);
@@ -421,7 +428,15 @@ public final class JobRun {
     private final class Events implements Launch.Listener, JobControl, Family.Founder {
         @Override
         public void started(Namespace namespace) {
-            requireNonNull(child).started(namespace);
+            stopwatch.ended(Timing.Phase.SPAWNING);
+            if (child != null) {
+                child.started(namespace);
+            }
+        }
+
+        @Override
+        public void connected() {
+            stopwatch.ended(Timing.Phase.CONNECTING);
         }
 
         @Override

@@ -27,6 +27,7 @@ import java.util.Map;
  * @param daemons the daemon of each of the namespace's nodes, packed as if those were its ranks
  * @param members those daemons, as a set
  * @param outputWindow how many bytes of output each daemon may have under way
+ * @param reportsStart whether each daemon says when all its ranks have started, and when all have connected
  */
 record JobSpec(
         LaunchScope scope,
@@ -45,6 +46,7 @@ record JobSpec(
         Moves moves,
         boolean reportBindings,
         boolean rankEvents,
+        boolean reportsStart,
         boolean preloads,
         boolean preloadsPrograms) {
 
@@ -90,6 +92,7 @@ record JobSpec(
                 plan.moves(),
                 request.reportBindings(),
                 rankEvents,
+                request.timing() != null || scope.sharing().parent().isPresent(),
                 request.cargo() != null,
                 request.cargo() != null && request.cargo().holdsPrograms());
     }
@@ -110,6 +113,7 @@ record JobSpec(
                 Binding.read(in),
                 readPinned(in),
                 Moves.read(in),
+                in.flag(),
                 in.flag(),
                 in.flag(),
                 in.flag(),
@@ -140,6 +144,7 @@ record JobSpec(
         moves.write(out);
         return out.flag(reportBindings)
                 .flag(rankEvents)
+                .flag(reportsStart)
                 .flag(preloads)
                 .flag(preloadsPrograms)
                 .toBytes();

@@ -30,8 +30,10 @@ final class Launch implements FanOut.Roster {
         /** Ranks have exited or are gone, or the last output has come. */
         void progressed();
 
-        /** All ranks of a spawned job have been started. */
+        /** All ranks have been started. Only a job that is spawned or timed hears this and the next. */
         void started(Namespace namespace);
+
+        void connected();
 
         void errand(JobSpec asker, Errand errand, WireReader arguments, Errand.Reply reply);
     }
@@ -64,6 +66,7 @@ final class Launch implements FanOut.Roster {
     private boolean waitLookedInto;
     private boolean ending;
     private int ranksStarted;
+    private int ranksConnected;
     private int fewestArrivals = Integer.MAX_VALUE;
 
     Launch(
@@ -104,6 +107,12 @@ final class Launch implements FanOut.Roster {
             ranksStarted += message.integer();
             if (ranksStarted == spec.namespace().size()) {
                 listener.started(spec.namespace());
+            }
+        });
+        channel.listen(Tags.RANKS_CONNECTED, (daemon, message) -> {
+            ranksConnected += message.integer();
+            if (ranksConnected == spec.namespace().size()) {
+                listener.connected();
             }
         });
         channel.listen(Tags.ERRAND, (daemon, message) -> {

@@ -299,7 +299,7 @@ final class LocalJob implements LocalRanks.Listener {
         }
         local.on(RankState.Event.STARTED);
         announce(Tags.RANK_STARTED, rank, pid);
-        if (++ranksStarted == ranks.size() && spec.scope().sharing().parent().isPresent()) {
+        if (++ranksStarted == ranks.size() && spec.reportsStart()) {
             channel.tellHead(Tags.RANKS_STARTED, new WireWriter().number(ranksStarted));
         }
         pmi.attach(rank, streams.pmi());

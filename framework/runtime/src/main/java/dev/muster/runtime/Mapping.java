@@ -34,6 +34,7 @@ final class Mapping {
     private @Nullable PlacementRequest request;
     private @Nullable NameService nameService;
     private @Nullable Planner planner;
+    private Consumer<Timing.Phase> ended = _ -> {};
     private List<Host> plannedOffer = List.of();
 
     /**
@@ -59,6 +60,10 @@ final class Mapping {
         nameService = names;
     }
 
+    void timeWith(Stopwatch stopwatch) {
+        ended = stopwatch::ended;
+    }
+
     /** For a job that is alone: calls back once the hosts of the plans that {@code needsDaemons} picks all have one. */
     void start(Predicate<Plan> needsDaemons, Consumer<Plan> done) {
         guarded(() -> cover(planner().hostsToAsk(), failed, () -> {
@@ -68,7 +73,15 @@ final class Mapping {
     }
 
     void cover(List<Destination> hosts, Consumer<List<Failure>> notUp, Runnable up) {
-        fleet.cover(hosts, () -> guarded(up), failures -> guarded(() -> notUp.accept(failures)));
+        ended.accept(Timing.Phase.PLACING);
+        int daemons = fleet.census.size();
+        Consumer<Runnable> then = step -> {
+            if (fleet.census.size() > daemons) {
+                ended.accept(Timing.Phase.DAEMONS);
+            }
+            guarded(step);
+        };
+        fleet.cover(hosts, () -> then.accept(up), failures -> then.accept(() -> notUp.accept(failures)));
     }
 
     boolean isWanted() {

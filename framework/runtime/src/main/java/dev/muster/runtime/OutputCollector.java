@@ -26,7 +26,7 @@ final class OutputCollector {
         Output output = new Output(
                 message.integer(),
                 message.flag() ? Output.Channel.STDERR : Output.Channel.STDOUT,
-                message.rest().flat(),
+                message.rest(),
                 Instant.now());
         int cost = output.data().length() + OutputPump.MESSAGE_COST;
         sinks.write(output, () -> written(daemon, cost));

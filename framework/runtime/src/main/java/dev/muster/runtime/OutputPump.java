@@ -194,7 +194,10 @@ final class OutputPump {
         private void sendLine() {
             stopLineTimer();
             if (lineBytes > 0) {
-                WireWriter message = new WireWriter().number(rank).flag(errors).rest(Bytes.join(line));
+                // Heavy output is the rest of a line and then many, which need no copy. Many small pieces would waste
+                // memory.
+                Bytes lines = line.size() <= 2 ? Bytes.chain(line) : Bytes.join(line);
+                WireWriter message = new WireWriter().number(rank).flag(errors).rest(lines);
                 channel.send(Router.HEAD, Tags.OUTPUT, Lane.BULK, message.toBytes());
                 credit -= lineBytes + MESSAGE_COST;
                 line.clear();

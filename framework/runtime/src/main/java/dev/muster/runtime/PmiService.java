@@ -45,6 +45,7 @@ final class PmiService {
     private final Map<Integer, PmiSocket> sockets = new HashMap<>();
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
     private long nextQuestion;
+    private int ranksConnected;
     private @Nullable Errands errands;
 
     PmiService(
@@ -204,6 +205,9 @@ final class PmiService {
             local.unfinished =
                     "exited without calling " + finalCall + ", which leaves the other ranks waiting\n" + remedy;
             local.initialized = true;
+            if (!local.connected && ++ranksConnected == ranks.size() && spec.reportsStart()) {
+                channel.tellHead(Tags.RANKS_CONNECTED, new WireWriter().number(ranksConnected));
+            }
             local.connected = true;
         }
 

@@ -25,12 +25,20 @@ final class RankVariables {
             "XDG_SESSION_ID");
 
     private final JobSpec spec;
-    private final int localSize;
+    private final Environment ofJob;
     private final Environment shared;
 
     RankVariables(Node node, JobSpec spec, int localSize) {
         this.spec = spec;
-        this.localSize = localSize;
+        int size = spec.namespace().size();
+        ofJob = new Environment()
+                .set("MUSTER_JOB", spec.conditions().job())
+                .set("MUSTER_SIZE", size)
+                .set("MUSTER_LOCAL_SIZE", localSize)
+                .set("MUSTER_EPOCH", spec.scope().epoch())
+                .set("OMPI_COMM_WORLD_SIZE", size)
+                .set("OMPI_COMM_WORLD_LOCAL_SIZE", localSize)
+                .set("PMI_SIZE", size);
         shared = spec.environment().copy().removeIf(RankVariables::belongsToEnclosingJob);
         SlurmVariables.adapt(shared, node);
         if (node.self().rank() != Router.HEAD) {
@@ -57,22 +65,15 @@ final class RankVariables {
 
     Environment of(int rank, int localRank) {
         int program = spec.namespace().programOf(rank);
-        int size = spec.namespace().size();
         return shared.copy()
                 .setAll(spec.programs().get(program).variables())
-                .set("MUSTER_JOB", spec.conditions().job())
+                .setAll(ofJob)
                 .set("MUSTER_RANK", rank)
-                .set("MUSTER_SIZE", size)
                 .set("MUSTER_LOCAL_RANK", localRank)
-                .set("MUSTER_LOCAL_SIZE", localSize)
                 .set("MUSTER_APPNUM", program)
-                .set("MUSTER_EPOCH", spec.scope().epoch())
                 .set("OMPI_COMM_WORLD_RANK", rank)
-                .set("OMPI_COMM_WORLD_SIZE", size)
                 .set("OMPI_COMM_WORLD_LOCAL_RANK", localRank)
-                .set("OMPI_COMM_WORLD_LOCAL_SIZE", localSize)
                 .set("OMPI_COMM_WORLD_NODE_RANK", localRank)
-                .set("PMI_RANK", rank)
-                .set("PMI_SIZE", size);
+                .set("PMI_RANK", rank);
     }
 }

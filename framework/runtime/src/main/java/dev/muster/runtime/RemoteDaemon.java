@@ -37,7 +37,9 @@ public final class RemoteDaemon implements Links.Upstream {
             Consumer<Optional<String>> finished) {
         this.briefing = briefing;
         this.finished = finished;
-        selector.prepare(List.of(Frameworks.OOB, Frameworks.ODLS, Frameworks.ROUTED), List.of(Frameworks.PMI));
+        selector.prepare(
+                List.of(Frameworks.OOB, Frameworks.ODLS, Frameworks.ROUTED),
+                List.of(Frameworks.PMI, Frameworks.SENSOR));
         selector.requirePlugins(Frameworks.ODLS, false);
         selector.requirePlugins(Frameworks.PMI, true);
         selector.requirePlugins(Frameworks.SENSOR, true);

@@ -112,8 +112,11 @@ final class Summary {
                     + (first.detail().isEmpty() ? "" : "\n" + first.detail())
                     + remedy;
         }
+        String what = kind.ranks.size() > 1 && lines[0].startsWith("was ")
+                ? "were" + lines[0].substring("was".length())
+                : lines[0];
         String whose = kind.ranks.size() == 1 ? "" : first.ranks().named("rank") + ": ";
         String detail = first.detail().isEmpty() ? "" : " (" + whose + first.detail() + ")";
-        return Ranges.of(kind.ranks).named("rank") + " on " + hosts + " " + lines[0] + detail + remedy;
+        return Ranges.of(kind.ranks).named("rank") + " on " + hosts + " " + what + detail + remedy;
     }
 }

@@ -32,6 +32,7 @@ final class Tags {
     // To the head.
     static final String ERRAND = "errand";
     static final String RANKS_STARTED = "all.started";
+    static final String RANKS_CONNECTED = "all.connected";
     static final String RANK_EXITED = "exited";
     static final String FAILURE = "failure";
     static final String WARNING = "warning";

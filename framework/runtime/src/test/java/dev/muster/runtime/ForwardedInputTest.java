@@ -140,6 +140,7 @@ class ForwardedInputTest {
                 false,
                 false,
                 false,
+                false,
                 false);
     }
 

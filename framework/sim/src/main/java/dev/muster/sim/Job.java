@@ -67,6 +67,7 @@ record Job(
                 Duration.ZERO,
                 false,
                 restarts ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),
+                null,
                 null);
     }
 }

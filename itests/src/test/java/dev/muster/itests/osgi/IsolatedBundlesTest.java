@@ -105,7 +105,7 @@ public class IsolatedBundlesTest {
             String header = bundle.getHeaders().get(Constants.PROVIDE_CAPABILITY);
             components.addAll(ComponentInfo.declaredIn(header == null ? "" : header, bundle.getLocation()));
         }
-        catalog = new BundleCatalog(context, components, _ -> List.of());
+        catalog = new BundleCatalog(context, components);
     }
 
     @Test

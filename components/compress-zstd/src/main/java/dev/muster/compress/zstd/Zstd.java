@@ -42,7 +42,8 @@ enum Zstd {
     }
 
     long call(long... arguments) throws IOException {
-        return Native.call(LIBRARY.find(symbol).orElseThrow(() -> new IOException(MISSING)), arguments);
+        return Native.call(
+                LIBRARY.find(symbol).orElseThrow(() -> new IOException(MISSING)).address(), arguments);
     }
 
     /** For a function that returns a new context. */

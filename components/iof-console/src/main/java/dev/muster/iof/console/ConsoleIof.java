@@ -9,22 +9,37 @@ import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.UserOutput;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 
 /** Writes the ranks' output and errors to Muster's own. */
 @Provides(framework = Iof.FRAMEWORK, name = "console", priority = 50)
 public final class ConsoleIof implements Iof {
+    private record Labels(LineLabels output, LineLabels errors) {}
+
+    /** The jobs that one spawns write to its streams, and must know whether a line there is unfinished. */
+    private static final Map<UserOutput, Labels> FIRST_LABELS = Collections.synchronizedMap(new WeakHashMap<>());
+
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
         UserOutput streams = node.facility(UserOutput.class);
-        LineLabels outputLabels = new LineLabels(request);
-        LineLabels errorLabels = streams.areJoined() ? outputLabels : new LineLabels(request);
+        Labels first = FIRST_LABELS.get(streams);
+        Labels labels;
+        if (first == null) {
+            LineLabels output = new LineLabels(request);
+            labels = new Labels(output, streams.areJoined() ? output : new LineLabels(request));
+            FIRST_LABELS.put(streams, labels);
+        } else {
+            labels = new Labels(new LineLabels(request, first.output), new LineLabels(request, first.errors));
+        }
         return new Sink() {
             @Override
             public void write(Output output, Runnable written) {
                 boolean errors = output.channel() == Output.Channel.STDERR;
                 streams.writeRanksOutput(
                         errors ? StandardStreams.ERROR : StandardStreams.OUTPUT,
-                        (errors ? errorLabels : outputLabels).apply(output),
+                        (errors ? labels.errors : labels.output).apply(output),
                         listener::readerLeft,
                         listener::failed,
                         written);

@@ -4,9 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Namespace;
 import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.core.TaskMap;
 import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
+import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.StandardStreams;
@@ -19,6 +23,8 @@ import java.lang.foreign.Linker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -123,5 +129,28 @@ class ConsoleIofTest extends IofContract {
         redirect(StandardStreams.OUTPUT, pipe.theirs());
         write(open(false), 0, Output.Channel.STDOUT, "unread\n");
         assertThat(troubles).containsExactly("reader left");
+    }
+
+    @Test
+    void aSpawnedJobEndsItsParentsUnfinishedLine() throws IOException {
+        Iof console = component();
+        Sink.Listener listener = new Sink.Listener() {
+            @Override
+            public void readerLeft() {}
+
+            @Override
+            public void failed(Refusal reason) {}
+        };
+        Namespace namespace = new Namespace("job", List.of("head"), TaskMap.of(0), List.of(1), 1);
+        Sink parent =
+                console.open(node, new OutputRequest("job", 1, namespace, true, false, Optional.empty()), listener);
+        Sink child =
+                console.open(node, new OutputRequest("job", 2, namespace, true, false, Optional.empty()), listener);
+
+        write(parent, 0, Output.Channel.STDOUT, "a");
+        write(child, 0, Output.Channel.STDOUT, "b\n");
+        write(parent, 0, Output.Channel.STDOUT, "c\n");
+
+        assertThat(delivered(Output.Channel.STDOUT)).hasToString("[0] a\n[2:0] b\n[0] c\n");
     }
 }

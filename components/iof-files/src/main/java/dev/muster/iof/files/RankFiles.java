@@ -8,8 +8,8 @@ import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -58,8 +58,8 @@ final class RankFiles {
 
     /** Gives a new file the mode that another process's umask would. A failure shows when the file is opened. */
     private static void createUnder(int umask, Bytes file) {
-        try (Arena arena = Arena.ofConfined()) {
-            long path = Native.string(arena, file);
+        try (Memory memory = new Memory()) {
+            long path = memory.string(file);
             int mode = 0666 & ~umask;
             int created =
                     Libc.OPEN.attempt(path, Descriptors.CREATE | Descriptors.EXCLUSIVE | Descriptors.CLOEXEC, mode);
@@ -72,9 +72,9 @@ final class RankFiles {
 
     /** Returns the error of the first folder that is missing and cannot be made, or zero. */
     private static int makeFolders(Bytes prefix, OptionalInt umask) {
-        try (Arena arena = Arena.ofConfined()) {
+        try (Memory memory = new Memory()) {
             for (int slash = prefix.indexOf('/', 1); slash >= 0; slash = prefix.indexOf('/', slash + 1)) {
-                long folder = Native.string(arena, prefix.slice(0, slash));
+                long folder = memory.string(prefix.slice(0, slash));
                 int mode = 0777 & ~umask.orElse(0);
                 int result = Libc.MKDIR.attempt(folder, mode);
                 if (result == 0 && umask.isPresent()) {

@@ -28,7 +28,7 @@ final class Records {
         record.addProperty("host", host);
         record.addProperty("stream", output.channel() == Output.Channel.STDOUT ? "stdout" : "stderr");
         StringBuilder lines = new StringBuilder();
-        Bytes rest = output.data();
+        Bytes rest = output.data().flat();
         while (!rest.isEmpty()) {
             int newline = rest.indexOf('\n', 0);
             Bytes line = newline < 0 ? rest : rest.slice(0, newline + 1);

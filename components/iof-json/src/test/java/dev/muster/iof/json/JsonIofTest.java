@@ -41,7 +41,8 @@ class JsonIofTest extends IofContract {
     Path folder;
 
     private static long libc(String name, long... arguments) {
-        return Native.call(Linker.nativeLinker().defaultLookup().findOrThrow(name), arguments);
+        return Native.call(
+                Linker.nativeLinker().defaultLookup().findOrThrow(name).address(), arguments);
     }
 
     private static void printTo(int descriptor) {

@@ -14,8 +14,8 @@ import dev.muster.posix.Guardian;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Processes;
 import dev.muster.posix.Signals;
-import dev.muster.posix.Worker;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the ranks' sessions from their start until nothing is left in them. */
-final class SpawnedRanks implements LocalRanks {
+final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     private static final Duration SWEEP_WHILE_RUNNING = Duration.ofMillis(500);
     private static final Duration SWEEP_WHILE_ENDING = Duration.ofMillis(20);
     private static final long NEVER = Long.MAX_VALUE;
@@ -32,36 +32,28 @@ final class SpawnedRanks implements LocalRanks {
     /** A process that SIGKILL does not end in this time is stuck in the kernel, and is left to the guardian. */
     private static final Duration STUCK = Duration.ofSeconds(4);
 
-    private static final class Session {
-        final int rank;
-        final Child leader;
-        boolean leaderEnded;
-
-        Session(int rank, Child leader) {
-            this.rank = rank;
-            this.leader = leader;
-        }
-    }
+    private record Session(int rank, Child leader) {}
 
     private final Node node;
     private final Loop loop;
     private final Guardian guardian;
     private final Conditions conditions;
-    private final Listener listener;
+    private final LocalRanks.Listener listener;
     private final Exits exits = new Exits();
     private final Map<Integer, Session> sessions = new HashMap<>();
+    private final Set<Integer> endedLeaders = new HashSet<>();
     private final Set<Integer> termedGroups = new HashSet<>();
     private final long startNs;
-    private volatile boolean ending;
-    private boolean spawning = true;
+    private @Nullable Spawning spawning;
+    private boolean ending;
     private boolean suspended;
     private boolean gone;
-    private int livingLeaders;
+
     private long termAtNs = NEVER;
     private long killAtNs = NEVER;
     private Loop.@Nullable Timer nextSweep;
 
-    SpawnedRanks(Node node, Conditions conditions, Listener listener) {
+    SpawnedRanks(Node node, Conditions conditions, LocalRanks.Listener listener) {
         this.node = node;
         this.loop = node.loop();
         this.guardian = node.facility(Guardian.class);
@@ -72,42 +64,39 @@ final class SpawnedRanks implements LocalRanks {
 
     void start(List<RankSpec> ranks) {
         Spawner spawner = new Spawner(node, conditions, warning -> loop.post(() -> listener.warn(warning)));
-        node.facility(Worker.class).submit(() -> {
-            guardian.beginSpawning("MUSTER_JOB=" + conditions.job(), conditions.grace());
-            for (int i = 0; i < ranks.size() && !ending; i++) {
-                int rank = ranks.get(i).rank();
-                try {
-                    Spawner.Started started = spawner.start(ranks.get(i));
-                    loop.post(() -> started(rank, started));
-                } catch (Spawner.NotStarted e) {
-                    loop.post(() -> listener.notStarted(rank, e.status, e.reason));
-                }
-            }
-            guardian.endSpawning();
-            loop.post(() -> {
-                spawning = false;
-                if (ending) {
-                    sweep();
-                }
-            });
-        });
+        spawning = new Spawning(node, conditions, spawner, ranks, this);
+        spawning.start();
     }
 
-    private void started(int rank, Spawner.Started started) {
+    @Override
+    public void notStarted(int rank, Spawner.NotStarted why) {
+        listener.notStarted(rank, why.status, why.reason);
+    }
+
+    @Override
+    public void finished() {
+        spawning = null;
+        if (ending) {
+            sweep();
+        }
+    }
+
+    @Override
+    public void started(int rank, Spawner.Started started) {
         Session session = new Session(rank, started.child());
         int pid = session.leader.pid();
         sessions.put(pid, session);
-        livingLeaders++;
+
         if (suspended) {
             Libc.KILL.call(-pid, Signals.STOP);
         }
         node.log(Odls.FRAMEWORK).debug("rank {} is process {}", rank, pid);
         listener.started(rank, pid, started.streams());
         session.leader.onEnd(how -> {
-            session.leaderEnded = true;
-            livingLeaders--;
+            endedLeaders.add(pid);
+
             listener.exited(rank, exits.describe(how));
-            if (ending && livingLeaders == 0) {
+            if (ending && endedLeaders.size() == sessions.size()) {
                 sweep();
             } else if (nextSweep == null) {
                 nextSweep = loop.after(SWEEP_WHILE_RUNNING, this::sweep);
@@ -154,6 +143,9 @@ final class SpawnedRanks implements LocalRanks {
     @Override
     public void end(Duration patience, Duration grace) {
         ending = true;
+        if (spawning != null) {
+            spawning.stop();
+        }
         termAtNs = Math.min(termAtNs, elapsedNs() + patience.toNanos());
         killAtNs = Math.min(killAtNs, elapsedNs() + patience.plus(grace).toNanos());
         loop.post(this::sweep);
@@ -177,7 +169,8 @@ final class SpawnedRanks implements LocalRanks {
             nextSweep.cancel();
             nextSweep = null;
         }
-        List<Processes.Member> members = Processes.inSessions(sessions.keySet(), Duration.ofNanos(elapsedNs()));
+        List<Processes.Member> members =
+                Processes.inSessions(sessions.keySet(), endedLeaders, Duration.ofNanos(elapsedNs()));
         releaseEmptySessions(members);
         if (!ending || gone) {
             return;
@@ -186,7 +179,7 @@ final class SpawnedRanks implements LocalRanks {
         if (stuck) {
             listener.warn("some processes of the job do not end on SIGKILL; they may be waiting for a file system");
         }
-        if (stuck || (sessions.isEmpty() && !spawning)) {
+        if (stuck || (sessions.isEmpty() && spawning == null)) {
             gone = true;
             listener.gone();
             return;
@@ -208,15 +201,14 @@ final class SpawnedRanks implements LocalRanks {
         for (Processes.Member member : members) {
             inhabited.add(member.session());
         }
-        for (Session session : List.copyOf(sessions.values())) {
-            int id = session.leader.pid();
-            if (session.leaderEnded && !inhabited.contains(id)) {
-                // Catches a child that was forked while /proc was being read.
-                Libc.KILL.call(-id, ending ? Signals.KILL : 0);
-                guardian.forget(id);
-                session.leader.reap();
-                sessions.remove(id);
-            }
+        List<Integer> empty = new ArrayList<>(endedLeaders);
+        empty.removeIf(inhabited::contains);
+        guardian.forget(empty);
+        for (int id : empty) {
+            // Catches a child that was forked while /proc was being read.
+            Libc.KILL.call(-id, ending ? Signals.KILL : 0);
+            requireNonNull(sessions.remove(id)).leader.reap();
+            endedLeaders.remove(id);
         }
     }
 

@@ -16,7 +16,6 @@ import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
 import dev.muster.posix.FdConduit;
-import dev.muster.posix.Guardian;
 import dev.muster.posix.Programs;
 import dev.muster.posix.Spawn;
 import dev.muster.posix.Terminals;
@@ -31,7 +30,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Turns a {@link RankSpec} into a process. It blocks, so it runs off the loop. */
+/** Turns a {@link RankSpec} into a process. It blocks, so it runs off the loop, on any number of threads. */
 final class Spawner {
     private static final int NOT_FOUND = 127;
     private static final int NOT_EXECUTABLE = 126;
@@ -52,7 +51,7 @@ final class Spawner {
     record Started(Child child, RankStreams streams) {}
 
     private final EpollLoop loop;
-    private final Guardian guardian;
+
     private final Conditions conditions;
     private final Bytes home;
     private final Consumer<String> warn;
@@ -61,7 +60,7 @@ final class Spawner {
 
     Spawner(Node node, Conditions conditions, Consumer<String> warn) {
         this.loop = node.facility(EpollLoop.class);
-        this.guardian = node.facility(Guardian.class);
+
         this.conditions = conditions;
         this.home = Bytes.utf8(node.environment().text("HOME").orElse("/"));
         this.warn = warn;
@@ -81,7 +80,7 @@ final class Spawner {
             RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
             int pid = onCpus(
                     rank.cpus(), () -> Spawn.start(program, rank.command(), environment, directory, descriptors));
-            guardian.watch(pid);
+
             Child child = new Child(loop, pid);
             ours.clear();
             return new Started(child, streams);
@@ -138,7 +137,7 @@ final class Spawner {
         return new RankStreams(input, output, errors, FdConduit.socket(loop, keep.apply(3, Descriptors.socketPair())));
     }
 
-    private Bytes directory(RankSpec rank) throws NotStarted {
+    private synchronized Bytes directory(RankSpec rank) throws NotStarted {
         Bytes wanted = rank.directory();
         Bytes known = directories.get(wanted);
         if (known != null) {
@@ -159,7 +158,7 @@ final class Spawner {
         return directory;
     }
 
-    private Bytes program(RankSpec rank, Bytes directory) throws NotStarted {
+    private synchronized Bytes program(RankSpec rank, Bytes directory) throws NotStarted {
         Bytes name = rank.command().getFirst();
         String search = name.toLatin1()
                 + '\0'

@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +34,7 @@ final class TopologyFile {
     private final Node node;
     private final PmiHost host;
     private final Map<String, Bytes> known;
-    private final BitSet ranksWithSettings = new BitSet();
+    private final Map<Integer, Boolean> steeredPrograms = new HashMap<>();
     private final List<Consumer<Optional<Path>>> waiting = new ArrayList<>();
     private Optional<Path> file = Optional.empty();
     private boolean settled;
@@ -48,13 +48,16 @@ final class TopologyFile {
         this.known = known;
     }
 
-    /** A file would override what a rank's own variables tell hwloc. */
+    /** A file would override what a program's own variables tell hwloc. */
     void note(int rank, Environment environment) {
-        ranksWithSettings.set(rank, steersHwloc(environment));
+        int program = host.namespace().programOf(rank);
+        if (!steeredPrograms.containsKey(program)) {
+            steeredPrograms.put(program, steersHwloc(environment));
+        }
     }
 
     void find(int rank, Consumer<Optional<Path>> reply) {
-        if (ranksWithSettings.get(rank)) {
+        if (steeredPrograms.getOrDefault(host.namespace().programOf(rank), false)) {
             reply.accept(Optional.empty());
         } else if (settled) {
             reply.accept(file);

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
+import dev.muster.core.TaskMap;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
 import dev.muster.testkit.VirtualLoop;
@@ -115,7 +117,9 @@ class TopologyFileTest {
     @Test
     void theUsersOwnSettingsOfHwlocWin() throws Exception {
         lstopo(GOOD);
-        TopologyFile topology = job("first", 2);
+        Namespace twoPrograms = new Namespace("first", List.of("head"), TaskMap.of(0, 0), List.of(1, 1), 2);
+        TopologyFile topology =
+                new TopologyFile(node, TestPmiHost.of(loop, twoPrograms, folder).getFirst(), known);
         topology.note(0, new Environment().set("HWLOC_SYNTHETIC", "pu:4"));
         topology.note(1, new Environment().set("HOME", "/home/ada"));
         assertThat(ask(topology, 1)).isPresent();

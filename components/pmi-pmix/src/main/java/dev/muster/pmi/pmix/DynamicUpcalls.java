@@ -1,14 +1,10 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,9 +42,9 @@ final class DynamicUpcalls {
             programs.add(programAt(app, ofJob));
         }
         job.relations().spawn(rank, programs, child -> {
-            try (Arena arena = Arena.ofConfined()) {
+            try (Memory memory = new Memory()) {
                 int status = child.isPresent() ? Library.SUCCESS : Library.FAILED_TO_LAUNCH;
-                call(a[5], status, new Proc(child.orElse(""), 0).copyTo(arena), a[6]);
+                call(a[5], status, new Proc(child.orElse(""), 0).copyTo(memory), a[6]);
             }
         });
         return Library.SUCCESS;
@@ -66,7 +62,7 @@ final class DynamicUpcalls {
         return new Program(
                 command,
                 Environment.of(strings(pointer(app + VARIABLES))),
-                Native.MEMORY.get(JAVA_INT, app + RANKS),
+                Native.intAt(app + RANKS),
                 own.text("pmix.wdir").or(() -> ofJob.text("pmix.wdir")).or(() -> string(pointer(app + DIRECTORY))),
                 own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString));
     }
@@ -99,13 +95,13 @@ final class DynamicUpcalls {
         Duration wait =
                 !given.isSet("pmix.wait") ? Duration.ZERO : seconds > 0 ? Duration.ofSeconds(seconds) : FOR_EVER;
         job.names().lookup(keys, isForOwnJob(given), wait, found -> {
-            try (Arena arena = Arena.ofConfined()) {
-                long entries = arena.allocate(ENTRY_BYTES * found.size(), 8).address();
+            try (Memory memory = new Memory()) {
+                long entries = memory.allocate(ENTRY_BYTES * found.size());
                 long at = entries;
                 for (Names.Entry entry : found) {
-                    Native.write(at, Native.read(entry.publisher().copyTo(arena), (int) Proc.BYTES));
+                    Native.write(at, Native.read(entry.publisher().copyTo(memory), (int) Proc.BYTES));
                     Native.write(at + KEY, Bytes.latin1(entry.key()));
-                    entry.value().copyTo(at + VALUE, arena);
+                    entry.value().copyTo(at + VALUE, memory);
                     at += ENTRY_BYTES;
                 }
                 if (found.isEmpty()) {
@@ -158,11 +154,11 @@ final class DynamicUpcalls {
     }
 
     private static long pointer(long address) {
-        return Native.MEMORY.get(JAVA_LONG, address);
+        return Native.longAt(address);
     }
 
     /** None of libpmix's callbacks blocks, and each copies what it is given. */
     private static void call(long callback, long... arguments) {
-        Native.call(MemorySegment.ofAddress(callback), arguments);
+        Native.call(callback, arguments);
     }
 }

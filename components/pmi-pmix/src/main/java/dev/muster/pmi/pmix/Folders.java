@@ -25,12 +25,16 @@ final class Folders {
     private final Scratch scratch;
     private final Path session;
     private final Path memory;
+    private final Environment backing = new Environment();
 
     Folders(Scratch scratch) {
         this.scratch = scratch;
         session = scratch.reserve(scratch.temporaryFolder());
         memory = scratch.reserve(
                 new File(SHARED_MEMORY).canWrite() ? Path.of(SHARED_MEMORY) : scratch.temporaryFolder());
+        for (String name : BACKING_VARIABLES) {
+            backing.set(name, memory.resolve(SEGMENTS).toString());
+        }
     }
 
     /** Open MPI 4 clears its folder away when it finalizes, so it is not given the job's own. */
@@ -58,11 +62,13 @@ final class Folders {
 
     /** The user's own folder stays. One that is inherited from a job around this one may never be made. */
     void prepare(Environment environment) {
+        Environment wanted = backing;
         for (String name : BACKING_VARIABLES) {
-            if (environment.text(name).orElse(SEGMENTS).endsWith(SEGMENTS)) {
-                environment.set(name, memory.resolve(SEGMENTS).toString());
+            if (!environment.text(name).orElse(SEGMENTS).endsWith(SEGMENTS)) {
+                wanted = wanted.copy().removeIf(name::equals);
             }
         }
+        environment.setAll(wanted);
     }
 
     void create() {

@@ -1,12 +1,8 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Builds an array of {@code pmix_info_t}. libpmix lays it out, so this holds for all of its versions. */
 final class Infos {
@@ -48,51 +44,51 @@ final class Infos {
     }
 
     Infos text(String key, String value) {
-        try (Arena arena = Arena.ofConfined()) {
-            return add(key, Native.string(arena, value), STRING);
+        try (Memory memory = new Memory()) {
+            return add(key, memory.string(value), STRING);
         }
     }
 
     Infos proc(String key, Proc value) {
-        try (Arena arena = Arena.ofConfined()) {
-            return add(key, value.copyTo(arena), PROC);
+        try (Memory memory = new Memory()) {
+            return add(key, value.copyTo(memory), PROC);
         }
     }
 
     /** Uses up the inner list. */
     Infos nested(String key, Infos inner) {
-        inner.consume(array -> add(key, array.address(), DATA_ARRAY));
+        inner.consume(array -> add(key, array, DATA_ARRAY));
         return this;
     }
 
     /** Uses up this list. */
     void passTo(User user) {
-        consume(array -> user.use(array.get(JAVA_LONG, 16), array.get(JAVA_LONG, 8)));
+        consume(array -> user.use(Native.longAt(array + 16), Native.longAt(array + 8)));
     }
 
     /** Both supported processors are little-endian, so a narrower number is the start of a wider one. */
     private Infos number(String key, int value, int type) {
-        try (Arena arena = Arena.ofConfined()) {
-            return add(key, arena.allocateFrom(JAVA_INT, value).address(), type);
+        try (Memory memory = new Memory()) {
+            return add(key, memory.integer(value), type);
         }
     }
 
     private Infos add(String key, long value, int type) {
-        try (Arena arena = Arena.ofConfined()) {
-            library.require("PMIx_Info_list_add", list, Native.string(arena, key), value, type);
+        try (Memory memory = new Memory()) {
+            library.require("PMIx_Info_list_add", list, memory.string(key), value, type);
             return this;
         }
     }
 
     /** Lends the list as a {@code pmix_data_array_t}: a type, a length and a pointer, in eight bytes each. */
-    private void consume(Consumer<MemorySegment> user) {
-        try (Arena arena = Arena.ofConfined()) {
-            MemorySegment array = arena.allocate(24, 8);
-            library.require("PMIx_Info_list_convert", list, array.address());
+    private void consume(LongConsumer user) {
+        try (Memory memory = new Memory()) {
+            long array = memory.allocate(24);
+            library.require("PMIx_Info_list_convert", list, array);
             try {
                 user.accept(array);
             } finally {
-                library.call("PMIx_Data_array_destruct", array.address());
+                library.call("PMIx_Data_array_destruct", array);
             }
         } finally {
             library.call("PMIx_Info_list_release", list);

@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Refusal;
 import dev.muster.posix.Libc;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,13 +46,13 @@ final class Library {
             "PMIx_Data_array_destruct");
 
     private final String file;
-    private final Map<String, MemorySegment> functions = new HashMap<>();
+    private final Map<String, Long> functions = new HashMap<>();
 
     /** Loads the file or refuses. It calls the loader itself, because the JDK does not tell why a load failed. */
     Library(String file) {
         this.file = file;
-        try (Arena arena = Arena.ofConfined()) {
-            long path = Native.string(arena, file);
+        try (Memory memory = new Memory()) {
+            long path = memory.string(file);
             // Looking up a function frees the loader's message, so those that read it are looked up first.
             Libc.DLERROR.call();
             Native.readString(path);
@@ -62,11 +61,11 @@ final class Library {
                 throw unusable("which cannot be loaded: " + Native.readString(Libc.DLERROR.call()));
             }
             for (String name : FUNCTIONS) {
-                long address = Libc.DLSYM.call(handle, Native.string(arena, name));
+                long address = Libc.DLSYM.call(handle, memory.string(name));
                 if (address == 0) {
                     throw unusable("and '" + file + "' is older than 4.2 or another library: it lacks " + name);
                 }
-                functions.put(name, MemorySegment.ofAddress(address));
+                functions.put(name, address);
             }
         }
     }

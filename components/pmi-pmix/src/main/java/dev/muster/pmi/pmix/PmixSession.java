@@ -29,7 +29,7 @@ final class PmixSession implements PmiSession {
     private final PmiHost host;
     private final Folders folders;
     private final Relay relay;
-    private final String uri;
+    private final Environment common = new Environment();
     private final int[] localRanks;
     private final List<Integer> nodeRanks;
     private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
@@ -49,7 +49,15 @@ final class PmixSession implements PmiSession {
                 this::findServer,
                 localLosses,
                 host::fail);
-        uri = SERVER_NAME + "." + node.self().rank() + LOOPBACK + relay.port();
+        String uri = SERVER_NAME + "." + node.self().rank() + LOOPBACK + relay.port();
+        for (String name : URI_VARIABLES) {
+            common.set(name, uri);
+        }
+        common.set("PMIX_NAMESPACE", host.namespace().name())
+                .set("PMIX_HOSTNAME", host.namespace().nodes().get(host.node()))
+                .set("PMIX_SECURITY_MODE", "native")
+                .set("PMIX_GDS_MODULE", STORE)
+                .set("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
         nodeRanks = Neighbours.join(host.namespace().name(), this, localRanks.length);
     }
 
@@ -57,17 +65,10 @@ final class PmixSession implements PmiSession {
     public void prepare(int rank, Environment environment) {
         RankVariables.set(environment);
         folders.prepare(environment);
-        for (String name : URI_VARIABLES) {
-            environment.set(name, uri);
-        }
         environment
-                .set("PMIX_NAMESPACE", host.namespace().name())
+                .setAll(common)
                 .set("PMIX_RANK", rank)
-                .set("OMPI_COMM_WORLD_NODE_RANK", nodeRanks.get(Arrays.binarySearch(localRanks, rank)))
-                .set("PMIX_HOSTNAME", host.namespace().hostOf(rank))
-                .set("PMIX_SECURITY_MODE", "native")
-                .set("PMIX_GDS_MODULE", STORE)
-                .set("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
+                .set("OMPI_COMM_WORLD_NODE_RANK", nodeRanks.get(Arrays.binarySearch(localRanks, rank)));
         if (host.oversubscribed()) {
             environment.setIfAbsent("OMPI_MCA_mpi_yield_when_idle", "1");
         }

@@ -1,10 +1,8 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-
+import dev.muster.core.Bytes;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,7 +13,7 @@ record Proc(String job, int rank) {
     private static final int RANK_OFFSET = 256;
 
     static Proc at(long address) {
-        return new Proc(Native.readString(address).toString(), Native.MEMORY.get(JAVA_INT, address + RANK_OFFSET));
+        return new Proc(Native.readString(address).toString(), Native.intAt(address + RANK_OFFSET));
     }
 
     static List<Proc> listAt(long array, long length) {
@@ -26,10 +24,10 @@ record Proc(String job, int rank) {
         return procs;
     }
 
-    long copyTo(Arena arena) {
-        MemorySegment proc = arena.allocate(BYTES, 4);
-        proc.asSlice(0, RANK_OFFSET).setString(0, job);
-        proc.set(JAVA_INT, RANK_OFFSET, rank);
-        return proc.address();
+    long copyTo(Memory memory) {
+        long proc = memory.allocate(BYTES);
+        Bytes.utf8(job).copyTo(Native.at(proc, RANK_OFFSET - 1));
+        Native.at(proc + RANK_OFFSET, 4).putInt(rank);
+        return proc;
     }
 }

@@ -3,7 +3,6 @@ package dev.muster.pmi.pmix;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
@@ -42,7 +41,7 @@ final class Relay {
     }
 
     /** A stand-in has no client. */
-    private record Link(int rank, @Nullable Conduit client, Conduit server) {}
+    private record Link(int rank, @Nullable FdConduit client, FdConduit server) {}
 
     private final EpollLoop loop;
     private final String jobName;
@@ -51,10 +50,10 @@ final class Relay {
     private final Watcher watcher;
     private final Consumer<Refusal> fail;
     private final int listener = Sockets.listenOnLoopback();
-    private final Set<Conduit> open = new HashSet<>();
+    private final Set<FdConduit> open = new HashSet<>();
     private final Map<Integer, List<Link>> links = new HashMap<>();
     /** Connections that have not named the job yet, oldest first, with what they have sent. */
-    private final LinkedHashMap<Conduit, Bytes> unknown = new LinkedHashMap<>();
+    private final LinkedHashMap<FdConduit, Bytes> unknown = new LinkedHashMap<>();
 
     /** For each rank's connection, {@code findServer} gets a callback for libpmix's port, which it may never call. */
     Relay(
@@ -99,7 +98,7 @@ final class Relay {
     private void accept() {
         int socket = Sockets.accept(listener);
         if (socket >= 0) {
-            Conduit client = adopt(socket);
+            FdConduit client = adopt(socket);
             unknown.put(client, Bytes.EMPTY);
             client.onReadable(() -> readGreeting(client));
             if (unknown.size() > maxUnknown) {
@@ -111,7 +110,7 @@ final class Relay {
         }
     }
 
-    private void readGreeting(Conduit client) {
+    private void readGreeting(FdConduit client) {
         Bytes more = client.read();
         Bytes greeting =
                 more == null ? null : requireNonNull(unknown.get(client)).concat(more);
@@ -126,7 +125,7 @@ final class Relay {
         }
     }
 
-    private void connect(@Nullable Conduit client, Greeting greeting, int port) {
+    private void connect(@Nullable FdConduit client, Greeting greeting, int port) {
         try {
             Link link = new Link(greeting.rank(), client, adopt(Sockets.connectToLoopback(port)));
             links.computeIfAbsent(link.rank, _ -> new ArrayList<>()).add(link);
@@ -144,14 +143,17 @@ final class Relay {
         }
     }
 
-    private void carry(Conduit from, Conduit to, Runnable atEnd) {
+    private void carry(FdConduit from, FdConduit to, Runnable atEnd) {
         from.onReadable(() -> {
             Bytes data = from.read();
-            from.onReadable(null);
             if (data == null) {
+                from.onReadable(null);
                 atEnd.run();
-            } else {
-                to.write(data);
+                return;
+            }
+            to.write(data);
+            if (to.isBackedUp()) {
+                from.onReadable(null);
                 to.whenWritten(() -> {
                     if (open.contains(from)) {
                         carry(from, to, atEnd);
@@ -206,14 +208,14 @@ final class Relay {
         }
     }
 
-    private Conduit adopt(int socket) {
+    private FdConduit adopt(int socket) {
         Sockets.sendWithoutDelay(socket);
-        Conduit conduit = FdConduit.socket(loop, DescriptorLimit.moveAside(socket));
+        FdConduit conduit = FdConduit.socket(loop, DescriptorLimit.moveAside(socket));
         open.add(conduit);
         return conduit;
     }
 
-    private void drop(Conduit conduit) {
+    private void drop(FdConduit conduit) {
         unknown.remove(conduit);
         if (open.remove(conduit)) {
             conduit.close();

@@ -9,7 +9,7 @@ import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.posix.DescriptorLimit;
-import java.lang.foreign.Arena;
+import dev.muster.posix.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -105,10 +105,10 @@ final class ServedJob {
     /** Has libpmix leave a local rank out of the fences that list it. */
     void forget(int rank) {
         whenReady(server -> {
-            try (Arena arena = Arena.ofConfined()) {
+            try (Memory memory = new Memory()) {
                 // With a callback it does not block, and still comes before all that ranks send from now on.
                 server.library()
-                        .call("PMIx_server_deregister_client", new Proc(name, rank).copyTo(arena), Upcalls.IGNORE);
+                        .call("PMIx_server_deregister_client", new Proc(name, rank).copyTo(memory), Upcalls.IGNORE);
             }
         });
     }
@@ -127,11 +127,11 @@ final class ServedJob {
         unanswered.put(reader, reply);
         whenReady(server -> {
             Upcalls.READERS.put(reader, modex -> requests.post(() -> answer(reader, modex)));
-            try (Arena arena = Arena.ofConfined()) {
+            try (Memory memory = new Memory()) {
                 int status = (int) server.library()
                         .call(
                                 "PMIx_server_dmodex_request",
-                                new Proc(name, rank).copyTo(arena),
+                                new Proc(name, rank).copyTo(memory),
                                 Upcalls.DATA_READY,
                                 reader);
                 if (status != Library.SUCCESS) {

@@ -1,16 +1,13 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
 import dev.muster.posix.AtExit;
 import dev.muster.posix.Libc;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -129,9 +126,9 @@ final class Server {
                     "Mend what the first failure named, and start the DVM anew.");
         }
         spent = true;
-        try (Arena arena = Arena.ofConfined()) {
+        try (Memory memory = new Memory()) {
             // Ranks were told of this store before the server could choose one.
-            Libc.SETENV.require(Native.string(arena, "PMIX_MCA_gds"), Native.string(arena, PmixSession.STORE), 1);
+            Libc.SETENV.require(memory.string("PMIX_MCA_gds"), memory.string(PmixSession.STORE), 1);
         }
         new Infos(library)
                 .text("pmix.srv.nspace", PmixSession.SERVER_NAME)
@@ -148,8 +145,8 @@ final class Server {
     }
 
     private static void describe(Library library, JobDescription job) {
-        try (Arena arena = Arena.ofConfined()) {
-            long name = Native.string(arena, job.namespace().name());
+        try (Memory memory = new Memory()) {
+            long name = memory.string(job.namespace().name());
             job.toInfos(library)
                     .passTo((infos, count) -> library.require(
                             "PMIx_server_register_nspace", name, job.localRanks().length, infos, count));
@@ -161,17 +158,17 @@ final class Server {
         String name = job.namespace().name();
         int[] ranks = job.localRanks();
         describe(library, job);
-        try (Arena arena = Arena.ofConfined()) {
+        try (Memory memory = new Memory()) {
             for (int rank : ranks) {
                 library.require(
                         "PMIx_server_register_client",
-                        new Proc(name, rank).copyTo(arena),
+                        new Proc(name, rank).copyTo(memory),
                         Libc.GETUID.call(),
                         Libc.GETGID.call());
             }
-            MemorySegment variables = arena.allocate(JAVA_LONG);
-            library.require("PMIx_server_setup_fork", new Proc(name, ranks[0]).copyTo(arena), variables.address());
-            String uri = takeVariables(variables.get(JAVA_LONG, 0))
+            long variables = memory.allocate(8);
+            library.require("PMIx_server_setup_fork", new Proc(name, ranks[0]).copyTo(memory), variables);
+            String uri = takeVariables(Native.longAt(variables))
                     .text("PMIX_SERVER_URI4")
                     .orElse("");
             if (!uri.contains(PmixSession.LOOPBACK)) {
@@ -185,8 +182,8 @@ final class Server {
 
     private static Environment takeVariables(long array) {
         List<Bytes> entries = new ArrayList<>();
-        for (long at = array; Native.MEMORY.get(JAVA_LONG, at) != 0; at += 8) {
-            long entry = Native.MEMORY.get(JAVA_LONG, at);
+        for (long at = array; Native.longAt(at) != 0; at += 8) {
+            long entry = Native.longAt(at);
             entries.add(Native.readString(entry));
             Libc.FREE.call(entry);
         }
@@ -196,8 +193,8 @@ final class Server {
 
     private void deregister(String job) {
         if (running != null) {
-            try (Arena arena = Arena.ofConfined()) {
-                running.call("PMIx_server_deregister_nspace", Native.string(arena, job));
+            try (Memory memory = new Memory()) {
+                running.call("PMIx_server_deregister_nspace", memory.string(job));
             }
         }
     }

@@ -1,18 +1,11 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.muster.core.Bytes;
+import dev.muster.posix.Callback;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * The functions that libpmix calls, on its own thread. Each copies its arguments and hands them to a {@link
  * ServedJob}. libpmix itself answers "not supported" for those that are left out, such as groups.
  */
-@SuppressWarnings("restricted")
 final class Upcalls {
     /** The jobs that are served, by name. */
     static final Map<String, ServedJob> JOBS = new ConcurrentHashMap<>();
@@ -40,19 +32,10 @@ final class Upcalls {
     /** Those who wait for a local rank's data, by the number that libpmix hands back. */
     static final Map<Long, Consumer<Modex>> READERS = new ConcurrentHashMap<>();
 
-    /** A C function of up to eight integers and pointers. The upper half of an {@code int} is undefined. */
-    interface Body {
-        int call(long[] arguments);
-    }
-
     /** An upcall whose first argument is the rank that asks. */
     private interface OfRank {
         int call(ServedJob job, int rank, long[] arguments);
     }
-
-    private static final FunctionDescriptor SHAPE = FunctionDescriptor.of(
-            JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
-    private static final MethodHandle ENTRY = entry();
 
     /** A {@code pmix_server_module_t}, with room for the slots that later versions add. */
     static final long MODULE = module();
@@ -66,21 +49,21 @@ final class Upcalls {
     private Upcalls() {}
 
     private static long module() {
-        MemorySegment slots = Arena.global().allocate(JAVA_LONG, 64);
-        slots.setAtIndex(JAVA_LONG, 0, stub(a -> tell(a[0], Requests::connected)));
-        slots.setAtIndex(JAVA_LONG, 1, stub(a -> tell(a[0], Requests::finalized)));
-        slots.setAtIndex(JAVA_LONG, 2, stub(Upcalls::abort));
-        slots.setAtIndex(JAVA_LONG, 3, stub(Upcalls::fence));
-        slots.setAtIndex(JAVA_LONG, 4, stub(Upcalls::directModex));
-        slots.setAtIndex(JAVA_LONG, 5, stubOfRank(DynamicUpcalls::publish));
-        slots.setAtIndex(JAVA_LONG, 6, stubOfRank((job, _, a) -> DynamicUpcalls.lookup(job, a)));
-        slots.setAtIndex(JAVA_LONG, 7, stubOfRank(DynamicUpcalls::unpublish));
-        slots.setAtIndex(JAVA_LONG, 8, stubOfRank(DynamicUpcalls::spawn));
-        slots.setAtIndex(JAVA_LONG, 9, stub(a -> DynamicUpcalls.connection("connect", a)));
-        slots.setAtIndex(JAVA_LONG, 10, stub(a -> DynamicUpcalls.connection("disconnect", a)));
+        long[] slots = new long[64];
+        slots[0] = stub(a -> tell(a[0], Requests::connected));
+        slots[1] = stub(a -> tell(a[0], Requests::finalized));
+        slots[2] = stub(Upcalls::abort);
+        slots[3] = stub(Upcalls::fence);
+        slots[4] = stub(Upcalls::directModex);
+        slots[5] = stubOfRank(DynamicUpcalls::publish);
+        slots[6] = stubOfRank((job, _, a) -> DynamicUpcalls.lookup(job, a));
+        slots[7] = stubOfRank(DynamicUpcalls::unpublish);
+        slots[8] = stubOfRank(DynamicUpcalls::spawn);
+        slots[9] = stub(a -> DynamicUpcalls.connection("connect", a));
+        slots[10] = stub(a -> DynamicUpcalls.connection("disconnect", a));
         // Only where job control is present does libpmix remove the files that ranks register with it.
-        slots.setAtIndex(JAVA_LONG, 19, stub(_ -> Library.NOT_SUPPORTED));
-        return slots.address();
+        slots[19] = stub(_ -> Library.NOT_SUPPORTED);
+        return new Memory().longs(slots);
     }
 
     private static int tell(long procAddress, BiConsumer<Requests, Integer> event) {
@@ -184,9 +167,8 @@ final class Upcalls {
                 throw new Errno("malloc", Errno.ENOMEM);
             }
             Native.write(copy, reply.data());
-            long free =
-                    Linker.nativeLinker().defaultLookup().findOrThrow("free").address();
-            Native.call(MemorySegment.ofAddress(callback), reply.status(), copy, length, argument, free, copy);
+            long free = Libc.FREE.address();
+            Native.call(callback, reply.status(), copy, length, argument, free, copy);
         };
     }
 
@@ -198,28 +180,14 @@ final class Upcalls {
         });
     }
 
-    private static long stub(Body body) {
-        return Linker.nativeLinker()
-                .upcallStub(ENTRY.bindTo(body), SHAPE, Arena.global())
-                .address();
-    }
-
-    private static MethodHandle entry() {
-        try {
-            return MethodHandles.lookup()
-                    .findStatic(Upcalls.class, "enter", SHAPE.toMethodType().insertParameterTypes(0, Body.class));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("no entry for upcalls", e);
-        }
-    }
-
-    /** An exception that reached C would end the JVM. */
-    static int enter(Body body, long a, long b, long c, long d, long e, long f, long g, long h) {
-        try {
-            return body.call(new long[] {a, b, c, d, e, f, g, h});
-        } catch (Throwable failure) {
-            JOBS.values().forEach(job -> job.requests().broke(failure));
-            return Library.ERROR;
-        }
+    private static long stub(Callback body) {
+        return Native.callback(arguments -> {
+            try {
+                return body.call(arguments);
+            } catch (Throwable failure) {
+                JOBS.values().forEach(job -> job.requests().broke(failure));
+                return Library.ERROR;
+            }
+        });
     }
 }

@@ -1,13 +1,10 @@
 package dev.muster.pmi.pmix;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import java.lang.foreign.Arena;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +21,10 @@ record Value(int type, Bytes data) {
 
     /** Copies one that libpmix passed, or returns null if it is of another kind. */
     static @Nullable Value at(long address) {
-        int type = Native.MEMORY.get(JAVA_SHORT, address);
+        int type = Native.at(address, 2).getShort();
         long data = address + DATA_OFFSET;
         if (type == STRING || type == BYTE_OBJECT) {
-            long start = Native.MEMORY.get(JAVA_LONG, data);
+            long start = Native.longAt(data);
             if (start == 0) {
                 return new Value(type, Bytes.EMPTY);
             }
@@ -35,7 +32,7 @@ record Value(int type, Bytes data) {
                     type,
                     type == STRING
                             ? Native.readString(start)
-                            : Native.read(start, Math.toIntExact(Native.MEMORY.get(JAVA_LONG, data + 8))));
+                            : Native.read(start, Math.toIntExact(Native.longAt(data + 8))));
         }
         return type <= LAST_NUMBER || type == PERSISTENCE || type == DATA_RANGE
                 ? new Value(type, Native.read(data, Long.BYTES))
@@ -50,12 +47,12 @@ record Value(int type, Bytes data) {
         out.number(type).bytes(data);
     }
 
-    /** Fills zeroed memory, with pointers that last as long as the arena. */
-    void copyTo(long address, Arena arena) {
-        Native.MEMORY.set(JAVA_SHORT, address, (short) type);
+    /** Fills zeroed memory, with pointers that last as long as the memory. */
+    void copyTo(long address, Memory memory) {
+        Native.at(address, 2).putShort((short) type);
         if (type == STRING || type == BYTE_OBJECT) {
-            Native.MEMORY.set(JAVA_LONG, address + DATA_OFFSET, Native.string(arena, data));
-            Native.MEMORY.set(JAVA_LONG, address + DATA_OFFSET + 8, data.length());
+            Native.at(address + DATA_OFFSET, 8).putLong(memory.string(data));
+            Native.at(address + DATA_OFFSET + 8, 8).putLong(data.length());
         } else {
             Native.write(address + DATA_OFFSET, data);
         }

@@ -10,6 +10,7 @@ import dev.muster.routed.Routes;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,8 @@ final class Series {
 
     /** They are worked out once, and again only if the daemons have been wired anew between operations. */
     private List<Step> steps() {
-        if (plannedFor == null || (!current.isStarted() && !plannedFor.equals(owner.routes()))) {
+        // Objects.equals tries identity first, which spares linking a record's equals.
+        if (plannedFor == null || (!current.isStarted() && !Objects.equals(plannedFor, owner.routes()))) {
             plannedFor = owner.routes();
             steps = owner.plan(group);
         }

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The frames that wait for one stream. Each goes out after its length, which takes four bytes, highest first. */
 public final class FrameQueue {
-    private static final int HEADERS_BYTES = 256;
 
     private final Deque<Bytes> control = new ArrayDeque<>();
     private final Deque<Bytes> bulk = new ArrayDeque<>();
@@ -75,9 +74,6 @@ public final class FrameQueue {
         }
         int from = Math.max(0, skipped - Integer.BYTES);
         int count = Math.min(frame.length() - from, target.remaining());
-        // A slice across headers and payload would be copied together first, so the headers go apart.
-        int split = count > 2 * HEADERS_BYTES && from < HEADERS_BYTES ? HEADERS_BYTES : from;
-        target.put(frame.slice(from, split).asBuffer())
-                .put(frame.slice(split, from + count).asBuffer());
+        frame.slice(from, from + count).copyTo(target);
     }
 }

@@ -1,0 +1,25 @@
+package dev.muster.posix;
+
+import dev.muster.core.Bytes;
+import java.nio.ByteBuffer;
+
+/** Room outside the heap for one read or write at a time. It lasts as long as the process. */
+final class Transfer {
+    static final int BYTES = 256 << 10;
+
+    final long address = new Memory().allocate(BYTES);
+    private final ByteBuffer view = Native.at(address, BYTES);
+
+    /** Copies in the start of the data, and returns how much that was. */
+    int load(Bytes data) {
+        int length = Math.min(data.length(), BYTES);
+        data.slice(0, length).copyTo(view.clear());
+        return length;
+    }
+
+    Bytes take(int length) {
+        byte[] copy = new byte[length];
+        view.get(0, copy);
+        return Bytes.wrap(copy);
+    }
+}
