@@ -10,6 +10,7 @@ import dev.muster.runtime.Head;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.JobRun;
 import dev.muster.runtime.UserTerminal;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.cli.Option;
@@ -27,6 +28,8 @@ final class RunCommand {
             Syntax.option("batch", "FILE", "With --dvm: run each line as a job; - is standard input.");
     private static final Option RESULTS =
             Syntax.option("results", "FILE", "With --batch: write a line of JSON as each job ends.");
+
+    private static final Duration WHILE_DAEMONS_START = Duration.ofMillis(50);
 
     /** Sets up the snapshots of a job. */
     interface SavingFactory {
@@ -48,7 +51,15 @@ final class RunCommand {
             return DvmClient.run(dvm.get(), arguments);
         }
         Configuration configuration = Configuration.load(session, line.lines());
-        Head.prepare(configuration.catalog(), configuration.settings(), session.environment());
+        Runnable prepareForRanks =
+                () -> Head.prepareForRanks(configuration.catalog(), configuration.settings(), session.environment());
+        // The launcher script's guess. A wrong one costs only time.
+        if (Boolean.getBoolean("muster.hosts")) {
+            Head.prepareForDaemons(configuration.catalog(), configuration.settings(), session.environment());
+            session.loop().after(WHILE_DAEMONS_START, prepareForRanks);
+        } else {
+            prepareForRanks.run();
+        }
         JobRequest request = configuration.request(line, session.environment());
         if (!Syntax.has(line.lines(), "snapshot-dir", "checkpoint-every")) {
             return head(session, configuration, request, null);

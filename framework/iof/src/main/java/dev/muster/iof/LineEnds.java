@@ -32,18 +32,32 @@ final class LineEnds {
                 .putLong(length, 0)
                 .asLongBuffer()
                 .get(words, 0, wordCount);
-        count = 0;
+        search(wordCount);
+        if (length > 0 && text[length - 1] != '\n') {
+            ends[count++] = length;
+        }
+    }
+
+    /** It works on local variables, which that compiler keeps in registers. */
+    private void search(int wordCount) {
         long[] searched = words;
+        int[] found = ends;
+        int used = 0;
         for (int i = 0; i < wordCount; i++) {
             long word = searched[i] ^ NEWLINES;
             // The top bit of each byte that is zero.
-            for (long found = ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS); found != 0; found &= found - 1) {
-                add(i * Long.BYTES + (int) ((((found & -found) >>> 7) * POSITIONS) >>> 56));
+            long marks = ~(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS);
+            if (marks != 0) {
+                if (used + Long.BYTES >= found.length) {
+                    found = Arrays.copyOf(found, 2 * found.length);
+                }
+                for (; marks != 0; marks &= marks - 1) {
+                    found[used++] = i * Long.BYTES + (int) ((((marks & -marks) >>> 7) * POSITIONS) >>> 56);
+                }
             }
         }
-        if (length > 0 && text[length - 1] != '\n') {
-            add(length);
-        }
+        ends = found;
+        count = used;
     }
 
     /** A copy of the output, with unused room after it. */
@@ -56,15 +70,8 @@ final class LineEnds {
         return count;
     }
 
-    /** The position after the line's last byte. */
-    int end(int line) {
-        return ends[line];
-    }
-
-    private void add(int end) {
-        if (count == ends.length) {
-            ends = Arrays.copyOf(ends, 2 * count);
-        }
-        ends[count++] = end;
+    /** For each line the position after its last byte, and then unused room. */
+    int[] ends() {
+        return ends;
     }
 }

@@ -49,17 +49,19 @@ public final class LineLabels {
                 + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
         lines.find(data);
         byte[] text = lines.text();
-        byte[] labelled = new byte[1 + data.length() + lines.count() * label.length];
+        int[] ends = lines.ends();
+        int count = lines.count();
+        byte[] labelled = new byte[1 + data.length() + count * label.length];
         int used = 0;
         if (place.inMidLine != NOBODY && place.inMidLine != writer) {
             labelled[used++] = '\n';
         }
-        for (int line = 0, start = 0; line < lines.count(); line++) {
+        for (int line = 0, start = 0; line < count; line++) {
             if (line > 0 || place.inMidLine != writer) {
                 System.arraycopy(label, 0, labelled, used, label.length);
                 used += label.length;
             }
-            int length = lines.end(line) - start;
+            int length = ends[line] - start;
             System.arraycopy(text, start, labelled, used, length);
             start += length;
             used += length;

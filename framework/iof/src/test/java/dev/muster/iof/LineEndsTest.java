@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
@@ -30,7 +31,7 @@ class LineEndsTest {
             int cut = text.length() / 3;
             lines.find(Bytes.chain(List.of(Bytes.latin1(text.substring(0, cut)), Bytes.latin1(text.substring(cut)))));
 
-            assertThat(IntStream.range(0, lines.count()).map(lines::end).toArray())
+            assertThat(Arrays.copyOf(lines.ends(), lines.count()))
                     .isEqualTo(IntStream.rangeClosed(1, text.length())
                             .filter(end -> end == text.length() || text.charAt(end - 1) == '\n')
                             .toArray());

@@ -5,15 +5,16 @@ package dev.muster.posix;
  * buffers in transit end up in it.
  */
 final class HeapKeeper {
-    private static final long LEAST_LIMIT_BYTES = 24 << 20;
+    private static final long LEAST_GROWTH_BYTES = 8 << 20;
 
     private final Runtime runtime = Runtime.getRuntime();
-    private long limitBytes = LEAST_LIMIT_BYTES;
+    private final long leastLimitBytes = runtime.totalMemory() + LEAST_GROWTH_BYTES;
+    private long limitBytes = leastLimitBytes;
 
     void collectIfGrown() {
         if (runtime.totalMemory() > limitBytes && usedBytes() > limitBytes) {
             System.gc();
-            limitBytes = Math.max(LEAST_LIMIT_BYTES, 3 * usedBytes());
+            limitBytes = Math.max(leastLimitBytes, 3 * usedBytes());
         }
     }
 

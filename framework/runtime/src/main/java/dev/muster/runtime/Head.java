@@ -33,14 +33,30 @@ public final class Head {
         job = new JobRun(venue, context, request, null, null, terminal, finished);
     }
 
-    /** Gets ready the components that most jobs need. It makes no native call, so it can run while those are linked. */
-    public static void prepare(Catalog catalog, Settings settings, Environment environment) {
+    /** Gets ready, in one step, the components that a job on this machine needs. */
+    public static void prepareForRanks(Catalog catalog, Settings settings, Environment environment) {
         Selector.prepare(
                 catalog,
                 settings,
                 environment,
                 List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR, Frameworks.IOF),
                 List.of(Frameworks.PMI));
+    }
+
+    /** The same for those that it takes to start daemons. */
+    public static void prepareForDaemons(Catalog catalog, Settings settings, Environment environment) {
+        Selector.prepare(
+                catalog,
+                settings,
+                environment,
+                List.of(
+                        Frameworks.RAS,
+                        Frameworks.RMAPS,
+                        Frameworks.ERRMGR,
+                        Frameworks.OOB,
+                        Frameworks.PLM,
+                        Frameworks.ROUTED),
+                List.of(Frameworks.SENSOR));
     }
 
     public JobRun job() {

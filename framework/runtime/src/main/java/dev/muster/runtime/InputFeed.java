@@ -10,7 +10,7 @@ import java.util.Map;
 final class InputFeed {
     static final long WANTS_NO_MORE = Long.MAX_VALUE;
 
-    private static final long WINDOW_BYTES = 1 << 20;
+    private static final long WINDOW_BYTES = 4 << 20;
 
     private static final class Reader {
         final Conduit pipe;

@@ -49,7 +49,7 @@ public final class JobRun {
     private final Events events = new Events();
     private final Consumer<Failure> errmgr;
     private final boolean survivable;
-    private final Impatience impatience;
+    private final Closing closing;
     private SavedState saved = SavedState.NONE;
     private final Mapping mapping;
     private final Launches launches;
@@ -61,7 +61,6 @@ public final class JobRun {
     private @Nullable Instant started;
     private Loop.Timer deadline = Loop.Timer.NONE;
     private JobState state = JobState.PREPARING;
-    private Runnable outputClosed = () -> {};
 
     /**
      * Chooses the errmgr, or refuses.
@@ -98,10 +97,7 @@ public final class JobRun {
                 venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
         mapping = new Mapping(context, fleet, offer, () -> state.mayLaunch(), this::cannotStart);
         watch = new JobWatch(() -> state, this::isWaiting, launches, fleet.census);
-        impatience = new Impatience(loop, () -> state, this::outputProgress, () -> {
-            on(JobState.Event.OUTPUT_STUCK);
-            outputClosed.run();
-        });
+        closing = new Closing(loop, () -> state, launches, terminal, this::on);
         Selector selector = context.selector();
         errmgr = child != null
                 ? _ -> loop.post(events::abort)
@@ -202,8 +198,8 @@ public final class JobRun {
      * @param why follows "muster: "
      */
     public void interrupt(int status, String why) {
-        boolean again = impatience.isRoused();
-        impatience.rouse(status == CTRL_C);
+        boolean again = closing.impatience.isRoused();
+        closing.impatience.rouse(status == CTRL_C);
         children().forEach(job -> job.interrupt(status, ""));
         if (again) {
             saved.stopWaiting();
@@ -247,7 +243,7 @@ public final class JobRun {
 
     private void timedOut() {
         watch.standing(standing -> {
-            if (!impatience.isRoused()) {
+            if (!closing.impatience.isRoused()) {
                 interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
             }
         });
@@ -377,9 +373,9 @@ public final class JobRun {
             }
             case CLOSING -> {
                 seat.leave();
-                saved.close(this::close);
+                saved.close(() -> closing.close(failures::exitStatus, alone ? fleet::close : loop::post));
             }
-            case REPORTING -> report();
+            case REPORTING -> closing.report(child == null ? stopwatch.before(failures.text()) : "");
             case DONE -> {
                 deadline.cancel();
                 finished.accept(failures.exitStatus());
@@ -387,42 +383,6 @@ public final class JobRun {
             }
             default -> {}
         }
-    }
-
-    private void close() {
-        Countdown both = new Countdown(2, () -> on(JobState.Event.CLOSED));
-        outputClosed = new Countdown(1, both);
-        JobOutput output = launches.output();
-        if (output == null || impatience.isOutputStuck()) {
-            outputClosed.run();
-        } else {
-            output.close(failures::exitStatus, outputClosed);
-        }
-        if (alone) {
-            fleet.close(both);
-        } else {
-            loop.post(both);
-        }
-    }
-
-    private void report() {
-        String text = child == null ? stopwatch.before(failures.text()) : "";
-        if (impatience.isOutputStuck()) {
-            if (!text.isEmpty()) {
-                terminal.sayPastStuckOutput(text);
-            }
-            on(JobState.Event.REPORTED);
-        } else {
-            if (!text.isEmpty()) {
-                terminal.say(text);
-            }
-            terminal.whenWritten(() -> on(JobState.Event.REPORTED));
-        }
-    }
-
-    private long outputProgress() {
-        JobOutput output = launches.output();
-        return output == null ? 0 : output.progress();
     }
 
     private final class Events implements Launch.Listener, JobControl, Family.Founder {

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 /** An {@link InputForwarder} and an {@link InputFeed} with two readers. */
 class ForwardedInputTest {
     private static final int CHUNK = 256 << 10;
-    private static final int WINDOW = 1 << 20;
+    private static final int WINDOW = 4 << 20;
 
     private final VirtualLoop loop = new VirtualLoop();
     private final Channel router = LoneRouter.on(loop);
