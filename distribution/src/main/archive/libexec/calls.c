@@ -1,5 +1,5 @@
 /* The native half of dev.muster.posix.StubCalls, which make-cache compiles. Without it Muster uses Java's FFM API,
-   whose first call costs more than the JVM's whole start. */
+   whose first call costs about as much as the start of an empty JVM. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>

@@ -82,6 +82,10 @@ public final class DescriptorLimit {
         }
     }
 
+    public static synchronized boolean isRaised() {
+        return childrensLimit != NOT_RAISED;
+    }
+
     public static synchronized long forChildren() {
         return childrensLimit == NOT_RAISED ? Limit.OPEN_FILES.soft() : childrensLimit;
     }

@@ -42,7 +42,10 @@ public final class Spawn {
             Libc.POSIX_SPAWN_FILE_ACTIONS_INIT.call(actions);
             try {
                 for (int target = 0; target < descriptors.length; target++) {
-                    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, descriptors[target], target);
+                    int error = (int) Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, descriptors[target], target);
+                    if (error != 0) {
+                        throw new Errno("posix_spawn_file_actions_adddup2", error);
+                    }
                 }
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, descriptors.length);
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, memory.string(directory));

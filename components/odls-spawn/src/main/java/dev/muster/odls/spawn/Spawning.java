@@ -21,9 +21,6 @@ final class Spawning {
     private static final int RANKS_PER_THREAD = 8;
     private static final int MAX_THREADS = 4;
 
-    /** While one spawns, the others have only the children's limit to open their pipes under. */
-    private static final int DESCRIPTORS_PER_THREAD = 64;
-
     private static final Duration GATHER = Duration.ofMillis(10);
 
     /** Is called on the loop. */
@@ -54,9 +51,8 @@ final class Spawning {
     }
 
     void start() {
-        long worthwhile =
-                Math.min(waiting.size() / RANKS_PER_THREAD, DescriptorLimit.forChildren() / DESCRIPTORS_PER_THREAD);
-        int threads = Math.clamp(worthwhile, 1, MAX_THREADS);
+        // Each spawn then lowers the limit, under which another thread might find no room for its pipes.
+        int threads = DescriptorLimit.isRaised() ? 1 : Math.clamp(waiting.size() / RANKS_PER_THREAD, 1, MAX_THREADS);
         node.facility(Worker.class).submit(() -> {
             guardian.beginSpawning("MUSTER_JOB=" + conditions.job(), conditions.grace());
             Semaphore finished = new Semaphore(0);
