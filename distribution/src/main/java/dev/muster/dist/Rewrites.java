@@ -78,8 +78,7 @@ final class Rewrites implements CodeTransform {
             invoke(code, call);
         } else if (element instanceof ConstantInstruction constant && constant.constantValue() instanceof String text) {
             lastText = text;
-            // Felix tries this for its URL handlers, which are off. The launcher denies it, but only after much
-            // reflection.
+            // Felix tries this for its URL handlers, which are off. The launcher denies it, but slowly.
             code.ldc(text.equals("sun.misc.Unsafe") ? "sun.misc.Absent" : text);
         } else if (element instanceof FieldInstruction field
                 && field.opcode() == Opcode.GETSTATIC

@@ -50,9 +50,11 @@ class ForwardedInputTest {
     void theSlowestReaderSetsThePace() {
         startBoth();
         assertThat(typeWhileWanted()).isEqualTo(WINDOW);
-        stalled.waiting.remove().run();
-        assertThat(typeWhileWanted()).isEqualTo(CHUNK);
-        assertThat(quick.takeWritten().length()).isEqualTo(WINDOW + CHUNK);
+        for (int taken = 0; taken < WINDOW / 4; taken += CHUNK) {
+            stalled.waiting.remove().run();
+        }
+        assertThat(typeWhileWanted()).isEqualTo(WINDOW / 4);
+        assertThat(quick.takeWritten().length()).isEqualTo(WINDOW + WINDOW / 4);
     }
 
     @Test
