@@ -8,6 +8,7 @@ import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -77,5 +78,17 @@ class TimingOptionTest {
 
         assertThat(result.status()).isZero();
         assertThat(result.err()).contains("recovering from failures");
+    }
+
+    @Test
+    void theTimeBeforeARankIsRestartedAloneIsNotCountedAsPlacing() {
+        Run.Result result = Muster.local()
+                .shell(
+                        "muster run --timing --mca errmgr restart --max-restarts 1 -n 1 sh -c 'test $MUSTER_EPOCH = 1 || { sleep 1; false; }'");
+
+        Map<String, Double> phases = new HashMap<>();
+        ROW.matcher(result.err()).results().forEach(row -> phases.put(row.group(2), Double.valueOf(row.group(1))));
+        assertThat(result.status()).isZero();
+        assertThat(phases.get("starting ranks") + phases.get("running")).isGreaterThan(1000);
     }
 }

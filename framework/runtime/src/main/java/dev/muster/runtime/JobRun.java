@@ -135,7 +135,12 @@ public final class JobRun {
 
     private void place(NameService nameService) {
         mapping.begin(request.placement(), nameService);
-        mapping.timeWith(stopwatch);
+        mapping.tellPhasesTo(phase -> {
+            // Placing ranks again is part of a recovery.
+            if (state == JobState.PREPARING) {
+                stopwatch.ended(phase);
+            }
+        });
         if (alone) {
             watch.showProgress(loop, terminal);
             mapping.start(_ -> true, plan -> {
@@ -482,6 +487,7 @@ public final class JobRun {
         @Override
         public void restart(Ranges ranks, boolean elsewhere) {
             if (mayGoOn()) {
+                stopwatch.ended(Timing.Phase.RUNNING);
                 recovery().restart(ranks, elsewhere);
             }
         }

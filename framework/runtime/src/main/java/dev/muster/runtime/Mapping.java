@@ -60,8 +60,8 @@ final class Mapping {
         nameService = names;
     }
 
-    void timeWith(Stopwatch stopwatch) {
-        ended = stopwatch::ended;
+    void tellPhasesTo(Consumer<Timing.Phase> listener) {
+        ended = listener;
     }
 
     /** For a job that is alone: calls back once the hosts of the plans that {@code needsDaemons} picks all have one. */
