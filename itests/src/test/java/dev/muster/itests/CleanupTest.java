@@ -81,6 +81,27 @@ class CleanupTest {
         }
     }
 
+    /** As when scancel or a shutdown goes through a host's processes, and comes to the rank first. */
+    @ParameterizedTest
+    @CsvSource({"abort,KILL", "abort,TERM", "continue,KILL"})
+    void aRankThatIsKilledJustBeforeItsDaemonDoesNotGiveTheStatus(String errmgr, String signal) throws IOException {
+        String job = "exec muster run -H node1,node2 --mca errmgr_abort_delay_ms 600000 --mca errmgr " + errmgr
+                + " sh -c 'echo $MUSTER_RANK $PPID $$; until [ -e go ]; do sleep 0.1; done'";
+        try (Run run = Cluster.head().in(folder).startShell(job)) {
+            String first = run.awaitLines(2).stream().sorted().toList().getFirst();
+            Muster.local()
+                    .env("SIGNAL", signal)
+                    .shell(
+                            "set " + first
+                                    + "; kill -$SIGNAL $3; while [ -e /proc/$3 ]; do sleep 0.01; done; sleep 0.1; kill -KILL $2")
+                    .success();
+            Run.await(run::toString, () -> run.err().contains("node1: the daemon was lost"));
+            Files.createFile(folder.resolve("go"));
+            assertThat(run.finish().failure(125)).contains("Check that the host is up");
+        }
+        Cluster.awaitNothingLeft("node1", "node2");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"head", "node1"})
     void noRankSurvivesADaemonThatIsKilledWhileItStartsThem(String host) {

@@ -2,36 +2,81 @@ package dev.muster.runtime;
 
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /** The failures of a job that stand, and the ranks whose fate is open. */
 final class Failures {
+    /** A scheduler's cancel or a shutdown signals a host's processes one by one, so a daemon may live to report a rank. */
+    private static final Duration ONE_SWEEP = Duration.ofSeconds(5);
+
+    private static final int KILLED = 137;
+    private static final int TERMINATED = 143;
+
     private static final class Entry {
         final Failure failure;
         final Ranges cost;
+        final long heardNs;
         Ranges unmended;
 
-        Entry(Failure failure, Ranges cost) {
+        Entry(Failure failure, Ranges cost, long heardNs) {
             this.failure = failure;
             this.cost = cost;
+            this.heardNs = heardNs;
             this.unmended = cost;
         }
     }
 
+    private final LongSupplier clockNs;
     private final List<Entry> entries = new ArrayList<>();
     private final BitSet undecided = new BitSet();
     private Summary summary = new Summary();
 
+    Failures(LongSupplier clockNs) {
+        this.clockNs = clockNs;
+    }
+
     /** Returns whether it is news. */
     boolean add(Failure failure, Ranges cost) {
-
-        entries.add(new Entry(failure, cost));
+        int place = placeOf(failure);
+        entries.add(place, new Entry(failure, cost, clockNs.getAsLong()));
         for (int rank : cost.toArray()) {
             undecided.set(rank);
         }
-        return summary.add(failure);
+        if (place == entries.size() - 1) {
+            return summary.add(failure);
+        }
+        summarise();
+        return true;
+    }
+
+    /** Whether it is the loss of a daemon whose ranks have just been killed. */
+    boolean explainsKills(Failure failure) {
+        return placeOf(failure) < entries.size();
+    }
+
+    /** Ranks that were killed with their daemon did not fail by themselves, so its loss goes before them. */
+    private int placeOf(Failure failure) {
+        if (failure.kind() == Failure.Kind.DAEMON_LOST) {
+            long sinceNs = clockNs.getAsLong() - ONE_SWEEP.toNanos();
+            for (int place = 0; place < entries.size(); place++) {
+                Entry entry = entries.get(place);
+                if (entry.heardNs >= sinceNs
+                        && isKill(entry.failure)
+                        && entry.failure.host().equals(failure.host())) {
+                    return place;
+                }
+            }
+        }
+        return entries.size();
+    }
+
+    private static boolean isKill(Failure failure) {
+        return failure.kind() == Failure.Kind.RANK_FAILED
+                && (failure.status() == KILLED || failure.status() == TERMINATED);
     }
 
     Ranges costOf(Failure failure) {
@@ -76,6 +121,10 @@ final class Failures {
             entry.unmended = entry.unmended.without(ranks);
             return entry.unmended.isEmpty();
         });
+        summarise();
+    }
+
+    private void summarise() {
         summary = new Summary();
         entries.forEach(entry -> summary.add(entry.failure));
     }

@@ -45,7 +45,7 @@ public final class JobRun {
     private final JobRequest request;
     private final UserTerminal terminal;
     private final IntConsumer finished;
-    private final Failures failures = new Failures();
+    private final Failures failures;
     private final Events events = new Events();
     private final Consumer<Failure> errmgr;
     private final boolean survivable;
@@ -92,6 +92,7 @@ public final class JobRun {
                 : new JobContext(
                         new JobNode(given.node(), given.settings(), containment), given.selector(), given.settings());
         loop = context.node().loop();
+        failures = new Failures(loop::nowNs);
         stopwatch = new Stopwatch(loop, request.timing());
         launches = new Launches(
                 venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
@@ -263,8 +264,13 @@ public final class JobRun {
             }
         } else if (!victims.isEmpty() || !fleet.isResilient()) {
             failed(failure, victims);
-        } else if (state == JobState.RUNNING && alone) {
-            terminal.say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
+        } else {
+            if (failures.explainsKills(failure)) {
+                note(failure, Ranges.NONE);
+            }
+            if (state == JobState.RUNNING && alone) {
+                terminal.say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
+            }
         }
         review();
     }
