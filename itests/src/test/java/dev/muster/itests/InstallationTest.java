@@ -107,7 +107,8 @@ class InstallationTest {
                   printenv OMPI_MCA_btl OMPI_MCA_site_thing""").success()).isEqualTo("self,tcp\n-x y\n");
     }
 
-    private static final String SHOW_JVM = "cat /proc/$PPID/maps; ls -l /proc/$PPID/fd";
+    /** Muster may close a descriptor while ls lists them. */
+private static final String SHOW_JVM = "cat /proc/$PPID/maps; ls -l /proc/$PPID/fd 2>/dev/null; true";
 
     /** Either would cost more than the rest of such a job. */
     @ParameterizedTest

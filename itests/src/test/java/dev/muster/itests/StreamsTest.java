@@ -102,7 +102,7 @@ class StreamsTest {
     void linesStayWholeAndInOrder(Site site, String option) {
         List<String> lines =
                 site.muster(folder).env("OPTION", option).shell("""
-                $RUN -n 4 $OPTION bash -c 'long=$(printf %0100000d 0 | tr 0 $MUSTER_RANK)
+                $RUN -n 4 --mca iof_base_line_wait_ms 600000 $OPTION bash -c 'long=$(printf %0100000d 0 | tr 0 $MUSTER_RANK)
                   for i in 1 2 3 4 5; do printf "$MUSTER_RANK left"; echo " right $i"; echo $long; done'""").successLines();
         assertThat(lines.size()).isEqualTo(40);
         for (int rank = 0; rank < 4; rank++) {

@@ -11,30 +11,16 @@ import java.util.Locale;
 public final class LineLabels {
     private static final long NOBODY = -1;
 
-    private final OutputRequest request;
-    private final LineEnds lines = new LineEnds();
+    /** Its buffers grow with the largest message, and there may be a place for each of thousands of ranks. */
+    private static final ThreadLocal<LineEnds> LINES = ThreadLocal.withInitial(LineEnds::new);
 
-    private final Place place;
+    /** The job, rank and channel whose line is unfinished. */
+    private long inMidLine = NOBODY;
 
-    /** What all that write to one place share. */
-    private static final class Place {
-        /** The job, rank and channel whose line is unfinished. */
-        long inMidLine = NOBODY;
-    }
-
-    public LineLabels(OutputRequest request) {
-        this.request = request;
-        this.place = new Place();
-    }
-
-    /** For a spawned job whose lines go to the same place as another's. */
-    public LineLabels(OutputRequest request, LineLabels beside) {
-        this.request = request;
-        this.place = beside.place;
-    }
+    public LineLabels() {}
 
     /** Where another writer's line is unfinished it is ended, so that no line has two labels or the wrong one. */
-    public Bytes apply(Output output) {
+    public Bytes apply(OutputRequest request, Output output) {
         Bytes data = output.data();
         if (!request.tagged() && !request.timestamped()) {
             return data;
@@ -47,17 +33,18 @@ public final class LineLabels {
         long writer = ((long) request.number() << 32)
                 + 2L * output.rank()
                 + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
+        LineEnds lines = LINES.get();
         lines.find(data);
         byte[] text = lines.text();
         int[] ends = lines.ends();
         int count = lines.count();
         byte[] labelled = new byte[1 + data.length() + count * label.length];
         int used = 0;
-        if (place.inMidLine != NOBODY && place.inMidLine != writer) {
+        if (inMidLine != NOBODY && inMidLine != writer) {
             labelled[used++] = '\n';
         }
         for (int line = 0, start = 0; line < count; line++) {
-            if (line > 0 || place.inMidLine != writer) {
+            if (line > 0 || inMidLine != writer) {
                 System.arraycopy(label, 0, labelled, used, label.length);
                 used += label.length;
             }
@@ -66,7 +53,7 @@ public final class LineLabels {
             start += length;
             used += length;
         }
-        place.inMidLine = data.endsWith('\n') ? NOBODY : writer;
+        inMidLine = data.endsWith('\n') ? NOBODY : writer;
         return Bytes.wrap(labelled).slice(0, used);
     }
 

@@ -23,11 +23,17 @@ public final class Child {
     private final int pid;
     private final int handle;
 
-    /** May be called on any thread. */
+    /** May be called on any thread. A process that cannot be followed is killed, and the error thrown. */
     public Child(EpollLoop loop, int pid) {
         this.loop = loop;
         this.pid = pid;
-        this.handle = DescriptorLimit.moveAside(Libc.SYSCALL.require(Platform.SYS_PIDFD_OPEN, pid, 0));
+        try {
+            this.handle = DescriptorLimit.moveAside(Libc.SYSCALL.require(Platform.SYS_PIDFD_OPEN, pid, 0));
+        } catch (Errno e) {
+            Libc.KILL.call(-pid, Signals.KILL);
+            Libc.WAITPID.attempt(pid, 0, 0);
+            throw e;
+        }
     }
 
     public int pid() {

@@ -20,9 +20,6 @@ public final class DescriptorLimit {
     /** Enough for Muster to get as far as working out what the job needs. */
     private static final int TO_START = 48;
 
-    /** A daemon never lowers its own limit below this: it may have that many files open already. */
-    private static final int USUAL = 1024;
-
     private static final ReadWriteLock RAISING = new ReentrantReadWriteLock();
 
     private static long childrensLimit = NOT_RAISED;
@@ -38,10 +35,23 @@ public final class DescriptorLimit {
 
     /** Makes room for that many more descriptors, or refuses. */
     public static synchronized void reserve(int count) {
+        makeRoomFor(countOpen() + count);
+    }
+
+    /** Refuses where {@link #reserve} would. */
+    public static void check(int count) {
+        refuseAboveHardLimit(countOpen() + count);
+    }
+
+    public static synchronized void reserveWhatFits(int count) {
+        makeRoomFor(Math.min(countOpen() + count, Limit.OPEN_FILES.hard()));
+    }
+
+    private static long countOpen() {
         File open = new File("/proc/self/fd");
         // From Linux 6.2 the folder's size is the count, which spares a DVM with many clients a long list for each job.
         long stated = open.length();
-        makeRoomFor((stated > 0 ? stated : requireNonNull(open.list()).length) + count);
+        return stated > 0 ? stated : requireNonNull(open.list()).length;
     }
 
     /** Makes all the room that the hard limit allows, and returns that. */
@@ -51,21 +61,25 @@ public final class DescriptorLimit {
         return hard;
     }
 
-    private static void makeRoomFor(long needed) {
+    private static void refuseAboveHardLimit(long needed) {
         long hard = Limit.OPEN_FILES.hard();
         if (needed > hard) {
             throw new Refusal(
                     "Muster needs at least " + needed + " file descriptors here, and the hard limit is " + hard,
                     "Raise it (ulimit -Hn), or put fewer ranks on each node.");
         }
+    }
+
+    private static void makeRoomFor(long needed) {
+        refuseAboveHardLimit(needed);
         if (childrensLimit == NOT_RAISED && needed > Limit.OPEN_FILES.soft()) {
             raiseLeavingChildren(Limit.OPEN_FILES.soft());
         }
     }
 
-    /** Sets the soft limit that children get, as far as the hard one allows. */
+    /** Sets the soft limit that children get, as far as the hard one allows. Muster's own never falls: it may be promised. */
     public static synchronized void setForChildren(long soft) {
-        if (childrensLimit == NOT_RAISED && soft >= Math.min(USUAL, Limit.OPEN_FILES.soft())) {
+        if (childrensLimit == NOT_RAISED && soft >= Limit.OPEN_FILES.soft()) {
             Limit.OPEN_FILES.setSoft(soft);
         } else {
             raiseLeavingChildren(Math.min(soft, Limit.OPEN_FILES.hard()));

@@ -28,6 +28,7 @@ public final class Helper {
     private Predicate<String> takesLine = line -> false;
     private Bytes partialLine = Bytes.EMPTY;
     private boolean ended;
+    private boolean succeeded;
 
     /** Starts the command, which blocks for a moment, or refuses. */
     public Helper(Node node, List<String> command) {
@@ -53,8 +54,8 @@ public final class Helper {
         errors = FdConduit.reading(loop, DescriptorLimit.moveAside(err.ours()));
         try {
             int pid = Spawn.start(program, arguments, environment, directory, in.theirs(), out.theirs(), err.theirs());
-            guardian.watch(List.of(pid));
             child = new Child(loop, pid);
+            guardian.watch(List.of(pid));
         } catch (Errno e) {
             stream.close();
             errors.close();
@@ -97,6 +98,7 @@ public final class Helper {
             readErrors();
             errors.close();
             ended = true;
+            succeeded = ending.signal() == 0 && ending.code() == 0;
             guardian.forget(List.of(child.pid()));
             child.reap();
             String how = ending.signal() == 0
@@ -104,6 +106,11 @@ public final class Helper {
                     : " was killed by " + Signals.name(ending.signal());
             onEnd.accept(name + how + said());
         });
+    }
+
+    /** Whether it has ended with status 0. */
+    public boolean succeeded() {
+        return succeeded;
     }
 
     /** Returns its last lines, each after a line break and an indent. */

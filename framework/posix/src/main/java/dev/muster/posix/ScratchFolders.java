@@ -98,8 +98,14 @@ public final class ScratchFolders implements Scratch {
 
     @Override
     public void create(Path reserved) {
-        createPrivate(reserved);
+        // First, since a signal may end this process at any moment.
         guardian.removeAtEnd(reserved);
+        try {
+            createPrivate(reserved);
+        } catch (Refusal e) {
+            guardian.forgetFile(reserved);
+            throw e;
+        }
     }
 
     /** Returns one whose files can be removed before this process ends. */
@@ -125,8 +131,8 @@ public final class ScratchFolders implements Scratch {
 
         @Override
         public void create(Path reserved) {
-            createPrivate(reserved);
-            removeAtEnd(reserved);
+            ScratchFolders.this.create(reserved);
+            files.add(reserved);
         }
 
         @Override

@@ -38,21 +38,34 @@ find_members() {
 # shellcheck disable=SC2086 # $members is a list of numbers
 send() { kill -s "$1" $members; }
 
+kill_members() {
+  tries=50
+  while [ "$tries" -gt 0 ] && find_members; do
+    send KILL
+    sleep 0.1
+    tries=$((tries - 1))
+  done
+}
+
 # Sets $now in hundredths of a second. Counting sleeps would stretch the grace by each look through /proc.
 read_clock() {
   read -r now _ </proc/uptime
   now=${now%.*}${now#*.}
 }
 
-if [ "$mark" ]; then
-  sleep 0.2
+# A child that is being started shows the mark only once it has loaded its program.
+list_marked() {
+  [ "$mark" ] || return
+  sleep "$1"
   # shellcheck disable=SC2013 # these names hold no spaces
   for file in $(grep -lzxF -- "$mark" /proc/[0-9]*/environ); do
     file=${file#/proc/}
     eval "session_${file%/environ}=1"
   done
-fi
+  return 0
+}
 
+list_marked 0.2
 if find_members; then
   send TERM
   send CONT
@@ -62,13 +75,9 @@ if find_members; then
     sleep 0.1
     read_clock
   done
-  tenths=50
-  while [ "$tenths" -gt 0 ] && find_members; do
-    send KILL
-    sleep 0.1
-    tenths=$((tenths - 1))
-  done
 fi
+kill_members
+list_marked 2 && kill_members
 for name in $(set | sed -n 's/^\(file_[0-9]*\)=.*/\1/p'); do
   eval "set -- \"\$@\" \"\$$name\""
 done

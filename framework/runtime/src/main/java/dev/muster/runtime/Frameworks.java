@@ -27,6 +27,13 @@ import java.util.Locale;
 public final class Frameworks {
     static final Parameter<Duration> FENCE_WARNING = Parameter.seconds(
             "pmi_base_fence_warning", 10, "Seconds after which a fence that waits says for whom; 0 is never");
+    static final Parameter<Integer> LINE_WAIT_MS = Parameter.integer(
+            "iof_base_line_wait_ms",
+            150,
+            1,
+            3_600_000,
+            "Milliseconds that a partial line waits for its end before it is written");
+
     public static final Parameter<Duration> LAUNCH_TIMEOUT =
             Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
 
@@ -53,7 +60,7 @@ public final class Frameworks {
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
     public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING));
-    public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of());
+    public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS));
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
 
     public static final Framework<Sensor> SENSOR = new Framework<>(Sensor.FRAMEWORK, Sensor.class, List.of());

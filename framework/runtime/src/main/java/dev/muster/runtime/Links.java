@@ -36,6 +36,9 @@ final class Links implements Transport.Listener, Starter.Listener {
     /** The connection usually breaks just before the command that ran the daemon ends and says why. */
     private static final Duration WAIT_FOR_LAST_WORDS = Duration.ofMillis(300);
 
+    /** Without a stream to the daemon they pass through a scheduler's own daemons. */
+    private static final Duration WAIT_FOR_RELAYED_WORDS = Duration.ofSeconds(2);
+
     private static final class Attempt {
         final Duration limit;
         String command = "";
@@ -260,7 +263,9 @@ final class Links implements Transport.Listener, Starter.Listener {
                 || upstream.cutOffBy(index, reason, false)) {
             return;
         }
-        Duration wait = started.contains(index) ? WAIT_FOR_LAST_WORDS : Duration.ZERO;
+        Duration wait = !started.contains(index)
+                ? Duration.ZERO
+                : starter().hasStreams() ? WAIT_FOR_LAST_WORDS : WAIT_FOR_RELAYED_WORDS;
         node.loop().after(wait, () -> report(Tags.DAEMON_LOST, index, Trouble.ofReason(reason)));
     }
 }

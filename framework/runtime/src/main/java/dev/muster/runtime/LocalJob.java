@@ -93,7 +93,8 @@ final class LocalJob implements LocalRanks.Listener {
             whyLost = message.text();
             pmi.lost(more, whyLost);
         });
-        output = new OutputPump(node.loop(), channel, spec.outputWindow());
+        output = new OutputPump(
+                node.loop(), channel, spec.outputWindow(), Duration.ofMillis(node.get(Frameworks.LINE_WAIT_MS)));
         input = new InputFeed(channel, readers);
         exits = new ExitTally(node.loop(), channel, ranks.size());
         FanOut.obey(channel, Tags.END, order -> {

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads a node's ranks' output and sends it to the head in whole lines, as fast as the head gives credit. */
 final class OutputPump {
     static final int MAX_LINE_BYTES = 1 << 20;
-    static final Duration MAX_LINE_AGE = Duration.ofMillis(150);
 
     /** Charged for each message on top of its bytes, so that credit bounds a flood of tiny ones too. */
     static final int MESSAGE_COST = 256;
@@ -32,6 +31,7 @@ final class OutputPump {
 
     private final Loop loop;
     private final Channel channel;
+    private final Duration lineWait;
     private final Set<RankStream> open = new LinkedHashSet<>();
     private final Deque<RankStream> stalled = new ArrayDeque<>();
     private final Map<Integer, Integer> openOfRank = new HashMap<>();
@@ -39,7 +39,8 @@ final class OutputPump {
     private long credit;
     private boolean finishing;
 
-    OutputPump(Loop loop, Channel channel, int window) {
+    OutputPump(Loop loop, Channel channel, int window, Duration lineWait) {
+        this.lineWait = lineWait;
         this.loop = loop;
         this.channel = channel;
         this.credit = window;
@@ -169,7 +170,7 @@ final class OutputPump {
 
         private void startLineTimer() {
             if (lineTimer == null && lineBytes > 0) {
-                lineTimer = loop.after(MAX_LINE_AGE, this::lineIsOld);
+                lineTimer = loop.after(lineWait, this::lineIsOld);
             }
         }
 

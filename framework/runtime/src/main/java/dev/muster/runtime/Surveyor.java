@@ -17,25 +17,36 @@ final class Surveyor {
     private final JobSpec spec;
     private final List<Consumer<Survey>> askers = new ArrayList<>();
 
+    private boolean underWay;
+
     Surveyor(FanOut fanOut, JobSpec spec) {
         this.fanOut = fanOut;
         this.spec = spec;
     }
 
-    /** Those who ask while a survey is under way share its result. */
+    /** Those who ask while a survey is under way share the next one, since its answers may be older than their question. */
     void survey(Consumer<Survey> asker) {
         askers.add(asker);
-        if (askers.size() == 1) {
-            fanOut.send(Tags.SURVEY, Bytes.EMPTY, TIME_TO_ANSWER, this::conclude);
+        if (!underWay) {
+            begin();
         }
     }
 
-    private void conclude(Map<Integer, Bytes> results) {
+    private void begin() {
+        List<Consumer<Survey>> served = List.copyOf(askers);
+        askers.clear();
+        underWay = true;
+        fanOut.send(Tags.SURVEY, Bytes.EMPTY, TIME_TO_ANSWER, results -> conclude(results, served));
+    }
+
+    private void conclude(Map<Integer, Bytes> results, List<Consumer<Survey>> served) {
         Map<Integer, NodeStatus> answers = new HashMap<>();
         results.forEach((daemon, result) -> answers.put(daemon, NodeStatus.read(new WireReader(result))));
         Survey survey = new Survey(spec, answers);
-        List<Consumer<Survey>> waiting = List.copyOf(askers);
-        askers.clear();
-        waiting.forEach(asker -> asker.accept(survey));
+        served.forEach(asker -> asker.accept(survey));
+        underWay = false;
+        if (!askers.isEmpty()) {
+            begin();
+        }
     }
 }

@@ -15,11 +15,12 @@ import org.junit.jupiter.api.Test;
 
 class OutputPumpTest {
     private static final int WINDOW = 4 << 20;
+    private static final Duration LINE_WAIT = Duration.ofMillis(150);
     private static final String END = "end";
 
     private final VirtualLoop loop = new VirtualLoop();
     private final Channel router = LoneRouter.on(loop);
-    private final OutputPump pump = new OutputPump(loop, router, WINDOW);
+    private final OutputPump pump = new OutputPump(loop, router, WINDOW, LINE_WAIT);
     private final List<String> sent = new ArrayList<>();
     private final TestConduit first = new TestConduit(loop);
     private final TestConduit firstErrors = new TestConduit(loop);
@@ -62,7 +63,7 @@ class OutputPumpTest {
 
     @Test
     void anOldLineWaitsForWhatCanStillBeRead() {
-        loop.after(OutputPump.MAX_LINE_AGE, () -> first.feed(Bytes.utf8("right\n")));
+        loop.after(LINE_WAIT, () -> first.feed(Bytes.utf8("right\n")));
         write(first, "left", 150);
         assertThat(sent).containsExactly("0:leftright\n");
     }

@@ -19,27 +19,22 @@ public final class ConsoleIof implements Iof {
     private record Labels(LineLabels output, LineLabels errors) {}
 
     /** The jobs that one spawns write to its streams, and must know whether a line there is unfinished. */
-    private static final Map<UserOutput, Labels> FIRST_LABELS = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<UserOutput, Labels> LABELS = Collections.synchronizedMap(new WeakHashMap<>());
 
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
         UserOutput streams = node.facility(UserOutput.class);
-        Labels first = FIRST_LABELS.get(streams);
-        Labels labels;
-        if (first == null) {
-            LineLabels output = new LineLabels(request);
-            labels = new Labels(output, streams.areJoined() ? output : new LineLabels(request));
-            FIRST_LABELS.put(streams, labels);
-        } else {
-            labels = new Labels(new LineLabels(request, first.output), new LineLabels(request, first.errors));
-        }
+        Labels labels = LABELS.computeIfAbsent(streams, _ -> {
+            LineLabels output = new LineLabels();
+            return new Labels(output, streams.areJoined() ? output : new LineLabels());
+        });
         return new Sink() {
             @Override
             public void write(Output output, Runnable written) {
                 boolean errors = output.channel() == Output.Channel.STDERR;
                 streams.writeRanksOutput(
                         errors ? StandardStreams.ERROR : StandardStreams.OUTPUT,
-                        (errors ? labels.errors : labels.output).apply(output),
+                        (errors ? labels.errors : labels.output).apply(request, output),
                         listener::readerLeft,
                         listener::failed,
                         written);

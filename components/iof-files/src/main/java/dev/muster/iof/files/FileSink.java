@@ -31,8 +31,8 @@ final class FileSink implements Sink {
 
     @Override
     public void write(Output output, Runnable written) {
-        Bytes data = labels.computeIfAbsent(output.rank(), _ -> new LineLabels(request))
-                .apply(output);
+        Bytes data =
+                labels.computeIfAbsent(output.rank(), _ -> new LineLabels()).apply(request, output);
         submit(() -> files.append(output.rank(), data), written);
     }
 

@@ -21,15 +21,23 @@ public final class SpawnOdls implements Odls {
 
     @Override
     public LocalRanks launch(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener) {
-        adopt(conditions);
+        int needed = descriptorsFor(ranks);
+        DescriptorLimit.check(needed);
+        SpawnedRanks spawned = new SpawnedRanks(node, conditions, listener);
+        // Not before its turn, since another job's ranks may still be starting.
+        spawned.start(ranks, () -> {
+            adopt(conditions);
+            DescriptorLimit.reserveWhatFits(needed);
+        });
+        return spawned;
+    }
+
+    private static int descriptorsFor(List<RankSpec> ranks) {
         int needed = SPARE_DESCRIPTORS;
         for (RankSpec rank : ranks) {
             needed += DESCRIPTORS_PER_RANK + (rank.input() == RankSpec.Input.FORWARDED ? 1 : 0);
         }
-        DescriptorLimit.reserve(needed);
-        SpawnedRanks spawned = new SpawnedRanks(node, conditions, listener);
-        spawned.start(ranks);
-        return spawned;
+        return needed;
     }
 
     /** Children inherit these from the daemon: posix_spawn has no way to set them. */

@@ -62,10 +62,10 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         this.startNs = loop.nowNs();
     }
 
-    void start(List<RankSpec> ranks) {
+    void start(List<RankSpec> ranks, Runnable prepare) {
         Spawner spawner = new Spawner(node, conditions, warning -> loop.post(() -> listener.warn(warning)));
         spawning = new Spawning(node, conditions, spawner, ranks, this);
-        spawning.start();
+        spawning.start(prepare);
     }
 
     @Override

@@ -5,9 +5,11 @@ import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Guardian;
+import dev.muster.posix.ThisProcess;
 import dev.muster.posix.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -15,13 +17,16 @@ import java.util.concurrent.Semaphore;
 
 /**
  * Starts a node's ranks, on a few threads where there are many, since each waits until its child has loaded the program.
- * The loop and the guardian hear of them in batches: being woken for each rank costs as much as starting it.
+ * The loop hears of them in batches: being woken for each rank costs as much as starting it.
  */
 final class Spawning {
     private static final int RANKS_PER_THREAD = 8;
     private static final int MAX_THREADS = 4;
 
     private static final Duration GATHER = Duration.ofMillis(10);
+
+    /** How the guardian knows a rank whose id it has not heard yet. The job's id would fit other daemons' ranks too. */
+    private static final String MARK = "MUSTER_MARK";
 
     /** Is called on the loop. */
     interface Listener {
@@ -39,7 +44,7 @@ final class Spawning {
     private final Listener listener;
     private final Queue<RankSpec> waiting;
     private final List<Runnable> news = new ArrayList<>();
-    private final List<Integer> unwatched = new ArrayList<>();
+    private final String mark;
 
     Spawning(Node node, Conditions conditions, Spawner spawner, List<RankSpec> ranks, Listener listener) {
         this.node = node;
@@ -48,16 +53,32 @@ final class Spawning {
         this.spawner = spawner;
         this.listener = listener;
         this.waiting = new ConcurrentLinkedQueue<>(ranks);
+        this.mark = HexFormat.of().formatHex(ThisProcess.random(8).toArray());
     }
 
-    void start() {
-        // Each spawn then lowers the limit, under which another thread might find no room for its pipes.
-        int threads = DescriptorLimit.isRaised() ? 1 : Math.clamp(waiting.size() / RANKS_PER_THREAD, 1, MAX_THREADS);
+    /** A node's jobs take turns on one worker, which first runs {@code prepare}. */
+    void start(Runnable prepare) {
         node.facility(Worker.class).submit(() -> {
-            guardian.beginSpawning("MUSTER_JOB=" + conditions.job(), conditions.grace());
+            prepare.run();
+            guardian.beginSpawning(MARK + "=" + mark, conditions.grace());
+            // Each spawn then lowers the limit, under which another thread might find no room for its pipes.
+            int threads =
+                    DescriptorLimit.isRaised() ? 1 : Math.clamp(waiting.size() / RANKS_PER_THREAD, 1, MAX_THREADS);
             Semaphore finished = new Semaphore(0);
-            for (int i = 1; i < threads; i++) {
-                Worker extra = new Worker("muster-spawner-" + i, node.loop());
+            int extras = startExtras(threads - 1, finished);
+            spawnAll();
+            finished.acquireUninterruptibly(extras);
+            tell();
+            guardian.endSpawning();
+            node.loop().post(listener::finished);
+        });
+    }
+
+    /** Returns how many threads there was room for. */
+    private int startExtras(int wanted, Semaphore finished) {
+        for (int i = 0; i < wanted; i++) {
+            Worker extra = new Worker("muster-spawner-" + (i + 1), node.loop());
+            try {
                 extra.submit(() -> {
                     try {
                         spawnAll();
@@ -65,14 +86,12 @@ final class Spawning {
                         finished.release();
                     }
                 });
-                extra.retire();
+            } catch (OutOfMemoryError e) {
+                return i;
             }
-            spawnAll();
-            finished.acquireUninterruptibly(threads - 1);
-            tell();
-            guardian.endSpawning();
-            node.loop().post(listener::finished);
-        });
+            extra.retire();
+        }
+        return wanted;
     }
 
     /** Starts no more. */
@@ -84,11 +103,10 @@ final class Spawning {
         for (RankSpec spec = waiting.poll(); spec != null; spec = waiting.poll()) {
             int rank = spec.rank();
             try {
+                spec.environment().set(MARK, mark);
                 Spawner.Started started = spawner.start(spec);
-                synchronized (this) {
-                    unwatched.add(started.child().pid());
-                    add(() -> listener.started(rank, started));
-                }
+                guardian.watch(List.of(started.child().pid()));
+                add(() -> listener.started(rank, started));
             } catch (Spawner.NotStarted e) {
                 add(() -> listener.notStarted(rank, e));
             }
@@ -103,8 +121,7 @@ final class Spawning {
     }
 
     private synchronized void tell() {
-        guardian.watch(unwatched);
-        unwatched.clear();
+
         news.forEach(node.loop()::post);
         news.clear();
     }

@@ -6,16 +6,21 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
+import dev.muster.odls.LocalRanks;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.Worker;
 import dev.muster.testkit.OdlsContract;
+import dev.muster.testkit.RankRecorder;
 import dev.muster.testkit.TestNode;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -93,5 +98,26 @@ class SpawnOdlsTest extends OdlsContract {
     void aMissingFolderThatTheUserNamedIsAnError() {
         launch(conditions(), inMissingFolder(0, true));
         assertThat(heard.notStarted.get(0)).startsWith("125 the folder /no/such");
+    }
+
+    @Test
+    void aJobThatIsLaunchedMeanwhileLeavesTheConditionsOfOneThatIsStarting() {
+        RankRecorder other = new RankRecorder();
+        RankSpec[] ranks =
+                IntStream.range(0, 24).mapToObj(rank -> script(rank, "umask")).toArray(RankSpec[]::new);
+        List<LocalRanks> second = new ArrayList<>();
+        loop.post(() -> second.add(component().launch(node, withUmask(0077), List.of(script(0, "umask")), other)));
+        launch(withUmask(0027), ranks);
+
+        assertThat(IntStream.range(0, ranks.length).mapToObj(this::wholeOutput)).containsOnly("0027\n");
+        runUntil(() -> other.started.size() == 1 && other.rank(0).output().hasEnded());
+        assertThat(other.rank(0).output().text()).isEqualTo("0077\n");
+        second.getFirst().end(Duration.ZERO, Duration.ZERO);
+        runUntil(other::isGone);
+        other.closeStreams();
+    }
+
+    private Conditions withUmask(int umask) {
+        return new Conditions(conditions().job(), umask, Map.of(), OptionalInt.empty(), false, Duration.ZERO);
     }
 }

@@ -13,6 +13,7 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.pmi.shared.SocketSession;
 import dev.muster.pmi.shared.Worlds;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,8 @@ public final class Pmi1 implements Pmi {
             "pmi_pmi1_lstopo",
             "lstopo-no-graphics",
             "The program of hwloc that describes a node's hardware once for all of its MPICH ranks; empty for none");
+
+    private static final Duration TIME_TO_DISCOVER = Duration.ofSeconds(10);
 
     private final Map<String, Bytes> topologies = new ConcurrentHashMap<>();
 
@@ -42,7 +45,7 @@ public final class Pmi1 implements Pmi {
                 spawned ? SpawnRequest.preputsIn(parent.get().note()) : Map.of();
         return new SocketSession("1") {
             private final Worlds worlds = new Worlds(host);
-            private final TopologyFile topology = new TopologyFile(node, host, topologies);
+            private final TopologyFile topology = new TopologyFile(node, host, topologies, TIME_TO_DISCOVER);
 
             @Override
             public void prepare(int rank, Environment environment) {

@@ -2,13 +2,11 @@ package dev.muster.pmi.pmi1;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,22 +25,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class TopologyFile {
     static final String KEY = "PMI_hwloc_xmlfile";
-    static final Duration MAX_WAIT = Duration.ofSeconds(10);
-    private static final int MAX_BYTES = 16 << 20;
-    private static final Duration POLL = Duration.ofMillis(2);
 
     private final Node node;
     private final PmiHost host;
     private final Map<String, Bytes> known;
+    private final Duration limit;
     private final Map<Integer, Boolean> steeredPrograms = new HashMap<>();
     private final List<Consumer<Optional<Path>>> waiting = new ArrayList<>();
     private Optional<Path> file = Optional.empty();
     private boolean settled;
-    private @Nullable Process running;
-    private Loop.Timer nextPoll = Loop.Timer.NONE;
+    private @Nullable Discovery running;
 
     /** {@code known} has what each program printed for the daemon's earlier jobs: nothing, if it was of no use. */
-    TopologyFile(Node node, PmiHost host, Map<String, Bytes> known) {
+    TopologyFile(Node node, PmiHost host, Map<String, Bytes> known, Duration limit) {
+        this.limit = limit;
         this.node = node;
         this.host = host;
         this.known = known;
@@ -70,9 +66,8 @@ final class TopologyFile {
     }
 
     void close() {
-        nextPoll.cancel();
         if (running != null) {
-            running.destroyForcibly();
+            running.abandon();
         }
     }
 
@@ -103,12 +98,27 @@ final class TopologyFile {
                 return;
             }
             scratch.create(folder);
-            if (xml == null) {
-                discover(program, target);
+            if (xml != null) {
+                offer(program, xml, target);
             } else {
-                settle(Optional.of(Files.write(target, xml.toArray())));
+                running = new Discovery(node, program, limit, found -> {
+                    known.put(program, found);
+                    offer(program, found, target);
+                });
             }
-        } catch (IOException | Refusal e) {
+        } catch (Refusal e) {
+            giveUp(e.getMessage());
+        }
+    }
+
+    private void offer(String program, Bytes xml, Path target) {
+        if (xml.isEmpty()) {
+            giveUp(program + " gave no topology in the format of hwloc 2");
+            return;
+        }
+        try {
+            settle(Optional.of(Files.write(target, xml.toArray())));
+        } catch (IOException e) {
             giveUp(String.valueOf(e.getMessage()));
         }
     }
@@ -120,44 +130,6 @@ final class TopologyFile {
             plain &= name.charAt(i) > ' ' && name.charAt(i) <= '~' && name.charAt(i) != '\\';
         }
         return plain;
-    }
-
-    private void discover(String program, Path target) throws IOException {
-        // MPICH asks hwloc for every I/O device.
-        Process process = new ProcessBuilder(program, "--whole-io", "--of", "xml", "-")
-                .redirectInput(new File("/dev/null"))
-                .redirectOutput(target.toFile())
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        running = process;
-        await(process, program, target, node.loop().nowNs() + MAX_WAIT.toNanos());
-    }
-
-    private void await(Process process, String program, Path target, long deadlineNs) {
-        boolean alive = process.isAlive();
-        if (alive && node.loop().nowNs() < deadlineNs && target.toFile().length() <= MAX_BYTES) {
-            nextPoll = node.loop().after(POLL, () -> await(process, program, target, deadlineNs));
-            return;
-        }
-        close();
-        Bytes xml = alive || process.exitValue() != 0 ? Bytes.EMPTY : readIfUsable(target);
-        known.put(program, xml);
-        if (xml.isEmpty()) {
-            giveUp(program + " gave no topology in the format of hwloc 2");
-        } else {
-            settle(Optional.of(target));
-        }
-    }
-
-    /** MPI_Init fails on a file that the rank's hwloc cannot load, and every hwloc since 2.0 loads this format. */
-    private static Bytes readIfUsable(Path target) {
-        try {
-            Bytes xml = target.toFile().length() > MAX_BYTES ? Bytes.EMPTY : Bytes.wrap(Files.readAllBytes(target));
-            String text = xml.toLatin1().strip();
-            return text.contains("<topology version=\"2.0\">") && text.endsWith("</topology>") ? xml : Bytes.EMPTY;
-        } catch (IOException e) {
-            return Bytes.EMPTY;
-        }
     }
 
     private void giveUp(String why) {

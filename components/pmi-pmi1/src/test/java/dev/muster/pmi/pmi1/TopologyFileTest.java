@@ -6,9 +6,10 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.TaskMap;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Guardian;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
-import dev.muster.testkit.VirtualLoop;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,15 +30,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(60)
 class TopologyFileTest {
     private static final String XML = "<topology version=\"2.0\"></topology>";
+    private static final Duration LONG = Duration.ofHours(1);
     private static final String GOOD = "echo '" + XML + "'";
 
-    private final VirtualLoop loop = new VirtualLoop();
-    private final TestNode node = new TestNode(0, loop);
+    private final EpollLoop loop = new EpollLoop();
+    private final Guardian guardian = new Guardian();
+    private final TestNode node =
+            new TestNode(0, loop).withFacility(loop).withFacility(guardian).withVariable("PATH", "/usr/bin:/bin");
     private final Map<String, Bytes> known = new HashMap<>();
     private final List<Optional<Path>> replies = new ArrayList<>();
 
     @TempDir
     Path folder;
+
+    @AfterEach
+    void dismissTheGuardian() {
+        guardian.close();
+    }
+
+    private void runUntil(BooleanSupplier condition) {
+        while (!condition.getAsBoolean()) {
+            loop.after(Duration.ofMillis(5), loop::stop);
+            loop.run();
+        }
+    }
 
     /** Each run adds a line to the file "runs". */
     private void lstopo(String script) throws IOException {
@@ -46,18 +64,19 @@ class TopologyFileTest {
     }
 
     private TopologyFile job(String name, int ranks) throws IOException {
-        Path own = Files.createDirectory(folder.resolve(name));
-        return new TopologyFile(
-                node, TestPmiHost.of(loop, TestPmiHost.job(new int[ranks]), own).getFirst(), known);
+        return job(name, ranks, LONG);
     }
 
-    private Optional<Path> ask(TopologyFile topology, int rank) throws InterruptedException {
+    private TopologyFile job(String name, int ranks, Duration limit) throws IOException {
+        Path own = Files.createDirectory(folder.resolve(name));
+        return new TopologyFile(
+                node, TestPmiHost.of(loop, TestPmiHost.job(new int[ranks]), own).getFirst(), known, limit);
+    }
+
+    private Optional<Path> ask(TopologyFile topology, int rank) {
         int before = replies.size();
         topology.find(rank, replies::add);
-        while (replies.size() == before) {
-            Thread.sleep(5);
-            loop.advance(Duration.ofMillis(1));
-        }
+        runUntil(() -> replies.size() > before);
         return replies.getLast();
     }
 
@@ -99,19 +118,35 @@ class TopologyFileTest {
         assertThat(replies).containsExactly(Optional.empty());
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aProgramThatHangsEndsWithItsTimeOrWithTheJob(boolean jobEnds) throws IOException {
+    @Test
+    void aProgramThatHangsIsGivenUp() throws IOException {
         lstopo("exec sleep 100");
+
+        assertThat(ask(job("job", 2, Duration.ofMillis(50)), 0)).isEmpty();
+    }
+
+    @Test
+    void aProgramThatNeverStopsWritingIsGivenUp() throws IOException {
+        lstopo("exec yes");
+
+        assertThat(ask(job("job", 2), 0)).isEmpty();
+    }
+
+    @Test
+    void theProgramAndItsChildrenEndWithTheJob() throws IOException {
+        Path pid = folder.resolve("pid");
+        lstopo("sleep 100 & echo $! >'" + pid + "'; wait");
         TopologyFile topology = job("job", 2);
         topology.find(0, replies::add);
-        ProcessHandle child = ProcessHandle.current().children().findAny().orElseThrow();
-        if (jobEnds) {
-            topology.close();
-        }
-        loop.advance(TopologyFile.MAX_WAIT);
-        child.onExit().join();
-        assertThat(replies).isEqualTo(jobEnds ? List.of() : List.of(Optional.empty()));
+        runUntil(() -> pid.toFile().length() > 0);
+        // A zombie has no program.
+        Path program = Path.of("/proc", Files.readString(pid).strip(), "exe");
+        assertThat(program).exists();
+
+        topology.close();
+        runUntil(() -> !Files.exists(program));
+
+        assertThat(replies).isEmpty();
     }
 
     @Test
@@ -119,7 +154,7 @@ class TopologyFileTest {
         lstopo(GOOD);
         Namespace twoPrograms = new Namespace("first", List.of("head"), TaskMap.of(0, 0), List.of(1, 1), 2);
         TopologyFile topology =
-                new TopologyFile(node, TestPmiHost.of(loop, twoPrograms, folder).getFirst(), known);
+                new TopologyFile(node, TestPmiHost.of(loop, twoPrograms, folder).getFirst(), known, LONG);
         topology.note(0, new Environment().set("HWLOC_SYNTHETIC", "pu:4"));
         topology.note(1, new Environment().set("HOME", "/home/ada"));
         assertThat(ask(topology, 1)).isPresent();
