@@ -69,7 +69,7 @@ final class Rewrites implements CodeTransform {
                 .transformClass(
                         type,
                         ClassTransform.transformingMethodBodies(new Rewrites(jar, type))
-                                .andThen(Skips.in(type.thisClass().asSymbol())));
+                                .andThen(Skips.in(type)));
     }
 
     @Override

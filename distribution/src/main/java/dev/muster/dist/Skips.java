@@ -4,14 +4,17 @@ import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_long;
 
 import dev.muster.boot.Shortcuts;
+import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.CodeTransform;
+import java.lang.classfile.MethodModel;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Has the start-up cache's Felix skip what a run with no plug-in never uses: the files from which it could be started
@@ -31,14 +34,17 @@ final class Skips {
 
     private Skips() {}
 
-    static ClassTransform in(ClassDesc type) {
+    /** Fails if the class lacks a method that is listed for it, as it may after an upgrade of Felix. */
+    static ClassTransform in(ClassModel type) {
+        String prefix = type.thisClass().asSymbol().displayName() + ".";
         ClassTransform all = ClassTransform.ACCEPT_ALL;
         for (Map.Entry<String, Consumer<CodeBuilder>> skip : RETURNS.entrySet()) {
-            all = all.andThen(ClassTransform.transformingMethodBodies(
-                    method -> skip.getKey()
-                            .equals(type.displayName() + "."
-                                    + method.methodName().stringValue()),
-                    new Guard(skip.getValue())));
+            Predicate<MethodModel> named =
+                    method -> skip.getKey().equals(prefix + method.methodName().stringValue());
+            if (skip.getKey().startsWith(prefix) && type.methods().stream().noneMatch(named)) {
+                throw new IllegalStateException("this Felix has no " + skip.getKey() + " to skip");
+            }
+            all = all.andThen(ClassTransform.transformingMethodBodies(named, new Guard(skip.getValue())));
         }
         return all;
     }

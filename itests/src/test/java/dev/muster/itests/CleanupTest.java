@@ -103,7 +103,8 @@ class CleanupTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"head", "node1"}) void noRankSurvivesADaemonThatIsKilledWhileItStartsThem(String host) {
+    @ValueSource(strings = {"head", "node1"})
+    void noRankSurvivesADaemonThatIsKilledWhileItStartsThem(String host) {
         Run.Result result = Cluster.head()
                 .in(folder)
                 .shell("exec muster run -H " + host + ":300"

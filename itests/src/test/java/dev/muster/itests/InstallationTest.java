@@ -108,7 +108,7 @@ class InstallationTest {
     }
 
     /** Muster may close a descriptor while ls lists them. */
-private static final String SHOW_JVM = "cat /proc/$PPID/maps; ls -l /proc/$PPID/fd 2>/dev/null; true";
+    private static final String SHOW_JVM = "cat /proc/$PPID/maps; ls -l /proc/$PPID/fd 2>/dev/null; true";
 
     /** Either would cost more than the rest of such a job. */
     @ParameterizedTest

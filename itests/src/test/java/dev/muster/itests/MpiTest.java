@@ -122,7 +122,9 @@ class MpiTest {
     @ParameterizedTest
     @CsvSource({"'', xml", "--mca pmi_pmi1_lstopo /nowhere/lstopo, linux", "-x HWLOC_HIDE_ERRORS=1, linux"})
     void mpich5LoadsTheNodesTopologyIfThereIsOneForIt(String options, String source) {
-        Run.Result result = run(options + " --mca iof_base_line_wait_ms 600000 -H node1:2,node2:2 env HWLOC_COMPONENTS_VERBOSE=1 " + Mpi.MPICH5.check());
+        Run.Result result =
+                run(options + " --mca iof_base_line_wait_ms 600000 -H node1:2,node2:2 env HWLOC_COMPONENTS_VERBOSE=1 "
+                        + Mpi.MPICH5.check());
         assertThat(result.out()).as(result.toString()).isEqualTo("ok size=4 nodes=2\n");
         assertThat(result.err().lines())
                 .filteredOn(line -> line.contains("enabled discovery components"))

@@ -90,5 +90,6 @@ class TimingOptionTest {
         ROW.matcher(result.err()).results().forEach(row -> phases.put(row.group(2), Double.valueOf(row.group(1))));
         assertThat(result.status()).isZero();
         assertThat(phases.get("starting ranks") + phases.get("running")).isGreaterThan(1000);
+        assertThat(phases).containsKey("recovering from failures");
     }
 }

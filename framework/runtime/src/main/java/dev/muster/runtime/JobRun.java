@@ -6,8 +6,6 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.errmgr.Failure;
-import dev.muster.errmgr.JobControl;
-import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
 import dev.muster.ras.Host;
 import dev.muster.runtime.placement.Destination;
@@ -19,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -47,8 +44,7 @@ public final class JobRun {
     private final IntConsumer finished;
     private final Failures failures;
     private final Events events = new Events();
-    private final Consumer<Failure> errmgr;
-    private final boolean survivable;
+    private final Supervisor supervisor;
     private final Closing closing;
     private SavedState saved = SavedState.NONE;
     private final Mapping mapping;
@@ -83,7 +79,7 @@ public final class JobRun {
         this.terminal = terminal;
         this.finished = finished;
         alone = offer == null;
-        survivable = child == null && given.survivesFailures();
+        boolean survivable = child == null && given.survivesFailures();
         seat = venue.seats.newSeat();
         Containment containment =
                 venue.lasting ? new Containment(venue.head.node().loop(), events::failed) : null;
@@ -92,18 +88,18 @@ public final class JobRun {
                 : new JobContext(
                         new JobNode(given.node(), given.settings(), containment), given.selector(), given.settings());
         loop = context.node().loop();
-        failures = new Failures(loop::nowNs);
+
         stopwatch = new Stopwatch(loop, request.timing());
         launches = new Launches(
                 venue, context, request, terminal, new Launches.Standing(seat, survivable, child, containment), events);
         mapping = new Mapping(context, fleet, offer, () -> state.mayLaunch(), this::cannotStart);
         watch = new JobWatch(() -> state, this::isWaiting, launches, fleet.census);
         closing = new Closing(loop, () -> state, launches, terminal, this::on);
-        Selector selector = context.selector();
-        errmgr = child != null
-                ? _ -> loop.post(events::abort)
-                : selector.retry(
-                        () -> selector.one(Frameworks.ERRMGR).component().open(context.node(), events));
+        supervisor = new Supervisor(loop, events, launches, terminal, request.maxRestarts(), survivable);
+        failures = supervisor.failures;
+        if (child == null) {
+            supervisor.chooseErrmgr(context);
+        }
     }
 
     /** Call it before {@link #start}. */
@@ -211,7 +207,7 @@ public final class JobRun {
             saved.stopWaiting();
         }
         if (!again) {
-            note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""), Ranges.NONE);
+            supervisor.note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""));
         }
         if (state == JobState.ENDING) {
             launches.end(again ? Duration.ZERO : request.conditions().grace(), false);
@@ -263,10 +259,10 @@ public final class JobRun {
                 cannotStart(List.of(failure));
             }
         } else if (!victims.isEmpty() || !fleet.isResilient()) {
-            failed(failure, victims);
+            supervisor.failed(failure, victims);
         } else {
             if (failures.explainsKills(failure)) {
-                note(failure, Ranges.NONE);
+                supervisor.note(failure);
             }
             if (state == JobState.RUNNING && alone) {
                 terminal.say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
@@ -275,25 +271,9 @@ public final class JobRun {
         review();
     }
 
-    private void failed(Failure failure, Ranges cost) {
-        if ((note(failure, cost) || survivable) && state == JobState.RUNNING) {
-            errmgr.accept(failure);
-        }
-    }
-
-    /** Returns whether the failure is news. */
-    private boolean note(Failure failure, Ranges cost) {
-        boolean fresh = failures.add(failure, cost);
-        JobOutput output = launches.output();
-        if (fresh && output != null) {
-            output.events().failed(failure);
-        }
-        return fresh;
-    }
-
     private void cannotStart(List<Failure> reasons) {
         if (state.mayLaunch()) {
-            reasons.forEach(reason -> note(reason, Ranges.NONE));
+            reasons.forEach(supervisor::note);
             on(JobState.Event.ABORTED);
         }
     }
@@ -304,7 +284,7 @@ public final class JobRun {
         if (!children().isEmpty()) {
             return;
         }
-        if (!launches.anyRankRuns() && !(survivable && failures.anyUndecided())) {
+        if (!launches.anyRankRuns() && !supervisor.isUndecided()) {
             on(JobState.Event.RANKS_EXITED);
         }
         if (launches.areRanksGone()) {
@@ -313,7 +293,7 @@ public final class JobRun {
         if (launches.isEmpty()) {
             on(JobState.Event.OUTPUT_ARRIVED);
             if (state == JobState.RECOVERING) {
-                recovery().restartAll();
+                events.recovery().restartAll();
             }
         }
     }
@@ -341,14 +321,6 @@ public final class JobRun {
             }
         }
         return admission;
-    }
-
-    private Recovery recovery() {
-        if (recovery == null) {
-            recovery = new Recovery(
-                    fleet, admission(), launches, failures, saved, terminal, () -> on(JobState.Event.LAUNCHED));
-        }
-        return recovery;
     }
 
     private void on(JobState.Event event) {
@@ -396,7 +368,7 @@ public final class JobRun {
         }
     }
 
-    private final class Events implements Launch.Listener, JobControl, Family.Founder {
+    private final class Events implements Launch.Listener, Supervisor.Job, Family.Founder {
         @Override
         public void started(Namespace namespace) {
             stopwatch.ended(Timing.Phase.SPAWNING);
@@ -429,8 +401,8 @@ public final class JobRun {
         @Override
         public void childFailed(Failure failure) {
             if (state != JobState.RECOVERING) {
-                note(failure, Ranges.NONE);
-                abort();
+                supervisor.note(failure);
+                supervisor.abort();
             }
         }
 
@@ -441,7 +413,7 @@ public final class JobRun {
 
         @Override
         public void failed(Failure failure) {
-            JobRun.this.failed(failure, failure.ranks());
+            supervisor.failed(failure, failure.ranks());
             review();
         }
 
@@ -453,63 +425,44 @@ public final class JobRun {
         @Override
         public void readerLeft() {
             failures.add(new Failure(Failure.Kind.OTHER, BROKEN_PIPE, Ranges.NONE, "", "", ""), Ranges.NONE);
-            abort();
+            supervisor.abort();
         }
 
         @Override
         public void failed(Refusal reason) {
-            note(Failure.of(reason, ""), Ranges.NONE);
-            abort();
+            supervisor.note(Failure.of(reason, ""));
+            supervisor.abort();
         }
 
         @Override
-        public void abort() {
-            on(JobState.Event.ABORTED);
+        public JobState state() {
+            return state;
         }
 
         @Override
-        public OptionalInt maxRestarts() {
-            return request.maxRestarts();
+        public void on(JobState.Event event) {
+            JobRun.this.on(event);
         }
 
         @Override
-        public Ranges ranksOf(Failure failure) {
-            return failures.costOf(failure);
+        public void review() {
+            JobRun.this.review();
         }
 
         @Override
-        public void giveUp(Ranges ranks) {
-            if (mayGoOn()) {
-                String why = failures.headline(ranks);
-                failures.giveUp(ranks);
-                if (launches.anyRankRuns()) {
-                    terminal.say(why + "; the job goes on without " + ranks.named("rank"));
-                    launches.tellLost(ranks, why);
-                }
-                loop.post(JobRun.this::review);
+        public Recovery recovery() {
+            if (recovery == null) {
+                recovery = new Recovery(
+                        fleet,
+                        admission(),
+                        launches,
+                        failures,
+                        saved,
+                        terminal,
+                        stopwatch,
+                        () -> on(JobState.Event.LAUNCHED));
             }
-        }
-
-        @Override
-        public void restart(Ranges ranks, boolean elsewhere) {
-            if (mayGoOn()) {
-                stopwatch.ended(Timing.Phase.RUNNING);
-                recovery().restart(ranks, elsewhere);
-            }
-        }
-
-        @Override
-        public void restartAll() {
-            if (mayGoOn()) {
-                on(JobState.Event.RESTART_WANTED);
-            }
-        }
-
-        private boolean mayGoOn() {
-            if (!survivable) {
-                throw new IllegalStateException("an errmgr that lets a job go on must say so in survivesFailures()");
-            }
-            return state == JobState.RUNNING;
+            return recovery;
         }
     }
 }

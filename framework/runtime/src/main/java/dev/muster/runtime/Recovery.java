@@ -26,6 +26,7 @@ final class Recovery {
     private final Failures failures;
     private final SavedState saved;
     private final UserTerminal terminal;
+    private final Stopwatch stopwatch;
     private final Runnable launched;
     private final Deque<Wish> wishes = new ArrayDeque<>();
     private final Map<Integer, Integer> epochs = new HashMap<>();
@@ -39,7 +40,9 @@ final class Recovery {
             Failures failures,
             SavedState saved,
             UserTerminal terminal,
+            Stopwatch stopwatch,
             Runnable launched) {
+        this.stopwatch = stopwatch;
         this.fleet = fleet;
         this.admission = admission;
         this.launches = launches;
@@ -71,6 +74,9 @@ final class Recovery {
     }
 
     void restart(Ranges ranks, boolean elsewhere) {
+        if (!busy) {
+            stopwatch.ended(Timing.Phase.RUNNING);
+        }
         wishes.add(new Wish(ranks, elsewhere));
         restartNext();
     }
@@ -114,6 +120,7 @@ final class Recovery {
 
     private void done() {
         busy = false;
+        stopwatch.ended(Timing.Phase.RECOVERING);
         launched.run();
         restartNext();
     }

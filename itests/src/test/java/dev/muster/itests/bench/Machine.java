@@ -19,7 +19,7 @@ final class Machine {
         table.row(HEADING, "load at the start", Commands.output("cut -d' ' -f1 /proc/loadavg"));
         table.row(HEADING, "system", Commands.output(". /etc/os-release; echo \"$PRETTY_NAME, $(uname -sr)\""));
         table.row(HEADING, "limit on open files", Commands.output("ulimit -Sn"));
-table.row(HEADING, "Java", System.getProperty("java.vendor") + " " + Runtime.version());
+        table.row(HEADING, "Java", System.getProperty("java.vendor") + " " + Runtime.version());
         for (Launcher each : withPeers ? List.of(Launcher.values()) : List.of(Launcher.MUSTER)) {
             String version =
                     Commands.output(each.program(setup) + " --version | grep -oE '[0-9]+\\.[0-9]+[.0-9]*' | sed -n 1p");
