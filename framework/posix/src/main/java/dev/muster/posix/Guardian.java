@@ -41,20 +41,16 @@ public final class Guardian {
         order("m ");
     }
 
-    public synchronized void watch(List<Integer> ids) {
-        sessions += ids.size();
-        orderEach("+ ", ids);
+    public synchronized void watch(int session) {
+        sessions++;
+        order("+ " + session);
     }
 
     public synchronized void forget(List<Integer> ids) {
         sessions -= ids.size();
-        orderEach("- ", ids);
-    }
-
-    private void orderEach(String verb, List<Integer> ids) {
         StringJoiner lines = new StringJoiner("\n");
         for (int id : ids) {
-            lines.add(verb + id);
+            lines.add("- " + id);
         }
         if (!ids.isEmpty()) {
             order(lines.toString());

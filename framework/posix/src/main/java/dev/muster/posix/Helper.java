@@ -55,7 +55,7 @@ public final class Helper {
         try {
             int pid = Spawn.start(program, arguments, environment, directory, in.theirs(), out.theirs(), err.theirs());
             child = new Child(loop, pid);
-            guardian.watch(List.of(pid));
+            guardian.watch(pid);
         } catch (Errno e) {
             stream.close();
             errors.close();

@@ -4,8 +4,8 @@ import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Tells the head which of a node's ranks have exited, in few messages. */
 final class ExitTally {
@@ -14,7 +14,9 @@ final class ExitTally {
     private final Loop loop;
     private final Channel channel;
     private int running;
-    private final List<Integer> untold = new ArrayList<>();
+    /** In order, which spares a short job the loading and running of a sort. */
+    private final Set<Integer> untold = new TreeSet<>();
+
     private int earliestRank;
     private int fewestArrivals = Integer.MAX_VALUE;
     private Loop.Timer due = Loop.Timer.NONE;

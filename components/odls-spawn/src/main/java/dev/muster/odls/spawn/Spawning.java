@@ -105,7 +105,7 @@ final class Spawning {
             try {
                 spec.environment().set(MARK, mark);
                 Spawner.Started started = spawner.start(spec);
-                guardian.watch(List.of(started.child().pid()));
+                guardian.watch(started.child().pid());
                 add(() -> listener.started(rank, started));
             } catch (Spawner.NotStarted e) {
                 add(() -> listener.notStarted(rank, e));
