@@ -57,6 +57,16 @@ class BadInputTest {
     }
 
     @Test
+    void aCurrentFolderThatWasRemovedIsNamed() {
+        Run.Result result =
+                Muster.local().in(folder).shell("mkdir gone; cd gone; rmdir ../gone; mkdir $PWD; muster run true");
+        assertThat(result.status()).isEqualTo(125);
+        assertThat(result.err())
+                .endsWith(
+                        "muster: the current folder has been removed, and Java cannot start there: cd to one that exists\n");
+    }
+
+    @Test
     void aProgramThatOtherHostsLackIsNotFound() {
         Run.Result result = Cluster.head().shell("cp /bin/sleep /mnt/here; muster run -H head,node1 /mnt/here 600");
         assertThat(result.failure(127))

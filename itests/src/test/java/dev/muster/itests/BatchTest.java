@@ -87,6 +87,14 @@ class BatchTest {
     }
 
     @Test
+    void resultsDoNotOverwriteTheFileThatOutputIsAddedTo() {
+        assertThat(muster.shell("echo kept >log; echo '-n 1 true' | (" + BATCH + "- --results /dev/stdout) >>log")
+                        .failure(125))
+                .contains("would overwrite the jobs' output");
+        assertThat(folder.resolve("log")).hasContent("kept");
+    }
+
+    @Test
     void anEndlessBatchFillsTheSlotsAndEndsWithCtrlC() {
         try (Run batch = muster.startShell(
                 BATCH + "- --results cut < <(yes -- \"-n 1 sh -c 'echo \\$\\$; exec sleep 600'\" 2>/dev/null)")) {
@@ -114,6 +122,7 @@ class BatchTest {
                             left = dvm.submit("-n", "1", "sleep", "600");
                             System.out.println(dvm.submit("-n", "1", "-H", "node1", "hostname").await().hosts());
                             System.out.println(dvm.submit("-n", "many", "true").onExit().get().status());
+                            System.out.println(dvm.submit("-n", "1", "echo", "a\\0b").await().status());
                             System.out.println(endless.await(java.time.Duration.ZERO));
                             Thread.currentThread().interrupt();
                             endless.cancel();
@@ -132,6 +141,7 @@ class BatchTest {
                 .containsExactly(
                         "node1",
                         "[node1]",
+                        "125",
                         "125",
                         "Optional.empty",
                         "status 143: the job was cancelled",

@@ -253,6 +253,42 @@ class DvmTest {
     }
 
     @Test
+    void outputThatIsLostWithItsNodeFailsTheJobThoughTheRankEndedWell() {
+        // The background process keeps the stream open, as output that waits for a slow reader would.
+        try (Run job = head().startShell(
+                        "$RUN -n 1 -H node1 sleep 600 : -n 1 -H node2 sh -c 'sleep 600 & echo $MUSTER_JOB'")) {
+            String id = job.awaitLines(1).getFirst();
+            Run.await(
+                    () -> "the rank's exit",
+                    () -> head().run("ps", id).success().contains("exited"));
+            Run.signal("KILL", Cluster.daemon("node2"));
+            assertThat(job.finish().failure(125)).contains("node2: the daemon was lost");
+        }
+        head().shell("$RUN -n 1 -H node2 true").success();
+    }
+
+    @Test
+    void aJobCountsOnlyFreeSlotsAsItsUniverseAndOversubscribesEvenly() {
+        try (Run three = head().startShell("$RUN -n 3" + SLEEPER)) {
+            three.awaitLines(3);
+            String ask =
+                    "ask() { echo cmd=$* >&$PMI_FD; head -1 <&$PMI_FD; }; ask init pmi_version=1 pmi_subversion=1; ask get_universe_size";
+            assertThat(head().env("ASK", ask)
+                            .shell("$RUN -n 1 bash -c \"$ASK\"")
+                            .successLines()
+                            .getLast())
+                    .matches(".* size=1( .*)?");
+            try (Run more =
+                    head().startShell("$RUN -n 2 -H node1 --oversubscribe" + SLEEPER + " : -n 1 -H node2" + SLEEPER)) {
+                more.awaitLines(3);
+                assertThat(head().shell("$RUN -n 1 --oversubscribe hostname").success())
+                        .isEqualTo("node2\n");
+            }
+        }
+        awaitListed("0 of 4 slots");
+    }
+
+    @Test
     void fourMpiJobsAtOnceShareNoSlotAndNoOutput() {
         Muster muster = head().env("CHECK", Mpi.OMPI4.check()).env("QUICK", Mpi.QUICK);
         String script = """

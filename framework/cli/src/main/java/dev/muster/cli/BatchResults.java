@@ -31,13 +31,18 @@ final class BatchResults {
             throw new Refusal("--results cannot be standard output, which is the jobs'", "Name a file.");
         }
         try {
-            Path batch = Path.of(batchFile.equals("-") ? "/proc/self/fd/0" : batchFile);
-            if (new File(file).isFile() && Files.isSameFile(Path.of(file), batch)) {
-                throw new Refusal("--results would overwrite the batch file " + file, "Name another file.");
-            }
+            requireOther(file, batchFile.equals("-") ? "/proc/self/fd/0" : batchFile, "the batch file ");
+            requireOther(file, "/proc/self/fd/1", "the jobs' output in ");
+            requireOther(file, "/proc/self/fd/2", "the jobs' errors in ");
             return new BatchResults(file, new FileOutputStream(file));
         } catch (IOException e) {
             throw unwritable(e.getMessage());
+        }
+    }
+
+    private static void requireOther(String file, String inUse, String what) throws IOException {
+        if (new File(file).isFile() && Files.isSameFile(Path.of(file), Path.of(inUse))) {
+            throw new Refusal("--results would overwrite " + what + file, "Name another file.");
         }
     }
 

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -21,11 +22,13 @@ final class Joining {
     private static final String GREETING = "client.join.greeting";
     private static final String ANSWER = "client.join.answer";
     private static final String GIVEN_UP = "client.join.given-up";
+    private static final String REFUSED = "client.join.refused";
     private static final long FIRST_PAUSE_MS = 20;
     private static final long LONGEST_PAUSE_MS = 500;
 
     private final Session session;
     private final Router router;
+    private final SharedSettings settings;
     private final Set<Integer> greeters = new TreeSet<>();
     private final Set<Integer> completeChildren = new HashSet<>();
     private Call<Boolean> joined = new Call<>();
@@ -40,10 +43,12 @@ final class Joining {
     Joining(Session session) {
         this.session = session;
         router = session.router;
+        settings = SharedSettings.of(session.selector.settings());
         present = Ranges.of(session.rank());
         router.listen(GREETING, this::greeted);
         router.listen(ANSWER, (_, in) -> answered(in.flag(), Ranges.read(in)));
         router.listen(GIVEN_UP, (_, in) -> giveUp(in.text()));
+        router.listen(REFUSED, (_, in) -> refuse(in.text()));
     }
 
     void start(Call<Boolean> call) {
@@ -80,7 +85,7 @@ final class Joining {
     private void report() {
         boolean complete = completeChildren.size() == childCount;
         if (session.rank() > 0) {
-            router.sendToNeighbour(parent(), GREETING, state(complete));
+            router.sendToNeighbour(parent(), GREETING, state(settings.write(new WireWriter()), complete));
             next.cancel();
             next = session.loop.after(Duration.ofMillis(pauseMs), this::report);
             pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS);
@@ -93,10 +98,15 @@ final class Joining {
         if (joined.isSettled()) {
             return;
         }
-        boolean news = in.flag() && completeChildren.add(child);
         greeters.add(child);
+        Optional<String> conflict = settings.conflict(session.rank(), SharedSettings.read(in), child);
+        if (conflict.isPresent()) {
+            refuse(conflict.get());
+            return;
+        }
+        boolean news = in.flag() && completeChildren.add(child);
         present = present.union(Ranges.read(in));
-        router.sendToNeighbour(child, ANSWER, state(false));
+        router.sendToNeighbour(child, ANSWER, state(new WireWriter(), false));
         if (news && completeChildren.size() == childCount) {
             report();
         }
@@ -112,9 +122,18 @@ final class Joining {
 
     private void finish() {
         if (end()) {
-            greeters.forEach(child -> router.sendToNeighbour(child, ANSWER, state(true)));
+            greeters.forEach(child -> router.sendToNeighbour(child, ANSWER, state(new WireWriter(), true)));
             joined.succeed(true);
         }
+    }
+
+    /** Unlike a rank that is missing, this is known only here, so it goes up the tree as well. */
+    private void refuse(String problem) {
+        if (session.rank() > 0 && !joined.isSettled()) {
+            router.sendToNeighbour(
+                    parent(), REFUSED, new WireWriter().text(problem).toBytes());
+        }
+        giveUp(problem);
     }
 
     private void giveUp(String problem) {
@@ -153,9 +172,8 @@ final class Joining {
         return router.routes().parent(session.rank());
     }
 
-    private Bytes state(boolean complete) {
-        WireWriter out = new WireWriter().flag(complete);
-        present.write(out);
+    private Bytes state(WireWriter out, boolean complete) {
+        present.write(out.flag(complete));
         return out.toBytes();
     }
 }

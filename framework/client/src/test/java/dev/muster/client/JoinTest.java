@@ -74,4 +74,26 @@ class JoinTest {
                     .hasMessageContainingAll("'rign'", "MUSTER_MCA_grpcomm");
         }
     }
+
+    @ParameterizedTest
+    @CsvSource({"grpcomm,ring,not set", "routed,direct,'''tree'''", "routed_tree_radix,7,not set", "rmcast,udp,not set"
+    })
+    void ranksThatDifferInWhatTheyMustShareFailToJoin(String parameter, String value, String usual) throws Exception {
+        try (LocalJob ranks = new LocalJob(2, "routed", "tree")) {
+            for (Future<Job> join : List.of(ranks.start(0), ranks.startWith(1, parameter, value))) {
+                assertThat(LocalJob.failureOf(join))
+                        .hasMessageStartingWith("the parameter " + parameter + " is " + usual + " for rank 0, and '"
+                                + value + "' for rank 1\n");
+            }
+        }
+    }
+
+    @Test
+    void ranksMayDifferInWhatIsTheirOwn() throws Exception {
+        try (LocalJob ranks = new LocalJob(2)) {
+            for (Future<Job> join : List.of(ranks.start(0), ranks.startWith(1, "rmcast_base_queue", "4096"))) {
+                assertThat(join.get().size()).isEqualTo(2);
+            }
+        }
+    }
 }

@@ -73,8 +73,16 @@ final class LocalJob implements AutoCloseable {
     }
 
     Future<Job> start(int rank) {
+        return start(rank, environment);
+    }
+
+    Future<Job> startWith(int rank, String parameter, String value) {
+        return start(rank, environment.copy().set("MUSTER_MCA_" + parameter, value));
+    }
+
+    private Future<Job> start(int rank, Environment variables) {
         return threads.submit(() -> {
-            Job job = Muster.join(catalogFor(rank), environment, exits.get(rank)::complete);
+            Job job = Muster.join(catalogFor(rank), variables, exits.get(rank)::complete);
             jobs.put(rank, job);
             return job;
         });

@@ -2,6 +2,7 @@ package dev.muster.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import java.util.List;
@@ -31,6 +32,11 @@ public record Submission(
     public Bytes toBytes() {
         WireWriter out = new WireWriter().number(arguments.size());
         for (Bytes argument : arguments) {
+            if (argument.indexOf('\0', 0) >= 0) {
+                throw new Refusal(
+                        "an argument holds a NUL character, which no program can be given",
+                        "Pass such data in a file.");
+            }
             out.bytes(argument);
         }
         out.flag(folder != null);

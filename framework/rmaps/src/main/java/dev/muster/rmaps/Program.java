@@ -34,7 +34,7 @@ public interface Program {
     /** The ranks that earlier programs have there. */
     int ranksBefore(int host);
 
-    /** Below zero where earlier programs have oversubscribed the host. */
+    /** Below zero where earlier programs or other jobs have oversubscribed the host. */
     int freeSlots(int host);
 
     /** The most ranks that may be placed there: the free slots, or more if the user allows it. */

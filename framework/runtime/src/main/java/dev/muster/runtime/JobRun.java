@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes one job through its life cycle. All calls come on the loop. */
 public final class JobRun {
+    public static final String OUTPUT_LOST = "had exited, but the last output may be lost with the daemon";
+
     private static final int TIMED_OUT = 124;
     private static final int CTRL_C = 130;
     private static final int BROKEN_PIPE = 141;
@@ -253,6 +255,7 @@ public final class JobRun {
 
     void lost(int daemon, Failure failure) {
         saved.lost(daemon);
+        boolean finished = state == JobState.ENDING && !launches.anyRankRuns();
         Ranges victims = launches.lost(daemon);
         if (state == JobState.PREPARING) {
             if (alone) {
@@ -260,6 +263,10 @@ public final class JobRun {
             }
         } else if (!victims.isEmpty() || !fleet.isResilient()) {
             supervisor.failed(failure, victims);
+            if (finished && !victims.isEmpty()) {
+                supervisor.note(
+                        new Failure(Failure.Kind.OTHER, failure.status(), victims, failure.host(), OUTPUT_LOST, ""));
+            }
         } else {
             if (failures.explainsKills(failure)) {
                 supervisor.note(failure);

@@ -60,6 +60,9 @@ final class Launch implements FanOut.Roster {
     private final Set<String> warnings = new HashSet<>();
     private final BitSet running = new BitSet();
     private final BitSet failed = new BitSet();
+    /** The ranks whose output has all come. Only a launch that outlives a daemon is told. */
+    private final BitSet heardOut = new BitSet();
+
     private final List<Loop.Timer> deadlines = new ArrayList<>();
     private @Nullable CargoSender cargo;
     private String lastWait = "";
@@ -97,6 +100,7 @@ final class Launch implements FanOut.Roster {
                 (daemon, message) -> ranksExited(Ranges.read(message), message.integer(), message.integer()));
         channel.listen(Tags.RANKS_GONE, (daemon, message) -> heard(ranksGone, daemon));
         channel.listen(Tags.OUTPUT_ENDED, (daemon, message) -> heard(outputEnded, daemon));
+        channel.listen(Tags.OUTPUT_OF_RANK_ENDED, (daemon, message) -> heardOut.set(message.integer()));
         channel.listen(Tags.WARNING, (daemon, message) -> {
             String warning = message.text();
             if (warnings.add(warning)) {
@@ -176,7 +180,7 @@ final class Launch implements FanOut.Roster {
         }));
     }
 
-    /** Stops waiting for the daemon, and returns the ranks that ran there. */
+    /** Stops waiting for the daemon, and returns the ranks that ran there, or whose last output was still there. */
     Ranges lost(int daemon) {
         fanOut.review();
         int node = spec.nodeOf(daemon);
@@ -188,7 +192,7 @@ final class Launch implements FanOut.Roster {
             cargo.lost(daemon);
         }
         int[] ranks = Arrays.stream(spec.namespace().map().ranksOn(node))
-                .filter(running::get)
+                .filter(rank -> running.get(rank) || (!outputEnded.hasHeard(daemon) && owesOutput(rank)))
                 .toArray();
         Ranges victims = Ranges.of(ranks);
         for (int rank : ranks) {
@@ -203,6 +207,13 @@ final class Launch implements FanOut.Roster {
             stopped(victims);
         }
         return victims;
+    }
+
+    private boolean owesOutput(int rank) {
+        return spec.scope().resilient()
+                && spec.scope().ranks().contains(rank)
+                && !failed.get(rank)
+                && !heardOut.get(rank);
     }
 
     /** The job goes on, and fences must not wait for these ranks. */

@@ -354,7 +354,16 @@ final class LocalJob implements LocalRanks.Listener {
         }
         pmi.detach(local.rank);
         input.remove(local.rank);
-        output.afterOutputOf(local.rank, () -> announce(Tags.RANK_FINISHED, local.rank, exit.status()));
+        output.afterOutputOf(local.rank, () -> {
+            announce(Tags.RANK_FINISHED, local.rank, exit.status());
+            if (spec.scope().resilient()) {
+                channel.send(
+                        Router.HEAD,
+                        Tags.OUTPUT_OF_RANK_ENDED,
+                        Lane.BULK,
+                        new WireWriter().number(local.rank).toBytes());
+            }
+        });
         exits.add(local);
     }
 

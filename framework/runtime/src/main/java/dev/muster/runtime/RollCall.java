@@ -21,6 +21,10 @@ final class RollCall {
         answered.add(daemon);
     }
 
+    boolean hasHeard(int daemon) {
+        return answered.contains(daemon);
+    }
+
     boolean isComplete() {
         while (firstAwaited < daemons.length && !isAwaited(daemons[firstAwaited])) {
             firstAwaited++;

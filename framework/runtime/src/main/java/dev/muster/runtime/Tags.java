@@ -43,6 +43,7 @@ final class Tags {
     static final String RANK_STARTED = "started";
     static final String RANK_FINISHED = "finished";
     static final String OUTPUT = "out";
+    static final String OUTPUT_OF_RANK_ENDED = "out.rank";
     static final String OUTPUT_ENDED = "out.end";
     static final String INPUT_CREDIT = "in.credit";
 

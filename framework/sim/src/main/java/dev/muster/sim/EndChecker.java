@@ -1,5 +1,6 @@
 package dev.muster.sim;
 
+import dev.muster.runtime.JobRun;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
@@ -37,6 +38,7 @@ final class EndChecker {
             throw new Violation("the job failed with no fault to explain it: " + lastMessage);
         } else if (world.job.restarts()
                 && world.ranks.anyEverStarted()
+                && !lastMessage.contains(JobRun.OUTPUT_LOST)
                 && (harms <= world.job.spareNodes() || !lastMessage.contains("cannot restart"))) {
             throw new Violation("the job failed although it could have been restarted: " + lastMessage);
         } else if (!NAME.matcher(lastMessage).find()) {

@@ -40,8 +40,7 @@ final class Ledger {
         taken = new int[slots.length];
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = host(index);
-            slots[index] =
-                    terms.countsCores(host) ? cores(index) : Math.max(0, host.slots() - others.slotsOn(host.name()));
+            slots[index] = terms.countsCores(host) ? cores(index) : Math.max(0, host.slots() - held(index));
         }
     }
 
@@ -59,10 +58,11 @@ final class Ledger {
 
     /** The slots that the host's hardware makes, less those of other jobs. */
     int cores(int index) {
-        return Math.max(
-                0,
-                Math.min(terms.slotsOf(machine(index)), host(index).maxSlots())
-                        - others.slotsOn(host(index).name()));
+        return Math.max(0, allCores(index) - held(index));
+    }
+
+    private int allCores(int index) {
+        return Math.min(terms.slotsOf(machine(index)), host(index).maxSlots());
     }
 
     /** The positions in that list of the mentions that have a rank; the caller adds to them. */
@@ -72,6 +72,19 @@ final class Ledger {
 
     int slots(int index) {
         return slots[index];
+    }
+
+    /** The ranks that other jobs have on the host. */
+    int held(int index) {
+        return others.slotsOn(host(index).name());
+    }
+
+    /** By how many ranks other jobs have oversubscribed the host. */
+    int overdrawn(int index) {
+        Host host = host(index);
+        return held(index) == 0
+                ? 0
+                : Math.max(0, held(index) - (terms.countsCores(host) ? allCores(index) : host.slots()));
     }
 
     void addSlots(int index, int count) {
@@ -127,8 +140,8 @@ final class Ledger {
         int[] nodeOfHost = new int[slots.length];
         long universe = 0;
         for (int index = 0; index < slots.length; index++) {
-            int held = others.slotsOn(host(index).name());
-            universe += slots[index] + held;
+            int held = held(index);
+            universe += slots[index];
             // Some mappers pay no heed to slots.
             if (held > 0
                     && taken[index] > slots[index]

@@ -169,12 +169,16 @@ final class Offer implements Program {
 
     @Override
     public int freeSlots(int host) {
-        return free[host];
+        return free[host] > 0
+                ? free[host]
+                : free[host] - ledger.overdrawn(shares.get(host).index());
     }
 
     @Override
     public int capacity(int host) {
-        return Math.max(0, terms.mayExceed(host(host)) ? host(host).maxSlots() - takenBefore[host] : free[host]);
+        int others = ledger.held(shares.get(host).index());
+        return Math.max(
+                0, terms.mayExceed(host(host)) ? host(host).maxSlots() - others - takenBefore[host] : free[host]);
     }
 
     @Override
