@@ -1,10 +1,12 @@
 package dev.muster.itests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Run;
 import java.nio.file.Path;
+import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
 
 /** {@code muster snapshots}, on the sample of format 1. */
@@ -14,14 +16,18 @@ class SnapshotListTest {
 
     @Test
     void listsAndTellsOfDamageAndOfANewerFormat() {
-        Run.Result result = Muster.local().shell("""
+        String newer = "{\"format\": 2}";
+        CRC32C sum = new CRC32C();
+        sum.update(newer.getBytes(UTF_8));
+        Run.Result result =
+                Muster.local().env("NEWER", newer).env("SUM", sum.getValue()).shell("""
                 folder=$(mktemp -d) && cd "$folder" || exit
                 trap 'rm -r "$folder"' EXIT
                 """ + COPY + """
                 muster snapshots .; echo "whole $?"
                 printf 123456780 > snapshot-1-7/rank-0/sub/state
                 muster snapshots . --json; echo "damaged $?"
-                sed -i 's/"format": 1/"format": 2/' snapshot-1-7/snapshot.json
+                printf %s "$NEWER" >snapshot-1-7/snapshot.json; printf '%08x\\n' "$SUM" >snapshot-1-7/snapshot.crc32c
                 muster snapshots . 2>&1; echo "newer $?"
                 muster snapshots nowhere 2>&1; echo "missing $?"
                 """);

@@ -150,4 +150,45 @@ class SnapshotTest {
         assertThat(muster.run("restart", "nowhere").failure(125)).contains("nowhere");
         assertThat(folder.resolve("nowhere")).doesNotExist();
     }
+
+    @Test
+    void aMovedProjectGoesOnWhereItIsNowAndKeepsItsOutput() throws IOException {
+        Muster muster = withRank(Muster.local(), "echo first; save 1");
+        muster.shell(
+                        "mkdir old; mv rank old; (cd old; muster run -n 1 --snapshot-dir snaps --output-filename out sh rank) && mv old new")
+                .success();
+        assertThat(muster.run("restart", "new/snaps").failure(125)).contains("/old' is not there", "--wdir");
+        restarted(muster.shell("cd new; muster restart snaps --wdir . --output-filename out"), 1);
+        assertThat(folder.resolve("new/out.1.0")).hasContent("first\n1 of 0 1 e1 \n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rm -r $d", "mv $d $d.old"})
+    void aRankMayReplaceItsSaveFolder(String removal) throws IOException {
+        withRank(Muster.local(), "d=$MUSTER_SAVE_DIR; " + removal + "; mkdir $d; save 1")
+                .shell("muster run -n 2 --snapshot-dir snaps sh rank")
+                .success();
+        assertThat(folder.resolve("snaps/snapshot-0-1/rank-1/state")).hasContent("1 of 1");
+    }
+
+    @Test
+    void anotherUsersSnapshotIsNeitherRunNorRemoved() throws IOException {
+        Needs.root();
+        Muster muster = withRank(Muster.local(), "save 1; save 2");
+        muster.shell("muster run -n 1 --snapshot-dir snaps sh rank && chown 65534 snaps/snapshot-0-2")
+                .success();
+        restarted(muster.env("AGAIN", 3).run("restart", "snaps", "--mca", "sstore_base_keep", "1"), 1);
+        assertThat(folder.resolve("snaps").toFile().list())
+                .containsExactlyInAnyOrder("muster.lock", "snapshot-0-2", "snapshot-1-3");
+    }
+
+    @Test
+    void aPathThatIsNotUtf8IsRefusedAndNoOtherFolderIsMade() {
+        Run.Result result = Muster.local()
+                .in(folder)
+                .shell(
+                        "mkdir $'\\xe9'; cd $'\\xe9'; muster run --snapshot-dir s true; s=$?; cd ..; rmdir $'\\xe9'; exit $s");
+        assertThat(result.failure(125)).contains("is not UTF-8");
+        assertThat(folder).isEmptyDirectory();
+    }
 }

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 
-/** Sees saves through inotify, or by looking now and then where the user's watches are used up. */
+/** Sees saves through inotify, or by looking now and then where the user's watches are used up or a folder is replaced. */
 final class RealRankWatch implements RankWatch {
     private static final Duration LOOK_EVERY = Duration.ofMillis(250);
 
@@ -42,10 +42,13 @@ final class RealRankWatch implements RankWatch {
     public Runnable watch(Path folder, BiConsumer<String, Arrival> arrived) {
         Listing listing = new Listing(folder.toFile(), arrived);
         try {
-            return inotify.watch(folder, listing);
+            Runnable unwatch = inotify.watch(folder, listing);
+            return () -> {
+                unwatch.run();
+                polled.remove(listing);
+            };
         } catch (Errno e) {
-            polled.add(listing);
-            lookLater();
+            listing.gone();
             return () -> polled.remove(listing);
         }
     }
@@ -84,7 +87,7 @@ final class RealRankWatch implements RankWatch {
         }
     }
 
-    private static final class Listing implements FolderWatch.Watcher {
+    private final class Listing implements FolderWatch.Watcher {
         private final File folder;
         private final BiConsumer<String, Arrival> arrived;
         private Set<String> seen = Set.of();
@@ -97,6 +100,12 @@ final class RealRankWatch implements RankWatch {
         @Override
         public void arrived(String name, boolean isFolder, boolean renamed) {
             arrived.accept(name, !isFolder ? Arrival.FILE : renamed ? Arrival.RENAMED_FOLDER : Arrival.CREATED_FOLDER);
+        }
+
+        @Override
+        public void gone() {
+            polled.add(this);
+            lookLater();
         }
 
         @Override

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Setting;
+import dev.muster.posix.Programs;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
@@ -31,7 +33,7 @@ final class RestartCommand {
     private static final Parameter<Long> SEQ =
             Parameter.of("--seq", "", "a snapshot's number", "", text -> Long.valueOf(text.strip()));
     private static final Set<String> JOB_OPTIONS =
-            Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings");
+            Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename");
 
     /** Any option of a kind replaces all the stored ones of that kind. */
     static final List<List<PlacementOption>> KINDS = List.of(
@@ -50,7 +52,7 @@ final class RestartCommand {
     private RestartCommand() {}
 
     static int run(Session session, List<Bytes> arguments) {
-        Syntax syntax = new Syntax("restart", options(), Set.of());
+        Syntax syntax = new Syntax("restart", options(), JobOptions.BYTE_VALUED);
         List<String> named = new ArrayList<>();
         List<CommandLine> typed = List.of(syntax.parseAll(arguments, named));
         syntax.answerQuestions(session, typed, USAGE);
@@ -65,7 +67,7 @@ final class RestartCommand {
         LockedFolder folder = LockedFolder.open(existingFolder(named), Integer.MAX_VALUE, session.loop());
         Snapshot snapshot = find(folder, number, named.getFirst());
 
-        StoredJob stored = StoredJob.read(snapshot).replacing(replaced(typed), words(session, typed));
+        StoredJob stored = inFolder(StoredJob.read(snapshot).replacing(replaced(typed), words(session, typed)), typed);
         Configuration configuration = Configuration.load(session, typed, stored.parameters());
         folder.keepNewest(configuration.settings().get(Sstore.KEEP));
         JobLine line = stored.line();
@@ -80,7 +82,9 @@ final class RestartCommand {
     }
 
     private static List<Option> options() {
-        List<Option> options = new ArrayList<>(List.of(Syntax.option("seq", "N", "Go on from snapshot N.")));
+        List<Option> options = new ArrayList<>(List.of(
+                Syntax.option("seq", "N", "Go on from snapshot N."),
+                Syntax.option("wdir", "FOLDER", "Run in this folder, and not where the job was typed.")));
         for (Option option : PlacementOptions.all()) {
             boolean refused = PlacementOption.RANKS.spellings().contains(option.getKey());
             options.add(refused ? Syntax.option(option.getKey(), "N", null) : option);
@@ -118,9 +122,22 @@ final class RestartCommand {
                                 : "'muster snapshots " + name + "' lists what it has."));
     }
 
+    /** A folder that is missing would send the ranks to the home folder, and their results with them. */
+    private static StoredJob inFolder(StoredJob job, List<CommandLine> typed) {
+        Optional<Bytes> named = Syntax.single(typed, "wdir")
+                .map(name -> StoredJob.absolute(ThisProcess.directory(), Bytes.latin1(name)));
+        StoredJob placed = named.map(job::movedTo).orElse(job);
+        if (!Programs.isFolder(placed.folder()) && !Syntax.has(placed.line().lines(), "wdir", "wd")) {
+            throw new Refusal(
+                    "the job's folder '" + placed.folder() + "' is not there",
+                    "Say where it is now with --wdir FOLDER.");
+        }
+        return placed;
+    }
+
     private static List<Bytes> words(Session session, List<CommandLine> typed) {
         List<Option> options = new ArrayList<>(List.of(typed.getFirst().getOptions()));
-        options.removeIf(option -> option.getKey().equals("seq"));
+        options.removeIf(option -> Set.of("seq", "wdir").contains(option.getKey()));
         return StoredJob.words(options, ThisProcess.directory(), session.environment());
     }
 
@@ -131,6 +148,9 @@ final class RestartCommand {
             if (kind.stream().anyMatch(option -> option.isIn(typed))) {
                 kind.forEach(option -> names.addAll(option.spellings()));
             }
+        }
+        if (KINDS.getFirst().stream().anyMatch(option -> option.isIn(typed))) {
+            names.addAll(PlacementOption.NO_LOCAL.spellings());
         }
         return names;
     }

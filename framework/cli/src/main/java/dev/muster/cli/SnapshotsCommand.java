@@ -8,7 +8,6 @@ import dev.muster.snapshots.Shelf;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -44,20 +43,12 @@ final class SnapshotsCommand {
                             : "no folder was given",
                     "Name the one that was given to --snapshot-dir: muster snapshots DIR.");
         }
-        Map<SnapshotId, Shelf.Verdict> verdicts = verify(folder(named.getFirst()));
+        Map<SnapshotId, Shelf.Verdict> verdicts = verify(Saving.path(named.getFirst()));
         int status = Cli.print(Syntax.has(lines, "json") ? json(verdicts) : text(verdicts, named.getFirst()));
         return status == 0
                         && verdicts.values().stream().anyMatch(v -> v.damage().isPresent())
                 ? DAMAGED
                 : status;
-    }
-
-    private static Path folder(String name) {
-        try {
-            return Path.of(name);
-        } catch (InvalidPathException e) {
-            throw new Refusal("the locale cannot spell the folder '" + name + "'", "Set LC_ALL to C.UTF-8.");
-        }
     }
 
     private static Map<SnapshotId, Shelf.Verdict> verify(Path folder) {

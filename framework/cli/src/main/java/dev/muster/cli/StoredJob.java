@@ -127,6 +127,11 @@ record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes>> comm
         return new StoredJob(folder, changed, commands, parameters);
     }
 
+    /** Returns the job as if it had been typed in that folder, and with no {@code --wdir}. */
+    StoredJob movedTo(Bytes other) {
+        return new StoredJob(other, options, commands, parameters).replacing(Set.of("wdir", "wd"), List.of());
+    }
+
     JobLine line() {
         JobLine line = JobLine.empty("run", List.of());
         for (List<Bytes> words : options) {

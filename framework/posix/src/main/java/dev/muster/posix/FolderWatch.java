@@ -16,12 +16,17 @@ public final class FolderWatch {
 
         /** The kernel's queue has overflowed. */
         void missedSome();
+
+        /** The folder has been removed or moved, and one that takes its name is not watched. */
+        void gone();
     }
 
     private static final int IN_ISDIR = 0x40000000;
 
     private static final int IN_MOVED_TO = 0x80;
     private static final int IN_CREATE = 0x100;
+    private static final int IN_MOVE_SELF = 0x800;
+    private static final int IN_IGNORED = 0x8000;
     private static final int QUEUE_OVERFLOWED = -1;
 
     private final EpollLoop loop;
@@ -45,7 +50,7 @@ public final class FolderWatch {
         }
         try (Memory memory = new Memory()) {
             int watch = Libc.INOTIFY_ADD_WATCH.require(
-                    descriptor, memory.string(folder.toString()), IN_MOVED_TO | IN_CREATE);
+                    descriptor, memory.string(folder.toString()), IN_MOVED_TO | IN_CREATE | IN_MOVE_SELF);
             watchers.put(watch, watcher);
             return () -> {
                 if (watchers.remove(watch, watcher)) {
@@ -78,6 +83,10 @@ public final class FolderWatch {
         Watcher watcher = watchers.get(watch);
         if (watch == QUEUE_OVERFLOWED) {
             List.copyOf(watchers.values()).forEach(Watcher::missedSome);
+        } else if (watcher != null && (mask & (IN_IGNORED | IN_MOVE_SELF)) != 0) {
+            watchers.remove(watch);
+            Libc.INOTIFY_RM_WATCH.call(descriptor, watch);
+            watcher.gone();
         } else if (watcher != null && padded.length > 0) {
             Bytes name = Bytes.wrap(padded);
             watcher.arrived(

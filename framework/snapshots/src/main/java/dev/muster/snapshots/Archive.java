@@ -19,9 +19,11 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,13 @@ final class Archive {
     private volatile int keep;
     private final List<SnapshotId> pinned = new ArrayList<>();
     private final Set<SnapshotId> damaged = new HashSet<>();
+    /** Newer than one that the user chose to go back to. */
+    private final Set<SnapshotId> rejected = new HashSet<>();
+    /** Those of this run whose files changed after they were complete. */
+    private final Set<SnapshotId> spoiled = new HashSet<>();
+
+    private volatile Consumer<String> onSpoiled = _ -> {};
+    private @Nullable Snapshot unchecked;
     private final List<Path> rubbish = new ArrayList<>();
     private @Nullable Path workspace;
     private @Nullable SnapshotId committed;
@@ -49,6 +58,10 @@ final class Archive {
 
     void keepNewest(int count) {
         keep = count;
+    }
+
+    void onSpoiled(Consumer<String> listener) {
+        onSpoiled = listener;
     }
 
     private Path newWorkName() {
@@ -136,8 +149,22 @@ final class Archive {
             throw e;
         }
         committed = id;
+        checkLast();
+        unchecked = snapshot;
         prune();
         return snapshot;
+    }
+
+    /** A rank that leaves a file open can still write into a snapshot, which must then displace no good one. */
+    void checkLast() {
+        Snapshot last = unchecked;
+        unchecked = null;
+        if (last != null) {
+            shelf.sizeDamage(last).ifPresent(damage -> {
+                spoiled.add(last.id());
+                onSpoiled.accept("snapshot " + last.id().number() + " has been damaged: " + damage);
+            });
+        }
     }
 
     /** Counts from the snapshot that this run has last seen complete, so that nothing goes on an unchecked one's word. */
@@ -147,10 +174,15 @@ final class Archive {
         }
         try {
             int kept = 0;
+            int spoiledSeen = 0;
             for (SnapshotId id : shelf.scan().headSet(committed, true).descendingSet()) {
-                if (kept < keep) {
-                    kept += damaged.contains(id) ? 0 : 1;
-                } else if (!pinned.contains(id)) {
+                boolean wanted = kept < keep;
+                if (spoiled.contains(id)) {
+                    wanted &= ++spoiledSeen <= keep;
+                } else if (!damaged.contains(id) && !rejected.contains(id) && isOwn(id)) {
+                    kept++;
+                }
+                if (!wanted && !pinned.contains(id) && isOwn(id)) {
                     setAside(folder.resolve(id.folderName()));
                 }
             }
@@ -161,27 +193,34 @@ final class Archive {
 
     SnapshotFolder.Found find(OptionalLong number) throws IOException {
         List<String> passedOver = new ArrayList<>();
-        for (SnapshotId id : shelf.scan().descendingSet()) {
-            if (number.orElse(id.number()) != id.number()) {
+        NavigableSet<SnapshotId> ids = shelf.scan();
+        for (SnapshotId id : ids.descendingSet()) {
+            if (number.isPresent() ? id.number() != number.getAsLong() : rejected.contains(id)) {
                 continue;
             }
             String name = "snapshot " + id.number() + " of epoch " + id.epoch();
             // A snapshot says which command to run, so one that somebody else has put there is not to be trusted.
-            if (!Files.getAttribute(folder.resolve(id.folderName()), "unix:uid", NOFOLLOW_LINKS)
-                    .equals(ThisProcess.user())) {
+            if (!isOwn(id)) {
                 passedOver.add(name + " belongs to another user");
-                damaged.add(id);
                 continue;
             }
             Shelf.Verdict verdict = shelf.verify(id);
             if (verdict.damage().isEmpty()) {
                 pinned.add(id);
+                if (number.isPresent()) {
+                    rejected.addAll(ids.tailSet(id, false));
+                }
                 return new SnapshotFolder.Found(verdict.snapshot(), passedOver);
             }
             passedOver.add(name + " is damaged: " + verdict.damage().get());
             damaged.add(id);
         }
         return new SnapshotFolder.Found(Optional.empty(), passedOver);
+    }
+
+    private boolean isOwn(SnapshotId id) throws IOException {
+        return Files.getAttribute(folder.resolve(id.folderName()), "unix:uid", NOFOLLOW_LINKS)
+                .equals(ThisProcess.user());
     }
 
     void release(SnapshotId id) {

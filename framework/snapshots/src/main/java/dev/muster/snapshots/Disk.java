@@ -74,11 +74,15 @@ public final class Disk {
     }
 
     static InputStream read(Path file, long size) throws IOException {
+        requireSize(file, size);
+        return read(file);
+    }
+
+    static void requireSize(Path file, long size) throws IOException {
         BasicFileAttributes found = attributes(file);
         if (found.isRegularFile() && found.size() != size) {
             throw new IOException(file + " has " + found.size() + " bytes instead of " + size);
         }
-        return read(file);
     }
 
     public static void sync(Path path) throws IOException {

@@ -51,13 +51,23 @@ public final class LockedFolder implements SnapshotFolder {
      */
     public static LockedFolder open(Path folder, int keep, Loop loop) {
         try {
-            create(folder.toAbsolutePath());
-            return new LockedFolder(folder.toRealPath(), keep, loop);
+            create(spelled(folder.toAbsolutePath()));
+            return new LockedFolder(spelled(folder.toRealPath()), keep, loop);
         } catch (IOException e) {
             throw new Refusal(
                     "cannot use " + folder + " as the snapshot folder: " + Disk.describe(e),
                     "Name a folder that you can write to, on a file system that has locks.");
         }
+    }
+
+    /** Java has put a stand-in for each byte that is not UTF-8, which makes it the name of another folder. */
+    private static Path spelled(Path folder) {
+        if (folder.toString().contains("\uFFFD")) {
+            throw new Refusal(
+                    "the path of the snapshot folder is not UTF-8: " + folder,
+                    "Name a folder whose whole path is, from / on.");
+        }
+        return folder;
     }
 
     private static void create(Path folder) throws IOException {
@@ -89,6 +99,11 @@ public final class LockedFolder implements SnapshotFolder {
     @Override
     public int nextEpoch() {
         return nextEpoch;
+    }
+
+    @Override
+    public void onSpoiled(Consumer<String> listener) {
+        archive.onSpoiled(line -> loop.post(() -> listener.accept(line)));
     }
 
     /** Like {@link #find}, but blocks. It is for the time before the first other request. */
@@ -142,6 +157,7 @@ public final class LockedFolder implements SnapshotFolder {
     public void close(Runnable closed) {
         worker.submit(() -> {
             try (lock) {
+                archive.checkLast();
                 archive.sweep();
                 archive.removeRubbish();
             } catch (IOException e) {

@@ -163,19 +163,23 @@ final class Metadata {
     static Snapshot read(Path folder) throws IOException {
         Path file = folder.resolve(FILE);
         checkSize(Disk.attributes(file).size());
-        int format = parse(file, Metadata::format);
-        if (format > FORMAT) {
-            throw new Refusal(
-                    folder + " has snapshot format " + format + ", and this Muster reads up to format " + FORMAT,
-                    "Open it with the newer Muster that wrote it.");
-        }
+
         CRC32C checksum = new CRC32C();
         try (InputStream in = new CheckedInputStream(Disk.read(file), checksum);
                 InputStream expected = Disk.read(folder.resolve(CHECKSUM_FILE))) {
             in.transferTo(OutputStream.nullOutputStream());
-            if (format < 1 || !Arrays.equals(expected.readNBytes(64), line(checksum))) {
+            if (!Arrays.equals(expected.readNBytes(64), line(checksum))) {
                 throw new IOException(file + " does not match its checksum");
             }
+        }
+        int format = parse(file, Metadata::format);
+        if (format > FORMAT) {
+            throw new Refusal(
+                    folder + " has snapshot format " + format + ", and this Muster reads up to format " + FORMAT,
+                    "Open it with the newer Muster that wrote it, or choose an older snapshot with --seq.");
+        }
+        if (format < 1) {
+            throw new IOException(file + " has the format " + format + ", which there never was");
         }
         return parse(
                 file, in -> check(GSON.<Document>fromJson(in, Document.class).read()));

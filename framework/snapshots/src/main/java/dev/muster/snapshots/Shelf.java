@@ -1,6 +1,7 @@
 package dev.muster.snapshots;
 
 import dev.muster.core.Refusal;
+import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
@@ -70,8 +71,26 @@ public final class Shelf {
             }
             return new Verdict(Optional.of(snapshot), Optional.empty());
         } catch (IOException e) {
-            return new Verdict(
-                    Optional.ofNullable(snapshot), Optional.of(Disk.describe(e).replaceAll("\\p{Cntrl}", "?")));
+            return new Verdict(Optional.ofNullable(snapshot), Optional.of(describe(e)));
         }
+    }
+
+    /** Looks at the files' sizes alone, which is quick. */
+    Optional<String> sizeDamage(Snapshot snapshot) {
+        Path root = folder.resolve(snapshot.id().folderName());
+        try {
+            for (SavedRank rank : snapshot.ranks()) {
+                for (SavedFile file : rank.files()) {
+                    Disk.requireSize(Names.resolve(root.resolve(rank.folderName()), file), file.storedSize());
+                }
+            }
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of(describe(e));
+        }
+    }
+
+    private static String describe(IOException damage) {
+        return Disk.describe(damage).replaceAll("\\p{Cntrl}", "?");
     }
 }

@@ -119,7 +119,8 @@ class LockedFolderTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"file", "edited", "empty", "link", "..", "/absolute", "%2E%2E", "unlisted", "field"})
+    @ValueSource(
+            strings = {"file", "format", "edited", "empty", "link", "..", "/absolute", "%2E%2E", "unlisted", "field"})
     void namesADamagedSnapshotAndPassesOverIt(String damage) throws IOException {
         Snapshot good = commit(1, 0);
         Path bad = path.resolve(commit(2, 0).id().folderName());
@@ -129,6 +130,8 @@ class LockedFolderTest {
             case "file" -> Files.writeString(sub.resolve("state"), "step 3");
             case "edited" ->
                 Files.writeString(metadata, Files.readString(metadata).replace("solve", "salve"));
+            case "format" ->
+                Files.writeString(metadata, Files.readString(metadata).replace("\"format\": 1", "\"format\": 3"));
             case "empty" -> Files.writeString(metadata, "");
             case "link" -> Files.createSymbolicLink(sub, Files.move(sub, path.resolve("outside")));
             case "field" -> rewrite(bad, "\"size\"", "\"other\"");
@@ -144,9 +147,32 @@ class LockedFolderTest {
     }
 
     @Test
+    void thoseThatTheUserWentBackPastDisplaceNoneAndAreNotFallenBackOn() throws IOException {
+        Snapshot chosen = commit(1, 0);
+        commit(2, 0);
+        folder.release(find(OptionalLong.of(1)).snapshot().orElseThrow().id());
+        commit(2, 1);
+        assertThat(listed()).containsExactly("snapshot-0-1", "snapshot-0-2", "snapshot-1-2");
+        Files.delete(path.resolve("snapshot-1-2/snapshot.json"));
+        assertThat(find(OptionalLong.empty()).snapshot()).contains(chosen);
+    }
+
+    @Test
+    void snapshotsThatAreWrittenToLaterAreNamedDisplaceNoneAndDoNotPileUp() throws IOException {
+        List<String> said = new ArrayList<>();
+        folder.onSpoiled(said::add);
+        commit(1, 0);
+        for (int number = 2; number <= 6; number++) {
+            Files.writeString(path.resolve(commit(number, 0).id().folderName() + "/rank-0/sub/state"), "a late write");
+        }
+        assertThat(said).hasSize(4).first().asString().startsWith("snapshot 2 has been damaged: ");
+        assertThat(listed()).containsExactly("snapshot-0-1", "snapshot-0-4", "snapshot-0-5", "snapshot-0-6");
+    }
+
+    @Test
     void refusesANewerFormat() throws IOException {
         Path snapshot = path.resolve(commit(1, 0).id().folderName());
-        Files.writeString(snapshot.resolve("snapshot.json"), "{\"ranks\": 7, \"format\": 2}");
+        rewrite(snapshot, Files.readString(snapshot.resolve("snapshot.json")), "{\"ranks\": 7, \"format\": 2}");
         assertThatThrownBy(() -> find(OptionalLong.empty())).hasMessageContainingAll("format 2", "newer Muster");
     }
 

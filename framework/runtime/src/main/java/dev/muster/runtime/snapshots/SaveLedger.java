@@ -31,6 +31,9 @@ final class SaveLedger {
 
     private static final class Pending {
         final BitSet saved = new BitSet();
+        /** Those whose saves went down with a daemon. */
+        final BitSet lost = new BitSet();
+
         final Map<Integer, SavedRank> stored = new TreeMap<>();
     }
 
@@ -119,7 +122,10 @@ final class SaveLedger {
     void cutOff(Ranges ranks) {
         for (Pending entry : pending.values()) {
             for (int rank : ranks.toArray()) {
-                entry.saved.set(rank, entry.stored.containsKey(rank));
+                if (entry.saved.get(rank) && !entry.stored.containsKey(rank)) {
+                    entry.saved.clear(rank);
+                    entry.lost.set(rank);
+                }
             }
         }
     }
@@ -130,6 +136,7 @@ final class SaveLedger {
             highest[rank] = -1;
             pending.forEach((number, entry) -> {
                 entry.saved.clear(rank);
+                entry.lost.clear(rank);
                 SavedRank part = entry.stored.remove(rank);
                 if (part != null) {
                     listener.discard(part.name(), number);
@@ -146,11 +153,21 @@ final class SaveLedger {
     void finish() {
         if (!pending.isEmpty()) {
             long number = pending.lastKey();
-            giveUp(
-                    number,
-                    Warnings.Kind.SKIPPED,
-                    missing(pending.lastEntry().getValue()).named("rank")
-                            + " did not save it\nEvery rank must save, with the same numbers.");
+            Pending entry = pending.lastEntry().getValue();
+            if (entry.lost.isEmpty()) {
+                giveUp(
+                        number,
+                        Warnings.Kind.SKIPPED,
+                        missing(entry).named("rank")
+                                + " did not save it\nEvery rank must save, with the same numbers.");
+            } else {
+                giveUp(
+                        number,
+                        Warnings.Kind.NOT_STORED,
+                        "the daemon of "
+                                + Ranges.of(entry.lost.stream().toArray()).named("rank")
+                                + " was lost before the save was stored\nThe snapshots before it are unharmed.");
+            }
         }
     }
 

@@ -93,6 +93,8 @@ public final class SavedJob implements SavedState {
         this.period = period;
         this.say = say;
         warnings = new Warnings(say);
+        folder.onSpoiled(line ->
+                warnings.warn(Warnings.Kind.SPOILED, line + "\nClose a save's files before you rename its folder."));
         firstEpoch = folder.nextEpoch();
         found = first;
         wanted = OptionalLong.empty();

@@ -12,6 +12,7 @@ final class Warnings {
         SKIPPED,
         TOO_MANY,
         NOT_STORED,
+        SPOILED,
         NOT_ANSWERED
     }
 

@@ -94,6 +94,8 @@ class SaveLedgerTest implements SaveLedger.Listener {
         ledger.saved(2, 1);
         ledger.cutOff(Ranges.of(2));
         assertThat(ledger.isStoring()).isFalse();
+        ledger.finish();
+        assertThat(givenUp.get(1L)).startsWith("the daemon of rank 2 was lost before");
     }
 
     @Test

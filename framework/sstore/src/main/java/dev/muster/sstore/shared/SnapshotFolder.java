@@ -23,6 +23,9 @@ public interface SnapshotFolder {
     /** The lowest epoch above that of every snapshot there, damaged ones too; 0 if there is none. */
     int nextEpoch();
 
+    /** The listener gets a line for each snapshot of this run that is seen to have changed since it was complete. */
+    void onSpoiled(Consumer<String> listener);
+
     /** Makes the workspace of a new launch, and sweeps away those of earlier launches and runs. */
     void beginLaunch(Consumer<Path> workspace, Consumer<Refusal> failed);
 
