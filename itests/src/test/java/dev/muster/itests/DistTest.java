@@ -63,6 +63,10 @@ class DistTest {
                 "muster map -H localhost -x OMPI_MCA_pml=ucx true")) {
             assertThat(site.shell(attempt).failure(125)).contains("this site has locked");
         }
+        assertThat(site.shell("muster map -H localhost:1 --mca rmaps ppr -ppn 2 true")
+                        .failure(125))
+                .contains("too few slots")
+                .doesNotContain("oversubscribe");
     }
 
     @Test

@@ -110,6 +110,8 @@ class DvmTest {
         assertThat(head().shell("$RUN -n 1 yes | head -1; echo ${PIPESTATUS[0]}")
                         .successLines())
                 .containsExactly("y", "141");
+        assertThat(head().shell("$RUN -n 1 cat </").failure(125)).contains("standard input: Is a directory");
+        assertThat(head().shell("$RUN -n 1 wc -c 0>/dev/null").success()).isEqualTo("0\n");
         assertThat(head().shell("$RUN -n 1 echo a >/dev/full").failure(125)).contains("No space left");
         assertThat(head().shell("$RUN -n 1 --mca iof json echo a").success()).contains("\"text\":\"a\\n\"");
         assertThat(head().shell("muster run -n 1 echo --dvm nosuch").success()).isEqualTo("--dvm nosuch\n");

@@ -197,4 +197,40 @@ class StreamsTest {
                         .success())
                 .isEqualTo("same\n");
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void inputThatCannotBeReadFailsTheJobUnlessItWasMadeUnreadable(Site site) {
+        Run.Result broken = site.muster(folder).shell("$RUN -n 2 --stdin all wc -c </");
+        assertThat(broken.failure(125)).contains("cannot read standard input: Is a directory");
+        assertThat(broken.out()).isEmpty();
+        assertThat(site.muster(folder)
+                        .shell("$RUN -n 2 --stdin all wc -c 0>/dev/null")
+                        .success())
+                .isEqualTo("0\n0\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void outputAndErrorsKeepTheirOrderWhereTheyGoToOnePlace(Site site) {
+        String job = "$RUN -n 1 $JSON sh -c 'echo 1; echo 2 >&2; echo 3; echo 4 >&2' 2>&1";
+        assertThat(site.muster(folder).shell(job).success()).isEqualTo("1\n2\n3\n4\n");
+        assertThat(site.muster(folder).env("JSON", "--mca iof json").shell(job).success())
+                .contains("\"stream\":\"stderr\",\"text\":\"2");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aChildThatStillWritesIsWaitedForOrElseItsEndIsTold(Site site) {
+        Muster muster = site.muster(folder);
+        assertThat(muster.shell("$RUN -n 1 --mca odls_base_linger 600 sh -c '(sleep 1.2; echo late) &'")
+                        .success())
+                .isEqualTo("late\n");
+        assertThat(muster.shell("$RUN -n 1 --mca odls_base_linger 0.01 sh -c 'sleep 600 &'")
+                        .failure(0))
+                .contains("ending the processes that ranks left running");
+        assertThat(muster.shell("$RUN -n 1 --mca odls_base_linger 0 sh -c 'sleep 600 &'")
+                        .success())
+                .isEmpty();
+    }
 }

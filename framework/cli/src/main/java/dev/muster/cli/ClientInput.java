@@ -56,13 +56,17 @@ final class ClientInput {
         ByteBuffer buffer = ByteBuffer.allocate(CHUNK_BYTES);
         while (true) {
             wanted.acquireUninterruptibly();
-            read(buffer.clear());
-            dvm.send(Frame.Kind.INPUT, job, Bytes.wrap(buffer.array()).slice(0, buffer.position()));
+            try {
+                read(buffer.clear());
+                dvm.send(Frame.Kind.INPUT, job, Bytes.wrap(buffer.array()).slice(0, buffer.position()));
+            } catch (IOException e) {
+                dvm.send(Frame.Kind.INPUT_FAILED, job, Bytes.utf8(String.valueOf(e.getMessage())));
+            }
         }
     }
 
     /** Leaves the buffer empty at the end. */
-    private void read(ByteBuffer buffer) {
+    private void read(ByteBuffer buffer) throws IOException {
         OtherProcess self = new OtherProcess(ThisProcess.id());
         // The terminal may be handed over between a read that fails and the look at why.
         for (int failures = 0; failures < 2 && input.isOpen(); LockSupport.parkNanos(RETRY_NS)) {
@@ -71,6 +75,10 @@ final class ClientInput {
                     return;
                 }
             } catch (IOException e) {
+                // A terminal that has gone, and the input that nohup makes unreadable, have simply ended.
+                if (input.isOpen() && self.terminalSize(0).isEmpty() && !"Bad file descriptor".equals(e.getMessage())) {
+                    throw e;
+                }
                 failures = "Input/output error".equals(e.getMessage()) && self.isInBackground() ? 0 : failures + 1;
             }
         }

@@ -28,6 +28,7 @@ final class ClientTerminal implements UserTerminal, UserOutput {
     private final boolean attached;
     private final Deque<Pending> pending = new ArrayDeque<>();
     private @Nullable Consumer<Bytes> inputTaker;
+    private Consumer<String> inputFailed = _ -> {};
     private boolean progressShown;
     private boolean closed;
 
@@ -116,9 +117,10 @@ final class ClientTerminal implements UserTerminal, UserOutput {
     }
 
     @Override
-    public void readInput(Consumer<Bytes> taker) {
+    public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
         if (attached) {
             inputTaker = taker;
+            inputFailed = failed;
             send(Frame.Kind.WANT_INPUT, Bytes.EMPTY);
         } else {
             loop.post(() -> taker.accept(Bytes.EMPTY));
@@ -129,6 +131,10 @@ final class ClientTerminal implements UserTerminal, UserOutput {
         Consumer<Bytes> taker = requireNonNull(inputTaker);
         inputTaker = null;
         loop.post(() -> taker.accept(data));
+    }
+
+    void inputFailed(String why) {
+        loop.post(() -> inputFailed.accept(why));
     }
 
     /** From now on, output is dropped. */

@@ -170,6 +170,7 @@ final class DvmPeer {
             case CANCEL -> job.end(128 + Signals.TERM, "the job was cancelled");
             case WRITTEN -> job.terminal().written(in.choice(Frame.Outcome.class), in.text());
             case INPUT -> job.terminal().input(frame.body());
+            case INPUT_FAILED -> job.terminal().inputFailed(frame.body().toString());
             default -> throw new IllegalArgumentException(frame.kind().name());
         }
     }

@@ -38,7 +38,7 @@ final class RealTerminal implements UserTerminal {
     }
 
     @Override
-    public void readInput(Consumer<Bytes> taker) {
-        input.next(taker);
+    public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
+        input.next(taker, failed);
     }
 }

@@ -35,6 +35,8 @@ public record Frame(Kind kind, long id, Bytes body) {
         WRITTEN,
         /** Answers {@link #WANT_INPUT} with bytes, or with none at the end. */
         INPUT,
+        /** Or with the system's words for a failure. */
+        INPUT_FAILED,
         ASK_HOSTS,
 
         // From the DVM.

@@ -10,6 +10,13 @@ import java.util.Optional;
  * @param job the value of {@code MUSTER_JOB}
  * @param number 1, and spawned jobs count on from 2
  * @param filePrefix the value of {@code --output-filename}
+ * @param resumed whether it goes on from an earlier run, whose output must be kept
  */
 public record OutputRequest(
-        String job, int number, Namespace namespace, boolean tagged, boolean timestamped, Optional<Bytes> filePrefix) {}
+        String job,
+        int number,
+        Namespace namespace,
+        boolean tagged,
+        boolean timestamped,
+        Optional<Bytes> filePrefix,
+        boolean resumed) {}

@@ -19,6 +19,11 @@ public interface Sink {
         return false;
     }
 
+    /** Whether output and errors end up in one place, unmarked. If all sinks say so, a rank gets one stream for both. */
+    default boolean mixesStreams() {
+        return false;
+    }
+
     default void event(JobEvent event) {}
 
     /** Calls back once all that it was given is written. */

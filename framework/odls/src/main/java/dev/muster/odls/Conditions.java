@@ -34,6 +34,10 @@ public record Conditions(
         return new Conditions(job, umask, limits, terminalSize, in.flag(), Duration.ofMillis(in.number()));
     }
 
+    public Conditions withErrorsToOutput() {
+        return new Conditions(job, umask, softLimits, terminalSize, true, grace);
+    }
+
     public void write(WireWriter out) {
         out.text(job)
                 .number(umask)

@@ -19,15 +19,23 @@ public final class StandardInput {
         this.reader = new Worker("muster-stdin", loop);
     }
 
-    /** Calls back on the loop with the next bytes, or with none at the end. */
-    public void next(Consumer<Bytes> taker) {
+    /** Calls back on the loop with the next bytes, or with none at the end, or else with the system's words for a failure. */
+    public void next(Consumer<Bytes> taker, Consumer<String> failed) {
         reader.submit(() -> {
-            Bytes data = read();
-            loop.post(() -> taker.accept(data));
+            int count = read();
+            // A terminal that has gone, and the input that nohup makes unreadable, have simply ended.
+            if (count >= 0 || count == -Errno.EBADF || Terminals.isTerminal(0)) {
+                Bytes data = transfer.take(Math.max(count, 0));
+                loop.post(() -> taker.accept(data));
+            } else {
+                String why = Errno.describe(-count);
+                loop.post(() -> failed.accept(why));
+            }
         });
     }
 
-    private Bytes read() {
+    /** Returns how many bytes it got, or an error number below zero. */
+    private int read() {
         // Otherwise a read that races with Ctrl-Z and "bg" would stop the whole process.
         Signals.ignore(Signals.TTIN);
         while (true) {
@@ -38,7 +46,7 @@ public final class StandardInput {
                 Libc.POLL.call(0, 0, BACKGROUND_CHECK_MS);
             } else if (count != -Errno.EAGAIN) {
                 pipe.moving(0, count);
-                return transfer.take(Math.max(count, 0));
+                return count;
             }
         }
     }

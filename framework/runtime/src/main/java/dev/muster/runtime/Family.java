@@ -84,13 +84,17 @@ final class Family {
         }
     }
 
+    /** Whether the run goes on from a snapshot of an earlier one. */
+    final boolean resumed;
+
     private final JobRequest request;
     private final Founder founder;
     private final Consumer<String> say;
     private final Map<Child, JobRun> children = new LinkedHashMap<>();
     private int newest = 1;
 
-    Family(JobRequest request, Founder founder, Consumer<String> say) {
+    Family(JobRequest request, boolean resumed, Founder founder, Consumer<String> say) {
+        this.resumed = resumed;
         this.request = request;
         this.founder = founder;
         this.say = say;

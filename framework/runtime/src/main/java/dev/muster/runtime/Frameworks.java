@@ -49,13 +49,16 @@ public final class Frameworks {
     public static final Parameter<Integer> PENDING_SAVES = Parameter.integer(
             "sstore_base_pending", 16, 1, 100_000, "How many saves may wait to be stored, or for other ranks");
 
+    static final Parameter<Duration> LINGER = Parameter.seconds(
+            "odls_base_linger", 1, "Seconds that the ranks' children get to finish once all ranks have exited");
     public static final Parameter<String> PRELOAD_DIR = Parameter.text(
             "odls_base_preload_dir", "", "Where each node keeps preloaded files; empty is its TMPDIR, or /tmp");
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
-    public static final Framework<Odls> ODLS = new Framework<>(Odls.FRAMEWORK, Odls.class, List.of(PRELOAD_DIR));
+    public static final Framework<Odls> ODLS =
+            new Framework<>(Odls.FRAMEWORK, Odls.class, List.of(LINGER, PRELOAD_DIR));
     public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());

@@ -1,16 +1,19 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
 import dev.muster.oob.Lane;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Reads the head's standard input for ranks that cannot inherit it, no faster than the slowest takes it. */
 final class InputForwarder {
     private final Channel channel;
     private final UserTerminal terminal;
     private final JobSpec spec;
+    private final Consumer<Refusal> failed;
 
     /** How far each daemon with a reader lets the head read. */
     private final Map<Integer, Long> limits = new HashMap<>();
@@ -22,7 +25,8 @@ final class InputForwarder {
     private boolean reading;
     private boolean ended;
 
-    InputForwarder(Channel channel, UserTerminal terminal, JobSpec spec) {
+    InputForwarder(Channel channel, UserTerminal terminal, JobSpec spec, Consumer<Refusal> failed) {
+        this.failed = failed;
         this.channel = channel;
         this.terminal = terminal;
         this.spec = spec;
@@ -58,7 +62,17 @@ final class InputForwarder {
         long limit = daemonsAtLimit.firstKey();
         if (!reading && !ended && sent < limit && limit != InputFeed.WANTS_NO_MORE) {
             reading = true;
-            terminal.readInput(this::forward);
+            terminal.readInput(this::forward, this::fail);
+        }
+    }
+
+    /** The ranks get no end of file, which would pass off half of the input as the whole. */
+    private void fail(String why) {
+        if (!ended) {
+            ended = true;
+            failed.accept(new Refusal(
+                    "cannot read standard input: " + why,
+                    "Check where it comes from. If the job needs none, add --stdin none."));
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.muster.runtime;
 
-import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
@@ -21,14 +20,10 @@ final class JobOutput {
     private boolean closing;
 
     /** Opens the sinks, or refuses. */
-    JobOutput(
-            Node node, Selector selector, JobRequest request, int number, Namespace namespace, Sink.Listener listener) {
-        String job = request.conditions().job();
-        OutputRequest wanted = new OutputRequest(
-                job, number, namespace, request.tagged(), request.timestamped(), request.filePrefix());
+    JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener) {
         selector.openAll(Frameworks.IOF, iof -> sinks.add(iof.component().open(node, wanted, listener)));
         events = new JobEvents(sinks);
-        events.started(job, namespace);
+        events.started(wanted.job(), wanted.namespace());
     }
 
     boolean wantsRankEvents() {
@@ -38,6 +33,15 @@ final class JobOutput {
             }
         }
         return false;
+    }
+
+    boolean mixesStreams() {
+        for (Sink sink : sinks) {
+            if (!sink.mixesStreams()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     JobEvents events() {

@@ -314,7 +314,7 @@ public final class JobRun {
             return child.family();
         }
         if (family == null) {
-            family = new Family(request, events, terminal::say);
+            family = new Family(request, saved.firstEpoch() > 0, events, terminal::say);
         }
         return family;
     }

@@ -67,6 +67,7 @@ record JobSpec(
     static JobSpec of(
             LaunchScope scope,
             JobRequest request,
+            Conditions conditions,
             int inputRank,
             Plan plan,
             Namespace namespace,
@@ -81,7 +82,7 @@ record JobSpec(
                 Ranges.of(daemonOfNode),
                 request.programs(),
                 request.environment(),
-                request.conditions(),
+                conditions,
                 inputRank,
                 request.inputInheritable()
                         && inputRank >= 0

@@ -38,8 +38,6 @@ final class Launch implements FanOut.Roster {
         void errand(JobSpec asker, Errand errand, WireReader arguments, Errand.Reply reply);
     }
 
-    /** How long the children of ranks that ended well get to finish, such as a "tee" that is still writing. */
-    private static final Duration PATIENCE = Duration.ofSeconds(1);
     /** How long a daemon may take, beyond the grace, to say that its ranks are gone. */
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(8);
 
@@ -52,6 +50,9 @@ final class Launch implements FanOut.Roster {
     private final Fleet fleet;
     private final JobSpec spec;
     private final Listener listener;
+    /** How long the children of ranks that ended well get to finish, such as a "tee" that is still writing. */
+    private final Duration linger;
+
     private final InputForwarder input;
     private final RollCall ranksGone;
     private final RollCall outputEnded;
@@ -86,10 +87,11 @@ final class Launch implements FanOut.Roster {
         this.fleet = fleet;
         this.spec = spec;
         this.listener = listener;
+        linger = node.get(Frameworks.LINGER);
         for (int rank : spec.scope().ranks().toArray()) {
             running.set(rank);
         }
-        input = new InputForwarder(channel, terminal, spec);
+        input = new InputForwarder(channel, terminal, spec, listener::failed);
         ranksGone = new RollCall(this);
         outputEnded = new RollCall(this);
         fanOut = new FanOut(loop, channel, this);
@@ -322,7 +324,7 @@ final class Launch implements FanOut.Roster {
             running.clear(rank);
         }
         if (running.isEmpty() && !ending) {
-            end(PATIENCE, spec.conditions().grace(), false);
+            end(linger, spec.conditions().grace(), false);
         }
     }
 }

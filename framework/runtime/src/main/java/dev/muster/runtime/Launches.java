@@ -7,6 +7,7 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
+import dev.muster.iof.OutputRequest;
 import dev.muster.odls.RankSignal;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
@@ -85,13 +86,7 @@ final class Launches {
         int inputRank = output == null ? request.inputRank() : JobRequest.NO_RANK;
         if (output == null) {
             JobSpec.checkInputRank(request, namespace);
-            output = new JobOutput(
-                    node,
-                    context.selector(),
-                    request,
-                    standing.child == null ? 1 : standing.child.number,
-                    namespace,
-                    listener);
+            output = new JobOutput(node, context.selector(), outputRequest(namespace, epoch), listener);
         }
         plan = placed;
         standing.seat.move(placed);
@@ -105,9 +100,12 @@ final class Launches {
                 standing.survivable,
                 saved,
                 sharing(hosts));
+        // Only one stream keeps the order between the two. A job that was queued from Java may have streams of its own.
+        boolean oneStream = terminal.isAttended() && output.mixesStreams();
         JobSpec spec = JobSpec.of(
                 scope,
                 request,
+                oneStream ? request.conditions().withErrorsToOutput() : request.conditions(),
                 inputRank,
                 placed,
                 namespace,
@@ -127,6 +125,18 @@ final class Launches {
             live.getLast()
                     .preload(new CargoSender(toTargets, targets, request.cargo().open(node, listener::failed)));
         }
+    }
+
+    private OutputRequest outputRequest(Namespace namespace, int epoch) {
+        Family.Child child = standing.child;
+        return new OutputRequest(
+                request.conditions().job(),
+                child == null ? 1 : child.number,
+                namespace,
+                request.tagged(),
+                request.timestamped(),
+                request.filePrefix(),
+                child == null ? epoch > 0 : child.family().resumed);
     }
 
     private Sharing sharing(List<String> hosts) {

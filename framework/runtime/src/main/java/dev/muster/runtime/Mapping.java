@@ -142,7 +142,7 @@ final class Mapping {
                 context.node(),
                 offer == null ? allocators : List.<Ras>of((_, _) -> plannedOffer),
                 mappers,
-                requireNonNull(request),
+                requireNonNull(request).under(context.settings()),
                 nameService());
         allocators.announceLast();
         mappers.announceLast();

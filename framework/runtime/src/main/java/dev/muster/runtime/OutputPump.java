@@ -29,6 +29,9 @@ final class OutputPump {
     /** More than a pipe holds. Beyond it, the writer is a detached process, for which the job does not wait. */
     private static final int MAX_BYTES_AFTER_FINISH = 2 << 20;
 
+    /** A writer that was blocked has left more than this in its pipe or terminal. */
+    private static final int BLOCKED_BYTES = 1024;
+
     private final Loop loop;
     private final Channel channel;
     private final Duration lineWait;
@@ -99,6 +102,10 @@ final class OutputPump {
         private final List<Bytes> line = new ArrayList<>();
         private int lineBytes;
         private Loop.@Nullable Timer lineTimer;
+        /** Whether the line has had its time afresh once. If stalls held it again, a busy neighbour would do so for ever. */
+        private boolean agesThroughStalls;
+
+        private boolean overdue;
         private boolean isStalled;
         private boolean draining;
         private long drainedBytes;
@@ -124,10 +131,14 @@ final class OutputPump {
             isStalled = false;
             pipe.onReadable(this::readOnce);
             startLineTimer();
+            agesThroughStalls = lineBytes > 0;
             if (draining) {
                 drain();
             } else {
                 readOnce();
+                if (overdue) {
+                    lineIsOld();
+                }
             }
         }
 
@@ -137,7 +148,9 @@ final class OutputPump {
                 isStalled = true;
                 stalled.add(this);
                 pipe.onReadable(null);
-                stopLineTimer();
+                if (!agesThroughStalls) {
+                    stopLineTimer();
+                }
                 return false;
             }
             Bytes data = drainedBytes > MAX_BYTES_AFTER_FINISH ? null : pipe.read();
@@ -148,6 +161,9 @@ final class OutputPump {
                 return false;
             }
             drainedBytes += draining ? data.length() : 0;
+            if (agesThroughStalls && data.length() >= BLOCKED_BYTES) {
+                stopLineTimer();
+            }
             int wholeLines = data.lastIndexOf('\n') + 1;
             if (wholeLines > 0) {
                 append(data.slice(0, wholeLines));
@@ -175,18 +191,21 @@ final class OutputPump {
         }
 
         private void stopLineTimer() {
+            agesThroughStalls = false;
+            overdue = false;
             if (lineTimer != null) {
                 lineTimer.cancel();
                 lineTimer = null;
             }
         }
 
-        /** The timer changes when the line is sent or the stream stalls. */
+        /** The timer changes when the line is sent, or its age starts again. */
         @SuppressWarnings("ReferenceEquality")
         private void lineIsOld() {
             Loop.Timer due = lineTimer;
-            while (lineTimer == due) {
-                if (!readOnce() && lineTimer == due) {
+            overdue = true;
+            while (lineTimer == due && !isStalled) {
+                if (!readOnce() && lineTimer == due && !isStalled) {
                     sendLine();
                 }
             }

@@ -88,7 +88,11 @@ final class Survey {
 
     /** Each survey's lines follow a newline. */
     static String describe(List<Survey> surveys) {
-        return surveys.stream().map(survey -> "\n" + survey.describe()).collect(Collectors.joining());
+        return surveys.stream()
+                .map(survey -> survey.describe())
+                .filter(lines -> !lines.isEmpty())
+                .map(lines -> "\n" + lines)
+                .collect(Collectors.joining());
     }
 
     /** Whether ranks wait in a fence for others. */

@@ -28,6 +28,6 @@ public interface UserTerminal {
     /** Shows what Muster is waiting for, if a person is watching. An empty line erases it. */
     void showProgress(String line);
 
-    /** Gives the next bytes of standard input, or none at its end. */
-    void readInput(Consumer<Bytes> taker);
+    /** Gives the next bytes of standard input, or none at its end, or else the system's words for a failure. */
+    void readInput(Consumer<Bytes> taker, Consumer<String> failed);
 }

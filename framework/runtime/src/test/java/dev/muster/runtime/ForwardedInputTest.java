@@ -34,7 +34,9 @@ class ForwardedInputTest {
     private final Channel router = LoneRouter.on(loop);
     private final Keyboard keyboard = new Keyboard();
     private final InputFeed feed = new InputFeed(router, 2);
-    private final InputForwarder forwarder = new InputForwarder(router, keyboard, jobThatAllRanksRead());
+    private final InputForwarder forwarder = new InputForwarder(router, keyboard, jobThatAllRanksRead(), refusal -> {
+        throw refusal;
+    });
     private final TestConduit quick = new TestConduit(loop);
     private final StalledPipe stalled = new StalledPipe();
 
@@ -150,7 +152,7 @@ class ForwardedInputTest {
         final Deque<Consumer<Bytes>> reads = new ArrayDeque<>();
 
         @Override
-        public void readInput(Consumer<Bytes> taker) {
+        public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
             reads.add(taker);
         }
 

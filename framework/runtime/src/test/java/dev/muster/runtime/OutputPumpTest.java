@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class OutputPumpTest {
     private static final int WINDOW = 4 << 20;
@@ -88,6 +90,31 @@ class OutputPumpTest {
         assertThat(sent).containsExactly("0:leftright\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "."})
+    void aNeighbourThatTakesAllTheCreditDoesNotHoldBackAPrompt(String more) {
+        write(first, "value? ", 0);
+        assertThat(sentBesideAFlood(more)).anyMatch(message -> message.startsWith("0:value? "));
+    }
+
+    @Test
+    void aLineWhoseWriterIsBlockedAtEachStallStaysWhole() {
+        write(first, "left", 0);
+        assertThat(sentBesideAFlood("x".repeat(4096))).isEmpty();
+    }
+
+    /** For a second the neighbour uses up each grant at once, while the first rank adds to its line. */
+    private List<String> sentBesideAFlood(String more) {
+        write(second, "\n".repeat(WINDOW), 0);
+        for (int i = 0; i < 10; i++) {
+            write(first, more, 50);
+            write(second, "\n".repeat(WINDOW), 50);
+            sent.removeIf(message -> message.startsWith("1:"));
+            grantCredit(WINDOW + OutputPump.MESSAGE_COST);
+        }
+        return sent.stream().filter(message -> message.startsWith("0:")).toList();
+    }
+
     @Test
     void theEndWaitsForCreditAndFollowsAllOutputEvenOfPipesThatStayOpen() {
         useUpCredit();
@@ -118,6 +145,10 @@ class OutputPumpTest {
     }
 
     private void grantCredit() {
-        router.tellHead(Tags.OUTPUT_CREDIT, new WireWriter().number(WINDOW));
+        grantCredit(WINDOW);
+    }
+
+    private void grantCredit(int bytes) {
+        router.tellHead(Tags.OUTPUT_CREDIT, new WireWriter().number(bytes));
     }
 }

@@ -26,7 +26,7 @@ record SimTerminal(Loop loop, Consumer<String> messages) implements UserTerminal
     public void showProgress(String line) {}
 
     @Override
-    public void readInput(Consumer<Bytes> taker) {
+    public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
         loop.post(() -> taker.accept(Bytes.EMPTY));
     }
 }

@@ -42,7 +42,7 @@ public abstract class IofContract extends EdgeContract {
     /** A job of two ranks. */
     protected OutputRequest request(boolean tagged) {
         Namespace namespace = new Namespace("job", List.of("head"), TaskMap.of(0, 0), List.of(2), 2);
-        return new OutputRequest("job", 1, namespace, tagged, false, Optional.empty());
+        return new OutputRequest("job", 1, namespace, tagged, false, Optional.empty(), false);
     }
 
     protected final Sink open(boolean tagged) {

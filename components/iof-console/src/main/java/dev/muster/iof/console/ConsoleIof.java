@@ -41,6 +41,11 @@ public final class ConsoleIof implements Iof {
             }
 
             @Override
+            public boolean mixesStreams() {
+                return streams.areJoined();
+            }
+
+            @Override
             public void close(Runnable closed) {
                 streams.whenWritten(closed);
             }

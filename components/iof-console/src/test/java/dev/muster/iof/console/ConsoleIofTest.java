@@ -142,10 +142,10 @@ class ConsoleIofTest extends IofContract {
             public void failed(Refusal reason) {}
         };
         Namespace namespace = new Namespace("job", List.of("head"), TaskMap.of(0), List.of(1), 1);
-        Sink parent =
-                console.open(node, new OutputRequest("job", 1, namespace, true, false, Optional.empty()), listener);
-        Sink child =
-                console.open(node, new OutputRequest("job", 2, namespace, true, false, Optional.empty()), listener);
+        Sink parent = console.open(
+                node, new OutputRequest("job", 1, namespace, true, false, Optional.empty(), false), listener);
+        Sink child = console.open(
+                node, new OutputRequest("job", 2, namespace, true, false, Optional.empty(), false), listener);
 
         write(parent, 0, Output.Channel.STDOUT, "a");
         write(child, 0, Output.Channel.STDOUT, "b\n");

@@ -25,6 +25,7 @@ public final class FilesIof implements Iof {
                         prefix,
                         request.number(),
                         request.namespace().size(),
+                        request.resumed(),
                         node.facility(UserOutput.class).umask()),
                 listener);
     }

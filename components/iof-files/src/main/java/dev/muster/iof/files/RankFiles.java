@@ -34,8 +34,8 @@ final class RankFiles {
         this.digits = Integer.toString(size).length();
     }
 
-    /** Makes the folders, and an empty file for every rank. */
-    static RankFiles create(Bytes prefix, int job, int size, OptionalInt umask) {
+    /** Makes the folders, and a file for every rank, which is empty unless the job is resumed. */
+    static RankFiles create(Bytes prefix, int job, int size, boolean resumed, OptionalInt umask) {
         DescriptorLimit.reserve(Math.min(size, MAX_OPEN));
         int folderError = makeFolders(prefix, umask);
         RankFiles files = new RankFiles(prefix, job, size);
@@ -44,7 +44,7 @@ final class RankFiles {
                 if (umask.isPresent()) {
                     createUnder(umask.getAsInt(), files.path(rank));
                 }
-                files.open(rank, FLAGS | Descriptors.TRUNCATE);
+                files.open(rank, resumed ? FLAGS : FLAGS | Descriptors.TRUNCATE);
             } catch (Errno e) {
                 files.close();
                 int error = e.number() == Errno.ENOENT && folderError != 0 ? folderError : e.number();

@@ -55,7 +55,8 @@ class FilesIofTest extends IofContract {
     @Override
     protected OutputRequest request(boolean tagged) {
         Namespace namespace = new Namespace("job", List.of("head"), TaskMap.of(new int[size]), List.of(size), size);
-        return new OutputRequest("job", 1, namespace, tagged, false, Optional.of(Bytes.utf8(folder + "/a/b/out")));
+        return new OutputRequest(
+                "job", 1, namespace, tagged, false, Optional.of(Bytes.utf8(folder + "/a/b/out")), false);
     }
 
     @Override

@@ -46,6 +46,9 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     private final long startNs;
     private @Nullable Spawning spawning;
     private boolean ending;
+    /** Whether the ranks have exited by themselves, so that nothing else tells the user why their children end. */
+    private boolean lingering;
+
     private boolean suspended;
     private boolean gone;
 
@@ -142,6 +145,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
 
     @Override
     public void end(Duration patience, Duration grace) {
+        lingering = patience.isPositive() && (lingering || !ending);
         ending = true;
         if (spawning != null) {
             spawning.stop();
@@ -183,6 +187,10 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
             gone = true;
             listener.gone();
             return;
+        }
+        if (lingering && elapsedNs() >= termAtNs && !members.isEmpty()) {
+            lingering = false;
+            listener.warn("ending the processes that ranks left running (--mca odls_base_linger SECONDS waits longer)");
         }
         for (int group : groups(members)) {
             if (elapsedNs() >= killAtNs) {

@@ -1,6 +1,7 @@
 package dev.muster.runtime.placement;
 
 import dev.muster.core.Refusal;
+import dev.muster.mca.Settings;
 import dev.muster.rmaps.Policy;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,6 +49,13 @@ public record PlacementRequest(
         if (ranks > MAX_RANKS) {
             throw new Refusal("the job has more than the limit of " + MAX_RANKS + " ranks", "Ask for fewer with -n.");
         }
+    }
+
+    /** A site that locks oversubscribing off has said no for the user. */
+    public PlacementRequest under(Settings settings) {
+        return settings.lock(Planner.OVERSUBSCRIBE.name()).isPresent() && !settings.get(Planner.OVERSUBSCRIBE)
+                ? new PlacementRequest(programs, policy, numbering, Optional.of(false), noLocal, binding)
+                : this;
     }
 
     /** Returns the same with each program's number of ranks given. */

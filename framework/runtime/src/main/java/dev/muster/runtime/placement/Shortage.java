@@ -48,7 +48,9 @@ final class Shortage {
         } else if (mayExceed) {
             remedy = "Ask for fewer ranks with -n, or raise max_slots, which holds even with --oversubscribe.";
         } else {
-            remedy = "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
+            remedy = terms.strict()
+                    ? "Ask for fewer ranks with -n, or give the hosts more slots."
+                    : "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
         }
         return new Refusal(problem(ranks), remedy);
     }
@@ -58,7 +60,9 @@ final class Shortage {
                 problem(ranks),
                 mayExceed
                         ? "Put fewer ranks on that host, or raise its max_slots."
-                        : "Put fewer ranks on that host, give it more slots, or add --oversubscribe.");
+                        : terms.strict()
+                                ? "Put fewer ranks on that host, or give it more slots."
+                                : "Put fewer ranks on that host, give it more slots, or add --oversubscribe.");
     }
 
     private String problem(long ranks) {
