@@ -10,7 +10,7 @@
   <artifactId>muster-pmi-pmi1</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-pmi</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-posix</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-posix</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

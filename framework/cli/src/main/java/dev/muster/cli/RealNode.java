@@ -6,11 +6,13 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
+import dev.muster.core.Tools;
 import dev.muster.mca.FrameworkLogs;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.ThisProcess;
+import dev.muster.posix.ToolRun;
 import dev.muster.runtime.preload.Unloader;
 import dev.muster.runtime.snapshots.RankWatch;
 import java.util.List;
@@ -82,6 +84,9 @@ final class RealNode implements Node {
             // Made when first asked for, so that a run without snapshots loads none of it.
             facilities.add(new RealRankWatch(loop));
             return facility(type);
+        }
+        if (type == Tools.class) {
+            return type.cast(ToolRun.on(this));
         }
         if (type == Unloader.class) {
             return type.cast(new DiskUnloader());

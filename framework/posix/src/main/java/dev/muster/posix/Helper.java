@@ -109,7 +109,7 @@ public final class Helper {
     }
 
     /** Whether it has ended with status 0. */
-    public boolean succeeded() {
+    boolean succeeded() {
         return succeeded;
     }
 

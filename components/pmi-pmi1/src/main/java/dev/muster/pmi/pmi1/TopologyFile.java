@@ -5,6 +5,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
+import dev.muster.core.Tools;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The node's hardware in hwloc's XML, made when a rank of the job first asks. A rank that gets none discovers the
@@ -34,7 +34,7 @@ final class TopologyFile {
     private final List<Consumer<Optional<Path>>> waiting = new ArrayList<>();
     private Optional<Path> file = Optional.empty();
     private boolean settled;
-    private @Nullable Discovery running;
+    private Runnable abandon = () -> {};
 
     /** {@code known} has what each program printed for the daemon's earlier jobs: nothing, if it was of no use. */
     TopologyFile(Node node, PmiHost host, Map<String, Bytes> known, Duration limit) {
@@ -66,9 +66,7 @@ final class TopologyFile {
     }
 
     void close() {
-        if (running != null) {
-            running.abandon();
-        }
+        abandon.run();
     }
 
     private static boolean steersHwloc(Environment environment) {
@@ -101,7 +99,10 @@ final class TopologyFile {
             if (xml != null) {
                 offer(program, xml, target);
             } else {
-                running = new Discovery(node, program, limit, found -> {
+                // MPICH asks hwloc for every I/O device.
+                List<String> command = List.of(program, "--whole-io", "--of", "xml", "-");
+                abandon = node.facility(Tools.class).ask(command, limit, printed -> {
+                    Bytes found = isUsable(printed) ? printed : Bytes.EMPTY;
                     known.put(program, found);
                     offer(program, found, target);
                 });
@@ -121,6 +122,12 @@ final class TopologyFile {
         } catch (IOException e) {
             giveUp(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** MPI_Init fails on a file that the rank's hwloc cannot load, and every hwloc since 2.0 loads this format. */
+    private static boolean isUsable(Bytes xml) {
+        String text = xml.toLatin1().strip();
+        return text.contains("<topology version=\"2.0\">") && text.endsWith("</topology>");
     }
 
     /** MPICH's versions differ in how they read spaces and backslashes. */

@@ -8,6 +8,7 @@ import dev.muster.core.Namespace;
 import dev.muster.core.TaskMap;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Guardian;
+import dev.muster.posix.ToolRun;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,6 +44,11 @@ class TopologyFileTest {
 
     @TempDir
     Path folder;
+
+    @BeforeEach
+    void provideTools() {
+        node.withFacility(ToolRun.on(node));
+    }
 
     @AfterEach
     void dismissTheGuardian() {
