@@ -63,7 +63,7 @@ class DistTest {
                 "muster map -H localhost -x OMPI_MCA_pml=ucx true")) {
             assertThat(site.shell(attempt).failure(125)).contains("this site has locked");
         }
-        assertThat(site.shell("muster map -H localhost:1 --mca rmaps ppr -ppn 2 true")
+        assertThat(site.shell("muster map -H localhost:1 --mca rmaps ppr -n 2 -ppn 2 true")
                         .failure(125))
                 .contains("too few slots")
                 .doesNotContain("oversubscribe");

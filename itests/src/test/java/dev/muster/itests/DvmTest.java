@@ -270,6 +270,21 @@ class DvmTest {
     }
 
     @Test
+    void outputThatIsLostAfterAllRanksHaveExitedIsNamed() {
+        try (Run job = head().startShell(
+                        "$RUN -n 1 -H node2 --mca odls_base_linger 600 sh -c 'sleep 600 & echo $MUSTER_JOB'")) {
+            String id = job.awaitLines(1).getFirst();
+            Run.await(
+                    () -> "the rank's exit",
+                    () -> head().run("ps", id).success().contains("): ending"));
+            Run.signal("KILL", Cluster.daemon("node2"));
+            assertThat(job.finish().failure(125))
+                    .contains("rank 0 on node2 had exited, but the last output may be lost");
+        }
+        head().shell("$RUN -n 1 -H node2 true").success();
+    }
+
+    @Test
     void aJobCountsOnlyFreeSlotsAsItsUniverseAndOversubscribesEvenly() {
         try (Run three = head().startShell("$RUN -n 3" + SLEEPER)) {
             three.awaitLines(3);

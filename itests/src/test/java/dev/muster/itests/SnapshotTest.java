@@ -155,11 +155,14 @@ class SnapshotTest {
     void aMovedProjectGoesOnWhereItIsNowAndKeepsItsOutput() throws IOException {
         Muster muster = withRank(Muster.local(), "echo first; save 1");
         muster.shell(
-                        "mkdir old; mv rank old; (cd old; muster run -n 1 --snapshot-dir snaps --output-filename out sh rank) && mv old new")
+                        "mkdir -p old/sub; mv rank old/sub; (cd old; muster run -n 1 --wdir sub --snapshot-dir snaps --output-filename out sh rank) && mv old new")
                 .success();
         assertThat(muster.run("restart", "new/snaps").failure(125)).contains("/old' is not there", "--wdir");
-        restarted(muster.shell("cd new; muster restart snaps --wdir . --output-filename out"), 1);
+        restarted(muster.shell("cd new; muster restart snaps --wdir ."), 1);
+        assertThat(folder.resolve("old")).doesNotExist();
         assertThat(folder.resolve("new/out.1.0")).hasContent("first\n1 of 0 1 e1 \n");
+        restarted(muster.shell("muster restart new/snaps --wdir new --output-filename other"), 1);
+        assertThat(folder.resolve("other.1.0")).hasContent("1 of 0 1 e1 \n");
     }
 
     @ParameterizedTest

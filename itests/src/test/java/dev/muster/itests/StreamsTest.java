@@ -210,13 +210,13 @@ class StreamsTest {
                 .isEqualTo("0\n0\n");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    void outputAndErrorsKeepTheirOrderWhereTheyGoToOnePlace(Site site) {
-        String job = "$RUN -n 1 $JSON sh -c 'echo 1; echo 2 >&2; echo 3; echo 4 >&2' 2>&1";
-        assertThat(site.muster(folder).shell(job).success()).isEqualTo("1\n2\n3\n4\n");
-        assertThat(site.muster(folder).env("JSON", "--mca iof json").shell(job).success())
-                .contains("\"stream\":\"stderr\",\"text\":\"2");
+    @Test
+    void anErrorDoesNotLandInsideALineOfOutputThatGoesToTheSameFile() {
+        assertThat(Muster.local()
+                        .shell(
+                                "muster run -n 1 --mca iof_base_line_wait_ms 600000 sh -c 'printf le; echo error >&2; echo ft' 2>&1")
+                        .successLines())
+                .containsExactlyInAnyOrder("left", "error");
     }
 
     @ParameterizedTest

@@ -80,6 +80,18 @@ class TerminalTest {
 
     @ParameterizedTest
     @EnumSource
+    void outputAndErrorsKeepTheirOrderUnlessTheyGoSeparateWays(Site site) {
+        play(
+                site,
+                "<job() { $RUN -n 1 \"$@\" sh -c 'echo 1; echo 2 >&2; echo 3; [ -t 2 ] && echo 4 >&2'; }\n",
+                "<job; job --mca iof json; job 2>errors; echo kept-$(head -1 errors)\n",
+                ">1\r\n2\r\n3\r\n4\r\n",
+                ">\"stream\":\"stderr\"",
+                ">kept-2");
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aCProgramsLinesAppearAsTheyArePrinted(Site site) {
         // The C library holds grep's output back unless that is a terminal.
         play(

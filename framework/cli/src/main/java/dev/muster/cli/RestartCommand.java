@@ -67,7 +67,7 @@ final class RestartCommand {
         LockedFolder folder = LockedFolder.open(existingFolder(named), Integer.MAX_VALUE, session.loop());
         Snapshot snapshot = find(folder, number, named.getFirst());
 
-        StoredJob stored = inFolder(StoredJob.read(snapshot).replacing(replaced(typed), words(session, typed)), typed);
+        StoredJob stored = inFolder(StoredJob.read(snapshot), typed).replacing(replaced(typed), words(session, typed));
         Configuration configuration = Configuration.load(session, typed, stored.parameters());
         folder.keepNewest(configuration.settings().get(Sstore.KEEP));
         JobLine line = stored.line();
@@ -127,7 +127,9 @@ final class RestartCommand {
         Optional<Bytes> named = Syntax.single(typed, "wdir")
                 .map(name -> StoredJob.absolute(ThisProcess.directory(), Bytes.latin1(name)));
         StoredJob placed = named.map(job::movedTo).orElse(job);
-        if (!Programs.isFolder(placed.folder()) && !Syntax.has(placed.line().lines(), "wdir", "wd")) {
+        boolean leavesIt = Syntax.uses(placed.line().lines(), "wdir", "wd").stream()
+                .anyMatch(use -> use.getValue().startsWith("/"));
+        if (!leavesIt && !Programs.isFolder(placed.folder())) {
             throw new Refusal(
                     "the job's folder '" + placed.folder() + "' is not there",
                     "Say where it is now with --wdir FOLDER.");
@@ -152,6 +154,7 @@ final class RestartCommand {
         if (KINDS.getFirst().stream().anyMatch(option -> option.isIn(typed))) {
             names.addAll(PlacementOption.NO_LOCAL.spellings());
         }
+        names.remove("wdir");
         return names;
     }
 }

@@ -127,9 +127,27 @@ record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes>> comm
         return new StoredJob(folder, changed, commands, parameters);
     }
 
-    /** Returns the job as if it had been typed in that folder, and with no {@code --wdir}. */
+    /** Returns the job as if it had been typed in that folder: paths that led into the old one lead into that. */
     StoredJob movedTo(Bytes other) {
-        return new StoredJob(other, options, commands, parameters).replacing(Set.of("wdir", "wd"), List.of());
+        List<List<Bytes>> moved = new ArrayList<>();
+        for (List<Bytes> own : options) {
+            moved.add(new ArrayList<>());
+            for (Bytes word : own) {
+                String key = keyOf(word);
+                boolean wdir = key.equals("wdir") || key.equals("wd");
+                String text = word.toLatin1();
+                String changed = text.replace("=" + folder.toLatin1() + "/", "=" + other.toLatin1() + "/");
+                // The new folder replaces one that lay elsewhere.
+                if (!wdir || !text.contains("=/") || text.contains("=" + folder.toLatin1() + "/")) {
+                    moved.getLast()
+                            .add(
+                                    wdir || key.equals("map-by") || FILE_VALUED.contains(key)
+                                            ? Bytes.latin1(changed)
+                                            : word);
+                }
+            }
+        }
+        return new StoredJob(other, moved, commands, parameters);
     }
 
     JobLine line() {

@@ -40,10 +40,10 @@ final class Joining {
     private boolean answered;
     private String silence = "it does not answer";
 
-    Joining(Session session) {
+    Joining(Session session, SharedSettings settings) {
         this.session = session;
         router = session.router;
-        settings = SharedSettings.of(session.selector.settings());
+        this.settings = settings;
         present = Ranges.of(session.rank());
         router.listen(GREETING, this::greeted);
         router.listen(ANSWER, (_, in) -> answered(in.flag(), Ranges.read(in)));

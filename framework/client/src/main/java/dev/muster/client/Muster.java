@@ -72,7 +72,8 @@ public final class Muster {
                     loop,
                     settings,
                     environment);
-            session = new Session(node, loop, new Selector(catalog, settings, node), membership, exit);
+            Selector selector = new Selector(catalog, settings, node);
+            session = new Session(node, loop, selector, sources.shared(selector), membership, exit);
             Job job = new Job(session);
             session.join();
             joined = true;

@@ -8,6 +8,7 @@ import dev.muster.mca.Catalog;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Selection;
+import dev.muster.mca.Selector;
 import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
 import dev.muster.mca.Settings;
@@ -58,6 +59,10 @@ final class RankSettings {
         List<Setting> binding = new ArrayList<>(locked);
         binding.removeIf(lock -> membership.settings().containsKey(Resolver.canonical(lock.name())));
         return resolver.resolve(all, binding).own();
+    }
+
+    SharedSettings shared(Selector selector) {
+        return SharedSettings.of(selector, resolver);
     }
 
     private static List<Setting> named(Map<String, String> values, String source) {

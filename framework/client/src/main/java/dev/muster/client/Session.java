@@ -63,7 +63,13 @@ final class Session {
     private @Nullable MusterException failure;
     private boolean closing;
 
-    Session(Node node, CombiningLoop loop, Selector selector, Membership membership, IntConsumer exit) {
+    Session(
+            Node node,
+            CombiningLoop loop,
+            Selector selector,
+            SharedSettings shared,
+            Membership membership,
+            IntConsumer exit) {
         this.node = node;
         this.loop = loop;
         this.selector = selector;
@@ -72,7 +78,7 @@ final class Session {
         routed = selector.one(RankSettings.ROUTED).component();
         router = new Router(node);
         wire = new Wire(router, this::afterFrame, this::linkLost);
-        joining = new Joining(this);
+        joining = new Joining(this, shared);
         departures = new Departures(this);
         outbox = new Outbox(this);
         inbox = new Inbox(this);

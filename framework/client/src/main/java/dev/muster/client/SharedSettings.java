@@ -2,8 +2,11 @@ package dev.muster.client;
 
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
-import dev.muster.mca.Settings;
+import dev.muster.mca.Framework;
+import dev.muster.mca.Resolver;
+import dev.muster.mca.Selector;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -14,20 +17,28 @@ import java.util.TreeSet;
 final class SharedSettings {
     private final Map<String, String> values = new HashMap<>();
 
-    static SharedSettings of(Settings settings) {
+    /** Takes what is in effect, so that naming a default makes no difference. */
+    static SharedSettings of(Selector selector, Resolver resolver) {
         SharedSettings shared = new SharedSettings();
-        settings.texts().forEach((name, text) -> {
-            if (isShared(name) && !text.isBlank()) {
+        for (Framework<?> framework : List.of(RankSettings.ROUTED, RankSettings.RMCAST)) {
+            selector.allowedNames(framework).stream()
+                    .findFirst()
+                    .ifPresent(name -> shared.values.put(framework.name(), name));
+        }
+        // Each collective picks among them.
+        shared.values.put(RankSettings.GRPCOMM.name(), String.join(",", selector.allowedNames(RankSettings.GRPCOMM)));
+        selector.settings().texts().forEach((name, text) -> {
+            if (shapesMessages(name) && !text.strip().equalsIgnoreCase(resolver.defaultText(name))) {
                 shared.values.put(name, text.strip().toLowerCase(Locale.ROOT));
             }
         });
         return shared;
     }
 
-    private static boolean isShared(String name) {
-        return name.equals(RankSettings.RMCAST.name())
-                || ((name.startsWith(RankSettings.ROUTED.name()) || name.startsWith(RankSettings.GRPCOMM.name()))
-                        && !name.endsWith("_verbose"));
+    private static boolean shapesMessages(String parameter) {
+        return (parameter.startsWith(RankSettings.ROUTED.name() + "_")
+                        || parameter.startsWith(RankSettings.GRPCOMM.name() + "_"))
+                && !parameter.endsWith("_verbose");
     }
 
     static SharedSettings read(WireReader in) {
@@ -58,6 +69,6 @@ final class SharedSettings {
     }
 
     private String valueOf(String name) {
-        return values.containsKey(name) ? "'" + values.get(name) + "'" : "not set";
+        return values.containsKey(name) ? "'" + values.get(name) + "'" : "the default";
     }
 }

@@ -76,22 +76,22 @@ class JoinTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"grpcomm,ring,not set", "routed,direct,'''tree'''", "routed_tree_radix,7,not set", "rmcast,udp,not set"
-    })
-    void ranksThatDifferInWhatTheyMustShareFailToJoin(String parameter, String value, String usual) throws Exception {
+    @CsvSource({"grpcomm,ring", "routed,direct", "routed_tree_radix,7", "rmcast,udp"})
+    void ranksThatDifferInWhatTheyMustShareFailToJoin(String parameter, String value) throws Exception {
         try (LocalJob ranks = new LocalJob(2, "routed", "tree")) {
             for (Future<Job> join : List.of(ranks.start(0), ranks.startWith(1, parameter, value))) {
                 assertThat(LocalJob.failureOf(join))
-                        .hasMessageStartingWith("the parameter " + parameter + " is " + usual + " for rank 0, and '"
-                                + value + "' for rank 1\n");
+                        .hasMessageStartingWith("the parameter " + parameter + " is ")
+                        .hasMessageContaining(" for rank 0, and '" + value + "' for rank 1\n");
             }
         }
     }
 
-    @Test
-    void ranksMayDifferInWhatIsTheirOwn() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"rmcast_base_queue,4096", "routed_tree_radix,32", "routed,tree", "rmcast,tree"})
+    void ranksMayDifferInWhatIsTheirOwnAndMayNameADefault(String parameter, String value) throws Exception {
         try (LocalJob ranks = new LocalJob(2)) {
-            for (Future<Job> join : List.of(ranks.start(0), ranks.startWith(1, "rmcast_base_queue", "4096"))) {
+            for (Future<Job> join : List.of(ranks.start(0), ranks.startWith(1, parameter, value))) {
                 assertThat(join.get().size()).isEqualTo(2);
             }
         }

@@ -19,7 +19,7 @@ public interface Sink {
         return false;
     }
 
-    /** Whether output and errors end up in one place, unmarked. If all sinks say so, a rank gets one stream for both. */
+    /** Whether output and errors end up in one place, unmarked. If all sinks say so, a rank's terminal serves for both. */
     default boolean mixesStreams() {
         return false;
     }

@@ -255,7 +255,7 @@ public final class JobRun {
 
     void lost(int daemon, Failure failure) {
         saved.lost(daemon);
-        boolean finished = state == JobState.ENDING && !launches.anyRankRuns();
+        boolean finished = (state == JobState.ENDING || state == JobState.DRAINING) && !launches.anyRankRuns();
         Ranges victims = launches.lost(daemon);
         if (state == JobState.PREPARING) {
             if (alone) {

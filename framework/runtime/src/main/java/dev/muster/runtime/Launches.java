@@ -100,8 +100,8 @@ final class Launches {
                 standing.survivable,
                 saved,
                 sharing(hosts));
-        // Only one stream keeps the order between the two. A job that was queued from Java may have streams of its own.
-        boolean oneStream = terminal.isAttended() && output.mixesStreams();
+        // One stream keeps the order. Into a pipe C programs write blocks, and errors would land inside their lines.
+        boolean oneStream = request.conditions().terminalSize().isPresent() && output.mixesStreams();
         JobSpec spec = JobSpec.of(
                 scope,
                 request,

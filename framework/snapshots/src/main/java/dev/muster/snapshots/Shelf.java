@@ -86,7 +86,8 @@ public final class Shelf {
             }
             return Optional.empty();
         } catch (IOException e) {
-            return Optional.of(describe(e));
+            // The user may have moved it to safety.
+            return Files.exists(root) ? Optional.of(describe(e)) : Optional.empty();
         }
     }
 

@@ -161,6 +161,7 @@ class LockedFolderTest {
     void snapshotsThatAreWrittenToLaterAreNamedDisplaceNoneAndDoNotPileUp() throws IOException {
         List<String> said = new ArrayList<>();
         folder.onSpoiled(said::add);
+        Files.move(path.resolve(commit(0, 0).id().folderName()), path.resolve("moved"));
         commit(1, 0);
         for (int number = 2; number <= 6; number++) {
             Files.writeString(path.resolve(commit(number, 0).id().folderName() + "/rank-0/sub/state"), "a late write");
