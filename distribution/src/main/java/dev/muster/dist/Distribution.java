@@ -108,9 +108,8 @@ public final class Distribution {
         try {
             Tool.run(home, List.of(home.resolve("libexec/make-cache").toString()));
         } catch (Refusal e) {
-            warn.accept(
-                    "the jobs that make the start-up cache failed, so this Muster starts slowly, and may not run such jobs at all: "
-                            + e.getMessage());
+            warn.accept("the jobs that make the start-up cache failed, so this Muster starts slowly,"
+                    + " and may not run such jobs at all: " + e.getMessage());
         }
         Inventory.write(home);
         shareWithAllUsers();

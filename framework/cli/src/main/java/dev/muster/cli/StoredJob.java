@@ -28,6 +28,8 @@ record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes>> comm
     private static final Set<String> FILE_VALUED =
             Set.of("hostfile", "machinefile", "f", "rankfile", "rf", "output-filename");
 
+    private static final Set<String> FOLDER_VALUED = Set.of("wdir", "wd");
+
     static StoredJob of(JobLine line, Bytes folder, Environment callers, List<Setting> parameters) {
         List<List<Bytes>> options = new ArrayList<>();
         for (CommandLine program : line.lines()) {
@@ -129,25 +131,24 @@ record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes>> comm
 
     /** Returns the job as if it had been typed in that folder: paths that led into the old one lead into that. */
     StoredJob movedTo(Bytes other) {
+        String from = "=" + folder.toLatin1() + "/";
+        String to = "=" + other.toLatin1() + "/";
         List<List<Bytes>> moved = new ArrayList<>();
         for (List<Bytes> own : options) {
-            moved.add(new ArrayList<>());
-            for (Bytes word : own) {
-                String key = keyOf(word);
-                boolean wdir = key.equals("wdir") || key.equals("wd");
-                String text = word.toLatin1();
-                String changed = text.replace("=" + folder.toLatin1() + "/", "=" + other.toLatin1() + "/");
-                // The new folder replaces one that lay elsewhere.
-                if (!wdir || !text.contains("=/") || text.contains("=" + folder.toLatin1() + "/")) {
-                    moved.getLast()
-                            .add(
-                                    wdir || key.equals("map-by") || FILE_VALUED.contains(key)
-                                            ? Bytes.latin1(changed)
-                                            : word);
-                }
-            }
+            List<Bytes> words = new ArrayList<>(own);
+            // The new folder replaces a working folder that lay elsewhere.
+            words.removeIf(word -> FOLDER_VALUED.contains(keyOf(word))
+                    && word.toLatin1().matches("(?s)[^=]*=/.*")
+                    && !word.toLatin1().contains(from));
+            words.replaceAll(word ->
+                    holdsPath(keyOf(word)) ? Bytes.latin1(word.toLatin1().replace(from, to)) : word);
+            moved.add(words);
         }
         return new StoredJob(other, moved, commands, parameters);
+    }
+
+    private static boolean holdsPath(String option) {
+        return FILE_VALUED.contains(option) || FOLDER_VALUED.contains(option) || option.equals("map-by");
     }
 
     JobLine line() {

@@ -175,14 +175,17 @@ final class Archive {
         try {
             int kept = 0;
             int spoiledSeen = 0;
+            // A file system may show the user's files under another id.
+            Object user = owner(committed);
             for (SnapshotId id : shelf.scan().headSet(committed, true).descendingSet()) {
                 boolean wanted = kept < keep;
+                boolean own = owner(id).equals(user);
                 if (spoiled.contains(id)) {
                     wanted &= ++spoiledSeen <= keep;
-                } else if (!damaged.contains(id) && !rejected.contains(id) && isOwn(id)) {
+                } else if (!damaged.contains(id) && !rejected.contains(id) && own) {
                     kept++;
                 }
-                if (!wanted && !pinned.contains(id) && isOwn(id)) {
+                if (!wanted && !pinned.contains(id) && own) {
                     setAside(folder.resolve(id.folderName()));
                 }
             }
@@ -200,7 +203,7 @@ final class Archive {
             }
             String name = "snapshot " + id.number() + " of epoch " + id.epoch();
             // A snapshot says which command to run, so one that somebody else has put there is not to be trusted.
-            if (!isOwn(id)) {
+            if (!owner(id).equals(ThisProcess.user())) {
                 passedOver.add(name + " belongs to another user");
                 continue;
             }
@@ -218,9 +221,8 @@ final class Archive {
         return new SnapshotFolder.Found(Optional.empty(), passedOver);
     }
 
-    private boolean isOwn(SnapshotId id) throws IOException {
-        return Files.getAttribute(folder.resolve(id.folderName()), "unix:uid", NOFOLLOW_LINKS)
-                .equals(ThisProcess.user());
+    private Object owner(SnapshotId id) throws IOException {
+        return Files.getAttribute(folder.resolve(id.folderName()), "unix:uid", NOFOLLOW_LINKS);
     }
 
     void release(SnapshotId id) {
