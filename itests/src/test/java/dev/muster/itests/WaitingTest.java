@@ -177,4 +177,12 @@ class WaitingTest {
             assertThat(run.finish().success()).endsWith("\r\033[K").doesNotContain("\n");
         }
     }
+
+    @Test
+    void aTimeoutAfterTheRanksHaveExitedPrintsNoEmptyLine() {
+        String errors = Muster.local()
+                .shell("muster run -n 1 --timeout 1 --mca odls_base_linger 600 sh -c 'sleep 600 &'")
+                .failure(124);
+        assertThat(errors).contains("ran out of time").doesNotContain("muster: \n");
+    }
 }
