@@ -93,6 +93,18 @@ class ProcessStateTest {
 
     @ParameterizedTest
     @EnumSource
+    void jobUnderNohupOutlivesAHangup(Site site) {
+        try (Run run = site.muster(folder).startShell("""
+                exec nohup $RUN -n 2 bash -c 'trap "echo alive; exit" USR2; echo up; while :; do sleep 0.05; done'""")) {
+            run.awaitLines(2);
+            run.signal("HUP");
+            run.signal("USR2");
+            assertThat(run.finish().success()).isEqualTo("up\nup\nalive\nalive\n");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void ranksGetTheUsersUmaskAndLimits(Site site) {
         assertThat(site.muster(folder).shell("""
                 umask 027; ulimit -S -n 777 -s 4000 -c 0 -f 100000

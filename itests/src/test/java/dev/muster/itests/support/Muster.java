@@ -64,10 +64,11 @@ public record Muster(Path home, List<String> prefix, Map<String, String> variabl
         return at(installation);
     }
 
-    /** Nothing of the test's own environment goes along, JAVA_HOME included. */
+    /** Nothing of the test's own environment goes along: not JAVA_HOME, nor the signals that nohup or "&" left ignored. */
     private Run startCommand(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(
-                Stream.concat(prefix.stream(), command.stream()).toList());
+        ProcessBuilder builder = new ProcessBuilder(Stream.of(List.of("env", "--default-signal"), prefix, command)
+                .flatMap(List::stream)
+                .toList());
         builder.directory(folder.toFile()).environment().clear();
         builder.environment().put("PATH", home + "/bin:/usr/sbin:/usr/bin:/sbin:/bin");
         builder.environment().put("HOME", folder.toString());
