@@ -1,6 +1,6 @@
 package dev.muster.cli;
 
-import dev.muster.cli.preload.DiskCargo;
+import dev.muster.cli.preload.DiskPreloadSource;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Parameter;
@@ -13,7 +13,7 @@ import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.JobRequest;
 import dev.muster.runtime.ProgramSpec;
 import dev.muster.runtime.Timing;
-import dev.muster.runtime.preload.Cargo;
+import dev.muster.runtime.preload.PreloadSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -108,14 +108,14 @@ final class JobOptions {
                 Syntax.has(lines, "report-bindings"),
                 Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
                 Syntax.has(lines, "preload-binary", "preload-files")
-                        ? cargo(lines, programs, environment, caller.folder())
+                        ? preload(lines, programs, environment, caller.folder())
                         : null,
                 Syntax.has(lines, "timing") ? new Timing() : null);
     }
 
-    private static Cargo cargo(
+    private static PreloadSource preload(
             List<CommandLine> lines, List<ProgramSpec> programs, Environment environment, Bytes folder) {
-        return new DiskCargo(
+        return new DiskPreloadSource(
                 Syntax.uses(lines, "preload-files").stream()
                         .map(Option::getValue)
                         .toList(),

@@ -1,6 +1,6 @@
 package dev.muster.cli;
 
-import dev.muster.cli.preload.DiskUnloader;
+import dev.muster.cli.preload.DiskPreloadTarget;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
@@ -13,7 +13,7 @@ import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.ThisProcess;
 import dev.muster.posix.ToolRun;
-import dev.muster.runtime.preload.Unloader;
+import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.runtime.snapshots.RankWatch;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -88,8 +88,8 @@ final class RealNode implements Node {
         if (type == Tools.class) {
             return type.cast(ToolRun.on(this));
         }
-        if (type == Unloader.class) {
-            return type.cast(new DiskUnloader());
+        if (type == PreloadTarget.class) {
+            return type.cast(new DiskPreloadTarget());
         }
         throw new IllegalArgumentException("a real node has no " + type.getName());
     }

@@ -4,7 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.snapshots.Shelf;
+import dev.muster.snapshots.SnapshotReader;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
@@ -43,7 +43,7 @@ final class SnapshotsCommand {
                             : "no folder was given",
                     "Name the one that was given to --snapshot-dir: muster snapshots DIR.");
         }
-        Map<SnapshotId, Shelf.Verdict> verdicts = verify(Saving.path(named.getFirst()));
+        Map<SnapshotId, SnapshotReader.Verdict> verdicts = verify(Saving.path(named.getFirst()));
         int status = Cli.print(Syntax.has(lines, "json") ? json(verdicts) : text(verdicts, named.getFirst()));
         return status == 0
                         && verdicts.values().stream().anyMatch(v -> v.damage().isPresent())
@@ -51,20 +51,20 @@ final class SnapshotsCommand {
                 : status;
     }
 
-    private static Map<SnapshotId, Shelf.Verdict> verify(Path folder) {
-        Shelf shelf = new Shelf(folder);
-        Map<SnapshotId, Shelf.Verdict> verdicts = new TreeMap<>();
-        for (SnapshotId id : shelf.list()) {
-            Shelf.Verdict verdict = shelf.verify(id);
+    private static Map<SnapshotId, SnapshotReader.Verdict> verify(Path folder) {
+        SnapshotReader reader = new SnapshotReader(folder);
+        Map<SnapshotId, SnapshotReader.Verdict> verdicts = new TreeMap<>();
+        for (SnapshotId id : reader.list()) {
+            SnapshotReader.Verdict verdict = reader.verify(id);
             // A running job may have removed it meanwhile, which is no damage.
-            if (verdict.damage().isEmpty() || shelf.list().contains(id)) {
+            if (verdict.damage().isEmpty() || reader.list().contains(id)) {
                 verdicts.put(id, verdict);
             }
         }
         return verdicts;
     }
 
-    private static String text(Map<SnapshotId, Shelf.Verdict> verdicts, String folder) {
+    private static String text(Map<SnapshotId, SnapshotReader.Verdict> verdicts, String folder) {
         if (verdicts.isEmpty()) {
             return folder + " holds no snapshots\n";
         }
@@ -80,11 +80,11 @@ final class SnapshotsCommand {
         return table.toString();
     }
 
-    private static String cell(Shelf.Verdict verdict, Function<Snapshot, Object> field) {
+    private static String cell(SnapshotReader.Verdict verdict, Function<Snapshot, Object> field) {
         return verdict.snapshot().map(field).map(Object::toString).orElse("-");
     }
 
-    private static String json(Map<SnapshotId, Shelf.Verdict> verdicts) {
+    private static String json(Map<SnapshotId, SnapshotReader.Verdict> verdicts) {
         JsonArray rows = new JsonArray();
         verdicts.forEach((id, verdict) -> {
             Optional<Snapshot> read = verdict.snapshot();

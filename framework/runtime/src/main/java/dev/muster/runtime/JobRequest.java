@@ -9,8 +9,8 @@ import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
-import dev.muster.runtime.preload.Cargo;
-import dev.muster.runtime.preload.Unloader;
+import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.preload.PreloadTarget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputRank the rank that reads standard input, or {@link #ALL_RANKS} or {@link #NO_RANK}
  * @param inputInheritable whether a rank on the head may have the head's own standard input
  * @param timeout zero for none
- * @param cargo the files to preload, if any
+ * @param preload the files to preload, if any
  * @param timing present if the user wants to see it
  */
 public record JobRequest(
@@ -40,7 +40,7 @@ public record JobRequest(
         Duration timeout,
         boolean reportBindings,
         OptionalInt maxRestarts,
-        @Nullable Cargo cargo,
+        @Nullable PreloadSource preload,
         @Nullable Timing timing) {
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
@@ -57,7 +57,7 @@ public record JobRequest(
                     OptionalInt.of(program.ranks()), program.hosts().orElse(null), null));
             // MPI names the caller's folder, and the new job gets its own copy of a preloaded one.
             Bytes folder = program.directory()
-                    .filter(given -> cargo == null || !given.toLatin1().endsWith("/" + Unloader.FOLDER_NAME))
+                    .filter(given -> preload == null || !given.toLatin1().endsWith("/" + PreloadTarget.FOLDER_NAME))
                     .map(given -> given.at(0) == '/'
                             ? given
                             : parent.directory().concat(Bytes.utf8("/")).concat(given))
@@ -95,7 +95,7 @@ public record JobRequest(
                 Duration.ZERO,
                 reportBindings,
                 OptionalInt.empty(),
-                cargo == null ? null : cargo.asFiles(),
+                preload == null ? null : preload.asFiles(),
                 null);
     }
 }

@@ -12,7 +12,7 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.preload.Cargo;
+import dev.muster.runtime.preload.PreloadSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -115,11 +115,11 @@ public final class JobRun {
         if (terminal.isAttended()) {
             startClock();
         }
-        Cargo cargo = request.cargo();
-        if (cargo == null) {
+        PreloadSource preload = request.preload();
+        if (preload == null) {
             place(nameService);
         } else {
-            cargo.check(
+            preload.check(
                     context.node(),
                     () -> mapping.guarded(() -> place(nameService)),
                     fault -> cannotStart(List.of(fault)));

@@ -94,8 +94,8 @@ record JobSpec(
                 request.reportBindings(),
                 rankEvents,
                 request.timing() != null || scope.sharing().parent().isPresent(),
-                request.cargo() != null,
-                request.cargo() != null && request.cargo().holdsPrograms());
+                request.preload() != null,
+                request.preload() != null && request.preload().holdsPrograms());
     }
 
     static JobSpec read(WireReader in) {

@@ -11,7 +11,7 @@ import dev.muster.iof.Sink;
 import dev.muster.odls.RankSignal;
 import dev.muster.oob.Lane;
 import dev.muster.routed.shared.Router;
-import dev.muster.runtime.preload.CargoSender;
+import dev.muster.runtime.preload.PreloadSender;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -65,7 +65,7 @@ final class Launch implements FanOut.Roster {
     private final BitSet heardOut = new BitSet();
 
     private final List<Loop.Timer> deadlines = new ArrayList<>();
-    private @Nullable CargoSender cargo;
+    private @Nullable PreloadSender preload;
     private String lastWait = "";
     private boolean waitLookedInto;
     private boolean ending;
@@ -131,8 +131,8 @@ final class Launch implements FanOut.Roster {
         router.multicast(daemons(), Tags.LAUNCH, Lane.CONTROL, spec.encode());
     }
 
-    void preload(CargoSender sender) {
-        cargo = sender;
+    void preload(PreloadSender sender) {
+        preload = sender;
     }
 
     JobSpec spec() {
@@ -160,8 +160,8 @@ final class Launch implements FanOut.Roster {
     private void end(Duration patience, Duration grace, boolean forRestart) {
         ending = true;
         input.stop();
-        if (cargo != null) {
-            cargo.stop();
+        if (preload != null) {
+            preload.stop();
         }
         fanOut.send(
                 Tags.END,
@@ -190,8 +190,8 @@ final class Launch implements FanOut.Roster {
             return Ranges.NONE;
         }
         input.lost(daemon);
-        if (cargo != null) {
-            cargo.lost(daemon);
+        if (preload != null) {
+            preload.lost(daemon);
         }
         int[] ranks = Arrays.stream(spec.namespace().map().ranksOn(node))
                 .filter(rank -> running.get(rank) || (!outputEnded.hasHeard(daemon) && owesOutput(rank)))

@@ -12,7 +12,7 @@ import dev.muster.odls.RankSignal;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.preload.CargoSender;
+import dev.muster.runtime.preload.PreloadSender;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -119,11 +119,12 @@ final class Launches {
         state.follow(channel, namespace, scope, spec::daemonOf);
         live.add(new Launch(node, head.router(), channel, fleet, spec, terminal, listener));
         venue.launched(live.getLast());
-        if (request.cargo() != null) {
+        if (request.preload() != null) {
             Ranges targets = daemonsOf(placed, daemons, ranks);
             Channel toTargets = new Channel(head.router(), scope.id(), targets, standing.containment);
             live.getLast()
-                    .preload(new CargoSender(toTargets, targets, request.cargo().open(node, listener::failed)));
+                    .preload(new PreloadSender(
+                            toTargets, targets, request.preload().open(node, listener::failed)));
         }
     }
 

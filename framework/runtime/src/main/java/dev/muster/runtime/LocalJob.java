@@ -22,7 +22,7 @@ import dev.muster.oob.Lane;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.placement.Drawing;
-import dev.muster.runtime.preload.CargoReceiver;
+import dev.muster.runtime.preload.PreloadReceiver;
 import dev.muster.runtime.snapshots.LocalSaves;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ final class LocalJob implements LocalRanks.Listener {
     private final ExitTally exits;
     private @Nullable LocalRanks processes;
     private @Nullable LocalSaves saves;
-    private @Nullable CargoReceiver cargo;
+    private @Nullable PreloadReceiver preload;
     private @Nullable UsageWatch usageWatch;
     private Ranges lost;
     private String whyLost = "this rank was restarted alone";
@@ -110,8 +110,8 @@ final class LocalJob implements LocalRanks.Listener {
         if (!ranks.isEmpty()) {
             node.loop().post(saving ? this::prepareSaves : this::launch);
             if (spec.preloads()) {
-                cargo = new CargoReceiver(node, channel, spec.preloadsPrograms(), this::refuse);
-                cargo.start(this::warn, this::launch);
+                preload = new PreloadReceiver(node, channel, spec.preloadsPrograms(), this::refuse);
+                preload.start(this::warn, this::launch);
             }
         } else if (saving) {
             LocalSaves.ignore(channel);
@@ -147,7 +147,7 @@ final class LocalJob implements LocalRanks.Listener {
 
     private void launch() {
         // Saves are prepared and files preloaded side by side, and each calls this.
-        if (gone || (cargo != null && ++preparations < 2)) {
+        if (gone || (preload != null && ++preparations < 2)) {
             return;
         }
         try {
@@ -176,8 +176,8 @@ final class LocalJob implements LocalRanks.Listener {
                         spec.inputOf(rank),
                         cpus.get(localRank)));
             }
-            if (cargo != null) {
-                specs.replaceAll(cargo::settle);
+            if (preload != null) {
+                specs.replaceAll(preload::settle);
             }
             processes = selector.retry(
                     () -> selector.one(Frameworks.ODLS).component().launch(node, spec.conditions(), specs, this),
@@ -379,10 +379,10 @@ final class LocalJob implements LocalRanks.Listener {
             usageWatch.close();
         }
         // Either way after the exits that are still to be judged.
-        if (cargo == null) {
+        if (preload == null) {
             node.loop().post(this::finish);
         } else {
-            cargo.remove(this::finish);
+            preload.remove(this::finish);
         }
     }
 

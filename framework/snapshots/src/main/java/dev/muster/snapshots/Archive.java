@@ -35,7 +35,7 @@ final class Archive {
     private static final Pattern WORK = Pattern.compile("work-[0-9a-f]{16}");
 
     private final Path folder;
-    private final Shelf shelf;
+    private final SnapshotReader reader;
     private volatile int keep;
     private final List<SnapshotId> pinned = new ArrayList<>();
     private final Set<SnapshotId> damaged = new HashSet<>();
@@ -52,7 +52,7 @@ final class Archive {
 
     Archive(Path folder, int keep) {
         this.folder = folder;
-        this.shelf = new Shelf(folder);
+        this.reader = new SnapshotReader(folder);
         this.keep = keep;
     }
 
@@ -160,7 +160,7 @@ final class Archive {
         Snapshot last = unchecked;
         unchecked = null;
         if (last != null) {
-            shelf.sizeDamage(last).ifPresent(damage -> {
+            reader.sizeDamage(last).ifPresent(damage -> {
                 spoiled.add(last.id());
                 onSpoiled.accept("snapshot " + last.id().number() + " has been damaged: " + damage);
             });
@@ -177,7 +177,7 @@ final class Archive {
             int spoiledSeen = 0;
             // A file system may show the user's files under another id.
             Object user = owner(committed);
-            for (SnapshotId id : shelf.scan().headSet(committed, true).descendingSet()) {
+            for (SnapshotId id : reader.scan().headSet(committed, true).descendingSet()) {
                 boolean wanted = kept < keep;
                 boolean own = owner(id).equals(user);
                 if (spoiled.contains(id)) {
@@ -196,7 +196,7 @@ final class Archive {
 
     SnapshotFolder.Found find(OptionalLong number) throws IOException {
         List<String> passedOver = new ArrayList<>();
-        NavigableSet<SnapshotId> ids = shelf.scan();
+        NavigableSet<SnapshotId> ids = reader.scan();
         for (SnapshotId id : ids.descendingSet()) {
             if (number.isPresent() ? id.number() != number.getAsLong() : rejected.contains(id)) {
                 continue;
@@ -207,7 +207,7 @@ final class Archive {
                 passedOver.add(name + " belongs to another user");
                 continue;
             }
-            Shelf.Verdict verdict = shelf.verify(id);
+            SnapshotReader.Verdict verdict = reader.verify(id);
             if (verdict.damage().isEmpty()) {
                 pinned.add(id);
                 if (number.isPresent()) {

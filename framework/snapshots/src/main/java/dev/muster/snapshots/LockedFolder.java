@@ -35,7 +35,7 @@ public final class LockedFolder implements SnapshotFolder {
         this.archive = new Archive(folder, keep);
         this.worker = new Worker("snapshot-folder", loop);
         try {
-            NavigableSet<SnapshotId> ids = new Shelf(folder).scan();
+            NavigableSet<SnapshotId> ids = new SnapshotReader(folder).scan();
             this.nextEpoch = ids.isEmpty() ? 0 : ids.last().epoch() + 1;
         } catch (IOException e) {
             lock.close();

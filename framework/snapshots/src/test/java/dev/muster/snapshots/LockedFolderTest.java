@@ -79,7 +79,8 @@ class LockedFolderTest {
     }
 
     private List<String> listed() {
-        return new Shelf(path).list().stream().map(SnapshotId::folderName).toList();
+        return new SnapshotReader(path)
+                .list().stream().map(SnapshotId::folderName).toList();
     }
 
     /** Changes the metadata, and gives it the right checksum. */
@@ -195,7 +196,7 @@ class LockedFolderTest {
 
     @Test
     void opensFormatOne() {
-        Shelf.Verdict verdict = new Shelf(Path.of("src/test/format-1")).verify(new SnapshotId(1, 7));
+        SnapshotReader.Verdict verdict = new SnapshotReader(Path.of("src/test/format-1")).verify(new SnapshotId(1, 7));
         assertThat(verdict.damage()).isEmpty();
         Snapshot snapshot = verdict.snapshot().orElseThrow();
         assertThat(snapshot.job()).isEqualTo(JOB);

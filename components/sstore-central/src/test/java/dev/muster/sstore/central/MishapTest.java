@@ -8,7 +8,7 @@ import dev.muster.compress.Compress;
 import dev.muster.compress.gzip.GzipCompress;
 import dev.muster.compress.none.NoCompress;
 import dev.muster.snapshots.LockedFolder;
-import dev.muster.snapshots.Shelf;
+import dev.muster.snapshots.SnapshotReader;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;
 import dev.muster.testkit.RealTimeLoop;
@@ -51,9 +51,9 @@ class MishapTest {
 
     /** Returns the newest. */
     private static SnapshotId assertAllGood(Path folder) throws IOException {
-        Shelf shelf = new Shelf(folder);
-        for (SnapshotId id : shelf.list()) {
-            Shelf.Verdict verdict = shelf.verify(id);
+        SnapshotReader reader = new SnapshotReader(folder);
+        for (SnapshotId id : reader.list()) {
+            SnapshotReader.Verdict verdict = reader.verify(id);
             assertThat(verdict.damage()).isEmpty();
             assertThat(verdict.snapshot().orElseThrow().ranks()).hasSize(SavingProcess.RANKS);
             for (SavedRank rank : verdict.snapshot().orElseThrow().ranks()) {
@@ -65,7 +65,7 @@ class MishapTest {
                 }
             }
         }
-        return shelf.list().last();
+        return reader.list().last();
     }
 
     @Test

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.runtime.Frameworks;
-import dev.muster.runtime.preload.Unloader;
+import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.snapshots.Disk;
 import dev.muster.snapshots.Names;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class Unpacking {
 
     Unpacking(Path scratch, Consumer<String> warn) {
         this.scratch = scratch;
-        this.folder = scratch.resolve(Unloader.FOLDER_NAME);
+        this.folder = scratch.resolve(PreloadTarget.FOLDER_NAME);
         this.warn = warn;
     }
 
@@ -50,7 +50,7 @@ final class Unpacking {
         WireReader records = Chunks.open(chunk);
         try {
             if (name.isEmpty()) {
-                name = Bytes.utf8(Unloader.FOLDER_NAME);
+                name = Bytes.utf8(PreloadTarget.FOLDER_NAME);
                 Disk.createFolder(folder);
             }
             while (!records.atEnd()) {

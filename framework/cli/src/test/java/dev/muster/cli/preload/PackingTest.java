@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
-import dev.muster.runtime.preload.Unloader;
+import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.snapshots.Names;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -54,7 +54,7 @@ class PackingTest {
         Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));
         copy();
 
-        Path copied = Names.resolve(to.resolve(Unloader.FOLDER_NAME + "/copy"), notText);
+        Path copied = Names.resolve(to.resolve(PreloadTarget.FOLDER_NAME + "/copy"), notText);
         assertThat(Files.readAllBytes(copied)).isEqualTo(content);
         assertThat(Files.getAttribute(copied, "unix:mode")).isEqualTo(0100551);
         assertThat(Files.getLastModifiedTime(copied).toMillis()).isEqualTo(1_000_000);
@@ -68,11 +68,11 @@ class PackingTest {
         Files.createSymbolicLink(from.resolve("up"), Path.of("../outside"));
 
         assertThat(copy()).isEqualTo(1);
-        assertThat(to.resolve(Unloader.FOLDER_NAME + "/copy/a.so"))
+        assertThat(to.resolve(PreloadTarget.FOLDER_NAME + "/copy/a.so"))
                 .isSymbolicLink()
                 .hasContent("library");
-        assertThat(to.resolve(Unloader.FOLDER_NAME + "/copy/up")).hasContent("followed");
-        assertThat(Files.isSymbolicLink(to.resolve(Unloader.FOLDER_NAME + "/copy/up")))
+        assertThat(to.resolve(PreloadTarget.FOLDER_NAME + "/copy/up")).hasContent("followed");
+        assertThat(Files.isSymbolicLink(to.resolve(PreloadTarget.FOLDER_NAME + "/copy/up")))
                 .isFalse();
     }
 

@@ -8,7 +8,7 @@ import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.posix.Programs;
 import dev.muster.runtime.ProgramSpec;
-import dev.muster.runtime.preload.Cargo;
+import dev.muster.runtime.preload.PreloadSource;
 import dev.muster.snapshots.Errands;
 import dev.muster.snapshots.Names;
 import java.io.IOException;
@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The files of {@code --preload-files} and the programs of {@code --preload-binary}, on the head's disk. */
-public final class DiskCargo implements Cargo {
+public final class DiskPreloadSource implements PreloadSource {
     private static final int NOT_EXECUTABLE = 126;
     private static final int NOT_FOUND = 127;
     private static final Path ROOT = Path.of("/");
@@ -43,7 +43,7 @@ public final class DiskCargo implements Cargo {
      * @param programs those to send
      * @param folder where relative names start
      */
-    public DiskCargo(List<String> lists, List<ProgramSpec> programs, Environment environment, Bytes folder) {
+    public DiskPreloadSource(List<String> lists, List<ProgramSpec> programs, Environment environment, Bytes folder) {
         for (String list : lists) {
             int before = files.size();
             for (String name : list.split(",", -1)) {
@@ -67,8 +67,8 @@ public final class DiskCargo implements Cargo {
     }
 
     @Override
-    public Cargo asFiles() {
-        DiskCargo copy = new DiskCargo(List.of(), programs, environment, folder);
+    public PreloadSource asFiles() {
+        DiskPreloadSource copy = new DiskPreloadSource(List.of(), programs, environment, folder);
         copy.files.addAll(files);
         copy.holdsPrograms = false;
         return copy;
@@ -106,7 +106,7 @@ public final class DiskCargo implements Cargo {
                 add(byName, pathOf(Programs.resolve(folder, file)), false);
             }
             roots = List.copyOf(byName.values());
-            Walk walk = new Walk(roots, DiskUnloader.parentOn(node));
+            Walk walk = new Walk(roots, DiskPreloadTarget.parentOn(node));
             while (walk.next() != null) {
                 // Each step checks one item.
             }
@@ -147,7 +147,7 @@ public final class DiskCargo implements Cargo {
     @Override
     public Reader open(Node node, Consumer<Refusal> failed) {
         Errands errands = new Errands(node.loop());
-        Path landing = DiskUnloader.parentOn(node);
+        Path landing = DiskPreloadTarget.parentOn(node);
         return new Reader() {
             private @Nullable Packing packing;
 

@@ -18,19 +18,19 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
 /** The protocol alone, on a chain of three daemons whose disks the test works by hand. */
-class CargoTest {
+class PreloadSenderTest {
     private static final int CHUNKS = 100;
 
     private final VirtualLoop loop = new VirtualLoop();
     private final TestNetwork network = new TestNetwork(loop, TestNetwork.tree(3, member -> member - 1), 1);
     private final List<FakeDisk> disks = List.of(new FakeDisk(), new FakeDisk(), new FakeDisk());
-    private final List<CargoReceiver> receivers = new ArrayList<>();
+    private final List<PreloadReceiver> receivers = new ArrayList<>();
     private final Set<Integer> whole = new HashSet<>();
     private final List<String> failures = new ArrayList<>();
     private int read;
     private boolean closed;
 
-    private final class FakeDisk implements Unloader, Unloader.Folder {
+    private final class FakeDisk implements PreloadTarget, PreloadTarget.Folder {
         final List<Bytes> chunks = new ArrayList<>();
         Consumer<Refusal> failed = _ -> {};
         boolean stalled;
@@ -58,14 +58,15 @@ class CargoTest {
         public void remove(Runnable removed) {}
     }
 
-    private CargoSender send() {
+    private PreloadSender send() {
         for (int i = 0; i < disks.size(); i++) {
             int daemon = i;
             Node node = new TestNode(daemon, loop).withFacility(disks.get(daemon));
-            receivers.add(new CargoReceiver(node, network.messenger(daemon), true, e -> failures.add(e.getMessage())));
+            receivers.add(
+                    new PreloadReceiver(node, network.messenger(daemon), true, e -> failures.add(e.getMessage())));
             receivers.getLast().start(_ -> {}, () -> whole.add(daemon));
         }
-        CargoSender sender = new CargoSender(network.messenger(0), Ranges.below(3), new Cargo.Reader() {
+        PreloadSender sender = new PreloadSender(network.messenger(0), Ranges.below(3), new PreloadSource.Reader() {
             @Override
             public void next(Consumer<Bytes> chunk) {
                 loop.post(() -> {
@@ -91,15 +92,15 @@ class CargoTest {
         assertThat(closed).isTrue();
         assertThat(disks.get(2).chunks).hasSize(CHUNKS + 1).isEqualTo(disks.get(0).chunks);
         assertThat(network.hops())
-                .filteredOn(hop -> hop.tag().equals(CargoSender.CHUNK))
+                .filteredOn(hop -> hop.tag().equals(PreloadSender.CHUNK))
                 .hasSize(2 * (CHUNKS + 1));
     }
 
     @Test
     void aStalledDiskHoldsTheHeadBackUntilItsDaemonIsLost() {
         disks.get(2).stalled = true;
-        CargoSender sender = send();
-        assertThat(read).isEqualTo(CargoSender.WINDOW_CHUNKS);
+        PreloadSender sender = send();
+        assertThat(read).isEqualTo(PreloadSender.WINDOW_CHUNKS);
         assertThat(whole).isEmpty();
 
         sender.lost(2);

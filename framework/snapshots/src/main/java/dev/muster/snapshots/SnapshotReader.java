@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the complete snapshots in a folder. It needs no lock, changes nothing, and blocks. */
-public final class Shelf {
+public final class SnapshotReader {
     /**
      * What checking a snapshot showed.
      *
@@ -27,7 +27,7 @@ public final class Shelf {
 
     private final Path folder;
 
-    public Shelf(Path folder) {
+    public SnapshotReader(Path folder) {
         this.folder = folder;
     }
 

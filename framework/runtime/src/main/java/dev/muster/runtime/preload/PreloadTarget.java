@@ -5,8 +5,8 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import java.util.function.Consumer;
 
-/** The facility of a node that turns the chunks of a {@link Cargo} back into files. Every answer comes on the loop. */
-public interface Unloader {
+/** The facility of a node that turns the chunks of a {@link PreloadSource} back into files. Every answer comes on the loop. */
+public interface PreloadTarget {
     /** The last part of the path of every {@link Folder}. */
     String FOLDER_NAME = "muster-preloaded";
 

@@ -5,7 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.runtime.Frameworks;
-import dev.muster.runtime.preload.Unloader;
+import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.snapshots.Errands;
 import dev.muster.snapshots.Names;
 import java.io.IOException;
@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 
 /** Writes preloaded files into a scratch folder of the launch. */
-public final class DiskUnloader implements Unloader {
+public final class DiskPreloadTarget implements PreloadTarget {
     private static final String REMEDY =
             "Make room there, or pick another place with --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER.";
 

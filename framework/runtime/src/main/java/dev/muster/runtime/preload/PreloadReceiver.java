@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node's side: it has the chunks written, gives credit for them, and starts ranks among the files. */
-public final class CargoReceiver {
-    private static final int CHUNKS_PER_CREDIT = CargoSender.WINDOW_CHUNKS / 4;
+public final class PreloadReceiver {
+    private static final int CHUNKS_PER_CREDIT = PreloadSender.WINDOW_CHUNKS / 4;
 
     /** The head waits only so long for the end of a launch. The removal goes on after it. */
     private static final Duration TIME_TO_REMOVE = Duration.ofSeconds(3);
@@ -28,12 +28,12 @@ public final class CargoReceiver {
     private final Messenger channel;
     private final boolean holdsPrograms;
     private final Consumer<Refusal> failed;
-    private Unloader.@Nullable Folder folder;
+    private PreloadTarget.@Nullable Folder folder;
     private Runnable afterRemoval = () -> {};
     private long received;
     private boolean stopped;
 
-    public CargoReceiver(Node node, Messenger channel, boolean holdsPrograms, Consumer<Refusal> failed) {
+    public PreloadReceiver(Node node, Messenger channel, boolean holdsPrograms, Consumer<Refusal> failed) {
         this.node = node;
         this.channel = channel;
         this.holdsPrograms = holdsPrograms;
@@ -42,13 +42,13 @@ public final class CargoReceiver {
 
     /** Calls back when every file is whole. */
     public void start(Consumer<String> warn, Runnable whole) {
-        channel.listen(CargoSender.CHUNK, (head, message) -> {
+        channel.listen(PreloadSender.CHUNK, (head, message) -> {
             if (!stopped) {
                 take(message.number(), message.rest(), whole);
             }
         });
         try {
-            folder = node.facility(Unloader.class).open(node, warn, this::fail);
+            folder = node.facility(PreloadTarget.class).open(node, warn, this::fail);
         } catch (Refusal e) {
             node.loop().post(() -> fail(e));
             stopped = true;
@@ -80,7 +80,7 @@ public final class CargoReceiver {
 
     /** An empty one says that this node wants no more. */
     private void credit(Bytes message) {
-        channel.send(Router.HEAD, CargoSender.CREDIT, Lane.CONTROL, message);
+        channel.send(Router.HEAD, PreloadSender.CREDIT, Lane.CONTROL, message);
     }
 
     /** Returns the rank as it starts with the files: in their folder, unless the user named another. */

@@ -10,13 +10,13 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** The head's side: it broadcasts each chunk once, and stays within a window of the slowest node. */
-public final class CargoSender {
+public final class PreloadSender {
     static final String CHUNK = "preload";
     static final String CREDIT = "preload.credit";
     static final int WINDOW_CHUNKS = 16;
 
     private final Messenger channel;
-    private final Cargo.Reader reader;
+    private final PreloadSource.Reader reader;
     private final Map<Integer, Long> writtenBy = new HashMap<>();
 
     /** How many daemons have written each number of chunks. */
@@ -26,7 +26,7 @@ public final class CargoSender {
     private boolean stopped;
 
     /** A broadcast on the channel must reach just these daemons. */
-    public CargoSender(Messenger channel, Ranges daemons, Cargo.Reader reader) {
+    public PreloadSender(Messenger channel, Ranges daemons, PreloadSource.Reader reader) {
         this.channel = channel;
         this.reader = reader;
         for (int daemon : daemons.toArray()) {

@@ -7,12 +7,12 @@ import dev.muster.errmgr.Failure;
 import java.util.function.Consumer;
 
 /** The files that a job takes to its nodes, as the head reads them. Every answer comes on the loop. */
-public interface Cargo {
+public interface PreloadSource {
     /** Whether the job's programs are among them. */
     boolean holdsPrograms();
 
     /** The same files, for a job with other programs. */
-    Cargo asFiles();
+    PreloadSource asFiles();
 
     /** Makes sure that all of it can be read. */
     void check(Node node, Runnable good, Consumer<Failure> bad);
@@ -20,7 +20,7 @@ public interface Cargo {
     /** Starts to read the files as they are now. */
     Reader open(Node node, Consumer<Refusal> failed);
 
-    /** Cuts the files into chunks for {@link Unloader}. */
+    /** Cuts the files into chunks for {@link PreloadTarget}. */
     interface Reader {
         /** Calls are answered in order. An empty chunk follows the last one. */
         void next(Consumer<Bytes> chunk);
