@@ -29,6 +29,7 @@
     <module>framework/routed</module>
     <module>framework/runtime</module>
     <module>framework/sensor</module>
+    <module>framework/server</module>
     <module>framework/sim</module>
     <module>framework/snapshots</module>
     <module>framework/sstore</module>

@@ -26,6 +26,7 @@ dev.muster.snapshots
 dev.muster.dvm
 dev.muster.mca
 dev.muster.runtime
+dev.muster.server
 dev.muster.sim
 dev.muster.cli
 

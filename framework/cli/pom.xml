@@ -9,13 +9,9 @@
   </parent>
   <artifactId>muster-cli</artifactId>
   <dependencies>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-dvm</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-runtime</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-posix</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-server</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sim</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-snapshots</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId></dependency>
-    <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-hosts</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-ppr</artifactId><version>${project.version}</version><scope>test</scope></dependency>

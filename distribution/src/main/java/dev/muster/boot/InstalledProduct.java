@@ -1,10 +1,10 @@
 package dev.muster.boot;
 
-import dev.muster.cli.Product;
 import dev.muster.core.Refusal;
 import dev.muster.dist.Distribution;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.ComponentInfo;
+import dev.muster.server.node.Product;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

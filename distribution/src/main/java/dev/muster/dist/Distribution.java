@@ -3,11 +3,11 @@ package dev.muster.dist;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.boot.InstalledProduct;
-import dev.muster.cli.Product;
 import dev.muster.core.Refusal;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.PluginTrust;
+import dev.muster.server.node.Product;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

@@ -1,15 +1,29 @@
 package dev.muster.cli;
 
+import dev.muster.cli.checkpoint.CheckpointCommand;
+import dev.muster.cli.daemon.DaemonCommand;
+import dev.muster.cli.dist.DistCommand;
+import dev.muster.cli.doctor.DoctorCommand;
+import dev.muster.cli.dvm.DvmCommand;
+import dev.muster.cli.dvm.DvmHead;
+import dev.muster.cli.dvm.DvmStarter;
+import dev.muster.cli.info.InfoCommand;
+import dev.muster.cli.kill.KillCommand;
+import dev.muster.cli.map.MapCommand;
+import dev.muster.cli.options.Answered;
+import dev.muster.cli.ps.PsCommand;
+import dev.muster.cli.restart.RestartCommand;
+import dev.muster.cli.run.RunCommand;
+import dev.muster.cli.sim.SimCommand;
+import dev.muster.cli.snapshots.SnapshotsCommand;
+import dev.muster.cli.text.Printer;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Spelling;
-import dev.muster.posix.Descriptors;
-import dev.muster.posix.Errno;
-import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import dev.muster.server.node.Invocation;
+import dev.muster.server.node.Product;
 import java.util.List;
 
 /** Hands the command line to its command, and the outcome to the caller. */
@@ -36,17 +50,6 @@ public final class Cli {
     private static final List<String> COMMANDS = List.of(
             "run", "map", "info", "doctor", "dvm", "ps", "kill", "checkpoint", "snapshots", "restart", "sim", "dist");
 
-    /** Ends a command that was only asked a question. */
-    static final class Answered extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        private final int status;
-
-        Answered(int status) {
-            this.status = status;
-        }
-    }
-
     private Cli() {}
 
     /**
@@ -55,17 +58,17 @@ public final class Cli {
      * @param argumentCount how many there are; they are read as bytes from the process's command line
      */
     public static void main(Product product, int argumentCount) {
-        Session session = new Session(product);
+        Invocation invocation = new Invocation(product);
         int status;
         try {
-            status = dispatch(session, ThisProcess.arguments(argumentCount));
+            status = dispatch(invocation, ThisProcess.arguments(argumentCount));
         } catch (Answered e) {
-            status = e.status;
+            status = e.status();
         } catch (RuntimeException | Error e) {
-            System.err.print(StandardStreams.prefixed(explain(session, e)));
+            System.err.print(StandardStreams.prefixed(invocation.explain(e)));
             status = Refusal.EXIT_STATUS;
         }
-        session.close();
+        invocation.close();
         if (Boolean.getBoolean("muster.training")) {
             // The JVM writes its start-up cache on the way out.
             Runtime.getRuntime().halt(status);
@@ -73,78 +76,38 @@ public final class Cli {
         ThisProcess.exit(status);
     }
 
-    private static int dispatch(Session session, List<Bytes> arguments) {
+    private static int dispatch(Invocation invocation, List<Bytes> arguments) {
         if (arguments.isEmpty()) {
             throw new Refusal("no command was given", "Try 'muster run -n 4 hostname', or 'muster --help'.");
         }
         String command = arguments.getFirst().toString();
         List<Bytes> rest = arguments.subList(1, arguments.size());
         return switch (command) {
-            case "run" -> RunCommand.run(session.prepared(), rest);
-            case "map" -> MapCommand.run(session.prepared(), rest);
-            case "info" -> InfoCommand.run(session.prepared(), rest);
-            case "doctor" -> DoctorCommand.run(session.prepared(), rest);
-            case "dvm" -> DvmCommand.run(session, rest);
-            case DvmStarter.HEAD_COMMAND -> DvmHead.run(session.prepared(), rest);
-            case "ps" -> PsCommand.run(session, rest);
-            case "kill" -> KillCommand.run(session, rest);
-            case "checkpoint" -> CheckpointCommand.run(session, rest);
-            case "restart" -> RestartCommand.run(session.prepared(), rest);
-            case "snapshots" -> SnapshotsCommand.run(session, rest);
-            case "sim" -> SimCommand.run(session, rest);
-            case "dist" -> DistCommand.run(session, rest);
-            case "daemon" -> DaemonCommand.run(session.prepared(), rest);
+            case "run" -> RunCommand.run(invocation.prepared(), rest);
+            case "map" -> MapCommand.run(invocation.prepared(), rest);
+            case "info" -> InfoCommand.run(invocation.prepared(), rest);
+            case "doctor" -> DoctorCommand.run(invocation.prepared(), rest);
+            case "dvm" -> DvmCommand.run(invocation, rest);
+            case DvmStarter.HEAD_COMMAND -> DvmHead.run(invocation.prepared(), rest);
+            case "ps" -> PsCommand.run(invocation, rest);
+            case "kill" -> KillCommand.run(invocation, rest);
+            case "checkpoint" -> CheckpointCommand.run(invocation, rest);
+            case "restart" -> RestartCommand.run(invocation.prepared(), rest);
+            case "snapshots" -> SnapshotsCommand.run(invocation, rest);
+            case "sim" -> SimCommand.run(invocation, rest);
+            case "dist" -> DistCommand.run(invocation, rest);
+            case "daemon" -> DaemonCommand.run(invocation.prepared(), rest);
             case "help" ->
-                rest.isEmpty() ? print(USAGE) : dispatch(session, List.of(rest.getFirst(), Bytes.utf8("--help")));
-            case "--help", "-help", "-h" -> print(USAGE);
-            case "--version", "-version", "-V" -> printVersion(session);
+                rest.isEmpty()
+                        ? Printer.print(USAGE)
+                        : dispatch(invocation, List.of(rest.getFirst(), Bytes.utf8("--help")));
+            case "--help", "-help", "-h" -> Printer.print(USAGE);
+            case "--version", "-version", "-V" -> Printer.printVersion(invocation);
             default ->
                 throw new Refusal(
                         "there is no command '" + command + "'",
                         Spelling.suggestion(command, COMMANDS) + "The commands are: " + String.join(", ", COMMANDS)
                                 + ".");
         };
-    }
-
-    static int printVersion(Session session) {
-        return print("muster " + session.product().version() + "\n");
-    }
-
-    /** Writes a command's result, and returns its exit status. */
-    static int print(String text) {
-        try {
-            Descriptors.writeFully(StandardStreams.OUTPUT, Bytes.utf8(text));
-            return 0;
-        } catch (Errno e) {
-            if (e.number() == Errno.EPIPE) {
-                return 128 + Signals.PIPE;
-            }
-            throw new Refusal(
-                    "cannot write to standard output: " + Errno.describe(e.number()),
-                    "Free some room, or send it elsewhere.");
-        }
-    }
-
-    static String explain(Session session, Throwable problem) {
-        Throwable cause = problem;
-        while (!(cause instanceof Refusal) && cause.getCause() != null) {
-            cause = cause.getCause();
-        }
-        if (cause instanceof Refusal refusal) {
-            return refusal.getMessage();
-        }
-        if (cause instanceof Errno errno && errno.number() == Errno.EMFILE) {
-            return "Muster ran out of file descriptors\nRaise the limit with ulimit -n.";
-        }
-        StringWriter trace = new StringWriter();
-        if (System.getenv("MUSTER_DEBUG") != null) {
-            problem.printStackTrace(new PrintWriter(trace));
-            return trace.toString().strip();
-        }
-        if (session.blame(problem) instanceof Refusal refusal) {
-            return refusal.getMessage();
-        }
-        return "internal error: " + cause
-                + "\nThis is a bug in Muster or a plug-in. With MUSTER_DEBUG=1 it shows where.";
     }
 }

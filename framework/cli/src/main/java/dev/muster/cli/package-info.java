@@ -1,4 +1,4 @@
-/** The commands, and what ties the runtime to a real process. */
+/** Hands the command line to its command. Each command has a package, which parses and prints. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

@@ -1,0 +1,5 @@
+/** {@code muster checkpoint}. */
+@NullMarked
+package dev.muster.cli.checkpoint;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package dev.muster.cli.doctor;
+
+import dev.muster.cli.options.JobOptions;
+import dev.muster.cli.options.ParameterOptions;
+import dev.muster.cli.options.PlacementOptions;
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.text.Printer;
+import dev.muster.core.Bytes;
+import dev.muster.core.HostList;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Selector;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.Doctor;
+import dev.muster.runtime.Finding;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.HostNames;
+import dev.muster.runtime.placement.Planner;
+import dev.muster.server.job.Caller;
+import dev.muster.server.node.Configuration;
+import dev.muster.server.node.Invocation;
+import dev.muster.server.node.RealNode;
+import dev.muster.server.node.ThisMachine;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** {@code muster doctor}: says which step of a launch fails on which host. */
+public final class DoctorCommand {
+    private static final String USAGE = """
+            Usage: muster doctor [OPTION...]
+            Tries each step of a launch on each host: name, login, installation, Java, version, connection,
+            temporary folder, working folder, libpmix, and a rank. Exits with 125 if a job could not run on one.
+            """;
+
+    /** Hosts that the same is wrong with, as the first of them put it. */
+    private record Alike(List<String> hosts, List<Finding> findings) {}
+
+    private DoctorCommand() {}
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        List<Option> options = new ArrayList<>(PlacementOptions.all());
+        options.addAll(ParameterOptions.all());
+        Syntax syntax = new Syntax("doctor", options, Set.of());
+        List<String> words = new ArrayList<>();
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
+        syntax.answerQuestions(invocation, lines, USAGE);
+        if (!words.isEmpty()) {
+            throw new Refusal(
+                    "doctor takes only options, not '" + words.getFirst() + "'",
+                    "Name hosts with --host or --hostfile.");
+        }
+        Configuration configuration = ParameterOptions.load(invocation, lines);
+        RealNode node = invocation.openNode(0, configuration.settings());
+        Selector selector = configuration.selector(node);
+        Planner planner = selector.retry(() -> new Planner(
+                node,
+                selector.inTurn(Frameworks.RAS),
+                selector.inTurn(Frameworks.RMAPS),
+                PlacementOptions.request(lines),
+                new ThisMachine(node)));
+        Map<String, List<Finding>> findings = new LinkedHashMap<>();
+        new Doctor(
+                        node,
+                        selector,
+                        JobOptions.conditions(lines, new Caller.Self(null)),
+                        ThisProcess.directory(),
+                        found -> {
+                            findings.putAll(found);
+                            node.loop().stop();
+                        })
+                .examine(planner.hosts(), configuration.settings(), invocation.installation());
+        node.loop().run();
+        Printer.print(report(findings));
+        return findings.values().stream().flatMap(List::stream).anyMatch(Finding::fatal) ? Refusal.EXIT_STATUS : 0;
+    }
+
+    private static String report(Map<String, List<Finding>> findings) {
+        Map<String, Alike> groups = new LinkedHashMap<>();
+        findings.forEach((host, found) -> groups.computeIfAbsent(
+                        HostNames.without(host, found.toString()), _ -> new Alike(new ArrayList<>(), found))
+                .hosts
+                .add(host));
+        StringBuilder text = new StringBuilder();
+        for (Alike group : groups.values()) {
+            HostList hosts = HostList.of(group.hosts);
+            if (group.findings.stream().noneMatch(Finding::fatal)) {
+                text.append(hosts).append(": ok\n");
+            }
+            for (Finding finding : group.findings) {
+                text.append(hosts)
+                        .append(finding.fatal() ? ": FAILED at " : ": warning about ")
+                        .append(finding.step())
+                        .append('\n')
+                        .append(finding.problem().indent(4));
+            }
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,151 @@
+package dev.muster.cli.dvm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireWriter;
+import dev.muster.dvm.Frame;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.UserOutput;
+import dev.muster.runtime.UserTerminal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The streams of a job's client, as the DVM sees them. */
+final class ClientTerminal implements UserTerminal, UserOutput {
+    /** Output that is not yet answered, or with stream 0 a callback that waits behind it. */
+    private record Pending(int stream, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {}
+
+    private final Loop loop;
+    private final DvmPeer peer;
+    private final long id;
+    private final ClientProcess client;
+    private final boolean attached;
+    private final Deque<Pending> pending = new ArrayDeque<>();
+    private @Nullable Consumer<Bytes> inputTaker;
+    private Consumer<String> inputFailed = _ -> {};
+    private boolean progressShown;
+    private boolean closed;
+
+    ClientTerminal(Loop loop, DvmPeer peer, long id, boolean attached) {
+        this.loop = loop;
+        this.peer = peer;
+        this.id = id;
+        this.client = peer.client();
+        this.attached = attached;
+    }
+
+    @Override
+    public boolean areJoined() {
+        return client.hasJoinedStreams();
+    }
+
+    @Override
+    public OptionalInt umask() {
+        return OptionalInt.of(client.umask());
+    }
+
+    @Override
+    public void writeRanksOutput(int stream, Bytes data, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {
+        if (closed) {
+            loop.post(done);
+        } else {
+            pending.add(new Pending(stream, readerLeft, failed, done));
+            send(Frame.Kind.OUTPUT, new WireWriter().number(stream).rest(data).toBytes());
+        }
+    }
+
+    @Override
+    public void whenWritten(Runnable callback) {
+        pending.add(new Pending(0, () -> {}, _ -> {}, callback));
+        releaseWaiters();
+    }
+
+    /** Takes the client's answer to the oldest output. */
+    void written(Frame.Outcome outcome, String failure) {
+        Pending write = pending.remove();
+        if (outcome == Frame.Outcome.READER_LEFT) {
+            loop.post(write.readerLeft);
+        } else if (outcome == Frame.Outcome.FAILED) {
+            loop.post(() -> write.failed.accept(StandardStreams.lost(write.stream, failure)));
+        }
+        loop.post(write.done);
+        releaseWaiters();
+    }
+
+    private void releaseWaiters() {
+        while (!pending.isEmpty() && (closed || pending.element().stream == 0)) {
+            loop.post(pending.remove().done);
+        }
+    }
+
+    @Override
+    public boolean isAttended() {
+        return attached;
+    }
+
+    boolean hasUnwrittenOutput() {
+        return !pending.isEmpty();
+    }
+
+    @Override
+    public void say(String message) {
+        send(Frame.Kind.MESSAGE, Bytes.utf8(message));
+    }
+
+    @Override
+    public void sayPastStuckOutput(String message) {
+        send(attached ? Frame.Kind.LAST_WORD : Frame.Kind.MESSAGE, Bytes.utf8(message));
+    }
+
+    @Override
+    public void showProgress(String line) {
+        boolean wanted = line.isEmpty()
+                ? progressShown
+                : attached
+                        && client.process().terminalSize(StandardStreams.ERROR).isPresent()
+                        && !client.process().isInBackground();
+        if (wanted) {
+            progressShown = !line.isEmpty();
+            send(Frame.Kind.PROGRESS, Bytes.utf8(line));
+        }
+    }
+
+    @Override
+    public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
+        if (attached) {
+            inputTaker = taker;
+            inputFailed = failed;
+            send(Frame.Kind.WANT_INPUT, Bytes.EMPTY);
+        } else {
+            loop.post(() -> taker.accept(Bytes.EMPTY));
+        }
+    }
+
+    void input(Bytes data) {
+        Consumer<Bytes> taker = requireNonNull(inputTaker);
+        inputTaker = null;
+        loop.post(() -> taker.accept(data));
+    }
+
+    void inputFailed(String why) {
+        loop.post(() -> inputFailed.accept(why));
+    }
+
+    /** From now on, output is dropped. */
+    void close() {
+        closed = true;
+        releaseWaiters();
+    }
+
+    private void send(Frame.Kind kind, Bytes body) {
+        if (!closed) {
+            peer.send(kind, id, body);
+        }
+    }
+}

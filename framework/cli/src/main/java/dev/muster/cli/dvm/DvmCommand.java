@@ -1,0 +1,138 @@
+package dev.muster.cli.dvm;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.text.Printer;
+import dev.muster.cli.text.Table;
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.dvm.DvmConnection;
+import dev.muster.dvm.DvmFolder;
+import dev.muster.dvm.DvmHost;
+import dev.muster.dvm.Frame;
+import dev.muster.dvm.Result;
+import dev.muster.dvm.Submission;
+import dev.muster.posix.StandardStreams;
+import dev.muster.server.node.Invocation;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** {@code muster dvm}: starts, shows, changes and stops the daemons that stay up. */
+public final class DvmCommand {
+    private static final String USAGE = """
+            Usage: muster dvm start [--name NAME] [OPTION...]
+                   muster dvm list [--json]
+                   muster dvm add [--name NAME] HOST[:SLOTS]...
+                   muster dvm drain [--name NAME] HOST...
+                   muster dvm stop [--name NAME]
+            Keeps daemons up, so that 'muster run --dvm NAME' starts a job at once.
+            A drained host takes no new job, and leaves when its jobs have ended. Stopping ends all jobs.
+            """;
+    private static final int SILENCE_SECONDS = 5;
+
+    private DvmCommand() {}
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        DvmLine line = DvmLine.parse(arguments);
+        line.syntax().answerQuestions(invocation, line.lines(), USAGE);
+        line.check();
+        DvmFolder folder = new DvmFolder();
+        Path _ = folder.socket(line.name());
+        List<String> living = new ArrayList<>(DvmClaim.sweep(folder));
+        if (line.action().equals("start")) {
+            return DvmStarter.start(invocation, arguments);
+        }
+        if (Syntax.has(line.lines(), "name") && !living.contains(line.name())) {
+            throw folder.absent(line.name());
+        }
+        if (line.action().equals("list")) {
+            living.removeIf(name -> Syntax.has(line.lines(), "name") && !name.equals(line.name()));
+            return list(folder, living, Syntax.has(line.lines(), "json"));
+        }
+        return order(folder, line, arguments);
+    }
+
+    private static int order(DvmFolder folder, DvmLine line, List<Bytes> arguments) {
+
+        try (DvmConnection dvm = DvmConnection.open(folder, line.name())) {
+            dvm.send(Frame.Kind.COMMAND, 0, new Submission(arguments, null, null, false).toBytes());
+            Frame frame = dvm.next();
+            for (; frame.kind() != Frame.Kind.RESULT; frame = dvm.next()) {
+                System.err.print(StandardStreams.prefixed(frame.body().toString()));
+            }
+            if (line.action().equals("stop")) {
+                awaitEnd(dvm);
+            }
+            return Result.read(frame.reader()).status();
+        }
+    }
+
+    private static void awaitEnd(DvmConnection dvm) {
+        try {
+            Frame _ = dvm.next();
+        } catch (Refusal e) {
+            // The connection ends with the head's process.
+        }
+    }
+
+    private static int list(DvmFolder folder, List<String> names, boolean asJson) {
+        JsonArray dvms = new JsonArray();
+        List<String> texts = new ArrayList<>();
+        for (String name : names) {
+            int pid = DvmClaim.pid(folder, name);
+            Optional<List<DvmHost>> answer = ask(folder, name);
+            List<DvmHost> hosts = answer.orElse(List.of());
+            JsonObject dvm = new JsonObject();
+            dvm.addProperty("name", name);
+            dvm.addProperty("pid", pid);
+            dvm.addProperty("answers", answer.isPresent());
+            dvm.addProperty("log", folder.log(name).toString());
+            dvm.add("hosts", json(hosts));
+            dvms.add(dvm);
+            texts.add("DVM " + name + " (pid " + pid + "): " + (answer.isEmpty() ? "no answer\n" : text(hosts)));
+        }
+        JsonObject all = new JsonObject();
+        all.add("dvms", dvms);
+        return Printer.print(asJson ? all + "\n" : String.join("\n", texts));
+    }
+
+    private static Optional<List<DvmHost>> ask(DvmFolder folder, String name) {
+        try (DvmConnection dvm = DvmConnection.open(folder, name)) {
+            var _ = CompletableFuture.runAsync(
+                    dvm::close, CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS));
+            return Optional.of(dvm.hosts());
+        } catch (Refusal e) {
+            return Optional.empty();
+        }
+    }
+
+    private static JsonArray json(List<DvmHost> hosts) {
+        JsonArray all = new JsonArray();
+        for (DvmHost host : hosts) {
+            JsonObject one = new JsonObject();
+            one.addProperty("name", host.name());
+            one.addProperty("slots", host.slots());
+            one.addProperty("used", host.used());
+            one.addProperty("state", host.state());
+            all.add(one);
+        }
+        return all;
+    }
+
+    private static String text(List<DvmHost> hosts) {
+        Table table = new Table("HOST", "SLOTS", "USED", "STATE");
+        long slots = 0;
+        long used = 0;
+        for (DvmHost host : hosts) {
+            table.add(host.name(), Integer.toString(host.slots()), Integer.toString(host.used()), host.state());
+            slots += host.slots();
+            used += host.used();
+        }
+        return used + " of " + slots + " slots in use\n" + table;
+    }
+}

@@ -1,0 +1,294 @@
+package dev.muster.cli.dvm;
+
+import dev.muster.cli.options.ParameterOptions;
+import dev.muster.cli.run.ControlSockets;
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.dvm.DvmFolder;
+import dev.muster.dvm.DvmHost;
+import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.Descriptors;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.FdConduit;
+import dev.muster.posix.Libc;
+import dev.muster.posix.Signals;
+import dev.muster.posix.Sockets;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.Dvm;
+import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.server.job.Caller;
+import dev.muster.server.node.Configuration;
+import dev.muster.server.node.Invocation;
+import dev.muster.server.node.RealNode;
+import dev.muster.server.node.ThisMachine;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The process that is a DVM's head: it starts the daemons, and then serves clients until it is stopped. */
+public final class DvmHead {
+    private static final int MAX_JOBS = 100_000;
+    private static final int MAX_CLIENTS = 10_000;
+    private static final int MAX_LISTED_JOBS = 1000;
+
+    /** How long a DVM that stops waits for clients to take their results. */
+    private static final Duration TIME_FOR_CLIENTS = Duration.ofSeconds(5);
+
+    private final Invocation invocation;
+    private final String name;
+    private final DvmFolder folder;
+    private final Configuration configuration;
+    private final RealNode node;
+    private final NameService names;
+    private final Dvm dvm;
+    private final ControlSockets controls;
+    private final int maxClients;
+    private final Set<DvmPeer> peers = new HashSet<>();
+
+    private final List<Runnable> awaitingStop = new ArrayList<>();
+    private @Nullable DvmClaim claim;
+    private int jobs;
+    private boolean up;
+    private boolean over;
+
+    private DvmHead(Invocation invocation, DvmLine line) {
+        this.invocation = invocation;
+        name = line.name();
+        folder = new DvmFolder();
+        configuration = ParameterOptions.load(invocation, line.lines());
+        node = invocation.openNode(0, configuration.settings());
+        names = new ThisMachine(node);
+        dvm = new Dvm(
+                node, configuration.selector(node), configuration.settings(), invocation.installation(), this::log);
+        long descriptors = DescriptorLimit.raise();
+        maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
+        controls = new ControlSockets((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));
+    }
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        DvmLine line = DvmLine.parse(arguments);
+        DvmHead head = new DvmHead(invocation, line);
+        PlacementRequest hosts = line.hosts(new Caller.Self(null));
+        head.claim = DvmClaim.take(head.folder, head.name);
+        try {
+            head.serve(hosts);
+        } finally {
+            head.releaseName();
+        }
+        return head.up ? 0 : Refusal.EXIT_STATUS;
+    }
+
+    private void serve(PlacementRequest hosts) {
+        EpollLoop loop = node.loop();
+        int listener = Sockets.listenOnPath(folder.socket(name).toString());
+        loop.watch(listener, EpollLoop.READABLE, () -> {
+            try {
+                accept(listener);
+            } catch (RuntimeException e) {
+                // It concerns no job.
+                log(explain(e));
+            }
+        });
+        for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
+            Signals.handle(signal, loop, () -> stop(() -> {}));
+        }
+        loop.watch(0, EpollLoop.READABLE, () -> {
+            loop.unwatch(0);
+            stop(() -> {});
+        });
+        loop.post(() -> dvm.add(hosts, names, this::detach, this::cannotStart));
+        while (!over) {
+            try {
+                loop.run();
+            } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+                if (!awaitingStop.isEmpty()) {
+                    throw e;
+                } else if (up) {
+                    failJobsUnderWay(e);
+                } else {
+                    cannotStart(e);
+                }
+            }
+        }
+    }
+
+    /** Nothing tells whose task was cut short, and that job would wait for ever. */
+    private void failJobsUnderWay(Throwable problem) {
+        String why = explain(problem);
+        log(why);
+        for (DvmPeer peer : List.copyOf(peers)) {
+            peer.jobs().forEach(job -> job.failUnlessWaiting(why));
+        }
+    }
+
+    private void cannotStart(Throwable why) {
+        if (awaitingStop.isEmpty()) {
+            log(explain(why));
+            stop(() -> {});
+        }
+    }
+
+    /** Lets go of the streams that lead to {@code muster dvm start}. */
+    private void detach() {
+        if (!awaitingStop.isEmpty()) {
+            return;
+        }
+        int log = Descriptors.open(
+                Bytes.utf8(folder.log(name).toString()),
+                Descriptors.WRITE_ONLY | Descriptors.CREATE | Descriptors.TRUNCATE | Descriptors.APPEND);
+        int nothing = Descriptors.openNull();
+        node.loop().unwatch(0);
+        up = true;
+        System.err.print(DvmStarter.UP);
+        Libc.DUP2.require(nothing, 0);
+        Libc.DUP2.require(log, StandardStreams.OUTPUT);
+        Libc.DUP2.require(log, StandardStreams.ERROR);
+        Descriptors.close(log);
+        Descriptors.close(nothing);
+    }
+
+    private void accept(int listener) {
+        int accepted = Sockets.accept(listener);
+        if (accepted < 0) {
+            return;
+        }
+        if (Sockets.peerUser(accepted) != ThisProcess.user()) {
+            Descriptors.close(accepted);
+            return;
+        }
+        int socket = DescriptorLimit.moveAside(accepted);
+        DvmPeer peer = new DvmPeer(this, FdConduit.socket(node.loop(), socket), Sockets.peerProcess(socket));
+        peers.add(peer);
+        if (peers.size() > maxClients) {
+            peer.refuse("the DVM '" + name + "' has its limit of " + maxClients + " clients\n"
+                    + "Wait for some to end, or give it many jobs at once with --batch.");
+        }
+    }
+
+    void left(DvmPeer peer) {
+        peers.remove(peer);
+    }
+
+    void requireUp() {
+        if (!up || !awaitingStop.isEmpty()) {
+            throw awaitingStop.isEmpty()
+                    ? new Refusal(
+                            "the DVM '" + name + "' is still starting", "Wait until 'muster dvm start' has returned.")
+                    : new Refusal("the DVM '" + name + "' is stopping", "Start it again when it has gone.");
+        }
+        // Daemons are started from the head's folder, which it may outlive.
+        ThisProcess.leaveRemovedFolder();
+    }
+
+    /** Counts a job, until {@link #dismiss}, or refuses it. */
+    void admit() {
+        if (++jobs > MAX_JOBS) {
+            throw new Refusal("the DVM '" + name + "' has its limit of " + MAX_JOBS + " jobs", "Wait for some to end.");
+        }
+        requireUp();
+    }
+
+    void dismiss() {
+        jobs--;
+    }
+
+    /** Ends the jobs, then the daemons, and then this process. */
+    void stop(Runnable stopped) {
+        awaitingStop.add(stopped);
+        if (awaitingStop.size() == 1) {
+            dvm.stop(this::exit);
+        }
+    }
+
+    private void exit() {
+        releaseName();
+        awaitingStop.forEach(Runnable::run);
+        Runnable end = () -> {
+            over = true;
+            node.loop().stop();
+        };
+        Set<DvmPeer> unflushed = new HashSet<>(peers);
+        for (DvmPeer peer : peers) {
+            peer.whenWritten(() -> unflushed.remove(peer));
+        }
+        awaitFlush(unflushed, node.loop().nowNs() + TIME_FOR_CLIENTS.toNanos(), end);
+    }
+
+    private void awaitFlush(Set<DvmPeer> unflushed, long deadlineNs, Runnable then) {
+        unflushed.retainAll(peers);
+        if (unflushed.isEmpty() || node.loop().nowNs() > deadlineNs) {
+            then.run();
+        } else {
+            node.loop().after(Duration.ofMillis(5), () -> awaitFlush(unflushed, deadlineNs, then));
+        }
+    }
+
+    private void releaseName() {
+        if (claim != null) {
+            claim.release();
+            claim = null;
+        }
+    }
+
+    List<DvmHost> hosts() {
+        List<DvmHost> hosts = new ArrayList<>();
+        for (Dvm.HostStatus host : dvm.hosts()) {
+            hosts.add(new DvmHost(host.name(), host.slots(), host.used(), host.state()));
+        }
+        return hosts;
+    }
+
+    /** Returns what the user is to read. A bug's trace goes to the log. */
+    String explain(Throwable problem) {
+        if (up && !(problem instanceof Refusal)) {
+            StringWriter trace = new StringWriter();
+            problem.printStackTrace(new PrintWriter(trace));
+            log(trace.toString().strip());
+        }
+        return invocation.explain(problem);
+    }
+
+    private void log(String message) {
+        System.err.print(up ? Instant.now() + " " + message + "\n" : StandardStreams.prefixed(message));
+    }
+
+    String launcher() {
+        return invocation.product().home() + "/bin/muster";
+    }
+
+    Invocation invocation() {
+        return invocation;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Configuration configuration() {
+        return configuration;
+    }
+
+    RealNode node() {
+        return node;
+    }
+
+    NameService names() {
+        return names;
+    }
+
+    Dvm dvm() {
+        return dvm;
+    }
+
+    ControlSockets controls() {
+        return controls;
+    }
+}

@@ -1,0 +1,45 @@
+package dev.muster.cli.kill;
+
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.run.ControlSocket;
+import dev.muster.cli.run.RunningHead;
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.posix.Libc;
+import dev.muster.posix.Signals;
+import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code muster kill}: ends jobs, and waits until they are gone. */
+public final class KillCommand {
+    private static final String USAGE = """
+            Usage: muster kill JOB...
+            Ends jobs as SIGTERM would, and waits until they are gone. 'muster ps' lists them.
+            """;
+
+    private KillCommand() {}
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        Syntax syntax = new Syntax("kill", List.of(), Set.of());
+        List<String> jobs = new ArrayList<>();
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, jobs));
+        syntax.answerQuestions(invocation, lines, USAGE);
+        if (jobs.isEmpty()) {
+            throw new Refusal("no job was named", "'muster ps' lists your jobs; give the id of one.");
+        }
+        List<Integer> connections = new ArrayList<>();
+        for (RunningHead head : jobs.stream().map(RunningHead::named).distinct().toList()) {
+            head.ask(ControlSocket.KILL).ifPresent(connection -> {
+                connections.add(connection);
+                if (head.isStopped()) {
+                    Libc.KILL.call(head.pid(), Signals.CONT);
+                }
+            });
+        }
+        connections.forEach(connection -> RunningHead.answer(connection, -1));
+        return 0;
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code muster kill}. */
+@NullMarked
+package dev.muster.cli.kill;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,88 @@
+package dev.muster.cli.map;
+
+import dev.muster.cli.options.JobLine;
+import dev.muster.cli.options.ParameterOptions;
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.text.Printer;
+import dev.muster.cli.text.Table;
+import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
+import dev.muster.runtime.Preview;
+import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.placement.Drawing;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.server.job.Caller;
+import dev.muster.server.node.Configuration;
+import dev.muster.server.node.Invocation;
+import dev.muster.server.node.RealNode;
+import dev.muster.server.node.RealTerminal;
+import dev.muster.server.node.ThisMachine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** {@code muster map}: shows where the same arguments to {@code run} would put each rank. */
+public final class MapCommand {
+    private static final String USAGE = """
+            Usage: muster map [--json] [OPTION...] [PROGRAM [ARGUMENT...]] [: ...]
+            Shows where 'muster run' would put each rank, and starts none.
+            """;
+
+    private MapCommand() {}
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        JobLine line = JobLine.parse("map", List.of(Syntax.JSON), arguments);
+        line.syntax().answerQuestions(invocation, line.lines(), USAGE);
+        Configuration configuration = ParameterOptions.load(invocation, line.lines());
+        PlacementRequest request = line.request(configuration, new Caller.Self(null), invocation.environment())
+                .placement();
+        RealNode node = invocation.openNode(0, configuration.settings());
+        UserTerminal terminal = new RealTerminal(node);
+        List<Supplier<Preview.Result>> outcome = new ArrayList<>();
+        Preview preview = new Preview(
+                node,
+                configuration.selector(node),
+                configuration.settings(),
+                invocation.installation(),
+                terminal,
+                result -> {
+                    outcome.add(result);
+                    terminal.whenWritten(node.loop()::stop);
+                });
+        node.loop().post(() -> preview.start(request, new ThisMachine(node)));
+        node.loop().run();
+        Preview.Result result = outcome.getFirst().get();
+        return Syntax.has(line.lines(), "json") ? MapJson.print(result) : Printer.print(text(result));
+    }
+
+    private static String text(Preview.Result result) {
+        Plan plan = result.plan();
+        StringBuilder text = new StringBuilder();
+        for (int node = 0; node < plan.hosts().size(); node++) {
+            int[] ranks = plan.map().ranksOn(node);
+            text.append(plan.hosts().get(node).name())
+                    .append(": ")
+                    .append(Ranges.of(ranks).named("rank"));
+            Preview.Bound bound = result.bound().get(node);
+            if (bound == null || bound.cpus().stream().allMatch(Ranges::isEmpty)) {
+                boolean known = bound != null || plan.binding().isOff();
+                text.append(known ? ", unbound\n" : "\n");
+                continue;
+            }
+            Table table = new Table("RANK", "CPUS", "SOCKETS AND CORES");
+            for (int local = 0; local < ranks.length; local++) {
+                Ranges cpus = bound.cpus().get(local);
+                table.add(
+                        Integer.toString(ranks[local]),
+                        cpus.isEmpty() ? "any" : cpus.toString(),
+                        Drawing.of(bound.machine(), cpus));
+            }
+            text.append('\n').append(table.toString().indent(2));
+        }
+        if (result.bound().size() < plan.hosts().size() && !plan.binding().isOff()) {
+            text.append("A host that was not asked binds each rank to a core if it has as many cores as ranks.\n");
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.muster.cli.map;
+
+import com.google.gson.stream.JsonWriter;
+import dev.muster.cli.text.Printer;
+import dev.muster.core.Ranges;
+import dev.muster.runtime.Preview;
+import dev.muster.runtime.placement.Plan;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+
+/** {@code muster map --json}, written piece by piece, since a million ranks make 70 MB. */
+final class MapJson {
+    private static final int PIECE_CHARACTERS = 1 << 16;
+
+    /** A writer without the lock that a StringWriter takes for each token. */
+    private static final class Piece extends Writer {
+        final StringBuilder text = new StringBuilder();
+
+        @Override
+        public void write(int character) {
+            text.append((char) character);
+        }
+
+        @Override
+        public void write(String string, int from, int length) {
+            text.append(string, from, from + length);
+        }
+
+        @Override
+        public void write(char[] characters, int from, int length) {
+            text.append(characters, from, length);
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    }
+
+    private MapJson() {}
+
+    /** Returns the exit status. */
+    static int print(Preview.Result result) {
+        Plan plan = result.plan();
+        int[] nextLocalRank = new int[plan.hosts().size()];
+        Piece piece = new Piece();
+        try {
+            JsonWriter json = new JsonWriter(piece).beginObject().name("ranks").beginArray();
+            int rank = 0;
+            for (int program = 0; program < plan.programSizes().size(); program++) {
+                for (int left = plan.programSizes().get(program); left > 0; left--, rank++) {
+                    int node = plan.map().nodeOf(rank);
+                    int localRank = nextLocalRank[node]++;
+                    Preview.Bound bound = result.bound().get(node);
+                    Ranges cpus = bound == null ? Ranges.NONE : bound.cpus().get(localRank);
+                    json.beginObject()
+                            .name("rank")
+                            .value(rank)
+                            .name("host")
+                            .value(plan.hosts().get(node).name())
+                            .name("app")
+                            .value(program)
+                            .name("localRank")
+                            .value(localRank)
+                            .name("cpus")
+                            .value(cpus.isEmpty() ? null : cpus.toString())
+                            .endObject();
+                    if (piece.text.length() >= PIECE_CHARACTERS) {
+                        int status = Printer.print(piece.text.toString());
+                        piece.text.setLength(0);
+                        if (status != 0) {
+                            return status;
+                        }
+                    }
+                }
+            }
+            json.endArray().endObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Printer.print(piece.text + "\n");
+    }
+}

@@ -1,0 +1,5 @@
+/** {@code muster map}. */
+@NullMarked
+package dev.muster.cli.map;
+
+import org.jspecify.annotations.NullMarked;

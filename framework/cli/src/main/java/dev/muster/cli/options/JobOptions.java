@@ -1,0 +1,167 @@
+package dev.muster.cli.options;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Setting;
+import dev.muster.odls.Conditions;
+import dev.muster.posix.Limit;
+import dev.muster.posix.Programs;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.ProgramSpec;
+import dev.muster.runtime.Timing;
+import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.server.job.Caller;
+import dev.muster.server.preload.DiskPreloadSource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The options that say what ranks run with, and what becomes of their streams. */
+public final class JobOptions {
+    public static final Set<String> BYTE_VALUED =
+            Set.of("x", "genv", "env", "wdir", "wd", "output-filename", "preload-files");
+
+    private static final int JOB_ID_BYTES = 4;
+    private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
+    private static final Parameter<Duration> GRACE = Parameter.seconds("--grace", 2, "");
+    private static final Parameter<Integer> MAX_RESTARTS = Parameter.integer("--max-restarts", 0, 0, 1_000_000, "");
+    private static final Parameter<Integer> STDIN =
+            Parameter.of("--stdin", "0", "a rank, 'all' or 'none'", "", text -> switch (text.toLowerCase(Locale.ROOT)) {
+                case "all" -> JobRequest.ALL_RANKS;
+                case "none" -> JobRequest.NO_RANK;
+                default -> Integer.parseInt(text.replace('-', ' '));
+            });
+
+    private JobOptions() {}
+
+    public static List<Option> all() {
+        return List.of(
+                Syntax.option("x", "NAME[=VALUE]", "Give the ranks a variable; after a ':', only that program's."),
+                Syntax.option("genv", "NAME VALUE", "Give every rank a variable."),
+                Syntax.option("env", "NAME VALUE", "Give this program's ranks a variable."),
+                Syntax.option("wdir", "FOLDER", "Where this program starts. Default: the current folder."),
+                Syntax.option("wd", "FOLDER", null),
+                Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
+                Syntax.option(
+                        "preload-files", "A,B", "Send files or folders to each node, and start the ranks among them."),
+                Syntax.option("stdin", "RANK|all|none", "Who reads standard input. Default: rank 0."),
+                Syntax.option("tag-output", "", "Start each line with [RANK] (also -l)."),
+                Syntax.option("l", "", null),
+                Syntax.option("timestamp-output", "", "Start each line with the time."),
+                Syntax.option("merge-stderr-to-stdout", "", "Give the ranks one stream for both."),
+                Syntax.option("output-filename", "PREFIX", "Write each rank's output and errors to PREFIX.1.RANK."),
+                Syntax.option("report-bindings", "", "Say which CPUs each rank is bound to."),
+                Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
+                Syntax.option(
+                        "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),
+                Syntax.option(
+                        "max-restarts",
+                        "K",
+                        "Restart the job after a failure, up to K times, from its newest snapshot."),
+                Syntax.option("snapshot-dir", "DIR", "Let the ranks save, and keep their snapshots in this folder."),
+                Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
+                Syntax.option("timing", "", "At the end, say where the time went, phase by phase."),
+                Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
+    }
+
+    public static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks, Caller caller) {
+        List<CommandLine> lines = job.lines();
+        Environment environment = callers.copy();
+        for (Setting setting : forRanks) {
+            String name = "OMPI_MCA_" + setting.name();
+            if (!setting.fromFile() || environment.bytes(name) == null) {
+                environment.set(name, setting.text());
+            }
+        }
+        List<ProgramSpec> programs = new ArrayList<>();
+        for (int i = 0; i < lines.size(); i++) {
+            Optional<String> folder = Syntax.single(List.of(lines.get(i)), "wdir", "wd");
+            Bytes named = Bytes.latin1(folder.orElse(""));
+            Bytes directory = named.indexOf('/', 0) == 0 ? named : caller.folder();
+            programs.add(new ProgramSpec(
+                    job.commands().get(i),
+                    variables(lines, i, callers),
+                    named.isEmpty() ? directory : Programs.resolve(directory, named),
+                    folder.isPresent()));
+        }
+        return new JobRequest(
+                PlacementOptions.request(lines, caller),
+                programs,
+                environment,
+                conditions(lines, caller),
+                value(STDIN, lines),
+                caller.sharesInput(),
+                Syntax.has(lines, "tag-output", "l"),
+                Syntax.has(lines, "timestamp-output"),
+                Syntax.single(lines, "output-filename").map(name -> caller.fileToWrite(Bytes.latin1(name))),
+                value(TIMEOUT, lines),
+                Syntax.has(lines, "report-bindings"),
+                Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
+                Syntax.has(lines, "preload-binary", "preload-files")
+                        ? preload(lines, programs, environment, caller.folder())
+                        : null,
+                Syntax.has(lines, "timing") ? new Timing() : null);
+    }
+
+    private static PreloadSource preload(
+            List<CommandLine> lines, List<ProgramSpec> programs, Environment environment, Bytes folder) {
+        return new DiskPreloadSource(
+                Syntax.uses(lines, "preload-files").stream()
+                        .map(Option::getValue)
+                        .toList(),
+                Syntax.has(lines, "preload-binary") ? programs : List.of(),
+                environment,
+                folder);
+    }
+
+    public static Conditions conditions(List<CommandLine> lines, Caller caller) {
+        Map<String, Long> limits = new HashMap<>();
+        for (Limit limit : Limit.values()) {
+            limits.put(limit.name(), caller.softLimit(limit));
+        }
+        return new Conditions(
+                HexFormat.of().formatHex(ThisProcess.random(JOB_ID_BYTES).toArray()),
+                caller.umask(),
+                limits,
+                Syntax.has(lines, "output-filename") ? OptionalInt.empty() : caller.terminalSize(),
+                Syntax.has(lines, "merge-stderr-to-stdout"),
+                value(GRACE, lines));
+    }
+
+    private static Environment variables(List<CommandLine> lines, int program, Environment callers) {
+        List<Option> uses = Syntax.uses(lines.subList(0, 1), "x");
+        uses.addAll(Syntax.uses(lines, "genv"));
+        uses.addAll(Syntax.uses(lines.subList(program, program + 1), "x", "env"));
+        Environment variables = new Environment();
+        for (Option use : uses) {
+            String[] parts =
+                    use.getArgs() == 2 ? use.getValues() : use.getValue().split("=", 2);
+            if (parts[0].isEmpty()) {
+                throw new Refusal(
+                        "a variable was given no name", "Write -x NAME=VALUE, or -x NAME to pass on your own.");
+            }
+            Bytes value = parts.length == 2 ? Bytes.latin1(parts[1]) : callers.bytes(parts[0]);
+            if (value != null) {
+                variables.set(parts[0], value);
+            }
+        }
+        return variables;
+    }
+
+    private static <T> T value(Parameter<T> option, List<CommandLine> lines) {
+        return option.parse(
+                Syntax.single(lines, option.name().substring(2)).orElse(option.defaultText()), Setting.COMMAND_LINE);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.muster.cli.options;
+
+import dev.muster.core.Environment;
+import dev.muster.mca.Setting;
+import dev.muster.mca.SettingSources;
+import dev.muster.server.job.Caller;
+import dev.muster.server.node.Configuration;
+import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The options that set parameters. */
+public final class ParameterOptions {
+    private ParameterOptions() {}
+
+    public static List<Option> all() {
+        return List.of(
+                Syntax.option("mca", "NAME VALUE", "Set a parameter, or choose components; see 'muster info'."),
+                Syntax.option("gmca", "NAME VALUE", null),
+                Syntax.option("tune", "FILE", "Read parameters from a file of 'name = value' lines."));
+    }
+
+    /** Returns the configuration of a command that was typed in this process. */
+    public static Configuration load(Invocation invocation, List<CommandLine> lines) {
+        return Configuration.load(invocation, given(lines, new Caller.Self(null), invocation.environment()));
+    }
+
+    /** Returns the settings of the options, the files that they name and the caller's variables, the weakest first. */
+    public static List<Setting> given(List<CommandLine> lines, Caller caller, Environment environment) {
+        List<Setting> typed = new ArrayList<>();
+        for (Option use : Syntax.uses(lines, "mca", "gmca")) {
+            typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
+        }
+        List<String> tuneFiles = new ArrayList<>();
+        for (Option use : Syntax.uses(lines, "tune")) {
+            tuneFiles.add(caller.fileToRead("parameter file", use.getValue()));
+        }
+        return SettingSources.given(environment, tuneFiles, typed);
+    }
+}

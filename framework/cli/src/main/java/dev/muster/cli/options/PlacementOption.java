@@ -1,0 +1,103 @@
+package dev.muster.cli.options;
+
+import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Setting;
+import dev.muster.runtime.placement.PlacementRequest;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
+
+/** An option of placement under all of its names, of which the first carries the help. */
+public enum PlacementOption {
+    RANKS("N", "Ranks of this program (also -np). Default: one per slot.", "n", "np", "c"),
+    HOSTS("LIST", "Hosts of this program, as a,b:4,node[01-16]:8 (also -H, -hosts).", "host", "H", "hosts"),
+    HOSTFILE("FILE", "File of hosts and slots (also --machinefile, -f).", "hostfile", "machinefile", "f"),
+    RANKFILE("FILE", "File of each rank's host and cores (also -rf).", "rankfile", "rf"),
+    PER_NODE("N", "Ranks per host, within its slots (also --npernode).", "N", "npernode"),
+    PER_TURN("N", "Ranks that each host gets in turn, whatever its slots.", "ppn"),
+    MAP_BY("POLICY", "slot (the default), node, core, socket, ppr:N:node, seq and more; :PE=n may follow.", "map-by"),
+    RANK_BY("ORDER", "Number the ranks by slot, node, hwthread, core, socket or numa.", "rank-by"),
+    BIND_TO("PART", "Bind each rank to a hwthread, core, socket or numa node, or none.", "bind-to"),
+    OVERSUBSCRIBE("", "Let hosts run more ranks than they have slots, up to max_slots.", "oversubscribe"),
+    NO_LOCAL("", "Run no rank on this machine.", "nolocal"),
+
+    // What mpirun has deprecated and job scripts still say.
+    NO_OVERSUBSCRIBE("", null, "nooversubscribe"),
+    ONE_PER_NODE("", null, "pernode"),
+    PER_SOCKET("N", null, "npersocket"),
+    CPUS_PER_RANK("N", null, "cpus-per-proc", "cpus-per-rank"),
+    BY_PART("", null, "byslot", "bynode", "bycore", "bysocket"),
+    BIND_TO_PART("", null, "bind-to-none", "bind-to-core", "bind-to-socket");
+
+    private final String argument;
+    private final @Nullable String help;
+
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+    private final List<String> spellings;
+
+    PlacementOption(String argument, @Nullable String help, String... spellings) {
+        this.argument = argument;
+        this.help = help;
+        this.spellings = List.of(spellings);
+    }
+
+    public List<String> spellings() {
+        return spellings;
+    }
+
+    public void addTo(List<Option> options) {
+        addTo(options, help);
+    }
+
+    public void addTo(List<Option> options, @Nullable String help) {
+        for (String spelling : spellings) {
+            options.add(Syntax.option(spelling, argument, spelling.equals(spellings.getFirst()) ? help : null));
+        }
+    }
+
+    /** Returns each use of the option, in the order typed. */
+    public List<Option> uses(List<CommandLine> lines) {
+        return Syntax.uses(lines, spellings.toArray(new String[0]));
+    }
+
+    public boolean isIn(List<CommandLine> lines) {
+        return !uses(lines).isEmpty();
+    }
+
+    /** Refuses two different values. */
+    @Nullable
+    public String value(List<CommandLine> lines) {
+        return Syntax.single(lines, spellings.toArray(new String[0])).orElse(null);
+    }
+
+    /** Returns 0 if the option is absent. */
+    int count(List<CommandLine> lines) {
+        String text = value(lines);
+        return text == null ? 0 : count("-" + uses(lines).getFirst().getKey(), text);
+    }
+
+    static int count(String name, String text) {
+        return Parameter.integer(name, 1, 1, PlacementRequest.MAX_RANKS, "").parse(text, Setting.COMMAND_LINE);
+    }
+
+    /** Returns the one value that an option and its old forms give, such as "node" for -bynode; else "". */
+    String valueOr(PlacementOption oldForms, String prefix, List<CommandLine> lines) {
+        String value = Objects.requireNonNullElse(value(lines), "").strip();
+        for (Option use : oldForms.uses(lines)) {
+            String word = use.getKey().substring(prefix.length());
+            if (value.isEmpty() || value.startsWith(":")) {
+                value = word + value;
+            } else if (!value.split(":", 2)[0].equalsIgnoreCase(word)) {
+                throw contradiction("-" + use.getKey(), "--" + spellings.getFirst() + " " + value);
+            }
+        }
+        return value;
+    }
+
+    static Refusal contradiction(String one, String other) {
+        return new Refusal(one + " contradicts " + other, "Keep one of the two.");
+    }
+}

@@ -1,0 +1,129 @@
+package dev.muster.cli.options;
+
+import dev.muster.core.Refusal;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Policy;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.PlacementRequest.Numbering;
+import dev.muster.server.job.Caller;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The options that say how many ranks run, and where. */
+public final class PlacementOptions {
+    private static final String PARTS = "hwthread, core, socket, package, numa";
+
+    /** An option replaces all those of its kind that come from a snapshot or from a batch's command line. */
+    public static final List<List<PlacementOption>> KINDS = List.of(
+            List.of(PlacementOption.HOSTS, PlacementOption.HOSTFILE, PlacementOption.RANKFILE),
+            List.of(
+                    PlacementOption.MAP_BY,
+                    PlacementOption.BY_PART,
+                    PlacementOption.PER_NODE,
+                    PlacementOption.PER_TURN,
+                    PlacementOption.ONE_PER_NODE,
+                    PlacementOption.PER_SOCKET),
+            List.of(PlacementOption.BIND_TO, PlacementOption.BIND_TO_PART),
+            List.of(PlacementOption.OVERSUBSCRIBE, PlacementOption.NO_OVERSUBSCRIBE),
+            List.of(PlacementOption.CPUS_PER_RANK));
+
+    private PlacementOptions() {}
+
+    public static List<Option> all() {
+        List<Option> options = new ArrayList<>();
+        for (PlacementOption option : PlacementOption.values()) {
+            option.addTo(options);
+        }
+        return options;
+    }
+
+    /** Takes one command line per program; options of the whole job may stand in any of them. */
+    public static PlacementRequest request(List<CommandLine> perProgram) {
+        return request(perProgram, new Caller.Self(null));
+    }
+
+    public static PlacementRequest request(List<CommandLine> perProgram, Caller caller) {
+        List<PlacementRequest.Part> programs = new ArrayList<>();
+        for (CommandLine line : perProgram) {
+            programs.add(part(List.of(line), caller));
+        }
+        MapBy mapBy = new MapBy(perProgram);
+        String rankBy = Objects.requireNonNullElse(PlacementOption.RANK_BY.value(perProgram), "")
+                .strip()
+                .toLowerCase(Locale.ROOT);
+        if (!rankBy.isEmpty() && mapBy.words.contains("rankfile")) {
+            throw PlacementOption.contradiction("--rank-by " + rankBy, "the rankfile, which numbers the ranks");
+        }
+        return new PlacementRequest(
+                programs,
+                new Policy(mapBy.words, mapBy.file == null ? null : caller.fileToRead("file", mapBy.file)),
+                numbering(rankBy),
+                mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
+                mapBy.noLocal,
+                binding(perProgram, mapBy, Level.named(rankBy)));
+    }
+
+    private static PlacementRequest.Part part(List<CommandLine> own, Caller caller) {
+        List<String> hosts = new ArrayList<>();
+        for (Option use : PlacementOption.HOSTS.uses(own)) {
+            hosts.add(use.getValue());
+        }
+        int ranks = PlacementOption.RANKS.count(own);
+        String hostfile = PlacementOption.HOSTFILE.value(own);
+        return new PlacementRequest.Part(
+                ranks == 0 ? OptionalInt.empty() : OptionalInt.of(ranks),
+                hosts.isEmpty() ? null : String.join(",", hosts),
+                hostfile == null ? null : caller.fileToRead("hostfile", hostfile));
+    }
+
+    private static Numbering numbering(String rankBy) {
+        if (rankBy.isEmpty()) {
+            return Numbering.AS_MAPPED;
+        }
+        if (!rankBy.equals("slot") && Level.named(rankBy).isEmpty()) {
+            throw new Refusal("--rank-by cannot be '" + rankBy + "'", "Give one of slot, node, " + PARTS + ".");
+        }
+        return rankBy.equals("node") ? Numbering.BY_NODE : Numbering.BY_SLOT;
+    }
+
+    private static Binding binding(List<CommandLine> lines, MapBy mapBy, Optional<Level> rankBy) {
+        String bindTo = PlacementOption.BIND_TO.valueOr(PlacementOption.BIND_TO_PART, "bind-to-", lines);
+        String[] words = bindTo.toLowerCase(Locale.ROOT).replace(',', ':').split(":", -1);
+        Optional<Level> target = words[0].equals("none") ? Optional.of(Level.NODE) : Level.named(words[0]);
+        boolean known = words[0].isEmpty() || target.isPresent();
+        // Open MPI 4's manual has --oversubscribe allow overloading too.
+        boolean overload = mapBy.oversubscribe;
+        for (int i = 1; i < words.length; i++) {
+            overload |= words[i].equals("overload-allowed");
+            known &= words[i].equals("overload-allowed") || words[i].equals("if-supported");
+        }
+        if (!known) {
+            throw new Refusal(
+                    "--bind-to cannot be '" + bindTo + "'",
+                    "Give one of none, " + PARTS + "; :overload-allowed and :if-supported may follow.");
+        }
+        Level bound = target.orElse(Level.CORE);
+        if (mapBy.cpusPerRank > 1 && (bound == Level.PACKAGE || bound == Level.NUMA)) {
+            throw new Refusal(
+                    "PE=" + mapBy.cpusPerRank + " contradicts --bind-to " + words[0],
+                    "With PE=, bind to core, hwthread or none.");
+        }
+        if (target.isEmpty() && mapBy.cpusPerRank == 0 && PlacementOption.PER_SOCKET.isIn(lines)) {
+            target = Optional.of(Level.PACKAGE);
+        }
+        return new Binding(
+                mapBy.spread,
+                mapBy.ranksPerPart,
+                mapBy.cpusPerRank,
+                rankBy.orElse(Level.NODE) == Level.NODE ? Optional.empty() : rankBy,
+                target,
+                overload);
+    }
+}

@@ -1,0 +1,220 @@
+package dev.muster.cli.options;
+
+import dev.muster.cli.text.Printer;
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Spelling;
+import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+
+/** A command's options, in mpirun's manner: one dash or two, and a value after a space or {@code =}. */
+public final class Syntax {
+    /**
+     * The options at the start of some arguments.
+     *
+     * @param length how many arguments they took
+     * @param endedByDashes whether the last of those was {@code --}
+     */
+    public record Parsed(CommandLine line, int length, boolean endedByDashes) {}
+
+    public static final Option JSON = option("json", "", "Write JSON.");
+
+    private static final int HELP_COLUMN = 30;
+
+    private final String command;
+    private final Options options = new Options();
+    private final Set<String> byteValued;
+
+    /** The values of the {@code byteValued} options come one character per byte, and all others as text. */
+    public Syntax(String command, List<Option> options, Set<String> byteValued) {
+        this.command = command;
+        this.byteValued = byteValued;
+        options.forEach(this.options::addOption);
+        this.options.addOption(option("help", "", "Show this text (also -h)."));
+        this.options.addOption(option("h", "", null));
+        this.options.addOption(option("version", "", "Show the version."));
+    }
+
+    /**
+     * Returns an option.
+     *
+     * @param values the names of its values, of which there may be none, one or two
+     * @param help null for another spelling of an option that has some
+     */
+    public static Option option(String name, String values, @Nullable String help) {
+        Option option =
+                new Option(name.length() == 1 ? name : null, name.length() == 1 ? null : name, !values.isEmpty(), help);
+        option.setArgName(values);
+        if (values.contains(" ")) {
+            option.setArgs(2);
+            option.setValueSeparator('=');
+        }
+        return option;
+    }
+
+    /** Returns each use of an option under any of its names, in the order typed. */
+    public static List<Option> uses(List<CommandLine> lines, String... names) {
+        List<Option> uses = new ArrayList<>();
+        for (CommandLine line : lines) {
+            for (Option option : line.getOptions()) {
+                if (Arrays.asList(names).contains(option.getKey())) {
+                    uses.add(option);
+                }
+            }
+        }
+        return uses;
+    }
+
+    public static boolean has(List<CommandLine> lines, String... names) {
+        return !uses(lines, names).isEmpty();
+    }
+
+    /** Returns the value of an option that may be given once. */
+    public static Optional<String> single(List<CommandLine> lines, String... names) {
+        String value = null;
+        for (Option use : uses(lines, names)) {
+            if (value != null && !value.equals(use.getValue())) {
+                throw new Refusal(
+                        dashed(use) + " is given as both '" + value + "' and '" + use.getValue() + "'",
+                        "Keep one of the two.");
+            }
+            value = use.getValue();
+        }
+        return Optional.ofNullable(value);
+    }
+
+    /** Reads options up to the first argument that is none. */
+    public Parsed parse(List<Bytes> arguments) {
+        // Each option is joined with its values, which the parser would otherwise mistake for options, as in "-x -n".
+        List<String> joined = new ArrayList<>();
+        int used = 0;
+        boolean dashes = false;
+        while (!dashes
+                && used < arguments.size()
+                && arguments.get(used).length() > 1
+                && arguments.get(used).at(0) == '-') {
+            Bytes argument = arguments.get(used++);
+            dashes = argument.toString().equals("--");
+            if (!dashes) {
+                List<Bytes> values = new ArrayList<>();
+                Option option = recognize(argument, values);
+                while (values.size() < option.getArgs() && used < arguments.size()) {
+                    values.add(arguments.get(used++));
+                }
+                joined.add(join(option, values));
+            }
+        }
+        try {
+            DefaultParser parser = DefaultParser.builder()
+                    .setStripLeadingAndTrailingQuotes(false)
+                    .get();
+            return new Parsed(parser.parse(options, joined.toArray(new String[0])), used, dashes);
+        } catch (ParseException e) {
+            throw new Refusal(e.toString(), seeHelp());
+        }
+    }
+
+    /** Reads options wherever they stand, and adds the other arguments to {@code words}. */
+    public CommandLine parseAll(List<Bytes> arguments, List<String> words) {
+        CommandLine.Builder all = CommandLine.builder();
+        for (int at = 0; at < arguments.size(); at++) {
+            Parsed parsed = parse(arguments.subList(at, arguments.size()));
+            parsed.line.iterator().forEachRemaining(all::addOption);
+            at += parsed.length;
+            if (at < arguments.size()) {
+                words.add(arguments.get(at).toString());
+            }
+        }
+        return all.get();
+    }
+
+    /** Ends the command with the answer to {@code --help} or {@code --version}, if either was given. */
+    public void answerQuestions(Invocation invocation, List<CommandLine> lines, String usage) {
+        if (has(lines, "version")) {
+            throw new Answered(Printer.printVersion(invocation));
+        }
+        if (!has(lines, "help", "h")) {
+            return;
+        }
+        StringBuilder text = new StringBuilder(usage).append('\n');
+        for (Option option : options.getOptions()) {
+            if (option.getDescription() != null) {
+                String form = "  " + dashed(option) + (option.hasArg() ? " " + option.getArgName() : "");
+                text.append(form)
+                        .repeat(' ', Math.max(1, HELP_COLUMN - form.length()))
+                        .append(option.getDescription())
+                        .append('\n');
+            }
+        }
+        throw new Answered(Printer.print(text.toString()));
+    }
+
+    /** Adds to {@code values} one that is part of the argument. */
+    private Option recognize(Bytes argument, List<Bytes> values) {
+        int start = argument.at(1) == '-' ? 2 : 1;
+        int equals = argument.indexOf('=', 0);
+        String name =
+                argument.slice(start, equals < 0 ? argument.length() : equals).toString();
+        Option option = name.startsWith("-") ? null : options.getOption(name);
+        if (option != null) {
+            if (equals >= 0) {
+                Bytes value = argument.slice(equals + 1);
+                int second = option.getArgs() == 2 ? value.indexOf('=', 0) : -1;
+                values.addAll(second < 0 ? List.of(value) : List.of(value.slice(0, second), value.slice(second + 1)));
+            }
+            return option;
+        }
+        // As in "-n4".
+        Option letter =
+                name.length() > 1 && Character.isDigit(name.charAt(1)) ? options.getOption(name.substring(0, 1)) : null;
+        if (letter != null && letter.getArgs() == 1) {
+            values.add(argument.slice(start + 1));
+            return letter;
+        }
+        List<String> names = new ArrayList<>();
+        for (Option known : options.getOptions()) {
+            names.add(known.getKey());
+        }
+        String suggestion = Spelling.nearest(name, name.length() > 2 ? names : List.of())
+                .map(near -> "Did you mean " + dashed(options.getOption(near)) + "? ")
+                .orElse("");
+        throw new Refusal("there is no option '" + argument + "'", suggestion + seeHelp());
+    }
+
+    private String join(Option option, List<Bytes> values) {
+        if (values.size() != Math.max(0, option.getArgs())) {
+            throw new Refusal(
+                    dashed(option)
+                            + (option.hasArg() ? " must be followed by " + option.getArgName() : " takes no value"),
+                    seeHelp());
+        }
+        if (values.size() == 2 && values.getFirst().indexOf('=', 0) >= 0) {
+            throw new Refusal(
+                    dashed(option) + " takes two arguments, not '" + values.getFirst() + "'",
+                    "Write " + dashed(option) + " " + option.getArgName() + ", with a space between them.");
+        }
+        StringBuilder joined = new StringBuilder(dashed(option));
+        for (Bytes value : values) {
+            joined.append('=').append(byteValued.contains(option.getKey()) ? value.toLatin1() : value.toString());
+        }
+        return joined.toString();
+    }
+
+    public static String dashed(Option option) {
+        return (option.getOpt() == null ? "--" : "-") + option.getKey();
+    }
+
+    private String seeHelp() {
+        return "'muster " + command + " --help' lists the options.";
+    }
+}

@@ -1,0 +1,118 @@
+package dev.muster.cli.ps;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.run.ControlSocket;
+import dev.muster.cli.run.RunningHead;
+import dev.muster.cli.run.StatusJson;
+import dev.muster.cli.text.Printer;
+import dev.muster.cli.text.Table;
+import dev.muster.core.Bytes;
+import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code muster ps}: the user's jobs whose heads are on this machine. */
+public final class PsCommand {
+    private static final String USAGE = """
+            Usage: muster ps [--json] [JOB...]
+            Shows your jobs that were started on this machine: each rank's state, CPU time and memory, and what it waits for.
+            """;
+
+    private static final int SILENCE_MS = 5000;
+    private static final int RANKS_IN_OVERVIEW = 64;
+
+    private PsCommand() {}
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        Syntax syntax = new Syntax("ps", List.of(Syntax.JSON), Set.of());
+        List<String> named = new ArrayList<>();
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, named));
+        syntax.answerQuestions(invocation, lines, USAGE);
+        JsonArray jobs = ask(
+                named.isEmpty()
+                        ? RunningHead.all()
+                        : named.stream().map(RunningHead::named).toList());
+        if (Syntax.has(lines, "json")) {
+            JsonObject all = new JsonObject();
+            all.add("jobs", jobs);
+            return Printer.print(all + "\n");
+        }
+        return Printer.print(jobs.asList().stream()
+                .map(job -> text(job.getAsJsonObject(), named.isEmpty() ? RANKS_IN_OVERVIEW : Integer.MAX_VALUE))
+                .collect(Collectors.joining("\n")));
+    }
+
+    private static JsonArray ask(List<RunningHead> heads) {
+        Map<RunningHead, OptionalInt> connections = new LinkedHashMap<>();
+        for (RunningHead head : heads) {
+            connections.put(head, head.ask(ControlSocket.STATUS));
+        }
+        JsonArray jobs = new JsonArray();
+        connections.forEach((head, connection) -> connection.ifPresent(socket -> {
+            boolean stopped = head.isStopped();
+            Optional<Bytes> answer = RunningHead.answer(socket, stopped ? 0 : SILENCE_MS);
+            if (answer.isEmpty()) {
+                jobs.add(StatusJson.outline(head.job(), head.pid(), stopped ? "stopped" : "silent"));
+            } else if (answer.get().endsWith('}')) {
+                jobs.add(JsonParser.parseString(answer.get().toString()));
+            }
+        }));
+        return jobs;
+    }
+
+    private static String text(JsonObject job, int maxRanks) {
+        StringBuilder text = new StringBuilder(
+                "job " + field(job, "job") + " (pid " + field(job, "pid") + "): " + field(job, "state"));
+        if (!job.get("command").isJsonNull()) {
+            text.append(", ")
+                    .append(clock(job.get("seconds").getAsLong()))
+                    .append(", ")
+                    .append(field(job, "command"));
+        }
+        text.append(job.get("waitsFor").isJsonNull() ? "\n" : "\nwaits for " + field(job, "waitsFor") + "\n");
+        List<JsonElement> ranks = job.getAsJsonArray("ranks").asList();
+        if (ranks.isEmpty()) {
+            return text.toString();
+        }
+        Table table = new Table("RANK", "HOST", "PID", "STATE", "CPU", "MEMORY", "RECENT", "WAITS FOR");
+        ranks.stream()
+                .limit(maxRanks)
+                .map(JsonElement::getAsJsonObject)
+                .forEach(rank -> table.add(
+                        field(rank, "rank"),
+                        field(rank, "host"),
+                        field(rank, "pid"),
+                        field(rank, "state"),
+                        clock(rank.get("cpuSeconds").getAsLong()),
+                        Math.ceilDiv(rank.get("memoryBytes").getAsLong(), 1 << 20) + " MB",
+                        field(rank, "recent"),
+                        field(rank, "waitsFor")));
+        text.append(table);
+        if (ranks.size() > maxRanks) {
+            text.append("and %d more: muster ps %s\n".formatted(ranks.size() - maxRanks, field(job, "job")));
+        }
+        return text.toString();
+    }
+
+    private static String field(JsonObject object, String name) {
+        return object.get(name).isJsonNull()
+                ? "-"
+                : object.get(name).getAsString().replaceAll("\\p{Cntrl}", " ");
+    }
+
+    private static String clock(long seconds) {
+        return String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+}

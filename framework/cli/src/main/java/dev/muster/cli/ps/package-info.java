@@ -1,0 +1,5 @@
+/** {@code muster ps}. */
+@NullMarked
+package dev.muster.cli.ps;
+
+import org.jspecify.annotations.NullMarked;

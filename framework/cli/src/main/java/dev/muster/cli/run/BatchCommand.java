@@ -1,0 +1,55 @@
+package dev.muster.cli.run;
+
+import dev.muster.cli.options.AppFile;
+import dev.muster.cli.options.JobLine;
+import dev.muster.cli.options.JobOptions;
+import dev.muster.cli.options.Syntax;
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import dev.muster.dvm.DvmConnection;
+import dev.muster.dvm.DvmFolder;
+import dev.muster.server.batch.Batch;
+import dev.muster.server.batch.BatchFile;
+import dev.muster.server.batch.BatchResults;
+import dev.muster.server.job.Caller;
+import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.cli.Option;
+
+/** {@code muster run --dvm NAME --batch FILE}. Like any client of a DVM, it boots no OSGi framework. */
+final class BatchCommand {
+    private static final Set<String> OWN = Set.of("dvm", "batch", "results");
+
+    private BatchCommand() {}
+
+    static int run(Invocation invocation, JobLine line) {
+        String batchFile = Syntax.single(line.lines(), "batch")
+                .orElseThrow(() -> new Refusal("--results is given without --batch", "Add --batch FILE, or drop it."));
+        String name = Syntax.single(line.lines(), "dvm")
+                .orElseThrow(() -> new Refusal(
+                        "--batch is given without --dvm",
+                        "Start a DVM with 'muster dvm start --name NAME', and add --dvm NAME."));
+        if (!line.commands().equals(List.of(List.of()))) {
+            throw new Refusal("--batch is given beside a program", "Name each job's program on its line of the file.");
+        }
+        // What is wrong here would otherwise fail every job.
+        JobOptions.request(line, new Environment(), List.of(), new Caller.Self(null));
+        if (Syntax.has(line.lines(), "output-filename")) {
+            throw new Refusal(
+                    "with one --output-filename, the jobs of a batch would overwrite each other's files",
+                    "Give each line its own.");
+        }
+        List<Option> shared = new ArrayList<>(List.of(line.lines().getFirst().getOptions()));
+        shared.removeIf(option -> OWN.contains(option.getKey()));
+
+        BatchFile file = BatchFile.open(batchFile, AppFile::words);
+        DvmConnection dvm = DvmConnection.open(new DvmFolder(), name);
+        BatchResults results = Syntax.single(line.lines(), "results")
+                .map(resultFile -> BatchResults.open(resultFile, batchFile))
+                .orElse(null);
+
+        return Batch.run(invocation.loop(), dvm, file, new BatchDefaults(line.syntax(), shared)::applyTo, results);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.muster.cli.run;
+
+import dev.muster.posix.Errno;
+import dev.muster.posix.StandardStreams;
+import java.util.LinkedHashSet;
+
+/** Lets {@code muster ps} see a DVM's oldest jobs. Each costs a descriptor, so the others wait their turn. */
+public final class ControlSockets {
+    private final int limit;
+    private final LinkedHashSet<ControlSocket> waiting = new LinkedHashSet<>();
+    private int served;
+
+    public ControlSockets(int limit) {
+        this.limit = limit;
+    }
+
+    public void add(ControlSocket socket) {
+        waiting.add(socket);
+        serveNext();
+    }
+
+    public void remove(ControlSocket socket) {
+        if (!waiting.remove(socket)) {
+            socket.close();
+            served--;
+            serveNext();
+        }
+    }
+
+    private void serveNext() {
+        if (served < limit && !waiting.isEmpty()) {
+            served++;
+            try {
+                waiting.removeFirst().serve();
+            } catch (Errno e) {
+                System.err.print(StandardStreams.prefixed("'muster ps' will not show a job: " + e.getMessage()));
+            }
+        }
+    }
+}

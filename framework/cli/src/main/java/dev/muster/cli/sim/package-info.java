@@ -1,0 +1,5 @@
+/** {@code muster sim}. */
+@NullMarked
+package dev.muster.cli.sim;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package dev.muster.cli.snapshots;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.run.Saving;
+import dev.muster.cli.text.Printer;
+import dev.muster.cli.text.Table;
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.server.node.Invocation;
+import dev.muster.snapshots.SnapshotReader;
+import dev.muster.sstore.SavedFile;
+import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.SnapshotId;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.apache.commons.cli.CommandLine;
+
+/** {@code muster snapshots}: lists the snapshots in a folder, and checks every byte of them. */
+public final class SnapshotsCommand {
+    private static final String USAGE = """
+            Usage: muster snapshots [--json] DIR
+
+            Lists the snapshots in DIR, the oldest first, and checks their files. The exit status is 1 if one is damaged.
+            """;
+    private static final int DAMAGED = 1;
+
+    private SnapshotsCommand() {}
+
+    public static int run(Invocation invocation, List<Bytes> arguments) {
+        Syntax syntax = new Syntax("snapshots", List.of(Syntax.JSON), Set.of());
+        List<String> named = new ArrayList<>();
+        List<CommandLine> lines = List.of(syntax.parseAll(arguments, named));
+        syntax.answerQuestions(invocation, lines, USAGE);
+        if (named.size() != 1 || named.getFirst().isEmpty()) {
+            throw new Refusal(
+                    named.size() > 1
+                            ? "several folders were given: " + String.join(", ", named)
+                            : "no folder was given",
+                    "Name the one that was given to --snapshot-dir: muster snapshots DIR.");
+        }
+        Map<SnapshotId, SnapshotReader.Verdict> verdicts = verify(Saving.path(named.getFirst()));
+        int status = Printer.print(Syntax.has(lines, "json") ? json(verdicts) : text(verdicts, named.getFirst()));
+        return status == 0
+                        && verdicts.values().stream().anyMatch(v -> v.damage().isPresent())
+                ? DAMAGED
+                : status;
+    }
+
+    private static Map<SnapshotId, SnapshotReader.Verdict> verify(Path folder) {
+        SnapshotReader reader = new SnapshotReader(folder);
+        Map<SnapshotId, SnapshotReader.Verdict> verdicts = new TreeMap<>();
+        for (SnapshotId id : reader.list()) {
+            SnapshotReader.Verdict verdict = reader.verify(id);
+            // A running job may have removed it meanwhile, which is no damage.
+            if (verdict.damage().isEmpty() || reader.list().contains(id)) {
+                verdicts.put(id, verdict);
+            }
+        }
+        return verdicts;
+    }
+
+    private static String text(Map<SnapshotId, SnapshotReader.Verdict> verdicts, String folder) {
+        if (verdicts.isEmpty()) {
+            return folder + " holds no snapshots\n";
+        }
+        Table table = new Table("SNAPSHOT", "EPOCH", "ENDED", "RANKS", "BYTES", "STORED", "STATE");
+        verdicts.forEach((id, verdict) -> table.add(
+                Long.toString(id.number()),
+                Integer.toString(id.epoch()),
+                cell(verdict, snapshot -> snapshot.ended().truncatedTo(ChronoUnit.SECONDS)),
+                cell(verdict, snapshot -> snapshot.ranks().size()),
+                cell(verdict, snapshot -> total(snapshot, SavedFile::size)),
+                cell(verdict, snapshot -> total(snapshot, SavedFile::storedSize)),
+                verdict.damage().map(damage -> "damaged: " + damage).orElse("good")));
+        return table.toString();
+    }
+
+    private static String cell(SnapshotReader.Verdict verdict, Function<Snapshot, Object> field) {
+        return verdict.snapshot().map(field).map(Object::toString).orElse("-");
+    }
+
+    private static String json(Map<SnapshotId, SnapshotReader.Verdict> verdicts) {
+        JsonArray rows = new JsonArray();
+        verdicts.forEach((id, verdict) -> {
+            Optional<Snapshot> read = verdict.snapshot();
+            JsonObject row = new JsonObject();
+            row.addProperty("number", id.number());
+            row.addProperty("epoch", id.epoch());
+            row.addProperty("good", verdict.damage().isEmpty());
+            row.addProperty("damage", verdict.damage().orElse(null));
+            row.addProperty("started", read.map(s -> s.started().toString()).orElse(null));
+            row.addProperty("ended", read.map(s -> s.ended().toString()).orElse(null));
+            row.addProperty("ranks", read.map(s -> s.ranks().size()).orElse(null));
+            row.addProperty("bytes", read.map(s -> total(s, SavedFile::size)).orElse(null));
+            row.addProperty(
+                    "storedBytes",
+                    read.map(s -> total(s, SavedFile::storedSize)).orElse(null));
+            rows.add(row);
+        });
+        JsonObject all = new JsonObject();
+        all.add("snapshots", rows);
+        return all + "\n";
+    }
+
+    private static long total(Snapshot snapshot, ToLongFunction<SavedFile> size) {
+        return snapshot.ranks().stream()
+                .flatMap(rank -> rank.files().stream())
+                .mapToLong(size)
+                .sum();
+    }
+}

@@ -1,0 +1,313 @@
+package dev.muster.server.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
+import dev.muster.dvm.DvmConnection;
+import dev.muster.dvm.DvmHost;
+import dev.muster.dvm.Frame;
+import dev.muster.dvm.Result;
+import dev.muster.dvm.Submission;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.Worker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds the jobs of a file to a DVM, a window of them at a time. All calls come on the loop. */
+public final class Batch {
+    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
+    private static final Duration HOSTS_EVERY = Duration.ofSeconds(2);
+    private static final Duration LAST_PATIENCE = Duration.ofSeconds(1);
+
+    /** Jobs that wait in the DVM beyond one for each slot, so that a slot never waits for the client. */
+    private static final int MIN_WAITING = 8;
+
+    private static final int MAX_WAITING = 256;
+
+    private static final class Pending {
+        final BatchFile.Line line;
+        final Instant submitted = Instant.now();
+        boolean explained;
+
+        Pending(BatchFile.Line line) {
+            this.line = line;
+        }
+    }
+
+    private final Loop loop;
+    private final DvmConnection dvm;
+    private final BatchFile file;
+    private final UnaryOperator<List<Bytes>> defaults;
+    private final StandardStreams streams;
+    private final BatchOutput output;
+    private final Worker reader;
+    private final IntConsumer finished;
+    private final BatchTally tally = new BatchTally();
+    private final Map<Long, Pending> pending = new LinkedHashMap<>();
+    private @Nullable BatchResults results;
+    private int window;
+    private long lastLine;
+    private boolean reading;
+    private boolean drained;
+    private boolean reported;
+    private boolean interrupted;
+    private int cutStatus;
+    private String whyCut = "";
+
+    /** How many jobs were ended with the batch; negative until it is ended. */
+    private int cutShort = -1;
+
+    private Batch(
+            Loop loop,
+            DvmConnection dvm,
+            BatchFile file,
+            UnaryOperator<List<Bytes>> defaults,
+            @Nullable BatchResults results,
+            IntConsumer finished) {
+        this.loop = loop;
+        this.dvm = dvm;
+        this.file = file;
+        this.defaults = defaults;
+        this.results = results;
+        this.finished = finished;
+        streams = new StandardStreams(loop);
+        output = new BatchOutput(streams, () -> cut(128 + Signals.PIPE, "", Signals.TERM), this::fail);
+        reader = new Worker("muster-batch-file", loop);
+    }
+
+    /**
+     * Runs the batch, and returns its exit status.
+     *
+     * @param defaults adds the options of the batch's own command line to the words of a job
+     */
+    public static int run(
+            EpollLoop loop,
+            DvmConnection dvm,
+            BatchFile file,
+            UnaryOperator<List<Bytes>> defaults,
+            @Nullable BatchResults results) {
+        int[] status = {0};
+        Batch batch = new Batch(loop, dvm, file, defaults, results, finished -> {
+            status[0] = finished;
+            loop.stop();
+        });
+        // A script's "&" leaves SIGINT ignored.
+        Signals.restoreDefault(Signals.INT);
+
+        for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
+            Signals.handle(signal, loop, () -> batch.interrupt(signal));
+        }
+        for (int signal : new int[] {Signals.USR1, Signals.USR2}) {
+            Signals.handle(signal, loop, () -> batch.forward(signal));
+        }
+        loop.post(batch::start);
+        loop.run();
+        return status[0];
+    }
+
+    private void start() {
+        new Worker("muster-batch-dvm", loop).submit(() -> {
+            try {
+                while (true) {
+                    Frame frame = dvm.next();
+                    loop.post(() -> received(frame));
+                }
+            } catch (Refusal e) {
+                loop.post(() -> dvmGone(e));
+            }
+        });
+        askForHosts();
+        loop.after(PROGRESS_EVERY, this::showProgress);
+    }
+
+    /** Ends the jobs as the signal would end a run. The second time it does not wait for them. */
+    private void interrupt(int signal) {
+        if (cutShort >= 0 || reported) {
+            forward(signal);
+            loop.after(LAST_PATIENCE, () -> finished.accept(128 + signal));
+        }
+        interrupted = true;
+        cut(128 + signal, "the batch was ended by " + Signals.name(signal), signal);
+    }
+
+    private void forward(int signal) {
+        // The newest first, or those that wait would be started in the slots of those that end.
+        new ArrayList<>(pending.keySet()).reversed().forEach(id -> dvm.signal(id, signal));
+    }
+
+    private void askForHosts() {
+        dvm.send(Frame.Kind.ASK_HOSTS, 0, Bytes.EMPTY);
+    }
+
+    private void received(Frame frame) {
+        if (frame.kind() == Frame.Kind.HOSTS) {
+            int slots = 0;
+            for (DvmHost host : frame.reader().list(DvmHost::read)) {
+                slots += host.slots();
+            }
+            window = slots + Math.clamp(slots, MIN_WAITING, MAX_WAITING);
+            loop.after(HOSTS_EVERY, this::askForHosts);
+            review();
+            return;
+        }
+        Pending job = requireNonNull(pending.get(frame.id()));
+        WireReader in = frame.reader();
+        switch (frame.kind()) {
+            case OUTPUT -> output.add(frame.id(), in.integer(), in.rest(), () -> dvm.written(frame.id()));
+            case MESSAGE -> say(job, frame.body().toString());
+            case RESULT -> ended(job, Result.read(in));
+            default -> {}
+        }
+    }
+
+    private void say(Pending job, String message) {
+        job.explained = true;
+        if (cutShort < 0) {
+            String place = file.place(job.line.number()) + ": ";
+            streams.say(place + message.replace("\n", "\n" + place));
+        }
+    }
+
+    private void submit(BatchFile.@Nullable Line line) {
+        reading = false;
+        drained |= line == null;
+        if (line != null && !drained) {
+            lastLine = line.number();
+            Pending job = new Pending(line);
+            pending.put(line.number(), job);
+            try {
+                if (line.fault() == null) {
+                    dvm.submit(line.number(), new Submission(defaults.apply(line.words()), null, null, false));
+                } else {
+                    refuse(job, line.fault());
+                }
+            } catch (Refusal e) {
+                refuse(job, e.getMessage());
+            }
+        }
+        review();
+    }
+
+    private void refuse(Pending job, String why) {
+        say(job, why);
+        ended(job, new Result(Refusal.EXIT_STATUS, false, List.of(), job.submitted, Optional.empty(), Instant.now()));
+    }
+
+    private void ended(Pending job, Result result) {
+        long line = job.line.number();
+        pending.remove(line);
+        output.finish(line);
+        if (result.status() != 0 && !job.explained) {
+            say(job, "the job ended with status " + result.status());
+        }
+        if (cutShort >= 0 && result.status() != 0) {
+            cutShort++;
+        } else {
+            tally.add(job.line, result.status());
+        }
+        try {
+            if (results != null) {
+                results.add(line, result);
+            }
+        } catch (Refusal e) {
+            results = null;
+            fail(e);
+        }
+        review();
+    }
+
+    private void dvmGone(Refusal reason) {
+        fail(reason);
+        List.copyOf(pending.values()).forEach(job -> refuse(job, reason.getMessage()));
+    }
+
+    private void fail(Refusal reason) {
+        cut(Refusal.EXIT_STATUS, reason.getMessage(), Signals.TERM);
+    }
+
+    private void cut(int status, String why, int signal) {
+        if (cutShort < 0) {
+            cutShort = 0;
+            forward(signal);
+            stopReading(status, why);
+        }
+    }
+
+    private void stopReading(int status, String why) {
+        drained = true;
+        if (cutStatus == 0) {
+            cutStatus = status;
+            whyCut = why;
+        }
+        review();
+    }
+
+    private void review() {
+        if (!drained && !reading && pending.size() < window) {
+            reading = true;
+            reader.submit(() -> {
+                try {
+                    BatchFile.Line line = file.next();
+                    loop.post(() -> submit(line));
+                } catch (Refusal e) {
+                    loop.post(() -> stopReading(Refusal.EXIT_STATUS, e.getMessage()));
+                }
+            });
+        } else if (drained && pending.isEmpty() && !reported) {
+            reported = true;
+            report();
+        }
+    }
+
+    private void report() {
+        // A last write may still fail, and belongs in the summary.
+        streams.whenWritten(() -> {
+            streams.showProgress("");
+            summary().ifPresent(streams::say);
+            streams.whenWritten(this::exit);
+        });
+        if (interrupted) {
+            // A reader that is stuck must not outlast Ctrl-C.
+            loop.after(LAST_PATIENCE, () -> {
+                summary().ifPresent(streams::sayPastStuckOutput);
+                exit();
+            });
+        }
+    }
+
+    private Optional<String> summary() {
+        List<String> lines = new ArrayList<>(List.of(tally.failures(), whyCut));
+        if (!whyCut.isEmpty() && lastLine > 0) {
+            lines.add((cutShort > 0 ? BatchTally.jobs(cutShort) + " did not finish, and " : "") + "nothing after line "
+                    + lastLine + " was run");
+        } else if (cutStatus == 0 && lastLine == 0) {
+            lines.add(file.name() + " holds no job");
+        }
+        lines.removeIf(String::isEmpty);
+        return lines.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", lines));
+    }
+
+    private void exit() {
+        finished.accept(cutStatus != 0 ? cutStatus : tally.exitStatus());
+    }
+
+    private void showProgress() {
+        if (!reported) {
+            streams.showProgress(tally.progress(file.size()));
+            loop.after(PROGRESS_EVERY, this::showProgress);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.muster.server.batch;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import java.io.BufferedInputStream;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the jobs of {@code --batch} one at a time, so that the file may be of any length, or a pipe. It blocks. */
+public final class BatchFile {
+    public static final int MAX_LINE_BYTES = 4 << 20;
+
+    private static final String BYTE_ORDER_MARK = Bytes.utf8("\uFEFF").toLatin1();
+
+    /**
+     * A line that is neither blank nor a comment.
+     *
+     * @param bytes how much of the file it took, with the lines that were passed over before it
+     * @param fault why it is no job, if it is none
+     */
+    public record Line(
+            long number,
+            long bytes,
+            List<Bytes> words,
+            @Nullable String fault) {}
+
+    private final String name;
+    private final InputStream in;
+    private final long size;
+    private final Function<String, List<Bytes>> splitter;
+    private long number;
+    private long bytes;
+    private boolean afterCarriageReturn;
+
+    /** The splitter takes a line with one character for each byte, and returns its words or refuses. */
+    public BatchFile(String name, InputStream in, long size, Function<String, List<Bytes>> splitter) {
+        this.splitter = splitter;
+        this.name = name;
+        this.in = new BufferedInputStream(in);
+        this.size = size;
+    }
+
+    public static BatchFile open(String file, Function<String, List<Bytes>> splitter) {
+        try {
+            return file.equals("-")
+                    ? new BatchFile("standard input", new FileInputStream(FileDescriptor.in), 0, splitter)
+                    : new BatchFile(file, new FileInputStream(file), new File(file).length(), splitter);
+        } catch (IOException e) {
+            throw unreadable(e.getMessage());
+        }
+    }
+
+    private static Refusal unreadable(@Nullable String why) {
+        return new Refusal("cannot read the batch file " + why, "Check the path and the file's permissions.");
+    }
+
+    /** 0 if it is not known. */
+    long size() {
+        return size;
+    }
+
+    String name() {
+        return name;
+    }
+
+    String place(long line) {
+        return name + ", line " + line;
+    }
+
+    /** Returns null at the end, and refuses if the rest cannot be read. */
+    @Nullable
+    public Line next() {
+        bytes = 0;
+        for (String text = readLine(); text != null; text = readLine()) {
+            try {
+                // Files that were joined have a mark each.
+                List<Bytes> words =
+                        splitter.apply(text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0)
+                                .stripLeading());
+                if (!words.isEmpty()) {
+                    return new Line(number, bytes, words, null);
+                }
+            } catch (Refusal e) {
+                return new Line(number, bytes, List.of(), e.getMessage());
+            }
+        }
+        return null;
+    }
+
+    private @Nullable String readLine() {
+        StringBuilder text = new StringBuilder();
+        number++;
+        try {
+            for (int next = in.read(); next >= 0; next = in.read()) {
+                bytes++;
+                boolean endsTheLastLine = next == '\n' && afterCarriageReturn;
+                afterCarriageReturn = next == '\r';
+                if (next == 0) {
+                    throw new Refusal(place(number) + ": this is not UTF-8 text", "Save it as plain UTF-8 text.");
+                } else if (next != '\r' && next != '\n') {
+                    text.append((char) next);
+                } else if (!endsTheLastLine) {
+                    return text.toString();
+                }
+                if (text.length() > MAX_LINE_BYTES) {
+                    throw new Refusal(
+                            place(number) + ": the line is longer than the limit of " + (MAX_LINE_BYTES >> 20) + " MiB",
+                            "Check that this is the file you meant.");
+                }
+            }
+        } catch (IOException e) {
+            throw unreadable(name + " (" + e.getMessage() + ")");
+        }
+        return text.isEmpty() ? null : text.toString();
+    }
+}

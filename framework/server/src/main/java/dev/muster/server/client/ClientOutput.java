@@ -1,0 +1,148 @@
+package dev.muster.server.client;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.WireReader;
+import dev.muster.dvm.DvmConnection;
+import dev.muster.dvm.Frame;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+
+/** Writes what a DVM sends for a job. It has a thread of its own, so that stuck output holds up no signal or result. */
+final class ClientOutput {
+    private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
+    private static final long LAST_WORD_MS = 200;
+    private static final long RETRY_NS = 2_000_000;
+
+    private final DvmConnection dvm;
+    private final Deque<Frame> queue = new ArrayDeque<>();
+    private final FileChannel output = new FileOutputStream(FileDescriptor.out).getChannel();
+    private final FileChannel errors = new FileOutputStream(FileDescriptor.err).getChannel();
+    private boolean impatient;
+    private volatile boolean errorInMidLine;
+    private boolean progressShown;
+
+    ClientOutput(DvmConnection dvm) {
+        this.dvm = dvm;
+    }
+
+    void start(Runnable first) {
+        Thread writer = new Thread(
+                () -> {
+                    first.run();
+                    boolean joined = ThisProcess.hasJoinedStreams();
+                    while (true) {
+                        show(next(), joined);
+                        done();
+                    }
+                },
+                "muster-console");
+        writer.setDaemon(true);
+        writer.start();
+    }
+
+    synchronized void add(Frame frame) {
+        queue.add(frame);
+        notifyAll();
+    }
+
+    /** Waits until all is written, or after a signal until nothing has been for a second. */
+    synchronized void finish() {
+        while (!queue.isEmpty()) {
+            int before = queue.size();
+            boolean lastTry = impatient;
+            pause(lastTry ? 1000 : 0);
+            if (lastTry && queue.size() == before) {
+                return;
+            }
+        }
+    }
+
+    synchronized void stopWaiting() {
+        impatient = true;
+        notifyAll();
+    }
+
+    void sayPastStuckOutput(String message) {
+        Thread speaker = new Thread(() -> System.err.print(spoken(message)));
+        speaker.setDaemon(true);
+        speaker.start();
+        try {
+            speaker.join(LAST_WORD_MS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized Frame next() {
+        while (queue.isEmpty()) {
+            pause(0);
+        }
+        return queue.element();
+    }
+
+    private synchronized void done() {
+        queue.remove();
+        notifyAll();
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The callers have the loops.
+    private synchronized void pause(long limitMs) {
+        try {
+            wait(limitMs);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private void show(Frame frame, boolean joined) {
+        if (progressShown) {
+            progressShown = false;
+            write(errors, ERASE_LINE);
+        }
+        if (frame.kind() == Frame.Kind.OUTPUT) {
+            WireReader in = frame.reader();
+            boolean isError = in.integer() == StandardStreams.ERROR;
+            Bytes data = in.rest();
+            String failure = write(isError ? errors : output, data);
+            if (failure.isEmpty() && !data.isEmpty() && (isError || joined)) {
+                errorInMidLine = !data.endsWith('\n');
+            }
+            // NIO gives no errno, and the launcher script has fixed the language of its words.
+            Frame.Outcome failed = failure.equals("Broken pipe") ? Frame.Outcome.READER_LEFT : Frame.Outcome.FAILED;
+            dvm.written(frame.id(), failure.isEmpty() ? Frame.Outcome.WRITTEN : failed, failure);
+        } else if (frame.kind() == Frame.Kind.MESSAGE) {
+            write(errors, Bytes.utf8(spoken(frame.body().toString())));
+            errorInMidLine = false;
+        } else if (!errorInMidLine && !frame.body().isEmpty()) {
+            write(errors, Bytes.utf8("muster: " + frame.body()));
+            progressShown = true;
+        }
+    }
+
+    private String spoken(String message) {
+        return (errorInMidLine ? "\n" : "") + StandardStreams.prefixed(message);
+    }
+
+    /** Returns the system's words for a failure, or none. */
+    private static String write(FileChannel stream, Bytes data) {
+        try {
+            for (ByteBuffer rest = data.asBuffer(); rest.hasRemaining(); ) {
+                if (stream.write(rest) == 0) {
+                    // The caller has made it non-blocking.
+                    LockSupport.parkNanos(RETRY_NS);
+                }
+            }
+            return "";
+        } catch (IOException e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.muster.server.client;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.dvm.DvmConnection;
+import dev.muster.dvm.DvmFolder;
+import dev.muster.dvm.Frame;
+import dev.muster.dvm.Result;
+import dev.muster.dvm.Submission;
+import dev.muster.posix.JvmSignals;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * {@code muster run --dvm}: hands its arguments to the DVM, and stands in for the job's streams and signals. The
+ * launcher script starts it alone where it can. It makes no native call, since the first costs more than a job.
+ */
+public final class DvmClient {
+    private static final long JOB = 0;
+
+    private DvmClient() {}
+
+    /** The arguments are the DVM's name, and then those of {@code muster run}. */
+    public static void main(String[] arguments) {
+        int status;
+        try {
+            status = run(arguments[0], ThisProcess.arguments(arguments.length - 1));
+        } catch (Refusal e) {
+            System.err.print(StandardStreams.prefixed(e.getMessage()));
+            status = Refusal.EXIT_STATUS;
+        }
+        Runtime.getRuntime().halt(status);
+    }
+
+    /** Returns the job's exit status. */
+    public static int run(String name, List<Bytes> arguments) {
+        try (DvmConnection dvm = DvmConnection.open(new DvmFolder(), name)) {
+            dvm.submit(JOB, new Submission(arguments, null, null, true));
+            ClientOutput output = new ClientOutput(dvm);
+            ClientInput input = new ClientInput(dvm, JOB);
+            // Beside the job's start, and ahead of its first output.
+            output.start(() -> forwardSignals(dvm, output));
+            try {
+                return serve(dvm, output, input);
+            } catch (Refusal e) {
+                output.finish();
+                throw e;
+            } finally {
+                input.close();
+            }
+        }
+    }
+
+    private static int serve(DvmConnection dvm, ClientOutput output, ClientInput input) {
+        while (true) {
+            Frame frame = dvm.next();
+            if (frame.kind() == Frame.Kind.RESULT) {
+                Result result = Result.read(frame.reader());
+                if (!result.outputAbandoned()) {
+                    output.finish();
+                }
+                return result.status();
+            } else if (frame.kind() == Frame.Kind.WANT_INPUT) {
+                input.sendNext();
+            } else if (frame.kind() == Frame.Kind.LAST_WORD) {
+                output.sayPastStuckOutput(frame.body().toString());
+            } else {
+                output.add(frame);
+            }
+        }
+    }
+
+    private static void forwardSignals(DvmConnection dvm, ClientOutput output) {
+        Map<String, Integer> numbers = Map.of(
+                "INT",
+                Signals.INT,
+                "TERM",
+                Signals.TERM,
+                "HUP",
+                Signals.HUP,
+                "USR1",
+                Signals.USR1,
+                "USR2",
+                Signals.USR2,
+                "TSTP",
+                Signals.TSTP,
+                "CONT",
+                Signals.CONT);
+        for (Map.Entry<String, Integer> signal : numbers.entrySet()) {
+            int number = signal.getValue();
+            JvmSignals.handle(signal.getKey(), () -> {
+                dvm.signal(JOB, number);
+                if (number == Signals.INT || number == Signals.TERM || number == Signals.HUP) {
+                    output.stopWaiting();
+                }
+            });
+        }
+    }
+}

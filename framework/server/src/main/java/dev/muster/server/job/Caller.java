@@ -1,0 +1,68 @@
+package dev.muster.server.job;
+
+import dev.muster.core.Bytes;
+import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.Limit;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.Terminals;
+import dev.muster.posix.ThisProcess;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** The process in which a job was typed: this one, or a DVM's client. */
+public interface Caller {
+    Bytes folder();
+
+    int umask();
+
+    long softLimit(Limit limit);
+
+    /** That of standard output, if it is a terminal. */
+    OptionalInt terminalSize();
+
+    /** Whether a rank on the head may have the head's own standard input. */
+    boolean sharesInput();
+
+    /** Returns a path by which the head can read a file that the caller has named, or refuses. */
+    String fileToRead(String kind, String name);
+
+    Bytes fileToWrite(Bytes name);
+
+    /** This process, with relative folders starting from {@code base} if that is given. */
+    record Self(@Nullable Bytes base) implements Caller {
+        @Override
+        public Bytes folder() {
+            return base != null ? base : ThisProcess.directory();
+        }
+
+        @Override
+        public int umask() {
+            return ThisProcess.umask();
+        }
+
+        @Override
+        public long softLimit(Limit limit) {
+            return limit == Limit.OPEN_FILES ? DescriptorLimit.forChildren() : limit.soft();
+        }
+
+        @Override
+        public OptionalInt terminalSize() {
+            return Terminals.size(StandardStreams.OUTPUT);
+        }
+
+        @Override
+        public boolean sharesInput() {
+            return !Terminals.isTerminal(0);
+        }
+
+        @Override
+        public String fileToRead(String kind, String name) {
+            return name;
+        }
+
+        @Override
+        public Bytes fileToWrite(Bytes name) {
+            return name;
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.muster.server.node;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import dev.muster.mca.BundleCatalog;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Plugin;
+import dev.muster.mca.PluginFault;
+import dev.muster.mca.PluginTrust;
+import dev.muster.mca.Settings;
+import dev.muster.posix.AtExit;
+import dev.muster.posix.Cpus;
+import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Errno;
+import dev.muster.posix.Guardian;
+import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import dev.muster.posix.Worker;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.Installation;
+import dev.muster.runtime.LaunchScratch;
+import java.io.File;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
+public final class Invocation {
+    public final Startup startup = new Startup();
+    private final Product product;
+    private final Environment environment = ThisProcess.environment();
+    private final Guardian guardian = new Guardian();
+    private final ScratchFolders scratch = new ScratchFolders(guardian, environment);
+    private final FutureTask<List<Object>> facilities = new FutureTask<>(this::prepare);
+
+    private @Nullable Catalog catalog;
+
+    public Invocation(Product product) {
+        this.product = product;
+        // Standard output is the ranks' alone, whatever a plug-in prints.
+        System.setOut(System.err);
+    }
+
+    public Product product() {
+        return product;
+    }
+
+    public Environment environment() {
+        return environment.copy();
+    }
+
+    /** The installation's own folder of plug-ins, and then the user's. */
+    List<String> pluginFolders() {
+        List<String> folders = new ArrayList<>(List.of(product.home() + "/plugins"));
+        for (String folder : environment.text("MUSTER_PLUGIN_PATH").orElse("").split(":", -1)) {
+            if (!folder.isEmpty()) {
+                folders.add(new File(folder).getAbsolutePath());
+            }
+        }
+        return folders;
+    }
+
+    Catalog startCatalog(List<String> pluginFolders) {
+        List<Path> plugins = new ArrayList<>();
+        for (String folder : new LinkedHashSet<>(pluginFolders)) {
+            File[] jars = Objects.requireNonNullElse(
+                    new File(folder).listFiles((in, name) -> name.endsWith(".jar")), new File[0]);
+            Arrays.sort(jars);
+            for (File jar : jars) {
+                plugins.add(jar.toPath());
+            }
+        }
+        BundleCatalog started = startFramework(!plugins.isEmpty());
+        if (!plugins.isEmpty()) {
+            started.addPlugins(plugins, new PluginTrust(product.home()), Invocation::warn);
+        }
+        return started;
+    }
+
+    /** A daemon has the head's plug-ins, whatever else its own folders hold. */
+    public Catalog startCatalogLikeHead(List<Plugin> plugins) {
+        BundleCatalog started = startFramework(!plugins.isEmpty());
+        if (!plugins.isEmpty()) {
+            started.expectPlugins(plugins, new PluginTrust(product.home()), Invocation::warn);
+        }
+        return started;
+    }
+
+    public String launcher() {
+        return product.home() + "/bin/muster";
+    }
+
+    /** What a head needs to start daemons that match it. */
+    public Installation installation() {
+        List<String> command = List.of(launcher(), "daemon", System.getProperty("java.home"));
+        return new Installation(product.version(), command, catalog == null ? List.of() : catalog.plugins());
+    }
+
+    /** Returns what the user is to read about a problem. It names the plug-in at fault, if there is one. */
+    public String explain(Throwable problem) {
+        Throwable cause = problem;
+        while (!(cause instanceof Refusal) && cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        if (cause instanceof Refusal refusal) {
+            return refusal.getMessage();
+        }
+        if (cause instanceof Errno errno && errno.number() == Errno.EMFILE) {
+            return "Muster ran out of file descriptors\nRaise the limit with ulimit -n.";
+        }
+        StringWriter trace = new StringWriter();
+        if (System.getenv("MUSTER_DEBUG") != null) {
+            problem.printStackTrace(new PrintWriter(trace));
+            return trace.toString().strip();
+        }
+        Optional<PluginFault> fault = catalog == null ? Optional.empty() : catalog.blame(problem);
+        if (fault.isPresent()) {
+            return fault.get().refusal().getMessage();
+        }
+        return "internal error: " + cause
+                + "\nThis is a bug in Muster or a plug-in. With MUSTER_DEBUG=1 it shows where.";
+    }
+
+    private static void warn(String warning) {
+        System.err.print(StandardStreams.prefixed(warning));
+    }
+
+    private BundleCatalog startFramework(boolean forPlugins) {
+        Path parent = ScratchFolders.SHARED_MEMORY.toFile().canWrite()
+                ? ScratchFolders.SHARED_MEMORY
+                : scratch.temporaryFolder();
+        // Not a random name, which would have to wait for the first native call.
+        Path storage = ScratchFolders.name(parent, Long.toHexString(System.nanoTime()));
+        // For a signal that comes before Muster's own handlers are in place. The folder is in use until the exit.
+        Runtime.getRuntime().addShutdownHook(new Thread(guardian::wake));
+        scratch.create(storage);
+        BundleCatalog started = product.start(storage, forPlugins);
+        catalog = started;
+        if (forPlugins) {
+            // Plug-ins run on this thread, and the usual context would show them the whole class path.
+            Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        }
+        return started;
+    }
+
+    /** Has a second thread do what can go beside the start of the OSGi framework. {@link #openNode} waits for it. */
+    public Invocation prepared() {
+        new Thread(facilities, "muster-prepare").start();
+        return this;
+    }
+
+    private List<Object> prepare() {
+
+        DescriptorLimit.reserveForStart();
+        // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
+        Signals.restoreDefault(Signals.CHLD);
+        // The JVM's answer to Ctrl-\ is a thread dump.
+        Signals.restoreDefault(Signals.QUIT);
+        EpollLoop loop = new EpollLoop();
+        // Until there are ranks to pass them to, these must not end Muster.
+        Signals.handle(Signals.USR1, loop, () -> {});
+        Signals.handle(Signals.USR2, loop, () -> {});
+        Topology machine = Sysfs.read(Sysfs.ROOT, Cpus.allowed());
+        scratch.removeStale();
+        Worker remover = new Worker("muster-remover", loop);
+        LaunchScratch ofLaunch = () -> {
+            ScratchFolders.Part part = scratch.part();
+            return new LaunchScratch.Part(part, () -> remover.submit(part::removeAll));
+        };
+        return List.of(
+                loop,
+                ofLaunch,
+                guardian,
+                scratch,
+                machine,
+                new Worker("muster-spawner", loop),
+                new StandardStreams(loop));
+    }
+
+    private List<Object> facilities() {
+        try {
+            return facilities.get();
+        } catch (InterruptedException | ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** The loop of the node that {@link #openNode} will return. */
+    public EpollLoop loop() {
+        return (EpollLoop) facilities().getFirst();
+    }
+
+    /** Returns this process as a node. */
+    public RealNode openNode(int index, Settings settings) {
+        RealNode node = new RealNode(index, settings, environment, facilities());
+        // Ahead of the first rank, now that the second core is free.
+        node.facility(Worker.class).submit(guardian::wake);
+        return node;
+    }
+
+    public void close() {
+        AtExit.run();
+        guardian.close();
+    }
+}

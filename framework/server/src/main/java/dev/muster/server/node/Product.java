@@ -1,0 +1,27 @@
+package dev.muster.server.node;
+
+import dev.muster.mca.BundleCatalog;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** The installation that is running, as the boot code presents it. */
+public interface Product {
+    Path home();
+
+    String version();
+
+    /**
+     * Starts the OSGi framework, and returns the built-in components.
+     *
+     * @param storage an empty folder for the framework's own use
+     * @param forPlugins whether third-party bundles will be added
+     */
+    BundleCatalog start(Path storage, boolean forPlugins);
+
+    /**
+     * Builds a site's distribution from this one's parts, and returns its archive.
+     *
+     * @param jlink whether to add a Java runtime, even if the site file does not ask for one
+     */
+    Path buildDistribution(Path siteFile, Path folder, boolean jlink, Consumer<String> warn);
+}
