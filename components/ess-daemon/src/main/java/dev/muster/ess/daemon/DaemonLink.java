@@ -5,9 +5,9 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.Framing;
 import dev.muster.ess.Membership;
 import dev.muster.ess.shared.DaemonProtocol;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
@@ -29,7 +29,7 @@ final class DaemonLink {
     private final String daemon;
     private final Map<Integer, CompletableFuture<WireReader>> answers = new ConcurrentHashMap<>();
     private final CompletableFuture<String> lost = new CompletableFuture<>();
-    private final List<Consumer<Membership.Listener>> untold = new ArrayList<>();
+    private final List<Consumer<Membership.Listener>> pendingEvents = new ArrayList<>();
     private Membership.@Nullable Listener watcher;
     private boolean closed;
 
@@ -64,7 +64,7 @@ final class DaemonLink {
         throw new Refusal(lost.join(), "See what 'muster run' has printed.");
     }
 
-    /** The same for a last word, which a lost daemon need not hear. Returns whether it did. */
+    /** Sends a request for which a lost daemon is no error. Returns whether the daemon answered. */
     boolean tell(int kind, WireWriter fields) {
         CompletableFuture<WireReader> answer = answerTo(kind);
         write(DaemonProtocol.frame(DaemonProtocol.message(kind).rest(fields.toBytes())));
@@ -74,8 +74,8 @@ final class DaemonLink {
 
     synchronized void watch(Membership.Listener listener) {
         watcher = listener;
-        List.copyOf(untold).forEach(this::report);
-        untold.clear();
+        List.copyOf(pendingEvents).forEach(this::report);
+        pendingEvents.clear();
     }
 
     synchronized void close() {
@@ -120,10 +120,10 @@ final class DaemonLink {
     }
 
     private void readAll() {
+        Framing framing = new Framing(DaemonProtocol.MAX_ANSWER_BYTES);
         try {
             while (true) {
-                WireReader message = new WireReader(
-                        Bytes.wrap(read(read(Integer.BYTES).getInt(0)).array()));
+                WireReader message = new WireReader(framing.read(socket));
                 int kind = message.integer();
                 if (kind == DaemonProtocol.LOST) {
                     Ranges ranks = Ranges.read(message);
@@ -138,27 +138,17 @@ final class DaemonLink {
         }
     }
 
-    private ByteBuffer read(int length) throws IOException {
-        ByteBuffer buffer = ByteBuffer.allocate(length);
-        while (buffer.hasRemaining()) {
-            if (socket.read(buffer) < 0) {
-                throw new EOFException();
-            }
-        }
-        return buffer;
-    }
-
     private synchronized void ended() {
         if (lost.complete("lost " + daemon)) {
             report(listener -> listener.daemonLost(lost.join()));
         }
     }
 
-    private synchronized void report(Consumer<Membership.Listener> news) {
+    private synchronized void report(Consumer<Membership.Listener> event) {
         if (watcher == null) {
-            untold.add(news);
+            pendingEvents.add(event);
         } else if (!closed) {
-            news.accept(watcher);
+            event.accept(watcher);
         }
     }
 }

@@ -4,10 +4,11 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Loop;
 import dev.muster.core.ProcessName;
+import dev.muster.core.protocol.Framing;
 import dev.muster.oob.Lane;
+import dev.muster.oob.Oob;
 import dev.muster.oob.Transport;
 import dev.muster.oob.framing.FrameQueue;
-import dev.muster.oob.framing.FrameReader;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
@@ -23,7 +24,7 @@ final class Link {
     private final ProcessName peer;
     private final Conduit stream;
     private final Transport.Listener listener;
-    private final FrameReader incoming = new FrameReader();
+    private final Framing incoming = new Framing(Oob.MAX_FRAME_BYTES);
     private FrameQueue outgoing = new FrameQueue();
     private boolean writing;
     private boolean ended;

@@ -1,9 +1,10 @@
 package dev.muster.oob.tcp;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.protocol.Framing;
 import dev.muster.oob.Lane;
+import dev.muster.oob.Oob;
 import dev.muster.oob.framing.FrameQueue;
-import dev.muster.oob.framing.FrameReader;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -35,7 +36,7 @@ final class Link {
     private final Context context;
     private final Peer peer;
     private final Connection connection;
-    private final FrameReader incoming = new FrameReader();
+    private final Framing incoming = new Framing(Oob.MAX_FRAME_BYTES);
     private FrameQueue outgoing;
     private Stage stage = Stage.OPEN;
     private boolean heardFarewell;

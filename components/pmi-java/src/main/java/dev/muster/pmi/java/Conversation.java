@@ -4,8 +4,11 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
+import dev.muster.core.protocol.Framing;
 import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.pmi.PmiHost;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 
 /** One connection from a Java rank. */
 final class Conversation {
@@ -14,7 +17,7 @@ final class Conversation {
     private final Conduit socket;
     private final PmiHost host;
     private final JavaRanks ranks;
-    private Bytes unread = Bytes.EMPTY;
+    private final Framing framing = new Framing(DaemonProtocol.MAX_REQUEST_BYTES);
     private int rank = NOBODY;
     private boolean over;
 
@@ -44,24 +47,14 @@ final class Conversation {
             close();
             return;
         }
-        unread = over ? Bytes.EMPTY : unread.concat(more);
+        ByteBuffer input = more.asBuffer();
         try {
-            while (!over && unread.length() >= Integer.BYTES) {
-                int length = unread.asBuffer().getInt();
-                if (length < 1 || length > DaemonProtocol.MAX_REQUEST_BYTES) {
-                    throw notUnderstood();
-                }
-                int end = Integer.BYTES + length;
-                if (unread.length() < end) {
-                    return;
-                }
-                WireReader request = new WireReader(unread.slice(Integer.BYTES, end));
-                unread = unread.slice(end);
-                serve(request);
+            for (Bytes request; !over && (request = framing.next(input)) != null; ) {
+                serve(new WireReader(request));
             }
         } catch (Refusal e) {
             refuse(e);
-        } catch (IndexOutOfBoundsException | ArithmeticException e) {
+        } catch (ProtocolException | IndexOutOfBoundsException | ArithmeticException e) {
             refuse(notUnderstood());
         }
     }

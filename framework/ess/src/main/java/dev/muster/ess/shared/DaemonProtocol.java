@@ -2,10 +2,10 @@ package dev.muster.ess.shared;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
-import java.nio.ByteBuffer;
+import dev.muster.core.protocol.Framing;
 
 /**
- * What ess-daemon and pmi-java say to each other. A frame is four bytes of length, a kind, and the kind's fields. An
+ * What ess-daemon and pmi-java say to each other. Each {@link Framing frame} holds a kind and that kind's fields. An
  * application may bring an older library than the daemon's, so fields are only ever added at the end.
  */
 public final class DaemonProtocol {
@@ -14,6 +14,9 @@ public final class DaemonProtocol {
 
     public static final int VERSION = 1;
     public static final int MAX_REQUEST_BYTES = 64 << 10;
+
+    /** An answer may hold the contact of every rank. */
+    public static final int MAX_ANSWER_BYTES = 1 << 30;
 
     /** From the rank: its version and its rank. The answer: the namespace, the key, and the settings. */
     public static final int HELLO = 1;
@@ -35,8 +38,6 @@ public final class DaemonProtocol {
     }
 
     public static Bytes frame(WireWriter message) {
-        byte[] length =
-                ByteBuffer.allocate(Integer.BYTES).putInt(message.length()).array();
-        return Bytes.wrap(length).concat(message.toBytes());
+        return Framing.frame(message.toBytes()).flat();
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.oob.framing;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.protocol.Framing;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Oob;
 import java.nio.ByteBuffer;
@@ -10,7 +11,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** The frames that wait for one stream. Each goes out after its length, which takes four bytes, highest first. */
+/** The frames that wait for one stream. Those of the control lane go first. */
 public final class FrameQueue {
 
     private final Deque<Bytes> control = new ArrayDeque<>();
@@ -19,16 +20,16 @@ public final class FrameQueue {
     /** A frame of which a part has gone, so that nothing may overtake it. */
     private @Nullable Bytes begun;
 
-    /** How much of it has gone, its length included. */
+    /** How much of it has gone. */
     private int begunBytes;
 
-    public void add(Lane lane, Bytes frame) {
-        if (frame.length() > Oob.MAX_FRAME_BYTES) {
+    public void add(Lane lane, Bytes message) {
+        if (message.length() > Oob.MAX_FRAME_BYTES) {
             throw new Refusal(
-                    "a message of " + frame.length() + " bytes is over the limit of " + Oob.MAX_FRAME_BYTES,
+                    "a message of " + message.length() + " bytes is over the limit of " + Oob.MAX_FRAME_BYTES,
                     "Exchange less data in one operation.");
         }
-        (lane == Lane.CONTROL ? control : bulk).add(frame);
+        (lane == Lane.CONTROL ? control : bulk).add(Framing.frame(message));
     }
 
     public boolean isEmpty() {
@@ -51,7 +52,7 @@ public final class FrameQueue {
             if (begun == null) {
                 begun = (control.isEmpty() ? bulk : control).remove();
             }
-            int total = Integer.BYTES + begun.length();
+            int total = begun.length();
             int taken = Math.min(left, total - begunBytes);
             left -= taken;
             begunBytes += taken;
@@ -69,11 +70,7 @@ public final class FrameQueue {
     }
 
     private static void copy(Bytes frame, int skipped, ByteBuffer target) {
-        for (int i = skipped; i < Integer.BYTES && target.hasRemaining(); i++) {
-            target.put((byte) (frame.length() >>> (Byte.SIZE * (Integer.BYTES - 1 - i))));
-        }
-        int from = Math.max(0, skipped - Integer.BYTES);
-        int count = Math.min(frame.length() - from, target.remaining());
-        frame.slice(from, from + count).copyTo(target);
+        int count = Math.min(frame.length() - skipped, target.remaining());
+        frame.slice(skipped, skipped + count).copyTo(target);
     }
 }

@@ -1,4 +1,4 @@
-/** Frames over a stream of bytes, for the built-in oob components. */
+/** The queue of outgoing frames that the built-in oob components share. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

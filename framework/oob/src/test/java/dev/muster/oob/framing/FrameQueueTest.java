@@ -1,13 +1,12 @@
 package dev.muster.oob.framing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.protocol.Framing;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Oob;
 import java.io.IOException;
-import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,14 +14,11 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-class FramingTest {
+class FrameQueueTest {
     private final FrameQueue queue = new FrameQueue();
 
-    private static List<Bytes> transfer(FrameQueue queue, FrameReader reader, int room, int written)
-            throws IOException {
+    private static List<Bytes> transfer(FrameQueue queue, Framing reader, int room, int written) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(room);
         queue.peek(buffer);
         buffer.flip().limit(Math.min(written, buffer.limit()));
@@ -38,7 +34,7 @@ class FramingTest {
     void framesSurviveAnyCutsAndKeepTheirOrderInEachLane(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         FrameQueue frames = new FrameQueue();
-        FrameReader reader = new FrameReader();
+        Framing reader = new Framing(Oob.MAX_FRAME_BYTES);
         List<Bytes> control = new ArrayList<>();
         List<Bytes> bulk = new ArrayList<>();
         List<Bytes> received = new ArrayList<>();
@@ -59,19 +55,11 @@ class FramingTest {
 
     @Test
     void controlOvertakesAllButTheFrameThatHasBegun() throws IOException {
-        FrameReader reader = new FrameReader();
+        Framing reader = new Framing(Oob.MAX_FRAME_BYTES);
         queue.add(Lane.BULK, Bytes.utf8("begun"));
         queue.add(Lane.BULK, Bytes.utf8("waiting"));
         assertThat(transfer(queue, reader, 100, 1)).isEmpty();
         queue.add(Lane.CONTROL, Bytes.utf8("urgent"));
         assertThat(transfer(queue, reader, 100, 100)).hasToString("[begun, urgent, waiting]");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {Oob.MAX_FRAME_BYTES + 1, -1})
-    void aLengthOverTheLimitIsAnError(int length) {
-        assertThatThrownBy(() -> new FrameReader().next(ByteBuffer.allocate(4).putInt(0, length)))
-                .isInstanceOf(ProtocolException.class)
-                .hasMessageContaining("over the limit");
     }
 }
