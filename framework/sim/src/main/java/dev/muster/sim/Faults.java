@@ -95,7 +95,8 @@ final class Faults {
                 world.time.post(() -> world.kill(victim));
             }
             case CRASH -> {
-                String host = "n" + world.random.nextInt(world.job.headRunsRanks() ? 2 : 1, world.job.nodes() + 1);
+                int hosts = world.job.nodes() + world.job.spareNodes();
+                String host = "n" + world.random.nextInt(world.job.headRunsRanks() ? 2 : 1, hosts + 1);
                 where = host;
                 world.time.post(() -> world.crash(host));
             }
