@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The rank processes of one daemon, which start one after another. */
 final class SimRanks implements LocalRanks {
     private static final Exit WELL = new Exit(0, "exited with status 0", "0 MB");
+    private static final Exit FAILED = new Exit(1, "exited with status 1", "0 MB");
     private static final Exit TERMINATED = new Exit(143, "was killed by SIGTERM", "0 MB");
 
     private static final Exit KILLED = new Exit(137, "was killed by SIGKILL", "0 MB");
@@ -59,7 +60,7 @@ final class SimRanks implements LocalRanks {
         if (started < ranks.length) {
             node.afterNs(node.world.model.spawnNs(), this::spawnNext);
         }
-        session.run(ranks[local], () -> outputs[local] != null, () -> exit(local, WELL));
+        session.run(ranks[local], () -> outputs[local] != null, well -> exit(local, well ? WELL : FAILED));
     }
 
     private void exit(int local, Exit exit) {

@@ -7,11 +7,13 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Runs the script for the ranks of one node. The node enters a fence when all of its participants have come. */
 final class SimSession implements PmiSession {
@@ -22,6 +24,7 @@ final class SimSession implements PmiSession {
     private Ranges lost = Ranges.NONE;
     private final List<Job.Fence> script;
     private final int[] participants;
+    private final BitSet failed = new BitSet();
     private final Map<Integer, List<Runnable>> waiting = new HashMap<>();
 
     SimSession(SimNode node, PmiHost host) {
@@ -41,12 +44,12 @@ final class SimSession implements PmiSession {
     @Override
     public void prepare(int rank, Environment environment) {}
 
-    /** A rank whose fence fails goes on to its next. */
     @Override
     public void lost(Ranges ranks, String why) {
         lost = lost.union(ranks);
         for (int step : List.copyOf(waiting.keySet())) {
             if (script.get(step).ranks().overlaps(lost)) {
+                failed.set(step);
                 resume(step);
             }
         }
@@ -56,7 +59,8 @@ final class SimSession implements PmiSession {
         Objects.requireNonNullElse(waiting.remove(step), List.<Runnable>of()).forEach(Runnable::run);
     }
 
-    void run(int rank, BooleanSupplier isRunning, Runnable exit) {
+    /** {@code exit} is told whether the rank ends well. */
+    void run(int rank, BooleanSupplier isRunning, Consumer<Boolean> exit) {
         host.initialized(rank);
         new Rank(rank, isRunning, exit).compute();
     }
@@ -84,10 +88,10 @@ final class SimSession implements PmiSession {
     private final class Rank implements Runnable {
         private final int rank;
         private final BooleanSupplier isRunning;
-        private final Runnable exit;
+        private final Consumer<Boolean> exit;
         private int nextStep;
 
-        Rank(int rank, BooleanSupplier isRunning, Runnable exit) {
+        Rank(int rank, BooleanSupplier isRunning, Consumer<Boolean> exit) {
             this.rank = rank;
             this.isRunning = isRunning;
             this.exit = exit;
@@ -103,14 +107,20 @@ final class SimSession implements PmiSession {
             if (!isRunning.getAsBoolean()) {
                 return;
             }
+            boolean fenceFailed = nextStep > 0 && failed.get(nextStep - 1);
             while (nextStep < script.size()
                     && (!script.get(nextStep).ranks().contains(rank)
                             || script.get(nextStep).ranks().overlaps(lost))) {
-                nextStep++;
+                fenceFailed |= script.get(nextStep++).ranks().contains(rank);
+            }
+            // Only a program that is written for errmgr continue goes on after a fence has failed.
+            if (fenceFailed && world.job.restarts()) {
+                exit.accept(false);
+                return;
             }
             if (nextStep == script.size()) {
                 host.finalized(rank);
-                exit.run();
+                exit.accept(true);
                 return;
             }
             int step = nextStep++;
