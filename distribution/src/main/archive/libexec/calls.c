@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <jni.h>
+#include <unistd.h>
 
 #define METHOD(name) JNICALL Java_dev_muster_posix_StubCalls_##name
 #define UNUSED __attribute__((unused))
@@ -84,4 +85,13 @@ JNIEXPORT jlong METHOD(callback)(JNIEnv *env, UNUSED jobject self, jobject body)
   places[places_taken].body = (*env)->NewGlobalRef(env, body);
   places[places_taken].call = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, body), "call", "([J)I");
   return (jlong)entries[places_taken++];
+}
+
+/* The handler of dev.muster.posix.SignalReceiver, which reads the other end of the pipe. */
+JNIEXPORT int muster_signal_pipe = -1;
+
+JNIEXPORT void muster_write_signal(int number) {
+  int saved = errno;
+  UNUSED ssize_t written = write(muster_signal_pipe, &number, sizeof number);
+  errno = saved;
 }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.felix.framework.Felix;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -19,6 +20,9 @@ import org.osgi.framework.Constants;
 
 /** An installation on disk, whose bundles run in Felix. */
 public final class InstalledProduct implements Product {
+    /** Without plug-ins, the start-up cache's Felix writes nothing. Nobody can put files here for it to read. */
+    private static final Path NO_STORAGE = Path.of("/dev/null/felix");
+
     private final Path home;
     private @Nullable BundleIndex index;
 
@@ -37,10 +41,11 @@ public final class InstalledProduct implements Product {
     }
 
     @Override
-    public BundleCatalog start(Path storage, boolean forPlugins) {
+    public BundleCatalog start(Supplier<Path> storage, boolean forPlugins) {
         Map<String, IndexedBundle> bundles = index().bundles();
         Shortcuts.setBuiltInOnly(!forPlugins);
-        Felix felix = new Felix(configuration(storage, forPlugins), new ClassPathConnector(bundles, forPlugins));
+        Path folder = Boolean.getBoolean("muster.cached") && !forPlugins ? NO_STORAGE : storage.get();
+        Felix felix = new Felix(configuration(folder, forPlugins), new ClassPathConnector(bundles, forPlugins));
         List<ComponentInfo> components = new ArrayList<>();
         try {
             if (forPlugins) {

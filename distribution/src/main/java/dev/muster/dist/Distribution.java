@@ -143,7 +143,8 @@ public final class Distribution {
     /** The new installation's components, as a run would have them. The built-in classes are on this class path too. */
     private Catalog loadedCatalog() throws IOException {
         shareWithAllUsers();
-        BundleCatalog catalog = new InstalledProduct(home).start(staging.newFolder(), !plugins.isEmpty());
+        Path storage = staging.newFolder();
+        BundleCatalog catalog = new InstalledProduct(home).start(() -> storage, !plugins.isEmpty());
         try {
             if (!plugins.isEmpty()) {
                 catalog.addPlugins(plugins, new PluginTrust(home), problem -> {

@@ -1,13 +1,7 @@
 package dev.muster.dist;
 
-import static java.lang.constant.ConstantDescs.CD_CallSite;
 import static java.lang.constant.ConstantDescs.CD_Map;
-import static java.lang.constant.ConstantDescs.CD_MethodHandle;
-import static java.lang.constant.ConstantDescs.CD_MethodType;
-import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
-import static java.lang.constant.ConstantDescs.CD_boolean;
-import static java.lang.constant.ConstantDescs.CD_void;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
@@ -27,10 +21,6 @@ import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
-import java.lang.constant.ConstantDescs;
-import java.lang.constant.DirectMethodHandleDesc;
-import java.lang.constant.DynamicCallSiteDesc;
-import java.lang.constant.MethodHandleDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Properties;
 import java.util.Set;
@@ -44,7 +34,6 @@ final class Rewrites implements CodeTransform {
     static final Set<String> CLASSES = Set.of(
             "dev/muster/oob/tcp/Handshake.class",
             "dev/muster/posix/Guardian.class",
-            "dev/muster/posix/JvmSignals.class",
             "org/apache/felix/framework/URLHandlersActivator.class",
             "org/apache/felix/framework/cache/BundleArchive.class",
             "org/apache/felix/framework/Felix.class",
@@ -103,32 +92,8 @@ final class Rewrites implements CodeTransform {
             // Felix formats the JDK's version, for which it needs no locale's data.
             case "String.format/2" -> code.invokestatic(SHORTCUTS, "format", call.typeSymbol());
             case "Mac.getInstance/1" -> code.invokestatic(SHORTCUTS, "mac", call.typeSymbol());
-            // A proxy class is generated at each start, whereas the JVM keeps a lambda's in the cache.
-            case "JvmSignals.handler/1" -> code.invokedynamic(signalHandler());
             default -> code.with(call);
         }
-    }
-
-    private DynamicCallSiteDesc signalHandler() {
-        ClassDesc runnable = ClassDesc.of("java.lang.Runnable");
-        MethodTypeDesc handle = MethodTypeDesc.of(CD_void, ClassDesc.of("sun.misc.Signal"));
-        return DynamicCallSiteDesc.of(
-                ConstantDescs.ofCallsiteBootstrap(
-                        ClassDesc.of("java.lang.invoke.LambdaMetafactory"),
-                        "metafactory",
-                        CD_CallSite,
-                        CD_MethodType,
-                        CD_MethodHandle,
-                        CD_MethodType),
-                "handle",
-                MethodTypeDesc.of(ClassDesc.of("sun.misc.SignalHandler"), runnable),
-                handle,
-                MethodHandleDesc.ofMethod(
-                        DirectMethodHandleDesc.Kind.STATIC,
-                        type.thisClass().asSymbol(),
-                        "handled",
-                        MethodTypeDesc.of(CD_boolean, runnable, CD_Object)),
-                handle);
     }
 
     private static void constant(CodeBuilder code, String shortcut, String content, InvokeInstruction replaced) {

@@ -27,6 +27,7 @@ final class Skips {
             "BundleArchive.setRevisionLocation", CodeBuilder::return_,
             "BundleArchive.writeBundleInfo", CodeBuilder::return_,
             "SecureAction.mkdir", code -> code.iconst_1().ireturn(),
+            "SecureAction.mkdirs", code -> code.iconst_1().ireturn(),
             "Felix.handleJavaVersionChange", code -> code.iconst_0().ireturn(),
             "Felix.getNextId", Skips::countInMemory,
             "URLHandlersActivator.start", CodeBuilder::return_,

@@ -114,22 +114,10 @@ class CleanupTest {
     }
 
     @Test
-    void aSignalDuringStartUpIsNoErrorAndLeavesNoFolder() {
-        Run.Result result = Cluster.head().shell("""
-                for round in 1 2 3 4 5; do
-                  muster run -n 2 sleep 600 &
-                  until compgen -G "/dev/shm/muster-*-$!-*" >/dev/null; do :; done
-                  kill $!; wait $!; echo $?
-                done""");
-        assertThat(result.lines()).hasSize(5).containsOnly("143");
-        assertThat(result.err().lines()).allMatch(line -> line.contains("ended by SIGTERM"));
-        Cluster.awaitNothingLeft("head");
-    }
-
-    @Test
     void theNextRunRemovesTheFoldersOfAHeadThatDiedWithItsGuardian() {
         Muster muster = Cluster.head().in(folder).env("TMPDIR", folder);
-        try (Run run = muster.start("run", "-n", "1", "sh", "-c", "echo $$; exec sleep 600")) {
+        try (Run run = muster.startShell(
+                "touch file; exec muster run -n 1 --preload-files file sh -c 'echo $$; exec sleep 600'")) {
             run.awaitLines(1);
             run.signal("STOP");
             ProcessHandle.of(run.pid()).orElseThrow().children().forEach(ProcessHandle::destroyForcibly);

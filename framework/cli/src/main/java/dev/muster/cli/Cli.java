@@ -69,10 +69,6 @@ public final class Cli {
             status = Refusal.EXIT_STATUS;
         }
         invocation.close();
-        if (Boolean.getBoolean("muster.training")) {
-            // The JVM writes its start-up cache on the way out.
-            Runtime.getRuntime().halt(status);
-        }
         ThisProcess.exit(status);
     }
 

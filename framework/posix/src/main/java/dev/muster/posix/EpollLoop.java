@@ -28,7 +28,7 @@ public final class EpollLoop implements Loop {
     private final ByteBuffer events = Native.at(eventsAddress, MAX_EVENTS * EVENT_BYTES);
     private final long changeAddress = eventsAddress + events.capacity();
     private final ByteBuffer change = Native.at(changeAddress, EVENT_BYTES);
-    private final Transfer transfer = new Transfer();
+    private final NativeBuffer nativeBuffer = new NativeBuffer();
     private final Map<Integer, Runnable> watchers = new HashMap<>();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
     private final TreeSet<Due> timers = new TreeSet<>();
@@ -80,8 +80,8 @@ public final class EpollLoop implements Loop {
         }
     }
 
-    Transfer transfer() {
-        return transfer;
+    NativeBuffer nativeBuffer() {
+        return nativeBuffer;
     }
 
     @Override

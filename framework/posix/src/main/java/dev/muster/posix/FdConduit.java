@@ -64,14 +64,14 @@ public final class FdConduit implements Conduit {
         if (ended || input == ABSENT) {
             return null;
         }
-        Transfer transfer = loop.transfer();
-        int count = Libc.READ.attempt(input, transfer.address, Transfer.BYTES);
+        NativeBuffer nativeBuffer = loop.nativeBuffer();
+        int count = Libc.READ.attempt(input, nativeBuffer.address, NativeBuffer.BYTES);
         if (count == -Errno.EAGAIN) {
             return Bytes.EMPTY;
         }
         if (count > 0) {
             inputPipe.moving(input, count);
-            return transfer.take(count);
+            return nativeBuffer.take(count);
         }
         // A terminal whose other side has closed, and a socket that was reset, end with an error.
         ended = true;
@@ -152,12 +152,12 @@ public final class FdConduit implements Conduit {
 
     /** Returns what the descriptor has no room for yet. */
     private Bytes writeSome(Bytes data) {
-        Transfer transfer = loop.transfer();
+        NativeBuffer nativeBuffer = loop.nativeBuffer();
         Bytes rest = data;
         while (!rest.isEmpty() && output != ABSENT) {
             outputPipe.moving(output, rest.length());
-            int length = transfer.load(rest);
-            int count = Libc.WRITE.attempt(output, transfer.address, length);
+            int length = nativeBuffer.load(rest);
+            int count = Libc.WRITE.attempt(output, nativeBuffer.address, length);
             if (count < 0) {
                 return count == -Errno.EAGAIN ? rest : Bytes.EMPTY;
             }

@@ -62,9 +62,9 @@ public final class FolderWatch {
 
     /** Tells the watchers now of all that has happened. */
     public void read() {
-        Transfer events = loop.transfer();
+        NativeBuffer events = loop.nativeBuffer();
         int length;
-        while (descriptor >= 0 && (length = Libc.READ.attempt(descriptor, events.address, Transfer.BYTES)) > 0) {
+        while (descriptor >= 0 && (length = Libc.READ.attempt(descriptor, events.address, NativeBuffer.BYTES)) > 0) {
             // A copy, since a watcher may use the loop's buffer too.
             ByteBuffer batch = events.take(length).asBuffer().order(ByteOrder.nativeOrder());
             while (batch.hasRemaining()) {

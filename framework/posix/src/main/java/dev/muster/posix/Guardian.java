@@ -57,17 +57,17 @@ public final class Guardian {
         }
     }
 
+    /** Call it before the file is made, since this process may be killed at any moment. */
     public synchronized void removeAtEnd(Path file) {
-        if (files.putIfAbsent(file, nextFile) == null && orders != NOT_STARTED) {
-            order("f " + nextFile + " " + file);
+        if (files.putIfAbsent(file, nextFile) == null) {
+            order("f " + nextFile++ + " " + file);
         }
-        nextFile++;
     }
 
     /** The file has been removed. */
     public synchronized void forgetFile(Path file) {
         Long number = files.remove(file);
-        if (number != null && orders != NOT_STARTED) {
+        if (number != null) {
             order("r " + number);
         }
     }
@@ -124,7 +124,6 @@ public final class Guardian {
             Descriptors.close(nothing);
         }
         orders = pipe.ours();
-        files.forEach((file, number) -> order("f " + number + " " + file));
     }
 
     private static Bytes script() {

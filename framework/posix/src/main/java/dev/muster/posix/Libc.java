@@ -69,6 +69,8 @@ public enum Libc {
     SETSOCKOPT,
     SHUTDOWN,
     SIGABBREV_NP,
+    SIGACTION,
+    SIGIGNORE,
     SIGNAL,
     SIGRELSE,
     SOCKET,

@@ -38,8 +38,11 @@ public final class ScratchFolders implements Scratch {
         return usable ? folder.toPath().toAbsolutePath() : Path.of("/tmp");
     }
 
-    public static Path name(Path parent, String unique) {
-        return parent.resolve(PREFIX + ThisProcess.id() + "-" + unique);
+    /** Makes a folder that lasts as long as this process, in memory where it can. */
+    public Path createInMemory() {
+        Path folder = reserve(SHARED_MEMORY.toFile().canWrite() ? SHARED_MEMORY : temporary);
+        create(folder);
+        return folder;
     }
 
     private static void createPrivate(Path folder) {
@@ -93,12 +96,12 @@ public final class ScratchFolders implements Scratch {
 
     @Override
     public Path reserve(Path parent) {
-        return name(parent, HexFormat.of().formatHex(ThisProcess.random(8).toArray()));
+        return parent.resolve(PREFIX + ThisProcess.id() + "-"
+                + HexFormat.of().formatHex(ThisProcess.random(8).toArray()));
     }
 
     @Override
     public void create(Path reserved) {
-        // First, since a signal may end this process at any moment.
         guardian.removeAtEnd(reserved);
         try {
             createPrivate(reserved);

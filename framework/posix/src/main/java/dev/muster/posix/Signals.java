@@ -18,6 +18,10 @@ public final class Signals {
     public static final int TSTP = 20;
     public static final int TTIN = 21;
 
+    static final long IGNORED = 1;
+
+    private static final int SIGACTION_BYTES = 152;
+
     private Signals() {}
 
     /** Such as "SIGSEGV". */
@@ -26,11 +30,30 @@ public final class Signals {
         return abbreviation == 0 ? "signal " + signal : "SIG" + Native.readString(abbreviation);
     }
 
-    /** Runs the action on the loop at each such signal. SIGHUP, SIGINT and SIGTERM stay ignored if they are. */
+    /** Runs the action on the loop at each such signal. Until then the signal has its default effect. */
     public static void handle(int signal, Loop loop, Runnable action) {
-        JvmSignals.handle(name(signal).substring("SIG".length()), () -> loop.post(action));
-        // The caller may have left it blocked.
-        Libc.SIGRELSE.call(signal);
+        handle(signal, () -> loop.post(action));
+    }
+
+    /**
+     * The same on the thread that receives signals. SIGHUP and SIGTERM stay ignored if they are, as after nohup. SIGINT does
+     * not: a script's "&" leaves it ignored, yet "kill -INT" ends mpirun there.
+     */
+    public static void handle(int signal, Runnable action) {
+        SignalReceiver receiver = SignalReceiver.OF_PROCESS;
+        if ((signal != HUP && signal != TERM) || receiver.handles(signal) || !isIgnored(signal)) {
+            receiver.handle(signal, action);
+            // The caller may have left it blocked.
+            Libc.SIGRELSE.call(signal);
+        }
+    }
+
+    private static boolean isIgnored(int signal) {
+        try (Memory memory = new Memory()) {
+            long action = memory.allocate(SIGACTION_BYTES);
+            Libc.SIGACTION.require(signal, 0, action);
+            return Native.longAt(action) == IGNORED;
+        }
     }
 
     /** Stops this process as Ctrl-Z would have, and returns when it is continued. */
@@ -43,6 +66,6 @@ public final class Signals {
     }
 
     public static void ignore(int signal) {
-        Libc.SIGNAL.call(signal, 1);
+        Libc.SIGNAL.call(signal, IGNORED);
     }
 }

@@ -11,7 +11,7 @@ public final class StandardInput {
 
     private final Loop loop;
     private final Worker reader;
-    private final Transfer transfer = new Transfer();
+    private final NativeBuffer nativeBuffer = new NativeBuffer();
     private final WidePipe pipe = new WidePipe();
 
     public StandardInput(Loop loop) {
@@ -25,7 +25,7 @@ public final class StandardInput {
             int count = read();
             // A terminal that has gone, and the input that nohup makes unreadable, have simply ended.
             if (count >= 0 || count == -Errno.EBADF || Terminals.isTerminal(0)) {
-                Bytes data = transfer.take(Math.max(count, 0));
+                Bytes data = nativeBuffer.take(Math.max(count, 0));
                 loop.post(() -> taker.accept(data));
             } else {
                 String why = Errno.describe(-count);
@@ -40,8 +40,9 @@ public final class StandardInput {
         Signals.ignore(Signals.TTIN);
         while (true) {
             Descriptors.await(0, EpollLoop.READABLE, -1);
-            int count =
-                    Terminals.isInBackground(0) ? -Errno.EIO : Libc.READ.attempt(0, transfer.address, Transfer.BYTES);
+            int count = Terminals.isInBackground(0)
+                    ? -Errno.EIO
+                    : Libc.READ.attempt(0, nativeBuffer.address, NativeBuffer.BYTES);
             if (count == -Errno.EIO && Terminals.isInBackground(0)) {
                 Libc.POLL.call(0, 0, BACKGROUND_CHECK_MS);
             } else if (count != -Errno.EAGAIN) {

@@ -18,7 +18,7 @@ public final class StandardStreams implements UserOutput {
 
     private final Loop loop;
     private final Worker writer;
-    private final Transfer transfer = new Transfer();
+    private final NativeBuffer nativeBuffer = new NativeBuffer();
     private final WidePipe outputPipe = new WidePipe();
     private final boolean joined = ThisProcess.hasJoinedStreams();
     private volatile boolean errorInMidLine;
@@ -116,8 +116,8 @@ public final class StandardStreams implements UserOutput {
                 outputPipe.moving(OUTPUT, data.length());
             }
             for (int at = 0, length; at < data.length(); at += length) {
-                length = transfer.load(data.slice(at));
-                Descriptors.writeFully(stream, transfer.address, length);
+                length = nativeBuffer.load(data.slice(at));
+                Descriptors.writeFully(stream, nativeBuffer.address, length);
             }
         } catch (Errno e) {
             return e.number();

@@ -106,6 +106,10 @@ public final class ThisProcess {
 
     /** Ends the process at once. The JVM's own exit waits 0.3 s for any thread that is blocked in a system call. */
     public static void exit(int status) {
+        if (Boolean.getBoolean("muster.training")) {
+            // The JVM writes its start-up cache on the way out.
+            Runtime.getRuntime().halt(status);
+        }
         Libc.SYSCALL.call(Platform.SYS_EXIT_GROUP, status);
     }
 

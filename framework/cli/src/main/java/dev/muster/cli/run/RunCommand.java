@@ -119,8 +119,6 @@ public final class RunCommand {
     }
 
     private static void handleSignals(Loop loop, JobRun head) {
-        // A script's "&" leaves SIGINT ignored, yet "kill -INT" ends mpirun there. SIGHUP stays as nohup left it.
-        Signals.restoreDefault(Signals.INT);
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(
                     signal, loop, () -> head.interrupt(128 + signal, "the job was ended by " + Signals.name(signal)));

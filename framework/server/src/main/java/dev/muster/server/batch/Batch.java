@@ -104,9 +104,6 @@ public final class Batch {
             status[0] = finished;
             loop.stop();
         });
-        // A script's "&" leaves SIGINT ignored.
-        Signals.restoreDefault(Signals.INT);
-
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(signal, loop, () -> batch.interrupt(signal));
         }

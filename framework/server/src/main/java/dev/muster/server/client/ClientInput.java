@@ -3,13 +3,12 @@ package dev.muster.server.client;
 import dev.muster.core.Bytes;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.Frame;
-import dev.muster.posix.JvmSignals;
 import dev.muster.posix.OtherProcess;
+import dev.muster.posix.Signals;
 import dev.muster.posix.ThisProcess;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.concurrent.Semaphore;
@@ -41,18 +40,9 @@ final class ClientInput {
         }
     }
 
-    /** Wakes the reader, for which the JVM's exit would wait 0.3 s. */
-    void close() {
-        try {
-            input.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     private void forward() {
         // A read of the terminal from the background then fails, rather than stopping the process.
-        JvmSignals.ignore("TTIN");
+        Signals.ignore(Signals.TTIN);
         ByteBuffer buffer = ByteBuffer.allocate(CHUNK_BYTES);
         while (true) {
             wanted.acquireUninterruptibly();
@@ -69,14 +59,14 @@ final class ClientInput {
     private void read(ByteBuffer buffer) throws IOException {
         OtherProcess self = new OtherProcess(ThisProcess.id());
         // The terminal may be handed over between a read that fails and the look at why.
-        for (int failures = 0; failures < 2 && input.isOpen(); LockSupport.parkNanos(RETRY_NS)) {
+        for (int failures = 0; failures < 2; LockSupport.parkNanos(RETRY_NS)) {
             try {
                 if (input.read(buffer) != 0) {
                     return;
                 }
             } catch (IOException e) {
                 // A terminal that has gone, and the input that nohup makes unreadable, have simply ended.
-                if (input.isOpen() && self.terminalSize(0).isEmpty() && !"Bad file descriptor".equals(e.getMessage())) {
+                if (self.terminalSize(0).isEmpty() && !"Bad file descriptor".equals(e.getMessage())) {
                     throw e;
                 }
                 failures = "Input/output error".equals(e.getMessage()) && self.isInBackground() ? 0 : failures + 1;

@@ -7,16 +7,14 @@ import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.Result;
 import dev.muster.dvm.Submission;
-import dev.muster.posix.JvmSignals;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import java.util.List;
-import java.util.Map;
 
 /**
  * {@code muster run --dvm}: hands its arguments to the DVM, and stands in for the job's streams and signals. The
- * launcher script starts it alone where it can. It makes no native call, since the first costs more than a job.
+ * launcher script starts it alone where it can. It starts no OSGi framework and no loop.
  */
 public final class DvmClient {
     private static final long JOB = 0;
@@ -32,7 +30,7 @@ public final class DvmClient {
             System.err.print(StandardStreams.prefixed(e.getMessage()));
             status = Refusal.EXIT_STATUS;
         }
-        Runtime.getRuntime().halt(status);
+        ThisProcess.exit(status);
     }
 
     /** Returns the job's exit status. */
@@ -48,8 +46,6 @@ public final class DvmClient {
             } catch (Refusal e) {
                 output.finish();
                 throw e;
-            } finally {
-                input.close();
             }
         }
     }
@@ -74,24 +70,10 @@ public final class DvmClient {
     }
 
     private static void forwardSignals(DvmConnection dvm, ClientOutput output) {
-        Map<String, Integer> numbers = Map.of(
-                "INT",
-                Signals.INT,
-                "TERM",
-                Signals.TERM,
-                "HUP",
-                Signals.HUP,
-                "USR1",
-                Signals.USR1,
-                "USR2",
-                Signals.USR2,
-                "TSTP",
-                Signals.TSTP,
-                "CONT",
-                Signals.CONT);
-        for (Map.Entry<String, Integer> signal : numbers.entrySet()) {
-            int number = signal.getValue();
-            JvmSignals.handle(signal.getKey(), () -> {
+        for (int number : new int[] {
+            Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.TSTP, Signals.CONT
+        }) {
+            Signals.handle(number, () -> {
                 dvm.signal(JOB, number);
                 if (number == Signals.INT || number == Signals.TERM || number == Signals.HUP) {
                     output.stopWaiting();

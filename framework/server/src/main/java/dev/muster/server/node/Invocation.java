@@ -138,15 +138,7 @@ public final class Invocation {
     }
 
     private BundleCatalog startFramework(boolean forPlugins) {
-        Path parent = ScratchFolders.SHARED_MEMORY.toFile().canWrite()
-                ? ScratchFolders.SHARED_MEMORY
-                : scratch.temporaryFolder();
-        // Not a random name, which would have to wait for the first native call.
-        Path storage = ScratchFolders.name(parent, Long.toHexString(System.nanoTime()));
-        // For a signal that comes before Muster's own handlers are in place. The folder is in use until the exit.
-        Runtime.getRuntime().addShutdownHook(new Thread(guardian::wake));
-        scratch.create(storage);
-        BundleCatalog started = product.start(storage, forPlugins);
+        BundleCatalog started = product.start(scratch::createInMemory, forPlugins);
         catalog = started;
         if (forPlugins) {
             // Plug-ins run on this thread, and the usual context would show them the whole class path.
@@ -166,7 +158,7 @@ public final class Invocation {
         DescriptorLimit.reserveForStart();
         // Inherited as ignored, SIGCHLD would make the kernel drop the ranks' exit statuses.
         Signals.restoreDefault(Signals.CHLD);
-        // The JVM's answer to Ctrl-\ is a thread dump.
+        // A script's "&" leaves it ignored.
         Signals.restoreDefault(Signals.QUIT);
         EpollLoop loop = new EpollLoop();
         // Until there are ranks to pass them to, these must not end Muster.

@@ -3,6 +3,7 @@ package dev.muster.server.node;
 import dev.muster.mca.BundleCatalog;
 import java.nio.file.Path;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The installation that is running, as the boot code presents it. */
 public interface Product {
@@ -13,10 +14,10 @@ public interface Product {
     /**
      * Starts the OSGi framework, and returns the built-in components.
      *
-     * @param storage an empty folder for the framework's own use
+     * @param storage makes an empty folder for the framework, and is called only if that needs one
      * @param forPlugins whether third-party bundles will be added
      */
-    BundleCatalog start(Path storage, boolean forPlugins);
+    BundleCatalog start(Supplier<Path> storage, boolean forPlugins);
 
     /**
      * Builds a site's distribution from this one's parts, and returns its archive.

@@ -3,8 +3,8 @@ package dev.muster.posix;
 import dev.muster.core.Bytes;
 import java.nio.ByteBuffer;
 
-/** Room outside the heap for one read or write at a time. It lasts as long as the process. */
-final class Transfer {
+/** A buffer outside the heap for one read or write at a time. It lasts as long as the process. */
+final class NativeBuffer {
     static final int BYTES = 256 << 10;
 
     final long address = new Memory().allocate(BYTES);
