@@ -4,7 +4,10 @@ import dev.muster.core.Ranges;
 import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** What an {@link Errmgr} can do to a job. Once the job is ending, nothing has any effect. */
+/**
+ * What an {@link Errmgr} can do to a job. Once the job is ending, nothing has any effect. The ranks of the jobs that it spawns are
+ * numbered on after its own, here and in failures.
+ */
 @ProviderType
 public interface JobControl {
     /** Ends every rank. The exit status is that of the first failure that no restart has made good. */
@@ -24,15 +27,15 @@ public interface JobControl {
 
     /**
      * Starts failed ranks again, in their next epoch, while the others run on. Where the node is gone they go to free
-     * slots elsewhere; with none, the job ends.
+     * slots elsewhere; with none, the job ends. Ranks that have not failed, or are being restarted, are passed over.
      *
      * @param elsewhere whether to prefer another node even if theirs is up
      */
     void restart(Ranges ranks, boolean elsewhere);
 
     /**
-     * Ends the survivors, maps the job again, and starts every rank from the newest snapshot. Failures until then belong
-     * to this recovery, and are not passed on.
+     * Ends the survivors, maps the job again, and starts every rank from the newest snapshot. Spawned jobs are ended, and
+     * restarts of single ranks that are under way are dropped. Failures until then belong to this recovery, and are not passed on.
      */
     void restartAll();
 }

@@ -1,6 +1,6 @@
 /** The errmgr framework: what a failure leads to. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.errmgr;
 

@@ -138,8 +138,9 @@ public final class Selector {
     }
 
     /** The same, for a look ahead that is not logged. */
-    public <T extends Component> T first(Framework<T> framework) {
-        return candidates.load(framework, firstThatServes(framework));
+    public <T extends Component> Chosen<T> first(Framework<T> framework) {
+        ComponentInfo candidate = firstThatServes(framework);
+        return new Chosen<>(candidate.name(), candidates.load(framework, candidate));
     }
 
     private ComponentInfo firstThatServes(Framework<?> framework) {

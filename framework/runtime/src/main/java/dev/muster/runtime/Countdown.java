@@ -1,11 +1,11 @@
 package dev.muster.runtime;
 
 /** Runs an action once it has itself been run a number of times. */
-final class Countdown implements Runnable {
+public final class Countdown implements Runnable {
     private final Runnable action;
     private int left;
 
-    Countdown(int count, Runnable action) {
+    public Countdown(int count, Runnable action) {
         this.left = count;
         this.action = action;
     }

@@ -25,14 +25,21 @@ import java.util.Locale;
 
 /** The frameworks that the runtime uses, and the parameters that are its own. */
 public final class Frameworks {
-    static final Parameter<Duration> FENCE_WARNING = Parameter.seconds(
+    public static final Parameter<Duration> FENCE_WARNING = Parameter.seconds(
             "pmi_base_fence_warning", 10, "Seconds after which a fence that waits says for whom; 0 is never");
-    static final Parameter<Integer> LINE_WAIT_MS = Parameter.integer(
+    public static final Parameter<Integer> LINE_WAIT_MS = Parameter.integer(
             "iof_base_line_wait_ms",
             150,
             1,
             3_600_000,
             "Milliseconds that a partial line waits for its end before it is written");
+
+    public static final Parameter<Integer> INPUT_LIMIT = Parameter.integer(
+            "iof_base_input_limit",
+            256 << 20,
+            0,
+            Integer.MAX_VALUE,
+            "Bytes of piped standard input that are kept for restarted ranks");
 
     public static final Parameter<Duration> LAUNCH_TIMEOUT =
             Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
@@ -49,7 +56,7 @@ public final class Frameworks {
     public static final Parameter<Integer> PENDING_SAVES = Parameter.integer(
             "sstore_base_pending", 16, 1, 100_000, "How many saves may wait to be stored, or for other ranks");
 
-    static final Parameter<Duration> LINGER = Parameter.seconds(
+    public static final Parameter<Duration> LINGER = Parameter.seconds(
             "odls_base_linger", 1, "Seconds that the ranks' children get to finish once all ranks have exited");
     public static final Parameter<String> PRELOAD_DIR = Parameter.text(
             "odls_base_preload_dir", "", "Where each node keeps preloaded files; empty is its TMPDIR, or /tmp");
@@ -63,7 +70,8 @@ public final class Frameworks {
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
     public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING));
-    public static final Framework<Iof> IOF = new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS));
+    public static final Framework<Iof> IOF =
+            new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS, INPUT_LIMIT));
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
 
     public static final Framework<Sensor> SENSOR = new Framework<>(Sensor.FRAMEWORK, Sensor.class, List.of());

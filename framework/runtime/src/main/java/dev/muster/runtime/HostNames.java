@@ -10,7 +10,7 @@ public final class HostNames {
     private HostNames() {}
 
     /** Returns the compressed list, in an order that does not depend on who answered first. */
-    static String sorted(Collection<String> hosts) {
+    public static String sorted(Collection<String> hosts) {
         List<String> names = new ArrayList<>(hosts);
         names.sort((a, b) -> {
             int byStem = stem(a).compareTo(stem(b));

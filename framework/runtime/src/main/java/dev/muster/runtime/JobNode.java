@@ -2,7 +2,6 @@ package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
@@ -11,20 +10,20 @@ import dev.muster.mca.Settings;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
-/** A node as one launch sees it, in a process that outlives the launch: with its own parameters and files. */
-final class JobNode implements Node {
+/** A node as one job sees it, in a process that other jobs may share: with its own parameters, loop and files. */
+public final class JobNode implements Node {
     private final Node process;
     private final Settings settings;
-    private final Loop loop;
+    private final JobLoop loop;
     private LaunchScratch.@Nullable Part scratch;
 
-    JobNode(Node process, Settings settings, Loop loop) {
+    public JobNode(Node process, Settings settings, JobLoop loop) {
         this.process = process;
         this.settings = settings;
         this.loop = loop;
     }
 
-    void removeFiles() {
+    public void removeFiles() {
         if (scratch != null) {
             scratch.removeAll().run();
         }
@@ -47,7 +46,7 @@ final class JobNode implements Node {
     }
 
     @Override
-    public Loop loop() {
+    public JobLoop loop() {
         return loop;
     }
 

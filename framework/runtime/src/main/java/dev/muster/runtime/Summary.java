@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Gathers what went wrong in a job, and says each thing once, with the ranks and hosts that it happened to. */
-final class Summary {
+public final class Summary {
     private static final int MAX_KINDS = 10;
     private static final int HEADLINE_KINDS = 3;
 
@@ -29,14 +29,14 @@ final class Summary {
     private final Map<String, Alike> kinds = new LinkedHashMap<>();
     private final BitSet failedRanks = new BitSet();
 
-    static Summary of(List<Failure> failures) {
+    public static Summary of(List<Failure> failures) {
         Summary summary = new Summary();
         failures.forEach(summary::add);
         return summary;
     }
 
     /** Returns whether it is news. A rank fails once: its exit after MPI_Abort is not. */
-    boolean add(Failure failure) {
+    public boolean add(Failure failure) {
         int[] ranks = failure.ranks().toArray();
         if (ranks.length > 0 && failedRanks.get(ranks[0])) {
             return false;
@@ -62,19 +62,19 @@ final class Summary {
                 : "";
     }
 
-    int exitStatus() {
+    public int exitStatus() {
         return kinds.isEmpty() ? 0 : kinds.values().iterator().next().first.status();
     }
 
     /** The last line of the text is a remedy. */
-    Refusal asRefusal() {
+    public Refusal asRefusal() {
         String text = text();
         int remedy = text.lastIndexOf('\n');
         return new Refusal(text.substring(0, Math.max(0, remedy)), text.substring(remedy + 1));
     }
 
     /** The first line of each of the first few kinds. */
-    String headline() {
+    public String headline() {
         List<String> lines = new ArrayList<>();
         for (Alike kind : kinds.values()) {
             lines.add(describe(kind).split("\n", 2)[0]);
@@ -86,7 +86,7 @@ final class Summary {
     }
 
     /** Empty if there is nothing to say. */
-    String text() {
+    public String text() {
         List<String> parts = new ArrayList<>();
         for (Alike kind : kinds.values()) {
             if (!kind.first.what().isEmpty()) {

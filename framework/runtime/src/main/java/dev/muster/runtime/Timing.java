@@ -47,7 +47,7 @@ public final class Timing {
         lastNs = OptionalLong.of(lastNs.orElse(nowNs) + spent);
     }
 
-    String report() {
+    public String report() {
         long totalNs = 0;
         StringBuilder text = new StringBuilder("where the time went, in ms");
         for (Map.Entry<Phase, Long> phase : spentNs.entrySet()) {

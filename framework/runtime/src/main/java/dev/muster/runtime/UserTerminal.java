@@ -1,9 +1,6 @@
 package dev.muster.runtime;
 
-import dev.muster.core.Bytes;
-import java.util.function.Consumer;
-
-/** The head's own standard streams. Callbacks come on the loop. */
+/** Where a job's user reads Muster's own messages. Callbacks come on the loop. */
 public interface UserTerminal {
     /** Prints a message of Muster's own, after the output that came before it. */
     void say(String message);
@@ -27,7 +24,4 @@ public interface UserTerminal {
 
     /** Shows what Muster is waiting for, if a person is watching. An empty line erases it. */
     void showProgress(String line);
-
-    /** Gives the next bytes of standard input, or none at its end, or else the system's words for a failure. */
-    void readInput(Consumer<Bytes> taker, Consumer<String> failed);
 }

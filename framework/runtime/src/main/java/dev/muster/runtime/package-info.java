@@ -1,4 +1,4 @@
-/** The head and the daemons: protocols on one loop, which leave the system to the components. */
+/** What all parts of the runtime share, and what it needs from the process that it runs in. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

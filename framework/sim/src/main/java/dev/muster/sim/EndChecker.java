@@ -1,6 +1,5 @@
 package dev.muster.sim;
 
-import dev.muster.runtime.JobRun;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
@@ -38,7 +37,7 @@ final class EndChecker {
             throw new Violation("the job failed with no fault to explain it: " + lastMessage);
         } else if (world.job.restarts()
                 && world.ranks.anyEverStarted()
-                && !lastMessage.contains(JobRun.OUTPUT_LOST)
+                && !lastMessage.contains("the last output may be lost")
                 && (harms <= world.job.spareNodes() || !lastMessage.contains("cannot restart"))) {
             throw new Violation("the job failed although it could have been restarted: " + lastMessage);
         } else if (!NAME.matcher(lastMessage).find()) {

@@ -5,10 +5,11 @@ import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
 import dev.muster.rmaps.Policy;
-import dev.muster.runtime.JobRequest;
-import dev.muster.runtime.ProgramSpec;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.ProgramSpec;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +60,7 @@ record Job(
                 List.of(new ProgramSpec(List.of(Bytes.utf8("simulated")), new Environment(), Bytes.utf8("/"), false)),
                 new Environment(),
                 new Conditions("sim", 0, Map.of(), OptionalInt.empty(), true, Duration.ofSeconds(2)),
-                JobRequest.NO_RANK,
+                LaunchSpec.NO_RANK,
                 false,
                 false,
                 false,

@@ -7,6 +7,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
 import dev.muster.mca.Settings;
+import dev.muster.runtime.ErrorExplainer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,7 +51,9 @@ final class SimNode implements Node, Loop {
     }
 
     static Optional<String> declineIfReal(Node node) {
-        return node instanceof SimNode ? Optional.empty() : Optional.of("it serves only 'muster sim'");
+        return node.environment().text(VARIABLE).isPresent()
+                ? Optional.empty()
+                : Optional.of("it serves only 'muster sim'");
     }
 
     boolean isAlive() {
@@ -143,6 +146,11 @@ final class SimNode implements Node, Loop {
 
     @Override
     public <T> T facility(Class<T> type) {
+        if (type == ErrorExplainer.class) {
+            return type.cast((ErrorExplainer) problem -> {
+                throw problem instanceof RuntimeException thrown ? thrown : new IllegalStateException(problem);
+            });
+        }
         if (type == SimNode.class) {
             return type.cast(this);
         }

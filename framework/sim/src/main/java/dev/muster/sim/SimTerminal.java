@@ -1,6 +1,5 @@
 package dev.muster.sim;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.runtime.UserTerminal;
 import java.util.function.Consumer;
@@ -24,9 +23,4 @@ record SimTerminal(Loop loop, Consumer<String> messages) implements UserTerminal
 
     @Override
     public void showProgress(String line) {}
-
-    @Override
-    public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
-        loop.post(() -> taker.accept(Bytes.EMPTY));
-    }
 }

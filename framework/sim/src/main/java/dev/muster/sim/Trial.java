@@ -9,7 +9,7 @@ import dev.muster.mca.Settings;
 import dev.muster.odls.RankSignal;
 import dev.muster.routed.Routed;
 import dev.muster.runtime.Frameworks;
-import dev.muster.runtime.JobRun;
+import dev.muster.runtime.job.HeadJob;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -123,7 +123,7 @@ public record Trial(long seed, List<String> story, String history, int status, S
 
     private static Trial attempt(World world, long seed, String job) {
         long computeNs = pick(List.of(1L, MS, 200 * MS), world.random);
-        JobRun head = world.startHead();
+        HeadJob head = world.startHead();
         SimNode headNode = world.processes.getFirst();
         world.pace = (node, rank) -> {
             node.afterNs(world.random.nextLong(computeNs), rank);
@@ -152,7 +152,7 @@ public record Trial(long seed, List<String> story, String history, int status, S
     }
 
     /** What a user does to a running job. */
-    private static void interfere(World world, JobRun head) {
+    private static void interfere(World world, HeadJob head) {
         if (world.random.nextInt(3) == 0) {
             head.status(_ -> {});
         } else {

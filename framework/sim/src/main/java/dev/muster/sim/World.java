@@ -1,5 +1,6 @@
 package dev.muster.sim;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
@@ -15,9 +16,11 @@ import dev.muster.oob.Oob;
 import dev.muster.plm.Plm;
 import dev.muster.pmi.Pmi;
 import dev.muster.rmaps.Topology;
-import dev.muster.runtime.Head;
 import dev.muster.runtime.Installation;
-import dev.muster.runtime.JobRun;
+import dev.muster.runtime.head.Head;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.snapshots.JobSnapshots;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,21 +89,23 @@ final class World {
     }
 
     /** The job begins once time runs. */
-    JobRun startHead() {
+    HeadJob startHead() {
         SimNode node = newProcess(job.headHost(), 0, settings);
-        Head head = new Head(
+        Selector selector = new Selector(catalog, settings, node);
+        Head head = new Head(node, selector, new Installation(VERSION, List.of(), List.of()), _ -> false, end::said);
+        HeadJob submitted = head.submit(new JobOrder(
                 node,
-                new Selector(catalog, settings, node),
-                settings,
-                new Installation(VERSION, List.of(), List.of()),
+                selector,
                 job.request(),
+                JobSnapshots.NONE,
                 new SimTerminal(node, end::said),
+                (taker, _) -> node.post(() -> taker.accept(Bytes.EMPTY)),
                 status -> {
                     end.ended(status);
                     node.exit("the head ended");
-                });
-        node.post(() -> head.job().start(_ -> false));
-        return head.job();
+                }));
+        head.stopWhenEmpty();
+        return submitted;
     }
 
     FenceChecker fencesOf(Namespace launch) {

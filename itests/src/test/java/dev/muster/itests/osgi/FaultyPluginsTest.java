@@ -144,7 +144,7 @@ class FaultyPluginsTest {
 
     @Test
     void oneThatImportsInternalsDoesNotResolve() throws Exception {
-        SamplePlugins.needy("dev.muster.runtime.Head")
+        SamplePlugins.needy("dev.muster.runtime.Frameworks")
                 .against(InstalledBundle.library("dev.muster.runtime.jar"))
                 .buildInto(folder);
         assertFailed(run("run --mca errmgr needy -n 1 true"), "needs the package dev.muster.runtime");
@@ -159,7 +159,7 @@ class FaultyPluginsTest {
                 {
                     System.err.println(com.google.gson.Gson.own());
                     for (var loader : List.of(Faulty.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
-                        for (String name : List.of("dev.muster.rmaps.Rmaps", "dev.muster.runtime.Head", "dev.muster.boot.Main",
+                        for (String name : List.of("dev.muster.rmaps.Rmaps", "dev.muster.runtime.Frameworks", "dev.muster.boot.Main",
                                 "dev.muster.oob.framing.FrameQueue", "org.apache.commons.cli.Option", "org.apache.felix.framework.Felix")) {
                             try {
                                 System.err.println(loader.loadClass(name).getName());

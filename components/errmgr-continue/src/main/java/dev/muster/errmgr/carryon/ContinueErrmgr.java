@@ -17,6 +17,11 @@ public final class ContinueErrmgr implements Errmgr {
     }
 
     @Override
+    public boolean restartsRanks() {
+        return false;
+    }
+
+    @Override
     public Consumer<Failure> open(Node node, JobControl job) {
         if (job.maxRestarts().orElse(0) > 0) {
             throw new Refusal(

@@ -10,11 +10,11 @@ import dev.muster.core.HostList;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.Doctor;
-import dev.muster.runtime.Finding;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.HostNames;
+import dev.muster.runtime.doctor.Doctor;
 import dev.muster.runtime.placement.Planner;
+import dev.muster.runtime.protocol.Finding;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
@@ -72,7 +72,7 @@ public final class DoctorCommand {
                             findings.putAll(found);
                             node.loop().stop();
                         })
-                .examine(planner.hosts(), configuration.settings(), invocation.installation());
+                .examine(planner.hosts(), invocation.installation());
         node.loop().run();
         Printer.print(report(findings));
         return findings.values().stream().flatMap(List::stream).anyMatch(Finding::fatal) ? Refusal.EXIT_STATUS : 0;

@@ -9,7 +9,9 @@ import dev.muster.core.WireWriter;
 import dev.muster.dvm.Frame;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.UserOutput;
+import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.server.node.ProcessInput;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.OptionalInt;
@@ -116,15 +118,17 @@ final class ClientTerminal implements UserTerminal, UserOutput {
         }
     }
 
-    @Override
-    public void readInput(Consumer<Bytes> taker, Consumer<String> failed) {
-        if (attached) {
-            inputTaker = taker;
-            inputFailed = failed;
-            send(Frame.Kind.WANT_INPUT, Bytes.EMPTY);
-        } else {
-            loop.post(() -> taker.accept(Bytes.EMPTY));
-        }
+    /** The job's standard input. One that is not attached has none. */
+    UserInput input() {
+        return attached
+                ? new ProcessInput(loop, client.process().pid(), this::read)
+                : (taker, _) -> loop.post(() -> taker.accept(Bytes.EMPTY));
+    }
+
+    private void read(Consumer<Bytes> taker, Consumer<String> failed) {
+        inputTaker = taker;
+        inputFailed = failed;
+        send(Frame.Kind.WANT_INPUT, Bytes.EMPTY);
     }
 
     void input(Bytes data) {

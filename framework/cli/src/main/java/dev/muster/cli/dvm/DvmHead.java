@@ -15,7 +15,8 @@ import dev.muster.posix.Signals;
 import dev.muster.posix.Sockets;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.Dvm;
+import dev.muster.runtime.head.Head;
+import dev.muster.runtime.head.HostPool;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.server.job.Caller;
@@ -48,7 +49,7 @@ public final class DvmHead {
     private final Configuration configuration;
     private final RealNode node;
     private final NameService names;
-    private final Dvm dvm;
+    private final Head dvm;
     private final ControlSockets controls;
     private final int maxClients;
     private final Set<DvmPeer> peers = new HashSet<>();
@@ -66,8 +67,7 @@ public final class DvmHead {
         configuration = ParameterOptions.load(invocation, line.lines());
         node = invocation.openNode(0, configuration.settings());
         names = new ThisMachine(node);
-        dvm = new Dvm(
-                node, configuration.selector(node), configuration.settings(), invocation.installation(), this::log);
+        dvm = new Head(node, configuration.selector(node), invocation.installation(), names, this::log);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
         controls = new ControlSockets((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));
@@ -104,7 +104,7 @@ public final class DvmHead {
             loop.unwatch(0);
             stop(() -> {});
         });
-        loop.post(() -> dvm.add(hosts, names, this::detach, this::cannotStart));
+        loop.post(() -> dvm.pool().add(hosts, this::detach, this::cannotStart));
         while (!over) {
             try {
                 loop.run();
@@ -240,7 +240,7 @@ public final class DvmHead {
 
     List<DvmHost> hosts() {
         List<DvmHost> hosts = new ArrayList<>();
-        for (Dvm.HostStatus host : dvm.hosts()) {
+        for (HostPool.HostStatus host : dvm.pool().hosts()) {
             hosts.add(new DvmHost(host.name(), host.slots(), host.used(), host.state()));
         }
         return hosts;
@@ -284,7 +284,7 @@ public final class DvmHead {
         return names;
     }
 
-    Dvm dvm() {
+    Head dvm() {
         return dvm;
     }
 

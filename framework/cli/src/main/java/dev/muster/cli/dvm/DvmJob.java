@@ -14,9 +14,10 @@ import dev.muster.dvm.Submission;
 import dev.muster.odls.RankSignal;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Signals;
-import dev.muster.runtime.JobContext;
-import dev.muster.runtime.JobRequest;
-import dev.muster.runtime.JobRun;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import java.time.Duration;
@@ -35,7 +36,7 @@ final class DvmJob {
     private final Instant submitted = Instant.now();
     private final Loop loop = new GuardedLoop();
     private final ClientTerminal terminal;
-    private @Nullable JobRun run;
+    private @Nullable HeadJob run;
     private @Nullable ControlSocket control;
     private boolean stopWanted;
     private boolean stopped;
@@ -64,12 +65,15 @@ final class DvmJob {
                     .forJob(head.invocation(), ParameterOptions.given(line.lines(), caller, environment));
             JobRequest request = line.request(configuration, caller, environment);
             Node node = new JobNode(head.node(), loop, configuration.settings(), terminal);
-            JobRun job = head.dvm()
-                    .submit(
-                            new JobContext(node, configuration.selector(node), configuration.settings()),
+            HeadJob job = head.dvm()
+                    .submit(new JobOrder(
+                            node,
+                            configuration.selector(node),
                             request,
+                            JobSnapshots.NONE,
                             terminal,
-                            this::finish);
+                            terminal.input(),
+                            this::finish));
             run = job;
             control = new ControlSocket(
                     head.node().loop(),
@@ -78,7 +82,6 @@ final class DvmJob {
                     null,
                     peer.client().process().pid());
             head.controls().add(control);
-            job.start(head.names());
         });
     }
 
@@ -97,7 +100,7 @@ final class DvmJob {
 
     /** Does what {@code muster run} does at the signal. */
     void signal(int signal) {
-        JobRun job = run;
+        HeadJob job = run;
         if (job == null) {
             return;
         }
@@ -112,7 +115,7 @@ final class DvmJob {
         });
     }
 
-    private void stop(JobRun job) {
+    private void stop(HeadJob job) {
         stopWanted = true;
         job.stop(() -> {
             stopped = true;
@@ -125,7 +128,7 @@ final class DvmJob {
         });
     }
 
-    private void resume(JobRun job) {
+    private void resume(HeadJob job) {
         stopWanted = false;
         if (stopped) {
             stopped = false;
@@ -134,7 +137,7 @@ final class DvmJob {
     }
 
     void end(int status, String why) {
-        JobRun job = run;
+        HeadJob job = run;
         if (job != null && !finished) {
             guarded(() -> {
                 resume(job);
@@ -168,7 +171,7 @@ final class DvmJob {
             return;
         }
         // The job is in no known state, so its result does not wait for it.
-        JobRun job = run;
+        HeadJob job = run;
         terminal.say(why);
         finish(Refusal.EXIT_STATUS);
         if (job != null) {

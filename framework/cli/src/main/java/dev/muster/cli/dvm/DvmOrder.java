@@ -31,9 +31,9 @@ final class DvmOrder {
             }
             head.requireUp();
             if (line.action().equals("add")) {
-                head.dvm().add(line.hosts(peer.client().caller(submission)), head.names(), () -> finish(0), this::fail);
+                head.dvm().pool().add(line.hosts(peer.client().caller(submission)), () -> finish(0), this::fail);
             } else {
-                head.dvm().drain(line.hostNames(peer.client().caller(submission)), head.names(), () -> finish(0));
+                head.dvm().pool().drain(line.hostNames(peer.client().caller(submission)), () -> finish(0));
             }
         } catch (RuntimeException e) {
             fail(e);

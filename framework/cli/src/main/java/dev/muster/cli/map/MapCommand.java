@@ -7,8 +7,8 @@ import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
-import dev.muster.runtime.Preview;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.head.Preview;
 import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
@@ -40,13 +40,8 @@ public final class MapCommand {
         RealNode node = invocation.openNode(0, configuration.settings());
         UserTerminal terminal = new RealTerminal(node);
         List<Supplier<Preview.Result>> outcome = new ArrayList<>();
-        Preview preview = new Preview(
-                node,
-                configuration.selector(node),
-                configuration.settings(),
-                invocation.installation(),
-                terminal,
-                result -> {
+        Preview preview =
+                new Preview(node, configuration.selector(node), invocation.installation(), terminal::say, result -> {
                     outcome.add(result);
                     terminal.whenWritten(node.loop()::stop);
                 });

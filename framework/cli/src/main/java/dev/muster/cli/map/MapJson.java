@@ -3,7 +3,7 @@ package dev.muster.cli.map;
 import com.google.gson.stream.JsonWriter;
 import dev.muster.cli.text.Printer;
 import dev.muster.core.Ranges;
-import dev.muster.runtime.Preview;
+import dev.muster.runtime.head.Preview;
 import dev.muster.runtime.placement.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;

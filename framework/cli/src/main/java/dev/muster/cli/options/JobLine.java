@@ -3,7 +3,7 @@ package dev.muster.cli.options;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
-import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import java.util.ArrayList;

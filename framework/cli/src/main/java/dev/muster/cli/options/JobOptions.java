@@ -9,10 +9,11 @@ import dev.muster.odls.Conditions;
 import dev.muster.posix.Limit;
 import dev.muster.posix.Programs;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.JobRequest;
-import dev.muster.runtime.ProgramSpec;
 import dev.muster.runtime.Timing;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.server.job.Caller;
 import dev.muster.server.preload.DiskPreloadSource;
 import java.time.Duration;
@@ -39,8 +40,8 @@ public final class JobOptions {
     private static final Parameter<Integer> MAX_RESTARTS = Parameter.integer("--max-restarts", 0, 0, 1_000_000, "");
     private static final Parameter<Integer> STDIN =
             Parameter.of("--stdin", "0", "a rank, 'all' or 'none'", "", text -> switch (text.toLowerCase(Locale.ROOT)) {
-                case "all" -> JobRequest.ALL_RANKS;
-                case "none" -> JobRequest.NO_RANK;
+                case "all" -> LaunchSpec.ALL_RANKS;
+                case "none" -> LaunchSpec.NO_RANK;
                 default -> Integer.parseInt(text.replace('-', ' '));
             });
 

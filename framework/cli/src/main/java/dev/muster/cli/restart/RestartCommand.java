@@ -16,7 +16,7 @@ import dev.muster.mca.Setting;
 import dev.muster.posix.Programs;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.JobRequest;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;

@@ -10,8 +10,8 @@ import dev.muster.posix.FdConduit;
 import dev.muster.posix.Signals;
 import dev.muster.posix.Sockets;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.JobRequest;
-import dev.muster.runtime.JobRun;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class ControlSocket {
     private static final Duration TIME_TO_ASK = Duration.ofSeconds(5);
 
     private final EpollLoop loop;
-    private final JobRun head;
+    private final HeadJob head;
     private final JobRequest request;
     private final @Nullable Saving saving;
     private final long startNs;
@@ -42,7 +42,7 @@ public final class ControlSocket {
     private int silentClients;
 
     /** {@code pid} is that of {@code muster run}: the head, or a DVM's client. */
-    public ControlSocket(EpollLoop loop, JobRun head, JobRequest request, @Nullable Saving saving, int pid) {
+    public ControlSocket(EpollLoop loop, HeadJob head, JobRequest request, @Nullable Saving saving, int pid) {
         this.pid = pid;
         this.saving = saving;
         this.loop = loop;

@@ -10,14 +10,17 @@ import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.Head;
-import dev.muster.runtime.JobRequest;
-import dev.muster.runtime.JobRun;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.head.Head;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.server.client.DvmClient;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
+import dev.muster.server.node.ProcessInput;
 import dev.muster.server.node.RealNode;
 import dev.muster.server.node.RealTerminal;
 import dev.muster.server.node.ThisMachine;
@@ -92,33 +95,33 @@ public final class RunCommand {
         UserTerminal terminal = new RealTerminal(node);
         Saving saving = snapshots == null ? null : snapshots.open(node, selector, terminal);
         int[] status = {0};
-        JobRun head = new Head(
-                        node,
-                        selector,
-                        configuration.settings(),
-                        invocation.installation(),
-                        request,
-                        terminal,
-                        finished -> {
-                            status[0] = finished;
-                            node.loop().stop();
-                        })
-                .job();
+        Head server = new Head(node, selector, invocation.installation(), new ThisMachine(node), terminal::say);
+        HeadJob head = server.submit(new JobOrder(
+                node,
+                selector,
+                request,
+                saving == null ? JobSnapshots.NONE : saving.job,
+                terminal,
+                ProcessInput.ofThisProcess(node.loop()),
+                finished -> {
+                    status[0] = finished;
+                    node.loop().stop();
+                }));
+        server.stopWhenEmpty();
         if (saving != null) {
             saving.attachTo(head);
         }
-        handleSignals(node.loop(), head);
+        handleSignals(node.loop(), server, head);
         new ControlSocket(node.loop(), head, request, saving, ThisProcess.id()).serve();
         if (request.timing() != null) {
             invocation.startup.tell(request.timing());
         }
-        node.loop().post(() -> head.start(new ThisMachine(node)));
 
         node.loop().run();
         return status[0];
     }
 
-    private static void handleSignals(Loop loop, JobRun head) {
+    private static void handleSignals(Loop loop, Head server, HeadJob head) {
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(
                     signal, loop, () -> head.interrupt(128 + signal, "the job was ended by " + Signals.name(signal)));
@@ -130,10 +133,12 @@ public final class RunCommand {
         Signals.handle(Signals.CONT, loop, () -> stopWanted[0] = false);
         Signals.handle(Signals.TSTP, loop, () -> {
             stopWanted[0] = true;
+            server.suspendHeartbeats(true);
             head.stop(() -> {
                 if (stopWanted[0]) {
                     Signals.stopSelf();
                 }
+                server.suspendHeartbeats(false);
                 head.signal(RankSignal.CONT);
             });
         });

@@ -10,8 +10,8 @@ import dev.muster.core.WireWriter;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Setting;
 import dev.muster.posix.Signals;
-import dev.muster.runtime.JobRun;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.node.RealNode;
 import dev.muster.snapshots.LockedFolder;
@@ -93,13 +93,13 @@ public final class Saving {
         return word.matches("[\\w./+:@-]+") ? word : '"' + word.replaceAll("[\"$`\\\\]", "\\\\$0") + '"';
     }
 
-    void attachTo(JobRun head) {
-        head.useSnapshots(job);
+    void attachTo(HeadJob head) {
+
         job.onFailure(refusal -> head.interrupt(Refusal.EXIT_STATUS, refusal.getMessage()));
     }
 
     /** Answers {@link CheckpointCommand}. */
-    void checkpoint(Conduit client, JobRun head, boolean stop) {
+    void checkpoint(Conduit client, HeadJob head, boolean stop) {
         job.checkpoint(
                 number -> {
                     WireWriter answer = new WireWriter().flag(true).number(number);

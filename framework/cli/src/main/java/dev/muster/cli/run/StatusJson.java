@@ -4,8 +4,8 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
 import dev.muster.posix.Helper;
-import dev.muster.runtime.JobRequest;
-import dev.muster.runtime.JobStatus;
+import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.launch.JobStatus;
 import java.time.Duration;
 import java.util.stream.Collectors;
 

@@ -60,7 +60,12 @@ public final class Router implements Messenger {
     public void outliveRelays() {
         Outbox kept = new Outbox();
         outbox = kept;
-        receipts = new Receipts(node.loop(), (sender, receipt) -> sendToNeighbour(sender, RECEIPT, receipt));
+        // A receipt follows the tree, so the head needs no connection to each sender. If it is lost, its letters come
+        // again.
+        receipts = new Receipts(
+                node.loop(),
+                (sender, receipt) ->
+                        route(Lane.CONTROL, new Envelope(sender, Ranges.NONE, self(), 0, 0, RECEIPT, receipt)));
         listen(RECEIPT, (receiver, receipt) -> Receipts.read(receiver, receipt, kept));
     }
 
@@ -169,12 +174,9 @@ public final class Router implements Messenger {
 
     /** Sends a message down the tree to some of the members at and below this one, once over each link. */
     public void multicast(Ranges members, String tag, Lane lane, Bytes message) {
-        if (outbox == null && members.size() == routes().size()) {
-            broadcast(tag, lane, message);
-            return;
-        }
         long number = outbox == null ? 0 : outbox.keep(othersPresent(members), lane, tag, message);
-        route(lane, new Envelope(Envelope.SOME_BELOW, members, self(), number, directory.era(), tag, message));
+        int to = members.size() == routes().size() ? Envelope.EVERYONE_BELOW : Envelope.SOME_BELOW;
+        route(lane, new Envelope(to, members, self(), number, directory.era(), tag, message));
         if (members.contains(self())) {
             deliverLater(tag, message);
         }

@@ -90,7 +90,7 @@ public final class Binder {
         }
         Seating seating = new Seating(binding, machine, unit, perRank);
         for (int rank = 0; rank < count; rank++) {
-            if (!seating.seat(exclusive)) {
+            if (!seating.allocation(exclusive)) {
                 throw new Refusal(
                         count + " ranks of " + perRank + " " + unit.noun() + (perRank == 1 ? "" : "s")
                                 + " each do not fit into the " + counted(binding.spread()) + " that may be used",

@@ -1,9 +1,6 @@
 package dev.muster.runtime.placement;
 
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
 import dev.muster.rmaps.Level;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -27,25 +24,6 @@ public record Binding(
 
     public static final Binding OFF = new Binding(Level.NODE, 0, 0, Optional.empty(), Optional.of(Level.NODE), false);
 
-    public static Binding read(WireReader in) {
-        return new Binding(
-                in.choice(Level.class),
-                in.integer(),
-                in.integer(),
-                Level.named(in.text()),
-                Level.named(in.text()),
-                in.flag());
-    }
-
-    public void write(WireWriter out) {
-        out.choice(spread)
-                .number(ranksPerPart)
-                .number(cpusPerRank)
-                .text(word(numbering))
-                .text(word(target))
-                .flag(overload);
-    }
-
     /** Whether the user has said that no rank is to be bound. */
     public boolean isOff() {
         return target.orElse(Level.CORE) == Level.NODE;
@@ -54,9 +32,5 @@ public record Binding(
     /** Whether the options ask for ranks to be bound, rather than leaving that to each node. */
     public boolean isAskedFor() {
         return !isOff() && (target.isPresent() || cpusPerRank > 0);
-    }
-
-    private static String word(Optional<Level> level) {
-        return level.isPresent() ? level.get().name().toLowerCase(Locale.ROOT) : "";
     }
 }

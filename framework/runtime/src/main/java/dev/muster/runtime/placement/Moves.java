@@ -1,12 +1,9 @@
 package dev.muster.runtime.placement;
 
 import dev.muster.core.Ranges;
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -18,21 +15,6 @@ import java.util.stream.IntStream;
  */
 public record Moves(Map<Integer, String> origins) {
     public static final Moves NONE = new Moves(Map.of());
-
-    public static Moves read(WireReader in) {
-        Map<Integer, String> origins = new HashMap<>();
-        for (int left = in.integer(); left > 0; left--) {
-            origins.put(in.integer(), in.text());
-        }
-        return new Moves(origins);
-    }
-
-    public void write(WireWriter out) {
-        out.number(origins.size());
-        for (Map.Entry<Integer, String> origin : origins.entrySet()) {
-            out.number(origin.getKey()).text(origin.getValue());
-        }
-    }
 
     /** Returns the CPUs of each of the ranks that the host has now, or refuses. The rest is as for {@link Binder}. */
     public List<Ranges> bind(

@@ -11,7 +11,7 @@ import java.util.List;
 /** Deals one node's ranks to its sockets or other parts, and gives each its own cores or threads there. */
 final class Seating {
     /** What one rank has to itself, and the place of the first of it in the machine's order. */
-    private record Seat(int position, Ranges cpus) {}
+    private record Allocation(int position, Ranges cpus) {}
 
     private final Binding binding;
     private final Topology machine;
@@ -22,7 +22,7 @@ final class Seating {
     private final List<List<Integer>> parts = new ArrayList<>();
 
     private final int[] used;
-    private final List<Seat> seats = new ArrayList<>();
+    private final List<Allocation> seats = new ArrayList<>();
     private int turn;
 
     /** Each rank takes {@code perRank} parts of the level {@code unit}. */
@@ -56,8 +56,8 @@ final class Seating {
         return cpus;
     }
 
-    /** Seats the next rank. Returns false if it would have to share, and {@code exclusive} forbids that. */
-    boolean seat(boolean exclusive) {
+    /** SlotAllocator the next rank. Returns false if it would have to share, and {@code exclusive} forbids that. */
+    boolean allocation(boolean exclusive) {
         // A binding that nobody asked for must always work out, on uneven sockets too.
         boolean fixed = binding.ranksPerPart() > 0 && binding.isAskedFor();
         int part = (fixed ? seats.size() / binding.ranksPerPart() : turn) % parts.size();
@@ -73,7 +73,7 @@ final class Seating {
         for (int i = 0; i < Math.min(perRank, own.size()); i++) {
             cpus = cpus.union(units.get(own.get(used[part]++ % own.size())));
         }
-        seats.add(new Seat(first, cpus));
+        seats.add(new Allocation(first, cpus));
         turn = part + 1;
         return true;
     }
@@ -85,24 +85,24 @@ final class Seating {
     /** Returns what each rank has, by local rank. */
     List<Ranges> inOrder() {
         List<Ranges> cpus = new ArrayList<>();
-        for (Seat seat : binding.numbering().isPresent()
+        for (Allocation allocation : binding.numbering().isPresent()
                 ? numberedAcross(binding.numbering().get())
                 : seats) {
-            cpus.add(seat.cpus);
+            cpus.add(allocation.cpus);
         }
         return cpus;
     }
 
     /** Orders the seats so that consecutive ranks go to the parts of that level in turn. */
-    private List<Seat> numberedAcross(Level level) {
-        List<Iterator<Seat>> queues = new ArrayList<>();
+    private List<Allocation> numberedAcross(Level level) {
+        List<Iterator<Allocation>> queues = new ArrayList<>();
         for (Ranges part : cpusOf(machine, level)) {
             queues.add(seats.stream()
-                    .filter(seat -> part.contains(seat.cpus.toArray()[0]))
-                    .sorted(Comparator.comparingInt(Seat::position))
+                    .filter(allocation -> part.contains(allocation.cpus.toArray()[0]))
+                    .sorted(Comparator.comparingInt(Allocation::position))
                     .iterator());
         }
-        List<Seat> ordered = new ArrayList<>();
+        List<Allocation> ordered = new ArrayList<>();
         while (ordered.size() < seats.size()) {
             queues.stream().filter(Iterator::hasNext).forEach(queue -> ordered.add(queue.next()));
         }

@@ -1,16 +1,21 @@
 package dev.muster.runtime.snapshots;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireWriter;
 import dev.muster.mca.Selector;
-import dev.muster.oob.Lane;
 import dev.muster.routed.Messenger;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.snapshots.SaveMessages.DropSaves;
+import dev.muster.runtime.snapshots.SaveMessages.SaveNow;
+import dev.muster.runtime.snapshots.SaveMessages.SaverExited;
+import dev.muster.runtime.snapshots.SaveMessages.SaversReady;
+import dev.muster.runtime.snapshots.SaveMessages.SavesPrepared;
+import dev.muster.runtime.snapshots.SaveMessages.WhoIsReady;
 import dev.muster.sstore.Store;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** On a daemon: the save folders of one launch's ranks, from before they start until their last save is stored. */
 public final class LocalSaves {
     private final Node node;
-    private final Messenger messenger;
+    private final TypedMessenger messenger;
     private final SavePlan plan;
     private final Store store;
     private final RankWatch watch;
@@ -33,18 +38,19 @@ public final class LocalSaves {
     private int unprepared;
 
     /** Takes the store that the head has opened already, if this is the head. */
-    public LocalSaves(Node node, Selector selector, Messenger messenger, Bytes plan, int epoch, @Nullable Store heads) {
+    public LocalSaves(
+            Node node, Selector selector, Messenger channel, SavePlan plan, int epoch, @Nullable Store heads) {
         this.node = node;
-        this.messenger = messenger;
-        this.plan = SavePlan.read(plan);
+        this.messenger = new TypedMessenger(channel);
+        this.plan = plan;
         this.epoch = epoch;
-        store = heads != null ? heads : this.plan.open(node, selector, messenger);
+        store = heads != null ? heads : plan.open(node, selector, channel);
         watch = node.facility(RankWatch.class);
         signal = node.get(Frameworks.CHECKPOINT_SIGNAL);
-        messenger.listen(SaveTags.WHO_IS_READY, (_, message) -> sayWhoIsReady(message.integer()));
-        messenger.listen(SaveTags.SAVE_NOW, (_, _) -> watch.signal(ranksByPid.keySet(), signal));
-        messenger.listen(SaveTags.DROP, (_, message) -> {
-            for (int rank : Ranges.read(message).toArray()) {
+        messenger.listen(WhoIsReady.class, (_, message) -> sayWhoIsReady(message.round()));
+        messenger.listen(SaveNow.class, (_, _) -> watch.signal(ranksByPid.keySet(), signal));
+        messenger.listen(DropSaves.class, (_, message) -> {
+            for (int rank : message.ranks().toArray()) {
                 if (watched.containsKey(rank)) {
                     watched.remove(rank).run();
                     store.drop(name(rank));
@@ -57,9 +63,9 @@ public final class LocalSaves {
     }
 
     /** On a daemon that has no rank in the launch, where the head's broadcasts would pile up unread. */
-    public static void ignore(Messenger messenger) {
-        for (String tag : List.of(SaveTags.WHO_IS_READY, SaveTags.SAVE_NOW, SaveTags.DROP)) {
-            messenger.listen(tag, (_, _) -> {});
+    public static void ignore(TypedMessenger messenger) {
+        for (Class<? extends Record> type : List.of(WhoIsReady.class, SaveNow.class, DropSaves.class)) {
+            messenger.listen(type, (_, _) -> {});
         }
     }
 
@@ -76,7 +82,7 @@ public final class LocalSaves {
                                 new RankSaves(name(rank), store, watch, messenger, node.get(Frameworks.PENDING_SAVES));
                         watched.put(rank, watch.watch(store.saveFolder(name(rank)), saves::arrived));
                         if (--unprepared == 0) {
-                            tell(SaveTags.PREPARED, new WireWriter().number(ranks.size()));
+                            messenger.sendToHead(new SavesPrepared(ranks.size()));
                             ready.run();
                         }
                     },
@@ -109,7 +115,7 @@ public final class LocalSaves {
     public void exited(int rank, int pid, boolean well) {
         ranksByPid.remove(pid);
         lastLook();
-        tell(SaveTags.EXITED, new WireWriter().number(rank).flag(well));
+        messenger.sendToHead(new SaverExited(rank, well));
     }
 
     public void lastLook() {
@@ -119,20 +125,13 @@ public final class LocalSaves {
     private void sayWhoIsReady(int round) {
         // A save from before the request must not pass for its answer.
         watch.catchUp();
-        WireWriter answer = new WireWriter().number(round);
-        Ranges.of(ranksByPid.values()).write(answer);
-        Ranges.of(watch.handling(ranksByPid.keySet(), signal).stream()
-                        .map(ranksByPid::get)
-                        .toList())
-                .write(answer);
-        tell(SaveTags.READY, answer);
+        List<Integer> handling = watch.handling(ranksByPid.keySet(), signal).stream()
+                .map(ranksByPid::get)
+                .toList();
+        messenger.sendToHead(new SaversReady(round, Ranges.of(ranksByPid.values()), Ranges.of(handling)));
     }
 
     private ProcessName name(int rank) {
         return new ProcessName(1, rank, epoch);
-    }
-
-    private void tell(String tag, WireWriter message) {
-        messenger.send(SaveTags.HEAD, tag, Lane.CONTROL, message.toBytes());
     }
 }

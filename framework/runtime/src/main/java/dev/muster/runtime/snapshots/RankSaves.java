@@ -1,9 +1,11 @@
 package dev.muster.runtime.snapshots;
 
 import dev.muster.core.ProcessName;
-import dev.muster.core.WireWriter;
-import dev.muster.oob.Lane;
-import dev.muster.routed.Messenger;
+import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.snapshots.SaveMessages.RankSaved;
+import dev.muster.runtime.snapshots.SaveMessages.SaveGivenUp;
+import dev.muster.runtime.snapshots.SaveMessages.SaveStored;
+import dev.muster.runtime.snapshots.SaveMessages.SaveWarning;
 import dev.muster.sstore.Store;
 import java.util.NavigableSet;
 import java.util.TreeSet;
@@ -15,14 +17,14 @@ final class RankSaves {
     private final ProcessName name;
     private final Store store;
     private final RankWatch watch;
-    private final Messenger messenger;
+    private final TypedMessenger messenger;
 
     private final int limit;
     private final NavigableSet<Long> waiting = new TreeSet<>();
     private long storing = -1;
     private long highest = -1;
 
-    RankSaves(ProcessName name, Store store, RankWatch watch, Messenger messenger, int limit) {
+    RankSaves(ProcessName name, Store store, RankWatch watch, TypedMessenger messenger, int limit) {
         this.name = name;
         this.store = store;
         this.watch = watch;
@@ -57,7 +59,7 @@ final class RankSaves {
             return;
         }
         highest = number;
-        tell(SaveTags.SAVED, new WireWriter().number(name.rank()).number(number));
+        messenger.sendToHead(new RankSaved(name.rank(), number));
         waiting.add(number);
         if (waiting.size() > limit) {
             long victim = Thinning.victim(waiting);
@@ -82,7 +84,7 @@ final class RankSaves {
                 name,
                 number,
                 part -> {
-                    tell(SaveTags.STORED, part.write(new WireWriter().number(number)));
+                    messenger.sendToHead(new SaveStored(number, part));
                     done();
                 },
                 refusal -> {
@@ -102,17 +104,11 @@ final class RankSaves {
     }
 
     private void giveUp(long number, Warnings.Kind kind, String why) {
-        tell(
-                SaveTags.GIVEN_UP,
-                new WireWriter().number(name.rank()).number(number).choice(kind).text(why));
+        messenger.sendToHead(new SaveGivenUp(name.rank(), number, kind, why));
     }
 
     private void warn(Warnings.Kind kind, String text) {
-        tell(SaveTags.WARNING, new WireWriter().choice(kind).text(text));
-    }
-
-    private void tell(String tag, WireWriter message) {
-        messenger.send(SaveTags.HEAD, tag, Lane.CONTROL, message.toBytes());
+        messenger.sendToHead(new SaveWarning(kind, text));
     }
 
     private static boolean isNumber(String entry) {

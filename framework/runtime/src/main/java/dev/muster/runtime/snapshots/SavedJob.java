@@ -10,12 +10,14 @@ import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireWriter;
 import dev.muster.mca.Selector;
 import dev.muster.routed.Messenger;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
-import dev.muster.runtime.LaunchScope;
-import dev.muster.runtime.SavedState;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.snapshots.SaveMessages.SaveNow;
+import dev.muster.runtime.snapshots.SaveMessages.WhoIsReady;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
@@ -34,12 +36,11 @@ import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.IntUnaryOperator;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** On the head: makes snapshots of what the ranks save, and finds the one from which a launch starts. */
-public final class SavedJob implements SavedState {
+public final class SavedJob implements JobSnapshots {
     /** The list in a snapshot that has each program's count of ranks. */
     public static final String PROGRAM_SIZES = "ranks";
 
@@ -57,7 +58,7 @@ public final class SavedJob implements SavedState {
 
     private final Queue<Runnable> whenSettled = new ArrayDeque<>();
     private final Events events = new Events();
-    private SavedLaunch.@Nullable Books books;
+    private SavedLaunch.@Nullable Accounts accounts;
     private @Nullable Path workspace;
     private Optional<Snapshot> found;
     private OptionalLong wanted;
@@ -121,7 +122,7 @@ public final class SavedJob implements SavedState {
     }
 
     @Override
-    public void restore(Ranges ranks, BiConsumer<String, Bytes> ready) {
+    public void restore(Ranges ranks, Consumer<Optional<SavePlan>> ready) {
         settle(() -> {
             drop(ranks, "the job failed");
             restoring = true;
@@ -143,12 +144,10 @@ public final class SavedJob implements SavedState {
     }
 
     /** Ranks that start while others go on share their workspace, where the parts of the next snapshot wait. */
-    private void begin(BiConsumer<String, Bytes> ready) {
+    private void begin(Consumer<Optional<SavePlan>> ready) {
         Consumer<Path> launch = path -> {
             workspace = path;
-            ready.accept(
-                    found.map(snapshot -> "snapshot " + snapshot.id().number()).orElse("the beginning"),
-                    new SavePlan(path, found.map(Snapshot::id)).toBytes());
+            ready.accept(Optional.of(new SavePlan(path.toString(), found.map(Snapshot::id))));
         };
         if (closed) {
             return;
@@ -161,23 +160,20 @@ public final class SavedJob implements SavedState {
     }
 
     @Override
-    public void follow(Messenger channel, Namespace namespace, LaunchScope scope, IntUnaryOperator daemonOfRank) {
-        if (books == null) {
-            books = openBooks(namespace);
+    public Optional<Store> follow(Messenger channel, LaunchSpec launch) {
+        if (accounts == null) {
+            accounts = openAccounts(launch.namespace());
         }
-        Store store = SavePlan.read(scope.saved()).open(node, selector, channel);
+        Store store = launch.saving().orElseThrow().open(node, selector, channel);
         found.ifPresent(store::offer);
-        launches.put(scope.id(), new SavedLaunch(channel, store, books, scope.ranks(), daemonOfRank));
-        books.checkpoints().restarted(scope.ranks());
+        launches.put(
+                launch.id(),
+                new SavedLaunch(new TypedMessenger(channel), store, accounts, launch.ranks(), launch::daemonOf));
+        accounts.checkpoints().restarted(launch.ranks());
         restoring = false;
         running = true;
         requestLater();
-    }
-
-    @Override
-    public @Nullable Store storeOf(int launch) {
-        SavedLaunch known = launches.get(launch);
-        return known == null ? null : known.store;
+        return Optional.of(store);
     }
 
     @Override
@@ -206,8 +202,8 @@ public final class SavedJob implements SavedState {
     public void close(Runnable done) {
         settle(() -> {
             closed = true;
-            if (books != null && launches.values().stream().allMatch(SavedLaunch::allEndedWell)) {
-                books.ledger().finish();
+            if (accounts != null && launches.values().stream().allMatch(SavedLaunch::allEndedWell)) {
+                accounts.ledger().finish();
             }
             drop(Ranges.below(size), "the job ended");
             folder.close(done);
@@ -216,10 +212,10 @@ public final class SavedJob implements SavedState {
 
     /** Asks the ranks to save. The second callback takes a problem and a remedy. */
     public void checkpoint(LongConsumer complete, BiConsumer<String, String> refused) {
-        if (books == null || !running) {
+        if (accounts == null || !running) {
             refused.accept("the job's ranks are not running", "Ask again when 'muster ps' shows them.");
         } else {
-            books.checkpoints().ask(new Checkpoints.Asker(complete, refused));
+            accounts.checkpoints().ask(new Checkpoints.Asker(complete, refused));
         }
     }
 
@@ -232,7 +228,9 @@ public final class SavedJob implements SavedState {
 
     /** A snapshot that was given up has been reported, and ranks that end are no fault of the request. */
     private void requestFailed(String problem, String remedy) {
-        if (running && !requireNonNull(books).checkpoints().anyExited() && !problem.startsWith(Checkpoints.GIVEN_UP)) {
+        if (running
+                && !requireNonNull(accounts).checkpoints().anyExited()
+                && !problem.startsWith(Checkpoints.GIVEN_UP)) {
             warnings.warn(Warnings.Kind.NOT_ANSWERED, "--checkpoint-every: " + problem + "\n" + remedy);
         }
         requestLater();
@@ -247,8 +245,8 @@ public final class SavedJob implements SavedState {
     }
 
     private void review() {
-        if (books != null) {
-            books.checkpoints().review();
+        if (accounts != null) {
+            accounts.checkpoints().review();
         }
         if (!held.isEmpty()
                 && !restoring
@@ -259,21 +257,21 @@ public final class SavedJob implements SavedState {
         }
         while (!whenSettled.isEmpty()
                 && commits == 0
-                && (hurried || books == null || !books.ledger().isStoring())) {
+                && (hurried || accounts == null || !accounts.ledger().isStoring())) {
             whenSettled.remove().run();
         }
     }
 
     private void drop(Ranges ranks, String why) {
-        if (books != null) {
-            books.checkpoints()
+        if (accounts != null) {
+            accounts.checkpoints()
                     .abandon(why + " before the snapshot was complete", "'muster snapshots DIR' lists those that are.");
-            books.ledger().forget(ranks);
+            accounts.ledger().forget(ranks);
             launches.values().removeIf(launch -> launch.drop(ranks));
         }
     }
 
-    private SavedLaunch.Books openBooks(Namespace namespace) {
+    private SavedLaunch.Accounts openAccounts(Namespace namespace) {
         size = namespace.size();
         description.put(
                 PROGRAM_SIZES,
@@ -288,7 +286,7 @@ public final class SavedJob implements SavedState {
                 node.get(Frameworks.ANSWER_TIMEOUT),
                 events,
                 ledger);
-        return new SavedLaunch.Books(folder, ledger, checkpoints, warnings, this::review);
+        return new SavedLaunch.Accounts(folder, ledger, checkpoints, warnings, this::review);
     }
 
     private final class Events implements SaveLedger.Listener, Checkpoints.Ranks {
@@ -304,12 +302,14 @@ public final class SavedJob implements SavedState {
                         wanted = OptionalLong.empty();
                         node.log(Sstore.FRAMEWORK).info("snapshot {} is complete", number);
                         warnings.snapshotComplete();
-                        requireNonNull(books).checkpoints().complete(number);
+                        requireNonNull(accounts).checkpoints().complete(number);
                         review();
                     },
                     refusal -> {
                         commits--;
-                        requireNonNull(books).ledger().giveUp(number, Warnings.Kind.NOT_STORED, refusal.getMessage());
+                        requireNonNull(accounts)
+                                .ledger()
+                                .giveUp(number, Warnings.Kind.NOT_STORED, refusal.getMessage());
                         review();
                     });
         }
@@ -326,12 +326,12 @@ public final class SavedJob implements SavedState {
 
         @Override
         public void askWhoIsReady(int round) {
-            launches.values().forEach(launch -> launch.tellAll(SaveTags.WHO_IS_READY, new WireWriter().number(round)));
+            launches.values().forEach(launch -> launch.tellAll(new WhoIsReady(round)));
         }
 
         @Override
         public void signal() {
-            launches.values().forEach(launch -> launch.tellAll(SaveTags.SAVE_NOW, new WireWriter()));
+            launches.values().forEach(launch -> launch.tellAll(new SaveNow()));
         }
     }
 }

@@ -1,106 +1,100 @@
 package dev.muster.runtime.snapshots;
 
 import dev.muster.core.Ranges;
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
-import dev.muster.oob.Lane;
-import dev.muster.routed.Messenger;
+import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.snapshots.SaveMessages.DropSaves;
+import dev.muster.runtime.snapshots.SaveMessages.RankSaved;
+import dev.muster.runtime.snapshots.SaveMessages.SaveGivenUp;
+import dev.muster.runtime.snapshots.SaveMessages.SaveStored;
+import dev.muster.runtime.snapshots.SaveMessages.SaveWarning;
+import dev.muster.runtime.snapshots.SaveMessages.SaverExited;
+import dev.muster.runtime.snapshots.SaveMessages.SaversReady;
+import dev.muster.runtime.snapshots.SaveMessages.SavesPrepared;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Store;
 import dev.muster.sstore.shared.SnapshotFolder;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.BiConsumer;
-import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /** On the head: the messages of one launch about saves. Those of a rank that has been dropped no longer count. */
 final class SavedLaunch {
     /** What all launches of the job report to. */
-    record Books(
+    record Accounts(
             SnapshotFolder folder, SaveLedger ledger, Checkpoints checkpoints, Warnings warnings, Runnable changed) {}
 
     final Store store;
-    private final Messenger messenger;
-    private final Books books;
+    private final TypedMessenger messenger;
+    private final Accounts accounts;
     private final IntUnaryOperator daemonOfRank;
     private final BitSet current = new BitSet();
     private final BitSet endedWell = new BitSet();
     Runnable whenDropped = () -> {};
     private int unprepared;
 
-    SavedLaunch(Messenger messenger, Store store, Books books, Ranges ranks, IntUnaryOperator daemonOfRank) {
+    SavedLaunch(TypedMessenger messenger, Store store, Accounts accounts, Ranges ranks, IntUnaryOperator daemonOfRank) {
         this.messenger = messenger;
         this.store = store;
-        this.books = books;
+        this.accounts = accounts;
         this.daemonOfRank = daemonOfRank;
 
         unprepared = ranks.size();
         Arrays.stream(ranks.toArray()).forEach(current::set);
-        messenger.listen(SaveTags.PREPARED, (_, in) -> {
-            unprepared -= in.integer();
-            books.changed.run();
+        messenger.listen(SavesPrepared.class, (_, m) -> {
+            unprepared -= m.ranks();
+            accounts.changed.run();
         });
-        messenger.listen(SaveTags.WARNING, (_, in) -> books.warnings.warn(in.choice(Warnings.Kind.class), in.text()));
+        messenger.listen(SaveWarning.class, (_, m) -> accounts.warnings.warn(m.kind(), m.text()));
+        messenger.listen(SaversReady.class, (_, m) -> accounts.checkpoints.ready(m.round(), m.started(), m.handling()));
+        messenger.listen(SaveStored.class, (_, m) -> stored(m.number(), m.part()));
         messenger.listen(
-                SaveTags.READY, (_, in) -> books.checkpoints.ready(in.integer(), Ranges.read(in), Ranges.read(in)));
-        messenger.listen(SaveTags.STORED, (_, in) -> stored(in.number(), SavedRank.read(in)));
-        listenToRank(SaveTags.SAVED, (rank, in) -> {
-            long number = in.number();
-            books.ledger.saved(rank, number);
-            books.checkpoints.saved(rank, number);
-        });
-        listenToRank(
-                SaveTags.GIVEN_UP,
-                (_, in) -> books.ledger.giveUp(in.number(), in.choice(Warnings.Kind.class), in.text()));
-        listenToRank(SaveTags.EXITED, (rank, in) -> {
-            endedWell.set(rank, in.flag());
-            books.checkpoints.exited(Ranges.of(rank));
-        });
+                RankSaved.class,
+                (_, m) -> ifCurrent(m.rank(), () -> {
+                    accounts.ledger.saved(m.rank(), m.number());
+                    accounts.checkpoints.saved(m.rank(), m.number());
+                }));
+        messenger.listen(
+                SaveGivenUp.class,
+                (_, m) -> ifCurrent(m.rank(), () -> accounts.ledger.giveUp(m.number(), m.kind(), m.why())));
+        messenger.listen(
+                SaverExited.class,
+                (_, m) -> ifCurrent(m.rank(), () -> {
+                    endedWell.set(m.rank(), m.well());
+                    accounts.checkpoints.exited(Ranges.of(m.rank()));
+                }));
     }
 
-    private void listenToRank(String tag, BiConsumer<Integer, WireReader> receiver) {
-        messenger.listen(tag, (_, in) -> {
-            int rank = in.integer();
-            if (current.get(rank)) {
-                receiver.accept(rank, in);
-                books.changed.run();
-            }
-        });
+    private void ifCurrent(int rank, Runnable action) {
+        if (current.get(rank)) {
+            action.run();
+            accounts.changed.run();
+        }
     }
 
     private void stored(long number, SavedRank part) {
         if (current.get(part.name().rank())) {
-            books.ledger.stored(number, part);
-            books.changed.run();
+            accounts.ledger.stored(number, part);
+            accounts.changed.run();
         } else {
-            books.folder.discard(part.name(), number);
+            accounts.folder.discard(part.name(), number);
         }
     }
 
-    void tellAll(String tag, WireWriter message) {
-        messenger.broadcast(tag, Lane.CONTROL, message.toBytes());
+    void tellAll(Record message) {
+        messenger.broadcast(message);
     }
 
     boolean allEndedWell() {
         return current.stream().allMatch(endedWell::get);
     }
 
-    /** Where the tree heals, it has none below the daemon by now. Elsewhere those are gone with it. */
     void lost(int daemon) {
-        Ranges cutOff = ranksOn(member -> member == daemon || messenger.routes().isWithin(member, daemon));
-        IntStream.concat(IntStream.of(daemon), Arrays.stream(cutOff.toArray()).map(daemonOfRank))
-                .distinct()
-                .forEach(store::lost);
-        books.ledger.cutOff(cutOff);
-        books.checkpoints.lost(ranksOn(member -> member == daemon));
-    }
-
-    private Ranges ranksOn(IntPredicate daemons) {
-        return Ranges.of(current.stream()
-                .filter(rank -> daemons.test(daemonOfRank.applyAsInt(rank)))
+        Ranges ranks = Ranges.of(current.stream()
+                .filter(rank -> daemonOfRank.applyAsInt(rank) == daemon)
                 .toArray());
+        store.lost(daemon);
+        accounts.ledger.cutOff(ranks);
+        accounts.checkpoints.lost(ranks);
     }
 
     /** Has the folders of those ranks removed, and returns whether that ends the launch. */
@@ -108,9 +102,7 @@ final class SavedLaunch {
         int[] own = current.stream().filter(ranks::contains).toArray();
         if (own.length > 0) {
             Arrays.stream(own).forEach(current::clear);
-            WireWriter message = new WireWriter();
-            Ranges.of(own).write(message);
-            tellAll(SaveTags.DROP, message);
+            tellAll(new DropSaves(Ranges.of(own)));
         }
         if (current.isEmpty()) {
             store.close();

@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.RecordCodec;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
@@ -35,9 +34,7 @@ class RelocationTest {
 
     /** By rank, as the daemons work it out from the launch message. */
     private static List<Ranges> cpus(Plan plan) {
-        WireWriter message = new WireWriter();
-        plan.moves().write(message);
-        Moves moves = Moves.read(new WireReader(message.toBytes()));
+        Moves moves = RecordCodec.decode(Moves.class, RecordCodec.encode(plan.moves()));
         return IntStream.range(0, plan.map().size())
                 .mapToObj(rank -> {
                     int node = plan.map().nodeOf(rank);

@@ -20,6 +20,7 @@ import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.posix.Worker;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.LaunchScratch;
 import java.io.File;
@@ -174,6 +175,7 @@ public final class Invocation {
         return List.of(
                 loop,
                 ofLaunch,
+                (ErrorExplainer) this::explain,
                 guardian,
                 scratch,
                 machine,

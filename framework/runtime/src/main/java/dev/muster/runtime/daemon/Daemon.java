@@ -1,0 +1,119 @@
+package dev.muster.runtime.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Component;
+import dev.muster.core.Node;
+import dev.muster.mca.Framework;
+import dev.muster.mca.Selector;
+import dev.muster.routed.Routed;
+import dev.muster.routed.Routes;
+import dev.muster.routed.shared.Router;
+import dev.muster.runtime.Countdown;
+import dev.muster.runtime.protocol.DaemonMessages.CheckHost;
+import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
+import dev.muster.runtime.protocol.DaemonMessages.HostChecked;
+import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.NeighbourMessenger;
+import dev.muster.runtime.protocol.Wiring;
+import dev.muster.sstore.Store;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What every daemon does, the head too: it routes messages, and runs its share of each launch. */
+public final class Daemon {
+    private final Node node;
+    private final Selector selector;
+    private final Router router;
+    private final Map<Integer, NodeLaunch> launches = new LinkedHashMap<>();
+    private final Map<Integer, Store> headStores = new HashMap<>();
+    private int newestLaunch = -1;
+    private int launchesMade;
+    private @Nullable Routed routed;
+
+    public Daemon(Node node, Selector selector) {
+        this.node = node;
+        this.selector = selector;
+        this.router = new Router(node);
+        NeighbourMessenger neighbours = new NeighbourMessenger(router);
+        neighbours.listen(
+                CheckHost.class,
+                (doctor, order) -> new HostCheck(node, findings -> neighbours.send(doctor, new HostChecked(findings)))
+                        .start(selector, order.conditions(), order.directory()));
+        neighbours.listen(LaunchSpec.class, (_, spec) -> {
+            newestLaunch = spec.id();
+            launches.put(spec.id(), new NodeLaunch(this, spec, headStores.remove(spec.id())));
+            router.whenUnheard(this::unheard);
+        });
+        neighbours.listen(ForgetLaunch.class, (_, message) -> {
+            NodeLaunch launch = launches.remove(message.id());
+            if (launch != null) {
+                launch.removeFiles();
+            }
+            router.forget(LaunchChannel.prefixOf(message.id()));
+        });
+    }
+
+    /** A message may come before its launch does, or after that is over. */
+    private void unheard(String tag) {
+        int id = LaunchChannel.launchOf(tag);
+        NodeLaunch launch = launches.get(id);
+        if (launch != null) {
+            launch.unheard(tag.substring(LaunchChannel.prefixOf(id).length()));
+        } else if (id >= 0 && id <= newestLaunch) {
+            router.forget(LaunchChannel.prefixOf(id));
+        }
+    }
+
+    /** Ends the ranks here without being told to, and calls back when they are gone. */
+    void abandonRanks(Runnable gone) {
+        Countdown all = new Countdown(launches.size() + 1, gone);
+        List.copyOf(launches.values()).forEach(launch -> launch.abandon(all));
+        all.run();
+    }
+
+    /** On the head: chooses the first component that can be opened, and has every daemon use the same. */
+    public <T extends Component, R> R pin(Framework<T> framework, Function<T, R> open) {
+        return selector.retry(() -> {
+            Selector.Chosen<T> chosen = selector.one(framework);
+            R opened = open.apply(chosen.component());
+            selector.settings().set(framework.name(), chosen.name(), "the head");
+            return opened;
+        });
+    }
+
+    /** On the head: returns the id for a new launch. */
+    public int nextLaunch() {
+        return launchesMade++;
+    }
+
+    /** On the head: has its own ranks in the launch use the store that it has opened already. */
+    public void shareStore(int launch, Store store) {
+        headStores.put(launch, store);
+    }
+
+    public void useRouted(Routed chosen) {
+        routed = chosen;
+    }
+
+    public Routes treeOver(int members) {
+        return members == 1 ? Wiring.ALONE : requireNonNull(routed).open(node, members);
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public Selector selector() {
+        return selector;
+    }
+
+    public Router router() {
+        return router;
+    }
+}

@@ -1,0 +1,201 @@
+package dev.muster.runtime.daemon;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.protocol.RecordCodec;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Selector;
+import dev.muster.odls.LocalRanks;
+import dev.muster.odls.RankSpec;
+import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.Countdown;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.JobLoop;
+import dev.muster.runtime.JobNode;
+import dev.muster.runtime.placement.Drawing;
+import dev.muster.runtime.preload.PreloadReceiver;
+import dev.muster.runtime.protocol.FanOut;
+import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchMessages.EndRanks;
+import dev.muster.runtime.protocol.LaunchMessages.ReportStatus;
+import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.snapshots.LocalSaves;
+import dev.muster.sstore.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One daemon's share of a launch, which on the head may be no rank at all. It prepares the ranks, starts and ends them. */
+final class NodeLaunch {
+    private final LaunchSpec spec;
+    private final JobLoop loop;
+    private final JobNode node;
+    private final Selector selector;
+    private final LaunchChannel channel;
+    private final LaunchCollectives collectives;
+    private final RankMonitor ranks;
+    private @Nullable PreloadReceiver preload;
+    private Runnable whenGone = () -> {};
+    private boolean gone;
+
+    /** {@code headStore} is the store that the head has opened already, if this is the head and the job takes snapshots. */
+    NodeLaunch(Daemon daemon, LaunchSpec spec, @Nullable Store headStore) {
+        this.spec = spec;
+        loop = new JobLoop(daemon.node(), this::fail);
+        node = new JobNode(daemon.node(), spec.settings(), loop);
+        selector = daemon.selector().with(spec.settings(), node);
+        channel = new LaunchChannel(daemon.router(), spec.id(), spec.daemons(), loop);
+        collectives = new LaunchCollectives(node, selector, channel, daemon::treeOver);
+        ranks = new RankMonitor(node, channel.typed(), spec, collectives, this::gone);
+        FanOut.obey(channel, EndRanks.class, order -> {
+            ranks.end(order.patience(), order.grace());
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(channel, SignalRanks.class, order -> {
+            ranks.signal(order.signal());
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(channel, ReportStatus.class, _ -> RecordCodec.encode(ranks.status()));
+        if (!ranks.numbers().isEmpty()) {
+            loop.post(() -> prepare(headStore));
+        } else if (spec.saving().isPresent()) {
+            LocalSaves.ignore(channel.typed());
+        }
+    }
+
+    /** Saves are prepared and files preloaded side by side. */
+    private void prepare(@Nullable Store headStore) {
+        if (gone) {
+            return;
+        }
+        Countdown ready = new Countdown(2, () -> loop.execute(this::startRanks));
+        if (spec.preload() == LaunchSpec.Preload.NOTHING) {
+            ready.run();
+        } else {
+            preload = new PreloadReceiver(node, channel, spec.preload() == LaunchSpec.Preload.PROGRAMS, this::refuse);
+            preload.start(ranks::warn, ready);
+        }
+        if (spec.saving().isEmpty()) {
+            ready.run();
+        } else {
+            LocalSaves saves =
+                    new LocalSaves(node, selector, channel, spec.saving().get(), spec.epoch(), headStore);
+            ranks.useSaves(saves);
+            saves.prepare(ranks.numbers(), ready, this::refuse);
+        }
+    }
+
+    private void startRanks() {
+        if (gone) {
+            return;
+        }
+        GrpcommChoice _ = collectives.choice();
+        ranks.openServices(selector);
+        int[] neighbours = spec.namespace().map().ranksOn(spec.nodeOf(channel.self()));
+        RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length);
+        List<Ranges> cpus = bind(neighbours);
+        List<RankSpec> specs = new ArrayList<>();
+        for (int rank : ranks.numbers()) {
+            ProgramSpec program =
+                    spec.processes().programs().get(spec.namespace().programOf(rank));
+            int localRank = Arrays.binarySearch(neighbours, rank);
+            Environment environment = variables.of(rank, localRank);
+            ranks.addServiceVariables(rank, environment);
+            specs.add(new RankSpec(
+                    rank,
+                    program.command(),
+                    environment,
+                    program.directory(),
+                    program.directoryRequired(),
+                    spec.inputOf(rank),
+                    cpus.get(localRank)));
+        }
+        if (preload != null) {
+            specs.replaceAll(preload::settle);
+        }
+        LocalRanks processes = selector.retry(
+                () -> selector.one(Frameworks.ODLS)
+                        .component()
+                        .launch(node, spec.processes().conditions(), specs, ranks),
+                ranks::warn);
+        ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
+    }
+
+    private List<Ranges> bind(int[] own) {
+        LaunchSpec.CpuBinding binding = spec.binding();
+        Map<Integer, CpuSlots> pinned = new HashMap<>();
+        binding.pinned().forEach((rank, cores) -> pinned.put(rank, CpuSlots.parse(cores)));
+        Topology machine = node.facility(Topology.class);
+        Ranges held = binding.heldCpus().getOrDefault(spec.nodeOf(channel.self()), Ranges.NONE);
+        List<Ranges> cpus = binding.moves().bind(hostName(), binding.policy(), machine, own, pinned, held);
+        for (int i = 0; i < own.length && binding.reported(); i++) {
+            Ranges bound = cpus.get(i);
+            ranks.warn("rank " + own[i]
+                    + (bound.isEmpty()
+                            ? " is not bound"
+                            : " is bound to " + bound.named("CPU") + " " + Drawing.of(machine, bound)));
+        }
+        return cpus;
+    }
+
+    /** The name by which the job knows this host. */
+    private String hostName() {
+        int position = spec.nodeOf(channel.self());
+        return position < 0 ? node.hostName() : spec.namespace().nodes().get(position);
+    }
+
+    private void refuse(Refusal reason) {
+        fail(reason.getMessage());
+    }
+
+    private void fail(String why) {
+        ranks.fail(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, hostName(), why, ""));
+    }
+
+    void unheard(String tag) {
+        loop.execute(() -> collectives.unheard(tag));
+    }
+
+    /** Ends the ranks because the daemon ends, and calls back when they are gone. */
+    void abandon(Runnable callback) {
+        whenGone = callback;
+        if (gone) {
+            callback.run();
+        } else {
+            // Ranks that may be started elsewhere get no grace.
+            ranks.end(
+                    Duration.ZERO,
+                    spec.survivesFailures()
+                            ? Duration.ZERO
+                            : spec.processes().conditions().grace());
+        }
+    }
+
+    private void gone() {
+        gone = true;
+        // Either way it comes after the exits that are still to be judged.
+        if (preload == null) {
+            loop.post(this::finish);
+        } else {
+            preload.remove(this::finish);
+        }
+    }
+
+    private void finish() {
+        ranks.close();
+        whenGone.run();
+    }
+
+    void removeFiles() {
+        node.removeFiles();
+    }
+}

@@ -1,0 +1,279 @@
+package dev.muster.runtime.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
+import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.Scratch;
+import dev.muster.errmgr.Failure;
+import dev.muster.grpcomm.Group;
+import dev.muster.mca.Selector;
+import dev.muster.pmi.OtherJobs;
+import dev.muster.pmi.Pmi;
+import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.PmiSession;
+import dev.muster.rmaps.Topology;
+import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.protocol.JobServiceMessages.ForeignAnswer;
+import dev.muster.runtime.protocol.JobServiceMessages.ForeignQuestion;
+import dev.muster.runtime.protocol.LaunchMessages.PmiAnswer;
+import dev.muster.runtime.protocol.LaunchMessages.PmiQuestion;
+import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.NodeStatus;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Serves a node's ranks with every PMI protocol at once. */
+final class PmiService {
+    private final Node node;
+    private final TypedMessenger channel;
+    private final LaunchCollectives collectives;
+    private final LaunchSpec spec;
+
+    private final int position;
+    private final Map<Integer, LocalRank> ranks;
+    private final Consumer<Failure> fail;
+    private final FenceTracker fences;
+    private final Map<String, PmiSession> sessions = new LinkedHashMap<>();
+    private final Map<Integer, PmiSocket> sockets = new HashMap<>();
+    private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
+    private long nextQuestion;
+    private int ranksConnected;
+    private @Nullable HeadRequests requests;
+
+    PmiService(
+            Node node,
+            TypedMessenger channel,
+            LaunchCollectives collectives,
+            LaunchSpec spec,
+            Map<Integer, LocalRank> ranks,
+            Consumer<Failure> fail) {
+        this.node = node;
+        this.channel = channel;
+        this.collectives = collectives;
+        this.spec = spec;
+
+        this.position = spec.nodeOf(channel.raw().self());
+        this.ranks = ranks;
+        this.fail = fail;
+        this.fences = new FenceTracker(node, channel, spec, fail, collectives::logProgress);
+        channel.listen(PmiQuestion.class, (from, message) -> node.loop().post(() -> answer(from, message)));
+        channel.listen(ForeignQuestion.class, (_, message) -> node.loop().post(() -> answerOtherJob(message)));
+        channel.listen(PmiAnswer.class, (_, message) -> {
+            Consumer<Bytes> asker = openQuestions.remove(message.id());
+            if (asker != null) {
+                asker.accept(message.answer());
+            }
+        });
+    }
+
+    void open(Selector.Chosen<Pmi> protocol) {
+        sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
+    }
+
+    void lost(Ranges lost, String why) {
+        fences.lost(lost);
+        sessions.values().forEach(session -> session.lost(lost, why));
+    }
+
+    void prepare(int rank, Environment environment) {
+        for (PmiSession session : sessions.values()) {
+            session.prepare(rank, environment);
+        }
+    }
+
+    void attach(int rank, Conduit socket) {
+        PmiSocket shared = new PmiSocket(socket, greeting -> {
+            for (PmiSession session : sessions.values()) {
+                if (session.adopt(rank, greeting, socket)) {
+                    return;
+                }
+            }
+            fail.accept(spec.failure(
+                    Failure.Kind.RANK_FAILED,
+                    rank,
+                    Refusal.EXIT_STATUS,
+                    "wrote to descriptor 3 (PMI_FD) what no pmi component in use understands: '" + greeting
+                            + "'\nAllow more components with --mca pmi, or have the program use another descriptor.",
+                    ""));
+        });
+        sockets.put(rank, shared);
+        shared.awaitGreeting();
+    }
+
+    void detach(int rank) {
+        requireNonNull(sockets.remove(rank)).close();
+    }
+
+    List<NodeStatus.FenceSeries> fences() {
+        return fences.fences();
+    }
+
+    void close() {
+        sessions.values().forEach(PmiSession::close);
+        sessions.clear();
+        openQuestions.clear();
+        fences.close();
+        if (requests != null) {
+            requests.close();
+        }
+    }
+
+    private void answer(int asker, PmiQuestion message) {
+        PmiSession session = sessions.get(message.protocol());
+        if (session != null) {
+            session.answer(message.question(), answer -> channel.send(asker, new PmiAnswer(message.id(), answer)));
+        }
+    }
+
+    private void answerOtherJob(ForeignQuestion message) {
+        PmiSession session = sessions.get(message.protocol());
+        if (session == null) {
+            channel.sendToHead(new ForeignAnswer(message.id(), Optional.empty()));
+        } else {
+            session.answer(
+                    message.question(),
+                    answer -> channel.sendToHead(new ForeignAnswer(message.id(), Optional.of(answer))));
+        }
+    }
+
+    private final class SessionHost implements PmiHost {
+        private final String protocol;
+
+        SessionHost(String protocol) {
+            this.protocol = protocol;
+        }
+
+        @Override
+        public Namespace namespace() {
+            return spec.namespace();
+        }
+
+        @Override
+        public int node() {
+            return position;
+        }
+
+        @Override
+        public OtherJobs others() {
+            if (requests == null) {
+                requests = new HeadRequests(channel);
+            }
+            return requests.of(protocol, spec.parent());
+        }
+
+        @Override
+        public boolean oversubscribed() {
+            return ranks.size() > node.facility(Topology.class).cpus().size();
+        }
+
+        @Override
+        public Scratch scratch() {
+            return node.facility(Scratch.class);
+        }
+
+        @Override
+        public Bytes jobKey() {
+            return spec.key();
+        }
+
+        @Override
+        public Map<String, String> settings() {
+            return spec.settings().texts();
+        }
+
+        @Override
+        public void initialized(int rank, String abortCall, String finalCall, String remedy) {
+            LocalRank local = requireNonNull(ranks.get(rank));
+            local.abortCall = abortCall;
+            local.unfinished =
+                    "exited without calling " + finalCall + ", which leaves the other ranks waiting\n" + remedy;
+            local.initialized = true;
+            if (!local.connected && ++ranksConnected == ranks.size() && spec.reportsStart()) {
+                channel.sendToHead(new RanksConnected(ranksConnected));
+            }
+            local.connected = true;
+        }
+
+        @Override
+        public void finalized(int rank) {
+            requireNonNull(ranks.get(rank)).initialized = false;
+            PmiSocket socket = sockets.get(rank);
+            if (socket != null) {
+                socket.awaitGreeting();
+            }
+        }
+
+        @Override
+        public void arrived(int rank) {
+            fences.arrived(requireNonNull(ranks.get(rank)));
+        }
+
+        @Override
+        public void fence(Ranges participants, Bytes contribution, Consumer<List<Bytes>> done) {
+            Group group = enter(participants);
+            if (group.members().size() == 1) {
+                node.loop().post(() -> leave(group, () -> done.accept(List.of(contribution))));
+            } else {
+                collectives.allgather(group, contribution, all -> leave(group, () -> done.accept(all)));
+            }
+        }
+
+        @Override
+        public void barrier(Ranges participants, Runnable done) {
+            Group group = enter(participants);
+            collectives.barrier(group, () -> leave(group, done));
+        }
+
+        private Group enter(Ranges participants) {
+            Ranges members = spec.nodeDaemons();
+            if (participants.size() < spec.namespace().size()) {
+                members = Ranges.of(Arrays.stream(participants.toArray())
+                        .map(spec::daemonOf)
+                        .toArray());
+            }
+            Group group = new Group(protocol + " " + participants, members);
+            fences.enteredFence(group.name(), participants);
+            return group;
+        }
+
+        private void leave(Group group, Runnable done) {
+            fences.leftFence(group.name());
+            done.run();
+        }
+
+        @Override
+        public void ask(int to, Bytes question, Consumer<Bytes> reply) {
+            long id = nextQuestion++;
+            openQuestions.put(id, reply);
+            channel.send(spec.daemonOfNode().nodeOf(to), new PmiQuestion(id, protocol, question));
+        }
+
+        @Override
+        public void abort(int rank, int status, String message) {
+            String what = "called " + requireNonNull(ranks.get(rank)).abortCall + " with code " + status
+                    + (message.isEmpty() ? "" : ": " + message);
+            // A code such as 256 must not read as success.
+            int exitStatus = status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF;
+            fail.accept(spec.failure(
+                    Failure.Kind.RANK_ABORTED, rank, exitStatus, what, "pid " + requireNonNull(ranks.get(rank)).pid));
+        }
+
+        @Override
+        public void fail(Refusal reason) {
+            fail.accept(Failure.of(reason, spec.namespace().nodes().get(position)));
+        }
+    }
+}

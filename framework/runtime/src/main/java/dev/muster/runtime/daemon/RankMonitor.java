@@ -1,0 +1,264 @@
+package dev.muster.runtime.daemon;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Selector;
+import dev.muster.odls.Exit;
+import dev.muster.odls.LocalRanks;
+import dev.muster.odls.RankSignal;
+import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankStreams;
+import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.protocol.LaunchMessages.RankDeparted;
+import dev.muster.runtime.protocol.LaunchMessages.RankFailure;
+import dev.muster.runtime.protocol.LaunchMessages.RankFinished;
+import dev.muster.runtime.protocol.LaunchMessages.RankOutputEnded;
+import dev.muster.runtime.protocol.LaunchMessages.RankStarted;
+import dev.muster.runtime.protocol.LaunchMessages.RanksExited;
+import dev.muster.runtime.protocol.LaunchMessages.RanksGone;
+import dev.muster.runtime.protocol.LaunchMessages.RanksLost;
+import dev.muster.runtime.protocol.LaunchMessages.RanksStarted;
+import dev.muster.runtime.protocol.LaunchMessages.Warning;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.NodeStatus;
+import dev.muster.runtime.snapshots.LocalSaves;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Follows the ranks of one launch on one node: connects each to its streams and services, and tells the head how it fares. */
+final class RankMonitor implements LocalRanks.Listener {
+    private final Node node;
+    private final TypedMessenger channel;
+    private final LaunchSpec spec;
+    private final Runnable whenGone;
+    private final Map<Integer, LocalRank> ranks = new LinkedHashMap<>();
+    private final PmiService pmi;
+    private final OutputPump output;
+    private final InputFeed input;
+    private final RankBatch exited;
+    private final RankBatch outputEnded;
+    private @Nullable LocalRanks processes;
+    private @Nullable LocalSaves saves;
+    private @Nullable UsageWatch usage;
+    private RanksLost lost;
+    private RankDeparted earliestExit = new RankDeparted(0, Integer.MAX_VALUE);
+    private int ranksStarted;
+    private boolean gone;
+
+    RankMonitor(Node node, TypedMessenger channel, LaunchSpec spec, LaunchCollectives collectives, Runnable whenGone) {
+        this.node = node;
+        this.channel = channel;
+        this.spec = spec;
+        this.whenGone = whenGone;
+        int readers = 0;
+        for (int rank : spec.ranksOf(channel.raw().self())) {
+            ranks.put(rank, new LocalRank(rank));
+            readers += spec.inputOf(rank) == RankSpec.Input.FORWARDED ? 1 : 0;
+        }
+        int size = spec.namespace().size();
+        lost = new RanksLost(
+                spec.ranks().size() == size ? Ranges.NONE : Ranges.below(size).without(spec.ranks()),
+                "this rank was restarted alone");
+        pmi = new PmiService(node, channel, collectives, spec, ranks, this::fail);
+        output = new OutputPump(
+                node.loop(),
+                channel,
+                spec.streams().outputWindow(),
+                Duration.ofMillis(node.get(Frameworks.LINE_WAIT_MS)));
+        input = new InputFeed(channel, readers);
+        exited = new RankBatch(
+                node.loop(), ranks.size(), some -> channel.sendToHead(new RanksExited(some, earliestExit)));
+        outputEnded = new RankBatch(node.loop(), ranks.size(), some -> channel.sendToHead(new RankOutputEnded(some)));
+        channel.listen(RanksLost.class, (_, message) -> lost(message));
+    }
+
+    Set<Integer> numbers() {
+        return ranks.keySet();
+    }
+
+    void useSaves(LocalSaves prepared) {
+        saves = prepared;
+    }
+
+    void openServices(Selector selector) {
+        selector.openAll(Frameworks.PMI, pmi::open, this::warn);
+        if (!lost.ranks().isEmpty()) {
+            pmi.lost(lost.ranks(), lost.why());
+        }
+    }
+
+    void addServiceVariables(int rank, Environment environment) {
+        pmi.prepare(rank, environment);
+        if (saves != null) {
+            saves.setVariables(rank, environment);
+        }
+    }
+
+    void follow(LocalRanks started, UsageWatch watch) {
+        processes = started;
+        usage = watch;
+    }
+
+    private void lost(RanksLost more) {
+        lost = new RanksLost(lost.ranks().union(more.ranks()), more.why());
+        pmi.lost(more.ranks(), more.why());
+        for (LocalRank rank : ranks.values()) {
+            // A rank that has called MPI_Abort is only frozen.
+            if (processes != null
+                    && rank.state == RankState.RUNNING
+                    && more.ranks().contains(rank.rank)) {
+                processes.discard(rank.rank);
+            }
+        }
+    }
+
+    void end(Duration patience, Duration grace) {
+        for (LocalRank rank : ranks.values()) {
+            rank.on(RankState.Event.TOLD_TO_END);
+        }
+        if (processes != null) {
+            processes.end(patience, grace);
+        } else if (!gone) {
+            gone();
+        }
+    }
+
+    void signal(RankSignal signal) {
+        if (processes != null) {
+            processes.signal(signal);
+        }
+    }
+
+    NodeStatus status() {
+        Map<Integer, LocalRanks.Usage> used = processes == null ? Map.of() : processes.usage();
+        List<NodeStatus.Rank> statuses = new ArrayList<>();
+        for (LocalRank rank : ranks.values()) {
+            statuses.add(
+                    rank.status(used.getOrDefault(rank.rank, new LocalRanks.Usage(0, 0, false)), history(rank.rank)));
+        }
+        return new NodeStatus(statuses, pmi.fences());
+    }
+
+    private String history(int rank) {
+        return usage == null ? "" : usage.describe(rank);
+    }
+
+    void fail(Failure failure) {
+        if (saves != null) {
+            saves.lastLook();
+        }
+        if (failure.kind() == Failure.Kind.RANK_ABORTED && processes != null) {
+            // MPICH 5 returns from MPI_Abort. Killed at once, it would make its peers fail in ways of their own.
+            processes.freeze(failure.ranks().get(0));
+        } else if (spec.survivesFailures() && processes != null) {
+            for (int rank : failure.ranks().toArray()) {
+                processes.discard(rank);
+            }
+        }
+        channel.sendToHead(new RankFailure(failure));
+    }
+
+    @Override
+    public void started(int rank, int pid, RankStreams streams) {
+        LocalRank local = requireNonNull(ranks.get(rank));
+        local.pid = pid;
+        if (saves != null) {
+            saves.started(rank, pid);
+        }
+        local.on(RankState.Event.STARTED);
+        if (spec.streams().rankEvents()) {
+            channel.sendToHead(new RankStarted(rank, pid));
+        }
+        if (++ranksStarted == ranks.size() && spec.reportsStart()) {
+            channel.sendToHead(new RanksStarted(ranksStarted));
+        }
+        pmi.attach(rank, streams.pmi());
+        output.add(rank, streams);
+        if (streams.input() != null) {
+            input.add(rank, streams.input());
+        }
+    }
+
+    @Override
+    public void notStarted(int rank, int status, String reason) {
+        if (requireNonNull(ranks.get(rank)).on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
+            fail(spec.failure(Failure.Kind.RANK_NOT_STARTED, rank, status, "could not start: " + reason, ""));
+        }
+        if (spec.inputOf(rank) == RankSpec.Input.FORWARDED) {
+            input.skip();
+        }
+        exited.add(rank);
+    }
+
+    @Override
+    public void exited(int rank, Exit exit) {
+        // Later in this turn of the loop, after any last message on its PMI socket.
+        node.loop().post(() -> judge(requireNonNull(ranks.get(rank)), exit));
+    }
+
+    private void judge(LocalRank local, Exit exit) {
+        int rank = local.rank;
+        boolean deserted =
+                exit.status() == 0 && local.initialized && spec.namespace().size() > 1;
+        boolean well = exit.status() == 0 && !deserted;
+        if (saves != null) {
+            saves.exited(rank, local.pid, well);
+        }
+        RankState state = local.on(well ? RankState.Event.EXITED_WELL : RankState.Event.EXITED_BADLY);
+        if (state == RankState.FAILED && deserted) {
+            fail(spec.failure(
+                    Failure.Kind.RANK_DESERTED, rank, Refusal.EXIT_STATUS, local.unfinished, "pid " + local.pid));
+        } else if (state == RankState.FAILED) {
+            String history = history(rank);
+            String detail = "pid " + local.pid + ", peak memory " + exit.peakMemory()
+                    + (history.isEmpty() ? "" : "; " + history);
+            fail(spec.failure(Failure.Kind.RANK_FAILED, rank, exit.status(), exit.how(), detail));
+        } else if (state == RankState.EXITED && local.arrivals < earliestExit.arrivals()) {
+            earliestExit = new RankDeparted(rank, local.arrivals);
+        }
+        pmi.detach(rank);
+        input.remove(rank);
+        output.afterOutputOf(rank, () -> {
+            if (spec.streams().rankEvents()) {
+                channel.sendToHead(new RankFinished(rank, exit.status()));
+            }
+            outputEnded.add(rank);
+        });
+        exited.add(rank);
+    }
+
+    @Override
+    public void warn(String message) {
+        channel.sendToHead(new Warning(message));
+    }
+
+    @Override
+    public void gone() {
+        gone = true;
+        if (usage != null) {
+            usage.close();
+        }
+        whenGone.run();
+    }
+
+    /** Tells the head that nothing is left of the ranks, and sends the rest of their output. */
+    void close() {
+        if (saves != null) {
+            saves.lastLook();
+        }
+        pmi.close();
+        channel.sendToHead(new RanksGone());
+        output.finish();
+    }
+}

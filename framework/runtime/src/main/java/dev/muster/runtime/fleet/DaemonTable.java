@@ -1,0 +1,108 @@
+package dev.muster.runtime.fleet;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.plm.Target;
+import dev.muster.rmaps.Topology;
+import dev.muster.routed.shared.Router;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What the head knows of each daemon, past and present. A daemon that is started again gets a new index. */
+public final class DaemonTable {
+    private final List<DaemonEntry> daemons = new ArrayList<>();
+    private final Map<String, Integer> indexOfHost = new HashMap<>();
+    private final Map<String, Topology> machines = new HashMap<>();
+    private final Topology ownMachine;
+
+    DaemonTable(Node head) {
+        ownMachine = head.facility(Topology.class);
+        daemons.add(new DaemonEntry(new Target(Router.HEAD, head.hostName(), null)));
+        daemons.getFirst().report = new DaemonUp(Router.HEAD, Router.HEAD, Bytes.EMPTY, ownMachine);
+    }
+
+    /** Returns the host's daemon, which is a new one unless it has one that stays up. */
+    DaemonEntry enrol(Destination host) {
+        DaemonEntry entry = get(daemonOf(host.name()));
+        if (!host.thisMachine() && (!indexOfHost.containsKey(host.name()) || !entry.staysUp())) {
+            boolean silent = entry.silent;
+            entry = new DaemonEntry(new Target(size(), host.name(), host.user()));
+            entry.silent = silent;
+            indexOfHost.put(host.name(), size());
+            daemons.add(entry);
+        }
+        entry.rack = host.rack();
+        return entry;
+    }
+
+    void up(DaemonUp report) {
+        DaemonEntry entry = get(report.index());
+        entry.report = report;
+        entry.silent = false;
+        entry.leaseGrantors.add(report.launcher());
+        machines.put(entry.target.host(), report.machine());
+    }
+
+    DaemonEntry get(int daemon) {
+        return daemons.get(daemon);
+    }
+
+    List<DaemonEntry> all() {
+        return daemons;
+    }
+
+    public int size() {
+        return daemons.size();
+    }
+
+    /** Any host that was not given a daemon of its own is this machine. */
+    public int daemonOf(String host) {
+        return indexOfHost.getOrDefault(host, Router.HEAD);
+    }
+
+    public String hostOf(int daemon) {
+        return daemons.get(daemon).target.host();
+    }
+
+    /** Whether the host has a daemon that can take a launch. */
+    public boolean isUp(Destination host) {
+        DaemonEntry daemon = daemons.get(daemonOf(host.name()));
+        return host.thisMachine() || (indexOfHost.containsKey(host.name()) && daemon.isReady() && daemon.staysUp());
+    }
+
+    public boolean knowsMachineOf(Destination host) {
+        return host.thisMachine() || machines.containsKey(host.name());
+    }
+
+    public Topology machineOf(String host) {
+        return machines.getOrDefault(host, ownMachine);
+    }
+
+    public boolean isLost(int daemon) {
+        return daemons.get(daemon).lost;
+    }
+
+    /** The hosts that fell silent or did not start their daemon, and have had none since. */
+    public Set<String> silentHosts() {
+        Set<String> hosts = new HashSet<>(indexOfHost.keySet());
+        hosts.removeIf(host -> !daemons.get(daemonOf(host)).silent);
+        return hosts;
+    }
+
+    /** The hosts whose daemons are not up yet. */
+    public List<String> awaitedHosts() {
+        List<String> hosts = new ArrayList<>();
+        for (DaemonEntry daemon : daemons) {
+            if (daemon.report == null && !daemon.lost) {
+                hosts.add(daemon.target.host());
+            }
+        }
+        return hosts;
+    }
+}

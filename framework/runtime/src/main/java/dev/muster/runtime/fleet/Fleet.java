@@ -1,0 +1,370 @@
+package dev.muster.runtime.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.oob.Transport;
+import dev.muster.plm.Plm;
+import dev.muster.plm.Target;
+import dev.muster.routed.Routed;
+import dev.muster.routed.shared.Directory;
+import dev.muster.routed.shared.Router;
+import dev.muster.runtime.Durations;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.Installation;
+import dev.muster.runtime.daemon.Daemon;
+import dev.muster.runtime.link.LaunchTree;
+import dev.muster.runtime.link.Links;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.protocol.Briefing;
+import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
+import dev.muster.runtime.protocol.DaemonMessages.DaemonNotStarted;
+import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
+import dev.muster.runtime.protocol.DaemonMessages.LogLine;
+import dev.muster.runtime.protocol.Diagnosis;
+import dev.muster.runtime.protocol.Wiring;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The head's command of the daemons: it has them started along a tree, wires them up, and heals the tree after a loss. */
+public final class Fleet {
+    /** Hears of losses. */
+    public interface Listener {
+        /** The first of the daemons is the cause. Any others could not go on without it. */
+        void lost(List<Integer> daemons, Failure failure);
+    }
+
+    private static final Duration BETWEEN_PROBES = Duration.ofSeconds(10);
+
+    private final Node node;
+    private final Daemon head;
+    private final Installation installation;
+    private final Consumer<String> log;
+    private final Listener listener;
+    private final DaemonTable table;
+    private final List<StartRequest> requests = new ArrayList<>();
+    private final Bytes secret;
+    private @Nullable Links links;
+    private @Nullable LossDetector losses;
+    private @Nullable Plm plm;
+    private @Nullable Routed routed;
+    private int era;
+    private OptionalLong probedNs = OptionalLong.empty();
+    private boolean changed = true;
+    private boolean closing;
+
+    /** {@code log} gets the daemons' log lines. */
+    public Fleet(Daemon head, Installation installation, Consumer<String> log, Listener listener) {
+        this.node = head.node();
+        this.head = head;
+        this.installation = installation;
+        this.log = log;
+        this.listener = listener;
+        table = new DaemonTable(node);
+        secret = node.random(Briefing.SECRET_BYTES);
+    }
+
+    public DaemonTable table() {
+        return table;
+    }
+
+    /**
+     * Starts a daemon on each of the hosts that has none, and calls back when all are up or some cannot be. Or refuses.
+     *
+     * @param independent whether each must outlive the others, which over a transport with no direct links takes a login
+     *     from the head for each
+     */
+    public void start(List<Destination> hosts, boolean independent, Runnable up, Consumer<List<Failure>> failed) {
+        List<Target> fresh = new ArrayList<>();
+        List<DaemonEntry> wanted = new ArrayList<>();
+        boolean ready = true;
+        for (Destination host : hosts) {
+            int known = table.size();
+            wanted.add(table.enrol(host));
+            ready &= wanted.getLast().isReady();
+            if (table.size() > known) {
+                fresh.add(wanted.getLast().target);
+            }
+        }
+        if (ready) {
+            up.run();
+            return;
+        }
+        if (!fresh.isEmpty()) {
+            startNew(fresh, independent);
+        }
+        requests.add(new StartRequest(node.loop(), wanted, failures -> {
+            wire();
+            if (failures.isEmpty()) {
+                // This starts again any that went down with a daemon outside the request.
+                start(hosts, independent, up, failed);
+            } else {
+                failed.accept(failures);
+            }
+        }));
+    }
+
+    private void startNew(List<Target> targets, boolean independent) {
+        Duration limit = node.get(Frameworks.LAUNCH_TIMEOUT);
+        try {
+            boolean alongTree =
+                    links().starter().startsAlongTree() && (links().transport().reachesAnyPeer() || !independent);
+            LaunchTree tree = LaunchTree.of(node, routed(), targets);
+            if (!alongTree) {
+                startFromHead(targets, limit);
+                return;
+            }
+            for (Target top : tree.children(Router.HEAD)) {
+                formBranch(tree, tree.subtree(top.index()));
+            }
+            links().start(tree.children(Router.HEAD), briefing(targets), limit);
+        } catch (Refusal e) {
+            targets.forEach(target -> table.get(target.index()).lost = true);
+            throw e;
+        }
+    }
+
+    private void startFromHead(List<Target> targets, Duration limit) {
+        targets.forEach(target -> formBranch(null, List.of(target)));
+        links().start(targets, briefing(List.of()), limit);
+    }
+
+    private void formBranch(@Nullable LaunchTree tree, List<Target> members) {
+        DaemonEntry.Branch branch = new DaemonEntry.Branch(tree, new HashSet<>());
+        for (Target member : members) {
+            DaemonEntry entry = table.get(member.index());
+            entry.branch.starting().remove(entry.index());
+            entry.branch = branch;
+            branch.starting().add(entry.index());
+        }
+    }
+
+    /** Now and then, tries to start daemons on those of the hosts that are silent, and calls back for each that answers. */
+    public void probe(List<Destination> hosts, Runnable answered) {
+        Set<String> silent = table.silentHosts();
+        long nowNs = node.loop().nowNs();
+        if (silent.isEmpty() || (probedNs.isPresent() && nowNs - probedNs.getAsLong() < BETWEEN_PROBES.toNanos())) {
+            return;
+        }
+        probedNs = OptionalLong.of(nowNs);
+        for (Destination host : hosts) {
+            if (silent.contains(host.name())) {
+                start(List.of(host), true, answered, _ -> {});
+            }
+        }
+    }
+
+    /** Ends the daemon of a host that is no longer wanted. */
+    public void retire(String host) {
+        dismiss(table.daemonOf(host), "The host was taken out.");
+    }
+
+    /** Tells a daemon to end. It counts as lost only when it has, or its lease has run out, so that its ranks are gone. */
+    public void dismiss(int daemon, String why) {
+        if (losses != null && daemon != Router.HEAD) {
+            losses.dismiss(table.get(daemon), why);
+        }
+    }
+
+    /** Counts a daemon that does not answer as lost at once. */
+    public void giveUpOn(int daemon, String reason) {
+        if (losses != null && daemon != Router.HEAD) {
+            losses.accused(new DaemonLost(daemon, Router.HEAD, false, Diagnosis.ofReason(reason)));
+        }
+    }
+
+    /** Makes one tree of the daemons that are ready, unless they have it already. */
+    public void wire() {
+        if (!changed || closing) {
+            return;
+        }
+        changed = false;
+        if (links == null) {
+            // A daemon that is alone needs no component to tell it its tree, unless the user asks which is in use.
+            boolean asked = node.log(Routed.FRAMEWORK).isInfoEnabled();
+            head.router().useRoutes(asked ? routed().open(node, 1) : Wiring.ALONE, Directory.NONE);
+            return;
+        }
+        List<Wiring.Entry> entries = new ArrayList<>();
+        List<DaemonEntry> joining = new ArrayList<>();
+        for (DaemonEntry daemon : table.all()) {
+            entries.add(daemon.isReady() ? entryOf(daemon, links.transport()) : Wiring.Entry.ABSENT);
+            if (daemon.isReady() && !daemon.wired) {
+                daemon.wired = true;
+                joining.add(daemon);
+            }
+        }
+        boolean complete = entries.stream().allMatch(Wiring.Entry::present);
+        links.install(new Wiring(++era, complete, entries), size -> routed().open(node, size));
+        joining.forEach(requireNonNull(losses)::sendDismissal);
+    }
+
+    private static Wiring.Entry entryOf(DaemonEntry daemon, Transport transport) {
+        DaemonUp report = requireNonNull(daemon.report);
+        Bytes contact = daemon.index() == Router.HEAD
+                ? transport.contact()
+                : transport.contactAt(daemon.target.host()).orElse(report.contact());
+        return new Wiring.Entry(contact, report.launcher(), daemon.rack, true);
+    }
+
+    /** Keeps the daemons from taking a stopped head for a lost one. */
+    public void suspendLeases(boolean suspended) {
+        if (links != null) {
+            links.suspendLeases(suspended);
+        }
+    }
+
+    /** Ends all daemons. Call it once. */
+    public void close(Runnable closed) {
+        closing = true;
+        requests.forEach(StartRequest::cancel);
+        if (links == null) {
+            closed.run();
+        } else {
+            links.shutDown(closed);
+        }
+    }
+
+    /** It is picked after the oob, if the run needs one, since a routed component may decline because of that. */
+    private Routed routed() {
+        if (routed == null) {
+            head.selector().tryOut(Frameworks.ROUTED, component -> component.open(node, table.size()));
+            routed = head.pin(Frameworks.ROUTED, chosen -> chosen);
+            head.useRouted(routed);
+        }
+        return routed;
+    }
+
+    private Links links() {
+        if (links == null) {
+            Links opened = head.pin(
+                    Frameworks.OOB,
+                    oob -> new Links(
+                            node,
+                            head.selector(),
+                            head.router(),
+                            oob,
+                            secret,
+                            events -> requireNonNull(plm).open(node, installation.daemonCommand(), events),
+                            this::report));
+            links = opened;
+            losses = new LossDetector(table, opened, head.router(), this::lost);
+        }
+        Links opened = links;
+        if (plm == null) {
+            head.pin(Frameworks.PLM, chosen -> {
+                plm = chosen;
+                return opened.starter();
+            });
+        }
+        return opened;
+    }
+
+    private Briefing briefing(List<Target> tree) {
+        return new Briefing(
+                installation,
+                secret,
+                head.selector().settings(),
+                Router.HEAD,
+                links().transport().contact(),
+                tree);
+    }
+
+    private void report(Record news) {
+        if (news instanceof DaemonUp up) {
+            cameUp(up);
+        } else if (news instanceof DaemonNotStarted failure) {
+            notStarted(failure);
+        } else if (news instanceof DaemonLost loss) {
+            requireNonNull(losses).accused(loss);
+        } else if (news instanceof LogLine line) {
+            log.accept(line.text().substring("muster: ".length()));
+        }
+    }
+
+    private void cameUp(DaemonUp report) {
+        DaemonEntry daemon = table.get(report.index());
+        if (daemon.lost) {
+            return;
+        }
+        node.log(Plm.FRAMEWORK).debug("{} is up, started by {}", daemon.target.host(), table.hostOf(report.launcher()));
+        table.up(report);
+        daemon.branch.starting().remove(daemon.index());
+        if (daemon.isReady()) {
+            review();
+        }
+    }
+
+    private void notStarted(DaemonNotStarted news) {
+        DaemonEntry daemon = table.get(news.daemon());
+        if (daemon.lost) {
+            return;
+        }
+        List<DaemonEntry> subtree = LossDetector.subtree(table, daemon);
+        if (news.launcher() != Router.HEAD) {
+            // Nodes often may not log in to each other. The launcher had half of the time, and the head has the rest.
+            node.log(Plm.FRAMEWORK)
+                    .info(
+                            "{} could not start {}: {}",
+                            table.hostOf(news.launcher()),
+                            daemon.target.host(),
+                            news.why().detail());
+            startFromHead(
+                    subtree.stream().map(entry -> entry.target).toList(),
+                    Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
+        } else {
+            daemon.silent = true;
+            String what = "cannot start a daemon\n"
+                    + news.why().remedyOr(links().starter().remedy());
+            markLost(
+                    subtree,
+                    new Failure(
+                            Failure.Kind.OTHER,
+                            Refusal.EXIT_STATUS,
+                            Ranges.NONE,
+                            daemon.target.host(),
+                            what,
+                            news.why().detail()));
+        }
+        review();
+    }
+
+    private void lost(List<DaemonEntry> daemons, Failure failure) {
+        markLost(daemons, failure);
+        links().abandon(daemons.getFirst().index());
+        node.loop().post(this::wire);
+
+        listener.lost(daemons.stream().map(DaemonEntry::index).toList(), failure);
+        review();
+    }
+
+    private void markLost(List<DaemonEntry> daemons, Failure failure) {
+        for (DaemonEntry daemon : daemons) {
+            daemon.lost = true;
+            daemon.branch.starting().remove(daemon.index());
+        }
+        changed = true;
+        requests.forEach(request -> request.failed(daemons.getFirst(), failure));
+    }
+
+    /** Draws the conclusions when the daemons that are ready may have changed. */
+    private void review() {
+        changed = true;
+        List.copyOf(requests).forEach(StartRequest::review);
+        requests.removeIf(StartRequest::isOver);
+        if (requests.isEmpty()) {
+            // Losses come in bursts, and each wiring goes to every daemon.
+            node.loop().post(this::wire);
+        }
+    }
+}

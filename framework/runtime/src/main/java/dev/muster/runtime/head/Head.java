@@ -1,0 +1,191 @@
+package dev.muster.runtime.head;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Errmgr;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
+import dev.muster.ras.Host;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.Installation;
+import dev.muster.runtime.daemon.Daemon;
+import dev.muster.runtime.daemon.GrpcommChoice;
+import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.HeadResources;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.job.JobOwner;
+import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.launch.JobServices;
+import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.scheduling.SlotAllocator;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+
+/**
+ * The process that jobs are submitted to. It is the daemon of its own node, starts the others, and shares them among its jobs. A
+ * plain run is a head with one job, which stops when that ends. All calls come on the loop, or before that runs.
+ */
+public final class Head {
+    private static final String RECOVERING_ERRMGR = "autor";
+    private static final int TERMINATED = 143;
+
+    private final Loop loop;
+    private final HeadResources resources;
+    private final HostPool pool;
+    private final Map<JobOwner, HeadJob> jobs = new LinkedHashMap<>();
+    /** The jobs that may still need the daemons. */
+    private final Set<JobOwner> active = new HashSet<>();
+
+    private final List<Runnable> awaitingDaemons = new ArrayList<>();
+    private Runnable whenStopped = () -> {};
+    private boolean stopping;
+    private boolean daemonsEnded;
+
+    /** {@code log} gets the daemons' log lines, and the losses of the pool's hosts. */
+    public Head(Node node, Selector selector, Installation installation, NameService names, Consumer<String> log) {
+        loop = node.loop();
+        Daemon daemon = new Daemon(node, selector);
+        Fleet fleet = new Fleet(daemon, installation, log, this::lost);
+        SlotAllocator slots = new SlotAllocator(loop, fleet.table()::machineOf);
+        resources = new HeadResources(daemon, fleet, slots, new JobServices(loop), names);
+        pool = new HostPool(node, selector, fleet, slots, names, log);
+    }
+
+    /** Gets ready, in one step, the components that a job on this machine needs. */
+    public static void prepareForRanks(Catalog catalog, Settings settings, Environment environment) {
+        Selector.prepare(
+                catalog,
+                settings,
+                environment,
+                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR, Frameworks.IOF),
+                List.of(Frameworks.PMI));
+    }
+
+    /** The same for those that it takes to start daemons. */
+    public static void prepareForDaemons(Catalog catalog, Settings settings, Environment environment) {
+        Selector.prepare(
+                catalog,
+                settings,
+                environment,
+                List.of(
+                        Frameworks.RAS,
+                        Frameworks.RMAPS,
+                        Frameworks.ERRMGR,
+                        Frameworks.OOB,
+                        Frameworks.PLM,
+                        Frameworks.ROUTED),
+                List.of(Frameworks.SENSOR));
+    }
+
+    /** The hosts that the jobs share. Until some are added, each job finds its own. */
+    public HostPool pool() {
+        return pool;
+    }
+
+    /** Chooses the job's components, or refuses. The job starts on the next turn of the loop. */
+    public HeadJob submit(JobOrder order) {
+        if (stopping) {
+            throw new Refusal("the DVM is stopping", "Start it again with 'muster dvm start'.");
+        }
+        Selector selector = order.selector();
+        Settings settings = selector.settings();
+        JobRequest request = order.request();
+        OutputChoice.narrow(settings, request.filePrefix().isPresent(), selector.allowedNames(Frameworks.IOF));
+        if (request.maxRestarts().orElse(0) > 0
+                && settings.get(Frameworks.ERRMGR.selection()).isEmpty()) {
+            settings.set(Errmgr.FRAMEWORK, RECOVERING_ERRMGR, "--max-restarts");
+        }
+        GrpcommChoice.pin(order.node(), selector);
+        JobOwner client = new Client(order.finished());
+        HeadJob job = HeadJob.submit(resources, order, client);
+        jobs.put(client, job);
+        active.add(client);
+        return job;
+    }
+
+    /** Takes no more jobs. The last one ends the daemons while its output is written, and finishes when they are gone. */
+    public void stopWhenEmpty() {
+        stopping = true;
+    }
+
+    /** Ends the jobs, and then the daemons. */
+    public void stop(Runnable stopped) {
+        stopping = true;
+        whenStopped = stopped;
+        if (jobs.isEmpty()) {
+            endDaemons(stopped);
+        }
+        List.copyOf(jobs.values())
+                .forEach(job -> job.interrupt(TERMINATED, "the job was ended, since its DVM is stopping"));
+    }
+
+    /** Keeps the daemons from taking this process for lost while it is stopped. */
+    public void suspendHeartbeats(boolean suspended) {
+        resources.fleet().suspendLeases(suspended);
+    }
+
+    private void lost(List<Integer> daemons, Failure failure) {
+        pool.lost(failure);
+        List.copyOf(jobs.values()).forEach(job -> job.lost(daemons, failure));
+    }
+
+    private void endDaemons(Runnable ended) {
+        if (daemonsEnded) {
+            ended.run();
+            return;
+        }
+        awaitingDaemons.add(ended);
+        if (awaitingDaemons.size() == 1) {
+            resources.fleet().close(() -> {
+                daemonsEnded = true;
+                awaitingDaemons.forEach(Runnable::run);
+            });
+        }
+    }
+
+    private final class Client implements JobOwner {
+        private final IntConsumer finished;
+
+        Client(IntConsumer finished) {
+            this.finished = finished;
+        }
+
+        @Override
+        public Optional<Supplier<List<Host>>> hosts() {
+            return pool.offer();
+        }
+
+        @Override
+        public void release(Runnable released) {
+            active.remove(this);
+            if (stopping && active.isEmpty()) {
+                endDaemons(released);
+            } else {
+                loop.post(released);
+            }
+        }
+
+        @Override
+        public void finished(int status) {
+            active.remove(this);
+            jobs.remove(this);
+            finished.accept(status);
+            if (stopping && jobs.isEmpty()) {
+                endDaemons(whenStopped);
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.muster.runtime.head;
+
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Selector;
+import dev.muster.ras.Host;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.HostNames;
+import dev.muster.runtime.Summary;
+import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.placement.Aliases;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.Occupancy;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.Planner;
+import dev.muster.runtime.scheduling.SlotAllocator;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The hosts that a head keeps daemons on and offers to its jobs, as a DVM does. All calls come on the loop. */
+public final class HostPool {
+    private static final Host.Origin ORIGIN = new Host.Origin("the DVM", "muster dvm add");
+
+    /** {@code state} is up, starting, lost or draining. */
+    public record HostStatus(String name, int slots, int used, String state) {}
+
+    private record Member(Destination destination, Host host) {}
+
+    private record Drain(List<String> hosts, Runnable done) {}
+
+    private final Node node;
+    private final Selector selector;
+    private final Fleet fleet;
+    private final SlotAllocator slots;
+    private final NameService nameService;
+    private final Consumer<String> log;
+    private final Map<String, Member> members = new LinkedHashMap<>();
+    private final Set<String> draining = new HashSet<>();
+    private final List<Drain> drains = new ArrayList<>();
+    private List<Host> offered = List.of();
+    private boolean inUse;
+
+    HostPool(
+            Node node,
+            Selector selector,
+            Fleet fleet,
+            SlotAllocator slots,
+            NameService nameService,
+            Consumer<String> log) {
+        this.node = node;
+        this.selector = selector;
+        this.fleet = fleet;
+        this.slots = slots;
+        this.nameService = nameService;
+        this.log = log;
+        slots.whenFreed(this::reviewDrains);
+    }
+
+    /** Empty if no host was ever added. */
+    Optional<Supplier<List<Host>>> offer() {
+        return inUse ? Optional.of(this::offeredHosts) : Optional.empty();
+    }
+
+    void lost(Failure failure) {
+        if (members.containsKey(failure.host())) {
+            log.accept(Summary.of(List.of(failure)).text());
+        }
+    }
+
+    /** Starts daemons on the hosts, and offers their slots once all are up. A host that it has gets the new count. */
+    public void add(PlacementRequest hosts, Runnable up, Consumer<Refusal> failed) {
+        inUse = true;
+        try {
+            Planner planner = selector.retry(() -> new Planner(
+                    node, selector.inTurn(Frameworks.RAS), selector.inTurn(Frameworks.RMAPS), hosts, nameService));
+            UnaryOperator<String> known =
+                    memberNames(planner.hosts().stream().map(Destination::name).toList());
+            UnaryOperator<Destination> renamed =
+                    host -> new Destination(known.apply(host.name()), host.user(), host.thisMachine(), host.rack());
+            List<Destination> wanted = planner.hosts().stream().map(renamed).toList();
+            fleet.start(
+                    wanted,
+                    true,
+                    () -> {
+                        planner.capacities(name -> fleet.table().machineOf(known.apply(name)))
+                                .forEach((host, count) -> admit(renamed.apply(host), count));
+                        updateOffer();
+                        up.run();
+                    },
+                    failures -> {
+                        wanted.stream()
+                                .filter(host -> !members.containsKey(host.name()))
+                                .forEach(host -> fleet.retire(host.name()));
+                        failed.accept(Summary.of(failures).asRefusal());
+                    });
+        } catch (Refusal e) {
+            failed.accept(e);
+        }
+    }
+
+    private void admit(Destination destination, int count) {
+        String name = destination.thisMachine() ? ownName().orElse(destination.name()) : destination.name();
+        Host host = Host.stated(name, count, ORIGIN).withGroup(destination.rack());
+        String user = destination.user();
+        members.put(name, new Member(destination, user == null ? host : host.withUser(user)));
+        draining.remove(name);
+    }
+
+    private UnaryOperator<String> memberNames(List<String> names) {
+        return Aliases.among(members.keySet(), names, node, nameService);
+    }
+
+    private Optional<String> ownName() {
+        return members.values().stream()
+                .filter(member -> member.destination.thisMachine())
+                .map(member -> member.host.name())
+                .findFirst();
+    }
+
+    /** Maps no more jobs to the hosts, and calls back when their jobs have ended and their daemons are told to. Or refuses. */
+    public void drain(List<String> hosts, Runnable done) {
+        List<String> names = hosts.stream()
+                .map(memberNames(hosts))
+                .map(name -> nameService.isThisMachine(name) || name.equals(node.hostName())
+                        ? ownName().orElse(name)
+                        : name)
+                .toList();
+        List<String> unknown =
+                names.stream().filter(name -> !members.containsKey(name)).toList();
+        if (!unknown.isEmpty()) {
+            throw new Refusal(
+                    "the DVM has no " + HostNames.sorted(unknown),
+                    "Its hosts are: " + HostNames.sorted(members.keySet()));
+        }
+        draining.addAll(names);
+        drains.add(new Drain(names, done));
+        updateOffer();
+    }
+
+    private void updateOffer() {
+        offered = members.values().stream()
+                .map(Member::host)
+                .filter(host -> !draining.contains(host.name()))
+                .toList();
+        slots.review();
+        reviewDrains();
+    }
+
+    private void reviewDrains() {
+        if (drains.isEmpty()) {
+            return;
+        }
+        Occupancy used = slots.all();
+        for (String host : List.copyOf(draining)) {
+            if (used.slotsOn(host) == 0) {
+                draining.remove(host);
+                members.remove(host);
+                fleet.retire(host);
+            }
+        }
+        for (Drain drain : List.copyOf(drains)) {
+            if (drain.hosts.stream().noneMatch(draining::contains)) {
+                drains.remove(drain);
+                drain.done.run();
+            }
+        }
+    }
+
+    public List<HostStatus> hosts() {
+        Occupancy used = slots.all();
+        Set<String> starting = Set.copyOf(fleet.table().awaitedHosts());
+        List<HostStatus> hosts = new ArrayList<>();
+        members.forEach((name, member) -> {
+            String state = draining.contains(name)
+                    ? "draining"
+                    : fleet.table().isUp(member.destination) ? "up" : starting.contains(name) ? "starting" : "lost";
+            hosts.add(new HostStatus(name, member.host.slots(), used.slotsOn(name), state));
+        });
+        return hosts;
+    }
+
+    private List<Host> offeredHosts() {
+        if (offered.isEmpty()) {
+            throw new Refusal("the DVM has no host left", "Add some with 'muster dvm add'.");
+        }
+        return offered;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.muster.runtime.head;
+
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Selector;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.Installation;
+import dev.muster.runtime.Summary;
+import dev.muster.runtime.daemon.Daemon;
+import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.Occupancy;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.scheduling.JobMapper;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Maps a job as a launch would, and starts no rank. */
+public final class Preview {
+    /** What is known of a host that was contacted, or is this one: its hardware, and its ranks' CPUs by local rank. */
+    public record Bound(Topology machine, List<Ranges> cpus) {}
+
+    /** The plan, and by its nodes what is known of their binding. */
+    public record Result(Plan plan, Map<Integer, Bound> bound) {}
+
+    private final Node node;
+    private final Selector selector;
+    private final Fleet fleet;
+    private final Steps steps = new Steps();
+    private final Consumer<Supplier<Result>> done;
+    private boolean closing;
+
+    /** When its daemons are gone again, {@code done} gets what gives the result or throws the refusal. */
+    public Preview(
+            Node node,
+            Selector selector,
+            Installation installation,
+            Consumer<String> log,
+            Consumer<Supplier<Result>> done) {
+        this.node = node;
+        this.selector = selector;
+        this.done = done;
+        fleet = new Fleet(new Daemon(node, selector), installation, log, (_, _) -> {});
+    }
+
+    public void start(PlacementRequest request, NameService names) {
+        JobMapper mapper = new JobMapper(node, selector, fleet, request, names, Optional.empty(), steps);
+        steps.resume(() -> mapper.mapAlone(Plan::bindsRanks, plan -> {
+            Map<Integer, Bound> bound = new HashMap<>();
+            mapper.bind(plan, Occupancy.NONE).forEach((position, cpus) -> {
+                String host = plan.hosts().get(position).name();
+                bound.put(position, new Bound(fleet.table().machineOf(host), cpus));
+            });
+            finish(() -> new Result(plan, bound));
+        }));
+    }
+
+    private void finish(Supplier<Result> outcome) {
+        if (!closing) {
+            closing = true;
+            fleet.close(() -> done.accept(outcome));
+        }
+    }
+
+    private final class Steps implements JobMapper.Client {
+        @Override
+        public void resume(Runnable step) {
+            try {
+                step.run();
+            } catch (Refusal e) {
+                cannotPlace(List.of(Failure.of(e, "")));
+            }
+        }
+
+        @Override
+        public void cannotPlace(List<Failure> reasons) {
+            Refusal reason = Summary.of(reasons).asRefusal();
+            finish(() -> {
+                throw reason;
+            });
+        }
+    }
+}

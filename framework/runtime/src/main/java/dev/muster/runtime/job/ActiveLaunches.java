@@ -1,0 +1,231 @@
+package dev.muster.runtime.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
+import dev.muster.iof.OutputRequest;
+import dev.muster.odls.RankSignal;
+import dev.muster.routed.shared.Router;
+import dev.muster.runtime.Countdown;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.JobNode;
+import dev.muster.runtime.launch.InputForwarder;
+import dev.muster.runtime.launch.JobEvents;
+import dev.muster.runtime.launch.JobInput;
+import dev.muster.runtime.launch.JobOutput;
+import dev.muster.runtime.launch.LaunchMonitor;
+import dev.muster.runtime.launch.Survey;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.preload.PreloadSender;
+import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.scheduling.SlotAllocator;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the launches of one job, and holds those that are not over yet, with the streams that they share. */
+final class ActiveLaunches {
+    private final HeadResources head;
+    private final JobOrder order;
+    private final JobNode node;
+    private final JobOwner owner;
+    private final Supervisor supervisor;
+    private final SlotAllocator.Allocation allocation;
+    private final LaunchBuilder builder;
+    private final LaunchMonitor.Listener listener;
+    private final List<LaunchMonitor> live = new ArrayList<>();
+    private @Nullable JobInput input;
+    private @Nullable JobOutput output;
+    private @Nullable Plan plan;
+
+    ActiveLaunches(
+            HeadResources head,
+            JobOrder order,
+            JobNode node,
+            JobOwner owner,
+            Supervisor supervisor,
+            SlotAllocator.Allocation allocation,
+            LaunchMonitor.Listener listener) {
+        this.head = head;
+        this.order = order;
+        this.node = node;
+        this.owner = owner;
+        this.supervisor = supervisor;
+        this.allocation = allocation;
+        this.listener = listener;
+        builder = new LaunchBuilder(
+                node, order.selector().settings(), order.request(), head.fleet().table(), owner);
+    }
+
+    /** Starts some or all of the plan's ranks, whose hosts have daemons, or refuses. */
+    void start(Plan placed, Ranges ranks, int epoch, Optional<SavePlan> saving) {
+        int id = head.daemon().nextLaunch();
+        Namespace namespace = builder.namespace(id, placed);
+        requireInputFor(ranks);
+        if (output == null) {
+            output = new JobOutput(node, order.selector(), outputRequest(namespace), listener);
+        }
+        plan = placed;
+        allocation.move(placed);
+        head.fleet().wire();
+
+        Ranges readers = builder.daemonsOf(placed, builder.readersAmong(ranks));
+        boolean inherited = order.request().inputInheritable()
+                && order.request().inputRank() >= 0
+                && readers.contains(Router.HEAD)
+                && input().lendToRank();
+        LaunchSpec spec = builder.spec(
+                new LaunchBuilder.Scope(id, epoch, ranks, saving, supervisor.survivesFailures()),
+                placed,
+                namespace,
+                allocation.neighbours(),
+                output,
+                inherited);
+        LaunchChannel channel = new LaunchChannel(head.daemon().router(), id, spec.daemons(), node.loop());
+        order.snapshots().follow(channel, spec).ifPresent(store -> head.daemon().shareStore(id, store));
+        head.services().add(spec, channel.typed());
+        InputForwarder forwarder = new InputForwarder(
+                node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
+        live.add(new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener));
+        PreloadSource preload = order.request().preload();
+        if (preload != null) {
+            Ranges targets = builder.daemonsOf(placed, ranks);
+            LaunchChannel toTargets = new LaunchChannel(channel.router(), id, targets, node.loop());
+            live.getLast().preload(new PreloadSender(toTargets, targets, preload.open(node, listener::failed)));
+        }
+    }
+
+    private JobInput input() {
+        if (input == null) {
+            input = new JobInput(order.input(), supervisor.restartsRanks(), node.get(Frameworks.INPUT_LIMIT));
+        }
+        return input;
+    }
+
+    /** Refuses if one of the ranks reads standard input, and could not get all of it. */
+    void requireInputFor(Ranges ranks) {
+        if (!builder.readersAmong(ranks).isEmpty()) {
+            input().requireWhole();
+        }
+    }
+
+    private OutputRequest outputRequest(Namespace namespace) {
+        JobRequest request = order.request();
+        return new OutputRequest(
+                request.conditions().job(),
+                owner.number(),
+                namespace,
+                request.tagged(),
+                request.timestamped(),
+                request.filePrefix(),
+                supervisor.root().isResumed());
+    }
+
+    /** It is null until the first launch. */
+    @Nullable
+    JobOutput output() {
+        return output;
+    }
+
+    /** Tells the sinks of an event, if they are open. */
+    void report(Consumer<JobEvents> event) {
+        if (output != null) {
+            event.accept(output.events());
+        }
+    }
+
+    /** Where each rank was last started. */
+    Plan plan() {
+        return requireNonNull(plan);
+    }
+
+    /** Drops the launches whose ranks are gone and whose output has come. */
+    void review() {
+        for (LaunchMonitor launch : List.copyOf(live)) {
+            if (launch.areRanksGone()) {
+                head.services().remove(launch.spec().namespace().name());
+            }
+            if (launch.isOver()) {
+                live.remove(launch);
+                launch.forget(order.snapshots());
+            }
+        }
+    }
+
+    boolean isEmpty() {
+        return live.isEmpty();
+    }
+
+    boolean anyRankRuns() {
+        for (LaunchMonitor launch : live) {
+            if (launch.anyRankRuns()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean areRanksGone() {
+        for (LaunchMonitor launch : live) {
+            if (!launch.areRanksGone()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Ranges running() {
+        Ranges running = Ranges.NONE;
+        for (LaunchMonitor launch : live) {
+            running = running.union(launch.running());
+        }
+        return running;
+    }
+
+    /** Returns the ranks that the loss of the daemons has cost. */
+    Ranges lost(List<Integer> daemons) {
+        Ranges ranks = Ranges.NONE;
+        for (LaunchMonitor launch : List.copyOf(live)) {
+            for (int daemon : daemons) {
+                ranks = ranks.union(launch.lost(daemon));
+            }
+        }
+        return ranks;
+    }
+
+    void tellLost(Ranges ranks, String why) {
+        live.forEach(launch -> launch.tellLost(ranks, why));
+    }
+
+    void end(Duration grace, boolean forRestart) {
+        live.forEach(launch -> launch.end(grace, forRestart));
+    }
+
+    void signal(RankSignal signal, Runnable delivered) {
+        Countdown all = new Countdown(live.size() + 1, delivered);
+        live.forEach(launch -> launch.signal(signal, all));
+        all.run();
+    }
+
+    /** Gives one survey for each launch, the oldest first. */
+    void survey(Consumer<List<Survey>> asker) {
+        Map<Integer, Survey> surveys = new TreeMap<>();
+        Countdown all = new Countdown(live.size() + 1, () -> asker.accept(List.copyOf(surveys.values())));
+        for (LaunchMonitor launch : live) {
+            launch.survey(survey -> {
+                surveys.put(launch.spec().id(), survey);
+                all.run();
+            });
+        }
+        all.run();
+    }
+}

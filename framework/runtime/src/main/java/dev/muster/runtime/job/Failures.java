@@ -1,0 +1,168 @@
+package dev.muster.runtime.job;
+
+import dev.muster.core.Ranges;
+import dev.muster.errmgr.Failure;
+import dev.muster.runtime.Summary;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.LongSupplier;
+
+/** The failures of a job that stand, and the ranks whose fate is open. */
+final class Failures {
+    /** A scheduler's cancel or a shutdown signals a host's processes one by one, so a daemon may live to report a rank. */
+    private static final Duration ONE_SWEEP = Duration.ofSeconds(5);
+
+    private static final int KILLED = 137;
+    private static final int TERMINATED = 143;
+
+    private static final class Entry {
+        final Failure failure;
+        final Ranges cost;
+        final long heardNs;
+        Ranges unmended;
+
+        Entry(Failure failure, Ranges cost, long heardNs) {
+            this.failure = failure;
+            this.cost = cost;
+            this.heardNs = heardNs;
+            this.unmended = cost;
+        }
+    }
+
+    private final LongSupplier clockNs;
+    private final List<Entry> entries = new ArrayList<>();
+    private final BitSet undecided = new BitSet();
+    private Summary summary = new Summary();
+
+    Failures(LongSupplier clockNs) {
+        this.clockNs = clockNs;
+    }
+
+    /** Returns whether it is news. */
+    boolean add(Failure failure, Ranges cost) {
+        int place = placeOf(failure);
+        entries.add(place, new Entry(failure, cost, clockNs.getAsLong()));
+        markUndecided(cost);
+        if (place == entries.size() - 1) {
+            return summary.add(failure);
+        }
+        summarise();
+        return true;
+    }
+
+    /** Whether it is the loss of a daemon whose ranks have just been killed. */
+    boolean explainsKills(Failure failure) {
+        return placeOf(failure) < entries.size();
+    }
+
+    /** Ranks that were killed with their daemon did not fail by themselves, so its loss goes before them. */
+    private int placeOf(Failure failure) {
+        if (failure.kind() == Failure.Kind.DAEMON_LOST) {
+            long sinceNs = clockNs.getAsLong() - ONE_SWEEP.toNanos();
+            for (int place = 0; place < entries.size(); place++) {
+                Entry entry = entries.get(place);
+                if (entry.heardNs >= sinceNs
+                        && isKill(entry.failure)
+                        && entry.failure.host().equals(failure.host())) {
+                    return place;
+                }
+            }
+        }
+        return entries.size();
+    }
+
+    private static boolean isKill(Failure failure) {
+        return failure.kind() == Failure.Kind.RANK_FAILED
+                && (failure.status() == KILLED || failure.status() == TERMINATED);
+    }
+
+    Ranges costOf(Failure failure) {
+        for (Entry entry : entries.reversed()) {
+            if (entry.failure.equals(failure)) {
+                return entry.cost;
+            }
+        }
+        return Ranges.NONE;
+    }
+
+    /** The ranks that have failed, and have neither been given up nor started again. */
+    Ranges undecided() {
+        return Ranges.of(undecided.stream().toArray());
+    }
+
+    boolean anyUndecided() {
+        return !undecided.isEmpty();
+    }
+
+    /** The ranks that have failed and do not run again, whether given up or not. */
+    Ranges failedRanks() {
+        Ranges ranks = Ranges.NONE;
+        for (Entry entry : entries) {
+            ranks = ranks.union(entry.unmended);
+        }
+        return ranks;
+    }
+
+    /** The fate of these ranks is open, even if they had been given up. */
+    void markUndecided(Ranges ranks) {
+        for (int rank : ranks.toArray()) {
+            undecided.set(rank);
+        }
+    }
+
+    boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    long firstHeardNs() {
+        return entries.getFirst().heardNs;
+    }
+
+    /** Says in one line what has failed. */
+    String headline() {
+        return summary.headline();
+    }
+
+    /** Says in one line what befell the ranks. */
+    String headline(Ranges ranks) {
+        Summary theirs = new Summary();
+        for (Entry entry : entries) {
+            if (entry.unmended.overlaps(ranks)) {
+                theirs.add(entry.failure);
+            }
+        }
+        return theirs.headline();
+    }
+
+    void giveUp(Ranges ranks) {
+        for (int rank : ranks.toArray()) {
+            undecided.clear(rank);
+        }
+    }
+
+    /** The ranks run again, so what befell them no longer counts. */
+    void mend(Ranges ranks) {
+        giveUp(ranks);
+        entries.removeIf(entry -> {
+            entry.unmended = entry.unmended.without(ranks);
+            return entry.unmended.isEmpty();
+        });
+        summarise();
+    }
+
+    private void summarise() {
+        summary = new Summary();
+        entries.forEach(entry -> summary.add(entry.failure));
+    }
+
+    int exitStatus() {
+        return summary.exitStatus();
+    }
+
+    /** Empty if there is nothing to say. */
+    String text() {
+        return summary.text();
+    }
+}

@@ -1,0 +1,496 @@
+package dev.muster.runtime.job;
+
+import dev.muster.core.Loop;
+import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.odls.RankSignal;
+import dev.muster.pmi.OtherJobs;
+import dev.muster.runtime.Countdown;
+import dev.muster.runtime.JobLoop;
+import dev.muster.runtime.JobNode;
+import dev.muster.runtime.Timing;
+import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.launch.JobStatus;
+import dev.muster.runtime.launch.LaunchMonitor;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.protocol.JobServiceMessages.Requester;
+import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.scheduling.JobMapper;
+import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.scheduling.SlotAllocator;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** One job on the head, which it takes through {@link JobState}. All calls come on the loop. */
+public final class HeadJob {
+    private static final int TIMED_OUT = 124;
+    private static final int CTRL_C = 130;
+    private static final int BROKEN_PIPE = 141;
+
+    /** The survivors' work is thrown away, so they get little time to end by themselves. */
+    private static final Duration GRACE_BEFORE_RESTART = Duration.ofMillis(300);
+
+    /** After an internal error a job may never end in good order. */
+    private static final Duration TIME_TO_END_AFTER_ERROR = Duration.ofSeconds(10);
+
+    private static final Duration TIME_TO_SEND = Duration.ofMillis(20);
+
+    private final HeadResources head;
+    private final JobOrder order;
+    private final JobOwner owner;
+    private final Supervisor supervisor;
+    private final int firstEpoch;
+    private final JobLoop loop;
+    private final JobNode node;
+    private final SlotAllocator.Allocation allocation;
+    private final JobMapper mapper;
+    private final Placer placer;
+    private final ActiveLaunches launches;
+    private final Failures failures;
+    private final Recovery recovery;
+    private final StatusReporter reporter;
+    private final JobCloser closer;
+    private final Stopwatch stopwatch;
+    private Optional<Instant> started = Optional.empty();
+    private Loop.Timer deadline = Loop.Timer.NONE;
+    private JobState state = JobState.PREPARING;
+
+    private HeadJob(HeadResources head, JobOrder order, JobOwner owner, Supervisor supervisor, int firstEpoch) {
+        this.head = head;
+        this.order = order;
+        this.owner = owner;
+        this.supervisor = supervisor;
+        this.firstEpoch = firstEpoch;
+        Events events = new Events();
+        Fleet fleet = head.fleet();
+        loop = new JobLoop(order.node(), this::broken);
+        node = new JobNode(order.node(), order.selector().settings(), loop);
+        allocation = head.slots().newAllocation();
+        mapper = new JobMapper(
+                node, order.selector(), fleet, order.request().placement(), head.names(), owner.hosts(), events);
+        placer = new Placer(loop, mapper, events, fleet, allocation, owner.whenFull(), order.terminal()::sayWaiting);
+        launches = new ActiveLaunches(head, order, node, owner, supervisor, allocation, events);
+        failures = new Failures(loop::nowNs);
+        stopwatch = new Stopwatch(loop, order.request().timing());
+        recovery = new Recovery(
+                fleet.table(), placer, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
+        reporter = new StatusReporter(() -> state, placer::isWaiting, launches, fleet.table());
+        closer = new JobCloser(loop, () -> state, launches, order.terminal(), this::on);
+    }
+
+    /** Opens the job's errmgr, or refuses. The job starts on the next turn of the loop. */
+    public static HeadJob submit(HeadResources head, JobOrder order, JobOwner owner) {
+        Supervisor supervisor = new Supervisor(order.request().maxRestarts());
+        HeadJob job =
+                new HeadJob(head, order, owner, supervisor, order.snapshots().firstEpoch());
+        supervisor.open(job, job.node, order.selector());
+        job.start();
+        return job;
+    }
+
+    void start() {
+        loop.post(() -> resume(() -> {
+            stopwatch.begin();
+            if (order.terminal().isAttended()) {
+                startClock();
+            }
+            reporter.showProgress(loop, order.terminal());
+            PreloadSource preload = order.request().preload();
+            if (preload == null) {
+                place();
+            } else {
+                preload.check(node, () -> resume(this::place), fault -> cannotPlace(List.of(fault)));
+            }
+        }));
+    }
+
+    private void startClock() {
+        if (order.request().timeout().isPositive()) {
+            deadline = loop.after(order.request().timeout(), () -> reporter.standing(this::timedOut));
+        }
+    }
+
+    private void timedOut(String standing) {
+        if (!closer.isInterrupted()) {
+            interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
+        }
+    }
+
+    /** The snapshots come first, so that no daemon can be lost between placing and launching. */
+    private void place() {
+        order.snapshots()
+                .restore(
+                        Ranges.NONE,
+                        saving -> resume(() -> {
+                            if (saving.isPresent()) {
+                                stopwatch.ended(Timing.Phase.RESTORING);
+                            }
+                            placer.placeFirst(plan -> launch(plan, saving));
+                        }));
+    }
+
+    private void launch(Plan plan, Optional<SavePlan> saving) {
+        if (!order.terminal().isAttended()) {
+            startClock();
+        }
+        stopwatch.ended(Timing.Phase.PLACING);
+        supervisor.sized(this, plan.map().size());
+        launches.start(plan, Ranges.below(plan.map().size()), firstEpoch, saving);
+        started = Optional.of(Instant.now());
+        on(JobState.Event.LAUNCHED);
+    }
+
+    /** Runs a step towards a launch, unless the job is ending. */
+    private void resume(Runnable step) {
+        loop.execute(() -> {
+            try {
+                if (state.mayLaunch()) {
+                    step.run();
+                }
+            } catch (Refusal e) {
+                cannotPlace(List.of(Failure.of(e, "")));
+            }
+        });
+    }
+
+    private void cannotPlace(List<Failure> reasons) {
+        if (state.mayLaunch()) {
+            reasons.forEach(reason -> note(reason, Ranges.NONE));
+            abort();
+        }
+    }
+
+    /** Whether it is in the queue for slots. */
+    public boolean isWaiting() {
+        return placer.isWaiting();
+    }
+
+    /** When its ranks were first launched. */
+    public Optional<Instant> started() {
+        return started;
+    }
+
+    /** Where they were last launched. */
+    public List<String> hosts() {
+        return started.isEmpty()
+                ? List.of()
+                : launches.plan().hosts().stream().map(Destination::name).toList();
+    }
+
+    public void status(Consumer<JobStatus> asker) {
+        reporter.status(asker);
+    }
+
+    /**
+     * Ends the job for a reason from outside. If that has happened before, the ranks get no more grace.
+     *
+     * @param why follows "muster: "
+     */
+    public void interrupt(int status, String why) {
+        loop.execute(() -> {
+            boolean again = closer.isInterrupted();
+            closer.interrupt(status == CTRL_C);
+            if (again) {
+                order.snapshots().stopWaiting();
+            } else {
+                note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""), Ranges.NONE);
+            }
+            supervisor.dependentsOf(this).forEach(job -> job.interrupt(status, ""));
+            if (state == JobState.ENDING) {
+                launches.end(again ? Duration.ZERO : grace(), false);
+            }
+            abort();
+        });
+    }
+
+    public void signal(RankSignal signal) {
+        signal(signal, () -> {});
+    }
+
+    /** Stops the ranks until {@link RankSignal#CONT}, and then calls back. */
+    public void stop(Runnable stopped) {
+        signal(RankSignal.STOP, () -> loop.after(TIME_TO_SEND, stopped));
+    }
+
+    private void signal(RankSignal signal, Runnable delivered) {
+        List<HeadJob> dependents = supervisor.dependentsOf(this);
+        Countdown all = new Countdown(dependents.size() + 1, delivered);
+        dependents.forEach(job -> job.signal(signal, all));
+        if (state.hasRanks()) {
+            launches.signal(signal, all);
+        } else {
+            all.run();
+        }
+    }
+
+    /** Tells the job, and those that it has spawned, that daemons are lost. */
+    public void lost(List<Integer> daemons, Failure failure) {
+        loop.execute(() -> {
+            List<HeadJob> jobs = new ArrayList<>(List.of(this));
+            jobs.addAll(supervisor.spawned());
+            List<HeadJob> harmed = new ArrayList<>(jobs);
+            harmed.removeIf(job -> !job.noteLoss(daemons, failure));
+            if (harmed.isEmpty() && isRunning() && mapper.findsOwnHosts()) {
+                order.terminal().say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
+            }
+            supervisor.failed(harmed, failure);
+            jobs.reversed().forEach(HeadJob::review);
+        });
+    }
+
+    /** Returns whether the errmgr must decide what follows. */
+    private boolean noteLoss(List<Integer> daemons, Failure failure) {
+        daemons.forEach(order.snapshots()::lost);
+        boolean exited = (state == JobState.ENDING || state == JobState.DRAINING) && !launches.anyRankRuns();
+        Ranges victims = launches.lost(daemons);
+        if (!victims.isEmpty() || failures.explainsKills(failure)) {
+            note(failure, victims);
+        }
+        if (exited && !victims.isEmpty()) {
+            String what = "had exited, but the last output may be lost with the daemon";
+            note(new Failure(Failure.Kind.OTHER, failure.status(), victims, failure.host(), what, ""), Ranges.NONE);
+        }
+        return !victims.isEmpty() && isRunning();
+    }
+
+    /** Returns whether the failure is news. */
+    private boolean note(Failure failure, Ranges cost) {
+        boolean news = failures.add(failure, cost);
+        if (news) {
+            launches.report(events -> events.failed(failure));
+        }
+        return news;
+    }
+
+    /** The job's own code has thrown. */
+    private void broken(String why) {
+        if (state.hasRanks() || state == JobState.PREPARING) {
+            order.node().loop().after(grace().plus(TIME_TO_END_AFTER_ERROR), this::finishNow);
+            loop.post(this::abort);
+        } else {
+            order.node().loop().post(this::finishNow);
+        }
+        failures.add(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", why, ""), Ranges.NONE);
+    }
+
+    private void finishNow() {
+        if (state != JobState.DONE) {
+            allocation.release();
+            order.snapshots().stopWaiting();
+            order.snapshots().close(() -> {});
+            state = JobState.REPORTING;
+            closer.report(supervisor.reportOf(this));
+        }
+    }
+
+    /** Draws the conclusions from how the launches stand. */
+    void review() {
+        launches.review();
+        if (!supervisor.dependentsOf(this).isEmpty()) {
+            return;
+        }
+        if (!launches.anyRankRuns() && !(supervisor.survivesFailures() && failures.anyUndecided())) {
+            on(JobState.Event.RANKS_EXITED);
+        }
+        if (launches.areRanksGone()) {
+            on(JobState.Event.RANKS_GONE);
+        }
+        if (launches.isEmpty()) {
+            on(JobState.Event.OUTPUT_ARRIVED);
+            if (state == JobState.RECOVERING) {
+                resume(recovery::restartAll);
+            }
+        }
+    }
+
+    private void on(JobState.Event event) {
+        JobState before = state;
+        state = before.after(event);
+        // The state may stay, if the failure of the job's last rank has begun to end it already.
+        if (event == JobState.Event.ABORTED) {
+            owner.aborted();
+        }
+        if (state == before) {
+            return;
+        }
+        if (before == JobState.PREPARING) {
+            order.terminal().showProgress("");
+        }
+        stopwatch.left(before);
+        switch (state) {
+            case RECOVERING -> endRanks(grace().compareTo(GRACE_BEFORE_RESTART) < 0 ? grace() : GRACE_BEFORE_RESTART);
+            case ENDING -> {
+                // A launch whose ranks have all exited has begun to end by itself.
+                if (event == JobState.Event.ABORTED) {
+                    endRanks(grace());
+                }
+            }
+            case CLOSING -> {
+                allocation.release();
+                order.snapshots().close(() -> closer.close(() -> supervisor.exitStatusOf(this), owner::release));
+            }
+            case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
+            case DONE -> {
+                deadline.cancel();
+                node.removeFiles();
+                owner.finished(supervisor.exitStatusOf(this));
+            }
+            default -> {}
+        }
+    }
+
+    private void endRanks(Duration grace) {
+        recovery.dropRestarts();
+        supervisor.dependentsOf(this).forEach(HeadJob::abort);
+        // A spawned job may be ended for a restart of its parent.
+        launches.end(grace, supervisor.root().state == JobState.RECOVERING);
+        loop.post(this::review);
+    }
+
+    private Duration grace() {
+        return order.request().conditions().grace();
+    }
+
+    void abort() {
+        on(JobState.Event.ABORTED);
+    }
+
+    void abortSoon() {
+        loop.post(this::abort);
+    }
+
+    void restartAll() {
+        on(JobState.Event.RESTART_WANTED);
+    }
+
+    boolean isRunning() {
+        return state == JobState.RUNNING;
+    }
+
+    /** Whether it goes on from a snapshot of an earlier run. */
+    boolean isResumed() {
+        return firstEpoch > 0;
+    }
+
+    Failures failures() {
+        return failures;
+    }
+
+    Recovery recovery() {
+        return recovery;
+    }
+
+    private final class Events implements LaunchMonitor.Listener, JobMapper.Client, Recovery.Listener {
+        @Override
+        public void started(Namespace namespace) {
+            stopwatch.ended(Timing.Phase.SPAWNING);
+            owner.started(namespace);
+        }
+
+        @Override
+        public void connected() {
+            stopwatch.ended(Timing.Phase.CONNECTING);
+        }
+
+        @Override
+        public void spawn(LaunchSpec of, SpawnJob request, Requester requester) {
+            if (!isRunning() || !supervisor.root().isRunning()) {
+                requester.fail("the job is ending");
+                return;
+            }
+            OtherJobs.Parent parent = new OtherJobs.Parent(of.namespace(), request.rank(), request.note());
+            SpawnedJob child = new SpawnedJob(supervisor, parent, mapper::hosts, order.terminal(), loop, requester);
+            ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
+            child.start(() -> new HeadJob(
+                    head,
+                    order.spawning(order.request().spawning(program, request.programs())),
+                    child,
+                    supervisor,
+                    of.epoch()));
+        }
+
+        @Override
+        public void failed(Failure failure) {
+            if ((note(failure, failure.ranks()) || supervisor.survivesFailures()) && isRunning()) {
+                supervisor.failed(List.of(HeadJob.this), failure);
+            }
+            HeadJob.this.review();
+        }
+
+        @Override
+        public void failed(Refusal reason) {
+            note(Failure.of(reason, ""), Ranges.NONE);
+            abort();
+        }
+
+        @Override
+        public void readerLeft() {
+            failures.add(new Failure(Failure.Kind.OTHER, BROKEN_PIPE, Ranges.NONE, "", "", ""), Ranges.NONE);
+            abort();
+        }
+
+        @Override
+        public void progressed() {
+            HeadJob.this.review();
+        }
+
+        @Override
+        public void review() {
+            loop.post(HeadJob.this::review);
+        }
+
+        @Override
+        public void say(String message) {
+            order.terminal().say(message);
+        }
+
+        @Override
+        public void announce(String recovery) {
+            say(supervisor.labelOf(HeadJob.this) + recovery);
+        }
+
+        @Override
+        public String takeHeadline() {
+            return supervisor.takeHeadline();
+        }
+
+        @Override
+        public void relaunched() {
+            on(JobState.Event.LAUNCHED);
+        }
+
+        @Override
+        public void resume(Runnable step) {
+            HeadJob.this.resume(step);
+        }
+
+        @Override
+        public void cannotPlace(List<Failure> reasons) {
+            HeadJob.this.cannotPlace(reasons);
+        }
+
+        @Override
+        public boolean survivesFailures() {
+            return supervisor.survivesFailures();
+        }
+
+        @Override
+        public void phaseEnded(Timing.Phase phase) {
+            // Placing ranks again is part of a recovery.
+            if (state == JobState.PREPARING) {
+                stopwatch.ended(phase);
+            }
+        }
+    }
+}

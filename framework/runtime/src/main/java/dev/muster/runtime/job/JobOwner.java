@@ -1,0 +1,40 @@
+package dev.muster.runtime.job;
+
+import dev.muster.core.Namespace;
+import dev.muster.pmi.OtherJobs;
+import dev.muster.ras.Host;
+import dev.muster.runtime.scheduling.Placer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Whom a job answers to: the client that submitted it, or the job that spawned it. The defaults are a client's. */
+public interface JobOwner {
+    /** The hosts that the job may use, unless it is to find its own. */
+    Optional<Supplier<List<Host>>> hosts();
+
+    /** The job has done with the daemons. The callback runs when it may report. */
+    void release(Runnable released);
+
+    /** The job has ended. */
+    void finished(int status);
+
+    default Optional<OtherJobs.Parent> parent() {
+        return Optional.empty();
+    }
+
+    /** 1, and spawned jobs count on from 2. */
+    default int number() {
+        return 1;
+    }
+
+    default Placer.WhenFull whenFull() {
+        return Placer.WhenFull.QUEUE;
+    }
+
+    /** All ranks have been started. A job that is neither spawned nor timed does not tell. */
+    default void started(Namespace namespace) {}
+
+    /** The job is being ended before its time. */
+    default void aborted() {}
+}

@@ -1,0 +1,102 @@
+package dev.muster.runtime.job;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import dev.muster.odls.Conditions;
+import dev.muster.pmi.OtherJobs;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Policy;
+import dev.muster.runtime.Timing;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.preload.PreloadTarget;
+import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.ProgramSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as the user asks for it.
+ *
+ * @param inputRank the rank that reads standard input, or {@link LaunchSpec#ALL_RANKS} or {@link LaunchSpec#NO_RANK}
+ * @param inputInheritable whether a rank on the head may have the head's own standard input
+ * @param timeout zero for none
+ * @param preload the files to preload, if any
+ * @param timing present if the user wants to see it
+ */
+public record JobRequest(
+        PlacementRequest placement,
+        List<ProgramSpec> programs,
+        Environment environment,
+        Conditions conditions,
+        int inputRank,
+        boolean inputInheritable,
+        boolean tagged,
+        boolean timestamped,
+        Optional<Bytes> filePrefix,
+        Duration timeout,
+        boolean reportBindings,
+        OptionalInt maxRestarts,
+        @Nullable PreloadSource preload,
+        @Nullable Timing timing) {
+
+    /** Returns the job that one of this one's programs asks to spawn, or refuses. */
+    JobRequest spawning(ProgramSpec parent, List<OtherJobs.Program> wanted) {
+        List<PlacementRequest.Part> parts = new ArrayList<>();
+        List<ProgramSpec> specs = new ArrayList<>();
+        for (OtherJobs.Program program : wanted) {
+            if (program.ranks() < 1 || program.command().isEmpty()) {
+                throw new Refusal("a program to spawn has no name or no ranks", "Give both.");
+            }
+            parts.add(new PlacementRequest.Part(
+                    OptionalInt.of(program.ranks()), program.hosts().orElse(null), null));
+            // MPI names the caller's folder, and the new job gets its own copy of a preloaded one.
+            Bytes folder = program.directory()
+                    .filter(given -> preload == null || !given.toLatin1().endsWith("/" + PreloadTarget.FOLDER_NAME))
+                    .map(given -> given.at(0) == '/'
+                            ? given
+                            : parent.directory().concat(Bytes.utf8("/")).concat(given))
+                    .orElse(parent.directory());
+            specs.add(new ProgramSpec(
+                    program.command(),
+                    parent.variables().copy().setAll(program.variables()),
+                    folder,
+                    parent.directoryRequired() || !folder.equals(parent.directory())));
+        }
+        if (specs.isEmpty()) {
+            throw new Refusal("a spawn names no program", "Name one.");
+        }
+        Binding binding = placement.binding();
+        Binding inherited = binding.target().isPresent()
+                ? new Binding(Level.NODE, 0, 0, Optional.empty(), binding.target(), binding.overload())
+                : Binding.DEFAULT;
+        PlacementRequest where = new PlacementRequest(
+                parts,
+                new Policy(List.of()),
+                PlacementRequest.Numbering.AS_MAPPED,
+                placement.oversubscribe(),
+                placement.noLocal(),
+                inherited);
+        return new JobRequest(
+                where,
+                specs,
+                environment,
+                conditions,
+                LaunchSpec.NO_RANK,
+                false,
+                tagged,
+                timestamped,
+                filePrefix,
+                Duration.ZERO,
+                reportBindings,
+                OptionalInt.empty(),
+                preload == null ? null : preload.asFiles(),
+                null);
+    }
+}

@@ -1,0 +1,191 @@
+package dev.muster.runtime.job;
+
+import dev.muster.core.Ranges;
+import dev.muster.runtime.HostNames;
+import dev.muster.runtime.Timing;
+import dev.muster.runtime.fleet.DaemonTable;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Relocation;
+import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.snapshots.JobSnapshots;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Lets a job go on after a failure: without some ranks, or with some or all started again, one restart at a time. */
+final class Recovery {
+    /** The job that recovers. */
+    interface Listener {
+        void announce(String recovery);
+
+        /** Says in one line what a restart of all ranks makes good. */
+        String takeHeadline();
+
+        /** Ranks have been started again. */
+        void relaunched();
+
+        /** Ranks have been given up. */
+        void review();
+    }
+
+    private record Restart(Ranges ranks, boolean elsewhere) {}
+
+    private final DaemonTable table;
+    private final Placer placer;
+    private final ActiveLaunches launches;
+    private final Failures failures;
+    private final JobSnapshots snapshots;
+    private final Stopwatch stopwatch;
+    private final Listener listener;
+    /** The first is under way. */
+    private final Deque<Restart> restarts = new ArrayDeque<>();
+
+    private final Map<Integer, Integer> epochs = new HashMap<>();
+    private int commonEpoch;
+    /** Rises when the restarts of single ranks are dropped, so that the one under way can tell. */
+    private int generation;
+
+    private boolean restartingAll;
+
+    Recovery(
+            DaemonTable table,
+            Placer placer,
+            ActiveLaunches launches,
+            Failures failures,
+            JobSnapshots snapshots,
+            Stopwatch stopwatch,
+            int firstEpoch,
+            Listener listener) {
+        this.table = table;
+        this.placer = placer;
+        this.launches = launches;
+        this.failures = failures;
+        this.snapshots = snapshots;
+        this.stopwatch = stopwatch;
+        this.listener = listener;
+        commonEpoch = firstEpoch;
+    }
+
+    void giveUp(Ranges wanted) {
+        Ranges ranks = open(wanted, failures.undecided());
+        if (!ranks.isEmpty()) {
+            String why = failures.headline(ranks);
+            failures.giveUp(ranks);
+            if (launches.anyRankRuns()) {
+                listener.announce(why + "; the job goes on without " + ranks.named("rank"));
+                launches.tellLost(ranks, why);
+            }
+            listener.review();
+        }
+    }
+
+    void restart(Ranges wanted, boolean elsewhere) {
+        Ranges ranks = open(wanted, failures.failedRanks());
+        if (!ranks.isEmpty()) {
+            failures.markUndecided(ranks);
+            restarts.add(new Restart(ranks, elsewhere));
+            if (restarts.size() == 1) {
+                stopwatch.ended(Timing.Phase.RUNNING);
+                restartNext();
+            }
+        }
+    }
+
+    /** An errmgr may decide late, when a rank runs again already or is about to. */
+    private Ranges open(Ranges wanted, Ranges failed) {
+        Ranges ranks = wanted.without(wanted.without(failed));
+        for (Restart restart : restarts) {
+            ranks = ranks.without(restart.ranks);
+        }
+        return ranks;
+    }
+
+    /** Drops the restarts of single ranks, since all are about to start again. */
+    void dropRestarts() {
+        generation++;
+        restarts.clear();
+        placer.cancel();
+    }
+
+    /** Call it when nothing is left of the ranks. Until they run again, further calls change nothing. */
+    void restartAll() {
+        if (restartingAll) {
+            return;
+        }
+        restartingAll = true;
+        Ranges all = Ranges.below(launches.plan().map().size());
+        launches.requireInputFor(all);
+        snapshots.restore(
+                all,
+                start -> placer.placeAgain(launches.plan().programSizes(), null, plan -> {
+                    commonEpoch = 1 + epochs.values().stream().reduce(commonEpoch, Math::max);
+                    epochs.clear();
+                    announce(all, listener.takeHeadline(), "the job", start, plan.hosts());
+                    launches.start(plan, all, commonEpoch, start);
+                    restartingAll = false;
+                    relaunched();
+                }));
+    }
+
+    private void restartNext() {
+        Restart restart = restarts.element();
+        int begunIn = generation;
+        launches.requireInputFor(restart.ranks);
+        snapshots.restore(restart.ranks, start -> {
+            if (generation != begunIn) {
+                return;
+            }
+            Relocation relocation =
+                    new Relocation(launches.plan(), restart.ranks, restart.elsewhere, table::isUp, table::machineOf);
+            placer.placeAgain(
+                    launches.plan().programSizes(),
+                    planner -> relocation.choose(planner, launches.running().union(failures.undecided())),
+                    chosen -> {
+                        Ranges ranks = restart.ranks;
+                        String headline = failures.headline(ranks);
+                        launches.tellLost(ranks, headline);
+                        announce(ranks, headline, ranks.named("rank"), start, chosen.hosts());
+                        startInNextEpochs(relocation.apply(chosen), ranks, start);
+                        restarts.remove();
+                        relaunched();
+                        if (!restarts.isEmpty()) {
+                            restartNext();
+                        }
+                    });
+        });
+    }
+
+    private void startInNextEpochs(Plan plan, Ranges ranks, Optional<SavePlan> start) {
+        Map<Integer, List<Integer>> byEpoch = new TreeMap<>();
+        for (int rank : ranks.toArray()) {
+            int epoch = epochs.getOrDefault(rank, commonEpoch) + 1;
+            epochs.put(rank, epoch);
+            byEpoch.computeIfAbsent(epoch, _ -> new ArrayList<>()).add(rank);
+        }
+        byEpoch.forEach((epoch, some) -> launches.start(plan, Ranges.of(some), epoch, start));
+    }
+
+    private void announce(
+            Ranges ranks, String headline, String who, Optional<SavePlan> start, List<Destination> hosts) {
+        String origin = start.flatMap(SavePlan::from)
+                .map(id -> "snapshot " + id.number())
+                .orElse("the beginning");
+        String where = HostNames.sorted(hosts.stream().map(Destination::name).toList());
+        listener.announce(
+                (headline.isEmpty() ? "" : headline + "; ") + "restarting " + who + " from " + origin + " on " + where);
+        launches.report(events -> events.restarted(ranks, origin, where));
+        failures.mend(ranks);
+    }
+
+    private void relaunched() {
+        stopwatch.ended(Timing.Phase.RECOVERING);
+        listener.relaunched();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.muster.runtime.launch;
+
+import java.util.List;
+
+/**
+ * A job as {@code muster ps} shows it.
+ *
+ * @param waitsFor what the head waits for, if not for the ranks; else empty
+ * @param ranks none unless they are running
+ */
+public record JobStatus(String state, String waitsFor, List<Rank> ranks) {
+    /**
+     * A rank, whose use of CPU and memory includes its descendants'.
+     *
+     * @param history what the sensors say of its recent past; may be empty
+     * @param waitsFor empty unless it waits in a fence
+     */
+    public record Rank(
+            int rank,
+            String host,
+            int pid,
+            String state,
+            long cpuMs,
+            long residentKb,
+            String history,
+            String waitsFor) {
+        boolean isAlive() {
+            return List.of("starting", "running", "stopped").contains(state);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package dev.muster.runtime.link;
+
+import dev.muster.core.Node;
+import dev.muster.mca.Selector;
+import dev.muster.routed.shared.Router;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.protocol.DaemonMessages.Heartbeat;
+import dev.muster.runtime.protocol.DaemonMessages.LeaseRequest;
+import dev.muster.runtime.protocol.DaemonMessages.SuspendLeases;
+import dev.muster.runtime.protocol.NeighbourMessenger;
+import dev.muster.sensor.Liveness;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * A daemon's lease from the head, and the leases that it passes on to the daemons that it started. The sensors keep the time.
+ *
+ * <p>A lease is renewed through the launcher, so the head hears from few daemons. A launcher passes on renewals only while it
+ * gets them. When they stop, the daemon asks the head itself, while the same lease runs on.
+ */
+final class Leases implements Liveness.Neighbours {
+    private static final int BEATS_BEFORE_ASKING_HEAD = 4;
+    private static final int NOBODY = -1;
+
+    /** Where a sensor's verdicts go. */
+    interface Listener {
+        void ownLeaseExpired(String reason);
+
+        void holderSilent(int daemon, String reason);
+    }
+
+    private final NeighbourMessenger neighbours;
+    private final Listener listener;
+    private final List<Liveness> sensors = new ArrayList<>();
+    private final Set<Integer> holders = new TreeSet<>();
+    private int launcher = NOBODY;
+    private boolean mayAskHead;
+    private boolean fromHead;
+    private boolean everRenewed;
+    private int unansweredBeats;
+    private boolean suspended;
+
+    Leases(Node node, Selector selector, NeighbourMessenger neighbours, Listener listener) {
+        this.neighbours = neighbours;
+        this.listener = listener;
+        selector.openAll(
+                Frameworks.SENSOR,
+                sensor -> sensor.component().watchDaemons(node, this).ifPresent(sensors::add));
+        neighbours.listen(Heartbeat.class, (from, _) -> {
+            fromHead |= from == Router.HEAD;
+            heard(from);
+        });
+        neighbours.listen(SuspendLeases.class, (_, message) -> suspend(message.suspended()));
+    }
+
+    /** Starts this daemon's own lease. To the sensors it always comes from the head. */
+    void holdThrough(int daemon) {
+        launcher = daemon;
+        sensors.forEach(sensor -> sensor.watchLauncher(Router.HEAD));
+        // The head may have been stopped before it could tell this daemon so.
+        if (launcher != Router.HEAD) {
+            heard(launcher);
+        }
+    }
+
+    /** From now on this daemon can reach the head without its launcher. */
+    void allowAskingHead() {
+        mayAskHead = launcher != Router.HEAD;
+    }
+
+    void launcherLost() {
+        if (launcher != NOBODY) {
+            launcher = NOBODY;
+            askHead();
+        }
+    }
+
+    void grant(int daemon) {
+        holders.add(daemon);
+        sensors.forEach(sensor -> sensor.watchStarted(daemon));
+        if (suspended) {
+            neighbours.send(daemon, new SuspendLeases(true));
+        }
+    }
+
+    /** On the head: grants a lease to a daemon that has had it through another. */
+    void takeOver(int daemon) {
+        if (!holders.contains(daemon)) {
+            grant(daemon);
+            neighbours.send(daemon, new Heartbeat());
+            // Its launcher may have been lost between passing on a suspension and its end.
+            neighbours.send(daemon, new SuspendLeases(suspended));
+        }
+    }
+
+    void revoke(int daemon) {
+        holders.remove(daemon);
+        sensors.forEach(sensor -> sensor.forget(daemon));
+    }
+
+    /** The daemons whose leases this one renews. */
+    Set<Integer> holders() {
+        return holders;
+    }
+
+    void heard(int peer) {
+        boolean renewal = peer == launcher || (peer == Router.HEAD && fromHead);
+        if (renewal) {
+            everRenewed = true;
+            unansweredBeats = 0;
+        }
+        if (renewal || peer != Router.HEAD) {
+            for (Liveness sensor : sensors) {
+                sensor.heard(renewal ? Router.HEAD : peer);
+            }
+        }
+    }
+
+    /** Here and on all daemons below. */
+    void suspend(boolean wanted) {
+        suspended = wanted;
+        unansweredBeats = 0;
+        sensors.forEach(sensor -> sensor.suspend(wanted));
+        holders.forEach(daemon -> neighbours.send(daemon, new SuspendLeases(wanted)));
+    }
+
+    void close() {
+        sensors.forEach(Liveness::close);
+    }
+
+    @Override
+    public void beat(int daemon) {
+        if (daemon != Router.HEAD) {
+            if (unansweredBeats <= BEATS_BEFORE_ASKING_HEAD) {
+                neighbours.send(daemon, new Heartbeat());
+            }
+            return;
+        }
+        if (launcher != NOBODY) {
+            neighbours.send(launcher, new Heartbeat());
+        }
+        unansweredBeats += everRenewed ? 1 : 0;
+        if (mayAskHead && (fromHead || unansweredBeats > BEATS_BEFORE_ASKING_HEAD)) {
+            askHead();
+        }
+    }
+
+    private void askHead() {
+        fromHead = true;
+        neighbours.send(Router.HEAD, new LeaseRequest());
+    }
+
+    @Override
+    public void silent(int daemon, String reason) {
+        if (daemon == Router.HEAD) {
+            listener.ownLeaseExpired(reason);
+        } else {
+            listener.holderSilent(daemon, reason);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.muster.runtime.protocol;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Why a daemon did not start or was lost.
+ *
+ * @param remedy empty if no better one is known than the usual
+ */
+public record Diagnosis(String detail, String remedy) {
+    /** How a daemon's own refusal looks among the last lines of its command. */
+    private static final String OWN_WORDS = "  muster: ";
+
+    /** From a reason that has any remedy on its second line. */
+    public static Diagnosis ofReason(String reason) {
+        String[] lines = reason.split("\n", 2);
+        return new Diagnosis(lines[0], lines.length > 1 ? lines[1] : "");
+    }
+
+    /** From how a command ended. If the daemon refused, its problem comes first and its remedy is the remedy. */
+    public static Diagnosis ofCommand(String how) {
+        List<String> own = new ArrayList<>();
+        List<String> others = new ArrayList<>();
+        for (String line : how.split("\n", -1)) {
+            if (line.startsWith(OWN_WORDS)) {
+                own.add(line.substring(OWN_WORDS.length()));
+            } else {
+                others.add(line);
+            }
+        }
+        String remedy = own.size() > 1 ? own.removeLast() : "";
+        own.addAll(others);
+        return new Diagnosis(String.join("\n", own), remedy);
+    }
+
+    public String remedyOr(String usual) {
+        return remedy.isEmpty() ? usual : remedy;
+    }
+}

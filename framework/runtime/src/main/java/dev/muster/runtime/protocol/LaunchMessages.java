@@ -1,0 +1,85 @@
+package dev.muster.runtime.protocol;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
+import dev.muster.errmgr.Failure;
+import dev.muster.odls.RankSignal;
+import dev.muster.routed.shared.TypedMessenger;
+import java.time.Duration;
+
+/** The messages of one launch, which travel on its {@link LaunchChannel}. */
+public final class LaunchMessages {
+    private LaunchMessages() {}
+
+    // Commands, which the head sends through a FanOut.
+
+    /** The ranks get {@code patience} to end by themselves, then SIGTERM, and after the grace SIGKILL. */
+    public record EndRanks(Duration patience, Duration grace) {}
+
+    public record SignalRanks(RankSignal signal) {}
+
+    /** It is answered with a {@link NodeStatus}. */
+    public record ReportStatus() {}
+
+    // From the head.
+
+    /** The job goes on without these ranks, so no fence may wait for them. */
+    public record RanksLost(Ranges ranks, String why) {}
+
+    /** A rank has exited well after so many fences, and will come to no later one. */
+    public record RankDeparted(int rank, int arrivals) {}
+
+    /** No bytes stand for the end. */
+    public record InputData(Bytes data) implements TypedMessenger.Bulk {}
+
+    public record OutputCredit(long written) {}
+
+    // To the head.
+
+    public record RanksStarted(int count) {}
+
+    public record RanksConnected(int count) {}
+
+    /** It also names the rank that exited well after the fewest fences, which others may be waiting for. */
+    public record RanksExited(Ranges ranks, RankDeparted earliest) {}
+
+    public record RankFailure(Failure failure) {}
+
+    /** Nothing is left of the node's ranks. */
+    public record RanksGone() {}
+
+    public record Warning(String text) {}
+
+    public record LongFenceWait() {}
+
+    /** The node's readers have started, and all have taken this many bytes. */
+    public record InputCredit(long taken) {}
+
+    /** The node has no reader left. */
+    public record InputUnwanted() {}
+
+    public record OutputData(int rank, boolean errors, Bytes data) implements TypedMessenger.Bulk {
+        /** Charged on top of the bytes, so that credit bounds a flood of tiny messages too. */
+        public static final int OVERHEAD = 256;
+
+        public long cost() {
+            return (long) data.length() + OVERHEAD;
+        }
+    }
+
+    /** This and the next are sent only for sinks that want them, and keep their place in the rank's output. */
+    public record RankStarted(int rank, int pid) implements TypedMessenger.Bulk {}
+
+    public record RankFinished(int rank, int status) implements TypedMessenger.Bulk {}
+
+    /** All output of these ranks has been sent, so losing their node loses nothing of theirs. */
+    public record RankOutputEnded(Ranges ranks) implements TypedMessenger.Bulk {}
+
+    public record NodeOutputEnded() implements TypedMessenger.Bulk {}
+
+    // Between any two daemons.
+
+    public record PmiQuestion(long id, String protocol, Bytes question) {}
+
+    public record PmiAnswer(long id, Bytes answer) {}
+}

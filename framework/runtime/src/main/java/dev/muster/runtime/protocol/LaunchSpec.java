@@ -1,0 +1,121 @@
+package dev.muster.runtime.protocol;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
+import dev.muster.core.TaskMap;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.Settings;
+import dev.muster.odls.Conditions;
+import dev.muster.odls.RankSpec;
+import dev.muster.pmi.OtherJobs;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.Moves;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The message that starts a launch. A job has one launch, and a further one for each restart. The message is the same for
+ * every daemon, and each works out its own share.
+ *
+ * @param id rises with each launch under the head
+ * @param ranks those of the namespace that it starts
+ * @param daemons those that take part: the ranks' daemons and the head
+ * @param daemonOfNode the daemon of each of the namespace's nodes, packed as if the nodes were its ranks
+ * @param nodeDaemons those daemons, as a set
+ * @param key the secret of the ranks, which is not that of the daemons
+ * @param survivesFailures whether the errmgr may let the job go on, and so may start the ranks elsewhere
+ * @param reportsStart whether each daemon says when all its ranks have started, and when all have connected
+ */
+public record LaunchSpec(
+        int id,
+        int epoch,
+        Ranges ranks,
+        Ranges daemons,
+        Namespace namespace,
+        TaskMap daemonOfNode,
+        Ranges nodeDaemons,
+        Bytes key,
+        Settings settings,
+        Optional<OtherJobs.Parent> parent,
+        Processes processes,
+        Streams streams,
+        CpuBinding binding,
+        Optional<SavePlan> saving,
+        Preload preload,
+        boolean survivesFailures,
+        boolean reportsStart) {
+    public static final int NO_RANK = -1;
+    public static final int ALL_RANKS = -2;
+    public static final int INPUT_WINDOW_BYTES = 4 << 20;
+
+    /** What the ranks run, and under which conditions. */
+    public record Processes(List<ProgramSpec> programs, Environment environment, Conditions conditions) {}
+
+    /**
+     * How the ranks' streams travel.
+     *
+     * @param inputRank the rank that reads standard input, or {@link #ALL_RANKS} or {@link #NO_RANK}
+     * @param inputInherited whether that rank has the head's own standard input
+     * @param outputWindow how many bytes of output each daemon may have under way
+     * @param rankEvents whether a sink wants to hear of each rank's start and exit
+     */
+    public record Streams(int inputRank, boolean inputInherited, int outputWindow, boolean rankEvents) {}
+
+    /**
+     * What a daemon needs to bind its ranks.
+     *
+     * @param pinned by rank, the cores that the mapper chose, as {@link CpuSlots} writes them
+     * @param heldCpus by the namespace's nodes, the CPUs that other jobs' ranks are bound to
+     */
+    public record CpuBinding(
+            Binding policy,
+            Map<Integer, String> pinned,
+            Moves moves,
+            Map<Integer, Ranges> heldCpus,
+            boolean reported) {}
+
+    /** What is sent to the nodes before the ranks start. */
+    public enum Preload {
+        NOTHING,
+        FILES,
+        PROGRAMS
+    }
+
+    public int daemonOf(int rank) {
+        return daemonOfNode.nodeOf(namespace.map().nodeOf(rank));
+    }
+
+    /** Returns the daemon's node in the namespace, or -1 if it has none. */
+    public int nodeOf(int daemon) {
+        int[] nodes = daemonOfNode.ranksOn(daemon);
+        return nodes.length == 0 ? -1 : nodes[0];
+    }
+
+    /** Returns the ranks that this launch starts under the daemon. */
+    public List<Integer> ranksOf(int daemon) {
+        List<Integer> own = new ArrayList<>();
+        int node = nodeOf(daemon);
+        for (int rank : node < 0 ? new int[0] : namespace.map().ranksOn(node)) {
+            if (ranks.contains(rank)) {
+                own.add(rank);
+            }
+        }
+        return own;
+    }
+
+    public RankSpec.Input inputOf(int rank) {
+        if (streams.inputRank != rank && streams.inputRank != ALL_RANKS) {
+            return RankSpec.Input.EMPTY;
+        }
+        return streams.inputInherited ? RankSpec.Input.INHERITED : RankSpec.Input.FORWARDED;
+    }
+
+    /** Returns a failure of one rank. */
+    public Failure failure(Failure.Kind kind, int rank, int status, String what, String detail) {
+        return new Failure(kind, status, Ranges.of(rank), namespace.hostOf(rank), what, detail);
+    }
+}

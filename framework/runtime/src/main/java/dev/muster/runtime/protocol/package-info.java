@@ -1,0 +1,9 @@
+/** The messages that daemons exchange, each a record. */
+@Export(attribute = {"muster=internal", "mandatory:=muster"})
+@Version("1.0.0")
+@NullMarked
+package dev.muster.runtime.protocol;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,155 @@
+package dev.muster.runtime.scheduling;
+
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.mca.InTurn;
+import dev.muster.mca.Selector;
+import dev.muster.ras.Host;
+import dev.muster.ras.Ras;
+import dev.muster.rmaps.Rmaps;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.Summary;
+import dev.muster.runtime.Timing;
+import dev.muster.runtime.fleet.DaemonTable;
+import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.Occupancy;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Planner;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a job's options to its plan, starting daemons on the way only where the plan depends on what they report. */
+public final class JobMapper {
+    /** The job that is mapped. */
+    public interface Client {
+        /** Runs a step of the mapping if the job still wants it, and deals with what the step throws. */
+        void resume(Runnable step);
+
+        void cannotPlace(List<Failure> reasons);
+
+        /** Whether its daemons must outlive each other. */
+        default boolean survivesFailures() {
+            return false;
+        }
+
+        default void phaseEnded(Timing.Phase phase) {}
+    }
+
+    private final Node node;
+    private final Selector selector;
+    private final Fleet fleet;
+    private final PlacementRequest request;
+    private final NameService names;
+    private final Optional<Supplier<List<Host>>> offer;
+    private final Client client;
+    private @Nullable Planner planner;
+    private List<Host> plannedOffer = List.of();
+
+    /** {@code offer} gives the hosts, unless the job is to find its own through a ras component. */
+    public JobMapper(
+            Node node,
+            Selector selector,
+            Fleet fleet,
+            PlacementRequest request,
+            NameService names,
+            Optional<Supplier<List<Host>>> offer,
+            Client client) {
+        this.node = node;
+        this.selector = selector;
+        this.fleet = fleet;
+        this.request = request;
+        this.names = names;
+        this.offer = offer;
+        this.client = client;
+    }
+
+    public boolean findsOwnHosts() {
+        return offer.isEmpty();
+    }
+
+    /** Maps the job as if it were alone, and has daemons started for a plan that {@code needsDaemons}. Every host must answer. */
+    public void mapAlone(Predicate<Plan> needsDaemons, Consumer<Plan> done) {
+        startDaemons(planner().hostsToAsk(), client::cannotPlace, () -> {
+            Plan plan = planner().plan(fleet.table()::machineOf);
+            startDaemons(
+                    needsDaemons.test(plan) ? plan.hosts() : List.of(), client::cannotPlace, () -> done.accept(plan));
+        });
+    }
+
+    void startDaemons(List<Destination> hosts, Consumer<List<Failure>> notUp, Runnable up) {
+        client.phaseEnded(Timing.Phase.PLACING);
+        int daemons = fleet.table().size();
+        Consumer<Runnable> then = step -> {
+            if (fleet.table().size() > daemons) {
+                client.phaseEnded(Timing.Phase.DAEMONS);
+            }
+            client.resume(step);
+        };
+        fleet.start(
+                hosts,
+                client.survivesFailures() || !findsOwnHosts(),
+                () -> then.accept(up),
+                failures -> then.accept(() -> notUp.accept(failures)));
+    }
+
+    /** The hosts for the jobs that this one spawns. */
+    public List<Host> hosts() {
+        return offer.isEmpty() ? planner().allHosts() : offer.get().get();
+    }
+
+    /** Reads the job's files when first called, and again when the offer has changed. Or refuses. */
+    Planner planner() {
+        List<Host> offered = offer.isEmpty() ? List.of() : offer.get().get();
+        if (planner == null || !offered.equals(plannedOffer)) {
+            plannedOffer = offered;
+            planner = selector.retry(this::newPlanner);
+        }
+        return planner;
+    }
+
+    private Planner newPlanner() {
+        InTurn<Ras> allocators = selector.inTurn(Frameworks.RAS);
+        InTurn<Rmaps> mappers = selector.inTurn(Frameworks.RMAPS);
+        Planner made = new Planner(
+                node,
+                offer.isEmpty() ? allocators : List.<Ras>of((_, _) -> plannedOffer),
+                mappers,
+                request.under(selector.settings()),
+                names);
+        allocators.announceLast();
+        mappers.announceLast();
+        return made;
+    }
+
+    /** Returns the CPUs of the ranks of each host whose hardware is known, or refuses for all that cannot bind theirs. */
+    public Map<Integer, List<Ranges>> bind(Plan plan, Occupancy others) {
+        DaemonTable table = fleet.table();
+        Map<Integer, List<Ranges>> cpus = new HashMap<>();
+        Summary refusals = new Summary();
+        for (int position = 0; position < plan.hosts().size(); position++) {
+            Destination host = plan.hosts().get(position);
+            try {
+                if (table.knowsMachineOf(host)) {
+                    cpus.put(position, plan.cpusOn(position, table.machineOf(host.name()), others.cpusOn(host.name())));
+                }
+            } catch (Refusal e) {
+                refusals.add(Failure.of(e, host.name()));
+            }
+        }
+        if (refusals.exitStatus() != 0) {
+            throw refusals.asRefusal();
+        }
+        return cpus;
+    }
+}

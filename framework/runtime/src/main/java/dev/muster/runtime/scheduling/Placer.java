@@ -1,0 +1,224 @@
+package dev.muster.runtime.scheduling;
+
+import dev.muster.core.Loop;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.runtime.fleet.DaemonTable;
+import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Occupancy;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Planner;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a job a place around the hosts that are down and the jobs that run, and gets daemons up there. */
+public final class Placer {
+    /** What a job does when other jobs hold the slots that it needs. */
+    public enum WhenFull {
+        QUEUE,
+        /** A spawn often follows a disconnect from ranks that have yet to exit, so it tries for some seconds. */
+        RETRY,
+        FAIL
+    }
+
+    /**
+     * What is to be placed.
+     *
+     * @param few makes a plan of a few ranks, while the job keeps its slots; null for the whole job
+     * @param problem goes before the reason why there is no place
+     * @param down the hosts that did not start a daemon for it
+     */
+    private record Attempt(
+            List<Integer> programSizes,
+            @Nullable Function<Planner, Plan> few,
+            String problem,
+            Consumer<Plan> done,
+            List<Failure> down) {}
+
+    private static final String CANNOT_RESTART = "cannot restart: ";
+    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final int RETRIES = 50;
+
+    private final Loop loop;
+    private final JobMapper mapper;
+    private final JobMapper.Client job;
+    private final Fleet fleet;
+    private final DaemonTable table;
+    private final SlotAllocator.Allocation allocation;
+    private final WhenFull whenFull;
+    private final Consumer<String> sayWaiting;
+    private final Set<String> lostOnce = new HashSet<>();
+    private @Nullable Attempt current;
+    private boolean waiting;
+    private int tries;
+
+    public Placer(
+            Loop loop,
+            JobMapper mapper,
+            JobMapper.Client job,
+            Fleet fleet,
+            SlotAllocator.Allocation allocation,
+            WhenFull whenFull,
+            Consumer<String> sayWaiting) {
+        this.loop = loop;
+        this.mapper = mapper;
+        this.job = job;
+        this.fleet = fleet;
+        this.table = fleet.table();
+        this.allocation = allocation;
+        this.whenFull = whenFull;
+        this.sayWaiting = sayWaiting;
+    }
+
+    public boolean isWaiting() {
+        return waiting;
+    }
+
+    /** Places the job for its first launch. A host that the user named for it must be up; one on offer is passed over. */
+    public void placeFirst(Consumer<Plan> done) {
+        if (mapper.findsOwnHosts()) {
+            mapper.mapAlone(_ -> true, plan -> done.accept(checked(plan, Occupancy.NONE)));
+        } else {
+            begin(new Attempt(mapper.planner().programSizes(table::machineOf), null, "", done, new ArrayList<>()));
+        }
+    }
+
+    /** Places all ranks again, or those of which {@code few} makes a plan. It replaces a placing that is under way. */
+    public void placeAgain(List<Integer> programSizes, @Nullable Function<Planner, Plan> few, Consumer<Plan> done) {
+        begin(new Attempt(programSizes, few, CANNOT_RESTART, done, new ArrayList<>()));
+    }
+
+    /** Drops the placing that is under way. */
+    public void cancel() {
+        current = null;
+    }
+
+    private void begin(Attempt attempt) {
+        current = attempt;
+        job.resume(() -> placeOrQueue(attempt));
+    }
+
+    private void placeOrQueue(Attempt attempt) {
+        int ahead = allocation.jobsAhead();
+        if (!tryToPlace(attempt, ahead > 0)) {
+            allocation.await(() -> {
+                waiting = false;
+                job.resume(() -> tryToPlace(attempt, false));
+                return !waiting;
+            });
+            sayWaiting.accept(
+                    "the job waits for free slots in the DVM" + (ahead == 0 ? "" : ", behind " + ahead + " more"));
+        }
+    }
+
+    /** Returns false if the job must wait. */
+    @SuppressWarnings("ReferenceEquality") // Two attempts may ask for the same.
+    private boolean tryToPlace(Attempt attempt, boolean othersWait) {
+        if (attempt != current) {
+            return true;
+        }
+        waiting = false;
+        Set<String> unreachable = new HashSet<>();
+        attempt.down.forEach(failure -> unreachable.add(failure.host()));
+        Set<String> doubtful = table.silentHosts();
+        doubtful.addAll(unreachable);
+        List<Failure> reasons = new ArrayList<>();
+        // A silent host is tried only if the others do not suffice.
+        for (Set<String> avoided : List.of(doubtful, unreachable)) {
+            try {
+                waiting = !tryAround(avoided, attempt, othersWait);
+                return !waiting;
+            } catch (Refusal e) {
+                reasons = new ArrayList<>(attempt.down);
+                reasons.add(new Failure(
+                        Failure.Kind.OTHER,
+                        Refusal.EXIT_STATUS,
+                        Ranges.NONE,
+                        "",
+                        attempt.problem + e.getMessage(),
+                        ""));
+            }
+        }
+        if (whenFull == WhenFull.RETRY && ++tries < RETRIES) {
+            loop.after(PAUSE, () -> job.resume(() -> placeOrQueue(attempt)));
+        } else {
+            job.cannotPlace(reasons);
+        }
+        return true;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private boolean tryAround(Set<String> avoided, Attempt attempt, boolean othersWait) {
+        Runnable retry = () -> placeOrQueue(attempt);
+        Consumer<List<Failure>> mapAround = failures -> {
+            for (Failure failure : failures) {
+                // A host whose daemon came up and was lost can start another.
+                if (failure.kind() != Failure.Kind.DAEMON_LOST || !lostOnce.add(failure.host())) {
+                    attempt.down.add(failure);
+                }
+            }
+            retry.run();
+        };
+        Planner planner = mapper.planner().around(avoided, attempt.programSizes);
+        Occupancy others = allocation.others();
+        List<Destination> unknown = new ArrayList<>(planner.beside(others).hostsToAsk());
+        unknown.removeIf(table::knowsMachineOf);
+        if (!unknown.isEmpty()) {
+            mapper.startDaemons(unknown, mapAround, retry);
+            return true;
+        }
+        Plan plan =
+                attempt.few != null ? attempt.few.apply(planner.beside(others)) : wholeJob(planner, others, othersWait);
+        if (plan == null) {
+            fleet.probe(mapper.planner().hosts(), allocation::reviewQueue);
+            return false;
+        }
+        // Binding can be checked only on hardware that is known.
+        boolean unchecked = attempt.few == null && !plan.hosts().stream().allMatch(table::knowsMachineOf);
+        if (attempt.few == null && !unchecked) {
+            allocation.take(plan);
+        }
+        mapper.startDaemons(plan.hosts(), mapAround, () -> {
+            if (unchecked) {
+                retry.run();
+            } else if (attempt == current) {
+                lostOnce.clear();
+                attempt.done.accept(plan);
+            }
+        });
+        return true;
+    }
+
+    /** Returns null if it has to wait, and refuses if that would not help. */
+    private @Nullable Plan wholeJob(Planner planner, Occupancy others, boolean othersWait) {
+        if (whenFull != WhenFull.QUEUE) {
+            return plan(planner, others);
+        }
+        Plan alone = plan(planner, Occupancy.NONE);
+        try {
+            return othersWait ? null : others.slots().isEmpty() ? alone : plan(planner, others);
+        } catch (Refusal e) {
+            return null;
+        }
+    }
+
+    private Plan plan(Planner planner, Occupancy others) {
+        return checked(planner.beside(others).plan(table::machineOf), others);
+    }
+
+    /** Each daemon works out the binding again, but would find a fault only after others had started ranks. */
+    private Plan checked(Plan plan, Occupancy others) {
+        if (plan.bindsRanks()) {
+            mapper.bind(plan, others);
+        }
+        return plan;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.muster.runtime.scheduling;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Ranges;
+import dev.muster.core.TaskMap;
+import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.Moves;
+import dev.muster.runtime.placement.Plan;
+import dev.muster.testkit.VirtualLoop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class SlotAllocatorTest {
+    private static final Binding TO_CORES =
+            new Binding(Level.NODE, 0, 0, Optional.empty(), Optional.of(Level.CORE), false);
+
+    private final VirtualLoop loop = new VirtualLoop();
+    private final SlotAllocator slots = new SlotAllocator(loop, _ -> Topology.uniform(1, 4, 1));
+
+    private SlotAllocator.Allocation placed(int ranks) {
+        SlotAllocator.Allocation allocation = slots.newAllocation();
+        allocation.take(new Plan(
+                List.of(new Destination("n", null, false, "")),
+                TaskMap.of(new int[ranks]),
+                List.of(ranks),
+                4,
+                TO_CORES,
+                Map.of(),
+                Moves.NONE));
+        return allocation;
+    }
+
+    @Test
+    void aJobIsBoundToTheCoresThatOthersLeave() {
+        SlotAllocator.Allocation first = placed(1);
+        SlotAllocator.Allocation second = placed(2);
+        assertThat(first.others().cpusOn("n")).isEqualTo(Ranges.of(1, 2));
+        first.release();
+        placed(2);
+        assertThat(second.others().cpusOn("n")).isEqualTo(Ranges.of(0, 3));
+        assertThat(slots.all().slotsOn("n")).isEqualTo(4);
+    }
+
+    @Test
+    void nobodyOvertakesAJobThatWaits() {
+        SlotAllocator.Allocation running = placed(3);
+        SlotAllocator.Allocation cancelled = slots.newAllocation();
+        List<String> admitted = new ArrayList<>();
+        cancelled.await(() -> false);
+        slots.newAllocation().await(() -> slots.all().slotsOn("n") == 0 && admitted.add("large"));
+        slots.newAllocation().await(() -> admitted.add("small"));
+        cancelled.release();
+        loop.settle();
+        assertThat(admitted).isEmpty();
+        running.release();
+        loop.settle();
+        assertThat(admitted).containsExactly("large", "small");
+    }
+}

@@ -1,0 +1,80 @@
+package dev.muster.server.node;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.posix.Processes;
+import dev.muster.posix.Worker;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A regular file as a job's standard input, from where it stood. It is opened for each read, so there is nothing to close. */
+public final class FileInput {
+    private static final int CHUNK_BYTES = 256 << 10;
+
+    private final Loop loop;
+    private final Worker reader;
+    private final Path path;
+    private final long start;
+    private final BasicFileAttributes original;
+
+    private FileInput(Loop loop, Path path, long start, BasicFileAttributes original) {
+        this.loop = loop;
+        this.reader = new Worker("muster-input-file", loop);
+        this.path = path;
+        this.start = start;
+        this.original = original;
+    }
+
+    /** Returns nothing unless it is a regular file that this process may open. */
+    public static Optional<FileInput> at(Loop loop, Path path, long start) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+            return attributes.isRegularFile() && Files.isReadable(path)
+                    ? Optional.of(new FileInput(loop, path, start, attributes))
+                    : Optional.empty();
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** The same for the standard input of one of this user's processes. */
+    public static Optional<FileInput> ofProcess(Loop loop, int pid) {
+        return Processes.labelled("/proc/" + pid + "/fdinfo/0", "pos:")
+                .flatMap(position -> at(loop, Path.of("/proc/" + pid + "/fd/0"), Long.parseLong(position)));
+    }
+
+    /** Where the input begins in the file. */
+    public long start() {
+        return start;
+    }
+
+    /** See {@link UserInput#readAt}. */
+    public void readAt(long offset, Consumer<Bytes> taker, Consumer<String> failed) {
+        reader.submit(() -> {
+            try (FileChannel file = FileChannel.open(path)) {
+                requireIntact();
+                byte[] chunk = new byte[CHUNK_BYTES];
+                Bytes data = Bytes.wrap(chunk).slice(0, Math.max(0, file.read(ByteBuffer.wrap(chunk), start + offset)));
+                loop.post(() -> taker.accept(data));
+            } catch (IOException e) {
+                loop.post(() -> failed.accept(String.valueOf(e.getMessage())));
+            }
+        });
+        reader.retire();
+    }
+
+    /** A file that has been cut short would give a false end. */
+    void requireIntact() throws IOException {
+        BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+        if (now.size() < original.size() || !Objects.equals(now.fileKey(), original.fileKey())) {
+            throw new IOException("the file has been cut short or replaced since the job started");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package dev.muster.server.node;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.Refusal;
+import dev.muster.posix.StandardInput;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.UserInput;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The standard input of the process in which a job was typed: this one, or a DVM's client. */
+public final class ProcessInput implements UserInput {
+    private final Loop loop;
+    private final int pid;
+    private final UserInput stream;
+    private @Nullable FileInput file;
+
+    /** {@code stream} reads it in order. */
+    public ProcessInput(Loop loop, int pid, UserInput stream) {
+        this.loop = loop;
+        this.pid = pid;
+        this.stream = stream;
+    }
+
+    public static ProcessInput ofThisProcess(Loop loop) {
+        return new ProcessInput(loop, ThisProcess.id(), new StandardInput(loop)::next);
+    }
+
+    @Override
+    public void read(Consumer<Bytes> taker, Consumer<String> failed) {
+        stream.read(taker, failed);
+    }
+
+    /** It is looked at only when asked, before anything has been read. */
+    @Override
+    public boolean isFile() {
+        if (file == null) {
+            file = FileInput.ofProcess(loop, pid).orElse(null);
+        }
+        return file != null;
+    }
+
+    @Override
+    public void readAt(long offset, Consumer<Bytes> taker, Consumer<String> failed) {
+        requireNonNull(file).readAt(offset, taker, failed);
+    }
+
+    /** Only this process's own input is inherited, and so rewound. */
+    @Override
+    public void rewind() {
+        try {
+            requireNonNull(file).requireIntact();
+            new FileInputStream(FileDescriptor.in).getChannel().position(file.start());
+        } catch (IOException e) {
+            throw new Refusal(
+                    "cannot read standard input again: " + e.getMessage(),
+                    "Leave the file as it is while the job runs. If the job needs none, add --stdin none.");
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.muster.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.itests.support.Run;
+import dev.muster.itests.support.Site;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A restarted rank reads its standard input again from the start, or the restart is refused. */
+class RestartedInputTest {
+    private static final String COUNT = " sh -c 'wc -l; test $MUSTER_EPOCH = 1'";
+
+    @TempDir
+    Path folder;
+
+    private Run.Result shell(Site site, String script) {
+        return site.muster(folder).shell("seq 5 >five; " + script);
+    }
+
+    private static List<String> restarted(Run.Result result) {
+        assertThat(result.status()).as(result.toString()).isZero();
+        assertThat(result.err()).contains("; restarting ");
+        return result.lines();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFileIsReadAgainFromWhereItStood(Site site) {
+        assertThat(restarted(shell(site, "{ read -r first; $RUN --max-restarts 1 -n 1" + COUNT + "; } <five")))
+                .containsExactly("4", "4");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aPipeIsKeptWhileItGoesOn(Site site) {
+        List<String> sums = restarted(shell(site, """
+                seq 2000000 | md5sum
+                seq 2000000 | $RUN --max-restarts 1 -n 1 sh -c '[ $MUSTER_EPOCH = 1 ] && exec md5sum; head -c 100000 >/dev/null; exit 1'
+                """));
+        assertThat(sums).hasSize(2).containsOnly(sums.getFirst());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cat five |", "<five"})
+    void oneOfSeveralReadersIsRestartedAlone(String source) {
+        String ranks = " --mca errmgr restart --stdin all -n 2 -l sh -c 'wc -l; test $MUSTER_RANK$MUSTER_EPOCH != 10'";
+        assertThat(restarted(shell(Site.REMOTE, source + " $RUN" + ranks)))
+                .containsExactlyInAnyOrder("[0] 5", "[1] 5", "[1] 5");
+    }
+
+    @Test
+    void aRankOnTheHeadHasTheFileItselfEachTime() {
+        assertThat(
+                        restarted(
+                                shell(
+                                        Site.LOCAL,
+                                        "$RUN --max-restarts 1 -n 1 sh -c 'test -f /dev/stdin && wc -l; test $MUSTER_EPOCH = 1' <five")))
+                .containsExactly("5", "5");
+    }
+
+    @Test
+    void aRestartPastTheLimitIsRefused() {
+        Run.Result result =
+                shell(Site.LOCAL, "cat five | $RUN --mca iof_base_input_limit 9 --max-restarts 1 -n 1" + COUNT);
+        assertThat(result.failure(1)).contains("cannot restart: more than 9 bytes of standard input", "< FILE");
+        assertThat(result.lines()).containsExactly("5");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFileThatHasBeenCutShortGivesNoFalseEnd(Site site) {
+        Run.Result result =
+                shell(site, "$RUN --max-restarts 1 -n 1 sh -c 'wc -l; seq 2 >five; test $MUSTER_EPOCH = 1' <five");
+        assertThat(result.status()).as(result.toString()).isNotZero();
+        assertThat(result.err()).contains("has been cut short");
+        assertThat(result.lines()).containsExactly("5");
+    }
+
+    @Test
+    void aJobThatRestartsNothingTakesOnlyWhatItReads() {
+        assertThat(shell(Site.LOCAL, "cat five | { $RUN --mca errmgr continue -n 1 true; wc -l; }")
+                        .success())
+                .isEqualTo("5\n");
+    }
+}
