@@ -15,6 +15,7 @@
     <module>framework/dvm</module>
     <module>framework/errmgr</module>
     <module>framework/ess</module>
+    <module>framework/files</module>
     <module>framework/grpcomm</module>
     <module>framework/iof</module>
     <module>framework/mca</module>

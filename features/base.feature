@@ -22,6 +22,7 @@ dev.muster.routed
 dev.muster.sstore
 dev.muster.sensor
 dev.muster.posix
+dev.muster.files
 dev.muster.snapshots
 dev.muster.dvm
 dev.muster.mca

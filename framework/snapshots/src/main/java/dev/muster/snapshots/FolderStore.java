@@ -4,7 +4,10 @@ import dev.muster.compress.Compress;
 import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
+import dev.muster.files.Disk;
+import dev.muster.files.FileTasks;
 import dev.muster.routed.Messenger;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -23,26 +26,26 @@ import java.util.function.Function;
 
 /** What the built-in stores share: each rank's folders, the order of its saves, and the wording of failures. */
 public abstract class FolderStore implements Store {
-    /** A finished save, listed and out of the rank's reach. Its folder is removed afterwards, if it is still there. */
-    public record Taken(ProcessName rank, long number, Path folder, List<SavedFile> files, Errands errands) {}
+    /** A finished save, listed and moved out of the save folder. Its folder is removed afterwards, if it is still there. */
+    public record FinishedSave(ProcessName rank, long number, Path folder, List<SavedFile> files, FileTasks tasks) {}
 
     /** A rank's stored files, which are to be checked and put in the new folder {@code to}. */
-    public record Wanted(
-            ProcessName rank, SnapshotId id, SavedRank saved, Compress compress, Path to, Errands errands) {}
+    public record Restore(
+            ProcessName rank, SnapshotId id, SavedRank saved, Compress compress, Path to, FileTasks tasks) {}
 
-    private record Save(long number, Instant started, Consumer<SavedRank> stored, Consumer<Refusal> failed) {}
+    private record QueuedSave(long number, Instant started, Consumer<SavedRank> stored, Consumer<Refusal> failed) {}
 
-    private record Local(Errands errands, Queue<Save> saves) {}
+    private record RankQueue(FileTasks tasks, Queue<QueuedSave> saves) {}
 
     protected final Node node;
     protected final Path workspace;
     protected final Compress compress;
-    protected final Offers offers;
+    protected final OfferedSnapshots offers;
 
     private final String name;
     private final Path root;
     private final Function<String, Compress> unpackers;
-    private final Map<ProcessName, Local> ranks = new HashMap<>();
+    private final Map<ProcessName, RankQueue> ranks = new HashMap<>();
 
     /** The ranks' folders will lie in {@code root}. */
     protected FolderStore(
@@ -59,13 +62,13 @@ public abstract class FolderStore implements Store {
         this.workspace = workspace;
         this.compress = compress;
         this.unpackers = unpackers;
-        this.offers = new Offers(messenger, name);
+        this.offers = new OfferedSnapshots(new TypedMessenger(messenger));
     }
 
     /** Brings the files into the workspace and syncs them, and answers with their checksums or a reason. */
-    protected abstract void keep(Taken taken, Consumer<List<SavedFile>> kept, Consumer<String> failed);
+    protected abstract void storeFiles(FinishedSave save, Consumer<List<SavedFile>> stored, Consumer<String> failed);
 
-    protected abstract void fetch(Wanted wanted, Runnable fetched, Consumer<String> failed);
+    protected abstract void restoreFiles(Restore restore, Runnable restored, Consumer<String> failed);
 
     /** What to tell a user whose rank's folders cannot be made. */
     protected abstract String remedyForFolders();
@@ -91,28 +94,28 @@ public abstract class FolderStore implements Store {
 
     @Override
     public void prepare(ProcessName rank, Optional<SnapshotId> from, Runnable ready, Consumer<Refusal> failed) {
-        Errands errands = local(rank).errands;
-        errands.run(
+        FileTasks tasks = local(rank).tasks;
+        tasks.run(
                 () -> {
                     Disk.createFolder(home(rank));
                     Disk.createFolder(saveFolder(rank));
                     return from;
                 },
-                _ -> from.ifPresentOrElse(id -> restore(rank, id, errands, ready, failed), ready),
+                _ -> from.ifPresentOrElse(id -> restore(rank, id, tasks, ready, failed), ready),
                 reason -> failed.accept(new Refusal(
                         "cannot make the save folder of " + where(rank) + ": " + reason, remedyForFolders())));
     }
 
-    private Local local(ProcessName rank) {
-        return ranks.computeIfAbsent(rank, _ -> new Local(new Errands(node.loop()), new ArrayDeque<>()));
+    private RankQueue local(ProcessName rank) {
+        return ranks.computeIfAbsent(rank, _ -> new RankQueue(new FileTasks(node.loop()), new ArrayDeque<>()));
     }
 
     /** Runs an answer later on the loop, unless the rank is dropped first. */
     protected final void answer(ProcessName rank, Runnable answer) {
-        local(rank).errands.answer(answer);
+        local(rank).tasks.answer(answer);
     }
 
-    private void restore(ProcessName rank, SnapshotId id, Errands errands, Runnable ready, Consumer<Refusal> failed) {
+    private void restore(ProcessName rank, SnapshotId id, FileTasks tasks, Runnable ready, Consumer<Refusal> failed) {
         Consumer<String> refuse = reason -> failed.accept(new Refusal(
                 "cannot restore " + where(rank) + " from snapshot " + id.number() + ": " + reason,
                 "Check that the node has room, and the snapshot with 'muster snapshots " + workspace.getParent()
@@ -120,7 +123,7 @@ public abstract class FolderStore implements Store {
         offers.ask(
                 id,
                 rank.rank(),
-                saved -> errands.answer(() -> {
+                saved -> tasks.answer(() -> {
                     if (saved.isEmpty()) {
                         refuse.accept("the head has no files of that rank");
                         return;
@@ -132,25 +135,26 @@ public abstract class FolderStore implements Store {
                         failed.accept(e);
                         return;
                     }
-                    fetch(new Wanted(rank, id, saved.get(), unpacker, restoreFolder(rank), errands), ready, refuse);
+                    restoreFiles(
+                            new Restore(rank, id, saved.get(), unpacker, restoreFolder(rank), tasks), ready, refuse);
                 }));
     }
 
     @Override
     public final void store(ProcessName rank, long number, Consumer<SavedRank> stored, Consumer<Refusal> failed) {
-        Local local = local(rank);
-        local.saves.add(new Save(number, Instant.ofEpochMilli(System.currentTimeMillis()), stored, failed));
+        RankQueue local = local(rank);
+        local.saves.add(new QueuedSave(number, Instant.ofEpochMilli(System.currentTimeMillis()), stored, failed));
         if (local.saves.size() == 1) {
             storeNext(rank, local);
         }
     }
 
-    private void storeNext(ProcessName rank, Local local) {
-        Save save = local.saves.element();
+    private void storeNext(ProcessName rank, RankQueue local) {
+        QueuedSave save = local.saves.element();
         Path finished = saveFolder(rank).resolve(Long.toString(save.number));
         Path taken = home(rank).resolve("taken");
         Consumer<Runnable> conclude = answer -> {
-            local.errands.always(() -> Disk.remove(taken));
+            local.tasks.cleanUp(() -> Disk.remove(taken));
             local.saves.remove();
             if (!local.saves.isEmpty()) {
                 storeNext(rank, local);
@@ -160,17 +164,17 @@ public abstract class FolderStore implements Store {
         Consumer<String> refuse = reason -> conclude.accept(() -> save.failed.accept(new Refusal(
                 "cannot store save " + save.number + " of " + where(rank) + ": " + reason,
                 "Check what the rank saves, and that there is room for it. Earlier snapshots are unharmed.")));
-        local.errands.run(
+        local.tasks.run(
                 () -> {
                     Disk.requireFolder(saveFolder(rank));
                     Disk.requireFolder(finished);
                     // A folder cannot be moved while it is read-only.
-                    Disk.makePrivate(finished, SavedFile.Kind.FOLDER);
+                    Disk.setMode(finished, Disk.OWNER_ALL);
                     Disk.rename(finished, taken);
-                    return Listing.of(taken);
+                    return SavedFiles.list(taken);
                 },
-                listed -> keep(
-                        new Taken(rank, save.number, taken, listed, local.errands),
+                listed -> storeFiles(
+                        new FinishedSave(rank, save.number, taken, listed, local.tasks),
                         files -> conclude.accept(() ->
                                 save.stored.accept(new SavedRank(rank, name, compress.name(), save.started, files))),
                         refuse),
@@ -183,10 +187,10 @@ public abstract class FolderStore implements Store {
 
     @Override
     public void drop(ProcessName rank) {
-        Local local = ranks.remove(rank);
+        RankQueue local = ranks.remove(rank);
         if (local != null) {
-            local.errands.cancel();
-            local.errands.always(() -> Disk.remove(home(rank)));
+            local.tasks.cancel();
+            local.tasks.cleanUp(() -> Disk.remove(home(rank)));
         }
     }
 

@@ -4,6 +4,9 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
+import dev.muster.files.Disk;
+import dev.muster.files.FileTasks;
+import dev.muster.files.FolderLock;
 import dev.muster.posix.Worker;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -24,15 +27,19 @@ public final class LockedFolder implements SnapshotFolder {
     private final Path folder;
     private final Loop loop;
     private final FolderLock lock;
-    private final Archive archive;
+    private final SnapshotWriter writer;
     private final Worker worker;
     private volatile int nextEpoch;
+    private boolean closed;
 
     private LockedFolder(Path folder, int keep, Loop loop) throws IOException {
         this.folder = folder;
         this.loop = loop;
-        this.lock = FolderLock.take(folder);
-        this.archive = new Archive(folder, keep);
+        this.lock = FolderLock.tryLock(folder)
+                .orElseThrow(() -> new Refusal(
+                        "another job is using the snapshot folder " + folder,
+                        "Wait until it has ended, or give this job a folder of its own."));
+        this.writer = new SnapshotWriter(folder, keep);
         this.worker = new Worker("snapshot-folder", loop);
         try {
             NavigableSet<SnapshotId> ids = new SnapshotReader(folder).scan();
@@ -51,8 +58,8 @@ public final class LockedFolder implements SnapshotFolder {
      */
     public static LockedFolder open(Path folder, int keep, Loop loop) {
         try {
-            create(spelled(folder.toAbsolutePath()));
-            return new LockedFolder(spelled(folder.toRealPath()), keep, loop);
+            create(requireUtf8(folder.toAbsolutePath()));
+            return new LockedFolder(requireUtf8(folder.toRealPath()), keep, loop);
         } catch (IOException e) {
             throw new Refusal(
                     "cannot use " + folder + " as the snapshot folder: " + Disk.describe(e),
@@ -60,8 +67,8 @@ public final class LockedFolder implements SnapshotFolder {
         }
     }
 
-    /** Java has put a stand-in for each byte that is not UTF-8, which makes it the name of another folder. */
-    private static Path spelled(Path folder) {
+    /** Java replaces each byte that is not UTF-8 with U+FFFD, so such a path would name another folder. */
+    private static Path requireUtf8(Path folder) {
         if (folder.toString().contains("\uFFFD")) {
             throw new Refusal(
                     "the path of the snapshot folder is not UTF-8: " + folder,
@@ -88,7 +95,7 @@ public final class LockedFolder implements SnapshotFolder {
 
     /** For a caller that learns the count from a snapshot. */
     public void keepNewest(int count) {
-        archive.keepNewest(count);
+        writer.keepNewest(count);
     }
 
     /** Its real path. */
@@ -103,13 +110,13 @@ public final class LockedFolder implements SnapshotFolder {
 
     @Override
     public void onSpoiled(Consumer<String> listener) {
-        archive.onSpoiled(line -> loop.post(() -> listener.accept(line)));
+        writer.onSpoiled(line -> loop.post(() -> listener.accept(line)));
     }
 
     /** Like {@link #find}, but blocks. It is for the time before the first other request. */
     public Found findNow(OptionalLong number) {
         try {
-            return archive.find(number);
+            return writer.find(number);
         } catch (IOException e) {
             throw refusal("read the snapshots", e);
         }
@@ -117,12 +124,12 @@ public final class LockedFolder implements SnapshotFolder {
 
     @Override
     public void find(OptionalLong number, Consumer<Found> found, Consumer<Refusal> failed) {
-        ask("read the snapshots", () -> archive.find(number), found, failed);
+        ask("read the snapshots", () -> writer.find(number), found, failed);
     }
 
     @Override
     public void beginLaunch(Consumer<Path> workspace, Consumer<Refusal> failed) {
-        ask("make a work folder", archive::beginLaunch, workspace, failed);
+        ask("make a work folder", writer::beginLaunch, workspace, failed);
     }
 
     @Override
@@ -137,38 +144,50 @@ public final class LockedFolder implements SnapshotFolder {
         for (SavedRank rank : parts) {
             nextEpoch = Math.max(nextEpoch, rank.name().epoch() + 1);
         }
-        ask("complete snapshot " + number, () -> archive.commit(number, job, parts), complete, failed);
+        ask("complete snapshot " + number, () -> writer.commit(number, job, parts), complete, failed);
     }
 
     @Override
     public void discard(ProcessName rank, long number) {
-        worker.submit(() -> archive.discard(rank, number));
+        submit(() -> writer.discard(rank, number));
     }
 
     @Override
     public void release(SnapshotId id) {
-        worker.submit(() -> {
-            archive.release(id);
-            archive.removeRubbish();
+        submit(() -> {
+            writer.release(id);
+            writer.deleteSetAside();
         });
     }
 
     @Override
-    public void close(Runnable closed) {
-        worker.submit(() -> {
+    public void close(Runnable unlocked) {
+        submit(() -> {
             try (lock) {
-                archive.checkLast();
-                archive.sweep();
-                archive.removeRubbish();
+                writer.checkLast();
+                writer.sweep();
+                writer.deleteSetAside();
             } catch (IOException e) {
                 // The snapshots are safe, and the next run sweeps.
             }
-            loop.post(closed);
         });
+        closed = true;
+        worker.submit(() -> loop.post(unlocked));
+        worker.retire();
     }
 
-    private <T> void ask(String action, Errands.Task<T> task, Consumer<T> done, Consumer<Refusal> failed) {
-        worker.submit(() -> {
+    /** Drops work that comes after {@link #close}, when another job may hold the lock. */
+    private void submit(Runnable work) {
+        if (!closed) {
+            worker.submit(work);
+        }
+    }
+
+    private <T> void ask(String action, FileTasks.Task<T> task, Consumer<T> done, Consumer<Refusal> failed) {
+        if (closed) {
+            loop.post(() -> failed.accept(refusal(action, new IOException("the job has ended"))));
+        }
+        submit(() -> {
             try {
                 T result = task.run();
                 loop.post(() -> done.accept(result));
@@ -177,7 +196,7 @@ public final class LockedFolder implements SnapshotFolder {
             } catch (Refusal e) {
                 loop.post(() -> failed.accept(e));
             }
-            archive.removeRubbish();
+            writer.deleteSetAside();
         });
     }
 

@@ -11,6 +11,9 @@ import com.google.gson.stream.JsonReader;
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
+import dev.muster.files.Disk;
+import dev.muster.files.FileOutput;
+import dev.muster.files.PathBytes;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -61,7 +64,7 @@ final class Metadata {
             List<Rank> ranks) {
         static Document of(Snapshot snapshot) {
             Map<String, List<String>> job = new TreeMap<>();
-            snapshot.job().forEach((name, values) -> job.put(name, map(values, Names::escape)));
+            snapshot.job().forEach((name, values) -> job.put(name, map(values, PathBytes::escape)));
             return new Document(
                     FORMAT,
                     snapshot.id().epoch(),
@@ -74,7 +77,7 @@ final class Metadata {
 
         Snapshot read() {
             Map<String, List<Bytes>> lists = new LinkedHashMap<>();
-            job.forEach((name, values) -> lists.put(name, map(values, Names::unescape)));
+            job.forEach((name, values) -> lists.put(name, map(values, PathBytes::unescape)));
             return new Snapshot(
                     new SnapshotId(epoch, number),
                     Instant.parse(started),
@@ -116,7 +119,7 @@ final class Metadata {
     private record Entry(String path, String kind, Long size, String crc32c, Long storedSize, String storedCrc32c) {
         static Entry of(SavedFile file) {
             return new Entry(
-                    Names.escape(file.path()),
+                    PathBytes.escape(file.path()),
                     file.kind().name().toLowerCase(Locale.ROOT),
                     file.size(),
                     HexFormat.of().toHexDigits(file.checksum()),
@@ -126,7 +129,7 @@ final class Metadata {
 
         SavedFile read() {
             return new SavedFile(
-                    Names.unescape(path),
+                    PathBytes.unescape(path),
                     SavedFile.Kind.valueOf(kind.toUpperCase(Locale.ROOT)),
                     size,
                     HexFormat.fromHexDigits(crc32c),
@@ -144,7 +147,7 @@ final class Metadata {
     static void write(Snapshot snapshot, Path folder) throws IOException {
         check(snapshot);
         CRC32C checksum = new CRC32C();
-        FileOutput file = new FileOutput(folder.resolve(FILE), SavedFile.Kind.FILE, true);
+        FileOutput file = new FileOutput(folder.resolve(FILE), Disk.OWNER_READ_WRITE, true);
         try (file;
                 Writer out =
                         new BufferedWriter(new OutputStreamWriter(new CheckedOutputStream(file, checksum), UTF_8))) {
@@ -154,7 +157,7 @@ final class Metadata {
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
         }
         checkSize(file.size());
-        try (FileOutput out = new FileOutput(folder.resolve(CHECKSUM_FILE), SavedFile.Kind.FILE, true)) {
+        try (FileOutput out = new FileOutput(folder.resolve(CHECKSUM_FILE), Disk.OWNER_READ_WRITE, true)) {
             out.write(line(checksum));
         }
     }
@@ -222,7 +225,7 @@ final class Metadata {
         }
     }
 
-    /** As each path's parent must be listed before it, checking every entry's type leaves no link on any path. */
+    /** Each path's parent must be listed before it. So a check of every entry's type finds a link anywhere on a path. */
     private static Snapshot check(Snapshot snapshot) throws IOException {
         if (snapshot.ranks().isEmpty()) {
             throw new IOException("it has no ranks");

@@ -2,6 +2,10 @@ package dev.muster.snapshots;
 
 import dev.muster.compress.Compress;
 import dev.muster.core.Node;
+import dev.muster.files.Disk;
+import dev.muster.files.FileOutput;
+import dev.muster.files.FileTasks;
+import dev.muster.files.TreeReader;
 import dev.muster.sstore.SavedFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,13 +19,13 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Copies and checks a rank's files, in flat memory. It blocks, and stops early once its errands are cancelled. */
+/** Copies and checks a rank's files, in flat memory. It blocks, and stops early once its tasks are cancelled. */
 public final class Packer {
-    private final byte[] buffer = new byte[Disk.BUFFER_BYTES];
-    private final @Nullable Errands errands;
+    private final byte[] buffer = new byte[TreeReader.CHUNK_BYTES];
+    private final @Nullable FileTasks tasks;
 
-    public Packer(@Nullable Errands errands) {
-        this.errands = errands;
+    public Packer(@Nullable FileTasks tasks) {
+        this.tasks = tasks;
     }
 
     /** Checksums and syncs files where they lie. */
@@ -30,21 +34,22 @@ public final class Packer {
         for (SavedFile file : files) {
             sealed.add(file.kind() == SavedFile.Kind.FOLDER ? file : seal(root, file));
         }
-        Disk.syncFolders(root, files);
+        SavedFiles.syncFolders(root, files);
         return sealed;
     }
 
     private SavedFile seal(Path root, SavedFile file) throws IOException {
-        Path path = Names.resolve(root, file);
-        boolean shared = Listing.isShared(path);
+        Path path = SavedFiles.pathOf(root, file);
+        boolean shared = SavedFiles.isHardLinked(path);
         int checksum;
         try (InputStream in = Disk.read(path, file.size())) {
             Future<?> early = FileOutput.syncAhead(path, shared ? 0 : file.size());
             if (shared) {
+                // The rank could still change the file through its other name, so a copy replaces it.
                 Files.delete(path);
             }
             try (OutputStream out =
-                    shared ? new FileOutput(path, file.kind(), false) : OutputStream.nullOutputStream()) {
+                    shared ? new FileOutput(path, SavedFiles.modeOf(file), false) : OutputStream.nullOutputStream()) {
                 checksum = copy(in, out, file.size(), path);
             }
             FileOutput.await(early);
@@ -59,14 +64,14 @@ public final class Packer {
         List<SavedFile> packed = new ArrayList<>();
         for (SavedFile file : files) {
             if (file.kind() == SavedFile.Kind.FOLDER) {
-                Disk.createFolder(Names.resolve(to, file));
+                Disk.createFolder(SavedFiles.pathOf(to, file));
                 packed.add(file);
                 continue;
             }
-            Path source = Names.resolve(from, file);
+            Path source = SavedFiles.pathOf(from, file);
             CRC32C stored = new CRC32C();
             try (InputStream in = Disk.read(source, file.size());
-                    FileOutput target = new FileOutput(Names.resolve(to, file), file.kind(), synced)) {
+                    FileOutput target = new FileOutput(SavedFiles.pathOf(to, file), SavedFiles.modeOf(file), synced)) {
                 int checksum;
                 try (OutputStream out = compress.pack(node, new CheckedOutputStream(target, stored))) {
                     checksum = copy(in, out, file.size(), source);
@@ -76,7 +81,7 @@ public final class Packer {
             }
         }
         if (synced) {
-            Disk.syncFolders(to, files);
+            SavedFiles.syncFolders(to, files);
         }
         return packed;
     }
@@ -86,15 +91,15 @@ public final class Packer {
         Disk.requireFolder(from);
         Disk.createFolder(to);
         for (SavedFile file : files) {
-            Path source = Names.resolve(from, file);
+            Path source = SavedFiles.pathOf(from, file);
             if (file.kind() == SavedFile.Kind.FOLDER) {
                 Disk.requireFolder(source);
-                Disk.createFolder(Names.resolve(to, file));
+                Disk.createFolder(SavedFiles.pathOf(to, file));
                 continue;
             }
             try (InputStream stored = Disk.read(source, file.storedSize());
                     InputStream in = compress.unpack(stored);
-                    OutputStream out = new FileOutput(Names.resolve(to, file), file.kind(), false)) {
+                    OutputStream out = new FileOutput(SavedFiles.pathOf(to, file), SavedFiles.modeOf(file), false)) {
                 match(copy(in, out, file.size(), source), file.checksum(), source);
             }
         }
@@ -105,7 +110,7 @@ public final class Packer {
     void verify(Path root, List<SavedFile> files) throws IOException {
         Disk.requireFolder(root);
         for (SavedFile file : files) {
-            Path path = Names.resolve(root, file);
+            Path path = SavedFiles.pathOf(root, file);
             if (file.kind() == SavedFile.Kind.FOLDER) {
                 Disk.requireFolder(path);
                 continue;
@@ -116,7 +121,7 @@ public final class Packer {
         }
     }
 
-    static void match(int checksum, int expected, Path file) throws IOException {
+    private static void match(int checksum, int expected, Path file) throws IOException {
         if (checksum != expected) {
             throw new IOException(file + " does not match its checksum");
         }
@@ -127,8 +132,8 @@ public final class Packer {
         CRC32C checksum = new CRC32C();
         long left = size;
         for (int count; left >= 0 && (count = in.read(buffer)) >= 0; left -= count) {
-            if (errands != null) {
-                errands.checkCancelled();
+            if (tasks != null) {
+                tasks.checkCancelled();
             }
             checksum.update(buffer, 0, count);
             out.write(buffer, 0, count);

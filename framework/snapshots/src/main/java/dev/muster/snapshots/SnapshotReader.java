@@ -1,6 +1,7 @@
 package dev.muster.snapshots;
 
 import dev.muster.core.Refusal;
+import dev.muster.files.Disk;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -81,7 +82,7 @@ public final class SnapshotReader {
         try {
             for (SavedRank rank : snapshot.ranks()) {
                 for (SavedFile file : rank.files()) {
-                    Disk.requireSize(Names.resolve(root.resolve(rank.folderName()), file), file.storedSize());
+                    Disk.requireSize(SavedFiles.pathOf(root.resolve(rank.folderName()), file), file.storedSize());
                 }
             }
             return Optional.empty();

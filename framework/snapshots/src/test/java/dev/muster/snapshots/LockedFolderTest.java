@@ -69,7 +69,7 @@ class LockedFolderTest {
             Path part = workspace.resolve(SavedRank.partName(name, number));
             Files.writeString(Files.createDirectories(part.resolve("sub")).resolve("state"), "step " + number);
             ranks.add(new SavedRank(
-                    name, "central", "none", Instant.EPOCH, new Packer(null).seal(part, Listing.of(part))));
+                    name, "central", "none", Instant.EPOCH, new Packer(null).seal(part, SavedFiles.list(part))));
         }
         return await((done, failed) -> folder.commit(number, JOB, ranks, done, failed));
     }
@@ -192,6 +192,23 @@ class LockedFolderTest {
         assertThat(workspace).doesNotExist();
         assertThat(users).exists();
         assertThatThrownBy(() -> LockedFolder.open(path.resolve("."), 2, loop)).hasMessageContaining("another job");
+    }
+
+    @Test
+    void aClosedFolderEndsItsThreadAndLeavesTheNextJobAlone() {
+        List<Thread> threads = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("snapshot-folder"))
+                .toList();
+        assertThat(threads).isNotEmpty();
+        LockedFolder first = folder;
+        close();
+        loop.runUntil(() -> threads.stream().noneMatch(Thread::isAlive));
+
+        open();
+        assertThatThrownBy(() -> this.<Path>await(first::beginLaunch)).hasMessageContaining("the job has ended");
+        this.<Boolean>await((done, _) -> first.close(() -> done.accept(true)));
+        assertThat(workspace).exists();
+        assertThatThrownBy(() -> LockedFolder.open(path, 2, loop)).hasMessageContaining("another job");
     }
 
     @Test

@@ -80,7 +80,7 @@ class LayoutTest {
     @ParameterizedTest
     @MethodSource("components")
     void aComponentUsesOnlyTheApisAndAtTheEdgePosix(String name) {
-        forbid(in(name), outside(api().or(in(name.matches(EDGE) ? name + "|posix|snapshots" : name))));
+        forbid(in(name), outside(api().or(in(name.matches(EDGE) ? name + "|posix|files|snapshots" : name))));
     }
 
     @Test

@@ -2,8 +2,8 @@ package dev.muster.sstore.central;
 
 import dev.muster.compress.Compress;
 import dev.muster.core.Node;
+import dev.muster.files.Disk;
 import dev.muster.routed.Messenger;
-import dev.muster.snapshots.Disk;
 import dev.muster.snapshots.FolderStore;
 import dev.muster.snapshots.Packer;
 import dev.muster.sstore.SavedFile;
@@ -22,20 +22,20 @@ final class CentralStore extends FolderStore {
     }
 
     @Override
-    protected void keep(Taken taken, Consumer<List<SavedFile>> kept, Consumer<String> failed) {
-        taken.errands().run(() -> keep(taken), kept, failed);
+    protected void storeFiles(FinishedSave save, Consumer<List<SavedFile>> stored, Consumer<String> failed) {
+        save.tasks().run(() -> moveToWorkspace(save), stored, failed);
     }
 
-    private List<SavedFile> keep(Taken taken) throws IOException {
-        Path part = workspace.resolve(SavedRank.partName(taken.rank(), taken.number()));
-        Packer packer = new Packer(taken.errands());
+    private List<SavedFile> moveToWorkspace(FinishedSave save) throws IOException {
+        Path part = workspace.resolve(SavedRank.partName(save.rank(), save.number()));
+        Packer packer = new Packer(save.tasks());
         Disk.createFolder(part);
         try {
             if (!compress.name().equals(Compress.NONE)) {
-                return packer.pack(node, compress, taken.folder(), taken.files(), part, true);
+                return packer.pack(node, compress, save.folder(), save.files(), part, true);
             }
-            List<SavedFile> files = packer.seal(taken.folder(), taken.files());
-            Disk.rename(taken.folder(), part);
+            List<SavedFile> files = packer.seal(save.folder(), save.files());
+            Disk.rename(save.folder(), part);
             return files;
         } catch (IOException e) {
             Disk.remove(part);
@@ -44,13 +44,17 @@ final class CentralStore extends FolderStore {
     }
 
     @Override
-    protected void fetch(Wanted wanted, Runnable fetched, Consumer<String> failed) {
-        Path from = storedFolder(wanted.id(), wanted.saved());
-        wanted.errands()
+    protected void restoreFiles(Restore restore, Runnable restored, Consumer<String> failed) {
+        Path from = storedFolder(restore.id(), restore.saved());
+        restore.tasks()
                 .run(
-                        () -> new Packer(wanted.errands())
-                                .unpack(wanted.compress(), from, wanted.saved().files(), wanted.to()),
-                        _ -> fetched.run(),
+                        () -> new Packer(restore.tasks())
+                                .unpack(
+                                        restore.compress(),
+                                        from,
+                                        restore.saved().files(),
+                                        restore.to()),
+                        _ -> restored.run(),
                         failed);
     }
 

@@ -5,17 +5,18 @@ import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
+import dev.muster.files.Disk;
+import dev.muster.files.FileTasks;
 import dev.muster.routed.Messenger;
-import dev.muster.snapshots.Disk;
-import dev.muster.snapshots.Errands;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.snapshots.FolderStore;
 import dev.muster.snapshots.Packer;
-import dev.muster.snapshots.PartReader;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;
+import dev.muster.sstore.stage.TreeTransfers.EndId;
+import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -23,9 +24,17 @@ import java.util.function.Function;
 
 /** Packs and unpacks on the rank's node, so that only stored bytes travel. */
 final class StageStore extends FolderStore {
+    /** A daemon asks to send the files of the rank's save. */
+    record StageStoreRequest(EndId to, long number) implements TypedMessenger.Bulk {}
+
+    /** A daemon asks for the rank's files in a snapshot. */
+    record StageRestoreRequest(EndId to, SnapshotId snapshot) implements TypedMessenger.Bulk {}
+
     private final Path root;
-    private final Courier courier;
-    private final Depot depot;
+    private final TypedMessenger messenger;
+    private final TreeTransfers transfers;
+    private long nextSerial;
+    private boolean closed;
     private boolean rootMade;
 
     StageStore(
@@ -37,13 +46,27 @@ final class StageStore extends FolderStore {
             Function<String, Compress> unpackers) {
         super(StageSstore.NAME, root, node, messenger, workspace, compress, unpackers);
         this.root = root;
-        this.courier = new Courier(node.loop(), messenger);
-        this.depot = new Depot(node.loop(), messenger, workspace, (id, rank) -> {
-            SavedRank saved = offers.find(id, rank).orElseThrow();
-            return new PartReader(storedFolder(id, saved), saved.files());
-        });
-        messenger.listen(Line.TO_DAEMON, (_, message) -> courier.received(message));
-        messenger.listen(Line.TO_HEAD, depot::received);
+        this.messenger = new TypedMessenger(messenger);
+        this.transfers = new TreeTransfers(node.loop(), this.messenger);
+        this.messenger.listen(StageStoreRequest.class, (_, request) -> serve(request));
+        this.messenger.listen(StageRestoreRequest.class, (_, request) -> serve(request));
+    }
+
+    // The head needs no callbacks, since the daemon reports how its transfer ended.
+    private void serve(StageStoreRequest request) {
+        if (!closed) {
+            Path part = workspace.resolve(SavedRank.partName(request.to.rank(), request.number));
+            transfers.receive(request.to, part, () -> {}, _ -> {});
+        }
+    }
+
+    private void serve(StageRestoreRequest request) {
+        if (!closed) {
+            SavedRank saved =
+                    offers.find(request.snapshot, request.to.rank().rank()).orElseThrow();
+            SavedTree tree = new SavedTree(storedFolder(request.snapshot, saved), saved.files(), true);
+            transfers.send(request.to, tree, () -> {}, _ -> {});
+        }
     }
 
     @Override
@@ -70,102 +93,83 @@ final class StageStore extends FolderStore {
     }
 
     @Override
-    protected void keep(Taken taken, Consumer<List<SavedFile>> kept, Consumer<String> failed) {
+    protected void storeFiles(FinishedSave save, Consumer<List<SavedFile>> stored, Consumer<String> failed) {
         if (compress.name().equals(Compress.NONE)) {
-            courier.send(
-                    taken.rank(),
-                    taken.number(),
-                    taken.folder(),
-                    taken.files(),
-                    checksums -> kept.accept(withChecksums(taken.files(), checksums)),
-                    failed);
+            upload(save, new SavedTree(save.folder(), save.files(), false), stored, failed);
             return;
         }
-        Path packed = taken.folder().resolveSibling("packed");
-        Consumer<String> giveUp = cleaningUp(taken.errands(), packed, failed);
-        taken.errands()
+        Path packed = save.folder().resolveSibling("packed");
+        Consumer<String> giveUp = removing(save.tasks(), packed, failed);
+        save.tasks()
                 .run(
-                        () -> {
-                            Disk.createFolder(packed);
-                            List<SavedFile> files = new Packer(taken.errands())
-                                    .pack(node, compress, taken.folder(), taken.files(), packed, false);
-                            Disk.remove(taken.folder());
-                            return files;
-                        },
-                        files -> courier.send(
-                                taken.rank(),
-                                taken.number(),
-                                packed,
-                                files,
-                                checking(
-                                        files,
-                                        () -> cleaningUp(taken.errands(), packed, kept)
-                                                .accept(files),
-                                        giveUp),
-                                giveUp),
+                        () -> pack(save, packed),
+                        tree -> upload(save, tree, removing(save.tasks(), packed, stored), giveUp),
                         giveUp);
+    }
+
+    private SavedTree pack(FinishedSave save, Path to) throws IOException {
+        Disk.createFolder(to);
+        List<SavedFile> files = new Packer(save.tasks()).pack(node, compress, save.folder(), save.files(), to, false);
+        Disk.remove(save.folder());
+        return new SavedTree(to, files, true);
+    }
+
+    private void upload(FinishedSave save, SavedTree tree, Consumer<List<SavedFile>> stored, Consumer<String> failed) {
+        EndId id = newEnd(save.rank());
+        transfers.send(id, tree, () -> stored.accept(tree.files()), failed);
+        messenger.sendToHead(new StageStoreRequest(id.other(), save.number()));
     }
 
     @Override
-    protected void fetch(Wanted wanted, Runnable fetched, Consumer<String> failed) {
-        List<SavedFile> files = wanted.saved().files();
-        if (wanted.saved().compress().equals(Compress.NONE)) {
-            courier.fetch(wanted, wanted.to(), checking(files, fetched, failed), failed);
+    protected void restoreFiles(Restore restore, Runnable restored, Consumer<String> failed) {
+        if (restore.saved().compress().equals(Compress.NONE)) {
+            download(restore, restore.to(), restored, failed);
             return;
         }
-        Path packed = wanted.to().resolveSibling("fetched");
-        Consumer<String> giveUp = cleaningUp(wanted.errands(), packed, failed);
-        Runnable unpack = () -> wanted.errands()
-                .run(
-                        () -> new Packer(wanted.errands()).unpack(wanted.compress(), packed, files, wanted.to()),
-                        cleaningUp(wanted.errands(), packed, _ -> fetched.run()),
-                        giveUp);
-        courier.fetch(wanted, packed, checking(files, unpack, giveUp), giveUp);
+        FileTasks tasks = restore.tasks();
+        Path packed = restore.to().resolveSibling("fetched");
+        Consumer<String> giveUp = removing(tasks, packed, failed);
+        Runnable unpack = () -> tasks.run(
+                () -> new Packer(tasks)
+                        .unpack(restore.compress(), packed, restore.saved().files(), restore.to()),
+                removing(tasks, packed, _ -> restored.run()),
+                giveUp);
+        download(restore, packed, unpack, giveUp);
     }
 
-    private static <T> Consumer<T> cleaningUp(Errands errands, Path folder, Consumer<T> then) {
+    private void download(Restore restore, Path to, Runnable done, Consumer<String> failed) {
+        EndId id = newEnd(restore.rank());
+        transfers.receive(id, to, done, failed);
+        messenger.sendToHead(new StageRestoreRequest(id.other(), restore.id()));
+    }
+
+    private EndId newEnd(ProcessName rank) {
+        return new EndId(messenger.raw().self(), rank, nextSerial++, false);
+    }
+
+    private static <T> Consumer<T> removing(FileTasks tasks, Path folder, Consumer<T> then) {
         return result -> {
-            errands.always(() -> Disk.remove(folder));
+            tasks.cleanUp(() -> Disk.remove(folder));
             then.accept(result);
         };
     }
 
-    /** Compares the checksums of what has travelled with those on record. */
-    private static Consumer<List<Integer>> checking(List<SavedFile> files, Runnable matched, Consumer<String> failed) {
-        return checksums -> {
-            for (int i = 0; i < files.size(); i++) {
-                if (files.get(i).storedChecksum() != checksums.get(i)) {
-                    failed.accept("'" + files.get(i).path() + "' does not match its checksum");
-                    return;
-                }
-            }
-            matched.run();
-        };
-    }
-
-    private static List<SavedFile> withChecksums(List<SavedFile> files, List<Integer> checksums) {
-        List<SavedFile> checked = new ArrayList<>();
-        for (SavedFile file : files) {
-            int checksum = checksums.get(checked.size());
-            checked.add(new SavedFile(file.path(), file.kind(), file.size(), checksum, file.size(), checksum));
-        }
-        return checked;
-    }
-
     @Override
     public void drop(ProcessName rank) {
-        courier.drop(rank);
+        transfers.cancel(end -> !end.atHead() && end.rank().equals(rank));
         super.drop(rank);
     }
 
+    /** Transfers that only passed through the daemon go on, since the router sends their chunks again. */
     @Override
     public void lost(int member) {
-        depot.lost(member);
+        transfers.cancel(end -> end.atHead() && end.daemon() == member);
     }
 
     @Override
     public void close() {
-        depot.close();
+        closed = true;
+        transfers.cancel(_ -> true);
         super.close();
     }
 }

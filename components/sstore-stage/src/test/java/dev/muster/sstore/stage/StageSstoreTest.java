@@ -3,17 +3,19 @@ package dev.muster.sstore.stage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.ProcessName;
-import dev.muster.core.WireReader;
-import dev.muster.snapshots.PartReader;
+import dev.muster.core.protocol.RecordCodec;
+import dev.muster.files.TreeReader;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Sstore;
+import dev.muster.sstore.stage.TreeTransfers.StageChunk;
+import dev.muster.sstore.stage.TreeTransfers.StageCredit;
 import dev.muster.testkit.SstoreContract;
 import dev.muster.testkit.TestNetwork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -23,28 +25,58 @@ class StageSstoreTest extends SstoreContract {
         return new StageSstore();
     }
 
-    private List<Line.Word> arrived() {
+    private <M extends Record> List<M> arrived(Class<M> type) {
         return nodes().network.deliveries().stream()
-                .map(delivery -> {
-                    WireReader in = new WireReader(delivery.body());
-                    in.number();
-                    return in.choice(Line.Word.class);
-                })
+                .filter(delivery -> delivery.tag().equals(TypedMessenger.tag(type)))
+                .map(delivery -> RecordCodec.decode(type, delivery.body()))
                 .toList();
+    }
+
+    /** The files below the test's folder that this process has open. */
+    private List<Path> openFiles() {
+        List<Path> open = new ArrayList<>();
+        for (String descriptor : Path.of("/proc/self/fd").toFile().list()) {
+            try {
+                open.add(Files.readSymbolicLink(Path.of("/proc/self/fd", descriptor)));
+            } catch (IOException e) {
+                // It was closed after the listing.
+            }
+        }
+        open.removeIf(file -> !file.startsWith(workspace().getParent().getParent()));
+        return open;
     }
 
     @Test
     void savesOutsideTheSnapshotFolderAndSendsOnlyOnCredit() throws IOException {
         Path save = save(2, RANK);
         assertThat(save.startsWith(workspace().getParent())).isFalse();
-        Files.write(save.resolve("state"), new byte[40 * PartReader.PIECE_BYTES]);
+        Files.write(save.resolve("state"), new byte[40 * TreeReader.CHUNK_BYTES]);
         nodes().store(2, RANK, 1);
-        int unpaid = 0;
-        for (Line.Word word : arrived()) {
-            unpaid += word == Line.Word.PIECE ? 1 : word == Line.Word.CREDIT ? -1 : 0;
-            assertThat(unpaid).isLessThanOrEqualTo(Transfer.WINDOW);
+        long written = 0;
+        for (TestNetwork.Delivery delivery : nodes().network.deliveries()) {
+            if (delivery.tag().equals(TypedMessenger.tag(StageCredit.class))) {
+                written = RecordCodec.decode(StageCredit.class, delivery.body()).written();
+            } else if (delivery.tag().equals(TypedMessenger.tag(StageChunk.class))) {
+                assertThat(RecordCodec.decode(StageChunk.class, delivery.body())
+                                .chunk()
+                                .number())
+                        .isLessThan(written + TreeTransfers.WINDOW_CHUNKS);
+            }
         }
-        assertThat(Collections.frequency(arrived(), Line.Word.PIECE)).isEqualTo(40);
+        // An empty chunk ends the stream.
+        assertThat(arrived(StageChunk.class)).hasSize(40 + 1);
+    }
+
+    @Test
+    void closingInTheMiddleOfATransferLeavesNoOpenFileAndNoPart() throws IOException {
+        List<Object> answers = new ArrayList<>();
+        Files.write(save(2, RANK).resolve("state"), new byte[40 * TreeReader.CHUNK_BYTES]);
+        nodes().on(2).store(RANK, 1, answers::add, answers::add);
+        nodes().runUntil(() -> arrived(StageCredit.class).size() > 1);
+        assertThat(openFiles()).hasSize(2);
+        nodes().close();
+        nodes().runUntil(() -> openFiles().isEmpty() && workspace().toFile().list().length == 0);
+        assertThat(answers).isEmpty();
     }
 
     @Test
@@ -58,7 +90,7 @@ class StageSstoreTest extends SstoreContract {
         for (int rank = 1; rank <= 10; rank++) {
             nodes().on(2).store(new ProcessName(1, rank, 0), 1, answers::add, answers::add);
         }
-        nodes().runUntil(() -> Collections.frequency(arrived(), Line.Word.SAVE) == 10);
+        nodes().runUntil(() -> arrived(StageStore.StageStoreRequest.class).size() == 10);
         nodes().on(0).lost(2);
         assertThat(nodes().store(1, RANK, 1).name()).isEqualTo(RANK);
         assertThat(answers).isEmpty();
@@ -67,10 +99,10 @@ class StageSstoreTest extends SstoreContract {
     @Test
     void aTransferOutlivesARelay() throws IOException {
         List<Object> answers = new ArrayList<>();
-        Files.write(save(2, RANK).resolve("state"), new byte[40 * PartReader.PIECE_BYTES]);
+        Files.write(save(2, RANK).resolve("state"), new byte[40 * TreeReader.CHUNK_BYTES]);
         nodes().on(2).store(RANK, 1, answers::add, answers::add);
-        nodes().runUntil(() -> arrived().contains(Line.Word.START));
-        assertThat(arrived()).doesNotContain(Line.Word.END);
+        nodes().runUntil(() -> !arrived(StageCredit.class).isEmpty());
+        assertThat(arrived(StageChunk.class)).hasSizeLessThan(40);
         nodes().network.reroute(TestNetwork.tree(3, _ -> 0));
         nodes().on(0).lost(1);
         nodes().runUntil(() -> !answers.isEmpty());

@@ -6,81 +6,68 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.ChunkReceiver;
+import dev.muster.core.protocol.CreditWindow;
 import dev.muster.odls.RankSpec;
-import dev.muster.oob.Lane;
 import dev.muster.routed.Messenger;
-import dev.muster.routed.shared.Router;
+import dev.muster.routed.shared.TypedMessenger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A node's side: it has the chunks written, gives credit for them, and starts ranks among the files. */
+/** A node's side of preloading. It has the files written, and points the ranks at them. */
 public final class PreloadReceiver {
-    private static final int CHUNKS_PER_CREDIT = PreloadSender.WINDOW_CHUNKS / 4;
-
     /** The head waits only so long for the end of a launch. The removal goes on after it. */
     private static final Duration TIME_TO_REMOVE = Duration.ofSeconds(3);
 
     private final Node node;
-    private final Messenger channel;
+    private final TypedMessenger channel;
     private final boolean holdsPrograms;
     private final Consumer<Refusal> failed;
     private PreloadTarget.@Nullable Folder folder;
     private Runnable afterRemoval = () -> {};
-    private long received;
-    private boolean stopped;
+    private @Nullable ChunkReceiver receiver;
 
     public PreloadReceiver(Node node, Messenger channel, boolean holdsPrograms, Consumer<Refusal> failed) {
         this.node = node;
-        this.channel = channel;
+        this.channel = new TypedMessenger(channel);
         this.holdsPrograms = holdsPrograms;
         this.failed = failed;
     }
 
     /** Calls back when every file is whole. */
     public void start(Consumer<String> warn, Runnable whole) {
-        channel.listen(PreloadSender.CHUNK, (head, message) -> {
-            if (!stopped) {
-                take(message.number(), message.rest(), whole);
+        channel.listen(PreloadSender.PreloadChunk.class, (_, message) -> {
+            if (receiver != null) {
+                receiver.received(message.chunk());
             }
         });
         try {
             folder = node.facility(PreloadTarget.class).open(node, warn, this::fail);
+            receiver = new ChunkReceiver(
+                    folder,
+                    new CreditWindow.Acknowledger(
+                            PreloadSender.WINDOW_CHUNKS,
+                            written -> channel.sendToHead(new PreloadSender.PreloadCredit(written))),
+                    whole,
+                    reason -> fail(new Refusal("cannot preload: " + reason, "Run the job again.")));
         } catch (Refusal e) {
             node.loop().post(() -> fail(e));
-            stopped = true;
         }
-    }
-
-    private void take(long number, Bytes chunk, Runnable whole) {
-        if (number != received++) {
-            fail(new Refusal("a part of the preloaded files was lost on the way", "Run the job again."));
-            return;
-        }
-        requireNonNull(folder).write(chunk, () -> {
-            if (stopped) {
-                return;
-            }
-            if (chunk.isEmpty()) {
-                whole.run();
-            } else if ((number + 1) % CHUNKS_PER_CREDIT == 0) {
-                credit(new WireWriter().number(number + 1).toBytes());
-            }
-        });
     }
 
     private void fail(Refusal reason) {
-        stopped = true;
-        credit(Bytes.EMPTY);
+        stop();
         failed.accept(reason);
     }
 
-    /** An empty one says that this node wants no more. */
-    private void credit(Bytes message) {
-        channel.send(Router.HEAD, PreloadSender.CREDIT, Lane.CONTROL, message);
+    private void stop() {
+        if (receiver != null) {
+            receiver.stop();
+        }
+        channel.sendToHead(new PreloadSender.PreloadStopped());
     }
 
     /** Returns the rank as it starts with the files: in their folder, unless the user named another. */
@@ -89,7 +76,7 @@ public final class PreloadReceiver {
         List<Bytes> command = new ArrayList<>(rank.command());
         if (holdsPrograms) {
             Bytes program = command.getFirst();
-            // Where it can be, the name is one that means the same on every node.
+            // A relative name is used where possible, since it is the same on every node.
             Bytes from = rank.directoryRequired() ? path : Bytes.utf8(".");
             command.set(0, Bytes.join(List.of(from, Bytes.utf8("/"), program.slice(program.lastIndexOf('/') + 1))));
         }
@@ -105,8 +92,7 @@ public final class PreloadReceiver {
 
     /** Takes no more chunks, and calls back later, when the files are gone. */
     public void remove(Runnable removed) {
-        stopped = true;
-        credit(Bytes.EMPTY);
+        stop();
         if (folder == null) {
             node.loop().post(removed);
             return;

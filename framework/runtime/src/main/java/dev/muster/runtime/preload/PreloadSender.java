@@ -1,87 +1,42 @@
 package dev.muster.runtime.preload;
 
 import dev.muster.core.Ranges;
-import dev.muster.core.WireWriter;
-import dev.muster.oob.Lane;
+import dev.muster.core.protocol.ChunkSender;
+import dev.muster.core.protocol.CreditWindow;
 import dev.muster.routed.Messenger;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import dev.muster.routed.shared.TypedMessenger;
 
-/** The head's side: it broadcasts each chunk once, and stays within a window of the slowest node. */
+/** The head's side of preloading. It broadcasts each chunk once, and stays within a window of the slowest node. */
 public final class PreloadSender {
-    static final String CHUNK = "preload";
-    static final String CREDIT = "preload.credit";
     static final int WINDOW_CHUNKS = 16;
 
-    private final Messenger channel;
-    private final PreloadSource.Reader reader;
-    private final Map<Integer, Long> writtenBy = new HashMap<>();
+    record PreloadChunk(ChunkSender.Chunk chunk) implements TypedMessenger.Bulk {}
 
-    /** How many daemons have written each number of chunks. */
-    private final NavigableMap<Long, Integer> standings = new TreeMap<>();
+    record PreloadCredit(long written) {}
 
-    private long asked;
-    private boolean stopped;
+    /** The node has failed or its launch has ended, so it wants no more chunks. */
+    record PreloadStopped() {}
 
-    /** A broadcast on the channel must reach just these daemons. */
-    public PreloadSender(Messenger channel, Ranges daemons, PreloadSource.Reader reader) {
-        this.channel = channel;
-        this.reader = reader;
-        for (int daemon : daemons.toArray()) {
-            writtenBy.put(daemon, 0L);
-        }
-        standings.put(0L, daemons.size());
-        channel.listen(CREDIT, (daemon, credit) -> {
-            if (credit.atEnd()) {
-                lost(daemon);
-            } else if (withdraw(daemon)) {
-                long written = credit.number();
-                writtenBy.put(daemon, written);
-                standings.merge(written, 1, Integer::sum);
-                fillWindow();
-            }
-        });
-        fillWindow();
+    private final ChunkSender sender;
+
+    /** Starts to send. A broadcast on the channel must reach just these daemons. */
+    public PreloadSender(Messenger channel, Ranges daemons, ChunkSender.Source source) {
+        TypedMessenger messenger = new TypedMessenger(channel);
+        sender = new ChunkSender(
+                source,
+                new CreditWindow(WINDOW_CHUNKS, daemons.toArray()),
+                chunk -> messenger.broadcast(new PreloadChunk(chunk)));
+        messenger.listen(PreloadCredit.class, (daemon, credit) -> sender.acknowledged(daemon, credit.written));
+        messenger.listen(PreloadStopped.class, (daemon, _) -> sender.remove(daemon));
+        sender.start();
     }
 
     /** The others no longer wait for the daemon. */
     public void lost(int daemon) {
-        withdraw(daemon);
-        fillWindow();
+        sender.remove(daemon);
     }
 
     public void stop() {
-        if (!stopped) {
-            stopped = true;
-            reader.close();
-        }
-    }
-
-    private boolean withdraw(int daemon) {
-        Long written = writtenBy.remove(daemon);
-        if (written != null) {
-            standings.computeIfPresent(written, (_, count) -> count == 1 ? null : count - 1);
-        }
-        return written != null;
-    }
-
-    private void fillWindow() {
-        if (standings.isEmpty()) {
-            stop();
-        }
-        while (!stopped && asked < standings.firstKey() + WINDOW_CHUNKS) {
-            long number = asked++;
-            reader.next(chunk -> {
-                channel.broadcast(
-                        CHUNK,
-                        Lane.BULK,
-                        new WireWriter().number(number).rest(chunk).toBytes());
-                if (chunk.isEmpty()) {
-                    stop();
-                }
-            });
-        }
+        sender.stop();
     }
 }

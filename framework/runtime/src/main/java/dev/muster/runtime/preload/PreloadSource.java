@@ -1,8 +1,8 @@
 package dev.muster.runtime.preload;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.core.protocol.ChunkSender;
 import dev.muster.errmgr.Failure;
 import java.util.function.Consumer;
 
@@ -18,14 +18,5 @@ public interface PreloadSource {
     void check(Node node, Runnable good, Consumer<Failure> bad);
 
     /** Starts to read the files as they are now. */
-    Reader open(Node node, Consumer<Refusal> failed);
-
-    /** Cuts the files into chunks for {@link PreloadTarget}. */
-    interface Reader {
-        /** Calls are answered in order. An empty chunk follows the last one. */
-        void next(Consumer<Bytes> chunk);
-
-        /** No answer comes after this. */
-        void close();
-    }
+    ChunkSender.Source open(Node node, Consumer<Refusal> failed);
 }

@@ -3,6 +3,7 @@ package dev.muster.runtime.preload;
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.core.protocol.ChunkReceiver;
 import java.util.function.Consumer;
 
 /** The facility of a node that turns the chunks of a {@link PreloadSource} back into files. Every answer comes on the loop. */
@@ -13,12 +14,9 @@ public interface PreloadTarget {
     /** Makes a private folder, or refuses. */
     Folder open(Node node, Consumer<String> warn, Consumer<Refusal> failed);
 
-    /** Where the files of one launch land. */
-    interface Folder {
+    /** Where the files of one launch are written. */
+    interface Folder extends ChunkReceiver.Sink {
         Bytes path();
-
-        /** Calls are answered in order. */
-        void write(Bytes chunk, Runnable written);
 
         /** No other answer comes after this call. */
         void remove(Runnable removed);

@@ -6,6 +6,8 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.protocol.ChunkSender;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.testkit.TestNetwork;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
@@ -66,7 +68,7 @@ class PreloadSenderTest {
                     new PreloadReceiver(node, network.messenger(daemon), true, e -> failures.add(e.getMessage())));
             receivers.getLast().start(_ -> {}, () -> whole.add(daemon));
         }
-        PreloadSender sender = new PreloadSender(network.messenger(0), Ranges.below(3), new PreloadSource.Reader() {
+        PreloadSender sender = new PreloadSender(network.messenger(0), Ranges.below(3), new ChunkSender.Source() {
             @Override
             public void next(Consumer<Bytes> chunk) {
                 loop.post(() -> {
@@ -92,7 +94,7 @@ class PreloadSenderTest {
         assertThat(closed).isTrue();
         assertThat(disks.get(2).chunks).hasSize(CHUNKS + 1).isEqualTo(disks.get(0).chunks);
         assertThat(network.hops())
-                .filteredOn(hop -> hop.tag().equals(PreloadSender.CHUNK))
+                .filteredOn(hop -> hop.tag().equals(TypedMessenger.tag(PreloadSender.PreloadChunk.class)))
                 .hasSize(2 * (CHUNKS + 1));
     }
 

@@ -5,12 +5,15 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.protocol.ChunkSender;
 import dev.muster.errmgr.Failure;
+import dev.muster.files.FileTasks;
+import dev.muster.files.PathBytes;
+import dev.muster.files.TreeReader;
+import dev.muster.files.TreeWalk;
 import dev.muster.posix.Programs;
 import dev.muster.runtime.preload.PreloadSource;
 import dev.muster.runtime.protocol.ProgramSpec;
-import dev.muster.snapshots.Errands;
-import dev.muster.snapshots.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +22,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The files of {@code --preload-files} and the programs of {@code --preload-binary}, on the head's disk. */
 public final class DiskPreloadSource implements PreloadSource {
@@ -34,7 +37,11 @@ public final class DiskPreloadSource implements PreloadSource {
     private final Environment environment;
     private final Bytes folder;
     private boolean holdsPrograms;
-    private List<Walk.Root> roots = List.of();
+
+    /** What the user named, by the name of its copy. The check fills these. */
+    private Map<Bytes, Path> roots = Map.of();
+
+    private Set<Bytes> programNames = Set.of();
 
     /**
      * Touches no file yet.
@@ -76,7 +83,7 @@ public final class DiskPreloadSource implements PreloadSource {
 
     @Override
     public void check(Node node, Runnable good, Consumer<Failure> bad) {
-        new Errands(node.loop())
+        new FileTasks(node.loop())
                 .run(
                         () -> findFault(node),
                         fault -> fault.ifPresentOrElse(bad, good),
@@ -84,7 +91,7 @@ public final class DiskPreloadSource implements PreloadSource {
     }
 
     private Optional<Failure> findFault(Node node) throws IOException {
-        Map<Bytes, Walk.Root> byName = new LinkedHashMap<>();
+        Map<Bytes, Path> byName = new LinkedHashMap<>();
         try {
             for (ProgramSpec program : programs) {
                 Bytes name = program.command().getFirst();
@@ -100,16 +107,14 @@ public final class DiskPreloadSource implements PreloadSource {
                             name,
                             "cannot be executed\nIt must be a file with execute permission (chmod +x).");
                 }
-                add(byName, source, true);
+                add(byName, source);
             }
+            programNames = Set.copyOf(byName.keySet());
             for (Bytes file : files) {
-                add(byName, pathOf(Programs.resolve(folder, file)), false);
+                add(byName, pathOf(Programs.resolve(folder, file)));
             }
-            roots = List.copyOf(byName.values());
-            Walk walk = new Walk(roots, DiskPreloadTarget.parentOn(node));
-            while (walk.next() != null) {
-                // Each step checks one item.
-            }
+            roots = byName;
+            walk(node).visitAll();
             return Optional.empty();
         } catch (Refusal e) {
             return Optional.of(Failure.of(e, ""));
@@ -122,20 +127,20 @@ public final class DiskPreloadSource implements PreloadSource {
     }
 
     private static Path pathOf(Bytes absolute) {
-        return Names.resolve(ROOT, absolute.slice(1));
+        return PathBytes.resolve(ROOT, absolute.slice(1));
     }
 
-    private static void add(Map<Bytes, Walk.Root> byName, Path source, boolean program) throws IOException {
+    private static void add(Map<Bytes, Path> byName, Path source) throws IOException {
         Path real = source.toRealPath();
         if (real.equals(ROOT)) {
             throw new IOException(source + " is the whole file system");
         }
         // A link lands under its own name, and "." or ".." under that of the folder.
-        Bytes name = Names.lastName(source.endsWith(".") || source.endsWith("..") ? real : source);
-        Walk.Root other = byName.putIfAbsent(name, new Walk.Root(source, name, program));
-        if (other != null && !Files.isSameFile(other.source(), source)) {
+        Bytes name = PathBytes.lastName(source.endsWith(".") || source.endsWith("..") ? real : source);
+        Path other = byName.putIfAbsent(name, source);
+        if (other != null && !Files.isSameFile(other, source)) {
             throw new Refusal(
-                    "cannot preload both " + other.source() + " and " + source + " as '" + name + "'",
+                    "cannot preload both " + other + " and " + source + " as '" + name + "'",
                     "Rename one, or preload a folder that holds both.");
         }
     }
@@ -144,37 +149,12 @@ public final class DiskPreloadSource implements PreloadSource {
         return new Refusal("cannot preload: " + reason, REMEDY);
     }
 
+    private TreeWalk walk(Node node) {
+        return new TreeWalk(roots, new PreloadRule(programNames, DiskPreloadTarget.parentOn(node)));
+    }
+
     @Override
-    public Reader open(Node node, Consumer<Refusal> failed) {
-        Errands errands = new Errands(node.loop());
-        Path landing = DiskPreloadTarget.parentOn(node);
-        return new Reader() {
-            private @Nullable Packing packing;
-
-            @Override
-            public void next(Consumer<Bytes> chunk) {
-                errands.run(this::read, chunk, reason -> {
-                    close();
-                    failed.accept(unreadable(reason));
-                });
-            }
-
-            private Bytes read() throws IOException {
-                if (packing == null) {
-                    packing = new Packing(new Walk(roots, landing));
-                }
-                return packing.next();
-            }
-
-            @Override
-            public void close() {
-                errands.cancel();
-                errands.always(() -> {
-                    if (packing != null) {
-                        packing.close();
-                    }
-                });
-            }
-        };
+    public ChunkSender.Source open(Node node, Consumer<Refusal> failed) {
+        return new TreeReader(node.loop(), walk(node), reason -> failed.accept(unreadable(reason)));
     }
 }

@@ -4,19 +4,23 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
+import dev.muster.files.Disk;
+import dev.muster.files.FileTasks;
+import dev.muster.files.PathBytes;
+import dev.muster.files.TreeEntry;
+import dev.muster.files.TreeWriter;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.preload.PreloadTarget;
-import dev.muster.snapshots.Errands;
-import dev.muster.snapshots.Names;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Writes preloaded files into a scratch folder of the launch. */
 public final class DiskPreloadTarget implements PreloadTarget {
-    private static final String REMEDY =
-            "Make room there, or pick another place with --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER.";
+    private static final String OTHER_PLACE = "another place with --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER.";
+    private static final String NOEXEC = "(noexec)";
 
     static Path parentOn(Node node) {
         String named = node.get(Frameworks.PRELOAD_DIR);
@@ -28,7 +32,7 @@ public final class DiskPreloadTarget implements PreloadTarget {
                     Frameworks.PRELOAD_DIR.name() + " is '" + named + "', which is no absolute path",
                     "Name a folder that every host has, such as /var/tmp.");
         }
-        return Names.resolve(Path.of("/"), Bytes.utf8(named.substring(1)));
+        return PathBytes.resolve(Path.of("/"), Bytes.utf8(named.substring(1)));
     }
 
     @Override
@@ -42,47 +46,53 @@ public final class DiskPreloadTarget implements PreloadTarget {
         } catch (Refusal e) {
             throw new Refusal(
                     problem + (Files.isDirectory(parent) ? "no folder can be made there" : "there is no such folder"),
-                    "Pick another place with --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER.");
+                    "Pick " + OTHER_PLACE);
         }
-        Errands errands = new Errands(node.loop());
-        Unpacking unpacking = new Unpacking(folder, warning -> errands.answer(() -> warn.accept(warning)));
+        FileTasks tasks = new FileTasks(node.loop());
+        Path root = folder.resolve(FOLDER_NAME);
+        TreeWriter writer = new TreeWriter(
+                tasks,
+                root,
+                false,
+                checkExecutable(() -> tasks.answer(() -> warn.accept("preloaded files cannot be executed in " + parent
+                        + " (noexec); --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER picks another place"))),
+                reason -> failed.accept(new Refusal(
+                        problem + reason,
+                        (reason.endsWith(NOEXEC) ? "Pick " : "Make room there, or pick ") + OTHER_PLACE)));
         return new Folder() {
-            // Chunks that were queued behind a failed one make no sense without it.
-            private boolean broken;
-
             @Override
             public Bytes path() {
-                return Bytes.utf8(folder.resolve(FOLDER_NAME).toString());
+                return Bytes.utf8(root.toString());
             }
 
             @Override
             public void write(Bytes chunk, Runnable written) {
-                errands.run(() -> unpack(chunk), _ -> written.run(), reason -> {
-                    errands.cancel();
-                    failed.accept(new Refusal(
-                            problem + reason,
-                            reason.endsWith("(noexec)")
-                                    ? "Pick another place with --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER."
-                                    : REMEDY));
-                });
-            }
-
-            private boolean unpack(Bytes chunk) throws IOException {
-                if (!broken) {
-                    broken = true;
-                    unpacking.write(chunk);
-                    broken = false;
-                }
-                return broken;
+                writer.write(chunk, written);
             }
 
             @Override
             public void remove(Runnable removed) {
-                errands.cancel();
-                errands.always(() -> {
-                    unpacking.remove();
+                writer.close();
+                tasks.cleanUp(() -> {
+                    Disk.remove(folder);
                     node.loop().post(removed);
                 });
+            }
+        };
+    }
+
+    /** On a noexec mount, a program of the job is refused. Other executable files cause one warning. */
+    private static TreeWriter.FileCheck checkExecutable(Runnable warn) {
+        AtomicBoolean warned = new AtomicBoolean();
+        return (entry, path) -> {
+            if ((entry.mode() & PreloadRule.OWNER_EXECUTES) == 0 || Files.isExecutable(path)) {
+                return;
+            }
+            if (entry.kind() == TreeEntry.Kind.PROGRAM) {
+                throw new IOException("no program can be executed there " + NOEXEC);
+            }
+            if (!warned.getAndSet(true)) {
+                warn.run();
             }
         };
     }

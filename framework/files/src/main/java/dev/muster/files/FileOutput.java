@@ -1,22 +1,23 @@
-package dev.muster.snapshots;
+package dev.muster.files;
 
-import dev.muster.sstore.SavedFile;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /** A new file. If it is to be synced, the disk starts on it while it is still being written. */
-final class FileOutput extends OutputStream {
+public final class FileOutput extends OutputStream {
     private static final long FLUSH_BYTES = 16 << 20;
-    private static final ExecutorService FLUSHER = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("snapshot-flush").daemon().factory());
+    private static final ExecutorService FLUSHER = FileTasks.threads("file-flush-", 1);
 
     private final FileChannel channel;
     private final boolean synced;
@@ -24,13 +25,19 @@ final class FileOutput extends OutputStream {
     private long size;
     private long flushedSize;
 
-    FileOutput(Path file, SavedFile.Kind kind, boolean synced) throws IOException {
-        this.channel = Disk.createFile(file, kind);
+    public FileOutput(Path file, int mode, boolean synced) throws IOException {
+        this.channel = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), Disk.PRIVATE_FILE);
         this.synced = synced;
+        try {
+            Disk.setMode(file, mode);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
     }
 
     /** Has the disk start on a finished file, if that is large enough to be worth another thread. */
-    static Future<?> syncAhead(Path file, long bytes) {
+    public static Future<?> syncAhead(Path file, long bytes) {
         return bytes < FLUSH_BYTES
                 ? CompletableFuture.completedFuture(true)
                 : FLUSHER.submit(() -> {
@@ -39,7 +46,7 @@ final class FileOutput extends OutputStream {
                 });
     }
 
-    long size() {
+    public long size() {
         return size;
     }
 
@@ -50,7 +57,10 @@ final class FileOutput extends OutputStream {
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
+        write(ByteBuffer.wrap(bytes, offset, length));
+    }
+
+    void write(ByteBuffer buffer) throws IOException {
         while (buffer.hasRemaining()) {
             size += channel.write(buffer);
         }
@@ -64,8 +74,8 @@ final class FileOutput extends OutputStream {
         }
     }
 
-    /** The kernel reports a failed write to one sync only, so that of an early one must not be lost. */
-    static void await(Future<?> flush) throws IOException {
+    /** The kernel reports a failed write to one sync only, so the failure of an early sync must be passed on. */
+    public static void await(Future<?> flush) throws IOException {
         try {
             flush.get();
         } catch (ExecutionException | InterruptedException e) {

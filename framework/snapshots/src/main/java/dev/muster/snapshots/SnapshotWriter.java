@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
+import dev.muster.files.Disk;
 import dev.muster.posix.ThisProcess;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Changes a snapshot folder whose lock is held. A snapshot comes and goes by one rename, and all else lies in work
  * folders, which nothing reads once their run is over. So a kill between any two steps is harmless. It blocks.
  */
-final class Archive {
+final class SnapshotWriter {
     private static final Pattern WORK = Pattern.compile("work-[0-9a-f]{16}");
 
     private final Path folder;
@@ -39,18 +40,18 @@ final class Archive {
     private volatile int keep;
     private final List<SnapshotId> pinned = new ArrayList<>();
     private final Set<SnapshotId> damaged = new HashSet<>();
-    /** Newer than one that the user chose to go back to. */
+    /** Snapshots that are newer than one that the user chose to restart from. */
     private final Set<SnapshotId> rejected = new HashSet<>();
-    /** Those of this run whose files changed after they were complete. */
+    /** Snapshots of this run whose files changed after they were complete. */
     private final Set<SnapshotId> spoiled = new HashSet<>();
 
     private volatile Consumer<String> onSpoiled = _ -> {};
     private @Nullable Snapshot unchecked;
-    private final List<Path> rubbish = new ArrayList<>();
+    private final List<Path> toDelete = new ArrayList<>();
     private @Nullable Path workspace;
     private @Nullable SnapshotId committed;
 
-    Archive(Path folder, int keep) {
+    SnapshotWriter(Path folder, int keep) {
         this.folder = folder;
         this.reader = new SnapshotReader(folder);
         this.keep = keep;
@@ -69,12 +70,12 @@ final class Archive {
                 "work-" + HexFormat.of().formatHex(ThisProcess.random(8).toArray()));
     }
 
-    /** Under its new name, a folder is out of reach of the daemons that still know the old one. */
+    /** Renames a folder that is to be deleted, so that daemons that still know its old name cannot write to it. */
     private void setAside(Path path) {
         Path aside = newWorkName();
         try {
             Disk.rename(path, aside);
-            rubbish.add(aside);
+            toDelete.add(aside);
         } catch (IOException e) {
             // It only takes up room, and the next sweep or pruning tries again.
         }
@@ -89,17 +90,17 @@ final class Archive {
         }
     }
 
-    /** The slow part of removing, for which nobody need wait. */
-    void removeRubbish() {
+    /** Deleting is slow, so callers do it after they have answered. */
+    void deleteSetAside() {
         try {
-            if (!rubbish.isEmpty()) {
+            if (!toDelete.isEmpty()) {
                 // Else a crash could bring back a snapshot's name without its files.
                 Disk.sync(folder);
             }
         } catch (IOException e) {
             return;
         }
-        rubbish.removeIf(Disk::remove);
+        toDelete.removeIf(Disk::remove);
     }
 
     Path beginLaunch() throws IOException {
@@ -109,7 +110,7 @@ final class Archive {
             Disk.createFolder(fresh);
         } catch (IOException e) {
             // The leftovers may be what fills the disk.
-            removeRubbish();
+            deleteSetAside();
             Disk.createFolder(fresh);
         }
         workspace = fresh;
@@ -155,7 +156,7 @@ final class Archive {
         return snapshot;
     }
 
-    /** A rank that leaves a file open can still write into a snapshot, which must then displace no good one. */
+    /** A rank that leaves a file open can still write into a snapshot. Such a snapshot must not count as a good one. */
     void checkLast() {
         Snapshot last = unchecked;
         unchecked = null;
@@ -167,7 +168,7 @@ final class Archive {
         }
     }
 
-    /** Counts from the snapshot that this run has last seen complete, so that nothing goes on an unchecked one's word. */
+    /** Removes old snapshots. It counts back from the last one that this run completed, since newer ones are unchecked. */
     private void prune() {
         if (committed == null) {
             return;

@@ -1,8 +1,7 @@
-package dev.muster.snapshots;
+package dev.muster.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.muster.sstore.SavedFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -13,72 +12,63 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** Steps on files that are private whatever the umask, and follow no link. All of them block. */
+/** Blocking operations on files. What they make is private whatever the umask, and they read through no link. */
 public final class Disk {
-    static final int BUFFER_BYTES = 256 << 10;
+    public static final int OWNER_ALL = 0700;
+    public static final int OWNER_READ_WRITE = 0600;
 
-    private static final Set<PosixFilePermission> PLAIN = PosixFilePermissions.fromString("rw-------");
-    private static final Set<PosixFilePermission> FULL = PosixFilePermissions.fromString("rwx------");
+    static final FileAttribute<?> PRIVATE_FILE =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+
+    private static final FileAttribute<?> PRIVATE_FOLDER =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
     private Disk() {}
 
     /** Makes no parent, so that a daemon that has outlived its head cannot bring a swept workspace back. */
     public static void createFolder(Path folder) throws IOException {
-        Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(FULL));
-        makePrivate(folder, SavedFile.Kind.FOLDER);
+        createFolder(folder, OWNER_ALL);
     }
 
-    static FileChannel createFile(Path file, SavedFile.Kind kind) throws IOException {
-        FileChannel channel = FileChannel.open(
-                file,
-                Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE),
-                PosixFilePermissions.asFileAttribute(PLAIN));
-        try {
-            makePrivate(file, kind);
-            return channel;
-        } catch (IOException e) {
-            channel.close();
-            throw e;
-        }
+    static void createFolder(Path folder, int mode) throws IOException {
+        setMode(Files.createDirectory(folder, PRIVATE_FOLDER), mode);
     }
 
-    static void makePrivate(Path path, SavedFile.Kind kind) throws IOException {
-        Files.setPosixFilePermissions(path, kind == SavedFile.Kind.FILE ? PLAIN : FULL);
+    public static void setMode(Path path, int mode) throws IOException {
+        Files.setAttribute(path, "unix:mode", mode);
     }
 
-    static BasicFileAttributes attributes(Path path) throws IOException {
+    public static BasicFileAttributes attributes(Path path) throws IOException {
         return Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
     }
 
-    static void requireFolder(Path folder) throws IOException {
+    public static void requireFolder(Path folder) throws IOException {
         if (!attributes(folder).isDirectory()) {
             throw new IOException(folder + " is not a plain folder");
         }
     }
 
-    /** Looks before it opens, since opening a named pipe would wait for ever. */
-    static InputStream read(Path file) throws IOException {
+    /** Checks the type first, since opening a named pipe would block. */
+    public static InputStream read(Path file) throws IOException {
         if (!attributes(file).isRegularFile()) {
             throw new IOException(file + " is not a plain file");
         }
         return Files.newInputStream(file, NOFOLLOW_LINKS);
     }
 
-    static InputStream read(Path file, long size) throws IOException {
+    public static InputStream read(Path file, long size) throws IOException {
         requireSize(file, size);
         return read(file);
     }
 
-    static void requireSize(Path file, long size) throws IOException {
+    public static void requireSize(Path file, long size) throws IOException {
         BasicFileAttributes found = attributes(file);
         if (found.isRegularFile() && found.size() != size) {
             throw new IOException(file + " has " + found.size() + " bytes instead of " + size);
@@ -89,16 +79,6 @@ public final class Disk {
         try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
         }
-    }
-
-    /** Syncs the folders among the files, and their root. */
-    static void syncFolders(Path root, List<SavedFile> files) throws IOException {
-        for (SavedFile file : files) {
-            if (file.kind() == SavedFile.Kind.FOLDER) {
-                sync(Names.resolve(root, file));
-            }
-        }
-        sync(root);
     }
 
     public static void rename(Path from, Path to) throws IOException {
@@ -117,7 +97,7 @@ public final class Disk {
     public static boolean remove(Path path) {
         try {
             if (attributes(path).isDirectory()) {
-                makePrivate(path, SavedFile.Kind.FOLDER);
+                setMode(path, OWNER_ALL);
                 entries(path).forEach(Disk::remove);
             }
             Files.delete(path);

@@ -1,21 +1,21 @@
-package dev.muster.snapshots;
+package dev.muster.files;
 
 import dev.muster.core.Bytes;
-import dev.muster.sstore.SavedFile;
 import java.io.ByteArrayOutputStream;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.StringJoiner;
 import java.util.function.IntPredicate;
 
 /** File names as bytes, whatever the locale, and bytes as text that survives JSON. */
-public final class Names {
+public final class PathBytes {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
-    private Names() {}
+    private PathBytes() {}
 
     /** Keeps printable ASCII, and writes {@code %} and every other byte as {@code %XX}. */
-    static String escape(Bytes bytes) {
+    public static String escape(Bytes bytes) {
         return escape(bytes, c -> c >= ' ' && c <= '~' && c != '%');
     }
 
@@ -31,7 +31,7 @@ public final class Names {
         return text.toString();
     }
 
-    static Bytes unescape(String text) {
+    public static Bytes unescape(String text) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int at = 0; at < text.length(); at++) {
             char c = text.charAt(at);
@@ -47,14 +47,17 @@ public final class Names {
         return Bytes.wrap(bytes.toByteArray());
     }
 
-    static Path resolve(Path root, SavedFile file) {
-        return resolve(root, file.path());
-    }
-
     /** Takes a name that is not empty as relative. A URI is the one way in which the JDK takes a path's own bytes. */
     public static Path resolve(Path root, Bytes name) {
         Path rooted = Path.of(URI.create("file:///" + escape(name, c -> c == '/')));
         return rooted.getNameCount() == 0 ? root : root.resolve(rooted.subpath(0, rooted.getNameCount()));
+    }
+
+    /** The reverse of {@link #resolve}. */
+    public static Bytes ofRelative(Path path) {
+        StringJoiner steps = new StringJoiner("/");
+        path.forEach(step -> steps.add(lastName(Path.of("/").resolve(step)).toLatin1()));
+        return Bytes.latin1(steps.toString());
     }
 
     public static Bytes lastName(Path path) {

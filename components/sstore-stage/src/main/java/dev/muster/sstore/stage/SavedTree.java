@@ -1,0 +1,53 @@
+package dev.muster.sstore.stage;
+
+import dev.muster.files.Disk;
+import dev.muster.files.TreeEntry;
+import dev.muster.files.TreeReader;
+import dev.muster.snapshots.SavedFiles;
+import dev.muster.sstore.SavedFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's files as they are stored, on their way to a {@link TreeReader}. */
+final class SavedTree implements TreeReader.Entries {
+    private final Path root;
+    private final List<SavedFile> files;
+    private final boolean haveChecksums;
+    private final List<SavedFile> read = new ArrayList<>();
+
+    /** Files that have checksums must match them. The others are not packed, and get theirs as they are read. */
+    SavedTree(Path root, List<SavedFile> files, boolean haveChecksums) {
+        this.root = root;
+        this.files = files;
+        this.haveChecksums = haveChecksums;
+    }
+
+    @Override
+    public TreeEntry.@Nullable Located next() throws IOException {
+        if (read.size() == files.size()) {
+            return null;
+        }
+        Disk.requireFolder(root);
+        SavedFile file = files.get(read.size());
+        return SavedFiles.locate(SavedFiles.pathOf(root, file), file);
+    }
+
+    @Override
+    public void wasRead(int checksum) throws IOException {
+        SavedFile file = files.get(read.size());
+        if (!haveChecksums) {
+            file = new SavedFile(file.path(), file.kind(), file.size(), checksum, file.size(), checksum);
+        } else if (file.storedChecksum() != checksum) {
+            throw new IOException("'" + file.path() + "' does not match its checksum");
+        }
+        read.add(file);
+    }
+
+    /** The files with their checksums, once all have been read. */
+    List<SavedFile> files() {
+        return read;
+    }
+}

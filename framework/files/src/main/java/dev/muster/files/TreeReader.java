@@ -1,0 +1,121 @@
+package dev.muster.files;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.ChunkSender;
+import dev.muster.core.protocol.RecordCodec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a tree into chunks for a {@link TreeWriter}. Small files share a chunk, and a large one spans many. */
+public final class TreeReader implements ChunkSender.Source {
+    public static final int CHUNK_BYTES = 256 << 10;
+
+    /** What to read, each folder before its content. It is called on a file thread. */
+    public interface Entries {
+        /** Returns null at the end. */
+        TreeEntry.@Nullable Located next() throws IOException;
+
+        /** Gets the CRC-32C of the newest entry's content, before the last of it is sent. */
+        default void wasRead(int checksum) throws IOException {}
+    }
+
+    /** Starts an entry, or else goes on with the newest file. */
+    record Piece(Optional<TreeEntry> starts, Bytes content) {}
+
+    /** A chunk: encoded pieces, and their CRC-32C. */
+    record CheckedPieces(int checksum, Bytes pieces) {
+        static CheckedPieces of(Bytes pieces) {
+            byte[] flat = pieces.toArray();
+            CRC32C checksum = new CRC32C();
+            checksum.update(flat);
+            return new CheckedPieces((int) checksum.getValue(), Bytes.wrap(flat));
+        }
+    }
+
+    private final FileTasks tasks;
+    private final Entries entries;
+    private final Consumer<String> failed;
+    private final CRC32C checksum = new CRC32C();
+    private TreeEntry.@Nullable Located current;
+    private InputStream content = InputStream.nullInputStream();
+    private long left;
+
+    /** Touches no file yet. It closes itself before it calls {@code failed}. */
+    public TreeReader(Loop loop, Entries entries, Consumer<String> failed) {
+        this.tasks = new FileTasks(loop);
+        this.entries = entries;
+        this.failed = failed;
+    }
+
+    @Override
+    public void next(Consumer<Bytes> chunk) {
+        tasks.runUnlessFailed(this::readChunk, chunk, reason -> {
+            close();
+            failed.accept(reason);
+        });
+    }
+
+    private Bytes readChunk() throws IOException {
+        WireWriter pieces = new WireWriter();
+        while (pieces.length() < CHUNK_BYTES) {
+            Optional<TreeEntry> starts = Optional.empty();
+            if (left == 0) {
+                current = entries.next();
+                if (current == null) {
+                    break;
+                }
+                open(current);
+                starts = Optional.of(current.entry());
+            }
+            RecordCodec.write(pieces, new Piece(starts, read(requireNonNull(current), CHUNK_BYTES - pieces.length())));
+        }
+        return pieces.length() == 0 ? Bytes.EMPTY : RecordCodec.encode(CheckedPieces.of(pieces.toBytes()));
+    }
+
+    private void open(TreeEntry.Located file) throws IOException {
+        checksum.reset();
+        left = file.entry().size();
+        content = InputStream.nullInputStream();
+        if (file.entry().kind() == TreeEntry.Kind.FOLDER) {
+            Disk.requireFolder(file.path());
+        } else if (file.entry().kind() != TreeEntry.Kind.LINK && (left > 0 || !FolderLock.isHeld(file.path()))) {
+            content = Disk.read(file.path(), left);
+        }
+    }
+
+    private Bytes read(TreeEntry.Located file, int room) throws IOException {
+        byte[] bytes = new byte[(int) Math.min(left, room)];
+        left -= bytes.length;
+        if (content.readNBytes(bytes, 0, bytes.length) < bytes.length || (left == 0 && hasChanged(file))) {
+            throw new IOException(file.path() + " changed while it was being sent");
+        }
+        checksum.update(bytes);
+        if (left == 0) {
+            content.close();
+            entries.wasRead((int) checksum.getValue());
+        }
+        return Bytes.wrap(bytes);
+    }
+
+    private boolean hasChanged(TreeEntry.Located file) throws IOException {
+        Optional<Long> modifiedMs = file.entry().modifiedMs();
+        return content.read() >= 0
+                || (modifiedMs.isPresent()
+                        && Files.getLastModifiedTime(file.path()).toMillis() != modifiedMs.get());
+    }
+
+    @Override
+    public void close() {
+        tasks.cancel();
+        tasks.cleanUp(() -> content.close());
+    }
+}

@@ -1,0 +1,147 @@
+package dev.muster.files;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.WireReader;
+import dev.muster.core.protocol.ChunkReceiver;
+import dev.muster.core.protocol.RecordCodec;
+import dev.muster.files.TreeReader.CheckedPieces;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a tree in a new private folder, from the chunks of a {@link TreeReader}. */
+public final class TreeWriter implements ChunkReceiver.Sink {
+    /** Looks at each new file before it is filled, and may refuse it. It is called on a file thread. */
+    public interface FileCheck {
+        void created(TreeEntry entry, Path path) throws IOException;
+    }
+
+    private final FileTasks tasks;
+    private final Path root;
+    private final boolean synced;
+    private final FileCheck check;
+    private final Consumer<String> failed;
+    private final List<Path> foldersToSync = new ArrayList<>();
+    private TreeEntry current;
+    private @Nullable FileOutput file;
+    private boolean unfinished;
+
+    /**
+     * Touches no file yet.
+     *
+     * @param tasks cancelled when the writer closes
+     * @param synced whether the tree is on disk when the last write is answered
+     * @param failed called after the writer has closed itself. The reason gives a file's path within the tree, so that it
+     *     reads the same on every node.
+     */
+    public TreeWriter(FileTasks tasks, Path root, boolean synced, FileCheck check, Consumer<String> failed) {
+        this.tasks = tasks;
+        this.root = root;
+        this.synced = synced;
+        this.check = check;
+        this.failed = failed;
+        this.current = TreeEntry.of(TreeEntry.Kind.FOLDER, Bytes.utf8(String.valueOf(root.getFileName())), 0, 0);
+    }
+
+    @Override
+    public void write(Bytes chunk, Runnable written) {
+        tasks.runUnlessFailed(() -> writeChunk(chunk), _ -> written.run(), reason -> {
+            close();
+            failed.accept(reason);
+        });
+    }
+
+    private Path writeChunk(Bytes chunk) throws IOException {
+        WireReader pieces = new WireReader(chunk.isEmpty() ? chunk : verified(chunk));
+        try {
+            if (!unfinished) {
+                createFolder(root, Disk.OWNER_ALL);
+                unfinished = true;
+            }
+            while (!pieces.atEnd()) {
+                TreeReader.Piece piece = RecordCodec.read(TreeReader.Piece.class, pieces);
+                if (piece.starts().isPresent()) {
+                    create(piece.starts().get());
+                }
+                if (file != null) {
+                    append(file, piece.content());
+                }
+            }
+        } catch (IOException e) {
+            String reason = e instanceof FileSystemException known ? known.getReason() : null;
+            throw new IOException(current.name() + ": " + (reason == null ? Disk.describe(e) : reason), e);
+        }
+        if (chunk.isEmpty()) {
+            for (Path folder : foldersToSync) {
+                Disk.sync(folder);
+            }
+            unfinished = false;
+        }
+        return root;
+    }
+
+    private static Bytes verified(Bytes chunk) throws IOException {
+        CheckedPieces claimed = RecordCodec.decode(CheckedPieces.class, chunk);
+        CheckedPieces found = CheckedPieces.of(claimed.pieces());
+        if (found.checksum() != claimed.checksum()) {
+            throw new IOException("a part arrived with a wrong checksum");
+        }
+        return found.pieces();
+    }
+
+    private void create(TreeEntry entry) throws IOException {
+        current = entry;
+        Path path = PathBytes.resolve(root, entry.name());
+        switch (entry.kind()) {
+            case LINK -> Files.createSymbolicLink(path, PathBytes.resolve(Path.of(""), entry.linkTarget()));
+            case FOLDER -> createFolder(path, entry.mode());
+            case FILE, PROGRAM -> {
+                file = new FileOutput(path, entry.mode(), synced);
+                check.created(entry, path);
+            }
+        }
+    }
+
+    private void createFolder(Path folder, int mode) throws IOException {
+        Disk.createFolder(folder, mode);
+        if (synced) {
+            foldersToSync.add(folder);
+        }
+    }
+
+    private void append(FileOutput out, Bytes content) throws IOException {
+        out.write(content.asBuffer());
+        if (out.size() == current.size()) {
+            file = null;
+            out.close();
+            if (current.modifiedMs().isPresent()) {
+                Files.setLastModifiedTime(
+                        PathBytes.resolve(root, current.name()),
+                        FileTime.fromMillis(current.modifiedMs().get()));
+            }
+        }
+    }
+
+    /** No answer comes after this. An unfinished tree is removed. */
+    public void close() {
+        tasks.cancel();
+        tasks.cleanUp(() -> {
+            try {
+                if (file != null) {
+                    file.abandon();
+                }
+            } finally {
+                if (unfinished) {
+                    unfinished = false;
+                    Disk.remove(root);
+                }
+            }
+        });
+    }
+}
