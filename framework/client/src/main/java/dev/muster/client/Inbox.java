@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.CreditWindow;
 import dev.muster.oob.Lane;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -49,14 +50,15 @@ final class Inbox {
 
     private final Session session;
     private final Map<Integer, Slot> slots = new HashMap<>();
-    private final long[] owedBytes;
+    private final Map<Integer, CreditWindow.Acknowledger> acknowledgers = new HashMap<>();
+    private final long[] creditedBytes;
 
     /** Senders that have run out of room, and get it back without delay. */
     private final BitSet stalled = new BitSet();
 
     Inbox(Session session) {
         this.session = session;
-        owedBytes = new long[session.size()];
+        creditedBytes = new long[session.size()];
         session.router.listen(Outbox.DATA, (from, in) -> {
             if (in.flag()) {
                 session.router.sendDirect(from, Outbox.ARRIVED, Lane.CONTROL, Bytes.EMPTY);
@@ -102,7 +104,7 @@ final class Inbox {
 
     /** For a message that was taken for a handler, which was cancelled before it ran. */
     void putBack(Message message) {
-        owedBytes[message.from()] -= Outbox.cost(message.length());
+        acknowledger(message.from()).consumed(-Outbox.cost(message.length()));
         place(message, true);
     }
 
@@ -166,15 +168,23 @@ final class Inbox {
     }
 
     private void credit(int sender, long bytes) {
-        owedBytes[sender] += bytes;
-        if (owedBytes[sender] >= (stalled.get(sender) ? 1 : Outbox.WINDOW_BYTES / 4)) {
-            session.router.sendDirect(
-                    sender,
-                    Outbox.CREDIT,
-                    Lane.CONTROL,
-                    new WireWriter().number(owedBytes[sender]).toBytes());
-            owedBytes[sender] = 0;
+        acknowledger(sender).consumed(bytes);
+        if (stalled.get(sender)) {
+            acknowledger(sender).flush();
         }
+    }
+
+    private CreditWindow.Acknowledger acknowledger(int sender) {
+        return acknowledgers.computeIfAbsent(
+                sender,
+                _ -> new CreditWindow.Acknowledger(Outbox.WINDOW_BYTES, total -> {
+                    // The message holds an increment, which is what ranks with an older jar expect.
+                    Bytes increment = new WireWriter()
+                            .number(total - creditedBytes[sender])
+                            .toBytes();
+                    creditedBytes[sender] = total;
+                    session.router.sendDirect(sender, Outbox.CREDIT, Lane.CONTROL, increment);
+                }));
     }
 
     private void failHopeless() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.CreditWindow;
 import dev.muster.oob.Lane;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -50,11 +51,16 @@ final class Outbox {
     }
 
     private static final class Flow {
-        long unreceivedBytes;
+        final CreditWindow window;
+        long creditedBytes;
         final Deque<Parcel> lent = new ArrayDeque<>(1);
 
         /** No queue is empty. */
         final LinkedHashMap<Integer, Deque<Parcel>> heldByTag = new LinkedHashMap<>();
+
+        Flow(int to) {
+            window = new CreditWindow(WINDOW_BYTES, to);
+        }
     }
 
     private final Session session;
@@ -84,7 +90,7 @@ final class Outbox {
         Flow flow = flow(parcel.to);
         if (problem != null) {
             parcel.sent.fail(problem);
-        } else if (flow.unreceivedBytes < WINDOW_BYTES) {
+        } else if (flow.window.isOpen()) {
             transmit(flow, parcel);
         } else {
             Deque<Parcel> held = flow.heldByTag.computeIfAbsent(parcel.tag, _ -> new ArrayDeque<>());
@@ -117,8 +123,9 @@ final class Outbox {
 
     private void credited(int to, long bytes) {
         Flow flow = flow(to);
-        flow.unreceivedBytes -= bytes;
-        while (flow.unreceivedBytes < WINDOW_BYTES && !flow.heldByTag.isEmpty()) {
+        flow.creditedBytes += bytes;
+        flow.window.acknowledged(to, flow.creditedBytes);
+        while (flow.window.isOpen() && !flow.heldByTag.isEmpty()) {
             releaseOne(to, requireNonNull(flow.heldByTag.firstEntry()).getKey());
         }
     }
@@ -137,7 +144,7 @@ final class Outbox {
     }
 
     private void transmit(Flow flow, Parcel parcel) {
-        flow.unreceivedBytes += cost(parcel.body.length());
+        flow.window.sent(cost(parcel.body.length()));
         session.router.sendDirect(
                 parcel.to,
                 DATA,
@@ -186,6 +193,6 @@ final class Outbox {
     }
 
     private Flow flow(int to) {
-        return flows.computeIfAbsent(to, _ -> new Flow());
+        return flows.computeIfAbsent(to, Flow::new);
     }
 }

@@ -50,6 +50,12 @@ public final class CreditWindow {
         }
     }
 
+    /** Adds a receiver that gets only what is sent from now on. Its totals must include what was sent before. */
+    public void add(int receiver) {
+        remove(receiver);
+        place(receiver, sent);
+    }
+
     /** Stops waiting for a receiver that is gone or wants no more. */
     public void remove(int receiver) {
         Long consumed = consumedBy.remove(receiver);
@@ -78,9 +84,20 @@ public final class CreditWindow {
         public void consumed(long amount) {
             consumed += amount;
             if (consumed - acknowledged >= step) {
+                flush();
+            }
+        }
+
+        /** Acknowledges at once whatever has been consumed since the last time. */
+        public void flush() {
+            if (consumed > acknowledged) {
                 acknowledged = consumed;
                 send.accept(consumed);
             }
+        }
+
+        public long totalConsumed() {
+            return consumed;
         }
     }
 }

@@ -34,5 +34,21 @@ class CreditWindowTest {
             receiver.consumed(amount);
         }
         assertThat(totals).containsExactly(2L, 8L);
+        receiver.flush();
+        receiver.flush();
+        assertThat(totals).containsExactly(2L, 8L, 9L);
+    }
+
+    @Test
+    void aLateReceiverStartsWithAWholeWindow() {
+        CreditWindow window = new CreditWindow(8);
+        window.sent(100);
+        window.add(1);
+        window.sent(7);
+        assertThat(window.isOpen()).isTrue();
+        window.sent(1);
+        assertThat(window.isOpen()).isFalse();
+        window.acknowledged(1, 101);
+        assertThat(window.isOpen()).isTrue();
     }
 }

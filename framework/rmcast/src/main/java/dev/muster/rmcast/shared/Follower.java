@@ -8,31 +8,27 @@ final class Follower {
     private static final int MIN_VAIN_REPAIRS = 20;
 
     final long subscription;
+    /** The cost of the messages that were begun before it joined, which it leaves out of its reports. */
+    final long costBefore;
     /** The first fragment that it lacks. */
     long next;
-    /** The cost of the messages that were begun for it. */
-    long charged;
     /** At most one poll is under way, so a receiver that is paused gathers none, and is not blamed. */
     boolean polled;
 
-    private boolean greeted;
-    private long taken;
+    boolean greeted;
+
     private int vainRepairs;
     private long stuckSinceNs;
 
-    Follower(long subscription, long next) {
+    Follower(long subscription, long next, long costBefore) {
+        this.costBefore = costBefore;
         this.subscription = subscription;
         this.next = next;
-    }
-
-    boolean hasRoom(int queueBytes) {
-        return greeted && charged - taken < queueBytes;
     }
 
     /** Returns whether it has got further. */
     boolean update(Status status, long nowNs) {
         greeted = true;
-        taken = status.taken();
         polled &= !status.answer();
         if (status.next() > next) {
             next = status.next();

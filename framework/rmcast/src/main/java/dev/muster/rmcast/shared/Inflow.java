@@ -2,6 +2,7 @@ package dev.muster.rmcast.shared;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.CreditWindow;
 import dev.muster.rmcast.Channels;
 import dev.muster.rmcast.Delivery;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import java.util.Map;
 
 /** One sender's stream at one receiver: puts fragments in order, drops repeats, and asks for what is missing. */
 final class Inflow {
-    /** Reports go out this often in a window, and in a queue's worth, so that the sender need not stop for them. */
+    /** Reports go out this often in a window, so that the sender need not stop for them. */
     private static final int REPORTS = 4;
 
     private final Context context;
@@ -21,12 +22,11 @@ final class Inflow {
     private final Channels.Listener listener;
     private final Map<Long, Fragment> ahead = new HashMap<>();
     private final List<Bytes> parts = new ArrayList<>();
+    private final CreditWindow.Acknowledger taken;
     private long next;
     private long seenUpTo;
     private long sequence;
-    private long taken;
     private long reportedNext;
-    private long reportedTaken;
     private boolean heardAny;
     private boolean left;
 
@@ -36,6 +36,7 @@ final class Inflow {
         this.sender = sender;
         this.start = start;
         this.listener = listener;
+        taken = new CreditWindow.Acknowledger(context.queueBytes(), _ -> report(false, List.of()));
         next = start.fragment();
         seenUpTo = next;
         sequence = start.sequence();
@@ -80,12 +81,7 @@ final class Inflow {
         Bytes body = parts.size() == 1 ? Bytes.wrap(parts.getFirst().toArray()) : Bytes.join(parts);
         parts.clear();
         long cost = Context.cost(body);
-        listener.received(new Delivery(channel, sender, sequence++, tag, body), () -> {
-            taken += cost;
-            if ((taken - reportedTaken) * REPORTS >= context.queueBytes()) {
-                report(false, List.of());
-            }
-        });
+        listener.received(new Delivery(channel, sender, sequence++, tag, body), () -> taken.consumed(cost));
     }
 
     private List<Long> missing(long from, long to) {
@@ -101,8 +97,7 @@ final class Inflow {
     private void report(boolean answer, List<Long> missing) {
         if (!left) {
             reportedNext = next;
-            reportedTaken = taken;
-            Status status = new Status(start.subscription(), next, taken, heardAny, answer, missing);
+            Status status = new Status(start.subscription(), next, taken.totalConsumed(), heardAny, answer, missing);
             context.signal(sender, Signal.STATUS, channel, status.write());
         }
     }

@@ -7,6 +7,7 @@ import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.CreditWindow;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -36,6 +37,9 @@ final class Outflow {
     private final Deque<Message> waiting = new ArrayDeque<>();
     private final Map<Integer, Follower> followers = new TreeMap<>();
     private final NavigableMap<Long, Sent> unconfirmed = new TreeMap<>();
+    /** The room in the receivers' queues. */
+    private final CreditWindow room;
+
     private Ranges receivers = Ranges.NONE;
     private boolean registered;
     private @Nullable Message current;
@@ -50,6 +54,7 @@ final class Outflow {
         this.context = context;
         this.channel = channel;
         this.fail = fail;
+        room = new CreditWindow(context.queueBytes());
         stream = context.node().random(Fragment.STREAM_BYTES);
         pieceBytes = context.carrier().fragmentBytes() - Fragment.MAX_HEADER_BYTES;
     }
@@ -67,7 +72,8 @@ final class Outflow {
             Follower known = followers.get(rank);
             boolean fresh = known == null || known.subscription < subscription;
             if (fresh && rank != context.messenger().self() && !context.gone().contains(rank)) {
-                followers.put(rank, new Follower(subscription, endOfCurrent));
+                followers.put(rank, new Follower(subscription, endOfCurrent, room.totalSent()));
+                room.add(rank);
                 context.signal(
                         rank,
                         Signal.START,
@@ -88,6 +94,7 @@ final class Outflow {
 
     void drop(int rank) {
         followers.remove(rank);
+        room.remove(rank);
         receivers = Ranges.of(followers.keySet());
         pump();
     }
@@ -98,6 +105,7 @@ final class Outflow {
             return;
         }
         long nowNs = context.node().loop().nowNs();
+        room.acknowledged(rank, follower.costBefore + status.taken());
         if (follower.update(status, nowNs) && pollNs > FIRST_POLL_NS) {
             pollNs = FIRST_POLL_NS;
             stopPolling();
@@ -154,18 +162,16 @@ final class Outflow {
     }
 
     private boolean begin() {
-        if (!registered || waiting.isEmpty()) {
+        if (!registered || waiting.isEmpty() || (room.hasReceivers() && !room.isOpen())) {
             return false;
         }
         for (Follower follower : followers.values()) {
-            if (!follower.hasRoom(context.queueBytes())) {
+            if (!follower.greeted) {
                 return false;
             }
         }
         Message message = waiting.remove();
-        for (Follower follower : followers.values()) {
-            follower.charged += Context.cost(message.body);
-        }
+        room.sent(Context.cost(message.body));
         current = message;
         offset = 0;
         nextSequence++;
