@@ -3,7 +3,14 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <jni.h>
+#include <signal.h>
+#include <stdint.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define METHOD(name) JNICALL Java_dev_muster_posix_StubCalls_##name
@@ -94,4 +101,54 @@ JNIEXPORT void muster_write_signal(int number) {
   int saved = errno;
   UNUSED ssize_t written = write(muster_signal_pipe, &number, sizeof number);
   errno = saved;
+}
+
+/* What dev.muster.posix.Spawn asks for. The lists end with -1. */
+struct child {
+  const char *program;
+  char *const *arguments, *const *variables;
+  const char *folder;
+  const long *descriptors;
+  long umask;
+  const long *limits; /* pairs of a resource and its soft limit, where -1 is none */
+};
+
+/* Returns only if a step fails. It runs in the parent's memory, so it makes nothing but system calls. The raw ones also
+   reach the two signals that the C library keeps for itself. */
+static void become(const struct child *child) {
+  static const uint64_t zeros[4]; /* both the default action and an empty mask */
+  for (int number = 1; number < NSIG; number++) syscall(SYS_rt_sigaction, number, zeros, NULL, sizeof *zeros);
+  if (setsid() < 0) return;
+  int count = 0;
+  for (; child->descriptors[count] >= 0; count++) {
+    if (dup2(child->descriptors[count], count) < 0 || fcntl(count, F_SETFD, 0) < 0) return;
+  }
+  closefrom(count);
+  if (chdir(child->folder) < 0) return;
+  umask(child->umask);
+  for (const long *pair = child->limits; *pair >= 0; pair += 2) {
+    struct rlimit limit;
+    if (getrlimit(pair[0], &limit) < 0) return;
+    limit.rlim_cur = (rlim_t)pair[1] < limit.rlim_max ? (rlim_t)pair[1] : limit.rlim_max;
+    if (setrlimit(pair[0], &limit) < 0) return;
+  }
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, zeros, NULL, sizeof *zeros);
+  execve(child->program, child->arguments, child->variables);
+}
+
+/* Like posix_spawn, which cannot give the child a umask or limits of its own. Returns the id, or the negated errno. */
+JNIEXPORT int muster_spawn(const struct child *child) {
+  uint64_t all = -1, before;
+  volatile int error = 0;
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  pid_t pid = vfork();
+  if (pid == 0) {
+    become(child);
+    error = errno;
+    _exit(127);
+  }
+  if (pid < 0) error = errno;
+  if (pid > 0 && error) waitpid(pid, NULL, 0);
+  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &before, NULL, sizeof all);
+  return error ? -error : pid;
 }

@@ -17,6 +17,7 @@ import java.io.RandomAccessFile;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,10 @@ final class RegionFile {
             }
             length += piece.memory().byteSize();
         }
-        File file = Files.createFile(folder.resolve(NAME)).toFile();
+        // The umask may shut out the owner.
+        File file = Files.setPosixFilePermissions(
+                        Files.createFile(folder.resolve(NAME)), PosixFilePermissions.fromString("rw-------"))
+                .toFile();
         try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file)))) {
             out.writeLong(MAGIC);
             out.writeInt(VERSION);

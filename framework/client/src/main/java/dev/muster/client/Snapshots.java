@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -85,6 +86,8 @@ public final class Snapshots {
         long heard = requests.get();
         Path folder = Files.createDirectory(parent.resolve(number + ".tmp"));
         try {
+            // The umask may have shut out the owner.
+            Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
             saver.writeTo(folder);
             if (!regions.all().isEmpty()) {
                 RegionFile.write(regions, folder);

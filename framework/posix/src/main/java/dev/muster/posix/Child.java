@@ -28,7 +28,7 @@ public final class Child {
         this.loop = loop;
         this.pid = pid;
         try {
-            this.handle = DescriptorLimit.moveAside(Libc.SYSCALL.require(Platform.SYS_PIDFD_OPEN, pid, 0));
+            this.handle = Libc.SYSCALL.require(Platform.SYS_PIDFD_OPEN, pid, 0);
         } catch (Errno e) {
             Libc.KILL.call(-pid, Signals.KILL);
             Libc.WAITPID.attempt(pid, 0, 0);

@@ -6,15 +6,10 @@ import dev.muster.core.Refusal;
 import java.io.File;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.LongSupplier;
+import java.util.function.IntSupplier;
 
-/**
- * Lets Muster open more files than the user's soft limit allows, while its children keep that limit. posix_spawn cannot
- * set a limit, so it is lowered for the moment of each spawn. Other threads can open files even then, because the
- * descriptors that grow with the ranks are moved above it.
- */
+/** Raises Muster's own soft limit on open files when it needs more. It is never lowered again. */
 public final class DescriptorLimit {
-    private static final int F_DUPFD_CLOEXEC = 1030;
     private static final long NOT_RAISED = 0;
 
     /** Enough for Muster to get as far as working out what the job needs. */
@@ -22,7 +17,7 @@ public final class DescriptorLimit {
 
     private static final ReadWriteLock RAISING = new ReentrantReadWriteLock();
 
-    private static long childrensLimit = NOT_RAISED;
+    private static long beforeRaising = NOT_RAISED;
 
     private DescriptorLimit() {}
 
@@ -72,67 +67,29 @@ public final class DescriptorLimit {
 
     private static void makeRoomFor(long needed) {
         refuseAboveHardLimit(needed);
-        if (childrensLimit == NOT_RAISED && needed > Limit.OPEN_FILES.soft()) {
-            raiseLeavingChildren(Limit.OPEN_FILES.soft());
+        if (beforeRaising == NOT_RAISED && needed > Limit.OPEN_FILES.soft()) {
+            RAISING.writeLock().lock();
+            try {
+                beforeRaising = Limit.OPEN_FILES.soft();
+                Limit.OPEN_FILES.raiseToHard();
+            } finally {
+                RAISING.writeLock().unlock();
+            }
         }
     }
 
-    /** Sets the soft limit that children get, as far as the hard one allows. Muster's own never falls: it may be promised. */
-    public static synchronized void setForChildren(long soft) {
-        if (childrensLimit == NOT_RAISED && soft >= Limit.OPEN_FILES.soft()) {
-            Limit.OPEN_FILES.setSoft(soft);
-        } else {
-            raiseLeavingChildren(Math.min(soft, Limit.OPEN_FILES.hard()));
-        }
+    /** The soft limit with which this process started. */
+    static synchronized long atStart() {
+        return beforeRaising == NOT_RAISED ? Limit.OPEN_FILES.soft() : beforeRaising;
     }
 
-    private static void raiseLeavingChildren(long theirs) {
-        RAISING.writeLock().lock();
-        try {
-            childrensLimit = theirs;
-            Limit.OPEN_FILES.setSoft(Long.MAX_VALUE);
-        } finally {
-            RAISING.writeLock().unlock();
-        }
-    }
-
-    public static synchronized boolean isRaised() {
-        return childrensLimit != NOT_RAISED;
-    }
-
-    public static synchronized long forChildren() {
-        return childrensLimit == NOT_RAISED ? Limit.OPEN_FILES.soft() : childrensLimit;
-    }
-
-    /** Returns a descriptor that stands for the given one, above the children's limit where there is room. */
-    public static synchronized int moveAside(int descriptor) {
-        int moved = childrensLimit == NOT_RAISED ? -1 : Libc.FCNTL.attempt(descriptor, F_DUPFD_CLOEXEC, childrensLimit);
-        if (moved < 0) {
-            return descriptor;
-        }
-        Descriptors.close(descriptor);
-        return moved;
-    }
-
-    /** Spawns go side by side until the limit has been raised. */
-    static long underChildrensLimit(LongSupplier spawn) {
+    /** Keeps the limit as it is during a spawn whose child is meant to inherit it. */
+    static int whileUnchanged(IntSupplier spawn) {
         RAISING.readLock().lock();
         try {
-            if (childrensLimit == NOT_RAISED) {
-                return spawn.getAsLong();
-            }
+            return spawn.getAsInt();
         } finally {
             RAISING.readLock().unlock();
-        }
-        return underLoweredLimit(spawn);
-    }
-
-    private static synchronized long underLoweredLimit(LongSupplier spawn) {
-        Limit.OPEN_FILES.setSoft(childrensLimit);
-        try {
-            return spawn.getAsLong();
-        } finally {
-            Limit.OPEN_FILES.setSoft(Long.MAX_VALUE);
         }
     }
 }

@@ -34,16 +34,21 @@ public final class Guardian {
      * @param mark a {@code NAME=VALUE} that all of them have
      */
     public void beginSpawning(String mark, Duration grace) {
-        order("g " + Math.ceilDiv(grace.toMillis(), 100) + "\nm " + mark);
+        order("g " + tenths(grace) + "\nm " + mark);
     }
 
     public void endSpawning() {
         order("m ");
     }
 
-    public synchronized void watch(int session) {
+    /** The grace is the time between SIGTERM and SIGKILL. */
+    public synchronized void watch(int session, Duration grace) {
         sessions++;
-        order("+ " + session);
+        order("+ " + session + " " + tenths(grace));
+    }
+
+    private static long tenths(Duration time) {
+        return Math.ceilDiv(time.toMillis(), 100);
     }
 
     public synchronized void forget(List<Integer> ids) {

@@ -5,6 +5,7 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -16,6 +17,7 @@ import java.util.function.Predicate;
 
 /** A program that Muster runs for its own ends, such as ssh: in a session of its own, and never left behind. */
 public final class Helper {
+    private static final Duration GRACE = Duration.ofSeconds(2);
     private static final int MAX_KEPT_LINES = 8;
     private static final int MAX_LINE_BYTES = 4096;
 
@@ -50,12 +52,12 @@ public final class Helper {
         Descriptors.Pair in = Descriptors.pipeToChild();
         Descriptors.Pair out = Descriptors.pipeFromChild();
         Descriptors.Pair err = Descriptors.pipeFromChild();
-        stream = FdConduit.pipes(loop, DescriptorLimit.moveAside(out.ours()), DescriptorLimit.moveAside(in.ours()));
-        errors = FdConduit.reading(loop, DescriptorLimit.moveAside(err.ours()));
+        stream = FdConduit.pipes(loop, out.ours(), in.ours());
+        errors = FdConduit.reading(loop, err.ours());
         try {
             int pid = Spawn.start(program, arguments, environment, directory, in.theirs(), out.theirs(), err.theirs());
             child = new Child(loop, pid);
-            guardian.watch(pid);
+            guardian.watch(pid, GRACE);
         } catch (Errno e) {
             stream.close();
             errors.close();

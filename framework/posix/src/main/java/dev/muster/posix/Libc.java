@@ -83,6 +83,7 @@ public enum Libc {
     TCSETATTR,
     UMASK,
     UNLOCKPT,
+    UNSHARE,
     WAITPID,
     WRITE;
 

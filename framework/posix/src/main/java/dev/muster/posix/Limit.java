@@ -2,20 +2,39 @@ package dev.muster.posix;
 
 /** A resource limit of this process. {@link Long#MAX_VALUE} stands for none. */
 public enum Limit {
-    FILE_SIZE(1, "Max file size"),
-    STACK(3, "Max stack size"),
-    CORE(4, "Max core file size"),
-    OPEN_FILES(7, "Max open files");
+    FILE_SIZE(1, "Max file size", "--fsize"),
+    STACK(3, "Max stack size", "--stack"),
+    CORE(4, "Max core file size", "--core"),
+    OPEN_FILES(7, "Max open files", "--nofile");
 
     private static final long INFINITY = -1;
 
     private final int resource;
-
     private final String label;
+    private final String prlimitOption;
 
-    Limit(int resource, String label) {
+    Limit(int resource, String label, String prlimitOption) {
         this.resource = resource;
         this.label = label;
+        this.prlimitOption = prlimitOption;
+    }
+
+    /** Reads a value as /proc/PID/limits shows it. */
+    static long parse(String value) {
+        return value.equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(value);
+    }
+
+    static long toNative(long value) {
+        return value == Long.MAX_VALUE ? INFINITY : value;
+    }
+
+    int resource() {
+        return resource;
+    }
+
+    /** The argument with which prlimit(1) sets this soft limit. */
+    String prlimitArgument(long soft) {
+        return prlimitOption + "=" + (soft == Long.MAX_VALUE ? "unlimited" : Long.toString(soft)) + ":";
     }
 
     /** What starts its line in /proc/PID/limits. */
@@ -31,14 +50,10 @@ public enum Limit {
         return field(8);
     }
 
-    /** Goes no higher than the hard limit. */
-    public void setSoft(long soft) {
+    void raiseToHard() {
         try (Memory memory = new Memory()) {
-            long limits = memory.allocate(16);
-            Libc.GETRLIMIT.require(resource, limits);
-            long allowed = Math.min(soft, hard());
-            Native.at(limits, 8).putLong(allowed == Long.MAX_VALUE ? INFINITY : allowed);
-            Libc.SETRLIMIT.require(resource, limits);
+            long hard = toNative(hard());
+            Libc.SETRLIMIT.require(resource, memory.longs(hard, hard));
         }
     }
 

@@ -5,6 +5,7 @@ import dev.muster.core.Environment;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** What /proc shows of another process of this user. What cannot be read there is empty. */
 public final class OtherProcess {
@@ -12,6 +13,7 @@ public final class OtherProcess {
     private static final int PATH_MAX = 4096;
 
     private final int pid;
+    private @Nullable Environment variables;
 
     public OtherProcess(int pid) {
         this.pid = pid;
@@ -30,16 +32,24 @@ public final class OtherProcess {
         return link("cwd");
     }
 
+    /** Its umask, or that of the caller of the launcher script. */
     public OptionalInt umask() {
-        Optional<String> digits = Processes.labelled(file("status"), "Umask:");
+        Optional<String> digits = callers("UMASK", "status", "Umask:");
         return digits.isEmpty() ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(digits.get(), 8));
     }
 
+    /** Its soft limit, or that of the caller of the launcher script. */
     public OptionalLong softLimit(Limit limit) {
-        Optional<String> value = Processes.labelled(file("limits"), limit.label());
-        return value.isEmpty()
-                ? OptionalLong.empty()
-                : OptionalLong.of(value.get().equals("unlimited") ? Long.MAX_VALUE : Long.parseLong(value.get()));
+        Optional<String> value = callers(limit.name(), "limits", limit.label());
+        return value.isEmpty() ? OptionalLong.empty() : OptionalLong.of(Limit.parse(value.get()));
+    }
+
+    private Optional<String> callers(String name, String file, String label) {
+        if (variables == null) {
+            variables = Environment.of(ThisProcess.zeroTerminated(file("environ")));
+        }
+        Optional<String> noted = variables.text(ThisProcess.CALLERS + name);
+        return noted.isPresent() ? noted : Processes.labelled(file(file), label);
     }
 
     public boolean hasJoinedStreams() {

@@ -59,6 +59,10 @@ public final class Programs {
         return allows(path.concat(SLASH), EXECUTABLE);
     }
 
+    static boolean isExecutable(Bytes file) {
+        return allows(file, EXECUTABLE) && !isFolder(file);
+    }
+
     public static Bytes resolve(Bytes directory, Bytes path) {
         if (path.indexOf('/', 0) == 0) {
             return path;

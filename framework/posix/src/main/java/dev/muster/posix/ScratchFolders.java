@@ -59,6 +59,10 @@ public final class ScratchFolders implements Scratch {
     /** Removes a file or a tree as far as it can, and follows no link. */
     public static void remove(File file) {
         if (!file.delete() && !Files.isSymbolicLink(file.toPath())) {
+            if (file.isDirectory()) {
+                // A rank may have made it under a umask that shuts out its owner.
+                boolean _ = file.setReadable(true) && file.setWritable(true) && file.setExecutable(true);
+            }
             for (File entry : Objects.requireNonNullElse(file.listFiles(), new File[0])) {
                 remove(entry);
             }

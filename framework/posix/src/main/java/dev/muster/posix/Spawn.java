@@ -5,6 +5,7 @@ import dev.muster.core.Environment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToIntBiFunction;
 
 /** Starts a process as a fresh one would be: in a session of its own, with default signals and no stray descriptor. */
 public final class Spawn {
@@ -49,18 +50,25 @@ public final class Spawn {
                 }
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, descriptors.length);
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, memory.string(directory));
-                return spawn(memory, program, command, environment, actions);
-            } catch (Errno e) {
-                if (e.number() != Errno.ENOEXEC || !isText(program)) {
-                    throw e;
-                }
-                // A script with no #! line, which execvp and shells hand to sh.
-                List<Bytes> viaShell = new ArrayList<>(List.of(SHELL, program));
-                viaShell.addAll(command.subList(1, command.size()));
-                return spawn(memory, SHELL, viaShell, environment, actions);
+                return orByShell(
+                        program, command, (file, arguments) -> spawn(memory, file, arguments, environment, actions));
             } finally {
                 Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.call(actions);
             }
+        }
+    }
+
+    /** Hands a script with no #! line to sh, as execvp and shells do. */
+    static int orByShell(Bytes program, List<Bytes> command, ToIntBiFunction<Bytes, List<Bytes>> spawn) {
+        try {
+            return spawn.applyAsInt(program, command);
+        } catch (Errno e) {
+            if (e.number() != Errno.ENOEXEC || !isText(program)) {
+                throw e;
+            }
+            List<Bytes> viaShell = new ArrayList<>(List.of(SHELL, program));
+            viaShell.addAll(command.subList(1, command.size()));
+            return spawn.applyAsInt(SHELL, viaShell);
         }
     }
 
@@ -74,7 +82,7 @@ public final class Spawn {
             memory.strings(command),
             memory.strings(environment.entries())
         };
-        int error = (int) DescriptorLimit.underChildrensLimit(() -> Libc.POSIX_SPAWN.call(arguments));
+        int error = (int) Libc.POSIX_SPAWN.call(arguments);
         if (error != 0) {
             throw new Errno("posix_spawn", error);
         }

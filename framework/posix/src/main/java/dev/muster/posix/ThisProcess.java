@@ -20,6 +20,9 @@ public final class ThisProcess {
     /** The launcher script keeps variables that would disturb the JVM under this prefix. */
     private static final String HIDDEN = "MUSTER_HIDDEN_";
 
+    /** With this prefix the script notes the umask and each soft limit that it has lifted for Muster's own sake. */
+    static final String CALLERS = "MUSTER_CALLERS_";
+
     private static final List<String> SET_FOR_THE_JVM = List.of("LC_ALL", "_JAVA_SR_SIGNUM");
     private static final int PATH_MAX = 4096;
 
@@ -38,7 +41,9 @@ public final class ThisProcess {
 
     static Environment environment(String file) {
         Environment actual = Environment.of(zeroTerminated(file));
-        Environment callers = actual.copy().removeIf(name -> name.startsWith(HIDDEN) || SET_FOR_THE_JVM.contains(name));
+        Environment callers = actual.copy()
+                .removeIf(
+                        name -> name.startsWith(HIDDEN) || name.startsWith(CALLERS) || SET_FOR_THE_JVM.contains(name));
         for (String name : actual.names()) {
             if (name.startsWith(HIDDEN)) {
                 callers.set(name.substring(HIDDEN.length()), requireNonNull(actual.bytes(name)));
@@ -85,9 +90,24 @@ public final class ThisProcess {
         return (int) Libc.GETUID.call();
     }
 
+    /** The caller's umask. Muster's own is the same, except that it takes no right from the owner. */
     public static int umask() {
+        String noted = System.getenv(CALLERS + "UMASK");
+        return noted == null ? ownUmask() : Integer.parseInt(noted, 8);
+    }
+
+    static int ownUmask() {
         return Integer.parseInt(
                 Processes.labelled("/proc/self/status", "Umask:").orElseThrow(), 8);
+    }
+
+    /** The caller's soft limit, which may be lower than Muster's own. */
+    public static long softLimit(Limit limit) {
+        String noted = System.getenv(CALLERS + limit.name());
+        if (noted != null) {
+            return Limit.parse(noted);
+        }
+        return limit == Limit.OPEN_FILES ? DescriptorLimit.atStart() : limit.soft();
     }
 
     public static long peakKb() {
@@ -121,7 +141,7 @@ public final class ThisProcess {
         }
     }
 
-    private static List<Bytes> zeroTerminated(String file) {
+    static List<Bytes> zeroTerminated(String file) {
         Bytes content = Processes.read(file);
         List<Bytes> items = new ArrayList<>();
         for (int start = 0, end; (end = content.indexOf('\0', start)) >= 0; start = end + 1) {

@@ -1,17 +1,18 @@
 # shellcheck shell=sh
 # Cleans up after a daemon that died without doing so itself. It reads what to look after from
 # standard input, and acts when that ends:
-#   + ID, - ID    a session to end, or no longer
+#   + ID TENTHS   a session to end, with that many tenths of a second between SIGTERM and SIGKILL
+#   - ID          no longer
 #   f N PATH, r N a file or folder to remove, or no longer
-#   g TENTHS      tenths of a second between SIGTERM and SIGKILL
 #   m NAME=VALUE  ranks with this variable are being started, so one may not be listed yet; empty when done
+#   g TENTHS      the grace of those ranks
 trap '' HUP INT TERM
-tenths=0 mark=
+tenths=0 waited=0 mark=
 
 while IFS= read -r order; do
   value=${order#? }
   case $order in
-    +*) eval "session_$value=1" ;;
+    +*) eval "session_${value% *}=${value#* }" ;;
     -*) unset "session_$value" ;;
     f*) eval "file_${value%% *}=\${value#* }" ;;
     r*) unset "file_$value" ;;
@@ -20,9 +21,9 @@ while IFS= read -r order; do
   esac
 done
 
-# Sets $members to the living processes of the listed sessions.
+# Sets $members to the living processes of the listed sessions, and $overdue to those whose grace is over.
 find_members() {
-  members=
+  members='' overdue=''
   for process in /proc/[0-9]*; do
     IFS= read -r stat <"$process/stat" || continue
     fields=${stat##*) }
@@ -30,7 +31,11 @@ find_members() {
     session=${session%% *}
     case $fields in Z*) continue ;; esac
     case $session in '' | *[!0-9]*) continue ;; esac
-    if eval "[ \"\$session_$session\" ]"; then members="$members ${process#/proc/}"; fi
+    grace=
+    eval "grace=\$session_$session"
+    [ "$grace" ] || continue
+    members="$members ${process#/proc/}"
+    [ $((10 * grace)) -gt "$waited" ] || overdue="$overdue ${process#/proc/}"
   done
   [ "$members" ]
 }
@@ -60,7 +65,7 @@ list_marked() {
   # shellcheck disable=SC2013 # these names hold no spaces
   for file in $(grep -lzxF -- "$mark" /proc/[0-9]*/environ); do
     file=${file#/proc/}
-    eval "session_${file%/environ}=1"
+    eval "session_${file%/environ}=$tenths"
   done
   return 0
 }
@@ -70,10 +75,13 @@ if find_members; then
   send TERM
   send CONT
   read_clock
-  deadline=$((now + 10 * tenths))
-  while [ "$now" -lt "$deadline" ] && find_members; do
+  began=$now
+  while find_members && [ "$members" != "$overdue" ]; do
+    # shellcheck disable=SC2086 # a list of numbers
+    [ -z "$overdue" ] || kill -s KILL $overdue
     sleep 0.1
     read_clock
+    waited=$((now - began))
   done
 fi
 kill_members
@@ -81,4 +89,5 @@ list_marked 2 && kill_members
 for name in $(set | sed -n 's/^\(file_[0-9]*\)=.*/\1/p'); do
   eval "set -- \"\$@\" \"\$$name\""
 done
-rm -rf -- "$@"
+# A rank may have made folders under a umask that shuts out their owner.
+rm -rf -- "$@" || { find "$@" -type d -exec chmod u+rwx {} \; ; rm -rf -- "$@"; }

@@ -56,11 +56,14 @@ final class RankFiles {
         return files;
     }
 
-    /** Gives a new file the mode that another process's umask would. A failure shows when the file is opened. */
+    /**
+     * Gives a new file the mode that another process's umask would, except that its owner can always use it. A failure shows
+     * when the file is opened.
+     */
     private static void createUnder(int umask, Bytes file) {
         try (Memory memory = new Memory()) {
             long path = memory.string(file);
-            int mode = 0666 & ~umask;
+            int mode = 0600 | (0066 & ~umask);
             int created =
                     Libc.OPEN.attempt(path, Descriptors.CREATE | Descriptors.EXCLUSIVE | Descriptors.CLOEXEC, mode);
             if (created >= 0) {
@@ -75,7 +78,7 @@ final class RankFiles {
         try (Memory memory = new Memory()) {
             for (int slash = prefix.indexOf('/', 1); slash >= 0; slash = prefix.indexOf('/', slash + 1)) {
                 long folder = memory.string(prefix.slice(0, slash));
-                int mode = 0777 & ~umask.orElse(0);
+                int mode = 0700 | (0077 & ~umask.orElse(0));
                 int result = Libc.MKDIR.attempt(folder, mode);
                 if (result == 0 && umask.isPresent()) {
                     Libc.CHMOD.call(folder, mode);
@@ -113,7 +116,7 @@ final class RankFiles {
         if (descriptorOfRank.size() == MAX_OPEN) {
             closeOldest();
         }
-        int descriptor = DescriptorLimit.moveAside(Descriptors.open(path(rank), flags));
+        int descriptor = Descriptors.open(path(rank), flags);
         descriptorOfRank.put(rank, descriptor);
         return descriptor;
     }

@@ -7,11 +7,9 @@ import dev.muster.odls.LocalRanks;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.posix.DescriptorLimit;
-import dev.muster.posix.Libc;
-import dev.muster.posix.Limit;
 import java.util.List;
 
-/** Starts ranks with posix_spawn, each in a session of its own. */
+/** Starts ranks as processes, each in a session of its own. */
 @Provides(framework = Odls.FRAMEWORK, name = "spawn", priority = 50)
 public final class SpawnOdls implements Odls {
     /** Two pipes, a PMI socket and a pidfd, and three more if the rank speaks PMIx. */
@@ -25,10 +23,7 @@ public final class SpawnOdls implements Odls {
         DescriptorLimit.check(needed);
         SpawnedRanks spawned = new SpawnedRanks(node, conditions, listener);
         // Not before its turn, since another job's ranks may still be starting.
-        spawned.start(ranks, () -> {
-            adopt(conditions);
-            DescriptorLimit.reserveWhatFits(needed);
-        });
+        spawned.start(ranks, () -> DescriptorLimit.reserveWhatFits(needed));
         return spawned;
     }
 
@@ -38,18 +33,5 @@ public final class SpawnOdls implements Odls {
             needed += DESCRIPTORS_PER_RANK + (rank.input() == RankSpec.Input.FORWARDED ? 1 : 0);
         }
         return needed;
-    }
-
-    /** Children inherit these from the daemon: posix_spawn has no way to set them. */
-    private static void adopt(Conditions conditions) {
-        Libc.UMASK.call(conditions.umask());
-        conditions.softLimits().forEach((name, soft) -> {
-            Limit limit = Limit.valueOf(name);
-            if (limit == Limit.OPEN_FILES) {
-                DescriptorLimit.setForChildren(soft);
-            } else {
-                limit.setSoft(soft);
-            }
-        });
     }
 }

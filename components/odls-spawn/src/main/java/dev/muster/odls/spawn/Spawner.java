@@ -10,14 +10,14 @@ import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.posix.Child;
+import dev.muster.posix.ChildLimits;
 import dev.muster.posix.Cpus;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
 import dev.muster.posix.FdConduit;
+import dev.muster.posix.Limit;
 import dev.muster.posix.Programs;
-import dev.muster.posix.Spawn;
 import dev.muster.posix.Terminals;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -43,8 +43,12 @@ final class Spawner {
         final String reason;
 
         NotStarted(int status, String problem, String remedy) {
+            this(status, problem + "\n" + remedy);
+        }
+
+        NotStarted(int status, String reason) {
             this.status = status;
-            this.reason = problem + "\n" + remedy;
+            this.reason = reason;
         }
     }
 
@@ -53,6 +57,7 @@ final class Spawner {
     private final EpollLoop loop;
 
     private final Conditions conditions;
+    private final ChildLimits limits;
     private final Bytes home;
     private final Consumer<String> warn;
     private final Map<Bytes, Bytes> directories = new HashMap<>();
@@ -62,6 +67,9 @@ final class Spawner {
         this.loop = node.facility(EpollLoop.class);
 
         this.conditions = conditions;
+        Map<Limit, Long> softLimits = new HashMap<>();
+        conditions.softLimits().forEach((name, soft) -> softLimits.put(Limit.valueOf(name), soft));
+        this.limits = new ChildLimits(conditions.umask(), softLimits);
         this.home = Bytes.utf8(node.environment().text("HOME").orElse("/"));
         this.warn = warn;
     }
@@ -79,13 +87,15 @@ final class Spawner {
             int[] descriptors = new int[4];
             RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
             int pid = onCpus(
-                    rank.cpus(), () -> Spawn.start(program, rank.command(), environment, directory, descriptors));
+                    rank.cpus(), () -> limits.spawn(program, rank.command(), environment, directory, descriptors));
 
             Child child = new Child(loop, pid);
             ours.clear();
             return new Started(child, streams);
         } catch (Errno e) {
             throw explain(e.number(), rank.command().getFirst());
+        } catch (Refusal e) {
+            throw new NotStarted(Refusal.EXIT_STATUS, e.getMessage());
         } finally {
             ours.forEach(Descriptors::close);
             theirs.forEach(Descriptors::close);
@@ -114,8 +124,8 @@ final class Spawner {
         BiFunction<Integer, Descriptors.Pair, Integer> keep = (target, pair) -> {
             descriptors[target] = pair.theirs();
             theirs.add(pair.theirs());
-            ours.add(DescriptorLimit.moveAside(pair.ours()));
-            return ours.getLast();
+            ours.add(pair.ours());
+            return pair.ours();
         };
         Conduit input = null;
         if (source == RankSpec.Input.FORWARDED) {

@@ -3,7 +3,6 @@ package dev.muster.odls.spawn;
 import dev.muster.core.Node;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.ThisProcess;
 import dev.muster.posix.Worker;
@@ -61,9 +60,7 @@ final class Spawning {
         node.facility(Worker.class).submit(() -> {
             prepare.run();
             guardian.beginSpawning(MARK + "=" + mark, conditions.grace());
-            // Each spawn then lowers the limit, under which another thread might find no room for its pipes.
-            int threads =
-                    DescriptorLimit.isRaised() ? 1 : Math.clamp(waiting.size() / RANKS_PER_THREAD, 1, MAX_THREADS);
+            int threads = Math.clamp(waiting.size() / RANKS_PER_THREAD, 1, MAX_THREADS);
             Semaphore finished = new Semaphore(0);
             int extras = startExtras(threads - 1, finished);
             spawnAll();
@@ -105,7 +102,7 @@ final class Spawning {
             try {
                 spec.environment().set(MARK, mark);
                 Spawner.Started started = spawner.start(spec);
-                guardian.watch(started.child().pid());
+                guardian.watch(started.child().pid(), conditions.grace());
                 add(() -> listener.started(rank, started));
             } catch (Spawner.NotStarted e) {
                 add(() -> listener.notStarted(rank, e));

@@ -10,7 +10,6 @@ import dev.muster.core.Scratch;
 import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
@@ -86,7 +85,7 @@ final class Door implements PmiSession {
     private void accept() {
         int accepted = Sockets.accept(listener);
         if (accepted >= 0) {
-            ranks().admit(FdConduit.socket(loop, DescriptorLimit.moveAside(accepted)));
+            ranks().admit(FdConduit.socket(loop, accepted));
         } else if (accepted == -Errno.EMFILE || accepted == -Errno.ENFILE || accepted == -Errno.ENOMEM) {
             loop.unwatch(listener);
             host.fail(new Refusal(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
@@ -210,7 +209,7 @@ final class Relay {
 
     private FdConduit adopt(int socket) {
         Sockets.sendWithoutDelay(socket);
-        FdConduit conduit = FdConduit.socket(loop, DescriptorLimit.moveAside(socket));
+        FdConduit conduit = FdConduit.socket(loop, socket);
         open.add(conduit);
         return conduit;
     }

@@ -156,15 +156,14 @@ public final class DvmHead {
     }
 
     private void accept(int listener) {
-        int accepted = Sockets.accept(listener);
-        if (accepted < 0) {
+        int socket = Sockets.accept(listener);
+        if (socket < 0) {
             return;
         }
-        if (Sockets.peerUser(accepted) != ThisProcess.user()) {
-            Descriptors.close(accepted);
+        if (Sockets.peerUser(socket) != ThisProcess.user()) {
+            Descriptors.close(socket);
             return;
         }
-        int socket = DescriptorLimit.moveAside(accepted);
         DvmPeer peer = new DvmPeer(this, FdConduit.socket(node.loop(), socket), Sockets.peerProcess(socket));
         peers.add(peer);
         if (peers.size() > maxClients) {

@@ -3,7 +3,6 @@ package dev.muster.cli.run;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Loop;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.FdConduit;
@@ -57,8 +56,7 @@ public final class ControlSocket {
     }
 
     void serve() {
-        listener = DescriptorLimit.moveAside(
-                Sockets.listenOnName(namePrefix() + request.conditions().job() + "/" + pid));
+        listener = Sockets.listenOnName(namePrefix() + request.conditions().job() + "/" + pid);
         loop.watch(listener, EpollLoop.READABLE, this::accept);
     }
 

@@ -1,7 +1,6 @@
 package dev.muster.server.job;
 
 import dev.muster.core.Bytes;
-import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Limit;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.Terminals;
@@ -42,7 +41,7 @@ public interface Caller {
 
         @Override
         public long softLimit(Limit limit) {
-            return limit == Limit.OPEN_FILES ? DescriptorLimit.forChildren() : limit.soft();
+            return ThisProcess.softLimit(limit);
         }
 
         @Override

@@ -48,7 +48,8 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         Settings merged = settings.copy();
         resolved.own().texts().forEach((name, text) -> {
             Setting wanted = new Setting(name, text, resolved.own().source(name), false);
-            if (!OF_THE_DAEMONS.contains(name.split("_", 2)[0])) {
+            // A process loads libpmix once, so one job's choice would hold for all later ones.
+            if (!OF_THE_DAEMONS.contains(name.split("_", 2)[0]) && !name.equals("pmi_pmix_library")) {
                 merged.set(name, text, wanted.source());
             } else if (!wanted.isLocked()) {
                 requireAsInDvm(resolver, wanted);

@@ -1,0 +1,126 @@
+package dev.muster.posix;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A umask and soft limits for children. This process is never under them, not even for a moment, since its other threads
+ * write the files of other jobs. The compiled stub sets them in the child; without it, other programs have to.
+ */
+public final class ChildLimits {
+    private static final long STUB_SPAWN = Native.find("muster_spawn");
+    private static final int CLONE_FS = 0x200;
+    private static final long END = -1;
+
+    private final int umask;
+    private final Map<Limit, Long> softLimits;
+
+    /** A limit that is left out is inherited, and none goes above this process's hard one. */
+    public ChildLimits(int umask, Map<Limit, Long> softLimits) {
+        this.umask = umask;
+        this.softLimits = softLimits;
+    }
+
+    /** Does what {@link Spawn#start} does, under these limits. */
+    public int spawn(Bytes program, List<Bytes> command, Environment environment, Bytes directory, int... descriptors) {
+        if (STUB_SPAWN == 0) {
+            return DescriptorLimit.whileUnchanged(
+                    () -> spawnWithoutStub(program, command, environment, directory, descriptors));
+        }
+        return Spawn.orByShell(program, command, (file, arguments) -> {
+            long[] sources = new long[descriptors.length + 1];
+            Arrays.setAll(sources, i -> i < descriptors.length ? descriptors[i] : END);
+            try (Memory memory = new Memory()) {
+                long child = memory.longs(
+                        memory.string(file),
+                        memory.strings(arguments),
+                        memory.strings(environment.entries()),
+                        memory.string(directory),
+                        memory.longs(sources),
+                        umask,
+                        memory.longs(resourcesAndValues()));
+                int pid = (int) Native.call(STUB_SPAWN, child);
+                if (pid < 0) {
+                    throw new Errno("spawn", -pid);
+                }
+                return pid;
+            }
+        });
+    }
+
+    private long[] resourcesAndValues() {
+        long[] pairs = new long[2 * softLimits.size() + 1];
+        int next = 0;
+        for (Map.Entry<Limit, Long> limit : softLimits.entrySet()) {
+            pairs[next++] = limit.getKey().resource();
+            pairs[next++] = Limit.toNative(limit.getValue());
+        }
+        pairs[next] = END;
+        return pairs;
+    }
+
+    private int spawnWithoutStub(
+            Bytes program, List<Bytes> command, Environment environment, Bytes directory, int... descriptors) {
+        List<Bytes> wrappers = new ArrayList<>();
+        boolean otherUmask = umask != OwnUmask.VALUE;
+        // This gives the thread a umask of its own. A container may forbid it.
+        boolean onThread = otherUmask && Libc.UNSHARE.attempt(CLONE_FS) == 0;
+        if (otherUmask && !onThread) {
+            for (String word :
+                    List.of("/bin/bash", "-pc", "umask $0 && exec -- \"$@\"", Integer.toOctalString(umask))) {
+                wrappers.add(Bytes.utf8(word));
+            }
+        }
+        wrappers.addAll(prlimitCommand());
+        if (onThread) {
+            Libc.UMASK.call(umask);
+        }
+        try {
+            // A file that cannot be executed goes unwrapped, for the exact error.
+            if (wrappers.isEmpty() || !Programs.isExecutable(program)) {
+                return Spawn.start(program, command, environment, directory, descriptors);
+            }
+            // A wrapper looks for argv[0] on PATH.
+            boolean findsIt = environment.bytes("PATH") != null
+                    && Programs.findOnPath(command.getFirst(), environment, directory)
+                            .filter(program::equals)
+                            .isPresent();
+            wrappers.add(findsIt ? command.getFirst() : program);
+            wrappers.addAll(command.subList(1, command.size()));
+            return Spawn.start(wrappers.getFirst(), wrappers, environment, directory, descriptors);
+        } finally {
+            if (onThread) {
+                Libc.UMASK.call(OwnUmask.VALUE);
+            }
+        }
+    }
+
+    /** Returns no words if the child can inherit every limit. */
+    private List<Bytes> prlimitCommand() {
+        List<Bytes> words = new ArrayList<>();
+        softLimits.forEach((limit, soft) -> {
+            long allowed = Math.min(soft, limit.hard());
+            if (allowed != limit.soft()) {
+                words.add(Bytes.utf8(limit.prlimitArgument(allowed)));
+            }
+        });
+        if (!words.isEmpty()) {
+            words.addFirst(Programs.findOnPath(Bytes.utf8("prlimit"), new Environment(), Bytes.utf8("/"))
+                    .orElseThrow(() -> new Refusal(
+                            "the ranks cannot be given your limits, since there is no program 'prlimit'",
+                            "Install util-linux, or run Muster's libexec/make-cache where there is a C compiler.")));
+            words.add(Bytes.utf8("--"));
+        }
+        return words;
+    }
+
+    /** Read at its first use. It never changes. */
+    private static final class OwnUmask {
+        static final int VALUE = ThisProcess.ownUmask();
+    }
+}
