@@ -72,7 +72,7 @@ class LeaseTest {
             long below = Cluster.daemon("node2");
             head().shell("muster dvm drain node1").success();
             Cluster.awaitNothingLeft("node1");
-            assertThat(head().shell("muster run --dvm default -H node2,node3 hostname")
+            assertThat(head().shell("muster run --dvm default -H node2:1,node3:1 hostname")
                             .successLines())
                     .containsExactlyInAnyOrder("node2", "node3");
             assertThat(Cluster.daemon("node2")).isEqualTo(below);

@@ -65,16 +65,16 @@ final class NodeLaunch {
             return Bytes.EMPTY;
         });
         FanOut.obey(channel, ReportStatus.class, _ -> RecordCodec.encode(ranks.status()));
-        if (!ranks.numbers().isEmpty()) {
-            loop.post(() -> prepare(headStore));
-        } else if (spec.saving().isPresent()) {
+        loop.post(() -> prepare(headStore));
+        if (ranks.numbers().isEmpty() && spec.saving().isPresent()) {
             LocalSaves.ignore(channel.typed());
         }
     }
 
     /** Saves are prepared and files preloaded side by side. */
     private void prepare(@Nullable Store headStore) {
-        if (gone) {
+        GrpcommChoice _ = collectives.choice();
+        if (gone || ranks.numbers().isEmpty()) {
             return;
         }
         Countdown ready = new Countdown(2, () -> loop.execute(this::startRanks));
@@ -98,7 +98,7 @@ final class NodeLaunch {
         if (gone) {
             return;
         }
-        GrpcommChoice _ = collectives.choice();
+
         ranks.openServices(selector);
         int[] neighbours = spec.namespace().map().ranksOn(spec.nodeOf(channel.self()));
         RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length);

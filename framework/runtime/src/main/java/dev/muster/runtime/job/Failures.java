@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 /** The failures of a job that stand, and the ranks whose fate is open. */
 final class Failures {
     /** A scheduler's cancel or a shutdown signals a host's processes one by one, so a daemon may live to report a rank. */
-    private static final Duration ONE_SWEEP = Duration.ofSeconds(5);
+    private static final Duration KILL_WINDOW = Duration.ofSeconds(5);
 
     private static final int KILLED = 137;
     private static final int TERMINATED = 143;
@@ -52,6 +52,12 @@ final class Failures {
         return true;
     }
 
+    /** Puts it before all others, so that its status is the job's. */
+    void addFirst(Failure failure) {
+        entries.addFirst(new Entry(failure, Ranges.NONE, isEmpty() ? clockNs.getAsLong() : firstHeardNs()));
+        summarise();
+    }
+
     /** Whether it is the loss of a daemon whose ranks have just been killed. */
     boolean explainsKills(Failure failure) {
         return placeOf(failure) < entries.size();
@@ -60,7 +66,7 @@ final class Failures {
     /** Ranks that were killed with their daemon did not fail by themselves, so its loss goes before them. */
     private int placeOf(Failure failure) {
         if (failure.kind() == Failure.Kind.DAEMON_LOST) {
-            long sinceNs = clockNs.getAsLong() - ONE_SWEEP.toNanos();
+            long sinceNs = clockNs.getAsLong() - KILL_WINDOW.toNanos();
             for (int place = 0; place < entries.size(); place++) {
                 Entry entry = entries.get(place);
                 if (entry.heardNs >= sinceNs

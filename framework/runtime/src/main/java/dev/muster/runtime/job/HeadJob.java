@@ -16,15 +16,11 @@ import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.preload.PreloadSource;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.SavePlan;
-import dev.muster.runtime.scheduling.JobMapper;
-import dev.muster.runtime.scheduling.Placer;
-import dev.muster.runtime.scheduling.SlotAllocator;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -53,9 +49,7 @@ public final class HeadJob {
     private final int firstEpoch;
     private final JobLoop loop;
     private final JobNode node;
-    private final SlotAllocator.Allocation allocation;
-    private final JobMapper mapper;
-    private final Placer placer;
+    private final JobPlacement placement;
     private final ActiveLaunches launches;
     private final Failures failures;
     private final Recovery recovery;
@@ -76,16 +70,13 @@ public final class HeadJob {
         Fleet fleet = head.fleet();
         loop = new JobLoop(order.node(), this::broken);
         node = new JobNode(order.node(), order.selector().settings(), loop);
-        allocation = head.slots().newAllocation();
-        mapper = new JobMapper(
-                node, order.selector(), fleet, order.request().placement(), head.names(), owner.hosts(), events);
-        placer = new Placer(loop, mapper, events, fleet, allocation, owner.whenFull(), order.terminal()::sayWaiting);
-        launches = new ActiveLaunches(head, order, node, owner, supervisor, allocation, events);
-        failures = new Failures(loop::nowNs);
         stopwatch = new Stopwatch(loop, order.request().timing());
+        placement = new JobPlacement(head, order, node, owner, supervisor, stopwatch, () -> state, this::abortFor);
+        launches = new ActiveLaunches(head, order, node, owner, supervisor, placement.allocation, events);
+        failures = new Failures(loop::nowNs);
         recovery = new Recovery(
-                fleet.table(), placer, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
-        reporter = new StatusReporter(() -> state, placer::isWaiting, launches, fleet.table());
+                fleet.table(), placement, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
+        reporter = new StatusReporter(() -> state, this::isWaiting, launches, fleet.table());
         closer = new JobCloser(loop, () -> state, launches, order.terminal(), this::on);
     }
 
@@ -100,18 +91,13 @@ public final class HeadJob {
     }
 
     void start() {
-        loop.post(() -> resume(() -> {
+        loop.post(() -> placement.resume(() -> {
             stopwatch.begin();
             if (order.terminal().isAttended()) {
                 startClock();
             }
             reporter.showProgress(loop, order.terminal());
-            PreloadSource preload = order.request().preload();
-            if (preload == null) {
-                place();
-            } else {
-                preload.check(node, () -> resume(this::place), fault -> cannotPlace(List.of(fault)));
-            }
+            placement.placeFirst(node, order, this::launch);
         }));
     }
 
@@ -127,19 +113,6 @@ public final class HeadJob {
         }
     }
 
-    /** The snapshots come first, so that no daemon can be lost between placing and launching. */
-    private void place() {
-        order.snapshots()
-                .restore(
-                        Ranges.NONE,
-                        saving -> resume(() -> {
-                            if (saving.isPresent()) {
-                                stopwatch.ended(Timing.Phase.RESTORING);
-                            }
-                            placer.placeFirst(plan -> launch(plan, saving));
-                        }));
-    }
-
     private void launch(Plan plan, Optional<SavePlan> saving) {
         if (!order.terminal().isAttended()) {
             startClock();
@@ -151,29 +124,14 @@ public final class HeadJob {
         on(JobState.Event.LAUNCHED);
     }
 
-    /** Runs a step towards a launch, unless the job is ending. */
-    private void resume(Runnable step) {
-        loop.execute(() -> {
-            try {
-                if (state.mayLaunch()) {
-                    step.run();
-                }
-            } catch (Refusal e) {
-                cannotPlace(List.of(Failure.of(e, "")));
-            }
-        });
-    }
-
-    private void cannotPlace(List<Failure> reasons) {
-        if (state.mayLaunch()) {
-            reasons.forEach(reason -> note(reason, Ranges.NONE));
-            abort();
-        }
+    private void abortFor(List<Failure> reasons) {
+        reasons.forEach(reason -> note(reason, Ranges.NONE));
+        abort();
     }
 
     /** Whether it is in the queue for slots. */
     public boolean isWaiting() {
-        return placer.isWaiting();
+        return placement.placer.isWaiting();
     }
 
     /** When its ranks were first launched. */
@@ -241,7 +199,7 @@ public final class HeadJob {
             jobs.addAll(supervisor.spawned());
             List<HeadJob> harmed = new ArrayList<>(jobs);
             harmed.removeIf(job -> !job.noteLoss(daemons, failure));
-            if (harmed.isEmpty() && isRunning() && mapper.findsOwnHosts()) {
+            if (harmed.isEmpty() && isRunning() && placement.mapper.findsOwnHosts()) {
                 order.terminal().say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
             }
             supervisor.failed(harmed, failure);
@@ -273,7 +231,7 @@ public final class HeadJob {
         return news;
     }
 
-    /** The job's own code has thrown. */
+    /** The job's own code has thrown, which decides its exit status. */
     private void broken(String why) {
         if (state.hasRanks() || state == JobState.PREPARING) {
             order.node().loop().after(grace().plus(TIME_TO_END_AFTER_ERROR), this::finishNow);
@@ -281,12 +239,12 @@ public final class HeadJob {
         } else {
             order.node().loop().post(this::finishNow);
         }
-        failures.add(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", why, ""), Ranges.NONE);
+        failures.addFirst(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", why, ""));
     }
 
     private void finishNow() {
         if (state != JobState.DONE) {
-            allocation.release();
+            placement.allocation.release();
             order.snapshots().stopWaiting();
             order.snapshots().close(() -> {});
             state = JobState.REPORTING;
@@ -309,7 +267,7 @@ public final class HeadJob {
         if (launches.isEmpty()) {
             on(JobState.Event.OUTPUT_ARRIVED);
             if (state == JobState.RECOVERING) {
-                resume(recovery::restartAll);
+                placement.resume(recovery::restartAll);
             }
         }
     }
@@ -337,7 +295,7 @@ public final class HeadJob {
                 }
             }
             case CLOSING -> {
-                allocation.release();
+                placement.allocation.release();
                 order.snapshots().close(() -> closer.close(() -> supervisor.exitStatusOf(this), owner::release));
             }
             case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
@@ -391,7 +349,7 @@ public final class HeadJob {
         return recovery;
     }
 
-    private final class Events implements LaunchMonitor.Listener, JobMapper.Client, Recovery.Listener {
+    private final class Events implements LaunchMonitor.Listener, Recovery.Listener {
         @Override
         public void started(Namespace namespace) {
             stopwatch.ended(Timing.Phase.SPAWNING);
@@ -410,7 +368,8 @@ public final class HeadJob {
                 return;
             }
             OtherJobs.Parent parent = new OtherJobs.Parent(of.namespace(), request.rank(), request.note());
-            SpawnedJob child = new SpawnedJob(supervisor, parent, mapper::hosts, order.terminal(), loop, requester);
+            SpawnedJob child =
+                    new SpawnedJob(supervisor, parent, placement.mapper::hosts, order.terminal(), loop, requester);
             ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
             child.start(() -> new HeadJob(
                     head,
@@ -430,8 +389,7 @@ public final class HeadJob {
 
         @Override
         public void failed(Refusal reason) {
-            note(Failure.of(reason, ""), Ranges.NONE);
-            abort();
+            abortFor(List.of(Failure.of(reason, "")));
         }
 
         @Override
@@ -468,29 +426,6 @@ public final class HeadJob {
         @Override
         public void relaunched() {
             on(JobState.Event.LAUNCHED);
-        }
-
-        @Override
-        public void resume(Runnable step) {
-            HeadJob.this.resume(step);
-        }
-
-        @Override
-        public void cannotPlace(List<Failure> reasons) {
-            HeadJob.this.cannotPlace(reasons);
-        }
-
-        @Override
-        public boolean survivesFailures() {
-            return supervisor.survivesFailures();
-        }
-
-        @Override
-        public void phaseEnded(Timing.Phase phase) {
-            // Placing ranks again is part of a recovery.
-            if (state == JobState.PREPARING) {
-                stopwatch.ended(phase);
-            }
         }
     }
 }

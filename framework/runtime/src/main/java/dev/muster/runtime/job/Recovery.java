@@ -8,7 +8,6 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Relocation;
 import dev.muster.runtime.protocol.SavePlan;
-import dev.muster.runtime.scheduling.Placer;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ final class Recovery {
     private record Restart(Ranges ranks, boolean elsewhere) {}
 
     private final DaemonTable table;
-    private final Placer placer;
+    private final JobPlacement placement;
     private final ActiveLaunches launches;
     private final Failures failures;
     private final JobSnapshots snapshots;
@@ -56,7 +55,7 @@ final class Recovery {
 
     Recovery(
             DaemonTable table,
-            Placer placer,
+            JobPlacement placement,
             ActiveLaunches launches,
             Failures failures,
             JobSnapshots snapshots,
@@ -64,7 +63,7 @@ final class Recovery {
             int firstEpoch,
             Listener listener) {
         this.table = table;
-        this.placer = placer;
+        this.placement = placement;
         this.launches = launches;
         this.failures = failures;
         this.snapshots = snapshots;
@@ -93,7 +92,7 @@ final class Recovery {
             restarts.add(new Restart(ranks, elsewhere));
             if (restarts.size() == 1) {
                 stopwatch.ended(Timing.Phase.RUNNING);
-                restartNext();
+                placement.resume(this::restartNext);
             }
         }
     }
@@ -111,7 +110,7 @@ final class Recovery {
     void dropRestarts() {
         generation++;
         restarts.clear();
-        placer.cancel();
+        placement.placer.cancel();
     }
 
     /** Call it when nothing is left of the ranks. Until they run again, further calls change nothing. */
@@ -124,7 +123,7 @@ final class Recovery {
         launches.requireInputFor(all);
         snapshots.restore(
                 all,
-                start -> placer.placeAgain(launches.plan().programSizes(), null, plan -> {
+                start -> placement.placer.placeAgain(launches.plan().programSizes(), null, plan -> {
                     commonEpoch = 1 + epochs.values().stream().reduce(commonEpoch, Math::max);
                     epochs.clear();
                     announce(all, listener.takeHeadline(), "the job", start, plan.hosts());
@@ -144,7 +143,7 @@ final class Recovery {
             }
             Relocation relocation =
                     new Relocation(launches.plan(), restart.ranks, restart.elsewhere, table::isUp, table::machineOf);
-            placer.placeAgain(
+            placement.placer.placeAgain(
                     launches.plan().programSizes(),
                     planner -> relocation.choose(planner, launches.running().union(failures.undecided())),
                     chosen -> {
