@@ -2,20 +2,20 @@ package dev.muster.posix;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.SortedMap;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Catches signals and runs their actions on one thread. The JVM's own handling is switched off with {@code -Xrs}, because
  * it begins before the JDK is ready to exit, and answers SIGQUIT with a thread dump.
  */
 final class SignalReceiver {
+    private static final int SIGNALS = 32;
     private static final long POLL_NS = 20_000_000;
 
     static final SignalReceiver OF_PROCESS = new SignalReceiver();
 
-    private final SortedMap<Integer, Runnable> actions = new ConcurrentSkipListMap<>();
+    private final @Nullable Runnable[] actions = new Runnable[SIGNALS];
     private final long handler;
 
     private SignalReceiver() {
@@ -39,19 +39,24 @@ final class SignalReceiver {
     }
 
     synchronized void handle(int signal, Runnable action) {
-        if (actions.put(signal, action) == null) {
+        if (actions[signal] == null) {
             Libc.SIGNAL.call(signal, handler);
         }
+        actions[signal] = action;
     }
 
     synchronized boolean handles(int signal) {
-        return actions.containsKey(signal);
+        return actions[signal] != null;
+    }
+
+    private synchronized Runnable action(int signal) {
+        return requireNonNull(actions[signal]);
     }
 
     private void read(int pipe) {
         long number = new Memory().allocate(Integer.BYTES);
         while (Libc.READ.require(pipe, number, Integer.BYTES) > 0) {
-            requireNonNull(actions.get(Native.intAt(number))).run();
+            action(Native.intAt(number)).run();
         }
     }
 
@@ -59,15 +64,15 @@ final class SignalReceiver {
         while (true) {
             LockSupport.parkNanos(POLL_NS);
             // From the highest, so that SIGTSTP comes before a SIGCONT of the same round and leaves nothing stopped.
-            actions.reversed().forEach((signal, action) -> {
+            for (int signal = SIGNALS - 1; signal > 0; signal--) {
                 if (takeMark(signal)) {
-                    action.run();
+                    action(signal).run();
                 }
-            });
+            }
         }
     }
 
     private synchronized boolean takeMark(int signal) {
-        return Libc.SIGNAL.call(signal, handler) == Signals.IGNORED;
+        return handles(signal) && Libc.SIGNAL.call(signal, handler) == Signals.IGNORED;
     }
 }

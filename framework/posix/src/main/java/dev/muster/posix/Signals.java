@@ -30,6 +30,11 @@ public final class Signals {
         return abbreviation == 0 ? "signal " + signal : "SIG" + Native.readString(abbreviation);
     }
 
+    /** Has another thread do the slow part of the first {@link #handle}, which is the first native call. */
+    public static void prepare() {
+        new Thread(() -> SignalReceiver.OF_PROCESS.handles(INT), "muster-prepare").start();
+    }
+
     /** Runs the action on the loop at each such signal. Until then the signal has its default effect. */
     public static void handle(int signal, Loop loop, Runnable action) {
         handle(signal, () -> loop.post(action));

@@ -126,11 +126,14 @@ public final class ThisProcess {
 
     /** Ends the process at once. The JVM's own exit waits 0.3 s for any thread that is blocked in a system call. */
     public static void exit(int status) {
+        // Ahead of the halt, so that the start-up cache has the classes that the real exit needs.
+        long function = Libc.SYSCALL.address();
+        long number = Platform.SYS_EXIT_GROUP;
         if (Boolean.getBoolean("muster.training")) {
             // The JVM writes its start-up cache on the way out.
             Runtime.getRuntime().halt(status);
         }
-        Libc.SYSCALL.call(Platform.SYS_EXIT_GROUP, status);
+        Native.call(function, number, status);
     }
 
     static String link(String path) {

@@ -23,6 +23,7 @@ public final class DvmClient {
 
     /** The arguments are the DVM's name, and then those of {@code muster run}. */
     public static void main(String[] arguments) {
+        Signals.prepare();
         int status;
         try {
             status = run(arguments[0], ThisProcess.arguments(arguments.length - 1));
