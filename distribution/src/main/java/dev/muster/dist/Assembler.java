@@ -4,7 +4,6 @@ import dev.muster.posix.ScratchFolders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,19 +19,16 @@ public final class Assembler {
         String version = arguments[0];
         Path home = Path.of(arguments[4]);
         Path stamp = Path.of(home + ".built");
-        Path fixed = home.resolveSibling("fixed-files");
         Path module = home.resolve("../..").normalize();
-        for (Path old : List.of(stamp, home, Path.of(home + "-" + version + ".tar.gz"), fixed)) {
+        for (Path old : List.of(stamp, home, Path.of(home + "-" + version + ".tar.gz"))) {
             ScratchFolders.remove(old.toFile());
         }
-        copyTree(Path.of(arguments[3]), fixed);
-        copyTree(home.resolveSibling("author-kit"), fixed.resolve("share/muster"));
-        copyTree(Path.of(arguments[2]), fixed.resolve(Parts.FEATURES));
-        copyTree(module.resolve("examples/sites"), fixed.resolve("share/muster/sites"));
-        Files.copy(module.resolve("default.site"), fixed.resolve("share/muster/sites/default.site"));
-
         Map<String, Path> files = new TreeMap<>();
-        Inventory.filesIn(fixed).forEach(name -> files.put(name, fixed.resolve(name)));
+        addTree(Path.of(arguments[3]), "", files);
+        addTree(home.resolveSibling("author-kit"), "share/muster/", files);
+        addTree(Path.of(arguments[2]), Parts.FEATURES + "/", files);
+        addTree(module.resolve("examples/sites"), "share/muster/sites/", files);
+        files.put("share/muster/sites/default.site", module.resolve("default.site"));
         Parts parts = new Parts(version, Path.of(arguments[1]), bundlesOnClassPath(), Path.of(arguments[2]), files);
         Distribution.build(parts, module.resolve("default.site"), home, false, System.err::println);
         Files.createFile(stamp);
@@ -48,10 +44,7 @@ public final class Assembler {
                         .toList());
     }
 
-    private static void copyTree(Path from, Path to) throws IOException {
-        for (String name : Inventory.filesIn(from)) {
-            Files.createDirectories(to.resolve(name).getParent());
-            Files.copy(from.resolve(name), to.resolve(name), LinkOption.NOFOLLOW_LINKS);
-        }
+    private static void addTree(Path from, String prefix, Map<String, Path> files) throws IOException {
+        Inventory.filesIn(from).forEach(name -> files.put(prefix + name, from.resolve(name)));
     }
 }

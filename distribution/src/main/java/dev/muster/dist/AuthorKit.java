@@ -12,24 +12,13 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.spi.ToolProvider;
-import java.util.stream.Stream;
 
 /**
  * Makes what a component's author needs, which an installation holds in {@code share/muster}: the API as a Maven
  * repository with sources, its Javadoc, and the examples. The library for Java ranks goes with them.
  */
-public final class AuthorKit {
+public record AuthorKit(String version, Path root, Path kit) {
     private static final String CLIENT_JAR = "muster-client.jar";
-
-    private final String version;
-    private final Path root;
-    private final Path kit;
-
-    private AuthorKit(String version, Path root, Path kit) {
-        this.version = version;
-        this.root = root;
-        this.kit = kit;
-    }
 
     /** Takes the version, the root of the built source tree, the folder to make, and whether to run javadoc. */
     public static void main(String[] arguments) throws IOException, NoSuchAlgorithmException {
@@ -165,9 +154,7 @@ public final class AuthorKit {
     }
 
     private static List<Path> filesUnder(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(Files::isRegularFile).sorted().toList();
-        }
+        return Inventory.filesIn(folder).stream().map(folder::resolve).toList();
     }
 
     private static void run(String tool, List<String> arguments) throws IOException {

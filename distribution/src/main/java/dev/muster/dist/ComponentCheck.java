@@ -56,7 +56,7 @@ final class ComponentCheck {
     private static List<ComponentInfo> declaredIn(Path jar, String name) throws IOException {
         try {
             return ComponentInfo.declaredIn(
-                    Objects.requireNonNullElse(Library.headers(jar).getValue("Provide-Capability"), ""), name);
+                    Objects.requireNonNullElse(LibFolder.headers(jar).getValue("Provide-Capability"), ""), name);
         } catch (IllegalArgumentException e) {
             throw new Refusal(name + " cannot be used: " + e.getMessage(), "Mend its @Provides.");
         }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Makes an installation, its start-up cache and its archive from a site file. */
 public final class Distribution {
     /** What the boot code needs, which is no bundle and so has no say in the resolution. */
-    private static final List<String> INDISPENSABLE = List.of(Library.FELIX, "dev.muster.cli", "dev.muster.sim");
+    private static final List<String> INDISPENSABLE = List.of(LibFolder.FELIX, "dev.muster.cli", "dev.muster.sim");
 
     private final Parts parts;
     private final Site site;
@@ -80,12 +80,12 @@ public final class Distribution {
 
     private void make(List<String> builtIn, boolean withRuntime, Consumer<String> warn) throws IOException {
         parts.copyFilesTo(home);
-        Library library = new Library(home, parts.version());
+        LibFolder library = new LibFolder(home, parts.version());
         library.addBootJar(parts.bootJar());
         for (String name : builtIn) {
             Path jar = requireNonNull(parts.bundles().get(name));
             library.addBundle(jar);
-            if (name.startsWith(Library.OWN)) {
+            if (name.startsWith(LibFolder.OWN)) {
                 bundles.put(jar, name);
             }
         }
@@ -124,7 +124,7 @@ public final class Distribution {
                             "A path is relative to the site file, and commas separate paths.");
         }
         try {
-            if (Library.symbolicName(Library.headers(jar)).isEmpty()) {
+            if (LibFolder.symbolicName(LibFolder.headers(jar)).isEmpty()) {
                 throw extra.line().refusal(jar + " is no OSGi bundle", "Build it with bnd.");
             }
         } catch (IOException e) {

@@ -41,7 +41,7 @@ final class Features {
         }
         Set<String> offered = new LinkedHashSet<>(features.bundles.keySet());
         for (Site.Entry unwanted : site.without()) {
-            String name = features.fullName(unwanted.text(), offered);
+            String name = fullName(unwanted.text(), offered);
             if (!offered.contains(name)) {
                 throw unwanted.line()
                         .refusal(
@@ -103,18 +103,18 @@ final class Features {
     }
 
     /** Muster's own bundles may go without their prefix. */
-    private String fullName(String typed, Set<String> among) {
+    private static String fullName(String typed, Set<String> among) {
         return among.stream()
-                .filter(name -> name.equalsIgnoreCase(typed) || name.equalsIgnoreCase(Library.OWN + typed))
+                .filter(name -> name.equalsIgnoreCase(typed) || name.equalsIgnoreCase(LibFolder.OWN + typed))
                 .findFirst()
                 .orElse(typed);
     }
 
     private static String suggestion(String typed, Set<String> among) {
         return Spelling.suggestion(
-                typed.replace(Library.OWN, ""),
+                typed.replace(LibFolder.OWN, ""),
                 among.stream()
-                        .map(name -> name.replace(Library.OWN, ""))
+                        .map(name -> name.replace(LibFolder.OWN, ""))
                         .sorted()
                         .toList());
     }

@@ -29,7 +29,7 @@ record Parts(String version, Path bootJar, Map<String, Path> bundles, Path featu
                 files.put(name, home.resolve(name));
             }
         }
-        Path bootJar = home.resolve("lib").resolve(Library.BOOT_JAR);
+        Path bootJar = home.resolve("lib").resolve(LibFolder.BOOT_JAR);
         jars.remove(bootJar);
         return new Parts(version, bootJar, bySymbolicName(jars), home.resolve(FEATURES), files);
     }
@@ -37,7 +37,7 @@ record Parts(String version, Path bootJar, Map<String, Path> bundles, Path featu
     static Map<String, Path> bySymbolicName(List<Path> jars) throws IOException {
         Map<String, Path> bundles = new HashMap<>();
         for (Path jar : jars) {
-            bundles.put(Library.symbolicName(Library.headers(jar)), jar);
+            bundles.put(LibFolder.symbolicName(LibFolder.headers(jar)), jar);
         }
         return bundles;
     }

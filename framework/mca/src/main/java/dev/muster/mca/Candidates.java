@@ -9,16 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The components that the user's settings allow on a node, and whether each can serve there. */
-final class Candidates {
-    private final Catalog catalog;
-    private final Settings settings;
-    private final Node node;
-
-    Candidates(Catalog catalog, Settings settings, Node node) {
-        this.catalog = catalog;
-        this.settings = settings;
-        this.node = node;
-    }
+record Candidates(Catalog catalog, Settings settings, Node node) {
 
     /** The preferred comes first. */
     List<ComponentInfo> allowed(Framework<?> framework) {

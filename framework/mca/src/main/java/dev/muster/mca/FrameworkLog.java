@@ -16,10 +16,6 @@ public final class FrameworkLog extends LegacyAbstractLogger {
 
     private final transient Consumer<String> printer;
 
-    public FrameworkLog(String origin, String framework, int verbosity) {
-        this(origin, framework, verbosity, System.err::print);
-    }
-
     public FrameworkLog(String origin, String framework, int verbosity, Consumer<String> printer) {
         this.printer = printer;
         this.name = framework;

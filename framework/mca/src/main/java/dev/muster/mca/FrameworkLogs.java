@@ -20,7 +20,7 @@ public final class FrameworkLogs {
     public Logger of(String framework) {
         return logs.computeIfAbsent(framework, name -> {
             int verbosity = settings.get(Framework.verbosity(name));
-            return verbosity == 0 ? NOPLogger.NOP_LOGGER : new FrameworkLog(origin, name, verbosity);
+            return verbosity == 0 ? NOPLogger.NOP_LOGGER : new FrameworkLog(origin, name, verbosity, System.err::print);
         });
     }
 }

@@ -11,8 +11,8 @@ import java.lang.reflect.Proxy;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Stands before a plug-in's component, since a null that it returns would fail later, with no trace of the plug-in. */
-final class NullGuard implements InvocationHandler {
+/** Wraps a plug-in's component and throws if it returns null, which would fail later with no trace of the plug-in. */
+record NullGuard(Object target, String location) implements InvocationHandler {
     /** What is thrown in place of the null. */
     static final class Breach extends RuntimeException {
         private static final long serialVersionUID = 1L;
@@ -25,14 +25,6 @@ final class NullGuard implements InvocationHandler {
             this.location = location;
             this.reason = reason;
         }
-    }
-
-    private final Object target;
-    private final String location;
-
-    private NullGuard(Object target, String location) {
-        this.target = target;
-        this.location = location;
     }
 
     /** {@code api} is the interface of the component's framework. */
@@ -58,7 +50,7 @@ final class NullGuard implements InvocationHandler {
         return answer instanceof Optional<?> optional ? optional.map(part -> guarded(part, method)) : answer;
     }
 
-    /** What comes in an Optional, such as a mapper, is asked further questions.  */
+    /** An object that comes in an Optional, such as a mapper, is wrapped too. */
     private Object guarded(Object part, Method method) {
         return method.getGenericReturnType() instanceof ParameterizedType optional
                         && optional.getActualTypeArguments()[0] instanceof Class<?> type

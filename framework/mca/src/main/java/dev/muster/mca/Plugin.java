@@ -1,8 +1,6 @@
 package dev.muster.mca;
 
 import dev.muster.core.Refusal;
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -49,14 +47,6 @@ public record Plugin(String jar, String identity, long checksum, String capabili
         } catch (IOException e) {
             return new Plugin(jar, "", 0, "", "it cannot be read as a jar: " + e.getMessage());
         }
-    }
-
-    public static Plugin read(WireReader in) {
-        return new Plugin(in.text(), in.text(), in.number(), in.text(), in.text());
-    }
-
-    public void write(WireWriter out) {
-        out.text(jar).text(identity).number(checksum).text(capabilities).text(problem);
     }
 
     /** Felix decodes it as a URL. */

@@ -6,16 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Finds faulty plug-ins early, and decides whether a run can do without one. A run with no plug-in never loads it. */
-final class PluginChecks {
-    private final Catalog catalog;
-    private final Settings settings;
-    private final Candidates candidates;
-
-    PluginChecks(Catalog catalog, Settings settings, Candidates candidates) {
-        this.catalog = catalog;
-        this.settings = settings;
-        this.candidates = candidates;
-    }
+record PluginChecks(Catalog catalog, Settings settings, Candidates candidates) {
 
     void askEach(Framework<?> framework) {
         for (ComponentInfo candidate : candidates.possible(framework)) {

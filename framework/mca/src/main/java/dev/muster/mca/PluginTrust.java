@@ -8,18 +8,15 @@ import java.nio.file.Path;
 import java.nio.file.attribute.GroupPrincipal;
 import java.util.List;
 
-/** A plug-in runs as the user, so nobody else may be able to change it, or any step on the way to it. */
-public final class PluginTrust {
+/**
+ * A plug-in runs as the user, so nobody else may be able to change it, or any step on the way to it.
+ *
+ * @param home the installation. Its owner is trusted, like the user and root, since they could change Muster itself.
+ */
+public record PluginTrust(Path home) {
     private static final int GROUP_WRITES = 0020;
     private static final int OTHERS_WRITE = 0002;
     private static final int STICKY = 01000;
-
-    private final Path home;
-
-    /** Besides the user and root, the installation's owner is trusted, who could as well change Muster itself. */
-    public PluginTrust(Path home) {
-        this.home = home;
-    }
 
     /** Refuses the jar if another user can write to it, or put another in its place. */
     void require(Path jar) {

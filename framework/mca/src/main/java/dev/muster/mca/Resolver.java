@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -127,46 +128,52 @@ public final class Resolver {
 
     /** Returns the default of one of Muster's own parameters. */
     public String defaultText(String name) {
-        for (Parameter<?> parameter :
-                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
-            if (parameter.name().equals(name)) {
-                return parameter.defaultText();
-            }
-        }
-        throw new IllegalArgumentException(name);
+        return ownParameter(name)
+                .orElseThrow(() -> new IllegalArgumentException(name))
+                .defaultText();
     }
 
     /** Whether two settings of the parameter with this {@link #canonical} name come to the same. */
     public boolean meanTheSame(String name, Setting lock, Setting other) {
-        for (Framework<?> framework : frameworks) {
-            if (framework.name().equals(name)) {
-                return Selection.parse(name, lock.text()).equals(Selection.parse(name, other.text()));
-            }
+        if (isFramework(name)) {
+            return Selection.parse(name, lock.text()).equals(Selection.parse(name, other.text()));
         }
-        for (Parameter<?> parameter :
-                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
-            if (parameter.name().equals(name) && !lock.text().equals(other.text())) {
-                return Objects.equals(
+        if (lock.text().equals(other.text())) {
+            return true;
+        }
+        Parameter<?> parameter = ownParameter(name).orElse(null);
+        return parameter != null
+                && Objects.equals(
                         parameter.parse(lock.text(), lock.source()), parameter.parse(other.text(), other.source()));
-            }
-        }
-        return lock.text().equals(other.text());
     }
 
     private boolean isOwnAndValid(String name, Setting setting) {
+        if (isFramework(name)) {
+            Selection.parse(name, setting.text()).among(name, catalog, setting.source());
+        }
+        Optional<Parameter<?>> own = ownParameter(name);
+        own.ifPresent(parameter -> parameter.parse(setting.text(), setting.source()));
+        return own.isPresent();
+    }
+
+    private boolean isFramework(String name) {
         for (Framework<?> framework : frameworks) {
             if (framework.name().equals(name)) {
-                Selection.parse(name, setting.text()).among(name, catalog, setting.source());
-            }
-        }
-        for (Parameter<?> parameter :
-                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
-            if (parameter.name().equals(name)) {
-                parameter.parse(setting.text(), setting.source());
                 return true;
             }
         }
         return false;
+    }
+
+    /** Loads only the components that could have a parameter of that name. */
+    private Optional<Parameter<?>> ownParameter(String name) {
+        for (Parameter<?> parameter :
+                parameters(component -> name.startsWith(component.parameterPrefix()) && loads(component))) {
+            if (parameter.name().equals(name)) {
+                return Optional.of(parameter);
+            }
+        }
+        return Optional.empty();
     }
 
     private boolean belongsToBrokenComponent(String name) {

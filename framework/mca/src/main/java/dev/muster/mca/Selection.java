@@ -59,7 +59,7 @@ public record Selection(boolean excludes, List<String> names) {
         return excludes ? all : named;
     }
 
-    public static List<ComponentInfo> byPriority(String framework, Catalog catalog) {
+    private static List<ComponentInfo> byPriority(String framework, Catalog catalog) {
         List<ComponentInfo> all = new ArrayList<>(catalog.components());
         all.removeIf(component -> !component.framework().equals(framework));
         all.sort((a, b) -> a.priority() != b.priority()

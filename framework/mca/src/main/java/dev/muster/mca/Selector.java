@@ -103,16 +103,15 @@ public final class Selector {
 
     public <T extends Component> void openAll(Framework<T> framework, Consumer<Chosen<T>> open, Consumer<String> warn) {
         Set<String> opened = new HashSet<>();
-        retry(
-                () -> {
-                    for (Chosen<T> chosen : all(framework)) {
-                        if (opened.add(chosen.name())) {
-                            open.accept(chosen);
-                        }
-                    }
-                    return opened;
-                },
-                warn);
+        Supplier<Set<String>> openRest = () -> {
+            for (Chosen<T> chosen : all(framework)) {
+                if (opened.add(chosen.name())) {
+                    open.accept(chosen);
+                }
+            }
+            return opened;
+        };
+        retry(openRest, warn);
     }
 
     /** For a framework whose component is opened too late to pick another: first tries one that nobody asked for. */
@@ -144,15 +143,11 @@ public final class Selector {
     }
 
     private ComponentInfo firstThatServes(Framework<?> framework) {
-        StringBuilder reasons = new StringBuilder();
-        for (ComponentInfo candidate : candidates.allowed(framework)) {
-            Optional<String> declines = candidates.declines(framework, candidate);
-            if (declines.isEmpty()) {
-                return candidate;
-            }
-            reasons.append("\n  ").append(candidate.name()).append(": ").append(declines.get());
+        ComponentInfo candidate = inTurn(framework).peek();
+        if (candidate == null) {
+            throw Candidates.noComponent(framework, ": all are left out");
         }
-        throw Candidates.noComponent(framework, reasons.isEmpty() ? ": all are left out" : ":" + reasons);
+        return candidate;
     }
 
     /** Returns the names of the components that the user allows, the preferred first, and loads none. */

@@ -31,16 +31,12 @@ public final class SettingSources {
     /** Returns those of the site's and the user's files, which hold for every run. */
     public static List<Setting> standing(Path installation, Environment environment) {
         List<Setting> settings = ofSite(installation, SITE_DEFAULTS);
-        List<File> standing = new ArrayList<>();
         environment
                 .text("XDG_CONFIG_HOME")
                 .or(() -> environment.text("HOME").map(home -> home + "/.config"))
-                .ifPresent(folder -> standing.add(new File(folder + "/muster", FILE_NAME)));
-        for (File file : standing) {
-            if (file.exists()) {
-                settings.addAll(read(file.getPath()));
-            }
-        }
+                .map(folder -> new File(folder + "/muster", FILE_NAME))
+                .filter(File::exists)
+                .ifPresent(file -> settings.addAll(read(file.getPath())));
         return settings;
     }
 

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the complete snapshots in a folder. It needs no lock, changes nothing, and blocks. */
-public final class SnapshotReader {
+public record SnapshotReader(Path folder) {
     /**
      * What checking a snapshot showed.
      *
@@ -25,12 +25,6 @@ public final class SnapshotReader {
     public record Verdict(Optional<Snapshot> snapshot, Optional<String> damage) {}
 
     private static final Pattern NAME = Pattern.compile("snapshot-(0|[1-9][0-9]{0,8})-(0|[1-9][0-9]{0,18})");
-
-    private final Path folder;
-
-    public SnapshotReader(Path folder) {
-        this.folder = folder;
-    }
 
     /** Returns the snapshots there, the oldest first, or refuses if the folder cannot be read. */
     public NavigableSet<SnapshotId> list() {

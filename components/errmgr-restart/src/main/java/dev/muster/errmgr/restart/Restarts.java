@@ -16,7 +16,7 @@ final class Restarts implements Consumer<Failure> {
     private static final int USUAL_RESTARTS = 3;
     private static final long FIRST_WAIT_NS = 500_000_000;
 
-    private static final class Past {
+    private static final class RankRestarts {
         int restarts;
         int restartsHere;
         String host = "";
@@ -26,7 +26,7 @@ final class Restarts implements Consumer<Failure> {
 
     private final Node node;
     private final JobControl job;
-    private final Map<Integer, Past> pasts = new HashMap<>();
+    private final Map<Integer, RankRestarts> histories = new HashMap<>();
 
     Restarts(Node node, JobControl job) {
         this.node = node;
@@ -43,10 +43,10 @@ final class Restarts implements Consumer<Failure> {
         long waitNs = 0;
         boolean elsewhere = false;
         for (int rank : ranks.toArray()) {
-            Past past = record(rank, failure.host());
-            hopeless |= past.restarts > job.maxRestarts().orElse(USUAL_RESTARTS);
-            elsewhere |= past.restartsHere > node.get(RestartErrmgr.IN_PLACE);
-            waitNs = Math.max(waitNs, past.waitNs);
+            RankRestarts history = record(rank, failure.host());
+            hopeless |= history.restarts > job.maxRestarts().orElse(USUAL_RESTARTS);
+            elsewhere |= history.restartsHere > node.get(RestartErrmgr.IN_PLACE);
+            waitNs = Math.max(waitNs, history.waitNs);
         }
         if (hopeless) {
             job.abort();
@@ -55,25 +55,25 @@ final class Restarts implements Consumer<Failure> {
         boolean move = elsewhere;
         node.loop().after(Duration.ofNanos(waitNs), () -> {
             for (int rank : ranks.toArray()) {
-                requireNonNull(pasts.get(rank)).startedNs = node.loop().nowNs();
+                requireNonNull(histories.get(rank)).startedNs = node.loop().nowNs();
             }
             job.restart(ranks, move);
         });
     }
 
-    private Past record(int rank, String host) {
-        Past past = pasts.computeIfAbsent(rank, _ -> new Past());
-        boolean quick = past.restarts > 0
-                && node.loop().nowNs() - past.startedNs
+    private RankRestarts record(int rank, String host) {
+        RankRestarts history = histories.computeIfAbsent(rank, _ -> new RankRestarts());
+        boolean quick = history.restarts > 0
+                && node.loop().nowNs() - history.startedNs
                         < node.get(RestartErrmgr.QUICK).toNanos();
-        past.waitNs = quick
+        history.waitNs = quick
                 ? Math.min(
-                        Math.max(FIRST_WAIT_NS, 2 * past.waitNs),
+                        Math.max(FIRST_WAIT_NS, 2 * history.waitNs),
                         node.get(RestartErrmgr.LONGEST_WAIT).toNanos())
                 : 0;
-        past.restarts++;
-        past.restartsHere = host.equals(past.host) ? past.restartsHere + 1 : 1;
-        past.host = host;
-        return past;
+        history.restarts++;
+        history.restartsHere = host.equals(history.host) ? history.restartsHere + 1 : 1;
+        history.host = host;
+        return history;
     }
 }

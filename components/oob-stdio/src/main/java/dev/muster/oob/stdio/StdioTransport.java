@@ -16,9 +16,9 @@ import java.util.Set;
 final class StdioTransport implements Transport {
     private final Loop loop;
     private final Transport.Listener listener;
-    private final Map<ProcessName, Link> links = new LinkedHashMap<>();
+    private final Map<ProcessName, StdioLink> links = new LinkedHashMap<>();
     private final Set<ProcessName> outOfReach = new HashSet<>();
-    private final ByteBuffer chunk = Link.newChunk();
+    private final ByteBuffer chunk = StdioLink.newChunk();
     private boolean closed;
 
     StdioTransport(Loop loop, Transport.Listener listener) {
@@ -46,8 +46,8 @@ final class StdioTransport implements Transport {
         if (closed) {
             return false;
         }
-        Link link = new Link(loop, chunk, peer, launchStream, listener);
-        Link former = links.put(peer, link);
+        StdioLink link = new StdioLink(loop, chunk, peer, launchStream, listener);
+        StdioLink former = links.put(peer, link);
         if (former != null) {
             former.close();
         }
@@ -57,7 +57,7 @@ final class StdioTransport implements Transport {
 
     @Override
     public void send(ProcessName peer, Lane lane, Bytes frame) {
-        Link link = links.get(peer);
+        StdioLink link = links.get(peer);
         if (link != null) {
             link.send(lane, frame);
         } else if (outOfReach.add(peer)) {
@@ -72,7 +72,7 @@ final class StdioTransport implements Transport {
     @Override
     public void close() {
         closed = true;
-        for (Link link : links.values()) {
+        for (StdioLink link : links.values()) {
             link.close();
         }
     }

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries all the addresses of a peer side by side, and goes on with the first at which that peer proves itself. */
 final class Dial {
-    private final Context context;
+    private final TcpContext context;
     private final Peer peer;
-    private final List<Attempt> running = new ArrayList<>();
+    private final List<DialAttempt> running = new ArrayList<>();
     private final SortedSet<String> errors = new TreeSet<>();
     private Loop.@Nullable Timer lookUp;
 
-    Dial(Context context, Peer peer) {
+    Dial(TcpContext context, Peer peer) {
         this.context = context;
         this.peer = peer;
     }
@@ -78,7 +78,7 @@ final class Dial {
 
     private void tryAll(List<InetSocketAddress> addresses) {
         for (InetSocketAddress address : addresses) {
-            Attempt attempt = new Attempt(context, this, address);
+            DialAttempt attempt = new DialAttempt(context, this, address);
             running.add(attempt);
             attempt.startAfter(Duration.ZERO);
         }
@@ -90,7 +90,7 @@ final class Dial {
     }
 
     /** The others end before they have sent a proof, so the peer never takes them for a connection that it lost. */
-    void choose(Attempt winner, ProcessName answering) throws ProtocolException {
+    void choose(DialAttempt winner, ProcessName answering) throws ProtocolException {
         if (!answering.equals(peer.name())) {
             throw new ProtocolException("another process of this run, " + answering + ", is there");
         }
@@ -103,7 +103,7 @@ final class Dial {
         peer.connected(connection);
     }
 
-    void failed(Attempt attempt, String error) {
+    void failed(DialAttempt attempt, String error) {
         running.remove(attempt);
         errors.add(error);
         if (running.isEmpty()) {
@@ -113,7 +113,7 @@ final class Dial {
 
     void cancel() {
         endLookUp();
-        for (Attempt attempt : running) {
+        for (DialAttempt attempt : running) {
             attempt.stop();
         }
         running.clear();

@@ -15,20 +15,20 @@ import org.jspecify.annotations.Nullable;
 
 /** All that this process has of another: its addresses, the frames that wait for it, and at most one connection. */
 final class Peer {
-    private final Context context;
+    private final TcpContext context;
     private final ProcessName name;
     private final Transport.Listener listener;
     private final Bytes ownContact;
     private List<InetSocketAddress> addresses = List.of();
     private FrameQueue forNextLink = new FrameQueue();
     private @Nullable Dial dial;
-    private @Nullable Link link;
+    private @Nullable TcpLink link;
     private long connectedNs;
     private boolean met;
     private boolean flushPosted;
     private boolean lost;
 
-    Peer(Context context, ProcessName name, Transport.Listener listener, Bytes ownContact) {
+    Peer(TcpContext context, ProcessName name, Transport.Listener listener, Bytes ownContact) {
         this.context = context;
         this.name = name;
         this.listener = listener;
@@ -67,7 +67,7 @@ final class Peer {
         }
         FrameQueue queue = Objects.requireNonNullElse(link == null ? null : link.queue(), forNextLink);
         boolean wasIdle = queue.isEmpty();
-        Link.enqueue(queue, lane, frame);
+        TcpLink.enqueue(queue, lane, frame);
         context.pool().used(this);
         // Otherwise a dial or a full socket is awaited.
         if (wasIdle) {
@@ -98,7 +98,7 @@ final class Peer {
         hangUp();
         met = true;
         connectedNs = context.loop().nowNs();
-        Link fresh = new Link(context, this, proven, forNextLink);
+        TcpLink fresh = new TcpLink(context, this, proven, forNextLink);
         link = fresh;
         forNextLink = new FrameQueue();
         context.pool().opened(this);

@@ -20,7 +20,7 @@ final class Ports {
     private Ports() {}
 
     /** Listens on each chosen address, or refuses. The poller owns the sockets, and does not watch them yet. */
-    static Map<InetSocketAddress, SelectionKey> open(Context context) {
+    static Map<InetSocketAddress, SelectionKey> open(TcpContext context) {
         Node node = context.node();
         PortRange range = range(node);
         Map<InetSocketAddress, SelectionKey> ports = new LinkedHashMap<>();

@@ -33,7 +33,7 @@ public final class TcpOob implements Oob {
     static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.seconds(
             "oob_tcp_connect_timeout",
             10,
-            "How long a connection may take to open; a busy peer then has " + Attempt.PATIENCE
+            "How long a connection may take to open; a busy peer then has " + DialAttempt.PATIENCE
                     + " times as long to answer. 0 sets no limit.");
 
     static final String UNREACHABLE_REMEDY = "If a firewall is in the way, use --mca oob stdio, which needs only ssh."
@@ -47,9 +47,9 @@ public final class TcpOob implements Oob {
 
     @Override
     public Transport open(Node node, Bytes secret, Transport.Listener listener) {
-        Pool pool = new Pool(node.loop(), node.get(PEER_LIMIT));
-        Context context = new Context(
-                node, secret, node.get(CONNECT_TIMEOUT), new Poller(node.loop()), pool, new Names(node.loop()));
+        ConnectionPool pool = new ConnectionPool(node.loop(), node.get(PEER_LIMIT));
+        TcpContext context = new TcpContext(
+                node, secret, node.get(CONNECT_TIMEOUT), new Poller(node.loop()), pool, new NameResolver(node.loop()));
         try {
             return new TcpTransport(context, listener);
         } catch (RuntimeException e) {

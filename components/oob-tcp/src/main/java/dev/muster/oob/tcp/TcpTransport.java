@@ -15,21 +15,21 @@ import java.util.Set;
 
 /** One node's listening ports and peers. */
 final class TcpTransport implements Transport {
-    private final Context context;
+    private final TcpContext context;
     private final Transport.Listener listener;
     private final Map<ProcessName, Peer> peers = new LinkedHashMap<>();
-    private final Reception reception;
+    private final Acceptor acceptor;
     private final Bytes contact;
     private boolean closed;
 
-    TcpTransport(Context context, Transport.Listener listener) {
+    TcpTransport(TcpContext context, Transport.Listener listener) {
         this.context = context;
         this.listener = listener;
         Map<InetSocketAddress, SelectionKey> ports = Ports.open(context);
         contact = Contact.of(List.copyOf(ports.keySet()));
-        reception = new Reception(context, this::peer);
+        acceptor = new Acceptor(context, this::peer);
         for (SelectionKey port : ports.values()) {
-            reception.watch(port);
+            acceptor.watch(port);
         }
         context.log().info("listening at {}", contact);
     }
@@ -78,7 +78,7 @@ final class TcpTransport implements Transport {
     @Override
     public void close() {
         closed = true;
-        reception.close();
+        acceptor.close();
         for (Peer peer : peers.values()) {
             peer.close();
         }
@@ -98,11 +98,6 @@ final class TcpTransport implements Transport {
     }
 
     private Peer peer(ProcessName name) {
-        Peer peer = peers.get(name);
-        if (peer == null) {
-            peer = new Peer(context, name, listener, contact);
-            peers.put(name, peer);
-        }
-        return peer;
+        return peers.computeIfAbsent(name, _ -> new Peer(context, name, listener, contact));
     }
 }

@@ -208,10 +208,10 @@ class TcpOobTest extends OobContract {
         SocketChannel silent = connectTo(a);
         SocketChannel slow = connectTo(a);
         greet(slow, 1);
-        loop.skip(Reception.TIME_TO_GREET);
+        loop.skip(Acceptor.TIME_TO_GREET);
         assertClosed(silent);
         assertThat(slow.read(ByteBuffer.allocate(1))).isZero();
-        loop.skip(Reception.TIME_TO_PROVE);
+        loop.skip(Acceptor.TIME_TO_PROVE);
         assertClosed(slow);
         assertUndisturbed(a);
     }
@@ -221,7 +221,7 @@ class TcpOobTest extends OobContract {
         End a = open(0);
         SocketChannel oldest = connectTo(a);
         greet(oldest, 1);
-        for (int i = 1; i < Reception.MAX_UNPROVEN; i++) {
+        for (int i = 1; i < Acceptor.MAX_UNPROVEN; i++) {
             greet(connectTo(a), 1);
         }
         assertUndisturbed(a);

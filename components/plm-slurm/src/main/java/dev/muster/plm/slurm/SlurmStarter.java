@@ -21,7 +21,7 @@ final class SlurmStarter implements Starter {
     private final Node node;
     private final List<String> daemon;
     private final Listener listener;
-    private final List<Step> steps = new ArrayList<>();
+    private final List<SlurmStep> steps = new ArrayList<>();
     private boolean closing;
     private @Nullable Runnable closed;
 
@@ -75,7 +75,7 @@ final class SlurmStarter implements Starter {
             return;
         }
         srun.stream().write(Srun.table(targets).concat(briefing));
-        steps.add(new Step(srun, targets, listener, step -> {
+        steps.add(new SlurmStep(srun, targets, listener, step -> {
             steps.remove(step);
             finishClosing();
         }));
@@ -83,7 +83,7 @@ final class SlurmStarter implements Starter {
 
     @Override
     public String abandon(int index) {
-        for (Step step : steps) {
+        for (SlurmStep step : steps) {
             if (step.follows(index)) {
                 return step.abandon(index);
             }
@@ -95,7 +95,7 @@ final class SlurmStarter implements Starter {
     public void close(Runnable whenClosed) {
         closing = true;
         closed = whenClosed;
-        steps.forEach(Step::close);
+        steps.forEach(SlurmStep::close);
         // On SIGTERM srun has Slurm kill the tasks, which SIGKILL would leave running.
         node.loop().after(TIME_TO_END, () -> steps.forEach(step -> step.signal(Signals.TERM)));
         node.loop()

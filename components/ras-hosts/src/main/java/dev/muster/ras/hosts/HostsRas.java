@@ -25,8 +25,6 @@ public final class HostsRas implements Ras {
     private static final Parameter<String> DEFAULT_HOSTFILE = Parameter.text(
             "ras_hosts_default_hostfile", "", "The hostfile of a job that names no hosts; empty for this machine.");
 
-    public HostsRas() {}
-
     @Override
     public List<Parameter<?>> parameters() {
         return List.of(DEFAULT_HOSTFILE);

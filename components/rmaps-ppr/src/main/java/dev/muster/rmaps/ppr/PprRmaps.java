@@ -15,8 +15,6 @@ import java.util.Optional;
 public final class PprRmaps implements Rmaps {
     private static final Parameter<Integer> COUNT = Parameter.integer("the N of --map-by", 1, 1, 10_000_000, "");
 
-    public PprRmaps() {}
-
     @Override
     public List<String> policies() {
         return List.of("ppr:N:node", "ppr:N:socket (or another part)", "ppn:N:node");

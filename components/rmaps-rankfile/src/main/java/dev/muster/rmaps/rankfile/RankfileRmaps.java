@@ -12,8 +12,6 @@ import java.util.Optional;
 /** Takes each rank's host and cores from a file. */
 @Provides(framework = Rmaps.FRAMEWORK, name = "rankfile", priority = 4)
 public final class RankfileRmaps implements Rmaps {
-    public RankfileRmaps() {}
-
     @Override
     public List<String> policies() {
         return List.of("rankfile:file=FILE");

@@ -11,8 +11,6 @@ import java.util.Optional;
 /** Fills each host's slots in turn (by slot), or gives each host one rank in turn (by node). */
 @Provides(framework = Rmaps.FRAMEWORK, name = "round-robin", priority = 10)
 public final class RoundRobinRmaps implements Rmaps {
-    public RoundRobinRmaps() {}
-
     @Override
     public List<String> policies() {
         return List.of("slot", "node", "hwthread", "core", "socket", "package", "numa", "board");
@@ -26,7 +24,7 @@ public final class RoundRobinRmaps implements Rmaps {
         }
         // A part of a node fills hosts by slot too; the runtime then deals each host's ranks to its parts.
         return mapBy.equals("node")
-                ? Optional.of(program -> new Dealer(program).byNode())
-                : Optional.of(program -> new Dealer(program).bySlot());
+                ? Optional.of(program -> new RoundRobin(program).byNode())
+                : Optional.of(program -> new RoundRobin(program).bySlot());
     }
 }

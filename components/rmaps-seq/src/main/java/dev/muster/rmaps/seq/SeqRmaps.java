@@ -13,8 +13,6 @@ import java.util.Optional;
 /** Puts one rank on the host of each line of the hostfile, in order, whatever its slots. */
 @Provides(framework = Rmaps.FRAMEWORK, name = "seq", priority = 6)
 public final class SeqRmaps implements Rmaps {
-    public SeqRmaps() {}
-
     @Override
     public List<String> policies() {
         return List.of("seq");

@@ -21,7 +21,7 @@ public final class Aliases {
             return name -> name;
         }
         Set<String> taken = Set.copyOf(known);
-        Machines machines = new Machines(node, nameService);
+        MachineNames machines = new MachineNames(node, nameService);
         machines.learn(Stream.concat(known.stream(), given.stream())
                 .map(name -> Host.stated(name, 0, ORIGIN))
                 .toList());

@@ -1,5 +1,7 @@
 package dev.muster.runtime.placement;
 
+import static dev.muster.runtime.placement.SlotShortage.counted;
+
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.rmaps.CpuSlots;
@@ -12,14 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Works out the CPUs of one node's ranks. The daemon does it for the launch, and the head for {@code muster map}. */
-public final class Binder {
-    private final Binding binding;
-    private final Topology machine;
-
-    private Binder(Binding binding, Topology machine) {
-        this.binding = binding;
-        this.machine = machine;
-    }
+public record Binder(Binding binding, Topology machine) {
 
     /**
      * Returns each rank's CPUs, which are none if it runs unbound, or refuses.
@@ -72,8 +67,8 @@ public final class Binder {
     private Ranges resolve(CpuSlots slots) {
         return slots.on(machine)
                 .orElseThrow(() -> new Refusal(
-                        "the rankfile's slot=" + slots + " is outside the " + counted(Level.PACKAGE) + " and "
-                                + counted(Level.CORE) + " that may be used",
+                        "the rankfile's slot=" + slots + " is outside the " + available(Level.PACKAGE) + " and "
+                                + available(Level.CORE) + " that may be used",
                         "Count sockets and cores from 0, among those that are allowed."));
     }
 
@@ -88,18 +83,18 @@ public final class Binder {
         if (exclusive && (long) count * perRank > machine.count(unit)) {
             throw tooFew(count, perRank, unit);
         }
-        Seating seating = new Seating(binding, machine, unit, perRank);
+        CpuAssigner assigner = new CpuAssigner(binding, machine, unit, perRank);
         for (int rank = 0; rank < count; rank++) {
-            if (!seating.allocation(exclusive)) {
+            if (!assigner.assignNext(exclusive)) {
                 throw new Refusal(
-                        count + " ranks of " + perRank + " " + unit.noun() + (perRank == 1 ? "" : "s")
-                                + " each do not fit into the " + counted(binding.spread()) + " that may be used",
+                        count + " ranks of " + counted(perRank, unit.noun()) + " each do not fit into the "
+                                + available(binding.spread()) + " that may be used",
                         "Put fewer ranks on each, or map by slot.");
             }
         }
-        List<Ranges> wholes = Seating.cpusOf(machine, binding.target().orElse(unit));
+        List<Ranges> wholes = CpuAssigner.cpusOf(machine, binding.target().orElse(unit));
         List<Ranges> cpus = new ArrayList<>();
-        for (Ranges own : seating.inOrder()) {
+        for (Ranges own : assigner.inOrder()) {
             cpus.add(widen(own, wholes));
         }
         return cpus;
@@ -115,14 +110,13 @@ public final class Binder {
 
     private Refusal tooFew(int count, int perRank, Level unit) {
         return new Refusal(
-                "cannot bind " + count + (count == 1 ? " rank to " : " ranks to ") + perRank + " " + unit.noun()
-                        + (perRank == 1 ? "" : "s") + " each: only " + counted(unit) + " may be used",
+                "cannot bind " + counted(count, "rank") + " to " + counted(perRank, unit.noun()) + " each: only "
+                        + available(unit) + " may be used",
                 "Put fewer ranks on the host, use --bind-to none, or let them share with --bind-to "
                         + unit.name().toLowerCase(Locale.ROOT) + ":overload-allowed.");
     }
 
-    private String counted(Level level) {
-        int count = machine.count(level);
-        return count + " " + level.noun() + (count == 1 ? "" : "s");
+    private String available(Level level) {
+        return counted(machine.count(level), level.noun());
     }
 }

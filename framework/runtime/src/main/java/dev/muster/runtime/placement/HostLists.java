@@ -1,7 +1,5 @@
 package dev.muster.runtime.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.ras.Host;
 import dev.muster.ras.Host.Origin;
 import dev.muster.ras.HostSyntax;
@@ -30,12 +28,9 @@ final class HostLists {
         Map<String, List<Host>> read = new HashMap<>();
         for (PlacementRequest.Part part : request.programs()) {
             String file = part.hostfile();
-            if (file != null && !read.containsKey(file)) {
-                read.put(file, HostSyntax.readFile("hostfile", file));
-            }
-            String option = part.hosts();
-            options.add(option == null ? List.of() : HostSyntax.parseOption(option));
-            files.add(file == null ? List.of() : requireNonNull(read.get(file)));
+            files.add(
+                    file == null ? List.of() : read.computeIfAbsent(file, _ -> HostSyntax.readFile("hostfile", file)));
+            options.add(part.hosts() == null ? List.of() : HostSyntax.parseOption(part.hosts()));
             first = first.isEmpty() ? governing(files.size() - 1) : first;
         }
         ofMapper = named(mapper, request.policy());
@@ -70,15 +65,13 @@ final class HostLists {
         return mentions;
     }
 
-    List<NamedHosts> merged(Machines machines) {
+    List<NamedHosts> merged(MachineNames machines) {
         IdentityHashMap<List<Host>, List<Host>> mergedFiles = new IdentityHashMap<>();
         List<NamedHosts> programs = new ArrayList<>();
         for (int program = 0; program < files.size(); program++) {
-            List<Host> file = files.get(program);
-            if (!mergedFiles.containsKey(file)) {
-                mergedFiles.put(file, List.copyOf(machines.merge(file)));
-            }
-            programs.add(new NamedHosts(machines.merge(options.get(program)), requireNonNull(mergedFiles.get(file))));
+            List<Host> file =
+                    mergedFiles.computeIfAbsent(files.get(program), list -> List.copyOf(machines.merge(list)));
+            programs.add(new NamedHosts(machines.merge(options.get(program)), file));
         }
         return programs;
     }

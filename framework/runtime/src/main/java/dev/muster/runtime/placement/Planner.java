@@ -26,13 +26,13 @@ public final class Planner {
             Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
 
     private final PlacementRequest request;
-    private final Terms terms;
+    private final SlotRules rules;
     private final HostLists lists;
     private final Mapper mapper;
-    private final Pool pool;
+    private final JobHosts pool;
     private final Occupancy others;
 
-    /** Reads the hostfiles and picks the components, taking no more of either iterable than it must, or refuses. */
+    /** Reads the hostfiles and picks among components that do not decline, taking no more of them than it must; or refuses. */
     public Planner(
             Node node,
             Iterable<Ras> allocators,
@@ -41,18 +41,18 @@ public final class Planner {
             NameService nameService) {
         this.request = request;
         mapper = open(node, mappers, request.policy());
-        terms = Terms.of(request, mapper, node.get(OVERSUBSCRIBE));
+        rules = SlotRules.of(request, mapper, node.get(OVERSUBSCRIBE));
         lists = new HostLists(request, mapper);
-        pool = new Pool(node, allocators, request, lists, nameService);
+        pool = new JobHosts(node, allocators, request, lists, nameService);
         others = Occupancy.NONE;
     }
 
-    private Planner(Planner former, PlacementRequest request, Pool pool, Occupancy others) {
+    private Planner(Planner former, PlacementRequest request, JobHosts pool, Occupancy others) {
         this.others = others;
         this.request = request;
         this.pool = pool;
         mapper = former.mapper;
-        terms = former.terms;
+        rules = former.rules;
         lists = former.lists;
     }
 
@@ -81,33 +81,33 @@ public final class Planner {
 
     /** Returns the most slots that each usable host has for any job. It needs the hardware of all. */
     public Map<Destination, Integer> capacities(Function<String, Topology> machineOfHost) {
-        Ledger ledger = new Ledger(pool, others, terms, machineOfHost);
+        Mapping mapping = new Mapping(pool, others, rules, machineOfHost);
         Map<Destination, Integer> slots = new LinkedHashMap<>();
-        for (Pool.Share share : pool.sharesOf(0)) {
+        for (JobHosts.Share share : pool.sharesOf(0)) {
             int index = share.index();
-            Host named = share.named();
-            int most = terms.mayGrow(share.host())
-                    ? Math.max(ledger.slots(index), ledger.cores(index))
-                    : ledger.slots(index);
-            slots.put(
-                    pool.destination(index),
-                    named == null || terms.mayGrow(share.host()) ? most : Math.min(most, named.slots()));
+            int most = mapping.slots(index);
+            if (rules.mayGrow(share.host())) {
+                most = Math.max(most, mapping.cores(index));
+            } else if (share.named() != null) {
+                most = Math.min(most, share.named().slots());
+            }
+            slots.put(pool.destination(index), most);
         }
         return slots;
     }
 
     /** Returns the hosts that a program may use, in order, with their slots. */
     Map<Destination, Integer> slots(int program, Function<String, Topology> machineOfHost) {
-        Ledger ledger = new Ledger(pool, others, terms, machineOfHost);
+        Mapping mapping = new Mapping(pool, others, rules, machineOfHost);
         Map<Destination, Integer> slots = new LinkedHashMap<>();
-        for (Pool.Share share : pool.sharesOf(program)) {
-            slots.put(pool.destination(share.index()), ledger.slots(share.index()));
+        for (JobHosts.Share share : pool.sharesOf(program)) {
+            slots.put(pool.destination(share.index()), mapping.slots(share.index()));
         }
         return slots;
     }
 
     boolean mayOversubscribe() {
-        return terms.oversubscribe();
+        return rules.oversubscribe();
     }
 
     public static List<Parameter<?>> parameters() {
@@ -115,7 +115,7 @@ public final class Planner {
     }
 
     public static List<Parameter<?>> hostParameters() {
-        return List.of(Pool.EXCLUDE, Machines.LOOKUP_TIMEOUT);
+        return List.of(JobHosts.EXCLUDE, MachineNames.LOOKUP_TIMEOUT);
     }
 
     /** Returns every host that the job may use. */
@@ -131,11 +131,11 @@ public final class Planner {
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = pool.hosts().get(index);
             Destination destination = pool.destination(index);
-            boolean wanted = mapper.needsMachines() || terms.countsCores(host) || terms.mayGrow(host);
+            boolean wanted = mapper.needsMachines() || rules.countsCores(host) || rules.mayGrow(host);
             if (wanted && !destination.thisMachine()) {
                 uncounted.add(destination);
             }
-            mentionsOnly &= !terms.countsCores(host);
+            mentionsOnly &= !rules.countsCores(host);
         }
         return uncounted.isEmpty() || (mentionsOnly && mentionsSuffice()) ? List.of() : uncounted;
     }
@@ -146,34 +146,34 @@ public final class Planner {
      * @param machineOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
      */
     public Plan plan(Function<String, Topology> machineOfHost) {
-        Ledger ledger = new Ledger(pool, others, terms, machineOfHost);
+        Mapping mapping = new Mapping(pool, others, rules, machineOfHost);
         List<Integer> sizes = new ArrayList<>();
         for (int program = 0; program < request.programs().size(); program++) {
-            Offer offer = offer(ledger, program);
-            if (offer.needsCores()) {
-                offer.growToCores();
+            ProgramView view = viewOf(mapping, program);
+            if (view.needsCores()) {
+                view.growToCores();
             }
-            sizes.add(map(ledger, offer));
+            sizes.add(map(mapping, view));
             if (request.numbering() != Numbering.AS_MAPPED) {
                 int perTurn = request.numbering() == Numbering.BY_NODE ? 1 : Integer.MAX_VALUE;
-                ledger.renumber(offer.firstRank(), pool.sharesOf(program), perTurn);
+                mapping.renumber(view.firstRank(), pool.sharesOf(program), perTurn);
             }
         }
-        return ledger.toPlan(sizes, request.binding());
+        return mapping.toPlan(sizes, request.binding());
     }
 
     /** A trial run, since what is left for a program depends on where the mapper put the ones before it. */
     private boolean mentionsSuffice() {
-        Ledger ledger = new Ledger(pool, others, terms, name -> {
+        Mapping mapping = new Mapping(pool, others, rules, name -> {
             throw new IllegalStateException("the cores of " + name + " are not known yet");
         });
         for (int program = 0; program < request.programs().size(); program++) {
-            Offer offer = offer(ledger, program);
-            if (offer.needsCores()) {
+            ProgramView view = viewOf(mapping, program);
+            if (view.needsCores()) {
                 return false;
             }
             try {
-                map(ledger, offer);
+                map(mapping, view);
             } catch (Refusal refusal) {
                 // No host's cores would help, and plan() comes to the same refusal.
                 return true;
@@ -182,24 +182,23 @@ public final class Planner {
         return true;
     }
 
-    private Offer offer(Ledger ledger, int program) {
+    private ProgramView viewOf(Mapping mapping, int program) {
         List<Host> named = lists.governing(program);
-        return new Offer(
-                ledger,
+        return new ProgramView(
+                mapping,
                 pool.sharesOf(program),
                 named.isEmpty() ? pool.allocated() : named,
                 request.programs().get(program).ranks(),
-                terms);
+                rules);
     }
 
-    private int map(Ledger ledger, Offer offer) {
-        int before = ledger.size();
-        mapper.map(offer);
-        int placed = ledger.size() - before;
-        if (placed == 0 || placed != offer.ranks().orElse(placed)) {
+    private int map(Mapping mapping, ProgramView view) {
+        mapper.map(view);
+        int placed = mapping.size() - view.firstRank();
+        if (placed == 0 || placed != view.ranks().orElse(placed)) {
             throw new Refusal(
                     "the mapper placed " + placed + " ranks, not "
-                            + offer.ranks().orElse(1),
+                            + view.ranks().orElse(1),
                     "Choose another with --mca rmaps.");
         }
         return placed;
@@ -207,13 +206,7 @@ public final class Planner {
 
     private static Mapper open(Node node, Iterable<Rmaps> mappers, Policy policy) {
         Set<String> choices = new LinkedHashSet<>();
-        StringBuilder reasons = new StringBuilder();
         for (Rmaps component : mappers) {
-            Optional<String> reason = component.declines(node);
-            if (reason.isPresent()) {
-                reasons.append("\n  ").append(reason.get());
-                continue;
-            }
             Optional<Mapper> opened = component.open(node, policy);
             if (opened.isPresent()) {
                 return opened.get();
@@ -223,7 +216,7 @@ public final class Planner {
         String asked =
                 policy.mapBy().isEmpty() ? "a job with no --map-by" : "--map-by " + String.join(":", policy.mapBy());
         throw new Refusal(
-                "no rmaps component accepts " + asked + (policy.file().isPresent() ? " with a file" : "") + reasons,
+                "no rmaps component accepts " + asked + (policy.file().isPresent() ? " with a file" : ""),
                 choices.isEmpty()
                         ? "Allow one that does with --mca rmaps."
                         : "Give --map-by one of " + String.join(", ", choices)

@@ -19,34 +19,21 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 
 /** Finds hosts for a few ranks that are started again while the others stay where they are. */
-public final class Relocation {
-    private final Plan before;
-    private final Ranges ranks;
-    private final boolean elsewhere;
-    private final Predicate<Destination> isUp;
-    private final Function<String, Topology> machineOfHost;
-
-    public Relocation(
-            Plan before,
-            Ranges ranks,
-            boolean elsewhere,
-            Predicate<Destination> isUp,
-            Function<String, Topology> machineOfHost) {
-        this.before = before;
-        this.ranks = ranks;
-        this.elsewhere = elsewhere;
-        this.isUp = isUp;
-        this.machineOfHost = machineOfHost;
-    }
+public record Relocation(
+        Plan before,
+        Ranges ranks,
+        boolean elsewhere,
+        Predicate<Destination> isUp,
+        Function<String, Topology> machineOfHost) {
 
     /**
      * Returns a plan of those ranks alone, numbered from 0, or refuses.
      *
-     * @param seated the ranks that hold their slots
+     * @param running the ranks that hold their slots
      */
-    public Plan choose(Planner planner, Ranges seated) {
+    public Plan choose(Planner planner, Ranges running) {
         Map<Destination, Integer> taken = new HashMap<>();
-        for (int rank : seated.without(ranks).toArray()) {
+        for (int rank : running.without(ranks).toArray()) {
             taken.merge(hostOf(before, rank), 1, Integer::sum);
         }
         Map<Integer, Map<Destination, Integer>> slotsOfProgram = new HashMap<>();

@@ -4,7 +4,7 @@ import dev.muster.rmaps.Program;
 import java.util.function.IntConsumer;
 
 /** Deals out one program's ranks, in time linear in ranks plus hosts. */
-final class Dealer {
+final class RoundRobin {
     private final Program program;
     private final int[] free;
     private final int[] capacity;
@@ -13,7 +13,7 @@ final class Dealer {
     /** The ranks that find no free slot; zero or less if all do. */
     private final long excess;
 
-    Dealer(Program program) {
+    RoundRobin(Program program) {
         this.program = program;
         free = new int[program.hostCount()];
         capacity = new int[free.length];

@@ -8,36 +8,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Words the refusal of a program that does not fit: one line for all the hosts of which the same is true. */
-final class Shortage {
-    private final Terms terms;
-    private final Map<String, List<String>> hostsByAccount = new LinkedHashMap<>();
+/** Builds the refusal of a program that does not fit. Hosts whose slots have the same description share a line. */
+final class SlotShortage {
+    private final SlotRules rules;
+    private final Map<String, List<String>> hostsByDescription = new LinkedHashMap<>();
     private long free;
 
     /** Whether max_slots is the only limit of every host. */
     private boolean mayExceed = true;
 
-    Shortage(Terms terms) {
-        this.terms = terms;
+    SlotShortage(SlotRules rules) {
+        this.rules = rules;
     }
 
     void add(Host host, int slots, int taken) {
         free += Math.max(0, slots - taken);
-        mayExceed &= terms.mayExceed(host);
+        mayExceed &= rules.mayExceed(host);
         String source = host.origin().source();
-        String account = counted(slots, "slot")
+        String perCore = ", one per " + rules.slotSize() + ", as " + source + " gives no count";
+        String description = counted(slots, "slot")
                 + switch (host.basis()) {
                     case STATED -> " from " + source;
-                    case MENTIONS ->
-                        slots > host.slots()
-                                ? ", one per " + terms.slotSize() + ", as " + source + " gives no count"
-                                : ", one per mention in " + source;
-                    case CORES, CORES_OR_MORE -> ", one per " + terms.slotSize() + ", as " + source + " gives no count";
+                    case MENTIONS -> slots > host.slots() ? perCore : ", one per mention in " + source;
+                    case CORES, CORES_OR_MORE -> perCore;
                 }
                 + (host.maxSlots() < Host.MAX_SLOTS ? ", max_slots=" + host.maxSlots() : "")
                 + (taken > 0 ? ", " + taken + " taken by earlier programs" : "")
                 + " (change with " + host.origin().setting() + ")";
-        hostsByAccount.computeIfAbsent(account, _ -> new ArrayList<>()).add(host.name());
+        hostsByDescription.computeIfAbsent(description, _ -> new ArrayList<>()).add(host.name());
     }
 
     /** Takes whether the user gave {@code -n}; without it a program needs one free slot. */
@@ -48,7 +46,7 @@ final class Shortage {
         } else if (mayExceed) {
             remedy = "Ask for fewer ranks with -n, or raise max_slots, which holds even with --oversubscribe.";
         } else {
-            remedy = terms.strict()
+            remedy = rules.strict()
                     ? "Ask for fewer ranks with -n, or give the hosts more slots."
                     : "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
         }
@@ -60,7 +58,7 @@ final class Shortage {
                 problem(ranks),
                 mayExceed
                         ? "Put fewer ranks on that host, or raise its max_slots."
-                        : terms.strict()
+                        : rules.strict()
                                 ? "Put fewer ranks on that host, or give it more slots."
                                 : "Put fewer ranks on that host, give it more slots, or add --oversubscribe.");
     }
@@ -68,14 +66,14 @@ final class Shortage {
     private String problem(long ranks) {
         StringBuilder problem = new StringBuilder(
                 "too few slots: " + counted(ranks, "rank") + " to place, and " + counted(free, "slot") + " free");
-        hostsByAccount.forEach((account, names) -> problem.append("\n  ")
+        hostsByDescription.forEach((description, names) -> problem.append("\n  ")
                 .append(HostList.of(names))
                 .append(names.size() > 1 ? ": each " : ": ")
-                .append(account));
+                .append(description));
         return problem.toString();
     }
 
-    private static String counted(long count, String noun) {
+    static String counted(long count, String noun) {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 }

@@ -8,7 +8,8 @@ import java.time.Duration;
 import org.slf4j.Logger;
 
 /** What all the connections of one transport share. */
-record Context(Node node, Bytes secret, Duration connectTimeout, Poller poller, Pool pool, Names names) {
+record TcpContext(
+        Node node, Bytes secret, Duration connectTimeout, Poller poller, ConnectionPool pool, NameResolver names) {
     Loop loop() {
         return node.loop();
     }

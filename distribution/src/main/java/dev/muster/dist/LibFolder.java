@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** An installation's {@code lib} folder: the jars, the index of their manifests, and the class path. */
-final class Library {
+final class LibFolder {
     static final String FELIX = "org.apache.felix.framework";
     static final String BOOT_JAR = "dev.muster.boot.jar";
 
@@ -43,7 +43,7 @@ final class Library {
     private final CRC32 build = new CRC32();
     private final List<String> libraryPackages = new ArrayList<>();
 
-    Library(Path home, String version) throws IOException {
+    LibFolder(Path home, String version) throws IOException {
         this.home = home;
         Files.createDirectory(home.resolve("lib"));
         index.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");

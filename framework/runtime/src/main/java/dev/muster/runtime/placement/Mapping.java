@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** One attempt at mapping a job: the slots of the pool's hosts, and the ranks placed so far. */
-final class Ledger {
-    private final Pool pool;
+final class Mapping {
+    private final JobHosts pool;
     private final Occupancy others;
     private final Function<String, Topology> machineOfHost;
-    private final Terms terms;
+    private final SlotRules rules;
     private final Map<Integer, CpuSlots> pinned = new HashMap<>();
     private final IdentityHashMap<List<Host>, BitSet> usedMentions = new IdentityHashMap<>();
     private final int[] slots;
@@ -30,17 +30,17 @@ final class Ledger {
     private int[] hostOfRank = new int[64];
     private int size;
 
-    Ledger(Pool pool, Occupancy others, Terms terms, Function<String, Topology> machineOfHost) {
+    Mapping(JobHosts pool, Occupancy others, SlotRules rules, Function<String, Topology> machineOfHost) {
         this.pool = pool;
         this.others = others;
-        this.terms = terms;
+        this.rules = rules;
         this.machineOfHost = machineOfHost;
         BitSet usable = pool.usable();
         slots = new int[pool.hosts().size()];
         taken = new int[slots.length];
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = host(index);
-            slots[index] = terms.countsCores(host) ? cores(index) : Math.max(0, host.slots() - held(index));
+            slots[index] = rules.countsCores(host) ? cores(index) : Math.max(0, host.slots() - held(index));
         }
     }
 
@@ -62,7 +62,7 @@ final class Ledger {
     }
 
     private int allCores(int index) {
-        return Math.min(terms.slotsOf(machine(index)), host(index).maxSlots());
+        return Math.min(rules.slotsOf(machine(index)), host(index).maxSlots());
     }
 
     /** The positions in that list of the mentions that have a rank; the caller adds to them. */
@@ -84,7 +84,7 @@ final class Ledger {
         Host host = host(index);
         return held(index) == 0
                 ? 0
-                : Math.max(0, held(index) - (terms.countsCores(host) ? allCores(index) : host.slots()));
+                : Math.max(0, held(index) - (rules.countsCores(host) ? allCores(index) : host.slots()));
     }
 
     void addSlots(int index, int count) {
@@ -114,13 +114,13 @@ final class Ledger {
     }
 
     /** Renumbers the ranks from {@code first} on: each of the hosts in turn gets up to {@code perTurn} of its own. */
-    void renumber(int first, List<Pool.Share> hosts, int perTurn) {
+    void renumber(int first, List<JobHosts.Share> hosts, int perTurn) {
         int[] left = new int[slots.length];
         for (int rank = first; rank < size; rank++) {
             left[hostOfRank[rank]]++;
         }
         Deque<Integer> turns = new ArrayDeque<>();
-        for (Pool.Share share : hosts) {
+        for (JobHosts.Share share : hosts) {
             turns.add(share.index());
         }
         for (int rank = first; rank < size; ) {
@@ -145,7 +145,7 @@ final class Ledger {
             // Some mappers pay no heed to slots.
             if (held > 0
                     && taken[index] > slots[index]
-                    && !terms.oversubscribe()
+                    && !rules.oversubscribe()
                     && host(index).basis() != Host.Basis.CORES_OR_MORE) {
                 throw new Refusal(
                         "other jobs hold " + held + " slots of " + host(index).name(),

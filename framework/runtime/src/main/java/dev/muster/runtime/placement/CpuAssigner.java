@@ -9,9 +9,9 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Deals one node's ranks to its sockets or other parts, and gives each its own cores or threads there. */
-final class Seating {
-    /** What one rank has to itself, and the place of the first of it in the machine's order. */
-    private record Allocation(int position, Ranges cpus) {}
+final class CpuAssigner {
+    /** One rank's CPUs, and the position of their first core or thread in the machine's order. */
+    private record Assignment(int position, Ranges cpus) {}
 
     private final Binding binding;
     private final Topology machine;
@@ -22,11 +22,11 @@ final class Seating {
     private final List<List<Integer>> parts = new ArrayList<>();
 
     private final int[] used;
-    private final List<Allocation> seats = new ArrayList<>();
+    private final List<Assignment> assignments = new ArrayList<>();
     private int turn;
 
     /** Each rank takes {@code perRank} parts of the level {@code unit}. */
-    Seating(Binding binding, Topology machine, Level unit, int perRank) {
+    CpuAssigner(Binding binding, Topology machine, Level unit, int perRank) {
         this.binding = binding;
         this.machine = machine;
         this.perRank = perRank;
@@ -56,11 +56,11 @@ final class Seating {
         return cpus;
     }
 
-    /** SlotAllocator the next rank. Returns false if it would have to share, and {@code exclusive} forbids that. */
-    boolean allocation(boolean exclusive) {
+    /** Gives the next rank its CPUs. Returns false if it would have to share, and {@code exclusive} forbids that. */
+    boolean assignNext(boolean exclusive) {
         // A binding that nobody asked for must always work out, on uneven sockets too.
         boolean fixed = binding.ranksPerPart() > 0 && binding.isAskedFor();
-        int part = (fixed ? seats.size() / binding.ranksPerPart() : turn) % parts.size();
+        int part = (fixed ? assignments.size() / binding.ranksPerPart() : turn) % parts.size();
         for (int tried = 0; !fixed && tried < parts.size() && !hasRoom(part); tried++) {
             part = (part + 1) % parts.size();
         }
@@ -73,7 +73,7 @@ final class Seating {
         for (int i = 0; i < Math.min(perRank, own.size()); i++) {
             cpus = cpus.union(units.get(own.get(used[part]++ % own.size())));
         }
-        seats.add(new Allocation(first, cpus));
+        assignments.add(new Assignment(first, cpus));
         turn = part + 1;
         return true;
     }
@@ -85,25 +85,25 @@ final class Seating {
     /** Returns what each rank has, by local rank. */
     List<Ranges> inOrder() {
         List<Ranges> cpus = new ArrayList<>();
-        for (Allocation allocation : binding.numbering().isPresent()
+        for (Assignment assignment : binding.numbering().isPresent()
                 ? numberedAcross(binding.numbering().get())
-                : seats) {
-            cpus.add(allocation.cpus);
+                : assignments) {
+            cpus.add(assignment.cpus);
         }
         return cpus;
     }
 
-    /** Orders the seats so that consecutive ranks go to the parts of that level in turn. */
-    private List<Allocation> numberedAcross(Level level) {
-        List<Iterator<Allocation>> queues = new ArrayList<>();
+    /** Orders the assignments so that consecutive ranks go to the parts of that level in turn. */
+    private List<Assignment> numberedAcross(Level level) {
+        List<Iterator<Assignment>> queues = new ArrayList<>();
         for (Ranges part : cpusOf(machine, level)) {
-            queues.add(seats.stream()
-                    .filter(allocation -> part.contains(allocation.cpus.toArray()[0]))
-                    .sorted(Comparator.comparingInt(Allocation::position))
+            queues.add(assignments.stream()
+                    .filter(assignment -> part.contains(assignment.cpus.toArray()[0]))
+                    .sorted(Comparator.comparingInt(Assignment::position))
                     .iterator());
         }
-        List<Allocation> ordered = new ArrayList<>();
-        while (ordered.size() < seats.size()) {
+        List<Assignment> ordered = new ArrayList<>();
+        while (ordered.size() < assignments.size()) {
             queues.stream().filter(Iterator::hasNext).forEach(queue -> ordered.add(queue.next()));
         }
         return ordered;

@@ -13,7 +13,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 
 /** The frames to and from one peer. */
-final class Link {
+final class StdioLink {
     /** The stream holds no more than this at a time, which is all that a control frame cannot overtake in it. */
     private static final int CHUNK_BYTES = 128 << 10;
 
@@ -29,7 +29,7 @@ final class Link {
     private boolean writing;
     private boolean ended;
 
-    Link(Loop loop, ByteBuffer chunk, ProcessName peer, Conduit stream, Transport.Listener listener) {
+    StdioLink(Loop loop, ByteBuffer chunk, ProcessName peer, Conduit stream, Transport.Listener listener) {
         this.loop = loop;
         this.chunk = chunk;
         this.peer = peer;

@@ -14,12 +14,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The job's hosts, and which of them each program may use. */
-final class Pool {
+final class JobHosts {
     /**
      * A host as one program sees it.
      *
@@ -31,13 +30,13 @@ final class Pool {
     static final Parameter<String> EXCLUDE =
             Parameter.text("ras_base_exclude", "", "Hosts to pass over, such as node[3-4],node9");
 
-    private final Machines machines;
+    private final MachineNames machines;
     private final List<Host> allocated;
     private final List<Host> hosts;
     private final List<List<Share>> shares = new ArrayList<>();
 
-    Pool(Node node, Iterable<Ras> allocators, PlacementRequest request, HostLists lists, NameService nameService) {
-        machines = new Machines(node, nameService);
+    JobHosts(Node node, Iterable<Ras> allocators, PlacementRequest request, HostLists lists, NameService nameService) {
+        machines = new MachineNames(node, nameService);
         List<Host> excluded = excluded(node);
         machines.learn(lists.mentions());
         allocated = allocate(node, allocators, lists.merged(machines));
@@ -56,15 +55,15 @@ final class Pool {
         }
     }
 
-    private Pool(Pool former) {
+    private JobHosts(JobHosts former) {
         machines = former.machines;
         allocated = former.allocated;
         hosts = former.hosts;
     }
 
     /** Returns the same without some hosts, or refuses if a program is left with none. */
-    Pool around(Set<String> names) {
-        Pool rest = new Pool(this);
+    JobHosts around(Set<String> names) {
+        JobHosts rest = new JobHosts(this);
         for (List<Share> ofProgram : shares) {
             rest.shares.add(ofProgram.stream()
                     .filter(share -> !names.contains(share.host.name()))
@@ -138,19 +137,13 @@ final class Pool {
     }
 
     private static List<Host> allocate(Node node, Iterable<Ras> allocators, List<NamedHosts> programs) {
-        StringBuilder reasons = new StringBuilder();
         for (Ras allocator : allocators) {
-            Optional<String> reason = allocator.declines(node);
-            if (reason.isPresent()) {
-                reasons.append("\n  ").append(reason.get());
-                continue;
-            }
             List<Host> allocated = allocator.allocate(node, programs);
             if (!allocated.isEmpty()) {
                 return allocated;
             }
         }
-        throw new Refusal("no ras component has hosts for the job" + reasons, "Allow one that does with --mca ras.");
+        throw new Refusal("no ras component has hosts for the job", "Allow one that does with --mca ras.");
     }
 
     /** Keeps the named hosts, in the order of their naming. */
@@ -200,12 +193,8 @@ final class Pool {
     }
 
     private List<Share> remote(List<Share> offered) {
-        List<Share> remote = new ArrayList<>(offered.size());
-        for (Share share : offered) {
-            if (!machines.isLocal(share.host)) {
-                remote.add(share);
-            }
-        }
+        List<Share> remote = new ArrayList<>(offered);
+        remote.removeIf(share -> machines.isLocal(share.host));
         if (remote.isEmpty()) {
             throw new Refusal(
                     "--nolocal leaves no host: the only one is this machine, "

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** One srun, whose labelled lines it sorts by daemon. */
-final class Step {
+final class SlurmStep {
     private static final int MAX_KEPT_LINES = 8;
     private static final int KILLED_BY = 128;
 
@@ -33,7 +33,7 @@ final class Step {
     /** Slurm says on only one node that it cancels the step. */
     private String cancellation = "";
 
-    Step(Helper srun, List<Target> targets, Starter.Listener listener, Consumer<Step> gone) {
+    SlurmStep(Helper srun, List<Target> targets, Starter.Listener listener, Consumer<SlurmStep> gone) {
         this.srun = srun;
         this.targets = targets;
         this.listener = listener;

@@ -12,13 +12,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up host names on a few threads of its own, since the system's resolver blocks. */
-final class Names {
+final class NameResolver {
     private static final int THREADS = 8;
 
     private final Loop loop;
     private @Nullable ExecutorService threads;
 
-    Names(Loop loop) {
+    NameResolver(Loop loop) {
         this.loop = loop;
     }
 

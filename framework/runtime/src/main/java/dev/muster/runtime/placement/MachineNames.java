@@ -15,7 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which names mean one machine, and calls that machine by the first of them. */
-final class Machines {
+final class MachineNames {
     static final Parameter<Duration> LOOKUP_TIMEOUT = Parameter.seconds(
             "ras_base_lookup_timeout", 2, "Seconds for finding out which names mean one machine; 0 looks none up");
 
@@ -32,7 +32,7 @@ final class Machines {
 
     private @Nullable String localName;
 
-    Machines(Node node, NameService service) {
+    MachineNames(Node node, NameService service) {
         this.node = node;
         this.service = service;
     }

@@ -13,13 +13,13 @@ import dev.muster.rmaps.Topology;
  * @param strict whether the user has forbidden oversubscribing
  * @param unit what a rank takes {@code unitsPerRank} of, where slots come from the hardware
  */
-record Terms(boolean oversubscribe, boolean strict, Slots slots, Level unit, int unitsPerRank) {
-    static Terms of(PlacementRequest request, Mapper mapper, boolean oversubscribeByDefault) {
+record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit, int unitsPerRank) {
+    static SlotRules of(PlacementRequest request, Mapper mapper, boolean oversubscribeByDefault) {
         boolean strict = !request.oversubscribe().orElse(true);
         Binding binding = request.binding();
         boolean byThread =
                 binding.spread() == Level.HWTHREAD || binding.target().orElse(Level.CORE) == Level.HWTHREAD;
-        return new Terms(
+        return new SlotRules(
                 request.oversubscribe().orElse(oversubscribeByDefault),
                 strict,
                 strict && mapper.slots() == Slots.IGNORED ? Slots.CHECKED : mapper.slots(),

@@ -5,7 +5,7 @@ import dev.muster.ras.Host;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Program;
 import dev.muster.rmaps.Topology;
-import dev.muster.runtime.placement.Pool.Share;
+import dev.muster.runtime.placement.JobHosts.Share;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,36 +15,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
-/** What a mapper sees of one program. It holds any mapper to the hosts' limits. */
-final class Offer implements Program {
-    private final Ledger ledger;
+/** What a mapper sees of one program. It refuses a mapper that exceeds a host's limit. */
+final class ProgramView implements Program {
+    private final Mapping mapping;
     private final List<Share> shares;
     private final OptionalInt ranks;
-    private final Terms terms;
+    private final SlotRules rules;
     private final List<Host> mentions;
     private final int firstRank;
     private final Map<String, Integer> hostByName = new HashMap<>();
 
-    /** For each host, where the mapper was shown it among the mentions and has not placed a rank yet. */
+    /** For each host, its positions in the last {@link #unusedMentions} that have no rank yet. */
     private final Map<Integer, Deque<Integer>> shown = new HashMap<>();
 
     private final int[] takenBefore;
     private final int[] free;
 
-    Offer(Ledger ledger, List<Share> shares, List<Host> mentions, OptionalInt ranks, Terms terms) {
-        this.ledger = ledger;
+    ProgramView(Mapping mapping, List<Share> shares, List<Host> mentions, OptionalInt ranks, SlotRules rules) {
+        this.mapping = mapping;
         this.shares = shares;
         this.ranks = ranks;
-        this.terms = terms;
+        this.rules = rules;
         this.mentions = mentions;
-        firstRank = ledger.size();
+        firstRank = mapping.size();
         takenBefore = new int[shares.size()];
         free = new int[shares.size()];
         for (int host = 0; host < free.length; host++) {
-            Share share = shares.get(host);
-            takenBefore[host] = ledger.taken(share.index());
+            takenBefore[host] = mapping.taken(poolIndex(host));
             free[host] = unused(host);
-            Host named = share.named();
+            Host named = shares.get(host).named();
             if (named != null) {
                 free[host] = Math.min(free[host], named.slots());
             }
@@ -70,7 +69,7 @@ final class Offer implements Program {
         int openCount = 0;
         for (int host = 0; host < free.length; host++) {
             if (mayGrow(host)) {
-                cores[host] = ledger.cores(shares.get(host).index());
+                cores[host] = mapping.cores(poolIndex(host));
                 open[openCount++] = host;
             }
         }
@@ -85,7 +84,7 @@ final class Offer implements Program {
                 open[kept++] = host;
                 if (level > takenBefore[host] + Math.max(0, free[host])) {
                     free[host] = level - takenBefore[host];
-                    ledger.addSlots(shares.get(host).index(), Math.max(0, free[host] - unused(host)));
+                    mapping.addSlots(poolIndex(host), Math.max(0, free[host] - unused(host)));
                     missing--;
                 }
             }
@@ -94,7 +93,7 @@ final class Offer implements Program {
     }
 
     private boolean mayGrow(int host) {
-        return terms.mayGrow(host(host));
+        return rules.mayGrow(host(host));
     }
 
     private long shortfall() {
@@ -106,11 +105,15 @@ final class Offer implements Program {
     }
 
     private int unused(int host) {
-        return ledger.slots(shares.get(host).index()) - takenBefore[host];
+        return mapping.slots(poolIndex(host)) - takenBefore[host];
+    }
+
+    private int poolIndex(int host) {
+        return shares.get(host).index();
     }
 
     private Host host(int host) {
-        return ledger.host(shares.get(host).index());
+        return mapping.host(poolIndex(host));
     }
 
     @Override
@@ -138,13 +141,13 @@ final class Offer implements Program {
         for (int host = hostByName.size(); host < free.length; host++) {
             hostByName.put(hostName(host), host);
         }
-        Integer host = hostByName.get(ledger.nameOf(name));
+        Integer host = hostByName.get(mapping.nameOf(name));
         return host == null ? OptionalInt.empty() : OptionalInt.of(host);
     }
 
     @Override
     public List<Integer> unusedMentions() {
-        BitSet used = ledger.usedMentions(mentions);
+        BitSet used = mapping.usedMentions(mentions);
         List<Integer> hosts = new ArrayList<>();
         shown.clear();
         for (int at = used.nextClearBit(0); at < mentions.size(); at = used.nextClearBit(at + 1)) {
@@ -159,7 +162,7 @@ final class Offer implements Program {
 
     @Override
     public Topology machine(int host) {
-        return ledger.machine(shares.get(host).index());
+        return mapping.machine(poolIndex(host));
     }
 
     @Override
@@ -169,37 +172,35 @@ final class Offer implements Program {
 
     @Override
     public int freeSlots(int host) {
-        return free[host] > 0
-                ? free[host]
-                : free[host] - ledger.overdrawn(shares.get(host).index());
+        return free[host] > 0 ? free[host] : free[host] - mapping.overdrawn(poolIndex(host));
     }
 
     @Override
     public int capacity(int host) {
-        int others = ledger.held(shares.get(host).index());
+        int others = mapping.held(poolIndex(host));
         return Math.max(
-                0, terms.mayExceed(host(host)) ? host(host).maxSlots() - others - takenBefore[host] : free[host]);
+                0, rules.mayExceed(host(host)) ? host(host).maxSlots() - others - takenBefore[host] : free[host]);
     }
 
     @Override
     public void place(int host) {
-        int index = shares.get(host).index();
-        if (ledger.taken(index) - takenBefore[host] >= capacity(host)) {
+        int index = poolIndex(host);
+        if (mapping.taken(index) - takenBefore[host] >= capacity(host)) {
             throw new Refusal(
                     "the mapper put more ranks on " + hostName(host) + " than the " + capacity(host) + " that fit",
                     "Choose another with --mca rmaps.");
         }
-        ledger.place(index);
+        mapping.place(index);
         Deque<Integer> unused = shown.isEmpty() ? null : shown.get(host);
         if (unused != null && !unused.isEmpty()) {
-            ledger.usedMentions(mentions).set(unused.remove());
+            mapping.usedMentions(mentions).set(unused.remove());
         }
     }
 
     @Override
     public void place(int host, CpuSlots cores) {
         place(host);
-        ledger.pin(cores);
+        mapping.pin(cores);
     }
 
     @Override
@@ -212,8 +213,8 @@ final class Offer implements Program {
         return shortage(host, host + 1).refusalOnOneHost(wanted);
     }
 
-    private Shortage shortage(int from, int to) {
-        Shortage shortage = new Shortage(terms);
+    private SlotShortage shortage(int from, int to) {
+        SlotShortage shortage = new SlotShortage(rules);
         for (int host = from; host < to; host++) {
             Host named = shares.get(host).named();
             if (named != null && free[host] < unused(host) && !mayGrow(host)) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the connections within the limit by closing the least recently used idle ones. A dial waits for a place. A peer
  * that calls is let in at once and room is made afterwards, or two full pools would wait for each other.
  */
-final class Pool {
+final class ConnectionPool {
     /** With no place free for this long, the peers that hold them may be stopped or dead, and no longer count. */
     static final Duration STALL = Duration.ofMillis(250);
 
@@ -25,7 +25,7 @@ final class Pool {
     private Loop.@Nullable Timer stall;
     private boolean reviewPosted;
 
-    Pool(Loop loop, int limit) {
+    ConnectionPool(Loop loop, int limit) {
         this.loop = loop;
         this.limit = limit;
     }

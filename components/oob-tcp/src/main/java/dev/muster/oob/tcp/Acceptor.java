@@ -12,7 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.function.Function;
 
 /** Accepts connections, and holds each until it has proved who it is. */
-final class Reception {
+final class Acceptor {
     /** Past this the oldest goes, so strangers cannot hold the places. A real peer that is pushed out dials again. */
     static final int MAX_UNPROVEN = 256;
 
@@ -24,11 +24,11 @@ final class Reception {
 
     private static final Duration PAUSE_AFTER_ERROR = Duration.ofMillis(100);
 
-    private final Context context;
+    private final TcpContext context;
     private final Function<ProcessName, Peer> peers;
-    private final LinkedHashSet<Arrival> unproven = new LinkedHashSet<>();
+    private final LinkedHashSet<UnprovenConnection> unproven = new LinkedHashSet<>();
 
-    Reception(Context context, Function<ProcessName, Peer> peers) {
+    Acceptor(TcpContext context, Function<ProcessName, Peer> peers) {
         this.context = context;
         this.peers = peers;
     }
@@ -55,7 +55,7 @@ final class Reception {
                 if (unproven.size() == MAX_UNPROVEN) {
                     unproven.getFirst().drop("too many are waiting");
                 }
-                new Arrival(new Connection(context.poller(), channel)).start();
+                new UnprovenConnection(new Connection(context.poller(), channel)).start();
             }
         } catch (IOException e) {
             // With no descriptor left the port stays ready, and watching it would spin.
@@ -65,13 +65,13 @@ final class Reception {
         }
     }
 
-    private final class Arrival {
+    private final class UnprovenConnection {
         private final Connection connection;
         private final Handshake handshake;
         private Loop.Timer deadline = Loop.Timer.NONE;
         private long greetedNs;
 
-        Arrival(Connection connection) throws IOException {
+        UnprovenConnection(Connection connection) throws IOException {
             this.connection = connection;
             InetSocketAddress dialled = (InetSocketAddress) connection.channel().getLocalAddress();
             handshake = new Handshake(Handshake.Role.LISTENER, context.node(), context.secret(), dialled);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * it sends nothing. The other sends what it has queued and then its own farewell, and the first hangs up. So all that
  * one connection carried has arrived before the next one opens.
  */
-final class Link {
+final class TcpLink {
     /** Then the other connections get their turn. */
     private static final int READS_PER_TURN = 4;
 
@@ -33,7 +33,7 @@ final class Link {
         CLOSED
     }
 
-    private final Context context;
+    private final TcpContext context;
     private final Peer peer;
     private final Connection connection;
     private final Framing incoming = new Framing(Oob.MAX_FRAME_BYTES);
@@ -42,7 +42,7 @@ final class Link {
     private boolean heardFarewell;
     private boolean broken;
 
-    Link(Context context, Peer peer, Connection connection, FrameQueue outgoing) {
+    TcpLink(TcpContext context, Peer peer, Connection connection, FrameQueue outgoing) {
         this.context = context;
         this.peer = peer;
         this.connection = connection;

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-class PoolTest {
+class JobHostsTest {
     private static final Map<String, List<String>> ADDRESSES = Map.of(
             "node1", List.of("192.0.2.1"),
             "node1-ib", List.of("198.51.100.1"),
@@ -54,7 +54,7 @@ class PoolTest {
                 Optional.empty(),
                 false,
                 Binding.DEFAULT);
-        Pool pool = new Pool(node, List.of(ras), request, new HostLists(request, _ -> {}), names);
+        JobHosts pool = new JobHosts(node, List.of(ras), request, new HostLists(request, _ -> {}), names);
         return pool.sharesOf(0).stream()
                 .map(share -> share.host().name() + ":" + share.host().slots()
                         + (pool.destination(share.index()).thisMachine() ? "*" : ""))

@@ -12,7 +12,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Dials one address of a peer and shakes hands there. */
-final class Attempt {
+final class DialAttempt {
     /** A process that took the connection is there, and may be slow only because its machine is overloaded. */
     static final int PATIENCE = 3;
 
@@ -28,7 +28,7 @@ final class Attempt {
         AWAITING_VERDICT
     }
 
-    private final Context context;
+    private final TcpContext context;
     private final Dial dial;
     private final InetSocketAddress address;
     private Stage stage = Stage.IDLE;
@@ -36,7 +36,7 @@ final class Attempt {
     private Loop.Timer timer = Loop.Timer.NONE;
     private int tries;
 
-    Attempt(Context context, Dial dial, InetSocketAddress address) {
+    DialAttempt(TcpContext context, Dial dial, InetSocketAddress address) {
         this.context = context;
         this.dial = dial;
         this.address = address;
