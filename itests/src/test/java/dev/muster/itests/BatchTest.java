@@ -109,6 +109,29 @@ class BatchTest {
                 .allMatch(result -> result.get("status").getAsInt() == 130);
     }
 
+    /** The second job asks for the folder as soon as the first one's result has come. */
+    @Test
+    void aJavaProgramsJobTakesSnapshots() throws IOException {
+        JavaRanks.compile(folder, Files.writeString(folder.resolve("Saver.java"), """
+                import dev.muster.client.*;
+
+                public class Saver {
+                    public static void main(String[] arguments) throws Exception {
+                        String save = "cd $MUSTER_SAVE_DIR; mkdir 4.tmp; echo state >4.tmp/file; mv 4.tmp 4";
+                        try (Dvm dvm = Dvm.connect("b")) {
+                            for (int run = 0; run < 2; run++) {
+                                DvmResult result = dvm.submit("-n", "3", "--snapshot-dir", "snaps", "sh", "-c", save).await();
+                                System.out.println(result.status() + " " + result.messages().split("\\n")[0]);
+                            }
+                        }
+                    }
+                }
+                """));
+        assertThat(muster.shell("$JAVA Saver").successLines())
+                .containsExactly("0 ", "125 snaps holds snapshots of an earlier run");
+        assertThat(muster.shell("muster snapshots --json snaps").success()).contains("\"number\":4", "\"ranks\":3");
+    }
+
     @Test
     void aJavaProgramSubmitsAwaitsAndCancels() throws IOException {
         JavaRanks.compile(folder, Files.writeString(folder.resolve("Submitter.java"), """

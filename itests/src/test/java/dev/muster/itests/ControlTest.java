@@ -81,16 +81,17 @@ class ControlTest {
         try (Run run = muster.startShell(JOB)) {
             String id = run.awaitLines(2).getFirst().split(" ", -1)[0];
             Muster client = muster.env("NAME", "muster/0/" + id + "/" + run.pid());
+            // It sends Hello, and then the message of this number: 18 asks for the status, and 5 ends the job.
             String ask = Needs.file("/usr/bin/python3") + " -c '" + """
                     import contextlib, os, socket, sys
                     s = socket.socket(socket.AF_UNIX)
                     s.connect("\\0" + os.environ["NAME"])
                     with contextlib.suppress(ConnectionError):
-                        s.send(sys.argv[1].encode())
-                        print(s.recv(7).decode(), end="")' """;
+                        s.send(bytes([0, 0, 0, 2, 0, 1, 0, 0, 0, 2, int(sys.argv[1]), 0]))
+                        print(s.makefile("rb").read().decode("latin1"), end="")' """;
             Muster other = client.in(Path.of("/")).under("setpriv", "--reuid=65534", "--clear-groups", "--regid=65534");
-            assertThat(other.shell(ask + " s; " + ask + " k").success()).isEmpty();
-            assertThat(client.shell(ask + " s").success()).isEqualTo("{\"job\":");
+            assertThat(other.shell(ask + " 18; " + ask + " 5").success()).isEmpty();
+            assertThat(client.shell(ask + " 18").success()).contains("{\"job\":");
             assertThat(muster.run("ps", id).success()).contains("): running");
         }
     }

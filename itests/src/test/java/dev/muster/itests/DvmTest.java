@@ -192,7 +192,7 @@ class DvmTest {
                 "-n 1 nosuchprogram | 127 | was not found",
                 "-f fifo true | 125 | the hostfile fifo is not a regular file",
                 "--app <(echo true) | 125 | is not a regular file",
-                "--snapshot-dir s true | 125 | cannot have --snapshot-dir",
+                "--snapshot-dir fifo true | 125 | the snapshot folder fifo is not",
                 "--mca routed_radix 3 true | 125 | daemons run with routed_tree_radix at"
             })
     void aBadJobFailsAlone(String arguments, int status, String message) {

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireReader;
+import dev.muster.dvm.ControlMessages.CancelJob;
+import dev.muster.dvm.ControlMessages.JobOutput;
+import dev.muster.dvm.ControlMessages.Notice;
+import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
@@ -15,7 +19,6 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -82,19 +85,20 @@ public final class Dvm implements AutoCloseable {
             throw failure.forThisThread();
         }
         Submission submission =
-                new Submission(arguments.stream().map(Bytes::utf8).toList(), null, null, false);
+                new Submission(arguments.stream().map(Bytes::utf8).toList(), false);
         long id = ++lastId;
         DvmJob job = new DvmJob(
-                requireNonNull(output), requireNonNull(errors), () -> sender.execute(() -> connection.cancel(id)));
+                requireNonNull(output),
+                requireNonNull(errors),
+                () -> sender.execute(() -> connection.send(id, new CancelJob())));
         jobs.put(id, job);
         sender.execute(() -> {
             try {
-                connection.submit(id, submission);
+                connection.send(id, new RunJob(submission));
             } catch (Refusal e) {
                 jobs.remove(id);
                 job.said(e.getMessage());
-                Instant now = Instant.now();
-                job.ended(new Result(Refusal.EXIT_STATUS, false, List.of(), now, Optional.empty(), now));
+                job.ended(Result.withoutRanks(Refusal.EXIT_STATUS, Instant.now()));
             }
         });
         return job;
@@ -121,22 +125,23 @@ public final class Dvm implements AutoCloseable {
     }
 
     private void take(Frame frame, DvmJob job) {
-        WireReader in = frame.reader();
-        switch (frame.kind()) {
-            case OUTPUT -> {
-                try {
-                    job.write(in.integer(), in.rest());
-                    sender.execute(() -> connection.written(frame.id()));
-                } catch (IOException | RuntimeException e) {
-                    sender.execute(() -> connection.written(frame.id(), Frame.Outcome.FAILED, e.toString()));
-                }
-            }
-            case MESSAGE -> job.said(frame.body().toString());
-            case RESULT -> {
-                job.ended(Result.read(in));
-                jobs.remove(frame.id());
-            }
-            default -> {}
+        if (frame.message() instanceof JobOutput output) {
+            OutputWritten answer = write(job, output);
+            sender.execute(() -> connection.send(frame.id(), answer));
+        } else if (frame.message() instanceof Notice notice) {
+            job.said(notice.text().toString());
+        } else if (frame.message() instanceof Result result) {
+            job.ended(result);
+            jobs.remove(frame.id());
+        }
+    }
+
+    private static OutputWritten write(DvmJob job, JobOutput output) {
+        try {
+            job.write(output.stream(), output.data().bytes());
+            return OutputWritten.WELL;
+        } catch (IOException | RuntimeException e) {
+            return new OutputWritten(OutputWritten.Outcome.FAILED, e.toString());
         }
     }
 

@@ -2,8 +2,10 @@ package dev.muster.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.Framing;
+import dev.muster.dvm.ControlMessages.Hello;
+import dev.muster.dvm.ControlMessages.Refused;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
@@ -11,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import jdk.net.ExtendedSocketOptions;
 
 /**
@@ -25,6 +26,7 @@ public final class DvmConnection implements AutoCloseable {
 
     private final String name;
     private final SocketChannel channel;
+    private final Framing framing = new Framing(Frame.MAX_BYTES);
     private final ByteBuffer received = ByteBuffer.allocate(BUFFER_BYTES).flip();
 
     private DvmConnection(String name, SocketChannel channel) {
@@ -44,7 +46,7 @@ public final class DvmConnection implements AutoCloseable {
                 connection.close();
                 throw folder.unusable("another user answers as '" + name + "'");
             }
-            connection.send(Frame.Kind.HELLO, Frame.VERSION, Bytes.EMPTY);
+            connection.send(Frame.VERSION, new Hello());
             return connection;
         } catch (IOException e) {
             throw folder.absent(name);
@@ -61,41 +63,9 @@ public final class DvmConnection implements AutoCloseable {
         }
     }
 
-    /** The id must differ from those of this connection's unfinished jobs. A job that is refused has a result too. */
-    public void submit(long id, Submission job) {
-        send(Frame.Kind.SUBMIT, id, job.toBytes());
-    }
-
-    /** Has the job do what {@code muster run} does at this signal. A job that has ended takes no notice. */
-    public void signal(long id, int number) {
-        send(Frame.Kind.SIGNAL, id, new WireWriter().number(number).toBytes());
-    }
-
-    /** Ends the job as SIGTERM would, whether it waits or runs. */
-    public void cancel(long id) {
-        send(Frame.Kind.CANCEL, id, Bytes.EMPTY);
-    }
-
-    /** Answers a job's oldest output. */
-    public void written(long id) {
-        written(id, Frame.Outcome.WRITTEN, "");
-    }
-
-    public void written(long id, Frame.Outcome outcome, String failure) {
-        send(
-                Frame.Kind.WRITTEN,
-                id,
-                new WireWriter().choice(outcome).text(failure).toBytes());
-    }
-
-    /** Asks for the hosts and waits for them, which is only right while the connection carries no job. */
-    public List<DvmHost> hosts() {
-        send(Frame.Kind.ASK_HOSTS, 0, Bytes.EMPTY);
-        return next().reader().list(DvmHost::read);
-    }
-
-    public synchronized void send(Frame.Kind kind, long id, Bytes body) {
-        ByteBuffer frame = new Frame(kind, id, body).encode().asBuffer();
+    /** A job's id must differ from those of this connection's unfinished jobs. A job that is refused has a result too. */
+    public synchronized void send(long id, Record message) {
+        ByteBuffer frame = new Frame(id, message).encode().asBuffer();
         try {
             while (frame.hasRemaining()) {
                 channel.write(frame);
@@ -107,35 +77,27 @@ public final class DvmConnection implements AutoCloseable {
 
     /** Waits for the next frame. Refuses if the DVM does, or if the connection has ended. */
     public Frame next() {
-        Frame frame =
-                Frame.decode(read(Frame.length(read(Integer.BYTES).asBuffer().getInt())));
-        if (frame.kind() == Frame.Kind.REFUSED) {
-            WireReader in = frame.reader();
-            throw new Refusal(in.text(), in.text());
+        Frame frame = Frame.decode(read());
+        if (frame.message() instanceof Refused refused) {
+            throw new Refusal(refused.problem(), refused.remedy());
         }
         return frame;
     }
 
-    private Bytes read(int count) {
-        byte[] bytes = new byte[count];
-        for (int done = 0; done < count; ) {
-            if (!received.hasRemaining() && !fill()) {
-                throw new Refusal("the DVM '" + name + "' has gone", "Start it again with 'muster dvm start'.");
-            }
-            int part = Math.min(count - done, received.remaining());
-            received.get(bytes, done, part);
-            done += part;
-        }
-        return Bytes.wrap(bytes);
-    }
-
-    private boolean fill() {
+    private Bytes read() {
         try {
-            return channel.read(received.clear()) >= 0;
+            Bytes content = framing.next(received);
+            while (content == null) {
+                int count = channel.read(received.clear());
+                received.flip();
+                if (count < 0) {
+                    throw new EOFException();
+                }
+                content = framing.next(received);
+            }
+            return content;
         } catch (IOException e) {
-            return false;
-        } finally {
-            received.flip();
+            throw new Refusal("the DVM '" + name + "' has gone", "Start it again with 'muster dvm start'.");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.muster.dvm;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import java.time.Instant;
@@ -9,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How a job ended.
+ * How a job ended. It is the last message with the id of that job.
  *
  * @param status what {@code muster run} would exit with
  * @param outputAbandoned whether the job ended without waiting for its output to be written
@@ -23,7 +22,12 @@ public record Result(
         Optional<Instant> started,
         Instant ended) {
 
-    public static Result read(WireReader in) {
+    /** Returns the result of a request that ends now and has started no rank. */
+    public static Result withoutRanks(int status, Instant submitted) {
+        return new Result(status, false, List.of(), submitted, Optional.empty(), Instant.now());
+    }
+
+    static Result read(WireReader in) {
         int status = in.integer();
         boolean outputAbandoned = in.flag();
         List<String> hosts = new ArrayList<>();
@@ -39,13 +43,12 @@ public record Result(
                 time(in));
     }
 
-    public Bytes toBytes() {
-        WireWriter out = new WireWriter().number(status).flag(outputAbandoned).list(hosts, WireWriter::text);
+    void write(WireWriter out) {
+        out.number(status).flag(outputAbandoned).list(hosts, WireWriter::text);
         write(out, submitted);
         out.flag(started.isPresent());
         started.ifPresent(time -> write(out, time));
         write(out, ended);
-        return out.toBytes();
     }
 
     private static Instant time(WireReader in) {

@@ -1,4 +1,4 @@
-/** How clients find a DVM and talk to it. It runs on a plain class path too. */
+/** How clients find a DVM, and the messages of the local control protocol. It runs on a plain class path too. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

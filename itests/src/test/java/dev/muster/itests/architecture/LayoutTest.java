@@ -84,6 +84,11 @@ class LayoutTest {
     }
 
     @Test
+    void onlyTheCommandLineParsesOptions() {
+        forbid(not(in("cli")), resideInAnyPackage("org.apache.commons.cli.."));
+    }
+
+    @Test
     void nothingElseUsesAComponent() {
         DescribedPredicate<JavaClass> components = in("components", InstalledBundle::isComponent);
         forbid(not(components), components);

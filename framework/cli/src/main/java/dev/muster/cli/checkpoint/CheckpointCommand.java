@@ -1,13 +1,13 @@
 package dev.muster.cli.checkpoint;
 
 import dev.muster.cli.options.Syntax;
-import dev.muster.cli.run.ControlSocket;
-import dev.muster.cli.run.RunningHead;
 import dev.muster.cli.text.Printer;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireReader;
+import dev.muster.dvm.ControlMessages.AskCheckpoint;
+import dev.muster.dvm.ControlMessages.Checkpointed;
 import dev.muster.posix.StandardStreams;
+import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,27 +38,24 @@ public final class CheckpointCommand {
                     jobs.isEmpty() ? "no job was named" : "several jobs were named: " + String.join(", ", jobs),
                     "'muster ps' lists your jobs; give the id of one.");
         }
-        RunningHead head = RunningHead.named(jobs.getFirst());
+        RunningJob head = RunningJob.named(jobs.getFirst());
         if (head.isStopped()) {
             throw new Refusal("job " + head.job() + " is stopped", "Continue it with fg or bg, and ask again.");
         }
-        OptionalInt connection =
-                head.ask(Syntax.has(lines, "stop") ? ControlSocket.CHECKPOINT_AND_STOP : ControlSocket.CHECKPOINT);
-        Bytes answer = connection.isEmpty()
-                ? Bytes.EMPTY
-                : RunningHead.answer(connection.getAsInt(), -1).orElseThrow();
-        if (answer.isEmpty()) {
+        OptionalInt connection = head.ask(new AskCheckpoint(Syntax.has(lines, "stop")));
+        List<Record> answers = connection.isEmpty()
+                ? List.of()
+                : RunningJob.answers(connection.getAsInt(), -1).orElseThrow();
+        head.requireAccepted(answers);
+        if (answers.isEmpty()) {
             throw new Refusal(
                     "job " + head.job() + " ended before the snapshot was complete",
                     "'muster snapshots DIR' lists those that it left.");
         }
-        WireReader outcome = new WireReader(answer);
-        if (!outcome.flag()) {
-            throw new Refusal(outcome.text(), outcome.text());
-        }
-        int status = Printer.print(outcome.number() + "\n");
-        if (!outcome.atEnd()) {
-            System.err.print(StandardStreams.prefixed(outcome.text()));
+        Checkpointed snapshot = (Checkpointed) answers.getFirst();
+        int status = Printer.print(snapshot.number() + "\n");
+        if (!snapshot.note().isEmpty()) {
+            System.err.print(StandardStreams.prefixed(snapshot.note()));
         }
         return status;
     }

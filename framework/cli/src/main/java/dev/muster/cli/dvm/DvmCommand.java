@@ -2,11 +2,16 @@ package dev.muster.cli.dvm;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.AskHosts;
+import dev.muster.dvm.ControlMessages.ChangeDvm;
+import dev.muster.dvm.ControlMessages.DvmHosts;
+import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.DvmHost;
@@ -14,6 +19,9 @@ import dev.muster.dvm.Frame;
 import dev.muster.dvm.Result;
 import dev.muster.dvm.Submission;
 import dev.muster.posix.StandardStreams;
+import dev.muster.server.dvm.DvmClaim;
+import dev.muster.server.dvm.DvmServer;
+import dev.muster.server.dvm.DvmStarter;
 import dev.muster.server.node.Invocation;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,18 +65,25 @@ public final class DvmCommand {
         return order(folder, line, arguments);
     }
 
+    /** Makes this process the head that {@code muster dvm start} has asked for. */
+    public static int runHead(Invocation invocation, List<Bytes> arguments) {
+        DvmLine line = DvmLine.parse(arguments);
+        return DvmServer.run(
+                invocation, line, ParameterOptions.load(invocation, line.lines()), new ClientLines(line.name()));
+    }
+
     private static int order(DvmFolder folder, DvmLine line, List<Bytes> arguments) {
 
         try (DvmConnection dvm = DvmConnection.open(folder, line.name())) {
-            dvm.send(Frame.Kind.COMMAND, 0, new Submission(arguments, null, null, false).toBytes());
-            Frame frame = dvm.next();
-            for (; frame.kind() != Frame.Kind.RESULT; frame = dvm.next()) {
-                System.err.print(StandardStreams.prefixed(frame.body().toString()));
+            dvm.send(0, new ChangeDvm(new Submission(arguments, false)));
+            Record answer = dvm.next().message();
+            for (; answer instanceof Notice notice; answer = dvm.next().message()) {
+                System.err.print(StandardStreams.prefixed(notice.text().toString()));
             }
             if (line.action().equals("stop")) {
                 awaitEnd(dvm);
             }
-            return Result.read(frame.reader()).status();
+            return ((Result) answer).status();
         }
     }
 
@@ -105,7 +120,8 @@ public final class DvmCommand {
         try (DvmConnection dvm = DvmConnection.open(folder, name)) {
             var _ = CompletableFuture.runAsync(
                     dvm::close, CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS));
-            return Optional.of(dvm.hosts());
+            dvm.send(0, new AskHosts());
+            return Optional.of(((DvmHosts) dvm.next().message()).hosts());
         } catch (Refusal e) {
             return Optional.empty();
         }

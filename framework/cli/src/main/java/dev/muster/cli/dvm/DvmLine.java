@@ -11,6 +11,7 @@ import dev.muster.mca.Spelling;
 import dev.muster.ras.Host;
 import dev.muster.ras.HostSyntax;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.server.dvm.DvmRequest;
 import dev.muster.server.job.Caller;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.apache.commons.cli.Option;
  * @param action empty if none was given
  * @param words those after it that are no options
  */
-record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<String> words) {
+record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<String> words) implements DvmRequest {
     private static final List<String> ACTIONS = List.of("start", "list", "stop", "add", "drain");
 
     static DvmLine parse(List<Bytes> arguments) {
@@ -69,11 +70,13 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
         }
     }
 
-    String name() {
+    @Override
+    public String name() {
         return Syntax.single(lines, "name").orElse(DvmFolder.DEFAULT_NAME);
     }
 
-    PlacementRequest hosts(Caller caller) {
+    @Override
+    public PlacementRequest hosts(Caller caller) {
         CommandLine.Builder line = CommandLine.builder();
         PlacementOption.HOSTFILE.uses(lines).forEach(line::addOption);
         if (!hostList().isEmpty()) {
@@ -85,7 +88,8 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
         return PlacementOptions.request(List.of(line.get()), caller);
     }
 
-    List<String> hostNames(Caller caller) {
+    @Override
+    public List<String> hostNames(Caller caller) {
         List<Host> hosts = new ArrayList<>(hostList().isEmpty() ? List.of() : HostSyntax.parseOption(hostList()));
         String file = PlacementOption.HOSTFILE.value(lines);
         if (file != null) {

@@ -1,15 +1,17 @@
 package dev.muster.cli.kill;
 
 import dev.muster.cli.options.Syntax;
-import dev.muster.cli.run.ControlSocket;
-import dev.muster.cli.run.RunningHead;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Signals;
+import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 
@@ -30,16 +32,17 @@ public final class KillCommand {
         if (jobs.isEmpty()) {
             throw new Refusal("no job was named", "'muster ps' lists your jobs; give the id of one.");
         }
-        List<Integer> connections = new ArrayList<>();
-        for (RunningHead head : jobs.stream().map(RunningHead::named).distinct().toList()) {
-            head.ask(ControlSocket.KILL).ifPresent(connection -> {
-                connections.add(connection);
+        Map<RunningJob, Integer> connections = new LinkedHashMap<>();
+        for (RunningJob head : jobs.stream().map(RunningJob::named).distinct().toList()) {
+            head.ask(new CancelJob()).ifPresent(connection -> {
+                connections.put(head, connection);
                 if (head.isStopped()) {
                     Libc.KILL.call(head.pid(), Signals.CONT);
                 }
             });
         }
-        connections.forEach(connection -> RunningHead.answer(connection, -1));
+        connections.forEach((head, connection) ->
+                head.requireAccepted(RunningJob.answers(connection, -1).orElseThrow()));
         return 0;
     }
 }

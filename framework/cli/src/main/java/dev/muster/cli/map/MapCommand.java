@@ -16,7 +16,6 @@ import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.RealNode;
-import dev.muster.server.node.RealTerminal;
 import dev.muster.server.node.ThisMachine;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +37,7 @@ public final class MapCommand {
         PlacementRequest request = line.request(configuration, new Caller.Self(null), invocation.environment())
                 .placement();
         RealNode node = invocation.openNode(0, configuration.settings());
-        UserTerminal terminal = new RealTerminal(node);
+        UserTerminal terminal = invocation.terminal();
         List<Supplier<Preview.Result>> outcome = new ArrayList<>();
         Preview preview =
                 new Preview(node, configuration.selector(node), invocation.installation(), terminal::say, result -> {

@@ -16,6 +16,8 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.server.job.Caller;
 import dev.muster.server.preload.DiskPreloadSource;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,9 +36,13 @@ public final class JobOptions {
     public static final Set<String> BYTE_VALUED =
             Set.of("x", "genv", "env", "wdir", "wd", "output-filename", "preload-files");
 
+    public static final Option DVM =
+            Syntax.option("dvm", "NAME", "Run on daemons that are up already; see 'muster dvm'.");
+
     private static final int JOB_ID_BYTES = 4;
     private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
     private static final Parameter<Duration> GRACE = Parameter.seconds("--grace", 2, "");
+    private static final Parameter<Duration> CHECKPOINT_EVERY = Parameter.seconds("--checkpoint-every", 0, "");
     private static final Parameter<Integer> MAX_RESTARTS = Parameter.integer("--max-restarts", 0, 0, 1_000_000, "");
     private static final Parameter<Integer> STDIN =
             Parameter.of("--stdin", "0", "a rank, 'all' or 'none'", "", text -> switch (text.toLowerCase(Locale.ROOT)) {
@@ -139,6 +145,23 @@ public final class JobOptions {
                 Syntax.has(lines, "output-filename") ? OptionalInt.empty() : caller.terminalSize(),
                 Syntax.has(lines, "merge-stderr-to-stdout"),
                 value(GRACE, lines));
+    }
+
+    /** Returns zero if the ranks are not asked to save. */
+    public static Duration checkpointPeriod(List<CommandLine> lines) {
+        return value(CHECKPOINT_EVERY, lines);
+    }
+
+    /** Returns the path by which the head reaches the snapshot folder that the caller has named, or refuses. */
+    public static Path snapshotFolder(String name, Caller caller) {
+        if (name.isEmpty()) {
+            throw new Refusal("the snapshot folder has an empty name", "Name a folder.");
+        }
+        try {
+            return Path.of(caller.fileToRead("snapshot folder", name));
+        } catch (InvalidPathException e) {
+            throw new Refusal("the locale cannot spell the folder '" + name + "'", "Set LC_ALL to C.UTF-8.");
+        }
     }
 
     private static Environment variables(List<CommandLine> lines, int program, Environment callers) {

@@ -5,12 +5,13 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.muster.cli.options.Syntax;
-import dev.muster.cli.run.ControlSocket;
-import dev.muster.cli.run.RunningHead;
-import dev.muster.cli.run.StatusJson;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
+import dev.muster.dvm.ControlMessages.AskStatus;
+import dev.muster.dvm.ControlMessages.StatusPart;
+import dev.muster.server.control.RunningJob;
+import dev.muster.server.control.StatusJson;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -42,8 +43,8 @@ public final class PsCommand {
         syntax.answerQuestions(invocation, lines, USAGE);
         JsonArray jobs = ask(
                 named.isEmpty()
-                        ? RunningHead.all()
-                        : named.stream().map(RunningHead::named).toList());
+                        ? RunningJob.all()
+                        : named.stream().map(RunningJob::named).toList());
         if (Syntax.has(lines, "json")) {
             JsonObject all = new JsonObject();
             all.add("jobs", jobs);
@@ -54,15 +55,16 @@ public final class PsCommand {
                 .collect(Collectors.joining("\n")));
     }
 
-    private static JsonArray ask(List<RunningHead> heads) {
-        Map<RunningHead, OptionalInt> connections = new LinkedHashMap<>();
-        for (RunningHead head : heads) {
-            connections.put(head, head.ask(ControlSocket.STATUS));
+    private static JsonArray ask(List<RunningJob> heads) {
+        Map<RunningJob, OptionalInt> connections = new LinkedHashMap<>();
+        for (RunningJob head : heads) {
+            connections.put(head, head.ask(new AskStatus()));
         }
         JsonArray jobs = new JsonArray();
         connections.forEach((head, connection) -> connection.ifPresent(socket -> {
             boolean stopped = head.isStopped();
-            Optional<Bytes> answer = RunningHead.answer(socket, stopped ? 0 : SILENCE_MS);
+            Optional<Bytes> answer =
+                    RunningJob.answers(socket, stopped ? 0 : SILENCE_MS).map(PsCommand::joined);
             if (answer.isEmpty()) {
                 jobs.add(StatusJson.outline(head.job(), head.pid(), stopped ? "stopped" : "silent"));
             } else if (answer.get().endsWith('}')) {
@@ -70,6 +72,12 @@ public final class PsCommand {
             }
         }));
         return jobs;
+    }
+
+    private static Bytes joined(List<Record> answers) {
+        return Bytes.join(answers.stream()
+                .map(answer -> answer instanceof StatusPart part ? part.json() : Bytes.EMPTY)
+                .toList());
     }
 
     private static String text(JsonObject job, int maxRanks) {

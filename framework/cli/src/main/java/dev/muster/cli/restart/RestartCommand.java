@@ -7,24 +7,20 @@ import dev.muster.cli.options.PlacementOption;
 import dev.muster.cli.options.PlacementOptions;
 import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
-import dev.muster.cli.run.RunCommand;
-import dev.muster.cli.run.Saving;
 import dev.muster.core.Bytes;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.RestartJob;
+import dev.muster.dvm.Submission;
 import dev.muster.mca.Setting;
 import dev.muster.posix.Programs;
-import dev.muster.posix.StandardStreams;
-import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.job.JobRequest;
+import dev.muster.server.client.DvmClient;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.JobOrigin;
+import dev.muster.server.job.ParsedJob;
+import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
-import dev.muster.snapshots.LockedFolder;
-import dev.muster.sstore.Snapshot;
-import dev.muster.sstore.Sstore;
-import dev.muster.sstore.shared.SnapshotFolder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,7 +31,7 @@ import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
-/** {@code muster restart}: makes this process the head of the job that a snapshot describes. */
+/** {@code muster restart}: runs the job that a snapshot describes, with this process as its head or in a DVM. */
 public final class RestartCommand {
     private static final String USAGE = """
             Usage: muster restart [OPTION...] DIR
@@ -47,13 +43,30 @@ public final class RestartCommand {
     private static final Set<String> JOB_OPTIONS =
             Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename");
 
-    private RestartCommand() {}
+    private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
+    private final List<String> named = new ArrayList<>();
+    private final List<CommandLine> typed;
+
+    public RestartCommand(List<Bytes> arguments) {
+        typed = List.of(syntax.parseAll(arguments, named));
+    }
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        Syntax syntax = new Syntax("restart", options(), JobOptions.BYTE_VALUED);
-        List<String> named = new ArrayList<>();
-        List<CommandLine> typed = List.of(syntax.parseAll(arguments, named));
-        syntax.answerQuestions(invocation, typed, USAGE);
+        RestartCommand command = new RestartCommand(arguments);
+        command.syntax.answerQuestions(invocation, command.typed, USAGE);
+        Optional<String> dvm = Syntax.single(command.typed, JobOptions.DVM.getKey());
+        return dvm.isPresent()
+                ? DvmClient.run(dvm.get(), new RestartJob(new Submission(arguments, true)))
+                : PlainRun.run(invocation, command.job(PlainRun.origin(invocation)));
+    }
+
+    /** The options that were typed. */
+    public List<CommandLine> options() {
+        return typed;
+    }
+
+    /** Returns the job, which is known in full only once its snapshot has been found. Or refuses. */
+    public ParsedJob job(JobOrigin origin) {
         if (PlacementOption.RANKS.isIn(typed)) {
             throw new Refusal(
                     "a restart cannot change the number of ranks", "Drop -n: each rank goes on from its own save.");
@@ -61,29 +74,35 @@ public final class RestartCommand {
         OptionalLong number = Syntax.single(typed, "seq")
                 .map(text -> OptionalLong.of(SEQ.parse(text, Setting.COMMAND_LINE)))
                 .orElse(OptionalLong.empty());
-        // How many to keep is among the stored parameters.
-        LockedFolder folder = LockedFolder.open(existingFolder(named), Integer.MAX_VALUE, invocation.loop());
-        Snapshot snapshot = find(folder, number, named.getFirst());
-
-        StoredJob stored =
-                inFolder(StoredJob.read(snapshot), typed).replacing(replaced(typed), words(invocation, typed));
-        List<Setting> given = new ArrayList<>(stored.parameters());
-        given.addAll(ParameterOptions.given(typed, new Caller.Self(null), invocation.environment()));
-        Configuration configuration = Configuration.load(invocation, given);
-        folder.keepNewest(configuration.settings().get(Sstore.KEEP));
-        JobLine line = stored.line();
-        StoredJob again = StoredJob.of(line, stored.folder(), invocation.environment(), configuration.given());
-        JobRequest request = line.request(configuration, new Caller.Self(stored.folder()), invocation.environment());
-        return RunCommand.head(invocation, configuration, request, (node, selector, terminal) -> {
-            Saving saving = Saving.resumed(node, selector, line, again, terminal, folder, snapshot);
-            saving.job.stayWith(number);
-            terminal.say("restarting from snapshot " + snapshot.id().number());
-            return saving;
-        });
+        if (named.size() != 1) {
+            throw new Refusal(
+                    named.isEmpty() ? "no folder was given" : "several folders were given: " + String.join(", ", named),
+                    "Name the one that was given to --snapshot-dir: muster restart DIR.");
+        }
+        Path folder = JobOptions.snapshotFolder(named.getFirst(), origin.caller());
+        List<Setting> settings = ParameterOptions.given(typed, origin.caller(), origin.environment());
+        return new ParsedJob(
+                new ParsedJob.FolderChoice(named.getFirst(), folder, true, number),
+                snapshot -> resolve(StoredJob.read(snapshot.orElseThrow()), settings, origin));
     }
 
-    private static List<Option> options() {
+    private ParsedJob.Resolved resolve(StoredJob original, List<Setting> settings, JobOrigin origin) {
+        Caller caller = origin.caller();
+        StoredJob stored = inFolder(original, caller).replacing(replaced(), words(origin));
+        List<Setting> given = new ArrayList<>(stored.parameters());
+        given.addAll(settings);
+        Configuration configuration = origin.configure().apply(given);
+        JobLine line = stored.line();
+        return new ParsedJob.Resolved(
+                configuration,
+                line.request(configuration, caller.in(stored.folder()), origin.environment()),
+                JobOptions.checkpointPeriod(line.lines()),
+                StoredJob.of(line, stored.folder(), origin.environment(), given).toLists());
+    }
+
+    private static List<Option> allOptions() {
         List<Option> options = new ArrayList<>(List.of(
+                JobOptions.DVM,
                 Syntax.option("seq", "N", "Go on from snapshot N."),
                 Syntax.option("wdir", "FOLDER", "Run in this folder, and not where the job was typed.")));
         for (Option option : PlacementOptions.all()) {
@@ -97,36 +116,10 @@ public final class RestartCommand {
         return options;
     }
 
-    private static Path existingFolder(List<String> named) {
-        String remedy = "Name the one that was given to --snapshot-dir: muster restart DIR.";
-        if (named.size() != 1) {
-            throw new Refusal(
-                    named.isEmpty() ? "no folder was given" : "several folders were given: " + String.join(", ", named),
-                    remedy);
-        }
-        Path folder = Saving.path(named.getFirst());
-        if (!Files.isDirectory(folder)) {
-            throw new Refusal("there is no folder " + folder, remedy);
-        }
-        return folder;
-    }
-
-    private static Snapshot find(LockedFolder folder, OptionalLong number, String name) {
-        SnapshotFolder.Found found = folder.findNow(number);
-        found.passedOver().forEach(line -> System.err.print(StandardStreams.prefixed(line)));
-        return found.snapshot()
-                .orElseThrow(() -> new Refusal(
-                        name + " holds no " + (found.passedOver().isEmpty() ? "" : "good ") + "snapshot"
-                                + (number.isPresent() ? " " + number.getAsLong() : ""),
-                        folder.nextEpoch() == 0
-                                ? "Start the job afresh with 'muster run'."
-                                : "'muster snapshots " + name + "' lists what it has."));
-    }
-
     /** A folder that is missing would send the ranks to the home folder, and their results with them. */
-    private static StoredJob inFolder(StoredJob job, List<CommandLine> typed) {
-        Optional<Bytes> named = Syntax.single(typed, "wdir")
-                .map(name -> StoredJob.absolute(ThisProcess.directory(), Bytes.latin1(name)));
+    private StoredJob inFolder(StoredJob job, Caller caller) {
+        Optional<Bytes> named =
+                Syntax.single(typed, "wdir").map(name -> StoredJob.absolute(caller.folder(), Bytes.latin1(name)));
         StoredJob placed = named.map(job::movedTo).orElse(job);
         boolean leavesIt = Syntax.uses(placed.line().lines(), "wdir", "wd").stream()
                 .anyMatch(use -> use.getValue().startsWith("/"));
@@ -138,13 +131,13 @@ public final class RestartCommand {
         return placed;
     }
 
-    private static List<Bytes> words(Invocation invocation, List<CommandLine> typed) {
+    private List<Bytes> words(JobOrigin origin) {
         List<Option> options = new ArrayList<>(List.of(typed.getFirst().getOptions()));
         options.removeIf(option -> Set.of("seq", "wdir").contains(option.getKey()));
-        return StoredJob.words(options, ThisProcess.directory(), invocation.environment());
+        return StoredJob.words(options, origin.caller().folder(), origin.environment());
     }
 
-    private static Set<String> replaced(List<CommandLine> typed) {
+    private Set<String> replaced() {
         Set<String> names = new HashSet<>();
         typed.getFirst().iterator().forEachRemaining(option -> names.add(option.getKey()));
         for (List<PlacementOption> kind : PlacementOptions.KINDS) {

@@ -36,10 +36,14 @@ final class BatchCommand {
         }
         // What is wrong here would otherwise fail every job.
         JobOptions.request(line, new Environment(), List.of(), new Caller.Self(null));
+        JobOptions.checkpointPeriod(line.lines());
         if (Syntax.has(line.lines(), "output-filename")) {
             throw new Refusal(
                     "with one --output-filename, the jobs of a batch would overwrite each other's files",
                     "Give each line its own.");
+        }
+        if (Syntax.has(line.lines(), "snapshot-dir")) {
+            throw new Refusal("the jobs of a batch cannot share one --snapshot-dir", "Give each line its own.");
         }
         List<Option> shared = new ArrayList<>(List.of(line.lines().getFirst().getOptions()));
         shared.removeIf(option -> OWN.contains(option.getKey()));

@@ -2,12 +2,13 @@ package dev.muster.cli.snapshots;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.Syntax;
-import dev.muster.cli.run.Saving;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.server.job.Caller;
 import dev.muster.server.node.Invocation;
 import dev.muster.snapshots.SnapshotReader;
 import dev.muster.sstore.SavedFile;
@@ -48,7 +49,8 @@ public final class SnapshotsCommand {
                             : "no folder was given",
                     "Name the one that was given to --snapshot-dir: muster snapshots DIR.");
         }
-        Map<SnapshotId, SnapshotReader.Verdict> verdicts = verify(Saving.path(named.getFirst()));
+        Map<SnapshotId, SnapshotReader.Verdict> verdicts =
+                verify(JobOptions.snapshotFolder(named.getFirst(), new Caller.Self(null)));
         int status = Printer.print(Syntax.has(lines, "json") ? json(verdicts) : text(verdicts, named.getFirst()));
         return status == 0
                         && verdicts.values().stream().anyMatch(v -> v.damage().isPresent())

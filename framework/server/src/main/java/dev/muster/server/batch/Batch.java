@@ -5,7 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireReader;
+import dev.muster.dvm.ControlMessages.AskHosts;
+import dev.muster.dvm.ControlMessages.DvmHosts;
+import dev.muster.dvm.ControlMessages.JobOutput;
+import dev.muster.dvm.ControlMessages.Notice;
+import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.RunJob;
+import dev.muster.dvm.ControlMessages.SignalJob;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmHost;
 import dev.muster.dvm.Frame;
@@ -142,17 +148,17 @@ public final class Batch {
 
     private void forward(int signal) {
         // The newest first, or those that wait would be started in the slots of those that end.
-        new ArrayList<>(pending.keySet()).reversed().forEach(id -> dvm.signal(id, signal));
+        new ArrayList<>(pending.keySet()).reversed().forEach(id -> dvm.send(id, new SignalJob(signal)));
     }
 
     private void askForHosts() {
-        dvm.send(Frame.Kind.ASK_HOSTS, 0, Bytes.EMPTY);
+        dvm.send(0, new AskHosts());
     }
 
     private void received(Frame frame) {
-        if (frame.kind() == Frame.Kind.HOSTS) {
+        if (frame.message() instanceof DvmHosts answer) {
             int slots = 0;
-            for (DvmHost host : frame.reader().list(DvmHost::read)) {
+            for (DvmHost host : answer.hosts()) {
                 slots += host.slots();
             }
             window = slots + Math.clamp(slots, MIN_WAITING, MAX_WAITING);
@@ -161,12 +167,13 @@ public final class Batch {
             return;
         }
         Pending job = requireNonNull(pending.get(frame.id()));
-        WireReader in = frame.reader();
-        switch (frame.kind()) {
-            case OUTPUT -> output.add(frame.id(), in.integer(), in.rest(), () -> dvm.written(frame.id()));
-            case MESSAGE -> say(job, frame.body().toString());
-            case RESULT -> ended(job, Result.read(in));
-            default -> {}
+        if (frame.message() instanceof JobOutput ranks) {
+            output.add(
+                    frame.id(), ranks.stream(), ranks.data().bytes(), () -> dvm.send(frame.id(), OutputWritten.WELL));
+        } else if (frame.message() instanceof Notice notice) {
+            say(job, notice.text().toString());
+        } else if (frame.message() instanceof Result result) {
+            ended(job, result);
         }
     }
 
@@ -187,7 +194,7 @@ public final class Batch {
             pending.put(line.number(), job);
             try {
                 if (line.fault() == null) {
-                    dvm.submit(line.number(), new Submission(defaults.apply(line.words()), null, null, false));
+                    dvm.send(line.number(), new RunJob(new Submission(defaults.apply(line.words()), false)));
                 } else {
                     refuse(job, line.fault());
                 }
@@ -200,7 +207,7 @@ public final class Batch {
 
     private void refuse(Pending job, String why) {
         say(job, why);
-        ended(job, new Result(Refusal.EXIT_STATUS, false, List.of(), job.submitted, Optional.empty(), Instant.now()));
+        ended(job, Result.withoutRanks(Refusal.EXIT_STATUS, job.submitted));
     }
 
     private void ended(Pending job, Result result) {

@@ -1,8 +1,10 @@
 package dev.muster.server.client;
 
 import dev.muster.core.Bytes;
+import dev.muster.dvm.ControlMessages.InputFailed;
+import dev.muster.dvm.ControlMessages.InputRead;
+import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.DvmConnection;
-import dev.muster.dvm.Frame;
 import dev.muster.posix.OtherProcess;
 import dev.muster.posix.Signals;
 import dev.muster.posix.ThisProcess;
@@ -48,9 +50,9 @@ final class ClientInput {
             wanted.acquireUninterruptibly();
             try {
                 read(buffer.clear());
-                dvm.send(Frame.Kind.INPUT, job, Bytes.wrap(buffer.array()).slice(0, buffer.position()));
+                dvm.send(job, new InputRead(new Tail(Bytes.wrap(buffer.array()).slice(0, buffer.position()))));
             } catch (IOException e) {
-                dvm.send(Frame.Kind.INPUT_FAILED, job, Bytes.utf8(String.valueOf(e.getMessage())));
+                dvm.send(job, new InputFailed(new Tail(String.valueOf(e.getMessage()))));
             }
         }
     }

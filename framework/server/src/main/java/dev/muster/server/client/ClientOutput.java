@@ -1,7 +1,10 @@
 package dev.muster.server.client;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.WireReader;
+import dev.muster.dvm.ControlMessages.JobOutput;
+import dev.muster.dvm.ControlMessages.Notice;
+import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.ShowProgress;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.Frame;
 import dev.muster.posix.StandardStreams;
@@ -107,22 +110,24 @@ final class ClientOutput {
             progressShown = false;
             write(errors, ERASE_LINE);
         }
-        if (frame.kind() == Frame.Kind.OUTPUT) {
-            WireReader in = frame.reader();
-            boolean isError = in.integer() == StandardStreams.ERROR;
-            Bytes data = in.rest();
+        if (frame.message() instanceof JobOutput ranks) {
+            boolean isError = ranks.stream() == StandardStreams.ERROR;
+            Bytes data = ranks.data().bytes();
             String failure = write(isError ? errors : output, data);
             if (failure.isEmpty() && !data.isEmpty() && (isError || joined)) {
                 errorInMidLine = !data.endsWith('\n');
             }
             // NIO gives no errno, and the launcher script has fixed the language of its words.
-            Frame.Outcome failed = failure.equals("Broken pipe") ? Frame.Outcome.READER_LEFT : Frame.Outcome.FAILED;
-            dvm.written(frame.id(), failure.isEmpty() ? Frame.Outcome.WRITTEN : failed, failure);
-        } else if (frame.kind() == Frame.Kind.MESSAGE) {
-            write(errors, Bytes.utf8(spoken(frame.body().toString())));
+            OutputWritten.Outcome failed =
+                    failure.equals("Broken pipe") ? OutputWritten.Outcome.READER_LEFT : OutputWritten.Outcome.FAILED;
+            dvm.send(frame.id(), failure.isEmpty() ? OutputWritten.WELL : new OutputWritten(failed, failure));
+        } else if (frame.message() instanceof Notice notice) {
+            write(errors, Bytes.utf8(spoken(notice.text().toString())));
             errorInMidLine = false;
-        } else if (!errorInMidLine && !frame.body().isEmpty()) {
-            write(errors, Bytes.utf8("muster: " + frame.body()));
+        } else if (frame.message() instanceof ShowProgress progress
+                && !errorInMidLine
+                && !progress.line().bytes().isEmpty()) {
+            write(errors, Bytes.utf8("muster: " + progress.line()));
             progressShown = true;
         }
     }

@@ -1,7 +1,11 @@
 package dev.muster.server.client;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.LastNotice;
+import dev.muster.dvm.ControlMessages.RestartJob;
+import dev.muster.dvm.ControlMessages.RunJob;
+import dev.muster.dvm.ControlMessages.SignalJob;
+import dev.muster.dvm.ControlMessages.WantInput;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
@@ -10,7 +14,6 @@ import dev.muster.dvm.Submission;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
-import java.util.List;
 
 /**
  * {@code muster run --dvm}: hands its arguments to the DVM, and stands in for the job's streams and signals. The
@@ -26,7 +29,7 @@ public final class DvmClient {
         Signals.prepare();
         int status;
         try {
-            status = run(arguments[0], ThisProcess.arguments(arguments.length - 1));
+            status = run(arguments[0], new RunJob(new Submission(ThisProcess.arguments(arguments.length - 1), true)));
         } catch (Refusal e) {
             System.err.print(StandardStreams.prefixed(e.getMessage()));
             status = Refusal.EXIT_STATUS;
@@ -34,10 +37,10 @@ public final class DvmClient {
         ThisProcess.exit(status);
     }
 
-    /** Returns the job's exit status. */
-    public static int run(String name, List<Bytes> arguments) {
+    /** Sends a {@link RunJob} or {@link RestartJob}, and returns the job's exit status. */
+    public static int run(String name, Record job) {
         try (DvmConnection dvm = DvmConnection.open(new DvmFolder(), name)) {
-            dvm.submit(JOB, new Submission(arguments, null, null, true));
+            dvm.send(JOB, job);
             ClientOutput output = new ClientOutput(dvm);
             ClientInput input = new ClientInput(dvm, JOB);
             // Beside the job's start, and ahead of its first output.
@@ -54,16 +57,16 @@ public final class DvmClient {
     private static int serve(DvmConnection dvm, ClientOutput output, ClientInput input) {
         while (true) {
             Frame frame = dvm.next();
-            if (frame.kind() == Frame.Kind.RESULT) {
-                Result result = Result.read(frame.reader());
+            // A switch on types would cost the start more than the job does.
+            if (frame.message() instanceof Result result) {
                 if (!result.outputAbandoned()) {
                     output.finish();
                 }
                 return result.status();
-            } else if (frame.kind() == Frame.Kind.WANT_INPUT) {
+            } else if (frame.message() instanceof WantInput) {
                 input.sendNext();
-            } else if (frame.kind() == Frame.Kind.LAST_WORD) {
-                output.sayPastStuckOutput(frame.body().toString());
+            } else if (frame.message() instanceof LastNotice notice) {
+                output.sayPastStuckOutput(notice.text().toString());
             } else {
                 output.add(frame);
             }
@@ -75,7 +78,7 @@ public final class DvmClient {
             Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.TSTP, Signals.CONT
         }) {
             Signals.handle(number, () -> {
-                dvm.signal(JOB, number);
+                dvm.send(JOB, new SignalJob(number));
                 if (number == Signals.INT || number == Signals.TERM || number == Signals.HUP) {
                     output.stopWaiting();
                 }

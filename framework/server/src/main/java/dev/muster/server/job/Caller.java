@@ -27,11 +27,19 @@ public interface Caller {
 
     Bytes fileToWrite(Bytes name);
 
+    /** Returns the same caller, for a stored job that was typed in another folder. */
+    Caller in(Bytes folder);
+
     /** This process, with relative folders starting from {@code base} if that is given. */
     record Self(@Nullable Bytes base) implements Caller {
         @Override
         public Bytes folder() {
             return base != null ? base : ThisProcess.directory();
+        }
+
+        @Override
+        public Caller in(Bytes folder) {
+            return new Self(folder);
         }
 
         @Override

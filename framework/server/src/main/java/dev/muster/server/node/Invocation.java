@@ -23,6 +23,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.LaunchScratch;
+import dev.muster.runtime.UserTerminal;
 import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -35,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
@@ -47,6 +49,7 @@ public final class Invocation {
     private final FutureTask<List<Object>> facilities = new FutureTask<>(this::prepare);
 
     private @Nullable Catalog catalog;
+    private Consumer<String> bugLog = _ -> {};
 
     public Invocation(Product product) {
         this.product = product;
@@ -91,7 +94,7 @@ public final class Invocation {
     }
 
     /** A daemon has the head's plug-ins, whatever else its own folders hold. */
-    public Catalog startCatalogLikeHead(List<Plugin> plugins) {
+    Catalog startCatalogLikeHead(List<Plugin> plugins) {
         BundleCatalog started = startFramework(!plugins.isEmpty());
         if (!plugins.isEmpty()) {
             started.expectPlugins(plugins, new PluginTrust(product.home()), Invocation::warn);
@@ -122,8 +125,9 @@ public final class Invocation {
             return "Muster ran out of file descriptors\nRaise the limit with ulimit -n.";
         }
         StringWriter trace = new StringWriter();
+        problem.printStackTrace(new PrintWriter(trace));
+        bugLog.accept(trace.toString().strip());
         if (System.getenv("MUSTER_DEBUG") != null) {
-            problem.printStackTrace(new PrintWriter(trace));
             return trace.toString().strip();
         }
         Optional<PluginFault> fault = catalog == null ? Optional.empty() : catalog.blame(problem);
@@ -132,6 +136,11 @@ public final class Invocation {
         }
         return "internal error: " + cause
                 + "\nThis is a bug in Muster or a plug-in. With MUSTER_DEBUG=1 it shows where.";
+    }
+
+    /** From now on, the stack trace of each internal error goes here as well. */
+    public void logBugsTo(Consumer<String> log) {
+        bugLog = log;
     }
 
     private static void warn(String warning) {
@@ -194,6 +203,11 @@ public final class Invocation {
     /** The loop of the node that {@link #openNode} will return. */
     public EpollLoop loop() {
         return (EpollLoop) facilities().getFirst();
+    }
+
+    /** Returns this process's standard streams. */
+    public UserTerminal terminal() {
+        return new RealTerminal((StandardStreams) facilities().getLast());
     }
 
     /** Returns this process as a node. */

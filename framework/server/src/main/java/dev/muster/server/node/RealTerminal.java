@@ -1,15 +1,14 @@
 package dev.muster.server.node;
 
-import dev.muster.core.Node;
 import dev.muster.posix.StandardStreams;
 import dev.muster.runtime.UserTerminal;
 
 /** This process's standard streams, for the head. */
-public final class RealTerminal implements UserTerminal {
+final class RealTerminal implements UserTerminal {
     private final StandardStreams streams;
 
-    public RealTerminal(Node node) {
-        streams = node.facility(StandardStreams.class);
+    RealTerminal(StandardStreams streams) {
+        this.streams = streams;
     }
 
     @Override

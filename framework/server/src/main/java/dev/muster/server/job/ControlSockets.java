@@ -1,10 +1,10 @@
-package dev.muster.cli.run;
+package dev.muster.server.job;
 
 import dev.muster.posix.Errno;
 import dev.muster.posix.StandardStreams;
 import java.util.LinkedHashSet;
 
-/** Lets {@code muster ps} see a DVM's oldest jobs. Each costs a descriptor, so the others wait their turn. */
+/** Lets {@code muster ps} see a head's oldest jobs. Each costs a descriptor, so the others wait their turn. */
 public final class ControlSockets {
     private final int limit;
     private final LinkedHashSet<ControlSocket> waiting = new LinkedHashSet<>();

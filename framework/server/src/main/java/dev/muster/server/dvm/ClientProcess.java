@@ -1,4 +1,4 @@
-package dev.muster.cli.dvm;
+package dev.muster.server.dvm;
 
 import static java.util.Objects.requireNonNull;
 
@@ -54,10 +54,7 @@ final class ClientProcess {
         return joined;
     }
 
-    Environment environment(Submission submission) {
-        if (submission.environment() != null) {
-            return submission.environment();
-        }
+    Environment environment() {
         if (environment == null) {
             environment = process.environment();
         }
@@ -65,8 +62,7 @@ final class ClientProcess {
     }
 
     Caller caller(Submission submission) {
-        return new Submitter(
-                submission.folder() != null ? submission.folder() : process.directory(), submission.attached());
+        return new Submitter(process.directory(), submission.attached());
     }
 
     private final class Submitter implements Caller {
@@ -85,6 +81,11 @@ final class ClientProcess {
                         "the DVM cannot enter the caller's folder '" + folder + "'", "Change to a folder that exists.");
             }
             return folder;
+        }
+
+        @Override
+        public Caller in(Bytes other) {
+            return new Submitter(other, attached);
         }
 
         @Override

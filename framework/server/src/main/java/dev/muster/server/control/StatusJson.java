@@ -1,4 +1,4 @@
-package dev.muster.cli.run;
+package dev.muster.server.control;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 public final class StatusJson {
     private StatusJson() {}
 
-    static Bytes of(JobRequest request, int pid, Duration age, JobStatus status) {
+    public static Bytes of(JobRequest request, int pid, Duration age, JobStatus status) {
         JsonArray ranks = new JsonArray();
         for (JobStatus.Rank rank : status.ranks()) {
             JsonObject one = new JsonObject();

@@ -1,4 +1,4 @@
-package dev.muster.cli.dvm;
+package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
@@ -22,8 +22,8 @@ public final class DvmStarter {
 
     private DvmStarter() {}
 
-    static int start(Invocation invocation, List<Bytes> arguments) {
-        Bytes launcher = Bytes.utf8(invocation.product().home() + "/bin/muster");
+    public static int start(Invocation invocation, List<Bytes> arguments) {
+        Bytes launcher = Bytes.utf8(invocation.launcher());
         List<Bytes> command = new ArrayList<>(List.of(launcher, Bytes.utf8(HEAD_COMMAND)));
         command.addAll(arguments);
         // The head gives up if its input ends before it is up, as when this process is interrupted.

@@ -1,4 +1,4 @@
-package dev.muster.cli.dvm;
+package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.helpers.NOPLogger;
 
 /** A DVM's head as one job's components see it: with the job's parameters, and its client's streams. */
-record JobNode(Node head, Loop loop, Settings settings, UserOutput output) implements Node {
+record ClientJobNode(Node head, Loop loop, Settings settings, UserOutput output) implements Node {
     @Override
     public ProcessName self() {
         return head.self();

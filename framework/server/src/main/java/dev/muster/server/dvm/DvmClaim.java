@@ -1,4 +1,4 @@
-package dev.muster.cli.dvm;
+package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The hold of a DVM on its name: a lock on a file that gives its process id. The kernel frees it if the DVM dies. */
-final class DvmClaim {
+public final class DvmClaim {
     private static final int EXCLUSIVE = 2;
     private static final int NO_WAIT = 4;
 
@@ -54,7 +54,7 @@ final class DvmClaim {
     }
 
     /** Removes the files of dead DVMs, says so, and returns the names of the living. */
-    static List<String> sweep(DvmFolder folder) {
+    public static List<String> sweep(DvmFolder folder) {
         return !folder.exists()
                 ? List.of()
                 : inTurn(folder, () -> {
@@ -73,7 +73,7 @@ final class DvmClaim {
     }
 
     /** Returns 0 if the DVM has gone. */
-    static int pid(DvmFolder folder, String name) {
+    public static int pid(DvmFolder folder, String name) {
         return Integer.parseInt("0" + Processes.read(folder.lock(name).toString()));
     }
 

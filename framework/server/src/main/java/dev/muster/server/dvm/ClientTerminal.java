@@ -1,12 +1,17 @@
-package dev.muster.cli.dvm;
+package dev.muster.server.dvm;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireWriter;
-import dev.muster.dvm.Frame;
+import dev.muster.dvm.ControlMessages.JobOutput;
+import dev.muster.dvm.ControlMessages.LastNotice;
+import dev.muster.dvm.ControlMessages.Notice;
+import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.ShowProgress;
+import dev.muster.dvm.ControlMessages.Tail;
+import dev.muster.dvm.ControlMessages.WantInput;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.UserOutput;
 import dev.muster.runtime.UserInput;
@@ -58,7 +63,7 @@ final class ClientTerminal implements UserTerminal, UserOutput {
             loop.post(done);
         } else {
             pending.add(new Pending(stream, readerLeft, failed, done));
-            send(Frame.Kind.OUTPUT, new WireWriter().number(stream).rest(data).toBytes());
+            send(new JobOutput(stream, new Tail(data)));
         }
     }
 
@@ -69,12 +74,12 @@ final class ClientTerminal implements UserTerminal, UserOutput {
     }
 
     /** Takes the client's answer to the oldest output. */
-    void written(Frame.Outcome outcome, String failure) {
+    void written(OutputWritten answer) {
         Pending write = pending.remove();
-        if (outcome == Frame.Outcome.READER_LEFT) {
+        if (answer.outcome() == OutputWritten.Outcome.READER_LEFT) {
             loop.post(write.readerLeft);
-        } else if (outcome == Frame.Outcome.FAILED) {
-            loop.post(() -> write.failed.accept(StandardStreams.lost(write.stream, failure)));
+        } else if (answer.outcome() == OutputWritten.Outcome.FAILED) {
+            loop.post(() -> write.failed.accept(StandardStreams.lost(write.stream, answer.failure())));
         }
         loop.post(write.done);
         releaseWaiters();
@@ -97,12 +102,12 @@ final class ClientTerminal implements UserTerminal, UserOutput {
 
     @Override
     public void say(String message) {
-        send(Frame.Kind.MESSAGE, Bytes.utf8(message));
+        send(new Notice(new Tail(message)));
     }
 
     @Override
     public void sayPastStuckOutput(String message) {
-        send(attached ? Frame.Kind.LAST_WORD : Frame.Kind.MESSAGE, Bytes.utf8(message));
+        send(attached ? new LastNotice(new Tail(message)) : new Notice(new Tail(message)));
     }
 
     @Override
@@ -114,7 +119,7 @@ final class ClientTerminal implements UserTerminal, UserOutput {
                         && !client.process().isInBackground();
         if (wanted) {
             progressShown = !line.isEmpty();
-            send(Frame.Kind.PROGRESS, Bytes.utf8(line));
+            send(new ShowProgress(new Tail(line)));
         }
     }
 
@@ -128,7 +133,7 @@ final class ClientTerminal implements UserTerminal, UserOutput {
     private void read(Consumer<Bytes> taker, Consumer<String> failed) {
         inputTaker = taker;
         inputFailed = failed;
-        send(Frame.Kind.WANT_INPUT, Bytes.EMPTY);
+        send(new WantInput());
     }
 
     void input(Bytes data) {
@@ -147,9 +152,9 @@ final class ClientTerminal implements UserTerminal, UserOutput {
         releaseWaiters();
     }
 
-    private void send(Frame.Kind kind, Bytes body) {
+    private void send(Record message) {
         if (!closed) {
-            peer.send(kind, id, body);
+            peer.connection().send(id, message);
         }
     }
 }

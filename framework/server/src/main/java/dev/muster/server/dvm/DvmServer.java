@@ -1,15 +1,13 @@
-package dev.muster.cli.dvm;
+package dev.muster.server.dvm;
 
-import dev.muster.cli.options.ParameterOptions;
-import dev.muster.cli.run.ControlSockets;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.DvmHost;
+import dev.muster.mca.Setting;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
-import dev.muster.posix.FdConduit;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Signals;
 import dev.muster.posix.Sockets;
@@ -17,15 +15,14 @@ import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.head.Head;
 import dev.muster.runtime.head.HostPool;
-import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.server.control.ClientConnection;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.ControlSockets;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.RealNode;
 import dev.muster.server.node.ThisMachine;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +32,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The process that is a DVM's head: it starts the daemons, and then serves clients until it is stopped. */
-public final class DvmHead {
+public final class DvmServer {
     private static final int MAX_JOBS = 100_000;
     private static final int MAX_CLIENTS = 10_000;
     private static final int MAX_LISTED_JOBS = 1000;
@@ -47,8 +44,9 @@ public final class DvmHead {
     private final String name;
     private final DvmFolder folder;
     private final Configuration configuration;
+    private final RequestParser parser;
     private final RealNode node;
-    private final NameService names;
+
     private final Head dvm;
     private final ControlSockets controls;
     private final int maxClients;
@@ -60,23 +58,24 @@ public final class DvmHead {
     private boolean up;
     private boolean over;
 
-    private DvmHead(Invocation invocation, DvmLine line) {
+    private DvmServer(Invocation invocation, String name, Configuration configuration, RequestParser parser) {
         this.invocation = invocation;
-        name = line.name();
+        this.name = name;
+        this.configuration = configuration;
+        this.parser = parser;
         folder = new DvmFolder();
-        configuration = ParameterOptions.load(invocation, line.lines());
         node = invocation.openNode(0, configuration.settings());
-        names = new ThisMachine(node);
-        dvm = new Head(node, configuration.selector(node), invocation.installation(), names, this::log);
+
+        dvm = new Head(node, configuration.selector(node), invocation.installation(), new ThisMachine(node), this::log);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
         controls = new ControlSockets((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));
     }
 
-    public static int run(Invocation invocation, List<Bytes> arguments) {
-        DvmLine line = DvmLine.parse(arguments);
-        DvmHead head = new DvmHead(invocation, line);
-        PlacementRequest hosts = line.hosts(new Caller.Self(null));
+    /** Returns the exit status, once the DVM has stopped. */
+    public static int run(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
+        DvmServer head = new DvmServer(invocation, start.name(), configuration, parser);
+        PlacementRequest hosts = start.hosts(new Caller.Self(null));
         head.claim = DvmClaim.take(head.folder, head.name);
         try {
             head.serve(hosts);
@@ -94,7 +93,7 @@ public final class DvmHead {
                 accept(listener);
             } catch (RuntimeException e) {
                 // It concerns no job.
-                log(explain(e));
+                log(invocation.explain(e));
             }
         });
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
@@ -120,9 +119,9 @@ public final class DvmHead {
         }
     }
 
-    /** Nothing tells whose task was cut short, and that job would wait for ever. */
+    /** It is not known which job the failed task belonged to, and that job would wait for ever. */
     private void failJobsUnderWay(Throwable problem) {
-        String why = explain(problem);
+        String why = invocation.explain(problem);
         log(why);
         for (DvmPeer peer : List.copyOf(peers)) {
             peer.jobs().forEach(job -> job.failUnlessWaiting(why));
@@ -131,7 +130,7 @@ public final class DvmHead {
 
     private void cannotStart(Throwable why) {
         if (awaitingStop.isEmpty()) {
-            log(explain(why));
+            log(invocation.explain(why));
             stop(() -> {});
         }
     }
@@ -147,6 +146,7 @@ public final class DvmHead {
         int nothing = Descriptors.openNull();
         node.loop().unwatch(0);
         up = true;
+        invocation.logBugsTo(this::log);
         System.err.print(DvmStarter.UP);
         Libc.DUP2.require(nothing, 0);
         Libc.DUP2.require(log, StandardStreams.OUTPUT);
@@ -156,20 +156,16 @@ public final class DvmHead {
     }
 
     private void accept(int listener) {
-        int socket = Sockets.accept(listener);
-        if (socket < 0) {
-            return;
-        }
-        if (Sockets.peerUser(socket) != ThisProcess.user()) {
-            Descriptors.close(socket);
-            return;
-        }
-        DvmPeer peer = new DvmPeer(this, FdConduit.socket(node.loop(), socket), Sockets.peerProcess(socket));
-        peers.add(peer);
-        if (peers.size() > maxClients) {
-            peer.refuse("the DVM '" + name + "' has its limit of " + maxClients + " clients\n"
-                    + "Wait for some to end, or give it many jobs at once with --batch.");
-        }
+        ClientConnection.accept(invocation, "the DVM '" + name + "'", listener).ifPresent(connection -> {
+            DvmPeer peer = new DvmPeer(this, connection, parser);
+            peers.add(peer);
+            connection.listen(peer);
+            if (peers.size() > maxClients) {
+                connection.refuse(
+                        "the DVM '" + name + "' has its limit of " + maxClients + " clients",
+                        "Wait for some to end, or give it many jobs at once with --batch.");
+            }
+        });
     }
 
     void left(DvmPeer peer) {
@@ -203,11 +199,17 @@ public final class DvmHead {
     void stop(Runnable stopped) {
         awaitingStop.add(stopped);
         if (awaitingStop.size() == 1) {
+            List.copyOf(peers).forEach(peer -> peer.jobs().forEach(ClientJob::dvmIsStopping));
             dvm.stop(this::exit);
         }
     }
 
     private void exit() {
+        if (jobs > 0) {
+            // They have ended, and are unlocking their snapshot folders.
+            node.loop().after(Duration.ofMillis(5), this::exit);
+            return;
+        }
         releaseName();
         awaitingStop.forEach(Runnable::run);
         Runnable end = () -> {
@@ -216,7 +218,7 @@ public final class DvmHead {
         };
         Set<DvmPeer> unflushed = new HashSet<>(peers);
         for (DvmPeer peer : peers) {
-            peer.whenWritten(() -> unflushed.remove(peer));
+            peer.connection().whenWritten(() -> unflushed.remove(peer));
         }
         awaitFlush(unflushed, node.loop().nowNs() + TIME_FOR_CLIENTS.toNanos(), end);
     }
@@ -245,42 +247,21 @@ public final class DvmHead {
         return hosts;
     }
 
-    /** Returns what the user is to read. A bug's trace goes to the log. */
-    String explain(Throwable problem) {
-        if (up && !(problem instanceof Refusal)) {
-            StringWriter trace = new StringWriter();
-            problem.printStackTrace(new PrintWriter(trace));
-            log(trace.toString().strip());
-        }
-        return invocation.explain(problem);
-    }
-
     private void log(String message) {
         System.err.print(up ? Instant.now() + " " + message + "\n" : StandardStreams.prefixed(message));
-    }
-
-    String launcher() {
-        return invocation.product().home() + "/bin/muster";
     }
 
     Invocation invocation() {
         return invocation;
     }
 
-    String name() {
-        return name;
-    }
-
-    Configuration configuration() {
-        return configuration;
+    /** Returns the configuration of a job that has these settings of its own. */
+    Configuration configure(List<Setting> own) {
+        return configuration.forJob(invocation, own);
     }
 
     RealNode node() {
         return node;
-    }
-
-    NameService names() {
-        return names;
     }
 
     Head dvm() {

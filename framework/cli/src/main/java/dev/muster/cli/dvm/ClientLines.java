@@ -1,0 +1,52 @@
+package dev.muster.cli.dvm;
+
+import dev.muster.cli.options.JobLine;
+import dev.muster.cli.options.JobOptions;
+import dev.muster.cli.options.Syntax;
+import dev.muster.cli.restart.RestartCommand;
+import dev.muster.cli.run.RunCommand;
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.server.dvm.DvmRequest;
+import dev.muster.server.dvm.RequestParser;
+import dev.muster.server.job.JobOrigin;
+import dev.muster.server.job.ParsedJob;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** Parses what clients send to the DVM of this name. */
+record ClientLines(String dvmName) implements RequestParser {
+    @Override
+    public ParsedJob run(List<Bytes> arguments, JobOrigin origin) {
+        JobLine line = JobLine.parse("run", List.of(JobOptions.DVM), arguments, origin.caller());
+        requireForThisDvm(line.lines());
+        line.requirePrograms();
+        return RunCommand.job(line, origin);
+    }
+
+    @Override
+    public ParsedJob restart(List<Bytes> arguments, JobOrigin origin) {
+        RestartCommand command = new RestartCommand(arguments);
+        requireForThisDvm(command.options());
+        return command.job(origin);
+    }
+
+    @Override
+    public DvmRequest dvm(List<Bytes> arguments) {
+        return DvmLine.parse(arguments);
+    }
+
+    private void requireForThisDvm(List<CommandLine> lines) {
+        List<Option> questions = Syntax.uses(lines, "help", "h", "version");
+        if (!questions.isEmpty()) {
+            throw new Refusal(
+                    "a job in a DVM cannot have " + Syntax.dashed(questions.getFirst()),
+                    "Drop that option, or run the job without --dvm.");
+        }
+        String named = Syntax.single(lines, "dvm").orElse(dvmName);
+        if (!named.equals(dvmName)) {
+            throw new Refusal("a job for the DVM '" + named + "' was sent to '" + dvmName + "'", "Drop its --dvm.");
+        }
+    }
+}

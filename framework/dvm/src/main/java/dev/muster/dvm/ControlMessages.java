@@ -1,0 +1,143 @@
+package dev.muster.dvm;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import java.util.List;
+
+/**
+ * What a client and a head say to each other on a local socket, which is a DVM's or the control socket of one job.
+ * Released clients depend on the bytes of each message, so add a new one instead of changing one.
+ */
+public final class ControlMessages {
+    /** The place of a type in this list is its number on the wire. */
+    static final List<Class<? extends Record>> TYPES = List.of(
+            Hello.class,
+            Refused.class,
+            RunJob.class,
+            ChangeDvm.class,
+            SignalJob.class,
+            CancelJob.class,
+            OutputWritten.class,
+            InputRead.class,
+            InputFailed.class,
+            AskHosts.class,
+            JobOutput.class,
+            Notice.class,
+            LastNotice.class,
+            ShowProgress.class,
+            WantInput.class,
+            Result.class,
+            DvmHosts.class,
+            RestartJob.class,
+            AskStatus.class,
+            StatusPart.class,
+            AskCheckpoint.class,
+            Checkpointed.class,
+            Cancelling.class);
+
+    private ControlMessages() {}
+
+    /** A client's first message. The id of its frame is the client's {@link Frame#VERSION}. */
+    public record Hello() {}
+
+    /** The head's last message on a connection. */
+    public record Refused(String problem, String remedy) {}
+
+    /** Gives a DVM the arguments of {@code muster run}. The last answer is a {@link Result}. */
+    public record RunJob(Submission submission) {}
+
+    /** The same for {@code muster restart}. */
+    public record RestartJob(Submission submission) {}
+
+    /** The same for {@code muster dvm}. */
+    public record ChangeDvm(Submission submission) {}
+
+    /** Has the job do what {@code muster run} does at this signal. A job that has ended takes no notice. */
+    public record SignalJob(int number) {}
+
+    /** Ends the job as SIGTERM would, whether it waits or runs. A control socket answers with {@link Cancelling}. */
+    public record CancelJob() {}
+
+    /** The connection closes when the job is gone. */
+    public record Cancelling() {}
+
+    /** Stream 1 is output and 2 is errors. The ranks block unless each is answered with {@link OutputWritten}. */
+    public record JobOutput(int stream, Tail data) {}
+
+    /** Answers the oldest {@link JobOutput}. The failure is in the system's words. */
+    public record OutputWritten(Outcome outcome, String failure) {
+        public static final OutputWritten WELL = new OutputWritten(Outcome.WRITTEN, "");
+
+        /** What became of the output. */
+        public enum Outcome {
+            WRITTEN,
+            READER_LEFT,
+            FAILED
+        }
+
+        static OutputWritten read(WireReader in) {
+            return new OutputWritten(in.choice(Outcome.class), in.text());
+        }
+
+        void write(WireWriter out) {
+            out.choice(outcome).text(failure);
+        }
+    }
+
+    /** Text of Muster's own, with no prefix. */
+    public record Notice(Tail text) {}
+
+    /** A notice that must not wait behind output. Only an attached job gets this and the next two. */
+    public record LastNotice(Tail text) {}
+
+    /** Shows what the job waits for. An empty line erases that. */
+    public record ShowProgress(Tail line) {}
+
+    /** Asks for the next bytes of standard input. */
+    public record WantInput() {}
+
+    /** Answers {@link WantInput} with bytes, or with none at the end. */
+    public record InputRead(Tail data) {}
+
+    /** Answers {@link WantInput} with the system's words for a failure. */
+    public record InputFailed(Tail why) {}
+
+    /** Asks a DVM for its {@link DvmHosts}. */
+    public record AskHosts() {}
+
+    /** Answers {@link AskHosts}. */
+    public record DvmHosts(List<DvmHost> hosts) {}
+
+    /** Asks a control socket for its job's entry in {@code muster ps --json}. */
+    public record AskStatus() {}
+
+    /** A part of that entry, which for a large job would not fit one frame. */
+    public record StatusPart(Bytes json) {}
+
+    /** Asks a control socket for a snapshot, and with {@code stop} for the job's end after it. */
+    public record AskCheckpoint(boolean stop) {}
+
+    /** The snapshot is complete. If the job is to stop, the note says so, and the connection closes when it is gone. */
+    public record Checkpointed(long number, String note) {}
+
+    /** Bytes or text at the end of a message, where they need no length. */
+    public record Tail(Bytes bytes) {
+        public Tail(String text) {
+            this(Bytes.utf8(text));
+        }
+
+        static Tail read(WireReader in) {
+            return new Tail(in.rest());
+        }
+
+        void write(WireWriter out) {
+            out.rest(bytes);
+        }
+
+        @Override
+        public String toString() {
+            return bytes.toString();
+        }
+    }
+}

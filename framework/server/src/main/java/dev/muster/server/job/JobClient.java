@@ -1,0 +1,37 @@
+package dev.muster.server.job;
+
+import dev.muster.core.Node;
+import dev.muster.mca.Settings;
+import dev.muster.runtime.UserInput;
+import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+
+/** What differs between a job of this process and one of a DVM's client. All calls come on the loop. */
+public interface JobClient {
+    /** The process in which the job was typed. */
+    int pid();
+
+    UserTerminal terminal();
+
+    UserInput input();
+
+    /** Returns the head's node as the job's components are to see it. */
+    Node node(Settings settings);
+
+    /** Gives the job to the head, or refuses. */
+    HeadJob submit(JobOrder order);
+
+    /** Stops the process as Ctrl-Z would. Once it is continued, SIGCONT must reach {@link SubmittedJob#signal}. */
+    void suspend();
+
+    /** Brackets the time from Ctrl-Z until the ranks go on. */
+    default void suspending(boolean underWay) {}
+
+    /**
+     * Called once.
+     *
+     * @param early whether the job ends without the head, which would have waited until the last message was written
+     */
+    void finished(int status, boolean early);
+}

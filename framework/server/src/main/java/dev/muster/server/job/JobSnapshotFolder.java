@@ -1,0 +1,131 @@
+package dev.muster.server.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Loop;
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Selector;
+import dev.muster.posix.Worker;
+import dev.muster.runtime.snapshots.SavedJob;
+import dev.muster.snapshots.LockedFolder;
+import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.Sstore;
+import dev.muster.sstore.shared.SnapshotFolder;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A job's hold on its snapshot folder. Locking it and verifying a snapshot are slow, so a thread of its own does them. */
+final class JobSnapshotFolder {
+    /** A disk that hangs must not keep a job from ending. */
+    private static final Duration TIME_TO_UNLOCK = Duration.ofSeconds(1);
+
+    private final Loop loop;
+    private final ParsedJob.FolderChoice choice;
+    private final Consumer<String> say;
+    private final Worker worker;
+    private volatile @Nullable LockedFolder folder;
+    private @Nullable SavedJob saved;
+
+    JobSnapshotFolder(Loop loop, ParsedJob.FolderChoice choice, Consumer<String> say) {
+        this.loop = loop;
+        this.choice = choice;
+        this.say = say;
+        worker = new Worker("muster-snapshot-lock", loop);
+    }
+
+    /** Locks the folder, and calls back with the snapshot to go on from, if the job is a restart. */
+    void open(Consumer<Optional<Snapshot>> opened, Consumer<Throwable> failed) {
+        worker.submit(() -> {
+            try {
+                Optional<Snapshot> first = lockAndFind();
+                loop.post(() -> opened.accept(first));
+            } catch (RuntimeException e) {
+                loop.post(() -> failed.accept(e));
+            }
+        });
+        worker.retire();
+    }
+
+    private Optional<Snapshot> lockAndFind() {
+        if (choice.restart() && !Files.isDirectory(choice.path())) {
+            throw new Refusal(
+                    "there is no folder " + choice.name(),
+                    "Name the one that was given to --snapshot-dir: muster restart DIR.");
+        }
+        // How many snapshots to keep is among the parameters, which a restart reads from the folder.
+        LockedFolder locked = LockedFolder.open(choice.path(), Integer.MAX_VALUE, loop);
+        folder = locked;
+        if (choice.restart()) {
+            return Optional.of(find(locked));
+        }
+        if (locked.nextEpoch() > 0) {
+            throw new Refusal(
+                    choice.name() + " holds snapshots of an earlier run",
+                    "Go on from them with 'muster restart " + quoted(choice.name()) + "', or name another folder.");
+        }
+        return Optional.empty();
+    }
+
+    private Snapshot find(LockedFolder locked) {
+        OptionalLong number = choice.number();
+        SnapshotFolder.Found found = locked.findNow(number);
+        loop.post(() -> found.passedOver().forEach(say));
+        return found.snapshot()
+                .orElseThrow(() -> new Refusal(
+                        choice.name() + " holds no " + (found.passedOver().isEmpty() ? "" : "good ") + "snapshot"
+                                + (number.isPresent() ? " " + number.getAsLong() : ""),
+                        locked.nextEpoch() == 0
+                                ? "Start the job afresh with 'muster run'."
+                                : "'muster snapshots " + choice.name() + "' lists what it has."));
+    }
+
+    /** Returns the job's snapshots for the head, or refuses. The folder must be open. */
+    SavedJob use(Node node, Selector selector, ParsedJob.Resolved job, Optional<Snapshot> first) {
+        LockedFolder locked = requireNonNull(folder);
+        locked.keepNewest(node.get(Sstore.KEEP));
+        saved = new SavedJob(node, selector, locked, job.description(), job.checkpointPeriod(), first, say);
+        saved.stayWith(choice.number());
+        first.ifPresent(snapshot ->
+                say.accept("restarting from snapshot " + snapshot.id().number()));
+        return saved;
+    }
+
+    /** Asks the ranks to save. The second callback takes a problem and a remedy. */
+    void checkpoint(LongConsumer complete, BiConsumer<String, String> refused) {
+        requireNonNull(saved).checkpoint(complete, refused);
+    }
+
+    String restartCommand() {
+        return "muster restart " + quoted(requireNonNull(folder).path().toString());
+    }
+
+    /** Unlocks the folder, if the head has not, even while it is still being opened. It may call back twice. */
+    void close(Runnable closed) {
+        Loop.Timer deadline = loop.after(TIME_TO_UNLOCK, closed);
+        Runnable inTime = () -> {
+            deadline.cancel();
+            closed.run();
+        };
+        // The detour through the worker waits for an opening that is under way.
+        worker.submit(() -> loop.post(() -> {
+            LockedFolder locked = folder;
+            if (locked == null) {
+                inTime.run();
+            } else {
+                locked.close(inTime);
+            }
+        }));
+        worker.retire();
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w./+:@-]+") ? word : '"' + word.replaceAll("[\"$`\\\\]", "\\\\$0") + '"';
+    }
+}

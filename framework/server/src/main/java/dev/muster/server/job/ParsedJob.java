@@ -1,0 +1,44 @@
+package dev.muster.server.job;
+
+import dev.muster.core.Bytes;
+import dev.muster.runtime.job.JobRequest;
+import dev.muster.server.node.Configuration;
+import dev.muster.sstore.Snapshot;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code muster run} or {@code muster restart} was asked to do.
+ *
+ * @param folder null for a job that takes no snapshots
+ * @param resolver takes the snapshot that a restart goes on from, which describes the job; it may refuse
+ */
+public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapshot>, Resolved> resolver) {
+    /**
+     * A job's snapshot folder.
+     *
+     * @param name as it was typed
+     * @param path as the head reaches it
+     * @param restart whether the job goes on from a snapshot; if not, the folder must hold none
+     * @param number the snapshot to go on from, or empty for the newest good one
+     */
+    public record FolderChoice(String name, Path path, boolean restart, OptionalLong number) {}
+
+    /**
+     * The job to run.
+     *
+     * @param checkpointPeriod zero for none
+     * @param description what its snapshots keep of it
+     */
+    public record Resolved(
+            Configuration configuration,
+            JobRequest request,
+            Duration checkpointPeriod,
+            Map<String, List<Bytes>> description) {}
+}

@@ -1,0 +1,146 @@
+package dev.muster.server.job;
+
+import dev.muster.core.Node;
+import dev.muster.mca.Setting;
+import dev.muster.mca.Settings;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Signals;
+import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.UserInput;
+import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.head.Head;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.server.node.Configuration;
+import dev.muster.server.node.Invocation;
+import dev.muster.server.node.ProcessInput;
+import dev.muster.server.node.ThisMachine;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A run without a DVM: this process is both a head and that head's only client. */
+public final class PlainRun implements JobClient {
+    private static final Duration WHILE_DAEMONS_START = Duration.ofMillis(50);
+
+    private final Invocation invocation;
+    private final EpollLoop loop;
+    private final UserTerminal terminal;
+    private final SubmittedJob job;
+    private @Nullable Head head;
+    private int status;
+    private boolean finished;
+
+    private PlainRun(Invocation invocation) {
+        this.invocation = invocation;
+        loop = invocation.loop();
+        terminal = invocation.terminal();
+        job = new SubmittedJob(invocation, this, new ControlSockets(1));
+    }
+
+    /** Returns the origin of a job that is typed in this process. */
+    public static JobOrigin origin(Invocation invocation) {
+        return new JobOrigin(new Caller.Self(null), invocation.environment(), given -> configure(invocation, given));
+    }
+
+    private static Configuration configure(Invocation invocation, List<Setting> given) {
+        Configuration configuration = Configuration.load(invocation, given);
+        Runnable prepareForRanks =
+                () -> Head.prepareForRanks(configuration.catalog(), configuration.settings(), invocation.environment());
+        // The launcher script's guess. A wrong one costs only time.
+        if (Boolean.getBoolean("muster.hosts")) {
+            Head.prepareForDaemons(configuration.catalog(), configuration.settings(), invocation.environment());
+            invocation.loop().after(WHILE_DAEMONS_START, prepareForRanks);
+        } else {
+            prepareForRanks.run();
+        }
+        return configuration;
+    }
+
+    /** Runs the job, and returns its exit status. */
+    public static int run(Invocation invocation, ParsedJob parsed) {
+        PlainRun run = new PlainRun(invocation);
+        run.loop.post(() -> run.job.start(parsed));
+        run.loop.run();
+        return run.status;
+    }
+
+    @Override
+    public int pid() {
+        return ThisProcess.id();
+    }
+
+    @Override
+    public UserTerminal terminal() {
+        return terminal;
+    }
+
+    @Override
+    public Node node(Settings settings) {
+        return invocation.openNode(0, settings);
+    }
+
+    @Override
+    public UserInput input() {
+        return ProcessInput.ofThisProcess(loop);
+    }
+
+    @Override
+    public HeadJob submit(JobOrder order) {
+        head = new Head(
+                order.node(),
+                order.selector(),
+                invocation.installation(),
+                new ThisMachine(order.node()),
+                terminal::say);
+        HeadJob submitted = head.submit(order);
+        head.stopWhenEmpty();
+        handleSignals();
+        if (order.request().timing() != null) {
+            invocation.startup.tell(order.request().timing());
+        }
+        return submitted;
+    }
+
+    private void handleSignals() {
+
+        for (int signal : new int[] {
+            Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.CONT, Signals.TSTP
+        }) {
+            Signals.handle(signal, loop, () -> signal(signal));
+        }
+    }
+
+    private void signal(int signal) {
+        if (finished) {
+            // The last message is stuck.
+            loop.stop();
+        } else {
+            job.signal(signal);
+        }
+    }
+
+    @Override
+    public void suspend() {
+        Signals.stopSelf();
+        job.signal(Signals.CONT);
+    }
+
+    @Override
+    public void suspending(boolean underWay) {
+        if (head != null) {
+            head.suspendHeartbeats(underWay);
+        }
+    }
+
+    @Override
+    public void finished(int exitStatus, boolean early) {
+        status = exitStatus;
+        finished = true;
+        if (early) {
+            terminal.whenWritten(loop::stop);
+        } else {
+            loop.stop();
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package dev.muster.server.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.mca.Selector;
+import dev.muster.odls.RankSignal;
+import dev.muster.posix.Signals;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.snapshots.JobSnapshots;
+import dev.muster.runtime.snapshots.SavedJob;
+import dev.muster.server.node.Invocation;
+import dev.muster.sstore.Snapshot;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way in which a job reaches a head, whether it is run or restarted, and typed in this process or in a DVM's
+ * client. It opens the job's snapshots, submits the job, and passes on control requests and signals.
+ */
+public final class SubmittedJob {
+    private final Invocation invocation;
+    private final JobClient client;
+    private final ControlSockets controls;
+
+    private @Nullable JobSnapshotFolder snapshots;
+    private @Nullable HeadJob run;
+    private @Nullable ControlSocket control;
+    private boolean stopWanted;
+    private boolean stopped;
+    private boolean abandoned;
+    private boolean finished;
+
+    public SubmittedJob(Invocation invocation, JobClient client, ControlSockets controls) {
+        this.invocation = invocation;
+        this.client = client;
+        this.controls = controls;
+    }
+
+    /** A job that is refused says why, and finishes like any other. */
+    public void start(ParsedJob parsed) {
+        if (parsed.folder() == null) {
+            submit(parsed, Optional.empty());
+        } else {
+            snapshots = new JobSnapshotFolder(invocation.loop(), parsed.folder(), client.terminal()::say);
+            snapshots.open(first -> submit(parsed, first), this::fail);
+        }
+    }
+
+    private void submit(ParsedJob parsed, Optional<Snapshot> first) {
+        if (abandoned) {
+            return;
+        }
+        try {
+            ParsedJob.Resolved job = parsed.resolver().apply(first);
+            Node node = client.node(job.configuration().settings());
+            Selector selector = job.configuration().selector(node);
+            SavedJob saved = snapshots == null ? null : snapshots.use(node, selector, job, first);
+            HeadJob submitted = client.submit(new JobOrder(
+                    node,
+                    selector,
+                    job.request(),
+                    saved == null ? JobSnapshots.NONE : saved,
+                    client.terminal(),
+                    client.input(),
+                    this::ended));
+            run = submitted;
+            if (saved != null) {
+
+                saved.onFailure(refusal -> submitted.interrupt(Refusal.EXIT_STATUS, refusal.getMessage()));
+            }
+            control = new ControlSocket(invocation, submitted, job.request(), snapshots, client.pid());
+            controls.add(control);
+
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            fail(e);
+        }
+    }
+
+    /** Does what {@code muster run} does at the signal. */
+    public void signal(int signal) {
+        if (finished) {
+            return;
+        }
+        switch (signal) {
+            case Signals.USR1 -> run().ifPresent(job -> job.signal(RankSignal.USR1));
+            case Signals.USR2 -> run().ifPresent(job -> job.signal(RankSignal.USR2));
+            case Signals.TSTP -> stop();
+            case Signals.CONT -> resume();
+            default -> interrupt(128 + signal, "the job was ended by " + Signals.name(signal));
+        }
+    }
+
+    private void stop() {
+        stopWanted = true;
+        if (run == null) {
+            client.suspend();
+            return;
+        }
+        client.suspending(true);
+        run.stop(() -> {
+            stopped = true;
+            // A script that runs Muster stops at once, so "fg" can come while the ranks are still being stopped.
+            if (stopWanted && !finished) {
+                client.suspend();
+            } else {
+                resume();
+            }
+        });
+    }
+
+    private void resume() {
+        stopWanted = false;
+        if (stopped) {
+            stopped = false;
+            client.suspending(false);
+            requireNonNull(run).signal(RankSignal.CONT);
+        }
+    }
+
+    /** Ends the job, whether it runs, waits for its turn, or is still opening its snapshots. */
+    public void interrupt(int status, String why) {
+        if (run == null) {
+            abandon(status, why);
+        } else if (!finished) {
+            resume();
+            run.interrupt(status, why);
+        }
+    }
+
+    /** Ends the job for a refusal or an internal error. */
+    private void fail(Throwable problem) {
+        abandon(Refusal.EXIT_STATUS, invocation.explain(problem));
+    }
+
+    /** The job has not started or is in no known state, so its result does not wait for the head. */
+    public void abandon(int status, String why) {
+        if (abandoned || finished) {
+            return;
+        }
+        abandoned = true;
+        client.terminal().say(why);
+        HeadJob job = run;
+        if (job == null) {
+            ended(status);
+        } else {
+            finish(status);
+            job.interrupt(status, why);
+        }
+    }
+
+    /** The result waits for the folder's lock, so that the next command finds the folder free. */
+    private void ended(int status) {
+        if (snapshots == null) {
+            finish(status);
+        } else {
+            snapshots.close(() -> finish(status));
+        }
+    }
+
+    private void finish(int status) {
+        if (!finished) {
+            finished = true;
+            client.finished(status, abandoned);
+        }
+    }
+
+    /** Empty until the head has the job. */
+    public Optional<HeadJob> run() {
+        return Optional.ofNullable(run);
+    }
+
+    /** For a head that outlives the job. */
+    public void closeControlSocket() {
+        if (control != null) {
+            controls.remove(control);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.muster.server.node;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.core.protocol.Framing;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Selector;
+import dev.muster.plm.Plm;
+import dev.muster.posix.FdConduit;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import dev.muster.runtime.daemon.RemoteDaemon;
+import dev.muster.runtime.protocol.Briefing;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The process that a head starts on another node. It reads its instructions from standard input. */
+public final class DaemonProcess {
+    private static final int MAX_BRIEFING_BYTES = 256 << 20;
+
+    private DaemonProcess() {}
+
+    /** Serves the head until it is told to end, and returns the exit status. */
+    public static int run(Invocation invocation, int index) {
+        Briefing briefing = Briefing.read(greetAndListen(), invocation.product().version());
+        Catalog catalog =
+                invocation.startCatalogLikeHead(briefing.installation().plugins());
+        RealNode node = invocation.openNode(index, briefing.settings());
+        List<String> trouble = new ArrayList<>();
+        RemoteDaemon daemon = new RemoteDaemon(
+                node,
+                new Selector(catalog, briefing.settings(), node),
+                briefing,
+                FdConduit.pipes(node.loop(), 0, 1),
+                why -> {
+                    why.ifPresent(trouble::add);
+                    node.loop().stop();
+                });
+        for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
+            Signals.handle(
+                    signal, node.loop(), () -> daemon.end(Optional.of("the daemon got " + Signals.name(signal))));
+        }
+        node.loop().run();
+        trouble.forEach(why -> System.err.print(StandardStreams.prefixed(why)));
+        return trouble.isEmpty() ? 0 : Refusal.EXIT_STATUS;
+    }
+
+    /** Unbuffered, since what follows the briefing may be the transport's. */
+    private static Bytes greetAndListen() {
+        try {
+            new FileOutputStream(FileDescriptor.out).write(Plm.GREETING.getBytes(UTF_8));
+            return new Framing(MAX_BRIEFING_BYTES).read(new FileInputStream(FileDescriptor.in).getChannel());
+        } catch (IOException e) {
+            throw notByHand();
+        }
+    }
+
+    public static Refusal notByHand() {
+        return new Refusal(
+                "the daemon got no instructions on its standard input",
+                "Only 'muster run' starts daemons. Neither the remote shell (ssh -n) nor a login script may take that input.");
+    }
+}
