@@ -35,13 +35,19 @@ public final class Placer {
      * @param few makes a plan of a few ranks, while the job keeps its slots; null for the whole job
      * @param problem goes before the reason why there is no place
      * @param down the hosts that did not start a daemon for it
+     * @param lostOnce the hosts that have lost a daemon meanwhile, and get one more try
      */
     private record Attempt(
             List<Integer> programSizes,
             @Nullable Function<Planner, Plan> few,
             String problem,
             Consumer<Plan> done,
-            List<Failure> down) {}
+            List<Failure> down,
+            Set<String> lostOnce) {
+        Attempt(List<Integer> programSizes, @Nullable Function<Planner, Plan> few, String problem, Consumer<Plan> done) {
+            this(programSizes, few, problem, done, new ArrayList<>(), new HashSet<>());
+        }
+    }
 
     private static final String CANNOT_RESTART = "cannot restart: ";
     private static final Duration PAUSE = Duration.ofMillis(100);
@@ -55,7 +61,6 @@ public final class Placer {
     private final SlotAllocator.Allocation allocation;
     private final WhenFull whenFull;
     private final Consumer<String> sayWaiting;
-    private final Set<String> lostOnce = new HashSet<>();
     private @Nullable Attempt current;
     private boolean waiting;
     private int tries;
@@ -87,13 +92,13 @@ public final class Placer {
         if (mapper.findsOwnHosts()) {
             mapper.mapAlone(_ -> true, plan -> done.accept(checked(plan, Occupancy.NONE)));
         } else {
-            begin(new Attempt(mapper.planner().programSizes(table::machineOf), null, "", done, new ArrayList<>()));
+            begin(new Attempt(mapper.planner().programSizes(table::machineOf), null, "", done));
         }
     }
 
     /** Places all ranks again, or those of which {@code few} makes a plan. It replaces a placing that is under way. */
     public void placeAgain(List<Integer> programSizes, @Nullable Function<Planner, Plan> few, Consumer<Plan> done) {
-        begin(new Attempt(programSizes, few, CANNOT_RESTART, done, new ArrayList<>()));
+        begin(new Attempt(programSizes, few, CANNOT_RESTART, done));
     }
 
     /** Drops the placing that is under way. */
@@ -161,7 +166,7 @@ public final class Placer {
         Consumer<List<Failure>> mapAround = failures -> {
             for (Failure failure : failures) {
                 // A host whose daemon came up and was lost can start another.
-                if (failure.kind() != Failure.Kind.DAEMON_LOST || !lostOnce.add(failure.host())) {
+                if (failure.kind() != Failure.Kind.DAEMON_LOST || !attempt.lostOnce.add(failure.host())) {
                     attempt.down.add(failure);
                 }
             }
@@ -181,8 +186,8 @@ public final class Placer {
             fleet.probe(mapper.planner().hosts(), allocation::reviewQueue);
             return false;
         }
-        // Binding can be checked only on hardware that is known.
-        boolean unchecked = attempt.few == null && !plan.hosts().stream().allMatch(table::knowsMachineOf);
+        // Binding can be checked only on hardware that is known. A few ranks hold no slots while their daemons start.
+        boolean unchecked = !plan.hosts().stream().allMatch(attempt.few == null ? table::knowsMachineOf : table::isUp);
         if (attempt.few == null && !unchecked) {
             allocation.take(plan);
         }
@@ -190,7 +195,6 @@ public final class Placer {
             if (unchecked) {
                 retry.run();
             } else if (attempt == current) {
-                lostOnce.clear();
                 attempt.done.accept(plan);
             }
         });
