@@ -294,10 +294,12 @@ public final class HeadJob {
                     endRanks(grace());
                 }
             }
-            case CLOSING -> {
-                placement.allocation.release();
-                order.snapshots().close(() -> closer.close(() -> supervisor.exitStatusOf(this), owner::release));
-            }
+            case CLOSING ->
+                order.snapshots().close(() -> {
+                    // Not sooner, or a host that is being drained would leave with saves that are not stored yet.
+                    placement.allocation.release();
+                    closer.close(() -> supervisor.exitStatusOf(this), owner::release);
+                });
             case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
             case DONE -> {
                 deadline.cancel();
