@@ -40,6 +40,7 @@ public final class Router implements Messenger {
     private final Node node;
     private final Mailboxes mailboxes;
     private final Map<Integer, Link> links = new HashMap<>();
+    private final Set<Integer> ignored = new HashSet<>();
     private @Nullable Outbox outbox;
     private @Nullable Receipts receipts;
     private @Nullable Transport transport;
@@ -97,6 +98,11 @@ public final class Router implements Messenger {
     public void meetAgain(int peer) {
         links.remove(peer);
         introduce(peer);
+    }
+
+    /** Drops all that still comes from a member which counts as lost. */
+    public void ignore(int member) {
+        ignored.add(member);
     }
 
     /** Tells the handler of each tag that has messages and no receiver, now and from now on. */
@@ -193,6 +199,9 @@ public final class Router implements Messenger {
         received[bulk ? 1 : 0] = number + 1;
         Lane lane = bulk ? Lane.BULK : Lane.CONTROL;
         Envelope envelope = Envelope.read(in);
+        if (!ignored.isEmpty() && (ignored.contains(peer) || ignored.contains(envelope.from()))) {
+            return;
+        }
         boolean kept = envelope.number() != 0;
         if (envelope.to() != self() && (!kept || envelope.era() == directory.era())) {
             route(lane, envelope);

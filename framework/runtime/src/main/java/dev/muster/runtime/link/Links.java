@@ -150,6 +150,7 @@ public final class Links {
     /** Has done with a daemon that counts as lost, which ends if it still can. */
     public void abandon(int daemon) {
         leases.revoke(daemon);
+        router.ignore(daemon);
         neighbours.send(daemon, new Dismiss());
         String _ = logins.abandon(daemon);
     }
