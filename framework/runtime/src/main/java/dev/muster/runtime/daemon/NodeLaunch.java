@@ -19,6 +19,7 @@ import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.preload.PreloadReceiver;
 import dev.muster.runtime.protocol.FanOut;
 import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
 import dev.muster.runtime.protocol.LaunchMessages.EndRanks;
 import dev.muster.runtime.protocol.LaunchMessages.ReportStatus;
 import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
@@ -64,6 +65,7 @@ final class NodeLaunch {
             ranks.signal(order.signal());
             return Bytes.EMPTY;
         });
+        FanOut.obey(channel, AreRanksGone.class, _ -> gone ? Bytes.utf8("y") : Bytes.EMPTY);
         FanOut.obey(channel, ReportStatus.class, _ -> RecordCodec.encode(ranks.status()));
         loop.post(() -> prepare(headStore));
         if (ranks.numbers().isEmpty() && spec.saving().isPresent()) {

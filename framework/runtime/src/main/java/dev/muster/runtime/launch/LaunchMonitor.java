@@ -1,5 +1,6 @@
 package dev.muster.runtime.launch;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Namespace;
 import dev.muster.core.Node;
@@ -18,6 +19,7 @@ import dev.muster.runtime.protocol.FanOut;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
 import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
 import dev.muster.runtime.protocol.LaunchMessages.EndRanks;
 import dev.muster.runtime.protocol.LaunchMessages.LongFenceWait;
 import dev.muster.runtime.protocol.LaunchMessages.NodeOutputEnded;
@@ -38,6 +40,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +64,8 @@ public final class LaunchMonitor {
         void say(String message);
     }
 
-    /** How long a daemon may take, beyond the grace, to say that its ranks are gone. */
-    private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(8);
+    /** How long a daemon may take, beyond the grace, to say that its ranks are gone, before it is asked. */
+    private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(6);
 
     private static final Duration TIME_TO_OBEY = Duration.ofSeconds(2);
     private static final String UNANSWERED = "it did not answer when told to end its ranks";
@@ -189,15 +192,24 @@ public final class LaunchMonitor {
         }
         fanOut.send(order, TIME_TO_OBEY, _ -> {});
         deadlines.add(node.loop().after(order.patience().plus(order.grace()).plus(TIME_TO_ANSWER), () -> {
-            for (int daemon : ranksGone.missing()) {
-                // Ranks that may be started again must be known to be gone.
-                if (forRestart) {
-                    fleet.dismiss(daemon, UNANSWERED);
-                } else {
-                    fleet.giveUpOn(daemon, UNANSWERED);
-                }
+            // The word of a healthy daemon may be stuck behind a silent relay, so each is asked directly.
+            if (!ranksGone.isComplete()) {
+                fanOut.send(new AreRanksGone(), TIME_TO_OBEY, answers -> stopWaiting(answers, forRestart));
             }
         }));
+    }
+
+    private void stopWaiting(Map<Integer, Bytes> goneByDaemon, boolean forRestart) {
+        for (int daemon : ranksGone.missing()) {
+            if (!goneByDaemon.getOrDefault(daemon, Bytes.EMPTY).isEmpty()) {
+                heard(ranksGone, daemon);
+            } else if (forRestart) {
+                // Ranks that may be started again must be known to be gone.
+                fleet.dismiss(daemon, UNANSWERED);
+            } else {
+                fleet.giveUpOn(daemon, UNANSWERED);
+            }
+        }
     }
 
     /** Stops waiting for the daemon, and returns the ranks that ran there, or whose last output was still there. */

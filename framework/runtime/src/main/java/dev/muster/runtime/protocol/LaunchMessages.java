@@ -16,6 +16,9 @@ public final class LaunchMessages {
     /** The ranks get {@code patience} to end by themselves, then SIGTERM, and after the grace SIGKILL. */
     public record EndRanks(Duration patience, Duration grace) {}
 
+    /** Its result is a byte if the ranks are gone, and else empty. */
+    public record AreRanksGone() {}
+
     public record SignalRanks(RankSignal signal) {}
 
     /** It is answered with a {@link NodeStatus}. */
