@@ -80,6 +80,11 @@ final class OutputPump {
         reportIfEnded();
     }
 
+    /** Sends what a failed rank's pipes still hold, and waits for no process that keeps them open. */
+    void drain(int rank) {
+        List.copyOf(open).stream().filter(stream -> stream.rank == rank).forEach(RankStream::drain);
+    }
+
     /** Sends what the pipes still hold, and then tells the head that this was all. */
     void finish() {
         for (RankStream stream : List.copyOf(open)) {

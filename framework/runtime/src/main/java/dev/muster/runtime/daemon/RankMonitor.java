@@ -164,6 +164,7 @@ final class RankMonitor implements LocalRanks.Listener {
         } else if (spec.survivesFailures() && processes != null) {
             for (int rank : failure.ranks().toArray()) {
                 processes.discard(rank);
+                output.drain(rank);
             }
         }
         channel.sendToHead(new RankFailure(failure));

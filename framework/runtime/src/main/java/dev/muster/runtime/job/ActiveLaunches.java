@@ -25,6 +25,7 @@ import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -181,6 +182,10 @@ final class ActiveLaunches {
             }
         }
         return true;
+    }
+
+    boolean awaitsOutputOf(Ranges ranks) {
+        return live.stream().anyMatch(launch -> Arrays.stream(ranks.toArray()).anyMatch(launch::awaitsOutputOf));
     }
 
     Ranges running() {

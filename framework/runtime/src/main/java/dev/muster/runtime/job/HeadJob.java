@@ -255,6 +255,7 @@ public final class HeadJob {
     /** Draws the conclusions from how the launches stand. */
     void review() {
         launches.review();
+        recovery.review();
         if (!supervisor.dependentsOf(this).isEmpty()) {
             return;
         }

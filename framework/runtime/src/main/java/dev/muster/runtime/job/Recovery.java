@@ -51,6 +51,7 @@ final class Recovery {
     /** Rises when the restarts of single ranks are dropped, so that the one under way can tell. */
     private int generation;
 
+    private boolean awaitsOutput;
     private boolean restartingAll;
 
     Recovery(
@@ -110,6 +111,7 @@ final class Recovery {
     void dropRestarts() {
         generation++;
         restarts.clear();
+        awaitsOutput = false;
         placement.placer.cancel();
     }
 
@@ -133,8 +135,20 @@ final class Recovery {
                 }));
     }
 
+    /** Call it when output has ended, or a daemon is lost. */
+    void review() {
+        if (awaitsOutput) {
+            placement.resume(this::restartNext);
+        }
+    }
+
     private void restartNext() {
         Restart restart = restarts.element();
+        // A rank's output must follow that of its earlier epochs.
+        awaitsOutput = launches.awaitsOutputOf(restart.ranks);
+        if (awaitsOutput) {
+            return;
+        }
         int begunIn = generation;
         launches.requireInputFor(restart.ranks);
         snapshots.restore(restart.ranks, start -> {

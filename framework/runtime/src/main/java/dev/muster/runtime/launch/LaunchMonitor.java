@@ -83,6 +83,7 @@ public final class LaunchMonitor {
     private final Set<String> warnings = new HashSet<>();
     private final BitSet running = new BitSet();
     private final BitSet failed = new BitSet();
+    private final BitSet draining = new BitSet();
     private final BitSet outputComplete = new BitSet();
     private final List<Loop.Timer> deadlines = new ArrayList<>();
     private @Nullable PreloadSender preload;
@@ -128,6 +129,7 @@ public final class LaunchMonitor {
             for (int rank : message.ranks().toArray()) {
                 outputComplete.set(rank);
             }
+            listener.progressed();
         });
         daemons.listen(Warning.class, (daemon, warning) -> {
             if (warnings.add(warning.text())) {
@@ -248,6 +250,11 @@ public final class LaunchMonitor {
         return Ranges.of(running.stream().toArray());
     }
 
+    /** Whether the last output of a rank that has failed is still on its way. */
+    public boolean awaitsOutputOf(int rank) {
+        return draining.get(rank) && !outputComplete.get(rank) && !fleet.table().isLost(spec.daemonOf(rank));
+    }
+
     public boolean anyRankRuns() {
         return !running.isEmpty();
     }
@@ -272,6 +279,7 @@ public final class LaunchMonitor {
         if (ranks.isEmpty() || !failed.get(ranks.get(0))) {
             for (int rank : ranks.toArray()) {
                 failed.set(rank);
+                draining.set(rank, failure.kind() == Failure.Kind.RANK_FAILED);
             }
             if (spec.survivesFailures() && failure.kind() != Failure.Kind.RANK_ABORTED) {
                 stopped(ranks);
