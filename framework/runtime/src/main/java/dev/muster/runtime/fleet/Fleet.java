@@ -29,8 +29,10 @@ import dev.muster.runtime.protocol.Diagnosis;
 import dev.muster.runtime.protocol.Wiring;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -53,6 +55,7 @@ public final class Fleet {
     private final Listener listener;
     private final DaemonTable table;
     private final List<StartRequest> requests = new ArrayList<>();
+    private final Map<Integer, Ranges> restartable = new HashMap<>();
     private final Bytes secret;
     private @Nullable Links links;
     private @Nullable LossDetector losses;
@@ -176,9 +179,16 @@ public final class Fleet {
         }
     }
 
-    /** Counts a daemon that does not answer as lost at once. */
+    /** Says on which daemons a launch has ranks that would be started elsewhere after a loss. None takes it off the list. */
+    public void noteRestartable(int launch, Ranges daemons) {
+        restartable.compute(launch, (_, _) -> daemons.isEmpty() ? null : daemons);
+    }
+
+    /** Counts a daemon that does not answer as lost at once, unless ranks could then run twice. */
     public void giveUpOn(int daemon, String reason) {
-        if (losses != null && daemon != Router.HEAD) {
+        if (restartable.values().stream().anyMatch(daemons -> daemons.contains(daemon))) {
+            dismiss(daemon, reason);
+        } else if (losses != null && daemon != Router.HEAD) {
             losses.accused(new DaemonLost(daemon, Router.HEAD, false, Diagnosis.ofReason(reason)));
         }
     }

@@ -117,6 +117,7 @@ public final class LaunchMonitor {
         new OutputCollector(channel.typed(), output, spec.streams().outputWindow());
         output.events().follow(channel.typed(), spec.namespace());
         listen(channel.typed());
+        fleet.noteRestartable(spec.id(), spec.survivesFailures() ? spec.daemons() : Ranges.NONE);
         tellAll(spec);
     }
 
@@ -188,6 +189,9 @@ public final class LaunchMonitor {
 
     private void end(EndRanks order, boolean forRestart) {
         ending = true;
+        if (!forRestart) {
+            fleet.noteRestartable(spec.id(), Ranges.NONE);
+        }
         input.stop();
         if (preload != null) {
             preload.stop();
@@ -196,18 +200,15 @@ public final class LaunchMonitor {
         deadlines.add(node.loop().after(order.patience().plus(order.grace()).plus(TIME_TO_ANSWER), () -> {
             // The word of a healthy daemon may be stuck behind a silent relay, so each is asked directly.
             if (!ranksGone.isComplete()) {
-                fanOut.send(new AreRanksGone(), TIME_TO_OBEY, answers -> stopWaiting(answers, forRestart));
+                fanOut.send(new AreRanksGone(), TIME_TO_OBEY, this::stopWaiting);
             }
         }));
     }
 
-    private void stopWaiting(Map<Integer, Bytes> goneByDaemon, boolean forRestart) {
+    private void stopWaiting(Map<Integer, Bytes> goneByDaemon) {
         for (int daemon : ranksGone.missing()) {
             if (!goneByDaemon.getOrDefault(daemon, Bytes.EMPTY).isEmpty()) {
                 heard(ranksGone, daemon);
-            } else if (forRestart) {
-                // Ranks that may be started again must be known to be gone.
-                fleet.dismiss(daemon, UNANSWERED);
             } else {
                 fleet.giveUpOn(daemon, UNANSWERED);
             }
@@ -270,6 +271,7 @@ public final class LaunchMonitor {
     /** Has the daemons free what they keep of the launch, once its saves are stored. */
     public void forget(JobSnapshots snapshots) {
         deadlines.forEach(Loop.Timer::cancel);
+        fleet.noteRestartable(spec.id(), Ranges.NONE);
         snapshots.afterSaves(spec.id(), () -> tellAll(new ForgetLaunch(spec.id())));
     }
 
