@@ -65,6 +65,13 @@ final class Leases implements Liveness.Neighbours {
         }
     }
 
+    /** Starts the lease if no renewal has yet. The wiring shows that the head runs, and ranks may follow it. */
+    void wired() {
+        if (!everRenewed && launcher == Router.HEAD) {
+            heard(launcher);
+        }
+    }
+
     /** From now on this daemon can reach the head without its launcher. */
     void allowAskingHead() {
         mayAskHead = launcher != Router.HEAD;

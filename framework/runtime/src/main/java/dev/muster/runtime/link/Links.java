@@ -163,6 +163,7 @@ public final class Links {
         }
         router.useRoutes(routes, wiring);
         wired = true;
+        leases.wired();
         if (outlivesLaunchers()) {
             leases.allowAskingHead();
         }
