@@ -63,5 +63,10 @@ public interface Transport {
          * @param reason for the user: a clause that says what failed, and a remedy on a second line if there is one
          */
         void lost(ProcessName peer, String reason);
+
+        /** Takes the place of {@link #lost} when a new connection got no answer, so that the peer may still run. */
+        default void unanswered(ProcessName peer, String reason) {
+            lost(peer, reason);
+        }
     }
 }

@@ -1,6 +1,6 @@
 /** The oob framework: how bytes reach a peer. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.oob;
 

@@ -20,6 +20,7 @@ final class Dial {
     private final List<DialAttempt> running = new ArrayList<>();
     private final SortedSet<String> errors = new TreeSet<>();
     private Loop.@Nullable Timer lookUp;
+    private boolean unanswered;
 
     Dial(TcpContext context, Peer peer) {
         this.context = context;
@@ -71,7 +72,7 @@ final class Dial {
     }
 
     private void unresolved(InetSocketAddress named, String how) {
-        peer.lose("the name '" + named.getHostString() + "' does not resolve " + how + " on "
+        peer.loseUnanswered("the name '" + named.getHostString() + "' does not resolve " + how + " on "
                 + context.node().hostName()
                 + "\nWith oob_tcp_static_ports, every host must know the others' names. Or use oob_tcp_port_range.");
     }
@@ -103,11 +104,18 @@ final class Dial {
         peer.connected(connection);
     }
 
-    void failed(DialAttempt attempt, String error) {
+    /** {@code answered} says whether anything came back from the address, such as a refusal. */
+    void failed(DialAttempt attempt, String error, boolean answered) {
         running.remove(attempt);
         errors.add(error);
+        unanswered |= !answered;
         if (running.isEmpty()) {
-            peer.lose("cannot connect to " + String.join(", ", errors) + "\n" + TcpOob.UNREACHABLE_REMEDY);
+            String reason = "cannot connect to " + String.join(", ", errors) + "\n" + TcpOob.UNREACHABLE_REMEDY;
+            if (unanswered) {
+                peer.loseUnanswered(reason);
+            } else {
+                peer.lose(reason);
+            }
         }
     }
 

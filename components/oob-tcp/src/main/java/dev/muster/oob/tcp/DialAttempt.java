@@ -2,6 +2,7 @@ package dev.muster.oob.tcp;
 
 import dev.muster.core.Loop;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -73,9 +74,9 @@ final class DialAttempt {
             enter(Stage.CONNECTING, step);
             step.run();
         } catch (IOException e) {
-            fail(Connection.describe(e));
+            fail(Connection.describe(e), e instanceof ConnectException);
         } catch (UnsupportedAddressTypeException e) {
-            fail("this host has no IPv6");
+            fail("this host has no IPv6", false);
         }
     }
 
@@ -101,7 +102,7 @@ final class DialAttempt {
             }
         } catch (IOException e) {
             if (stage == Stage.CONNECTING || e instanceof ProtocolException) {
-                fail(Connection.describe(e));
+                fail(Connection.describe(e), e instanceof ConnectException || e instanceof ProtocolException);
             } else {
                 retry(Connection.describe(e) + " during the handshake");
             }
@@ -116,7 +117,7 @@ final class DialAttempt {
         } else if (verdict == Verdict.DUPLICATE) {
             retry("the peer has another connection to this process");
         } else {
-            fail("the peer has given this process up as lost");
+            fail("the peer has given this process up as lost", true);
         }
     }
 
@@ -132,23 +133,25 @@ final class DialAttempt {
             // A last look, since it may be this process that was held up.
             step.run();
             if (stage == next) {
-                fail((next == Stage.CONNECTING ? "no connection" : "connected, but no answer") + " within "
-                        + limit.toMillis() / 1000.0 + " s");
+                fail(
+                        (next == Stage.CONNECTING ? "no connection" : "connected, but no answer") + " within "
+                                + limit.toMillis() / 1000.0 + " s",
+                        false);
             }
         });
     }
 
     private void retry(String error) {
         if (tries == MAX_TRIES) {
-            fail(error);
+            fail(error, true);
         } else {
             stop();
             startAfter(Duration.ofNanos(FIRST_PAUSE.toNanos() << (tries - 1)));
         }
     }
 
-    private void fail(String error) {
+    private void fail(String error, boolean answered) {
         stop();
-        dial.failed(this, Contact.show(address) + " (" + error + ")");
+        dial.failed(this, Contact.show(address) + " (" + error + ")", answered);
     }
 }

@@ -131,6 +131,11 @@ final class Peer {
         listener.lost(name, reason);
     }
 
+    void loseUnanswered(String reason) {
+        release();
+        listener.unanswered(name, reason);
+    }
+
     /** Hands the system what it takes of the waiting frames, and tells the listener nothing. */
     void close() {
         if (link != null) {

@@ -8,6 +8,7 @@ import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Oob;
+import dev.muster.oob.Transport;
 import dev.muster.testkit.OobContract;
 import dev.muster.testkit.TestNode;
 import java.io.IOException;
@@ -138,6 +139,35 @@ class TcpOobTest extends OobContract {
                 .contains(Contact.show(otherRun) + " (the process there does not prove")
                 .contains("--mca oob_tcp_port_range", "--mca oob_tcp_if_include")
                 .hasLineCount(2);
+    }
+
+    @Test
+    void tellsAPeerThatRefusesFromOneThatMayStillRun() throws IOException {
+        List<String> news = new ArrayList<>();
+        Transport transport = component().open(node(0), Bytes.utf8("a secret"), new Transport.Listener() {
+            @Override
+            public void received(ProcessName peer, Bytes frame) {}
+
+            @Override
+            public void lost(ProcessName peer, String reason) {
+                news.add("lost " + peer.rank());
+            }
+
+            @Override
+            public void unanswered(ProcessName peer, String reason) {
+                news.add("unanswered " + peer.rank());
+            }
+        });
+        transport.learn(ProcessName.daemon(1), Contact.of(List.of(refusingPort())));
+        transport.learn(ProcessName.daemon(2), Contact.of(List.of(refusingPort(), silentPort())));
+        transport.send(ProcessName.daemon(1), Lane.CONTROL, Bytes.EMPTY);
+        transport.send(ProcessName.daemon(2), Lane.CONTROL, Bytes.EMPTY);
+        loop.runUntil(() -> {
+            loop.skip(Duration.ofSeconds(1));
+            return news.size() == 2;
+        });
+        transport.close();
+        assertThat(news).containsExactly("lost 1", "unanswered 2");
     }
 
     @Test

@@ -23,6 +23,7 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonNotStarted;
+import dev.muster.runtime.protocol.DaemonMessages.DaemonUnreachable;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import dev.muster.runtime.protocol.DaemonMessages.LogLine;
 import dev.muster.runtime.protocol.Diagnosis;
@@ -297,6 +298,8 @@ public final class Fleet {
             notStarted(failure);
         } else if (news instanceof DaemonLost loss) {
             requireNonNull(losses).accused(loss);
+        } else if (news instanceof DaemonUnreachable silence) {
+            giveUpOn(silence.daemon(), silence.reason());
         } else if (news instanceof LogLine line) {
             log.accept(line.text().substring("muster: ".length()));
         }

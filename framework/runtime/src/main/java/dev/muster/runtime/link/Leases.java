@@ -107,6 +107,11 @@ final class Leases implements Liveness.Neighbours {
         sensors.forEach(sensor -> sensor.forget(daemon));
     }
 
+    /** Whether any sensor keeps the time, without which no lease runs out. */
+    boolean areTimed() {
+        return !sensors.isEmpty();
+    }
+
     /** The daemons whose leases this one renews. */
     Set<Integer> holders() {
         return holders;

@@ -18,6 +18,7 @@ import dev.muster.runtime.Countdown;
 import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonNotStarted;
+import dev.muster.runtime.protocol.DaemonMessages.DaemonUnreachable;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import dev.muster.runtime.protocol.DaemonMessages.Dismiss;
 import dev.muster.runtime.protocol.DaemonMessages.Heartbeat;
@@ -266,6 +267,15 @@ public final class Links {
                     reportLoss(daemon, false, Diagnosis.ofReason(reason));
                 }
             });
+        }
+
+        @Override
+        public void unanswered(ProcessName peer, String reason) {
+            if (router.self() == Router.HEAD && !closing && leases.areTimed() && !logins.isStarting(peer.rank())) {
+                report(new DaemonUnreachable(peer.rank(), reason));
+            } else {
+                lost(peer, reason);
+            }
         }
 
         @Override

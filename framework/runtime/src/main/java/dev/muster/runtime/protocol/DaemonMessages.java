@@ -19,6 +19,9 @@ public final class DaemonMessages {
     /** {@code silent} says that the witness's lease to the daemon has run out. Otherwise a connection or a login has ended. */
     public record DaemonLost(int daemon, int witness, boolean silent, Diagnosis why) {}
 
+    /** The head could not connect to the daemon, which may still run. */
+    public record DaemonUnreachable(int daemon, String reason) {}
+
     public record LogLine(String text) {}
 
     // These go between a daemon and whoever renews its lease.

@@ -44,7 +44,11 @@ public final class Placer {
             Consumer<Plan> done,
             List<Failure> down,
             Set<String> lostOnce) {
-        Attempt(List<Integer> programSizes, @Nullable Function<Planner, Plan> few, String problem, Consumer<Plan> done) {
+        Attempt(
+                List<Integer> programSizes,
+                @Nullable Function<Planner, Plan> few,
+                String problem,
+                Consumer<Plan> done) {
             this(programSizes, few, problem, done, new ArrayList<>(), new HashSet<>());
         }
     }
