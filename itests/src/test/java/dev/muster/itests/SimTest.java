@@ -59,6 +59,14 @@ class SimTest {
     }
 
     @Test
+    void theLaunchWithRecoveryIsAboutAsQuickAsWithout() {
+        JsonObject plain = onlyRow("--nodes 3000 --default");
+        JsonObject recovering = onlyRow("--nodes 3000 --default --mca errmgr autor");
+        assertThat(recovering.get("launchSeconds").getAsDouble())
+                .isLessThanOrEqualTo(1.25 * plain.get("launchSeconds").getAsDouble());
+    }
+
+    @Test
     void theHeadsConnectionsAreBoundedByTheRadix() {
         assertThat(onlyRow("--nodes 200 --mca grpcomm tree --mca routed_tree_radix 4")
                         .get("headConnections")

@@ -6,10 +6,18 @@ import dev.muster.grpcomm.Grpcomm;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.Frameworks;
+import dev.muster.sim.cluster.SimCluster;
+import dev.muster.sim.cluster.SimNode;
+import dev.muster.sim.cluster.Timeline;
+import dev.muster.sim.cluster.Traffic;
+import dev.muster.sim.cluster.Violation;
+import dev.muster.sim.scenario.JobScript;
+import dev.muster.sim.scenario.Scenario;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** Launches a job with no faults, and has all of its ranks enter one fence at the same moment. */
 public final class Measurement {
@@ -17,9 +25,10 @@ public final class Measurement {
     public static final String DEFAULT = "default";
 
     private static final int PROBE_NODES = 64;
+    private static final long QUIET_NS = 1000 * Timeline.MS;
     private static final long LIMIT_NS = Duration.ofDays(365).toNanos();
 
-    private record Phase(long endNs, Traffic traffic) {}
+    private record Phase(long startNs, long endNs, Traffic traffic) {}
 
     private final Catalog catalog;
     private final Settings given;
@@ -33,7 +42,7 @@ public final class Measurement {
 
     /** The grpcomm components that the settings allow. */
     public List<String> components() {
-        return World.allowed(Frameworks.GRPCOMM, catalog, given);
+        return Simulation.allowed(Frameworks.GRPCOMM, catalog, given);
     }
 
     /** Extrapolates from two small runs how many messages the fence takes. Gives 0 for a job as small as those. */
@@ -49,21 +58,22 @@ public final class Measurement {
 
     /** No bytes make the fence a barrier. Refuses if the job fails, or a checker finds fault. */
     public Figures run(String grpcomm, int nodes, int ranksPerNode, int bytesPerRank) {
-        Settings settings = World.copy(given);
+        Settings settings = given.copy();
         if (!grpcomm.equals(DEFAULT)) {
-            settings.set(Grpcomm.FRAMEWORK, grpcomm, World.SOURCE);
+            settings.set(Grpcomm.FRAMEWORK, grpcomm, Simulation.SOURCE);
         }
         // Their messages would be counted as the fence's.
-        settings.set("sensor_heartbeat_timeout", "0", World.SOURCE);
-        settings.set("pmi_base_fence_warning", "0", World.SOURCE);
-        Job.Fence fence = new Job.Fence(Ranges.below(nodes * ranksPerNode), bytesPerRank, bytesPerRank == 0);
-        World world =
-                new World(catalog, settings, new Job(nodes, ranksPerNode, headRunsRanks, false, List.of(fence)), 0);
-        List<Phase> phases = keepInStep(world);
+        settings.set("sensor_heartbeat_timeout", "0", Simulation.SOURCE);
+        settings.set("pmi_base_fence_warning", "0", Simulation.SOURCE);
+        int ranks = nodes * ranksPerNode;
+        JobScript.Step fence = new JobScript.Step(Ranges.below(ranks), bytesPerRank, bytesPerRank == 0);
+        JobScript job = new JobScript(ranks, false, "", List.of(fence), 0, JobScript.Input.NONE, false, 0, 0);
+        Simulation simulation = new Simulation(
+                catalog, settings, new Scenario(nodes, ranksPerNode, headRunsRanks, false, false, List.of(job)), 0);
+        List<Phase> phases = new ArrayList<>();
+        simulation.jobs.pace = new Lockstep(simulation.cluster, ranks, phases);
         try {
-            world.startHead();
-            world.time.run(LIMIT_NS);
-            world.end.check(world, 0);
+            Simulation.Outcome _ = simulation.run(LIMIT_NS);
         } catch (Violation e) {
             throw new Refusal(
                     "with grpcomm " + grpcomm + ", " + e.getMessage(),
@@ -76,7 +86,7 @@ public final class Measurement {
         return new Figures(
                 grpcomm,
                 launch.endNs / 1e9,
-                (phases.getLast().endNs - launch.endNs) / 1e9,
+                (phases.getLast().endNs - phases.getLast().startNs) / 1e9,
                 traffic.messages(),
                 traffic.bytes(),
                 traffic.connections(),
@@ -87,18 +97,40 @@ public final class Measurement {
     }
 
     /** Holds the ranks before the fence and after it until all are there, and notes each phase as it ends. */
-    private static List<Phase> keepInStep(World world) {
-        List<Phase> phases = new ArrayList<>();
-        List<Runnable> held = new ArrayList<>();
-        world.pace = (_, rank) -> {
+    private static final class Lockstep implements BiConsumer<SimNode, Runnable> {
+        private final SimCluster cluster;
+        private final int ranks;
+        private final List<Phase> phases;
+        private final List<Runnable> held = new ArrayList<>();
+        private long startNs;
+
+        Lockstep(SimCluster cluster, int ranks, List<Phase> phases) {
+            this.cluster = cluster;
+            this.ranks = ranks;
+            this.phases = phases;
+        }
+
+        @Override
+        public void accept(SimNode node, Runnable rank) {
             held.add(rank);
-            if (held.size() == world.job.ranks()) {
-                phases.add(new Phase(world.time.nowNs(), world.traffic));
-                world.traffic = new Traffic();
-                held.forEach(world.time::post);
-                held.clear();
+            if (held.size() == ranks) {
+                phases.add(new Phase(startNs, cluster.time.nowNs(), cluster.traffic));
+                releaseWhenQuiet();
             }
-        };
-        return phases;
+        }
+
+        /** Messages such as receipts trail a phase, and belong to neither. */
+        private void releaseWhenQuiet() {
+            cluster.traffic = new Traffic();
+            cluster.time.after(QUIET_NS, () -> {
+                if (cluster.traffic.messages() > 0) {
+                    releaseWhenQuiet();
+                } else {
+                    startNs = cluster.time.nowNs();
+                    held.forEach(cluster.time::post);
+                    held.clear();
+                }
+            });
+        }
     }
 }

@@ -1,7 +1,6 @@
 package dev.muster.sim;
 
 import dev.muster.core.Component;
-import dev.muster.grpcomm.Grpcomm;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.ComponentInfo;
 import java.io.IOException;
@@ -11,17 +10,16 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 
-/** The components on the test's class path, and one grpcomm of the test's own, named "test". */
+/** The components on the test's class path, some of which a test may replace with broken ones. */
 final class ClassPathCatalog implements Catalog {
     private final List<ComponentInfo> components = new ArrayList<>();
-    private final Grpcomm own;
+    private UnaryOperator<Component> replacement = component -> component;
 
-    ClassPathCatalog(Grpcomm own) {
-        this.own = own;
-        components.add(new ComponentInfo(Grpcomm.FRAMEWORK, "test", 0, "", "", ""));
+    ClassPathCatalog() {
         for (URL manifest :
                 getClass().getClassLoader().resources(JarFile.MANIFEST_NAME).toList()) {
             try (InputStream in = manifest.openStream()) {
@@ -33,6 +31,13 @@ final class ClassPathCatalog implements Catalog {
         }
     }
 
+    /** Replaces every component of a framework with what the function makes of it. */
+    <T extends Component> ClassPathCatalog replacing(Class<T> framework, UnaryOperator<T> broken) {
+        replacement =
+                component -> framework.isInstance(component) ? broken.apply(framework.cast(component)) : component;
+        return this;
+    }
+
     @Override
     public List<ComponentInfo> components() {
         return components;
@@ -41,12 +46,10 @@ final class ClassPathCatalog implements Catalog {
     @Override
     public Component load(ComponentInfo component) {
         try {
-            return component.className().isEmpty()
-                    ? own
-                    : Class.forName(component.className())
-                            .asSubclass(Component.class)
-                            .getConstructor()
-                            .newInstance();
+            return replacement.apply(Class.forName(component.className())
+                    .asSubclass(Component.class)
+                    .getConstructor()
+                    .newInstance());
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

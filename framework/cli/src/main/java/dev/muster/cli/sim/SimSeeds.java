@@ -4,7 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.cli.text.Printer;
 import dev.muster.server.node.Configuration;
-import dev.muster.sim.Trial;
+import dev.muster.sim.SeedRun;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,12 +19,12 @@ record SimSeeds(Configuration configuration, String options) {
 
     /** Returns the exit status, which is 1 if a checker found fault. */
     int run(int first, int count, boolean json) {
-        List<Trial> shown = new ArrayList<>();
+        List<SeedRun> shown = new ArrayList<>();
         int well = 0;
         int failed = 0;
         int violations = 0;
         for (long seed = first; seed < (long) first + count && violations < MAX_VIOLATIONS; seed++) {
-            Trial trial = Trial.run(configuration.catalog(), configuration.settings(), seed);
+            SeedRun trial = SeedRun.run(configuration.catalog(), configuration.settings(), seed);
             well += trial.status() == 0 ? 1 : 0;
             failed += trial.status() > 0 ? 1 : 0;
             violations += trial.violation().isEmpty() ? 0 : 1;
@@ -54,7 +54,7 @@ record SimSeeds(Configuration configuration, String options) {
         return violations > 0 ? 1 : status;
     }
 
-    private String text(Trial trial) {
+    private String text(SeedRun trial) {
         List<String> lines = new ArrayList<>(trial.story());
         lines.add("history " + trial.history());
         if (trial.violation().isEmpty()) {
@@ -66,7 +66,7 @@ record SimSeeds(Configuration configuration, String options) {
         return "seed " + trial.seed() + "\n" + String.join("\n", lines).indent(2);
     }
 
-    private JsonObject json(Trial trial) {
+    private JsonObject json(SeedRun trial) {
         JsonObject json = new JsonObject();
         json.addProperty("seed", trial.seed());
         json.addProperty("story", String.join("\n", trial.story()));
@@ -78,7 +78,7 @@ record SimSeeds(Configuration configuration, String options) {
         return json;
     }
 
-    private String replay(Trial trial) {
+    private String replay(SeedRun trial) {
         return "muster sim --seed " + trial.seed() + options;
     }
 }

@@ -1,0 +1,141 @@
+package dev.muster.sim.cluster;
+
+import dev.muster.mca.Catalog;
+import dev.muster.mca.Settings;
+import dev.muster.rmaps.Topology;
+import dev.muster.runtime.ErrorExplainer;
+import dev.muster.runtime.LaunchScratch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+
+/** The hosts of one run: their processes, their clock, and which of them can reach each other. */
+public final class SimCluster {
+    public static final String VERSION = "simulated";
+
+    /** What a fault does to one frame. */
+    public record Effect(long delayNs, boolean repeats) {}
+
+    /** Nothing passes between the host and the others until then. An empty set stands for all others. */
+    private record Partition(String host, Set<String> others, long untilNs) {
+        boolean separates(String one, String other) {
+            return host.equals(one) && !host.equals(other) && (others.isEmpty() || others.contains(other));
+        }
+    }
+
+    public final Timeline time = new Timeline();
+    public final Catalog catalog;
+    public final CostModel model;
+    public final SplittableRandom random;
+
+    /** The head comes first. */
+    public final List<SimNode> processes = new ArrayList<>();
+
+    /** What makes each facility for a process that first asks for it. */
+    public final Map<Class<?>, Function<SimNode, Object>> facilities = new HashMap<>();
+
+    public Traffic traffic = new Traffic();
+    public BiFunction<SimNode, SimNode, Effect> onFrame = (_, _) -> new Effect(0, false);
+    public boolean mayRepeat;
+
+    private final Map<String, List<SimNode>> processesByHost = new HashMap<>();
+    private final List<Partition> partitions = new ArrayList<>();
+
+    public SimCluster(Catalog catalog, Settings settings, int cpusPerHost, long seed) {
+        this.catalog = catalog;
+        model = CostModel.of(settings);
+        random = new SplittableRandom(seed);
+        Topology machine = Topology.uniform(1, cpusPerHost, 1);
+        facilities.put(Topology.class, _ -> machine);
+        facilities.put(SimNode.class, node -> node);
+        facilities.put(LaunchScratch.class, _ -> (LaunchScratch) () -> {
+            throw new Violation("a launch asked for files, which no simulated rank needs");
+        });
+        // The runtime would fail only the job. The error is thrown again where the runtime cannot catch it.
+        facilities.put(ErrorExplainer.class, _ -> (ErrorExplainer) error -> {
+            time.post(() -> {
+                throw Violation.of(error);
+            });
+            return "an internal error";
+        });
+    }
+
+    public SimNode newProcess(String host, int index, Settings settings) {
+        SimNode process = new SimNode(this, host, index, processes.size(), settings);
+        processes.add(process);
+        processesByHost.computeIfAbsent(host, _ -> new ArrayList<>()).add(process);
+        return process;
+    }
+
+    public List<SimNode> processesOn(String host) {
+        return processesByHost.getOrDefault(host, List.of());
+    }
+
+    /** Holds up all that passes between the host and the others, or all others if none are given. */
+    public void cutOff(String host, Set<String> others, long untilNs) {
+        partitions.add(new Partition(host, others, untilNs));
+        processesOn(host).forEach(SimNode::strike);
+    }
+
+    /** As by a power cut, which closes no connection. */
+    public void crash(String host) {
+        cutOff(host, Set.of(), Timeline.NEVER);
+        processesOn(host).forEach(SimNode::vanish);
+    }
+
+    /** Whether a harmful fault has touched any daemon or host. */
+    public boolean isHarmed() {
+        return !partitions.isEmpty() || processes.stream().anyMatch(SimNode::isStruck);
+    }
+
+    /** Counts the hosts where a daemon may have failed to start: they were cut off, or one was struck before it ran a rank. */
+    public int unusableHosts() {
+        Set<String> hosts = new HashSet<>();
+        partitions.forEach(partition -> hosts.add(partition.host));
+        processes.stream()
+                .filter(process -> process.isStruck() && !process.hasRunRanks)
+                .forEach(process -> hosts.add(process.host));
+        return hosts.size();
+    }
+
+    private boolean isIsolated(String host) {
+        return partitions.stream()
+                .anyMatch(it -> it.host.equals(host) && it.others.isEmpty() && it.untilNs > time.nowNs());
+    }
+
+    /** When each partition that now separates the hosts will end. */
+    LongStream cutsBetween(String one, String other) {
+        return partitions.stream()
+                .filter(it -> it.untilNs > time.nowNs() && (it.separates(one, other) || it.separates(other, one)))
+                .mapToLong(Partition::untilNs);
+    }
+
+    /** Runs the delivery now, or when the hosts can reach each other again. */
+    void whenLinked(SimNode from, String to, Runnable delivery) {
+        // Waiting for the first end and not the last keeps deliveries in order when partitions overlap.
+        OptionalLong untilNs = partitions.isEmpty()
+                ? OptionalLong.empty()
+                : cutsBetween(from.host, to).min();
+        if (untilNs.isEmpty()) {
+            delivery.run();
+            return;
+        }
+        // Unless one end is cut off from all hosts, the head cannot tell which is at fault, and may end either.
+        String head = processes.getFirst().host;
+        for (String host : List.of(from.host, to)) {
+            String other = host.equals(to) ? from.host : to;
+            if (cutsBetween(host, head).findAny().isPresent() || !isIsolated(other)) {
+                processesOn(host).forEach(SimNode::strike);
+            }
+        }
+        time.at(untilNs.getAsLong(), () -> whenLinked(from, to, delivery));
+    }
+}

@@ -1,0 +1,196 @@
+package dev.muster.sim.jobs;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
+import dev.muster.odls.Conditions;
+import dev.muster.odls.RankSignal;
+import dev.muster.rmaps.Policy;
+import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.UserInput;
+import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.head.Head;
+import dev.muster.runtime.job.HeadJob;
+import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.snapshots.JobSnapshots;
+import dev.muster.runtime.snapshots.SavedJob;
+import dev.muster.sim.checkers.EndChecker;
+import dev.muster.sim.checkers.RankChecker;
+import dev.muster.sim.cluster.SimNode;
+import dev.muster.sim.cluster.SimPipe;
+import dev.muster.sim.cluster.Timeline;
+import dev.muster.sim.scenario.JobScript;
+import dev.muster.sim.scenario.Scenario;
+import dev.muster.sim.scenario.StreamContent;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One job as its user has it: it is submitted, given input, signalled, and heard until it ends. */
+public final class SimJob implements UserTerminal, UserInput {
+    private static final int MANY_RESTARTS = 20;
+
+    final SimJobs jobs;
+    final EndChecker checker;
+    final JobScript script;
+
+    private final SimNode head;
+    private final HeadJob submitted;
+    private long inputPosition;
+    private OptionalInt status = OptionalInt.empty();
+    private String lastMessage = "";
+
+    /** Submits the job, or refuses. */
+    public SimJob(SimJobs jobs, JobScript script, Head to, Settings settings, Runnable finished) {
+        this.jobs = jobs;
+        this.script = script;
+        head = jobs.cluster.processes.getFirst();
+        checker = new EndChecker(jobs.cluster, jobs.scenario, script, settings.get(Frameworks.INPUT_LIMIT));
+        RankChecker ranks = checker.groups.getFirst();
+        Selector selector = new Selector(jobs.cluster.catalog, settings, head);
+        JobSnapshots snapshots = script.saves()
+                ? new SavedJob(
+                        head,
+                        selector,
+                        new SimSnapshotFolder(this, head),
+                        Map.of(),
+                        Duration.ofMillis(100L * jobs.cluster.random.nextInt(2)),
+                        Optional.empty(),
+                        _ -> {})
+                : JobSnapshots.NONE;
+        submitted = to.submit(new JobOrder(
+                head, selector, request(RankGroup.register(this, script, ranks)), snapshots, this, this, exitStatus -> {
+                    status = OptionalInt.of(exitStatus);
+                    jobs.queue.finished(ranks);
+                    checker.ended(
+                            exitStatus,
+                            lastMessage,
+                            jobs.gaveUp && script.errmgr().equals("sim"));
+                    finished.run();
+                }));
+        if (!script.saves()) {
+            joinQueue();
+        }
+        jobs.all.add(this);
+    }
+
+    /** A job takes its place in the queue when it is submitted, or when its snapshot folder is ready. */
+    void joinQueue() {
+        jobs.queue.submitted(checker.groups.getFirst(), script.ranks());
+    }
+
+    public static PlacementRequest placement(OptionalInt ranks, @Nullable String hosts, boolean byNode) {
+        return new PlacementRequest(
+                List.of(new PlacementRequest.Part(ranks, hosts, null)),
+                new Policy(byNode ? List.of("node") : List.of()),
+                PlacementRequest.Numbering.AS_MAPPED,
+                Optional.empty(),
+                false,
+                Binding.DEFAULT);
+    }
+
+    private JobRequest request(List<Bytes> command) {
+        Scenario scenario = jobs.scenario;
+        return new JobRequest(
+                placement(
+                        OptionalInt.of(script.ranks()),
+                        scenario.isDvm() ? null : scenario.hostList(1, scenario.hosts()),
+                        script.mapByNode()),
+                List.of(new ProgramSpec(command, new Environment(), Bytes.utf8("/"), false)),
+                new Environment(),
+                new Conditions(
+                        Integer.toString(jobs.all.size()),
+                        0,
+                        Map.of(),
+                        OptionalInt.empty(),
+                        true,
+                        Duration.ofSeconds(2)),
+                script.input().rank(),
+                false,
+                false,
+                false,
+                Optional.empty(),
+                Duration.ZERO,
+                false,
+                script.restarts() ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),
+                null,
+                null);
+    }
+
+    /** Empty until it has ended. */
+    public OptionalInt status() {
+        return status;
+    }
+
+    public String lastMessage() {
+        return lastMessage;
+    }
+
+    /** Does what a user does to a running job: asks how it stands, or sends a signal. */
+    public void interfere() {
+        SplittableRandom random = jobs.cluster.random;
+        if (status.isPresent()) {
+            return;
+        }
+        if (random.nextInt(3) == 0) {
+            submitted.status(_ -> {});
+        } else {
+            RankSignal signal = random.nextBoolean() ? RankSignal.USR1 : RankSignal.USR2;
+            checker.signalSent(signal);
+            submitted.signal(signal);
+        }
+    }
+
+    @Override
+    public void say(String message) {
+        lastMessage = message;
+    }
+
+    @Override
+    public void sayPastStuckOutput(String message) {
+        say(message);
+    }
+
+    @Override
+    public void whenWritten(Runnable callback) {
+        head.post(callback);
+    }
+
+    @Override
+    public void showProgress(String line) {}
+
+    @Override
+    public void read(Consumer<Bytes> taker, Consumer<String> failed) {
+        readAt(
+                inputPosition,
+                data -> {
+                    inputPosition += data.length();
+                    taker.accept(data);
+                },
+                failed);
+    }
+
+    @Override
+    public boolean isFile() {
+        return script.input().isFile();
+    }
+
+    @Override
+    public void readAt(long offset, Consumer<Bytes> taker, Consumer<String> failed) {
+        int length = (int) Math.min(script.input().bytes() - offset, offset == 0 ? 3000 : SimPipe.CAPACITY);
+        head.within(isFile() ? 1 : Timeline.MS, () -> {
+            checker.input.givenOut(offset + length);
+            taker.accept(StreamContent.at(offset, length));
+        });
+    }
+}

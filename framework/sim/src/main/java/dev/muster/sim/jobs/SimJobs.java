@@ -1,0 +1,60 @@
+package dev.muster.sim.jobs;
+
+import dev.muster.runtime.snapshots.RankWatch;
+import dev.muster.sim.checkers.QueueChecker;
+import dev.muster.sim.checkers.RankRun;
+import dev.muster.sim.cluster.SimCluster;
+import dev.muster.sim.cluster.SimNode;
+import dev.muster.sim.scenario.Scenario;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+/** The jobs of one run. The simulator's components find it as a facility of every node. */
+public final class SimJobs {
+    public final SimCluster cluster;
+    public final Scenario scenario;
+    public final QueueChecker queue;
+    public final List<SimJob> all = new ArrayList<>();
+
+    /** Lets a rank go on to its next step or its exit, when it has computed for long enough. */
+    public BiConsumer<SimNode, Runnable> pace = SimNode::post;
+
+    /** The longest that a sink takes for a write, or a rank waits between reads. */
+    public long slowestIoNs = 1;
+
+    /** A rank's only argument is its position here. */
+    final List<RankGroup> groups = new ArrayList<>();
+
+    /** The file system that all hosts share, with one text for each folder of saved files. */
+    final Map<Path, String> files = new HashMap<>();
+
+    final List<SimRank> ranks = new ArrayList<>();
+    boolean gaveUp;
+
+    public SimJobs(SimCluster cluster, Scenario scenario) {
+        this.cluster = cluster;
+        this.scenario = scenario;
+        queue = new QueueChecker(scenario);
+        cluster.facilities.put(SimJobs.class, _ -> this);
+        cluster.facilities.put(RankWatch.class, SimRankWatch::new);
+    }
+
+    /** Kills one of the ranks that run and pass the test, and returns its name. */
+    public Optional<String> killRank(Predicate<RankRun> test) {
+        List<SimRank> running = ranks.stream()
+                .filter(rank -> rank.run.isRunning() && test.test(rank.run))
+                .toList();
+        if (running.isEmpty()) {
+            return Optional.empty();
+        }
+        SimRank victim = Scenario.pick(running, cluster.random);
+        victim.run.daemon.post(() -> victim.exit(RankRun.State.STRUCK));
+        return Optional.of("rank " + victim.run.rank + " on " + victim.run.daemon.host);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.muster.sim;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.Ranges;
+import dev.muster.mca.Settings;
+import dev.muster.sim.cluster.SimNode;
+import dev.muster.sim.cluster.Timeline;
+import dev.muster.sim.scenario.JobScript;
+import dev.muster.sim.scenario.Scenario;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A run whose faults are placed by hand, so that no seed's history matters. Each step of a rank takes a second. */
+final class ScriptedRun {
+    private static final long SECOND = 1000 * Timeline.MS;
+
+    final ClassPathCatalog catalog = new ClassPathCatalog();
+    final Settings settings = new Settings();
+
+    String errmgr = "autor";
+    int hosts = 4;
+    int ranks = 3;
+    int outputBytes = 96;
+    JobScript.Input input = JobScript.Input.NONE;
+    boolean saves;
+    int workers;
+    int dvmJobs;
+    long seed;
+
+    private final List<Consumer<Simulation>> events = new ArrayList<>();
+
+    ScriptedRun() {
+        set("compress", "none");
+    }
+
+    ScriptedRun set(String name, String value) {
+        settings.set(name, value, "the test");
+        return this;
+    }
+
+    /** The first ranks start after about half a second. */
+    ScriptedRun at(double seconds, Consumer<Simulation> event) {
+        events.add(simulation -> simulation.cluster.time.at((long) (seconds * SECOND), () -> event.accept(simulation)));
+        return this;
+    }
+
+    ScriptedRun killRankOn(String host, double seconds) {
+        return at(
+                seconds,
+                simulation -> assertThat(simulation.jobs.killRank(run -> run.daemon.host.equals(host)))
+                        .isPresent());
+    }
+
+    ScriptedRun daemonOn(String host, double seconds, Consumer<SimNode> fault) {
+        return at(
+                seconds,
+                simulation -> fault.accept(simulation.cluster.processesOn(host).getLast()));
+    }
+
+    /** Every job has four steps, and each host one slot. The head is on a host of its own. */
+    Simulation prepare() {
+        Ranges fence = errmgr.equals("restart") ? Ranges.NONE : Ranges.below(ranks);
+        JobScript job = new JobScript(
+                ranks,
+                false,
+                errmgr,
+                Collections.nCopies(4, new JobScript.Step(fence, 8, false)),
+                outputBytes,
+                input,
+                saves,
+                workers,
+                0);
+        Scenario scenario =
+                new Scenario(hosts, 1, false, dvmJobs > 0, false, Collections.nCopies(Math.max(1, dvmJobs), job));
+        Simulation simulation = new Simulation(catalog, settings, scenario, seed);
+        simulation.jobs.pace = (node, rank) -> node.afterNs(SECOND, rank);
+        simulation.jobs.slowestIoNs = 100 * Timeline.MS;
+        events.forEach(event -> event.accept(simulation));
+        return simulation;
+    }
+
+    Simulation.Outcome run() {
+        return prepare().run(SeedRun.LIMIT_NS);
+    }
+}
