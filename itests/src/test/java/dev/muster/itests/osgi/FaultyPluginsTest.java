@@ -78,6 +78,8 @@ class FaultyPluginsTest {
         Path jar = SamplePlugins.faulty("Errmgr", "late", ERRMGR_OPEN + "{ return failure -> boom(); }")
                 .buildInto(folder);
         assertFailed(run("run -n 1 false"), "the plug-in " + jar + " failed", BOOM);
+        Muster debugging = Muster.local().env("MUSTER_PLUGIN_PATH", folder).env("MUSTER_DEBUG", 1);
+        assertThat(debugging.run("run", "-n", "1", "false").err()).contains("Faulty.boom(");
     }
 
     @Test

@@ -1,0 +1,3 @@
+include base
+dev.muster.errmgr-continue
+compress-gzip
