@@ -153,13 +153,17 @@ final class SamplePlugins {
                 """);
     }
 
-    /** An oob component, "wrapped", around a private copy of the tcp transport. */
+    /**
+     * An oob component, "wrapped", around a private copy of the tcp transport. It cannot import the internal packages
+     * that the transport uses, so it embeds their jars too, and imports only the public packages of those.
+     */
     static PluginBuilder wrapped() {
         return new PluginBuilder("org.example.wrapped")
                 .embed(InstalledBundle.library("dev.muster.oob-tcp.jar"))
                 .embed(InstalledBundle.library("dev.muster.oob.jar"))
+                .embed(InstalledBundle.library("dev.muster.core.jar"))
                 .instruction("-bundleannotations", "org.example.*")
-                .instruction("Import-Package", "dev.muster.oob,!org.jspecify.*,*")
+                .instruction("Import-Package", "dev.muster.core,dev.muster.oob,!org.jspecify.*,*")
                 .source("""
                 package org.example.wrapped;
 
