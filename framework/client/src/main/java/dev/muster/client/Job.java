@@ -41,13 +41,13 @@ public final class Job implements AutoCloseable {
 
     private final Session session;
     private final Namespace namespace;
-    private final Store store;
+    private final KeyValueStore store;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     Job(Session session) {
         this.session = session;
         namespace = session.namespace;
-        store = new Store(session.rank());
+        store = new KeyValueStore(session.rank());
     }
 
     public int rank() {
@@ -134,7 +134,7 @@ public final class Job implements AutoCloseable {
      */
     public void send(int to, int tag, byte[] data) throws InterruptedException {
         Call.checkInterrupt();
-        Outbox.Parcel parcel = post(to, tag, data, to != rank() && data.length >= Outbox.LEND_FROM_BYTES);
+        TaggedSender.Parcel parcel = post(to, tag, data, to != rank() && data.length >= TaggedSender.LEND_FROM_BYTES);
         parcel.sent.await(session.loop, () -> session.outbox.withdraw(parcel));
     }
 
@@ -236,17 +236,17 @@ public final class Job implements AutoCloseable {
         }
     }
 
-    private Outbox.Parcel post(int to, int tag, byte[] data, boolean lent) {
+    private TaggedSender.Parcel post(int to, int tag, byte[] data, boolean lent) {
         requireWithinLimit("the message", data.length, MAX_MESSAGE_BYTES);
-        Outbox.Parcel parcel =
-                new Outbox.Parcel(checked(to), checkedTag(tag), Bytes.wrap(lent ? data : data.clone()), lent);
+        TaggedSender.Parcel parcel =
+                new TaggedSender.Parcel(checked(to), checkedTag(tag), Bytes.wrap(lent ? data : data.clone()), lent);
         session.loop.post(() -> session.outbox.send(parcel));
         return parcel;
     }
 
     private Optional<Message> await(int from, int tag, @Nullable Duration timeout) throws InterruptedException {
         Call.checkInterrupt();
-        Inbox.Wanted wanted = new Inbox.Wanted(checkedSender(from), checkedTag(tag));
+        TaggedReceiver.Wanted wanted = new TaggedReceiver.Wanted(checkedSender(from), checkedTag(tag));
         session.loop.post(() -> session.inbox.receive(wanted, timeout));
         return wanted.call.await(session.loop, () -> session.inbox.expire(wanted));
     }

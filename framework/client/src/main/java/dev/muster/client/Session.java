@@ -41,8 +41,8 @@ final class Session {
     final Wire wire;
     final Routed routed;
     final Departures departures;
-    final Outbox outbox;
-    final Inbox inbox;
+    final TaggedSender outbox;
+    final TaggedReceiver inbox;
     final Teams teams;
     final Aborts aborts;
     final Multicast multicast;
@@ -80,8 +80,8 @@ final class Session {
         wire = new Wire(router, this::afterFrame, this::linkLost);
         joining = new Joining(this, shared);
         departures = new Departures(this);
-        outbox = new Outbox(this);
-        inbox = new Inbox(this);
+        outbox = new TaggedSender(this);
+        inbox = new TaggedReceiver(this);
         teams = new Teams(this);
         aborts = new Aborts(this, exit);
         multicast = new Multicast(this);

@@ -16,7 +16,7 @@ final class StandingHandler implements Subscription {
     /** Taken from the inbox. Whoever clears it, the handler's thread or a cancellation, is responsible for it. */
     private final AtomicReference<@Nullable Message> taken = new AtomicReference<>();
 
-    private Inbox.@Nullable Wanted wanted;
+    private TaggedReceiver.@Nullable Wanted wanted;
 
     StandingHandler(Session session, int from, int tag, Job.Handler handler) {
         this.session = session;
@@ -30,7 +30,7 @@ final class StandingHandler implements Subscription {
         if (cancelled) {
             return;
         }
-        Inbox.Wanted next = new Inbox.Wanted(from, tag);
+        TaggedReceiver.Wanted next = new TaggedReceiver.Wanted(from, tag);
         wanted = next;
         next.call.whenSettled((message, problem) -> {
             if (message != null && message.isPresent()) {

@@ -69,7 +69,7 @@ class LossTest {
     @Test
     void aSendThatWaitsForRoomLearnsOfTheDeath() throws Exception {
         try (LocalJob ranks = LocalJob.of(2)) {
-            ranks.rank(0).send(1, 1, new byte[Outbox.WINDOW_BYTES]);
+            ranks.rank(0).send(1, 1, new byte[TaggedSender.WINDOW_BYTES]);
             Future<?> held = ranks.rank(0).sendAsync(1, 1, new byte[1]);
             ranks.kill(1);
             assertGone(held, 1, false);

@@ -28,25 +28,25 @@ final class Pmi2Client extends Client {
 
     @Override
     protected int requestLength(Bytes input) {
-        if (input.length() < Message.HEADER_BYTES) {
+        if (input.length() < Pmi2Message.HEADER_BYTES) {
             return -1;
         }
-        String header = input.slice(0, Message.HEADER_BYTES).toLatin1();
+        String header = input.slice(0, Pmi2Message.HEADER_BYTES).toLatin1();
         int length = number(header, header);
         if (length <= 0) {
             throw malformed("without a length", header);
         }
-        return Message.HEADER_BYTES + length;
+        return Pmi2Message.HEADER_BYTES + length;
     }
 
     @Override
     protected void serve(String request) {
-        Map<String, String> fields = Message.fields(request.substring(Message.HEADER_BYTES));
+        Map<String, String> fields = Pmi2Message.fields(request.substring(Pmi2Message.HEADER_BYTES));
         if (fields == null) {
             throw malformed("that is not a list of NAME=VALUE;", request);
         }
         UnaryOperator<String> field = name -> required(fields, name, request);
-        Message response = Message.responseTo(fields);
+        Pmi2Message response = Pmi2Message.responseTo(fields);
         switch (field.apply("cmd")) {
             case "fullinit" -> send(identity(response).succeeded());
             case "job-getid" -> send(response.with("jobid", worldName()).succeeded());
@@ -111,7 +111,7 @@ final class Pmi2Client extends Client {
         }
     }
 
-    private Message identity(Message response) {
+    private Pmi2Message identity(Pmi2Message response) {
         return response.with("pmi-version", 2)
                 .with("pmi-subversion", 0)
                 .with("rank", rank)
@@ -121,7 +121,7 @@ final class Pmi2Client extends Client {
                 .with("pmiverbose", "FALSE");
     }
 
-    private Message neighbours(Message response) {
+    private Pmi2Message neighbours(Pmi2Message response) {
         return response.with("ring-count", rank)
                 .with("ring-left", ring.takeFromLeft(rank))
                 .with("ring-right", ring.takeFromRight(rank));

@@ -22,22 +22,22 @@ final class Names {
 
     private final Loop loop;
     private final PmiHost host;
-    private final Debts debts;
+    private final PendingReplies replies;
     /** The rank that published each of this node's lasting names. */
     private final Map<String, Integer> publishers = new HashMap<>();
 
-    Names(Loop loop, PmiHost host, Debts debts) {
+    Names(Loop loop, PmiHost host, PendingReplies replies) {
         this.loop = loop;
         this.host = host;
-        this.debts = debts;
+        this.replies = replies;
     }
 
     /** The reply is a status. */
     void publish(int rank, Map<String, Value> data, boolean ownJobOnly, boolean readOnce, Consumer<Integer> reply) {
-        debts.owe(
+        replies.run(
                 reply,
                 Library.UNREACHABLE,
-                answer -> Debts.<Map.Entry<String, Value>, Boolean>forAll(
+                answer -> PendingReplies.<Map.Entry<String, Value>, Boolean>forAll(
                         data.entrySet(),
                         (entry, done) -> {
                             String name = nameOf(entry.getKey(), ownJobOnly);
@@ -56,10 +56,10 @@ final class Names {
 
     /** The reply has the entries that were found. */
     void lookup(List<String> keys, boolean ownJobOnly, Duration wait, Consumer<List<Entry>> reply) {
-        debts.owe(
+        replies.run(
                 reply,
                 List.of(),
-                answer -> Debts.<String, Optional<Entry>>forAll(
+                answer -> PendingReplies.<String, Optional<Entry>>forAll(
                         keys,
                         (key, done) -> host.others()
                                 .lookup(
@@ -72,7 +72,7 @@ final class Names {
 
     /** With no keys, it removes all that the rank has published. The reply is a status. */
     void unpublish(int rank, List<String> keys, boolean ownJobOnly, Consumer<Integer> reply) {
-        debts.owe(reply, Library.UNREACHABLE, answer -> {
+        replies.run(reply, Library.UNREACHABLE, answer -> {
             List<String> names = keys.isEmpty()
                     ? publishers.entrySet().stream()
                             .filter(entry -> entry.getValue() == rank)
@@ -80,7 +80,7 @@ final class Names {
                             .toList()
                     : keys.stream().map(key -> nameOf(key, ownJobOnly)).toList();
             names.forEach(publishers::remove);
-            Debts.<String, Boolean>forAll(
+            PendingReplies.<String, Boolean>forAll(
                     names,
                     host.others()::unpublish,
                     removed -> answer.accept(
@@ -99,7 +99,7 @@ final class Names {
 
     /** All who connect to one port of Open MPI publish under the same key, so each waits until the one before is read. */
     private void handOver(String name, Bytes value, int retries, Consumer<Boolean> done) {
-        if (debts.isClosed()) {
+        if (replies.isClosed()) {
             return;
         }
         host.others().publish(name, value, true, accepted -> {

@@ -58,7 +58,7 @@ final class PmixSession implements PmiSession {
                 .set("PMIX_SECURITY_MODE", "native")
                 .set("PMIX_GDS_MODULE", STORE)
                 .set("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
-        nodeRanks = Neighbours.join(host.namespace().name(), this, localRanks.length);
+        nodeRanks = LocalJobs.join(host.namespace().name(), this, localRanks.length);
     }
 
     @Override
@@ -106,7 +106,7 @@ final class PmixSession implements PmiSession {
         if (!closed) {
             closed = true;
             relay.close();
-            Neighbours.leave(host.namespace().name(), this, nodeRanks);
+            LocalJobs.leave(host.namespace().name(), this, nodeRanks);
             if (served != null) {
                 served.close();
             }

@@ -21,20 +21,20 @@ final class Relations {
     private static final Modex UNREACHABLE = new Modex(Library.UNREACHABLE, Bytes.EMPTY);
 
     private final PmiHost host;
-    private final Debts debts;
-    private final Acquaintances acquaintances;
+    private final PendingReplies replies;
+    private final KnownJobs knownJobs;
     private final Logger log;
 
-    Relations(PmiHost host, Debts debts, Acquaintances acquaintances, Logger log) {
+    Relations(PmiHost host, PendingReplies replies, KnownJobs knownJobs, Logger log) {
         this.host = host;
-        this.debts = debts;
-        this.acquaintances = acquaintances;
+        this.replies = replies;
+        this.knownJobs = knownJobs;
         this.log = log;
     }
 
     /** Replies with the new job's name, or with nothing if it could not be started. */
     void spawn(int rank, List<OtherJobs.Program> programs, Consumer<Optional<String>> reply) {
-        debts.owe(
+        replies.run(
                 reply,
                 Optional.empty(),
                 answer -> host.others()
@@ -42,7 +42,7 @@ final class Relations {
                                 rank,
                                 programs,
                                 Bytes.EMPTY,
-                                child -> acquaintances.meet(child, () -> answer.accept(Optional.of(child.name()))),
+                                child -> knownJobs.introduce(child, () -> answer.accept(Optional.of(child.name()))),
                                 why -> {
                                     log.info("rank {} could not spawn: {}", rank, why);
                                     answer.accept(Optional.empty());
@@ -55,45 +55,46 @@ final class Relations {
         members.forEach(member -> ranksOfJobs
                 .computeIfAbsent(member.job(), _ -> new ArrayList<>())
                 .add(member.rank()));
-        debts.owe(
+        replies.run(
                 reply,
                 UNREACHABLE,
-                answer -> Debts.<String, Optional<Namespace>>forAll(ranksOfJobs.keySet(), acquaintances::find, jobs -> {
-                    if (jobs.contains(Optional.<Namespace>empty())) {
-                        answer.accept(UNREACHABLE);
-                        return;
-                    }
-                    Map<String, Ranges> all = new TreeMap<>();
-                    for (Optional<Namespace> found : jobs) {
-                        Namespace job = found.orElseThrow();
-                        List<Integer> ranks = requireNonNull(ranksOfJobs.get(job.name()));
-                        if (ranks.stream().anyMatch(rank -> rank != Proc.EVERY_RANK && !has(job, rank))) {
-                            answer.accept(new Modex(Library.BAD_PARAMETER, Bytes.EMPTY));
-                            return;
-                        }
-                        all.put(
-                                job.name(),
-                                ranks.contains(Proc.EVERY_RANK) ? Ranges.below(job.size()) : Ranges.of(ranks));
-                    }
-                    host.others()
-                            .fence(
-                                    series,
-                                    all,
-                                    contribution,
-                                    parts -> answer.accept(new Modex(Library.SUCCESS, Bytes.join(parts))),
-                                    why -> {
-                                        log.info("a {} among jobs failed: {}", series, why);
-                                        answer.accept(UNREACHABLE);
-                                    });
-                }));
+                answer -> PendingReplies.<String, Optional<Namespace>>forAll(
+                        ranksOfJobs.keySet(), knownJobs::find, jobs -> {
+                            if (jobs.contains(Optional.<Namespace>empty())) {
+                                answer.accept(UNREACHABLE);
+                                return;
+                            }
+                            Map<String, Ranges> all = new TreeMap<>();
+                            for (Optional<Namespace> found : jobs) {
+                                Namespace job = found.orElseThrow();
+                                List<Integer> ranks = requireNonNull(ranksOfJobs.get(job.name()));
+                                if (ranks.stream().anyMatch(rank -> rank != Proc.EVERY_RANK && !has(job, rank))) {
+                                    answer.accept(new Modex(Library.BAD_PARAMETER, Bytes.EMPTY));
+                                    return;
+                                }
+                                all.put(
+                                        job.name(),
+                                        ranks.contains(Proc.EVERY_RANK) ? Ranges.below(job.size()) : Ranges.of(ranks));
+                            }
+                            host.others()
+                                    .fence(
+                                            series,
+                                            all,
+                                            contribution,
+                                            parts -> answer.accept(new Modex(Library.SUCCESS, Bytes.join(parts))),
+                                            why -> {
+                                                log.info("a {} among jobs failed: {}", series, why);
+                                                answer.accept(UNREACHABLE);
+                                            });
+                        }));
     }
 
     /** Gets the data of a rank of a job that is not served here. That of the job as a whole comes with meeting it. */
     void fetch(Proc proc, Consumer<Modex> reply) {
-        debts.owe(
+        replies.run(
                 reply,
                 UNREACHABLE,
-                answer -> acquaintances.find(proc.job(), job -> {
+                answer -> knownJobs.find(proc.job(), job -> {
                     if (job.isPresent() && proc.rank() == Proc.EVERY_RANK) {
                         answer.accept(new Modex(Library.SUCCESS, Bytes.EMPTY));
                     } else if (job.isPresent() && has(job.get(), proc.rank())) {

@@ -32,8 +32,8 @@ final class ServedJob {
     private final PmiHost host;
     private final String name;
     private final Requests requests;
-    private final Debts debts;
-    private final Acquaintances acquaintances;
+    private final PendingReplies replies;
+    private final KnownJobs knownJobs;
     private final Relations relations;
     private final Names names;
     private final List<Consumer<Server.Access>> waiting = new ArrayList<>();
@@ -45,10 +45,10 @@ final class ServedJob {
         this.host = host;
         name = host.namespace().name();
         requests = new Requests(node.loop(), host);
-        debts = new Debts(node.loop());
-        acquaintances = new Acquaintances(host, this);
-        relations = new Relations(host, debts, acquaintances, node.log(Pmi.FRAMEWORK));
-        names = new Names(node.loop(), host, debts);
+        replies = new PendingReplies(node.loop());
+        knownJobs = new KnownJobs(host, this);
+        relations = new Relations(host, replies, knownJobs, node.log(Pmi.FRAMEWORK));
+        names = new Names(node.loop(), host, replies);
     }
 
     void start(Folders folders, List<Integer> nodeRanks) {
@@ -77,7 +77,7 @@ final class ServedJob {
                 this,
                 ready -> requests.post(() -> {
                     if (parent.isPresent()) {
-                        acquaintances.meet(parent.get().namespace(), () -> open(ready));
+                        knownJobs.introduce(parent.get().namespace(), () -> open(ready));
                     } else {
                         open(ready);
                     }
@@ -144,8 +144,8 @@ final class ServedJob {
     void close() {
         requests.close();
         List.copyOf(unanswered.keySet()).forEach(reader -> answer(reader, Modex.NOT_FOUND));
-        debts.close();
-        acquaintances.close();
+        replies.close();
+        knownJobs.close();
         Server.OF_PROCESS.remove(name);
     }
 

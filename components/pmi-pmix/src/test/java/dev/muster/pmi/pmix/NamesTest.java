@@ -17,9 +17,9 @@ class NamesTest {
     private static final Value SECOND = new Value(27, Bytes.latin1("\0\u00ff"));
 
     private final VirtualLoop loop = new VirtualLoop();
-    private final Debts debts = new Debts(loop);
+    private final PendingReplies replies = new PendingReplies(loop);
     private final Names names = new Names(
-            loop, TestPmiHost.of(loop, TestPmiHost.job(0, 0), Path.of("unused")).getFirst(), debts);
+            loop, TestPmiHost.of(loop, TestPmiHost.job(0, 0), Path.of("unused")).getFirst(), replies);
     private final List<Integer> statuses = new ArrayList<>();
 
     private List<Names.Entry> lookup(boolean ownJobOnly, String... keys) {
@@ -70,7 +70,7 @@ class NamesTest {
     @Test
     void whatIsOpenWhenTheJobEndsFailsOnce() {
         names.publish(0, Map.of("a", FIRST), false, false, statuses::add);
-        loop.post(debts::close);
+        loop.post(replies::close);
         names.publish(0, Map.of("b", FIRST), false, false, statuses::add);
         loop.settle();
         assertThat(statuses).containsExactly(Library.UNREACHABLE, Library.UNREACHABLE);

@@ -13,6 +13,6 @@ import dev.muster.routed.Messenger;
 public final class TreeRmcast implements Rmcast {
     @Override
     public Channels open(Node node, Messenger messenger, Bytes key, Channels.Listener listener) {
-        return CarriedChannels.open(node, messenger, "tree", new Relay(node.loop(), messenger), listener);
+        return CarriedChannels.open(node, messenger, "tree", new TreeCarrier(node.loop(), messenger), listener);
     }
 }

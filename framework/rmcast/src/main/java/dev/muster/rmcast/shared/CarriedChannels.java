@@ -23,7 +23,7 @@ public final class CarriedChannels implements Channels {
     private final Context context;
     private final Listener listener;
     private final Registry registry;
-    private final Map<Integer, Subscription> subscriptions = new TreeMap<>();
+    private final Map<Integer, ChannelReceiver> subscriptions = new TreeMap<>();
     private final Map<Integer, Outflow> outflows = new TreeMap<>();
     private final Map<Integer, String> failures = new HashMap<>();
     private final List<Runnable> flushes = new ArrayList<>();
@@ -52,10 +52,10 @@ public final class CarriedChannels implements Channels {
     @Override
     public void subscribe(int channel, Runnable done) {
         if (!subscriptions.containsKey(channel) && takeUp(channel)) {
-            subscriptions.put(channel, new Subscription(context.node().loop(), nextSubscription));
+            subscriptions.put(channel, new ChannelReceiver(context.node().loop(), nextSubscription));
             context.signal(registrar, Signal.SUBSCRIBE, channel, new WireWriter().number(nextSubscription++));
         }
-        Subscription subscription = subscriptions.get(channel);
+        ChannelReceiver subscription = subscriptions.get(channel);
         if (subscription != null) {
             subscription.whenReady(done);
         }
@@ -63,7 +63,7 @@ public final class CarriedChannels implements Channels {
 
     @Override
     public void unsubscribe(int channel) {
-        Subscription subscription = subscriptions.remove(channel);
+        ChannelReceiver subscription = subscriptions.remove(channel);
         if (subscription != null) {
             subscription.inflows.values().forEach(Inflow::leave);
             context.signal(registrar, Signal.UNSUBSCRIBE, channel, new WireWriter());
@@ -142,7 +142,7 @@ public final class CarriedChannels implements Channels {
             case SUBSCRIBE -> registry.subscribe(channel, from, in.number());
             case UNSUBSCRIBE -> registry.unsubscribe(channel, from);
             case ANNOUNCE -> registry.announce(channel, from);
-            case CENSUS -> {
+            case REGISTER_AGAIN -> {
                 registrar = Math.max(registrar, from);
                 registerAll();
                 context.signal(from, Signal.COUNTED, 0, new WireWriter());
@@ -178,7 +178,7 @@ public final class CarriedChannels implements Channels {
     }
 
     private void toReceiver(Signal signal, int channel, int from, WireReader in) {
-        Subscription subscription = subscriptions.get(channel);
+        ChannelReceiver subscription = subscriptions.get(channel);
         if (subscription == null || subscription.number != in.number()) {
             return;
         }
@@ -192,7 +192,7 @@ public final class CarriedChannels implements Channels {
     }
 
     private void started(int channel, int sender, Start start) {
-        Subscription subscription = subscriptions.get(channel);
+        ChannelReceiver subscription = subscriptions.get(channel);
         if (subscription != null && subscription.number == start.subscription()) {
             subscription.started(sender, new Inflow(context, channel, sender, start, listener));
         } else {
@@ -234,7 +234,7 @@ public final class CarriedChannels implements Channels {
     }
 
     private boolean awaitsRegistry() {
-        return !subscriptions.values().stream().allMatch(Subscription::isReady)
+        return !subscriptions.values().stream().allMatch(ChannelReceiver::isReady)
                 || !outflows.values().stream().allMatch(Outflow::isRegistered);
     }
 
@@ -255,7 +255,7 @@ public final class CarriedChannels implements Channels {
         @Override
         public void arrived(int sender, Bytes bytes) {
             Fragment fragment = Fragment.read(new WireReader(bytes));
-            Subscription subscription = subscriptions.get(fragment.channel());
+            ChannelReceiver subscription = subscriptions.get(fragment.channel());
             Inflow inflow = subscription == null ? null : subscription.inflows.get(sender);
             if (inflow != null) {
                 inflow.arrived(fragment);

@@ -84,19 +84,19 @@ final class Registry {
 
     private Members members(int channel) {
         if (!inUse && context.messenger().self() > 0) {
-            takeCensus();
+            requestRegistrations();
         }
         inUse = true;
         return channels.computeIfAbsent(channel, _ -> new Members(new TreeSet<>(), new TreeMap<>()));
     }
 
-    private void takeCensus() {
+    private void requestRegistrations() {
         for (int rank = context.messenger().self();
                 rank < context.messenger().routes().size();
                 rank++) {
             if (!context.gone().contains(rank)) {
                 uncounted.add(rank);
-                context.signal(rank, Signal.CENSUS, 0, new WireWriter());
+                context.signal(rank, Signal.REGISTER_AGAIN, 0, new WireWriter());
             }
         }
     }

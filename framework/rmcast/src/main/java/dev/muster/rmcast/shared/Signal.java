@@ -9,7 +9,7 @@ enum Signal {
     /** To the registry: I send. */
     ANNOUNCE,
     /** From a new registry: say again what you send and receive. */
-    CENSUS,
+    REGISTER_AGAIN,
     /** To the registry: that was all. */
     COUNTED,
     /** From the registry to a new receiver: wait for these to greet you. */

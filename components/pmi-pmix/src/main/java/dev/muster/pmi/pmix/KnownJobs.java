@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * The other jobs that one job's ranks deal with. libpmix must be told of each before a rank hears of it: it waits for ever
  * for the data of a job that it was not told of, and miscounts the local ranks of a fence.
  */
-final class Acquaintances {
+final class KnownJobs {
     /** A job that spawns for weeks must forget those that have ended. */
     private static final int FIRST_SWEEP = 32;
 
@@ -21,7 +21,7 @@ final class Acquaintances {
     private int nextSweep = FIRST_SWEEP;
     private boolean closed;
 
-    Acquaintances(PmiHost host, ServedJob job) {
+    KnownJobs(PmiHost host, ServedJob job) {
         this.host = host;
         this.job = job;
     }
@@ -30,26 +30,26 @@ final class Acquaintances {
     void find(String name, Consumer<Optional<Namespace>> reply) {
         Namespace other = name.equals(host.namespace().name()) ? host.namespace() : known.get(name);
         if (other != null) {
-            meet(other, () -> reply.accept(Optional.of(other)));
+            introduce(other, () -> reply.accept(Optional.of(other)));
         } else {
             host.others()
                     .describe(
                             name,
                             found -> found.ifPresentOrElse(
-                                    described -> meet(described, () -> reply.accept(found)),
+                                    described -> introduce(described, () -> reply.accept(found)),
                                     () -> reply.accept(found)));
         }
     }
 
-    void meet(Namespace other, Runnable met) {
+    void introduce(Namespace other, Runnable introduced) {
         if (closed) {
             return;
         }
         if (known.put(other.name(), other) == null && known.size() >= nextSweep) {
             sweep();
         }
-        Neighbours.start(other.name());
-        Server.OF_PROCESS.introduce(other, job, () -> job.requests().post(met));
+        LocalJobs.start(other.name());
+        Server.OF_PROCESS.introduce(other, job, () -> job.requests().post(introduced));
     }
 
     void close() {
@@ -60,7 +60,7 @@ final class Acquaintances {
 
     private void sweep() {
         nextSweep = Integer.MAX_VALUE;
-        Debts.<String, Boolean>forAll(
+        PendingReplies.<String, Boolean>forAll(
                 known.keySet(),
                 (name, done) -> host.others().describe(name, found -> {
                     if (found.isEmpty() && known.remove(name) != null) {

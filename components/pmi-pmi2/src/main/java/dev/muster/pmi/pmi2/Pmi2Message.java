@@ -5,14 +5,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A message of PMI-2: its length in six characters, then {@code NAME=VALUE;} fields, with {@code ;;} for a semicolon. */
-final class Message {
+final class Pmi2Message {
     static final int HEADER_BYTES = 6;
 
     private final StringBuilder body = new StringBuilder();
 
     /** Starts the response to a request. A client with threads tells its responses apart by {@code thrid}. */
-    static Message responseTo(Map<String, String> request) {
-        Message response = new Message().with("cmd", request.get("cmd") + "-response");
+    static Pmi2Message responseTo(Map<String, String> request) {
+        Pmi2Message response = new Pmi2Message().with("cmd", request.get("cmd") + "-response");
         String thread = request.get("thrid");
         return thread == null ? response : response.with("thrid", thread);
     }
@@ -41,16 +41,16 @@ final class Message {
         return fields;
     }
 
-    Message with(String name, String value) {
+    Pmi2Message with(String name, String value) {
         body.append(name).append('=').append(value.replace(";", ";;")).append(';');
         return this;
     }
 
-    Message with(String name, int value) {
+    Pmi2Message with(String name, int value) {
         return with(name, Integer.toString(value));
     }
 
-    Message withFound(@Nullable String value) {
+    Pmi2Message withFound(@Nullable String value) {
         return value == null ? with("found", "FALSE") : with("found", "TRUE").with("value", value);
     }
 

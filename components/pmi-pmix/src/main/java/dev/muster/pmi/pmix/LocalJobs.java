@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 
 /** The jobs that have ranks on this node now, whether or not they use PMIx. */
-final class Neighbours {
+final class LocalJobs {
     private static final Map<String, PmixSession> SESSIONS = new HashMap<>();
     private static final BitSet NODE_RANKS = new BitSet();
 
-    private Neighbours() {}
+    private LocalJobs() {}
 
     /** Returns a node rank for each of the job's local ranks, which no other job's rank has. */
     static synchronized List<Integer> join(String job, PmixSession session, int localRanks) {

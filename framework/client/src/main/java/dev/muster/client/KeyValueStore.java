@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What ranks have put, as far as fences have brought it here. */
-final class Store {
+final class KeyValueStore {
     private final int self;
     private final Map<Integer, Map<String, Bytes>> byRank = new HashMap<>();
     private long putCount;
@@ -23,7 +23,7 @@ final class Store {
     private final Map<Ranges, Long> sharedUpTo = new HashMap<>();
     private long ownBytes;
 
-    Store(int self) {
+    KeyValueStore(int self) {
         this.self = self;
     }
 

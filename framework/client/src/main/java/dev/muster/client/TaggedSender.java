@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The sending half of tagged messages. A message goes while less than a window of this rank's lies unreceived at its
  * receiver. Past that it stays here and is offered, and a receiver that waits for its tag asks for it.
  */
-final class Outbox {
+final class TaggedSender {
     static final String DATA = "client.m";
     static final String OFFER = "client.offer";
     static final String PULL = "client.pull";
@@ -68,7 +68,7 @@ final class Outbox {
     private int heldCount;
     private @Nullable Runnable whenEmpty;
 
-    Outbox(Session session) {
+    TaggedSender(Session session) {
         this.session = session;
         session.router.listen(CREDIT, (from, in) -> credited(from, in.number()));
         session.router.listen(PULL, (from, in) -> releaseOne(from, in.integer()));

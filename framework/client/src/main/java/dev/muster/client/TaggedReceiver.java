@@ -21,8 +21,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The receiving half of tagged messages: matches them with receivers, and gives their senders room. See {@link Outbox}. */
-final class Inbox {
+/** The receiving half of tagged messages: matches them with receivers, and gives their senders room. See {@link TaggedSender}. */
+final class TaggedReceiver {
     /** A wait for one message. It gets nothing if its time runs out. Compared by identity. */
     static final class Wanted {
         final int from;
@@ -56,16 +56,16 @@ final class Inbox {
     /** Senders that have run out of room, and get it back without delay. */
     private final BitSet stalled = new BitSet();
 
-    Inbox(Session session) {
+    TaggedReceiver(Session session) {
         this.session = session;
         creditedBytes = new long[session.size()];
-        session.router.listen(Outbox.DATA, (from, in) -> {
+        session.router.listen(TaggedSender.DATA, (from, in) -> {
             if (in.flag()) {
-                session.router.sendDirect(from, Outbox.ARRIVED, Lane.CONTROL, Bytes.EMPTY);
+                session.router.sendDirect(from, TaggedSender.ARRIVED, Lane.CONTROL, Bytes.EMPTY);
             }
             arrived(new Message(from, in.integer(), in.rest()));
         });
-        session.router.listen(Outbox.OFFER, (from, in) -> offered(from, in.integer()));
+        session.router.listen(TaggedSender.OFFER, (from, in) -> offered(from, in.integer()));
         session.watch(this::failHopeless);
     }
 
@@ -104,7 +104,7 @@ final class Inbox {
 
     /** For a message that was taken for a handler, which was cancelled before it ran. */
     void putBack(Message message) {
-        acknowledger(message.from()).consumed(-Outbox.cost(message.length()));
+        acknowledger(message.from()).consumed(-TaggedSender.cost(message.length()));
         place(message, true);
     }
 
@@ -116,7 +116,7 @@ final class Inbox {
 
     private void place(Message message, boolean first) {
         if (session.isClosing()) {
-            credit(message.from(), Outbox.cost(message.length()));
+            credit(message.from(), TaggedSender.cost(message.length()));
             return;
         }
         Slot slot = slot(message.tag());
@@ -154,7 +154,7 @@ final class Inbox {
                 senders.remove();
                 session.router.sendDirect(
                         sender,
-                        Outbox.PULL,
+                        TaggedSender.PULL,
                         Lane.CONTROL,
                         new WireWriter().number(wanted.tag).toBytes());
             }
@@ -164,7 +164,7 @@ final class Inbox {
     private void hand(Wanted wanted, Message message) {
         wanted.timeout.cancel();
         wanted.call.succeed(Optional.of(message));
-        credit(message.from(), Outbox.cost(message.length()));
+        credit(message.from(), TaggedSender.cost(message.length()));
     }
 
     private void credit(int sender, long bytes) {
@@ -177,13 +177,13 @@ final class Inbox {
     private CreditWindow.Acknowledger acknowledger(int sender) {
         return acknowledgers.computeIfAbsent(
                 sender,
-                _ -> new CreditWindow.Acknowledger(Outbox.WINDOW_BYTES, total -> {
+                _ -> new CreditWindow.Acknowledger(TaggedSender.WINDOW_BYTES, total -> {
                     // The message holds an increment, which is what ranks with an older jar expect.
                     Bytes increment = new WireWriter()
                             .number(total - creditedBytes[sender])
                             .toBytes();
                     creditedBytes[sender] = total;
-                    session.router.sendDirect(sender, Outbox.CREDIT, Lane.CONTROL, increment);
+                    session.router.sendDirect(sender, TaggedSender.CREDIT, Lane.CONTROL, increment);
                 }));
     }
 

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** A rank's receiving end of a channel. It is ready once every sender that came before it has taken it on. */
-final class Subscription {
+final class ChannelReceiver {
     final long number;
     final Map<Integer, Inflow> inflows = new TreeMap<>();
 
@@ -18,7 +18,7 @@ final class Subscription {
     private final Set<Integer> awaited = new HashSet<>();
     private boolean registered;
 
-    Subscription(Loop loop, long number) {
+    ChannelReceiver(Loop loop, long number) {
         this.loop = loop;
         this.number = number;
     }

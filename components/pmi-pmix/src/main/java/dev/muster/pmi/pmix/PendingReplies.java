@@ -13,26 +13,26 @@ import java.util.function.Consumer;
  * The replies that libpmix awaits from one job's session. Each is given once, and fails if the session closes first, since
  * ranks of another job may be among those who wait.
  */
-final class Debts {
+final class PendingReplies {
     private final Loop loop;
     private final Map<Object, Runnable> failures = new LinkedHashMap<>();
     private boolean closed;
 
-    Debts(Loop loop) {
+    PendingReplies(Loop loop) {
         this.loop = loop;
     }
 
     /** May be called on any thread. The operation runs on the loop, and is given the means to reply. */
-    <T> void owe(Consumer<T> reply, T failure, Consumer<Consumer<T>> operation) {
+    <T> void run(Consumer<T> reply, T failure, Consumer<Consumer<T>> operation) {
         loop.post(() -> {
             if (closed) {
                 reply.accept(failure);
                 return;
             }
-            Object debt = new Object();
-            failures.put(debt, () -> reply.accept(failure));
+            Object key = new Object();
+            failures.put(key, () -> reply.accept(failure));
             operation.accept(result -> {
-                if (failures.remove(debt) != null) {
+                if (failures.remove(key) != null) {
                     reply.accept(result);
                 }
             });

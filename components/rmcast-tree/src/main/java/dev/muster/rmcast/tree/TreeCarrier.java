@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one copy of a fragment over each branch of the tree that leads to a receiver, and past ranks that have closed. */
-final class Relay implements Carrier {
+final class TreeCarrier implements Carrier {
     private static final String DATA = "rmcast.tree.data";
     private static final String CUT = "rmcast.tree.cut";
     private static final int FRAGMENT_BYTES = 32 << 10;
@@ -33,7 +33,7 @@ final class Relay implements Carrier {
     private Ranges closed = Ranges.NONE;
     private @Nullable Sink sink;
 
-    Relay(Loop loop, Messenger messenger) {
+    TreeCarrier(Loop loop, Messenger messenger) {
         this.loop = loop;
         this.messenger = messenger;
     }
