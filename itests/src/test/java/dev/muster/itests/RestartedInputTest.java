@@ -82,6 +82,43 @@ class RestartedInputTest {
         assertThat(result.lines()).containsExactly("5");
     }
 
+    /** The job skips the first of five lines, saves in each epoch, and counts the rest. */
+    private Run.Result afterASavedRun(Site site, String script) {
+        return shell(site, """
+                echo 'cd $MUSTER_SAVE_DIR; n=$((MUSTER_EPOCH + 1)); mkdir $n.tmp; mv $n.tmp $n; wc -l' >rank
+                { read -r first; $RUN -n 1 --snapshot-dir snaps sh rank; } <five >/dev/null || exit
+                """ + script);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRestartThatIsGivenNoInputReadsTheStoredFile(Site site) {
+        Run.Result result = afterASavedRun(site, "muster restart snaps && muster restart snaps --max-restarts 1");
+        assertThat(result.status()).as(result.toString()).isZero();
+        assertThat(result.lines()).containsExactly("4", "4");
+        assertThat(result.err()).contains("reading standard input from " + folder.resolve("five") + " again");
+    }
+
+    @Test
+    void aRestartPrefersItsOwnInputAndStoresThat() {
+        Run.Result result = afterASavedRun(Site.LOCAL, """
+                seq 3 >three; muster restart snaps <three && muster restart snaps && seq 7 | muster restart snaps
+                """);
+        assertThat(result.status()).as(result.toString()).isZero();
+        assertThat(result.lines()).containsExactly("3", "3", "7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rm five", "seq 2 >five"})
+    void aRestartIsRefusedWithoutTheWholeStoredFile(String damage) {
+        Run.Result result = afterASavedRun(Site.LOCAL, damage + "; muster restart snaps");
+        assertThat(result.failure(125)).contains("five, which is gone, unreadable or cut short", "--stdin none");
+        assertThat(result.out()).isEmpty();
+        Run.Result without = shell(Site.LOCAL, "muster restart snaps --stdin none");
+        assertThat(without.status()).as(without.toString()).isZero();
+        assertThat(without.lines()).containsExactly("0");
+    }
+
     @Test
     void aJobThatRestartsNothingTakesOnlyWhatItReads() {
         assertThat(shell(Site.LOCAL, "cat five | { $RUN --mca errmgr continue -n 1 true; wc -l; }")

@@ -63,15 +63,10 @@ public final class DoctorCommand {
                 PlacementOptions.request(lines),
                 new ThisMachine(node)));
         Map<String, List<Finding>> findings = new LinkedHashMap<>();
-        new Doctor(
-                        node,
-                        selector,
-                        JobOptions.conditions(lines, new Caller.Self(null)),
-                        ThisProcess.directory(),
-                        found -> {
-                            findings.putAll(found);
-                            node.loop().stop();
-                        })
+        new Doctor(node, selector, JobOptions.conditions(lines, Caller.SELF), ThisProcess.directory(), found -> {
+                    findings.putAll(found);
+                    node.loop().stop();
+                })
                 .examine(planner.hosts(), invocation.installation());
         node.loop().run();
         Printer.print(report(findings));

@@ -34,7 +34,7 @@ public final class MapCommand {
         JobLine line = JobLine.parse("map", List.of(Syntax.JSON), arguments);
         line.syntax().answerQuestions(invocation, line.lines(), USAGE);
         Configuration configuration = ParameterOptions.load(invocation, line.lines());
-        PlacementRequest request = line.request(configuration, new Caller.Self(null), invocation.environment())
+        PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
                 .placement();
         RealNode node = invocation.openNode(0, configuration.settings());
         UserTerminal terminal = invocation.terminal();

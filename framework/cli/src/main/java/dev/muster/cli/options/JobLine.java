@@ -27,7 +27,7 @@ public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> 
     }
 
     public static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
-        return parse(command, ownOptions, arguments, new Caller.Self(null));
+        return parse(command, ownOptions, arguments, Caller.SELF);
     }
 
     public static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments, Caller caller) {

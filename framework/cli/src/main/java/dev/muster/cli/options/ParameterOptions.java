@@ -24,7 +24,7 @@ public final class ParameterOptions {
 
     /** Returns the configuration of a command that was typed in this process. */
     public static Configuration load(Invocation invocation, List<CommandLine> lines) {
-        return Configuration.load(invocation, given(lines, new Caller.Self(null), invocation.environment()));
+        return Configuration.load(invocation, given(lines, Caller.SELF, invocation.environment()));
     }
 
     /** Returns the settings of the options, the files that they name and the caller's variables, the weakest first. */

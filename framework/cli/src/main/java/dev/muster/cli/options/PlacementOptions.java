@@ -46,7 +46,7 @@ public final class PlacementOptions {
 
     /** Takes one command line per program; options of the whole job may stand in any of them. */
     public static PlacementRequest request(List<CommandLine> perProgram) {
-        return request(perProgram, new Caller.Self(null));
+        return request(perProgram, Caller.SELF);
     }
 
     public static PlacementRequest request(List<CommandLine> perProgram, Caller caller) {

@@ -21,6 +21,8 @@ import dev.muster.server.job.ParsedJob;
 import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
+import dev.muster.server.node.StoredInput;
+import dev.muster.sstore.Snapshot;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -41,7 +43,7 @@ public final class RestartCommand {
     private static final Parameter<Long> SEQ =
             Parameter.of("--seq", "", "a snapshot's number", "", text -> Long.valueOf(text.strip()));
     private static final Set<String> JOB_OPTIONS =
-            Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename");
+            Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename", "stdin");
 
     private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
     private final List<String> named = new ArrayList<>();
@@ -83,21 +85,24 @@ public final class RestartCommand {
         List<Setting> settings = ParameterOptions.given(typed, origin.caller(), origin.environment());
         return new ParsedJob(
                 new ParsedJob.FolderChoice(named.getFirst(), folder, true, number),
-                snapshot -> resolve(StoredJob.read(snapshot.orElseThrow()), settings, origin));
+                snapshot -> resolve(snapshot.orElseThrow(), settings, origin));
     }
 
-    private ParsedJob.Resolved resolve(StoredJob original, List<Setting> settings, JobOrigin origin) {
+    private ParsedJob.Resolved resolve(Snapshot snapshot, List<Setting> settings, JobOrigin origin) {
         Caller caller = origin.caller();
-        StoredJob stored = inFolder(original, caller).replacing(replaced(), words(origin));
+        StoredJob stored = inFolder(StoredJob.read(snapshot), caller).replacing(replaced(), words(origin));
         List<Setting> given = new ArrayList<>(stored.parameters());
         given.addAll(settings);
         Configuration configuration = origin.configure().apply(given);
         JobLine line = stored.line();
+        Optional<StoredInput> input =
+                StoredInput.read(snapshot.job()).filter(_ -> StoredInput.isWantedBy(caller.pid()));
         return new ParsedJob.Resolved(
                 configuration,
-                line.request(configuration, caller.in(stored.folder()), origin.environment()),
+                line.request(configuration, caller.in(stored.folder(), input.isEmpty()), origin.environment()),
                 JobOptions.checkpointPeriod(line.lines()),
-                StoredJob.of(line, stored.folder(), origin.environment(), given).toLists());
+                StoredJob.of(line, stored.folder(), origin.environment(), given).toLists(),
+                input);
     }
 
     private static List<Option> allOptions() {

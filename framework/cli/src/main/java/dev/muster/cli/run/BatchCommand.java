@@ -35,7 +35,7 @@ final class BatchCommand {
             throw new Refusal("--batch is given beside a program", "Name each job's program on its line of the file.");
         }
         // What is wrong here would otherwise fail every job.
-        JobOptions.request(line, new Environment(), List.of(), new Caller.Self(null));
+        JobOptions.request(line, new Environment(), List.of(), Caller.SELF);
         JobOptions.checkpointPeriod(line.lines());
         if (Syntax.has(line.lines(), "output-filename")) {
             throw new Refusal(

@@ -67,11 +67,13 @@ public final class RunCommand {
                         "--checkpoint-every is given without --snapshot-dir",
                         "Name a folder for the snapshots with --snapshot-dir.");
             }
-            return new ParsedJob(null, _ -> new ParsedJob.Resolved(configuration, request, Duration.ZERO, Map.of()));
+            return new ParsedJob(
+                    null,
+                    _ -> new ParsedJob.Resolved(configuration, request, Duration.ZERO, Map.of(), Optional.empty()));
         }
         StoredJob stored = StoredJob.of(line, caller.folder(), origin.environment(), configuration.given());
         ParsedJob.Resolved job = new ParsedJob.Resolved(
-                configuration, request, JobOptions.checkpointPeriod(line.lines()), stored.toLists());
+                configuration, request, JobOptions.checkpointPeriod(line.lines()), stored.toLists(), Optional.empty());
         Path folder = JobOptions.snapshotFolder(name.get(), caller);
         return new ParsedJob(new ParsedJob.FolderChoice(name.get(), folder, false, OptionalLong.empty()), _ -> job);
     }

@@ -50,7 +50,7 @@ public final class SnapshotsCommand {
                     "Name the one that was given to --snapshot-dir: muster snapshots DIR.");
         }
         Map<SnapshotId, SnapshotReader.Verdict> verdicts =
-                verify(JobOptions.snapshotFolder(named.getFirst(), new Caller.Self(null)));
+                verify(JobOptions.snapshotFolder(named.getFirst(), Caller.SELF));
         int status = Printer.print(Syntax.has(lines, "json") ? json(verdicts) : text(verdicts, named.getFirst()));
         return status == 0
                         && verdicts.values().stream().anyMatch(v -> v.damage().isPresent())

@@ -84,7 +84,12 @@ final class ClientProcess {
         }
 
         @Override
-        public Caller in(Bytes other) {
+        public int pid() {
+            return process.pid();
+        }
+
+        @Override
+        public Caller in(Bytes other, boolean ownInput) {
             return new Submitter(other, attached);
         }
 

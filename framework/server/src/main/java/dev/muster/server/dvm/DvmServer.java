@@ -75,7 +75,7 @@ public final class DvmServer {
     /** Returns the exit status, once the DVM has stopped. */
     public static int run(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
         DvmServer head = new DvmServer(invocation, start.name(), configuration, parser);
-        PlacementRequest hosts = start.hosts(new Caller.Self(null));
+        PlacementRequest hosts = start.hosts(Caller.SELF);
         head.claim = DvmClaim.take(head.folder, head.name);
         try {
             head.serve(hosts);

@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The process in which a job was typed: this one, or a DVM's client. */
 public interface Caller {
+    Caller SELF = new Self(null, true);
+
+    int pid();
+
     Bytes folder();
 
     int umask();
@@ -27,19 +31,24 @@ public interface Caller {
 
     Bytes fileToWrite(Bytes name);
 
-    /** Returns the same caller, for a stored job that was typed in another folder. */
-    Caller in(Bytes folder);
+    /** Returns the same caller, for a stored job that was typed in another folder and may have other input. */
+    Caller in(Bytes folder, boolean ownInput);
 
     /** This process, with relative folders starting from {@code base} if that is given. */
-    record Self(@Nullable Bytes base) implements Caller {
+    record Self(@Nullable Bytes base, boolean ownInput) implements Caller {
+        @Override
+        public int pid() {
+            return ThisProcess.id();
+        }
+
         @Override
         public Bytes folder() {
             return base != null ? base : ThisProcess.directory();
         }
 
         @Override
-        public Caller in(Bytes folder) {
-            return new Self(folder);
+        public Caller in(Bytes folder, boolean withOwnInput) {
+            return new Self(folder, withOwnInput);
         }
 
         @Override
@@ -59,7 +68,7 @@ public interface Caller {
 
         @Override
         public boolean sharesInput() {
-            return !Terminals.isTerminal(0);
+            return ownInput && !Terminals.isTerminal(0);
         }
 
         @Override

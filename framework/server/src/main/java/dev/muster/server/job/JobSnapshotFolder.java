@@ -2,6 +2,7 @@ package dev.muster.server.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
@@ -14,6 +15,8 @@ import dev.muster.sstore.Sstore;
 import dev.muster.sstore.shared.SnapshotFolder;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
@@ -87,10 +90,15 @@ final class JobSnapshotFolder {
     }
 
     /** Returns the job's snapshots for the head, or refuses. The folder must be open. */
-    SavedJob use(Node node, Selector selector, ParsedJob.Resolved job, Optional<Snapshot> first) {
+    SavedJob use(
+            Node node,
+            Selector selector,
+            Map<String, List<Bytes>> description,
+            Duration period,
+            Optional<Snapshot> first) {
         LockedFolder locked = requireNonNull(folder);
         locked.keepNewest(node.get(Sstore.KEEP));
-        saved = new SavedJob(node, selector, locked, job.description(), job.checkpointPeriod(), first, say);
+        saved = new SavedJob(node, selector, locked, description, period, first, say);
         saved.stayWith(choice.number());
         first.ifPresent(snapshot ->
                 say.accept("restarting from snapshot " + snapshot.id().number()));

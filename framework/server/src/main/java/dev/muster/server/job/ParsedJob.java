@@ -3,6 +3,7 @@ package dev.muster.server.job;
 import dev.muster.core.Bytes;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.node.Configuration;
+import dev.muster.server.node.StoredInput;
 import dev.muster.sstore.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,10 +36,12 @@ public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapsho
      *
      * @param checkpointPeriod zero for none
      * @param description what its snapshots keep of it
+     * @param input the file to read in place of the caller's standard input
      */
     public record Resolved(
             Configuration configuration,
             JobRequest request,
             Duration checkpointPeriod,
-            Map<String, List<Bytes>> description) {}
+            Map<String, List<Bytes>> description,
+            Optional<StoredInput> input) {}
 }

@@ -40,7 +40,7 @@ public final class PlainRun implements JobClient {
 
     /** Returns the origin of a job that is typed in this process. */
     public static JobOrigin origin(Invocation invocation) {
-        return new JobOrigin(new Caller.Self(null), invocation.environment(), given -> configure(invocation, given));
+        return new JobOrigin(Caller.SELF, invocation.environment(), given -> configure(invocation, given));
     }
 
     private static Configuration configure(Invocation invocation, List<Setting> given) {

@@ -2,17 +2,24 @@ package dev.muster.server.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
+import dev.muster.runtime.UserInput;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.node.Invocation;
+import dev.muster.server.node.StoredInput;
 import dev.muster.sstore.Snapshot;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +64,18 @@ public final class SubmittedJob {
             ParsedJob.Resolved job = parsed.resolver().apply(first);
             Node node = client.node(job.configuration().settings());
             Selector selector = job.configuration().selector(node);
-            SavedJob saved = snapshots == null ? null : snapshots.use(node, selector, job, first);
+            Map<String, List<Bytes>> description = new LinkedHashMap<>(job.description());
+            UserInput input = snapshots == null ? client.input() : inputOfSavedJob(job, description);
+            SavedJob saved = snapshots == null
+                    ? null
+                    : snapshots.use(node, selector, description, job.checkpointPeriod(), first);
             HeadJob submitted = client.submit(new JobOrder(
                     node,
                     selector,
                     job.request(),
                     saved == null ? JobSnapshots.NONE : saved,
                     client.terminal(),
-                    client.input(),
+                    input,
                     this::ended));
             run = submitted;
             if (saved != null) {
@@ -77,6 +88,23 @@ public final class SubmittedJob {
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
             fail(e);
         }
+    }
+
+    /** Returns the job's input, and notes in its description if that is a regular file. Or refuses. */
+    private UserInput inputOfSavedJob(ParsedJob.Resolved job, Map<String, List<Bytes>> description) {
+        if (job.request().inputRank() == LaunchSpec.NO_RANK
+                || !client.terminal().isAttended()) {
+            return client.input();
+        }
+        if (job.input().isEmpty()) {
+            StoredInput.ofProcess(invocation.loop(), client.pid()).ifPresent(file -> file.addTo(description));
+            return client.input();
+        }
+        StoredInput file = job.input().get();
+        UserInput again = file.open(invocation.loop());
+        file.addTo(description);
+        client.terminal().say("reading standard input from " + file.path() + " again");
+        return again;
     }
 
     /** Does what {@code muster run} does at the signal. */

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.posix.Processes;
 import dev.muster.posix.Worker;
+import dev.muster.runtime.UserInput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -15,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A regular file as a job's standard input, from where it stood. It is opened for each read, so there is nothing to close. */
-public final class FileInput {
+final class FileInput implements UserInput {
     private static final int CHUNK_BYTES = 256 << 10;
 
     private final Loop loop;
@@ -23,6 +24,7 @@ public final class FileInput {
     private final Path path;
     private final long start;
     private final BasicFileAttributes original;
+    private long nextOffset;
 
     private FileInput(Loop loop, Path path, long start, BasicFileAttributes original) {
         this.loop = loop;
@@ -33,7 +35,7 @@ public final class FileInput {
     }
 
     /** Returns nothing unless it is a regular file that this process may open. */
-    public static Optional<FileInput> at(Loop loop, Path path, long start) {
+    static Optional<FileInput> at(Loop loop, Path path, long start) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
             return attributes.isRegularFile() && Files.isReadable(path)
@@ -45,17 +47,38 @@ public final class FileInput {
     }
 
     /** The same for the standard input of one of this user's processes. */
-    public static Optional<FileInput> ofProcess(Loop loop, int pid) {
+    static Optional<FileInput> ofProcess(Loop loop, int pid) {
         return Processes.labelled("/proc/" + pid + "/fdinfo/0", "pos:")
                 .flatMap(position -> at(loop, Path.of("/proc/" + pid + "/fd/0"), Long.parseLong(position)));
     }
 
     /** Where the input begins in the file. */
-    public long start() {
+    long start() {
         return start;
     }
 
-    /** See {@link UserInput#readAt}. */
+    /** The file's size when it was first looked at. */
+    long size() {
+        return original.size();
+    }
+
+    @Override
+    public boolean isFile() {
+        return true;
+    }
+
+    @Override
+    public void read(Consumer<Bytes> taker, Consumer<String> failed) {
+        readAt(
+                nextOffset,
+                data -> {
+                    nextOffset += data.length();
+                    taker.accept(data);
+                },
+                failed);
+    }
+
+    @Override
     public void readAt(long offset, Consumer<Bytes> taker, Consumer<String> failed) {
         reader.submit(() -> {
             try (FileChannel file = FileChannel.open(path)) {
