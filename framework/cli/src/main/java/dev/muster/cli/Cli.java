@@ -8,7 +8,7 @@ import dev.muster.cli.dvm.DvmCommand;
 import dev.muster.cli.info.InfoCommand;
 import dev.muster.cli.kill.KillCommand;
 import dev.muster.cli.map.MapCommand;
-import dev.muster.cli.options.Answered;
+import dev.muster.cli.options.HelpShown;
 import dev.muster.cli.ps.PsCommand;
 import dev.muster.cli.restart.RestartCommand;
 import dev.muster.cli.run.RunCommand;
@@ -61,7 +61,7 @@ public final class Cli {
         int status;
         try {
             status = dispatch(invocation, ThisProcess.arguments(argumentCount));
-        } catch (Answered e) {
+        } catch (HelpShown e) {
             status = e.status();
         } catch (RuntimeException | Error e) {
             System.err.print(StandardStreams.prefixed(invocation.explain(e)));

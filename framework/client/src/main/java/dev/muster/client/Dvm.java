@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.CancelJob;
-import dev.muster.dvm.ControlMessages.JobOutput;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.RanksOutput;
 import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -98,7 +98,7 @@ public final class Dvm implements AutoCloseable {
             } catch (Refusal e) {
                 jobs.remove(id);
                 job.said(e.getMessage());
-                job.ended(Result.withoutRanks(Refusal.EXIT_STATUS, Instant.now()));
+                job.ended(JobResult.withoutRanks(Refusal.EXIT_STATUS, Instant.now()));
             }
         });
         return job;
@@ -125,18 +125,18 @@ public final class Dvm implements AutoCloseable {
     }
 
     private void take(Frame frame, DvmJob job) {
-        if (frame.message() instanceof JobOutput output) {
+        if (frame.message() instanceof RanksOutput output) {
             OutputWritten answer = write(job, output);
             sender.execute(() -> connection.send(frame.id(), answer));
         } else if (frame.message() instanceof Notice notice) {
             job.said(notice.text().toString());
-        } else if (frame.message() instanceof Result result) {
+        } else if (frame.message() instanceof JobResult result) {
             job.ended(result);
             jobs.remove(frame.id());
         }
     }
 
-    private static OutputWritten write(DvmJob job, JobOutput output) {
+    private static OutputWritten write(DvmJob job, RanksOutput output) {
         try {
             job.write(output.stream(), output.data().bytes());
             return OutputWritten.WELL;

@@ -3,7 +3,7 @@ package dev.muster.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -73,7 +73,7 @@ public final class DvmJob {
         }
     }
 
-    void ended(Result how) {
+    void ended(JobResult how) {
         result.complete(new DvmResult(how, messages.toString()));
     }
 }

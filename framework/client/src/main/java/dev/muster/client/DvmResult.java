@@ -1,16 +1,16 @@
 package dev.muster.client;
 
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** How a job in a {@link Dvm} ended. */
 public final class DvmResult {
-    private final Result result;
+    private final JobResult result;
     private final String messages;
 
-    DvmResult(Result result, String messages) {
+    DvmResult(JobResult result, String messages) {
         this.result = result;
         this.messages = messages;
     }

@@ -22,12 +22,12 @@ public final class ControlMessages {
             InputRead.class,
             InputFailed.class,
             AskHosts.class,
-            JobOutput.class,
+            RanksOutput.class,
             Notice.class,
             LastNotice.class,
             ShowProgress.class,
             WantInput.class,
-            Result.class,
+            JobResult.class,
             DvmHosts.class,
             RestartJob.class,
             AskStatus.class,
@@ -44,7 +44,7 @@ public final class ControlMessages {
     /** The head's last message on a connection. */
     public record Refused(String problem, String remedy) {}
 
-    /** Gives a DVM the arguments of {@code muster run}. The last answer is a {@link Result}. */
+    /** Gives a DVM the arguments of {@code muster run}. The last answer is a {@link JobResult}. */
     public record RunJob(Submission submission) {}
 
     /** The same for {@code muster restart}. */
@@ -63,9 +63,9 @@ public final class ControlMessages {
     public record Cancelling() {}
 
     /** Stream 1 is output and 2 is errors. The ranks block unless each is answered with {@link OutputWritten}. */
-    public record JobOutput(int stream, Tail data) {}
+    public record RanksOutput(int stream, Tail data) {}
 
-    /** Answers the oldest {@link JobOutput}. The failure is in the system's words. */
+    /** Answers the oldest {@link RanksOutput}. The failure is in the system's words. */
     public record OutputWritten(Outcome outcome, String failure) {
         public static final OutputWritten WELL = new OutputWritten(Outcome.WRITTEN, "");
 

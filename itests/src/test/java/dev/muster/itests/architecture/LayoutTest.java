@@ -5,6 +5,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.assignableTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -86,6 +87,16 @@ class LayoutTest {
     @Test
     void onlyTheCommandLineParsesOptions() {
         forbid(not(in("cli")), resideInAnyPackage("org.apache.commons.cli.."));
+    }
+
+    @Test
+    void theCommandLineRunsNoLoop() {
+        forbid(in("cli"), assignableTo("dev.muster.core.Loop"));
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.muster.(**)").should().beFreeOfCycles().check(CLASSES);
     }
 
     @Test

@@ -9,11 +9,8 @@ import dev.muster.dvm.ControlMessages.Checkpointed;
 import dev.muster.posix.StandardStreams;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
-import org.apache.commons.cli.CommandLine;
 
 /** {@code muster checkpoint}: has a job's ranks save, and waits for the snapshot. */
 public final class CheckpointCommand {
@@ -26,13 +23,13 @@ public final class CheckpointCommand {
     private CheckpointCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        Syntax syntax = new Syntax(
+        Syntax.Arguments typed = Syntax.read(
+                invocation,
                 "checkpoint",
+                USAGE,
                 List.of(Syntax.option("stop", "", "End the job once the snapshot is complete.")),
-                Set.of());
-        List<String> jobs = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, jobs));
-        syntax.answerQuestions(invocation, lines, USAGE);
+                arguments);
+        List<String> jobs = typed.words();
         if (jobs.size() != 1) {
             throw new Refusal(
                     jobs.isEmpty() ? "no job was named" : "several jobs were named: " + String.join(", ", jobs),
@@ -42,7 +39,7 @@ public final class CheckpointCommand {
         if (head.isStopped()) {
             throw new Refusal("job " + head.job() + " is stopped", "Continue it with fg or bg, and ask again.");
         }
-        OptionalInt connection = head.ask(new AskCheckpoint(Syntax.has(lines, "stop")));
+        OptionalInt connection = head.ask(new AskCheckpoint(Syntax.has(typed.lines(), "stop")));
         List<Record> answers = connection.isEmpty()
                 ? List.of()
                 : RunningJob.answers(connection.getAsInt(), -1).orElseThrow();

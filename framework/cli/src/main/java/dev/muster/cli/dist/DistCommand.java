@@ -8,10 +8,7 @@ import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.server.node.Invocation;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code muster dist}: builds a site's own distribution. */
@@ -30,17 +27,15 @@ public final class DistCommand {
                 Syntax.option("o", "DIR", "The installation to make (also --output)."),
                 Syntax.option("output", "DIR", null),
                 Syntax.option("jlink", "", "Add a Java runtime, so that the nodes need no Java."));
-        Syntax syntax = new Syntax("dist", options, Set.of());
-        List<String> files = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, files));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "dist", USAGE, options, arguments);
+        List<String> files = typed.words();
         String remedy = "Write: muster dist SITE_FILE -o DIR";
         if (files.size() != 1) {
             throw new Refusal(
                     files.isEmpty() ? "no site file was named" : "'" + files.get(1) + "' is one argument too many",
                     remedy);
         }
-        String folder = Syntax.single(lines, "o", "output")
+        String folder = Syntax.single(typed.lines(), "o", "output")
                 .filter(name -> !name.isEmpty())
                 .orElseThrow(() -> new Refusal("no folder was named for the distribution", remedy));
         // Inherited as ignored, it would hide how the tools ended.
@@ -50,7 +45,7 @@ public final class DistCommand {
                 .buildDistribution(
                         Path.of(files.getFirst()),
                         Path.of(folder),
-                        Syntax.has(lines, "jlink"),
+                        Syntax.has(typed.lines(), "jlink"),
                         warning -> System.err.print(StandardStreams.prefixed(warning)));
         return Printer.print(
                 "installation: " + Path.of(folder).toAbsolutePath().normalize() + "\narchive: " + archive + "\n");

@@ -8,24 +8,15 @@ import dev.muster.cli.text.Printer;
 import dev.muster.core.Bytes;
 import dev.muster.core.HostList;
 import dev.muster.core.Refusal;
-import dev.muster.mca.Selector;
-import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.HostNames;
-import dev.muster.runtime.doctor.Doctor;
-import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.protocol.Finding;
 import dev.muster.server.job.Caller;
-import dev.muster.server.node.Configuration;
+import dev.muster.server.node.DryRun;
 import dev.muster.server.node.Invocation;
-import dev.muster.server.node.RealNode;
-import dev.muster.server.node.ThisMachine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code muster doctor}: says which step of a launch fails on which host. */
@@ -37,50 +28,37 @@ public final class DoctorCommand {
             """;
 
     /** Hosts that the same is wrong with, as the first of them put it. */
-    private record Alike(List<String> hosts, List<Finding> findings) {}
+    private record HostGroup(List<String> hosts, List<Finding> findings) {}
 
     private DoctorCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
         options.addAll(ParameterOptions.all());
-        Syntax syntax = new Syntax("doctor", options, Set.of());
-        List<String> words = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "doctor", USAGE, options, arguments);
+        List<String> words = typed.words();
         if (!words.isEmpty()) {
             throw new Refusal(
                     "doctor takes only options, not '" + words.getFirst() + "'",
                     "Name hosts with --host or --hostfile.");
         }
-        Configuration configuration = ParameterOptions.load(invocation, lines);
-        RealNode node = invocation.openNode(0, configuration.settings());
-        Selector selector = configuration.selector(node);
-        Planner planner = selector.retry(() -> new Planner(
-                node,
-                selector.inTurn(Frameworks.RAS),
-                selector.inTurn(Frameworks.RMAPS),
-                PlacementOptions.request(lines),
-                new ThisMachine(node)));
-        Map<String, List<Finding>> findings = new LinkedHashMap<>();
-        new Doctor(node, selector, JobOptions.conditions(lines, Caller.SELF), ThisProcess.directory(), found -> {
-                    findings.putAll(found);
-                    node.loop().stop();
-                })
-                .examine(planner.hosts(), invocation.installation());
-        node.loop().run();
+        Map<String, List<Finding>> findings = DryRun.examine(
+                invocation,
+                ParameterOptions.load(invocation, typed.lines()),
+                PlacementOptions.request(typed.lines()),
+                JobOptions.conditions(typed.lines(), Caller.SELF));
         Printer.print(report(findings));
         return findings.values().stream().flatMap(List::stream).anyMatch(Finding::fatal) ? Refusal.EXIT_STATUS : 0;
     }
 
     private static String report(Map<String, List<Finding>> findings) {
-        Map<String, Alike> groups = new LinkedHashMap<>();
+        Map<String, HostGroup> groups = new LinkedHashMap<>();
         findings.forEach((host, found) -> groups.computeIfAbsent(
-                        HostNames.without(host, found.toString()), _ -> new Alike(new ArrayList<>(), found))
+                        HostNames.without(host, found.toString()), _ -> new HostGroup(new ArrayList<>(), found))
                 .hosts
                 .add(host));
         StringBuilder text = new StringBuilder();
-        for (Alike group : groups.values()) {
+        for (HostGroup group : groups.values()) {
             HostList hosts = HostList.of(group.hosts);
             if (group.findings.stream().noneMatch(Finding::fatal)) {
                 text.append(hosts).append(": ok\n");

@@ -16,10 +16,10 @@ import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.DvmHost;
 import dev.muster.dvm.Frame;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.posix.StandardStreams;
-import dev.muster.server.dvm.DvmClaim;
+import dev.muster.server.dvm.DvmNameLock;
 import dev.muster.server.dvm.DvmServer;
 import dev.muster.server.dvm.DvmStarter;
 import dev.muster.server.node.Invocation;
@@ -51,7 +51,7 @@ public final class DvmCommand {
         line.check();
         DvmFolder folder = new DvmFolder();
         Path _ = folder.socket(line.name());
-        List<String> living = new ArrayList<>(DvmClaim.sweep(folder));
+        List<String> living = new ArrayList<>(DvmNameLock.sweep(folder));
         if (line.action().equals("start")) {
             return DvmStarter.start(invocation, arguments);
         }
@@ -69,7 +69,7 @@ public final class DvmCommand {
     public static int runHead(Invocation invocation, List<Bytes> arguments) {
         DvmLine line = DvmLine.parse(arguments);
         return DvmServer.run(
-                invocation, line, ParameterOptions.load(invocation, line.lines()), new ClientLines(line.name()));
+                invocation, line, ParameterOptions.load(invocation, line.lines()), new DvmRequestParser(line.name()));
     }
 
     private static int order(DvmFolder folder, DvmLine line, List<Bytes> arguments) {
@@ -83,7 +83,7 @@ public final class DvmCommand {
             if (line.action().equals("stop")) {
                 awaitEnd(dvm);
             }
-            return ((Result) answer).status();
+            return ((JobResult) answer).status();
         }
     }
 
@@ -99,7 +99,7 @@ public final class DvmCommand {
         JsonArray dvms = new JsonArray();
         List<String> texts = new ArrayList<>();
         for (String name : names) {
-            int pid = DvmClaim.pid(folder, name);
+            int pid = DvmNameLock.pid(folder, name);
             Optional<List<DvmHost>> answer = ask(folder, name);
             List<DvmHost> hosts = answer.orElse(List.of());
             JsonObject dvm = new JsonObject();

@@ -36,9 +36,9 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
         options.addAll(ParameterOptions.all());
         options.add(Syntax.JSON);
         Syntax syntax = new Syntax("dvm", options, Set.of());
-        List<String> words = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
-        return new DvmLine(syntax, lines, words.isEmpty() ? "" : words.removeFirst(), words);
+        Syntax.Arguments typed = syntax.parseAll(arguments);
+        List<String> words = typed.words();
+        return new DvmLine(syntax, typed.lines(), words.isEmpty() ? "" : words.removeFirst(), words);
     }
 
     /** Refuses what does not go with the action. */

@@ -21,8 +21,6 @@ import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** {@code muster info}: the components, and each parameter's value and where it came from. */
@@ -33,30 +31,28 @@ public final class InfoCommand {
             """;
 
     /** A component, and why it cannot be used here, if it cannot. */
-    record Entry(ComponentInfo component, List<Parameter<?>> parameters, Optional<String> declines) {}
+    record ComponentEntry(ComponentInfo component, List<Parameter<?>> parameters, Optional<String> declines) {}
 
-    record Section(Framework<?> framework, List<Entry> entries) {}
+    record Section(Framework<?> framework, List<ComponentEntry> entries) {}
 
     private InfoCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
         List<Option> options = new ArrayList<>(ParameterOptions.all());
         options.add(Syntax.JSON);
-        Syntax syntax = new Syntax("info", options, Set.of());
-        List<String> words = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "info", USAGE, options, arguments);
+        List<String> words = typed.words();
 
         if (words.size() > 2) {
             throw new Refusal(
                     "'" + words.get(2) + "' is one argument too many", "Name at most a framework and a component.");
         }
-        Configuration configuration = ParameterOptions.load(invocation, lines);
+        Configuration configuration = ParameterOptions.load(invocation, typed.lines());
         Node node = invocation.openNode(0, configuration.settings());
         List<Section> sections = new ArrayList<>();
         for (Framework<?> framework : words.isEmpty() ? Frameworks.ALL : List.of(framework(words.getFirst()))) {
             Selection shown = Selection.parse(framework.name(), words.size() == 2 ? words.getLast() : "");
-            List<Entry> entries = new ArrayList<>();
+            List<ComponentEntry> entries = new ArrayList<>();
             for (ComponentInfo component :
                     shown.among(framework.name(), configuration.catalog(), Setting.COMMAND_LINE)) {
                 entries.add(entry(configuration.catalog(), component, node));
@@ -65,7 +61,7 @@ public final class InfoCommand {
         }
         Settings settings = configuration.settings();
         return Printer.print(
-                Syntax.has(lines, "json")
+                Syntax.has(typed.lines(), "json")
                         ? InfoJson.of(sections, settings)
                         : text(sections, settings) + (words.isEmpty() ? forRanks(configuration) : ""));
     }
@@ -83,14 +79,16 @@ public final class InfoCommand {
                 Spelling.suggestion(name, names) + "The choices are: " + String.join(", ", names) + ".");
     }
 
-    private static Entry entry(Catalog catalog, ComponentInfo info, Node node) {
+    private static ComponentEntry entry(Catalog catalog, ComponentInfo info, Node node) {
         try {
             Component component = catalog.load(info);
-            return new Entry(info, component.parameters(), info.ruledOut(node).or(() -> component.declines(node)));
+            return new ComponentEntry(
+                    info, component.parameters(), info.ruledOut(node).or(() -> component.declines(node)));
         } catch (Refusal e) {
-            return new Entry(info, List.of(), Optional.of(e.getMessage().replace('\n', ' ')));
+            return new ComponentEntry(
+                    info, List.of(), Optional.of(e.getMessage().replace('\n', ' ')));
         } catch (RuntimeException | Error e) {
-            return new Entry(
+            return new ComponentEntry(
                     info,
                     List.of(),
                     Optional.of(catalog.blame(e)
@@ -108,7 +106,7 @@ public final class InfoCommand {
                     .append(section.framework.name())
                     .append('\n');
             describe(text, "  ", section.framework.parameters(), settings);
-            for (Entry entry : section.entries) {
+            for (ComponentEntry entry : section.entries) {
                 text.append("  component %s, priority %d%s\n"
                         .formatted(
                                 entry.component.name(),

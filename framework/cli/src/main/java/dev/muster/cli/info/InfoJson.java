@@ -18,7 +18,7 @@ final class InfoJson {
             framework.addProperty("name", section.framework().name());
             framework.add("parameters", describe(section.framework().parameters(), settings));
             frameworks.add(framework);
-            for (InfoCommand.Entry entry : section.entries()) {
+            for (InfoCommand.ComponentEntry entry : section.entries()) {
                 JsonObject component = new JsonObject();
                 component.addProperty("framework", entry.component().framework());
                 component.addProperty("name", entry.component().name());

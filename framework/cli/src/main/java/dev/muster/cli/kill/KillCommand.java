@@ -8,12 +8,9 @@ import dev.muster.posix.Libc;
 import dev.muster.posix.Signals;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.commons.cli.CommandLine;
 
 /** {@code muster kill}: ends jobs, and waits until they are gone. */
 public final class KillCommand {
@@ -25,10 +22,8 @@ public final class KillCommand {
     private KillCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        Syntax syntax = new Syntax("kill", List.of(), Set.of());
-        List<String> jobs = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, jobs));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "kill", USAGE, List.of(), arguments);
+        List<String> jobs = typed.words();
         if (jobs.isEmpty()) {
             throw new Refusal("no job was named", "'muster ps' lists your jobs; give the id of one.");
         }

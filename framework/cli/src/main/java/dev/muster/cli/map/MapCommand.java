@@ -7,19 +7,15 @@ import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
-import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.head.Preview;
 import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
+import dev.muster.server.node.DryRun;
 import dev.muster.server.node.Invocation;
-import dev.muster.server.node.RealNode;
-import dev.muster.server.node.ThisMachine;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** {@code muster map}: shows where the same arguments to {@code run} would put each rank. */
 public final class MapCommand {
@@ -36,17 +32,7 @@ public final class MapCommand {
         Configuration configuration = ParameterOptions.load(invocation, line.lines());
         PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
                 .placement();
-        RealNode node = invocation.openNode(0, configuration.settings());
-        UserTerminal terminal = invocation.terminal();
-        List<Supplier<Preview.Result>> outcome = new ArrayList<>();
-        Preview preview =
-                new Preview(node, configuration.selector(node), invocation.installation(), terminal::say, result -> {
-                    outcome.add(result);
-                    terminal.whenWritten(node.loop()::stop);
-                });
-        node.loop().post(() -> preview.start(request, new ThisMachine(node)));
-        node.loop().run();
-        Preview.Result result = outcome.getFirst().get();
+        Preview.Result result = DryRun.map(invocation, configuration, request);
         return Syntax.has(line.lines(), "json") ? MapJson.print(result) : Printer.print(text(result));
     }
 

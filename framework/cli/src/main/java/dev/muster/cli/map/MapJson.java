@@ -14,7 +14,7 @@ final class MapJson {
     private static final int PIECE_CHARACTERS = 1 << 16;
 
     /** A writer without the lock that a StringWriter takes for each token. */
-    private static final class Piece extends Writer {
+    private static final class UnlockedWriter extends Writer {
         final StringBuilder text = new StringBuilder();
 
         @Override
@@ -45,7 +45,7 @@ final class MapJson {
     static int print(Preview.Result result) {
         Plan plan = result.plan();
         int[] nextLocalRank = new int[plan.hosts().size()];
-        Piece piece = new Piece();
+        UnlockedWriter piece = new UnlockedWriter();
         try {
             JsonWriter json = new JsonWriter(piece).beginObject().name("ranks").beginArray();
             int rank = 0;

@@ -27,6 +27,9 @@ public final class Syntax {
      */
     public record Parsed(CommandLine line, int length, boolean endedByDashes) {}
 
+    /** A command's options, and its other arguments. */
+    public record Arguments(List<CommandLine> lines, List<String> words) {}
+
     public static final Option JSON = option("json", "", "Write JSON.");
 
     private static final int HELP_COLUMN = 30;
@@ -124,9 +127,10 @@ public final class Syntax {
         }
     }
 
-    /** Reads options wherever they stand, and adds the other arguments to {@code words}. */
-    public CommandLine parseAll(List<Bytes> arguments, List<String> words) {
+    /** Reads options wherever they stand. */
+    public Arguments parseAll(List<Bytes> arguments) {
         CommandLine.Builder all = CommandLine.builder();
+        List<String> words = new ArrayList<>();
         for (int at = 0; at < arguments.size(); at++) {
             Parsed parsed = parse(arguments.subList(at, arguments.size()));
             parsed.line.iterator().forEachRemaining(all::addOption);
@@ -135,13 +139,22 @@ public final class Syntax {
                 words.add(arguments.get(at).toString());
             }
         }
-        return all.get();
+        return new Arguments(List.of(all.get()), words);
+    }
+
+    /** The same for a command whose values are all text. It answers {@code --help} and {@code --version}. */
+    public static Arguments read(
+            Invocation invocation, String command, String usage, List<Option> options, List<Bytes> arguments) {
+        Syntax syntax = new Syntax(command, options, Set.of());
+        Arguments typed = syntax.parseAll(arguments);
+        syntax.answerQuestions(invocation, typed.lines, usage);
+        return typed;
     }
 
     /** Ends the command with the answer to {@code --help} or {@code --version}, if either was given. */
     public void answerQuestions(Invocation invocation, List<CommandLine> lines, String usage) {
         if (has(lines, "version")) {
-            throw new Answered(Printer.printVersion(invocation));
+            throw new HelpShown(Printer.printVersion(invocation));
         }
         if (!has(lines, "help", "h")) {
             return;
@@ -156,7 +169,7 @@ public final class Syntax {
                         .append('\n');
             }
         }
-        throw new Answered(Printer.print(text.toString()));
+        throw new HelpShown(Printer.print(text.toString()));
     }
 
     /** Adds to {@code values} one that is part of the argument. */

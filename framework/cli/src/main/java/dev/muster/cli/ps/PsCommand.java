@@ -13,16 +13,13 @@ import dev.muster.dvm.ControlMessages.StatusPart;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.control.StatusJson;
 import dev.muster.server.node.Invocation;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.commons.cli.CommandLine;
 
 /** {@code muster ps}: the user's jobs whose heads are on this machine. */
 public final class PsCommand {
@@ -37,15 +34,13 @@ public final class PsCommand {
     private PsCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        Syntax syntax = new Syntax("ps", List.of(Syntax.JSON), Set.of());
-        List<String> named = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, named));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "ps", USAGE, List.of(Syntax.JSON), arguments);
+        List<String> named = typed.words();
         JsonArray jobs = ask(
                 named.isEmpty()
                         ? RunningJob.all()
                         : named.stream().map(RunningJob::named).toList());
-        if (Syntax.has(lines, "json")) {
+        if (Syntax.has(typed.lines(), "json")) {
             JsonObject all = new JsonObject();
             all.add("jobs", jobs);
             return Printer.print(all + "\n");

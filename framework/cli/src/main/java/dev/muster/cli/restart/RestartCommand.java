@@ -46,11 +46,13 @@ public final class RestartCommand {
             Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename", "stdin");
 
     private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
-    private final List<String> named = new ArrayList<>();
+    private final List<String> named;
     private final List<CommandLine> typed;
 
     public RestartCommand(List<Bytes> arguments) {
-        typed = List.of(syntax.parseAll(arguments, named));
+        Syntax.Arguments all = syntax.parseAll(arguments);
+        typed = all.lines();
+        named = all.words();
     }
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
@@ -88,7 +90,7 @@ public final class RestartCommand {
                 snapshot -> resolve(snapshot.orElseThrow(), settings, origin));
     }
 
-    private ParsedJob.Resolved resolve(Snapshot snapshot, List<Setting> settings, JobOrigin origin) {
+    private ParsedJob.ReadyJob resolve(Snapshot snapshot, List<Setting> settings, JobOrigin origin) {
         Caller caller = origin.caller();
         StoredJob stored = inFolder(StoredJob.read(snapshot), caller).replacing(replaced(), words(origin));
         List<Setting> given = new ArrayList<>(stored.parameters());
@@ -97,7 +99,7 @@ public final class RestartCommand {
         JobLine line = stored.line();
         Optional<StoredInput> input =
                 StoredInput.read(snapshot.job()).filter(_ -> StoredInput.isWantedBy(caller.pid()));
-        return new ParsedJob.Resolved(
+        return new ParsedJob.ReadyJob(
                 configuration,
                 line.request(configuration, caller.in(stored.folder(), input.isEmpty()), origin.environment()),
                 JobOptions.checkpointPeriod(line.lines()),

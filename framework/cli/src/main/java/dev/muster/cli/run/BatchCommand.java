@@ -54,6 +54,6 @@ final class BatchCommand {
                 .map(resultFile -> BatchResults.open(resultFile, batchFile))
                 .orElse(null);
 
-        return Batch.run(invocation.loop(), dvm, file, new BatchDefaults(line.syntax(), shared)::applyTo, results);
+        return Batch.run(invocation, dvm, file, new BatchDefaults(line.syntax(), shared)::applyTo, results);
     }
 }

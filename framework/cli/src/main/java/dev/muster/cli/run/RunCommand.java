@@ -69,10 +69,10 @@ public final class RunCommand {
             }
             return new ParsedJob(
                     null,
-                    _ -> new ParsedJob.Resolved(configuration, request, Duration.ZERO, Map.of(), Optional.empty()));
+                    _ -> new ParsedJob.ReadyJob(configuration, request, Duration.ZERO, Map.of(), Optional.empty()));
         }
         StoredJob stored = StoredJob.of(line, caller.folder(), origin.environment(), configuration.given());
-        ParsedJob.Resolved job = new ParsedJob.Resolved(
+        ParsedJob.ReadyJob job = new ParsedJob.ReadyJob(
                 configuration, request, JobOptions.checkpointPeriod(line.lines()), stored.toLists(), Optional.empty());
         Path folder = JobOptions.snapshotFolder(name.get(), caller);
         return new ParsedJob(new ParsedJob.FolderChoice(name.get(), folder, false, OptionalLong.empty()), _ -> job);

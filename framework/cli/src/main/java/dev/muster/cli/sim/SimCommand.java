@@ -10,7 +10,6 @@ import dev.muster.mca.Setting;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -42,15 +41,15 @@ public final class SimCommand {
                 Syntax.option("seed", "S", "Replay the job and faults of one seed."),
                 Syntax.JSON));
         options.addAll(ParameterOptions.all());
-        Syntax syntax = new Syntax("sim", options, Set.of());
-        List<String> words = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, words));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "sim", USAGE, options, arguments);
+        List<String> words = typed.words();
         if (!words.isEmpty()) {
             throw new Refusal(
                     "sim takes only options, not '" + words.getFirst() + "'", "'muster sim --help' lists them.");
         }
-        return Syntax.has(lines, "seed", "seeds") ? checkSeeds(invocation, lines) : measure(invocation, lines);
+        return Syntax.has(typed.lines(), "seed", "seeds")
+                ? checkSeeds(invocation, typed.lines())
+                : measure(invocation, typed.lines());
     }
 
     private static int checkSeeds(Invocation invocation, List<CommandLine> lines) {

@@ -16,15 +16,12 @@ import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import org.apache.commons.cli.CommandLine;
 
 /** {@code muster snapshots}: lists the snapshots in a folder, and checks every byte of them. */
 public final class SnapshotsCommand {
@@ -38,10 +35,8 @@ public final class SnapshotsCommand {
     private SnapshotsCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        Syntax syntax = new Syntax("snapshots", List.of(Syntax.JSON), Set.of());
-        List<String> named = new ArrayList<>();
-        List<CommandLine> lines = List.of(syntax.parseAll(arguments, named));
-        syntax.answerQuestions(invocation, lines, USAGE);
+        Syntax.Arguments typed = Syntax.read(invocation, "snapshots", USAGE, List.of(Syntax.JSON), arguments);
+        List<String> named = typed.words();
         if (named.size() != 1 || named.getFirst().isEmpty()) {
             throw new Refusal(
                     named.size() > 1
@@ -51,7 +46,8 @@ public final class SnapshotsCommand {
         }
         Map<SnapshotId, SnapshotReader.Verdict> verdicts =
                 verify(JobOptions.snapshotFolder(named.getFirst(), Caller.SELF));
-        int status = Printer.print(Syntax.has(lines, "json") ? json(verdicts) : text(verdicts, named.getFirst()));
+        int status =
+                Printer.print(Syntax.has(typed.lines(), "json") ? json(verdicts) : text(verdicts, named.getFirst()));
         return status == 0
                         && verdicts.values().stream().anyMatch(v -> v.damage().isPresent())
                 ? DAMAGED

@@ -19,7 +19,7 @@ class BatchPartsTest {
     private static List<String> read(String content) {
         BatchFile file = new BatchFile("jobs", new ByteArrayInputStream(content.getBytes(UTF_8)), 0, AppFile::words);
         List<String> jobs = new ArrayList<>();
-        for (BatchFile.Line line = file.next(); line != null; line = file.next()) {
+        for (BatchFile.JobEntry line = file.next(); line != null; line = file.next()) {
             jobs.add(line.number() + " " + (line.fault() == null ? line.words() : "is bad"));
         }
         return jobs;

@@ -3,24 +3,24 @@ package dev.muster.server.batch;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.AskHosts;
 import dev.muster.dvm.ControlMessages.DvmHosts;
-import dev.muster.dvm.ControlMessages.JobOutput;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.RanksOutput;
 import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.ControlMessages.SignalJob;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmHost;
 import dev.muster.dvm.Frame;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.Worker;
+import dev.muster.server.node.Invocation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +28,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,26 +42,26 @@ public final class Batch {
 
     private static final int MAX_WAITING = 256;
 
-    private static final class Pending {
-        final BatchFile.Line line;
+    private static final class UnfinishedLine {
+        final BatchFile.JobEntry line;
         final Instant submitted = Instant.now();
         boolean explained;
 
-        Pending(BatchFile.Line line) {
+        UnfinishedLine(BatchFile.JobEntry line) {
             this.line = line;
         }
     }
 
-    private final Loop loop;
+    private final EpollLoop loop;
     private final DvmConnection dvm;
     private final BatchFile file;
     private final UnaryOperator<List<Bytes>> defaults;
     private final StandardStreams streams;
     private final BatchOutput output;
     private final Worker reader;
-    private final IntConsumer finished;
+
     private final BatchTally tally = new BatchTally();
-    private final Map<Long, Pending> pending = new LinkedHashMap<>();
+    private final Map<Long, UnfinishedLine> pending = new LinkedHashMap<>();
     private @Nullable BatchResults results;
     private int window;
     private long lastLine;
@@ -70,6 +69,7 @@ public final class Batch {
     private boolean drained;
     private boolean reported;
     private boolean interrupted;
+    private int exitStatus;
     private int cutStatus;
     private String whyCut = "";
 
@@ -77,18 +77,17 @@ public final class Batch {
     private int cutShort = -1;
 
     private Batch(
-            Loop loop,
+            EpollLoop loop,
             DvmConnection dvm,
             BatchFile file,
             UnaryOperator<List<Bytes>> defaults,
-            @Nullable BatchResults results,
-            IntConsumer finished) {
+            @Nullable BatchResults results) {
         this.loop = loop;
         this.dvm = dvm;
         this.file = file;
         this.defaults = defaults;
         this.results = results;
-        this.finished = finished;
+
         streams = new StandardStreams(loop);
         output = new BatchOutput(streams, () -> cut(128 + Signals.PIPE, "", Signals.TERM), this::fail);
         reader = new Worker("muster-batch-file", loop);
@@ -100,16 +99,13 @@ public final class Batch {
      * @param defaults adds the options of the batch's own command line to the words of a job
      */
     public static int run(
-            EpollLoop loop,
+            Invocation invocation,
             DvmConnection dvm,
             BatchFile file,
             UnaryOperator<List<Bytes>> defaults,
             @Nullable BatchResults results) {
-        int[] status = {0};
-        Batch batch = new Batch(loop, dvm, file, defaults, results, finished -> {
-            status[0] = finished;
-            loop.stop();
-        });
+        EpollLoop loop = invocation.loop();
+        Batch batch = new Batch(loop, dvm, file, defaults, results);
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(signal, loop, () -> batch.interrupt(signal));
         }
@@ -118,7 +114,7 @@ public final class Batch {
         }
         loop.post(batch::start);
         loop.run();
-        return status[0];
+        return batch.exitStatus;
     }
 
     private void start() {
@@ -140,7 +136,7 @@ public final class Batch {
     private void interrupt(int signal) {
         if (cutShort >= 0 || reported) {
             forward(signal);
-            loop.after(LAST_PATIENCE, () -> finished.accept(128 + signal));
+            loop.after(LAST_PATIENCE, () -> exit(128 + signal));
         }
         interrupted = true;
         cut(128 + signal, "the batch was ended by " + Signals.name(signal), signal);
@@ -166,18 +162,18 @@ public final class Batch {
             review();
             return;
         }
-        Pending job = requireNonNull(pending.get(frame.id()));
-        if (frame.message() instanceof JobOutput ranks) {
+        UnfinishedLine job = requireNonNull(pending.get(frame.id()));
+        if (frame.message() instanceof RanksOutput ranks) {
             output.add(
                     frame.id(), ranks.stream(), ranks.data().bytes(), () -> dvm.send(frame.id(), OutputWritten.WELL));
         } else if (frame.message() instanceof Notice notice) {
             say(job, notice.text().toString());
-        } else if (frame.message() instanceof Result result) {
+        } else if (frame.message() instanceof JobResult result) {
             ended(job, result);
         }
     }
 
-    private void say(Pending job, String message) {
+    private void say(UnfinishedLine job, String message) {
         job.explained = true;
         if (cutShort < 0) {
             String place = file.place(job.line.number()) + ": ";
@@ -185,12 +181,12 @@ public final class Batch {
         }
     }
 
-    private void submit(BatchFile.@Nullable Line line) {
+    private void submit(BatchFile.@Nullable JobEntry line) {
         reading = false;
         drained |= line == null;
         if (line != null && !drained) {
             lastLine = line.number();
-            Pending job = new Pending(line);
+            UnfinishedLine job = new UnfinishedLine(line);
             pending.put(line.number(), job);
             try {
                 if (line.fault() == null) {
@@ -205,12 +201,12 @@ public final class Batch {
         review();
     }
 
-    private void refuse(Pending job, String why) {
+    private void refuse(UnfinishedLine job, String why) {
         say(job, why);
-        ended(job, Result.withoutRanks(Refusal.EXIT_STATUS, job.submitted));
+        ended(job, JobResult.withoutRanks(Refusal.EXIT_STATUS, job.submitted));
     }
 
-    private void ended(Pending job, Result result) {
+    private void ended(UnfinishedLine job, JobResult result) {
         long line = job.line.number();
         pending.remove(line);
         output.finish(line);
@@ -264,7 +260,7 @@ public final class Batch {
             reading = true;
             reader.submit(() -> {
                 try {
-                    BatchFile.Line line = file.next();
+                    BatchFile.JobEntry line = file.next();
                     loop.post(() -> submit(line));
                 } catch (Refusal e) {
                     loop.post(() -> stopReading(Refusal.EXIT_STATUS, e.getMessage()));
@@ -305,7 +301,12 @@ public final class Batch {
     }
 
     private void exit() {
-        finished.accept(cutStatus != 0 ? cutStatus : tally.exitStatus());
+        exit(cutStatus != 0 ? cutStatus : tally.exitStatus());
+    }
+
+    private void exit(int status) {
+        exitStatus = status;
+        loop.stop();
     }
 
     private void showProgress() {

@@ -24,7 +24,7 @@ public final class BatchFile {
      * @param bytes how much of the file it took, with the lines that were passed over before it
      * @param fault why it is no job, if it is none
      */
-    public record Line(
+    public record JobEntry(
             long number,
             long bytes,
             List<Bytes> words,
@@ -75,7 +75,7 @@ public final class BatchFile {
 
     /** Returns null at the end, and refuses if the rest cannot be read. */
     @Nullable
-    public Line next() {
+    public JobEntry next() {
         bytes = 0;
         for (String text = readLine(); text != null; text = readLine()) {
             try {
@@ -84,10 +84,10 @@ public final class BatchFile {
                         splitter.apply(text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0)
                                 .stripLeading());
                 if (!words.isEmpty()) {
-                    return new Line(number, bytes, words, null);
+                    return new JobEntry(number, bytes, words, null);
                 }
             } catch (Refusal e) {
-                return new Line(number, bytes, List.of(), e.getMessage());
+                return new JobEntry(number, bytes, List.of(), e.getMessage());
             }
         }
         return null;

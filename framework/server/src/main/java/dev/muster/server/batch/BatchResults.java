@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
 import dev.muster.core.Refusal;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -50,7 +50,7 @@ public final class BatchResults {
         return new Refusal("cannot write the results to " + why, "Check the path, and that there is room.");
     }
 
-    void add(long line, Result result) {
+    void add(long line, JobResult result) {
         StringWriter text = new StringWriter();
         try {
             JsonWriter json = new JsonWriter(text).beginObject();

@@ -13,7 +13,7 @@ final class BatchTally {
     private long failed;
     private long bytes;
 
-    void add(BatchFile.Line line, int status) {
+    void add(BatchFile.JobEntry line, int status) {
         ended++;
         bytes += line.bytes();
         if (status != 0) {

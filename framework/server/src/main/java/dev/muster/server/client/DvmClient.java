@@ -9,7 +9,7 @@ import dev.muster.dvm.ControlMessages.WantInput;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
@@ -41,8 +41,8 @@ public final class DvmClient {
     public static int run(String name, Record job) {
         try (DvmConnection dvm = DvmConnection.open(new DvmFolder(), name)) {
             dvm.send(JOB, job);
-            ClientOutput output = new ClientOutput(dvm);
-            ClientInput input = new ClientInput(dvm, JOB);
+            OutputWriter output = new OutputWriter(dvm);
+            InputSender input = new InputSender(dvm, JOB);
             // Beside the job's start, and ahead of its first output.
             output.start(() -> forwardSignals(dvm, output));
             try {
@@ -54,11 +54,11 @@ public final class DvmClient {
         }
     }
 
-    private static int serve(DvmConnection dvm, ClientOutput output, ClientInput input) {
+    private static int serve(DvmConnection dvm, OutputWriter output, InputSender input) {
         while (true) {
             Frame frame = dvm.next();
             // A switch on types would cost the start more than the job does.
-            if (frame.message() instanceof Result result) {
+            if (frame.message() instanceof JobResult result) {
                 if (!result.outputAbandoned()) {
                     output.finish();
                 }
@@ -73,7 +73,7 @@ public final class DvmClient {
         }
     }
 
-    private static void forwardSignals(DvmConnection dvm, ClientOutput output) {
+    private static void forwardSignals(DvmConnection dvm, OutputWriter output) {
         for (int number : new int[] {
             Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.TSTP, Signals.CONT
         }) {

@@ -1,4 +1,4 @@
-/** The process that stands in for a job in a DVM. It makes no native call. */
+/** The process that stands in for a job in a DVM. It starts neither OSGi nor a loop. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The head's end of a local connection. It checks the client's version, and passes on the frames that follow. */
 public final class ClientConnection {
     /** Both calls come on the loop. */
-    public interface Receiver {
+    public interface FrameHandler {
         /** If it throws, the client is refused. */
         void received(Frame frame);
 
@@ -33,7 +33,7 @@ public final class ClientConnection {
     private final Conduit conduit;
     private final int pid;
     private final Framing framing = new Framing(Frame.MAX_BYTES);
-    private @Nullable Receiver receiver;
+    private @Nullable FrameHandler receiver;
     private boolean greeted;
     private boolean closed;
 
@@ -66,7 +66,7 @@ public final class ClientConnection {
         return pid;
     }
 
-    public void listen(Receiver taker) {
+    public void listen(FrameHandler taker) {
         receiver = taker;
         conduit.onReadable(() -> read(taker));
     }
@@ -98,7 +98,7 @@ public final class ClientConnection {
         }
     }
 
-    private void read(Receiver taker) {
+    private void read(FrameHandler taker) {
         Bytes more = conduit.read();
         if (more == null) {
             close();

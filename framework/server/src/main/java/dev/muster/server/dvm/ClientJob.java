@@ -8,7 +8,7 @@ import dev.muster.dvm.ControlMessages.InputFailed;
 import dev.muster.dvm.ControlMessages.InputRead;
 import dev.muster.dvm.ControlMessages.OutputWritten;
 import dev.muster.dvm.ControlMessages.SignalJob;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.mca.Settings;
 import dev.muster.posix.Libc;
@@ -29,27 +29,27 @@ import java.util.function.BiFunction;
 /** One job of a DVM's client, from its arguments to its result. Whatever goes wrong in its tasks fails it alone. */
 final class ClientJob implements JobClient {
     private final DvmServer server;
-    private final DvmPeer peer;
+    private final ClientSession session;
     private final long id;
     private final Instant submitted = Instant.now();
     private final JobLoop loop;
     private final ClientTerminal terminal;
     private final SubmittedJob job;
 
-    ClientJob(DvmServer server, DvmPeer peer, long id, boolean attached) {
+    ClientJob(DvmServer server, ClientSession session, long id, boolean attached) {
         this.server = server;
-        this.peer = peer;
+        this.session = session;
         this.id = id;
         job = new SubmittedJob(server.invocation(), this, server.controls());
         loop = new JobLoop(server.node(), why -> job.abandon(Refusal.EXIT_STATUS, why));
-        terminal = new ClientTerminal(loop, peer, id, attached);
+        terminal = new ClientTerminal(loop, session, id, attached);
     }
 
     void start(Submission submission, BiFunction<List<Bytes>, JobOrigin, ParsedJob> parser) {
         loop.execute(() -> {
             server.admit();
             JobOrigin origin = new JobOrigin(
-                    peer.client().caller(submission), peer.client().environment(), server::configure);
+                    session.client().caller(submission), session.client().environment(), server::configure);
             job.start(parser.apply(submission.arguments(), origin));
         });
     }
@@ -91,7 +91,7 @@ final class ClientJob implements JobClient {
 
     @Override
     public int pid() {
-        return peer.client().process().pid();
+        return session.client().process().pid();
     }
 
     @Override
@@ -111,10 +111,10 @@ final class ClientJob implements JobClient {
 
     @Override
     public HeadJob submit(JobOrder order) {
-        return server.dvm().submit(order);
+        return server.head().submit(order);
     }
 
-    /** The client makes no native call, so it cannot stop itself. It sends SIGCONT on when it gets one. */
+    /** No message tells a client to stop itself. It sends SIGCONT on when it gets one. */
     @Override
     public void suspend() {
         Libc.KILL.call(pid(), Signals.STOP);
@@ -126,9 +126,9 @@ final class ClientJob implements JobClient {
         terminal.close();
         job.closeControlSocket();
         List<String> hosts = job.run().map(HeadJob::hosts).orElse(List.of());
-        peer.finish(
+        session.finish(
                 id,
-                new Result(
+                new JobResult(
                         status, outputAbandoned, hosts, submitted, job.run().flatMap(HeadJob::started), Instant.now()));
         server.dismiss();
     }

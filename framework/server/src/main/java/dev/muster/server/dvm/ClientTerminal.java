@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
-import dev.muster.dvm.ControlMessages.JobOutput;
 import dev.muster.dvm.ControlMessages.LastNotice;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.RanksOutput;
 import dev.muster.dvm.ControlMessages.ShowProgress;
 import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.ControlMessages.WantInput;
@@ -26,24 +26,24 @@ import org.jspecify.annotations.Nullable;
 /** The streams of a job's client, as the DVM sees them. */
 final class ClientTerminal implements UserTerminal, UserOutput {
     /** Output that is not yet answered, or with stream 0 a callback that waits behind it. */
-    private record Pending(int stream, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {}
+    private record UnansweredWrite(int stream, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {}
 
     private final Loop loop;
-    private final DvmPeer peer;
+    private final ClientSession session;
     private final long id;
     private final ClientProcess client;
     private final boolean attached;
-    private final Deque<Pending> pending = new ArrayDeque<>();
+    private final Deque<UnansweredWrite> pending = new ArrayDeque<>();
     private @Nullable Consumer<Bytes> inputTaker;
     private Consumer<String> inputFailed = _ -> {};
     private boolean progressShown;
     private boolean closed;
 
-    ClientTerminal(Loop loop, DvmPeer peer, long id, boolean attached) {
+    ClientTerminal(Loop loop, ClientSession session, long id, boolean attached) {
         this.loop = loop;
-        this.peer = peer;
+        this.session = session;
         this.id = id;
-        this.client = peer.client();
+        this.client = session.client();
         this.attached = attached;
     }
 
@@ -62,20 +62,20 @@ final class ClientTerminal implements UserTerminal, UserOutput {
         if (closed) {
             loop.post(done);
         } else {
-            pending.add(new Pending(stream, readerLeft, failed, done));
-            send(new JobOutput(stream, new Tail(data)));
+            pending.add(new UnansweredWrite(stream, readerLeft, failed, done));
+            send(new RanksOutput(stream, new Tail(data)));
         }
     }
 
     @Override
     public void whenWritten(Runnable callback) {
-        pending.add(new Pending(0, () -> {}, _ -> {}, callback));
+        pending.add(new UnansweredWrite(0, () -> {}, _ -> {}, callback));
         releaseWaiters();
     }
 
     /** Takes the client's answer to the oldest output. */
     void written(OutputWritten answer) {
-        Pending write = pending.remove();
+        UnansweredWrite write = pending.remove();
         if (answer.outcome() == OutputWritten.Outcome.READER_LEFT) {
             loop.post(write.readerLeft);
         } else if (answer.outcome() == OutputWritten.Outcome.FAILED) {
@@ -154,7 +154,7 @@ final class ClientTerminal implements UserTerminal, UserOutput {
 
     private void send(Record message) {
         if (!closed) {
-            peer.connection().send(id, message);
+            session.connection().send(id, message);
         }
     }
 }

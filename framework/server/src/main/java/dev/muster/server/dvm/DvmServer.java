@@ -14,11 +14,10 @@ import dev.muster.posix.Sockets;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.head.Head;
-import dev.muster.runtime.head.HostPool;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.server.control.ClientConnection;
 import dev.muster.server.job.Caller;
-import dev.muster.server.job.ControlSockets;
+import dev.muster.server.job.ControlSocketQuota;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.RealNode;
@@ -47,13 +46,16 @@ public final class DvmServer {
     private final RequestParser parser;
     private final RealNode node;
 
-    private final Head dvm;
-    private final ControlSockets controls;
+    private final Head head;
+    private final ControlSocketQuota controls;
     private final int maxClients;
-    private final Set<DvmPeer> peers = new HashSet<>();
+    private final Set<ClientSession> sessions = new HashSet<>();
+
+    /** The clients to which a DVM that has stopped still has something to write. */
+    private final Set<ClientSession> unflushed = new HashSet<>();
 
     private final List<Runnable> awaitingStop = new ArrayList<>();
-    private @Nullable DvmClaim claim;
+    private @Nullable DvmNameLock nameLock;
     private int jobs;
     private boolean up;
     private boolean over;
@@ -66,23 +68,24 @@ public final class DvmServer {
         folder = new DvmFolder();
         node = invocation.openNode(0, configuration.settings());
 
-        dvm = new Head(node, configuration.selector(node), invocation.installation(), new ThisMachine(node), this::log);
+        head = new Head(
+                node, configuration.selector(node), invocation.installation(), new ThisMachine(node), this::log);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
-        controls = new ControlSockets((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));
+        controls = new ControlSocketQuota((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));
     }
 
     /** Returns the exit status, once the DVM has stopped. */
     public static int run(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
-        DvmServer head = new DvmServer(invocation, start.name(), configuration, parser);
+        DvmServer server = new DvmServer(invocation, start.name(), configuration, parser);
         PlacementRequest hosts = start.hosts(Caller.SELF);
-        head.claim = DvmClaim.take(head.folder, head.name);
+        server.nameLock = DvmNameLock.take(server.folder, server.name);
         try {
-            head.serve(hosts);
+            server.serve(hosts);
         } finally {
-            head.releaseName();
+            server.releaseName();
         }
-        return head.up ? 0 : Refusal.EXIT_STATUS;
+        return server.up ? 0 : Refusal.EXIT_STATUS;
     }
 
     private void serve(PlacementRequest hosts) {
@@ -103,7 +106,7 @@ public final class DvmServer {
             loop.unwatch(0);
             stop(() -> {});
         });
-        loop.post(() -> dvm.pool().add(hosts, this::detach, this::cannotStart));
+        loop.post(() -> head.pool().add(hosts, this::detach, this::cannotStart));
         while (!over) {
             try {
                 loop.run();
@@ -123,8 +126,8 @@ public final class DvmServer {
     private void failJobsUnderWay(Throwable problem) {
         String why = invocation.explain(problem);
         log(why);
-        for (DvmPeer peer : List.copyOf(peers)) {
-            peer.jobs().forEach(job -> job.failUnlessWaiting(why));
+        for (ClientSession session : List.copyOf(sessions)) {
+            session.jobs().forEach(job -> job.failUnlessWaiting(why));
         }
     }
 
@@ -157,10 +160,10 @@ public final class DvmServer {
 
     private void accept(int listener) {
         ClientConnection.accept(invocation, "the DVM '" + name + "'", listener).ifPresent(connection -> {
-            DvmPeer peer = new DvmPeer(this, connection, parser);
-            peers.add(peer);
-            connection.listen(peer);
-            if (peers.size() > maxClients) {
+            ClientSession session = new ClientSession(this, connection, parser);
+            sessions.add(session);
+            connection.listen(session);
+            if (sessions.size() > maxClients) {
                 connection.refuse(
                         "the DVM '" + name + "' has its limit of " + maxClients + " clients",
                         "Wait for some to end, or give it many jobs at once with --batch.");
@@ -168,8 +171,9 @@ public final class DvmServer {
         });
     }
 
-    void left(DvmPeer peer) {
-        peers.remove(peer);
+    void left(ClientSession session) {
+        sessions.remove(session);
+        flushed(session);
     }
 
     void requireUp() {
@@ -199,8 +203,8 @@ public final class DvmServer {
     void stop(Runnable stopped) {
         awaitingStop.add(stopped);
         if (awaitingStop.size() == 1) {
-            List.copyOf(peers).forEach(peer -> peer.jobs().forEach(ClientJob::dvmIsStopping));
-            dvm.stop(this::exit);
+            List.copyOf(sessions).forEach(session -> session.jobs().forEach(ClientJob::dvmIsStopping));
+            head.stop(this::exit);
         }
     }
 
@@ -212,39 +216,34 @@ public final class DvmServer {
         }
         releaseName();
         awaitingStop.forEach(Runnable::run);
-        Runnable end = () -> {
-            over = true;
-            node.loop().stop();
-        };
-        Set<DvmPeer> unflushed = new HashSet<>(peers);
-        for (DvmPeer peer : peers) {
-            peer.connection().whenWritten(() -> unflushed.remove(peer));
-        }
-        awaitFlush(unflushed, node.loop().nowNs() + TIME_FOR_CLIENTS.toNanos(), end);
+
+        unflushed.addAll(sessions);
+        List.copyOf(sessions).forEach(session -> session.connection().whenWritten(() -> flushed(session)));
+        node.loop().after(unflushed.isEmpty() ? Duration.ZERO : TIME_FOR_CLIENTS, this::end);
     }
 
-    private void awaitFlush(Set<DvmPeer> unflushed, long deadlineNs, Runnable then) {
-        unflushed.retainAll(peers);
-        if (unflushed.isEmpty() || node.loop().nowNs() > deadlineNs) {
-            then.run();
-        } else {
-            node.loop().after(Duration.ofMillis(5), () -> awaitFlush(unflushed, deadlineNs, then));
+    private void flushed(ClientSession session) {
+        if (unflushed.remove(session) && unflushed.isEmpty()) {
+            end();
         }
+    }
+
+    private void end() {
+        over = true;
+        node.loop().stop();
     }
 
     private void releaseName() {
-        if (claim != null) {
-            claim.release();
-            claim = null;
+        if (nameLock != null) {
+            nameLock.release();
+            nameLock = null;
         }
     }
 
     List<DvmHost> hosts() {
-        List<DvmHost> hosts = new ArrayList<>();
-        for (HostPool.HostStatus host : dvm.pool().hosts()) {
-            hosts.add(new DvmHost(host.name(), host.slots(), host.used(), host.state()));
-        }
-        return hosts;
+        return head.pool().hosts().stream()
+                .map(host -> new DvmHost(host.name(), host.slots(), host.used(), host.state()))
+                .toList();
     }
 
     private void log(String message) {
@@ -264,11 +263,11 @@ public final class DvmServer {
         return node;
     }
 
-    Head dvm() {
-        return dvm;
+    Head head() {
+        return head;
     }
 
-    ControlSockets controls() {
+    ControlSocketQuota controls() {
         return controls;
     }
 }

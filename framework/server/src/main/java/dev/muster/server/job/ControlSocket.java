@@ -39,7 +39,7 @@ final class ControlSocket {
     private final @Nullable JobSnapshotFolder snapshots;
     private final RunningJob name;
     private final long startNs;
-    private final Set<Asker> askers = new HashSet<>();
+    private final Set<Exchange> exchanges = new HashSet<>();
     private int listener = -1;
 
     /** {@code pid} is that of {@code muster run}: the head, or a DVM's client. */
@@ -66,27 +66,27 @@ final class ControlSocket {
             Descriptors.close(listener);
             listener = -1;
         }
-        List.copyOf(askers).forEach(Asker::hangUp);
+        List.copyOf(exchanges).forEach(Exchange::hangUp);
     }
 
     private void accept() {
         ClientConnection.accept(invocation, "job " + name.job(), listener).ifPresent(connection -> {
-            if (askers.stream().filter(asker -> !asker.asked).count() >= MAX_SILENT_CLIENTS) {
+            if (exchanges.stream().filter(exchange -> !exchange.asked).count() >= MAX_SILENT_CLIENTS) {
                 connection.close();
                 return;
             }
-            Asker asker = new Asker(connection);
-            askers.add(asker);
-            connection.listen(asker);
+            Exchange exchange = new Exchange(connection);
+            exchanges.add(exchange);
+            connection.listen(exchange);
         });
     }
 
-    private final class Asker implements ClientConnection.Receiver {
+    private final class Exchange implements ClientConnection.FrameHandler {
         private final ClientConnection connection;
         private final Loop.Timer deadline;
         private boolean asked;
 
-        Asker(ClientConnection connection) {
+        Exchange(ClientConnection connection) {
             this.connection = connection;
             deadline = loop.after(TIME_TO_ASK, connection::close);
         }
@@ -140,7 +140,7 @@ final class ControlSocket {
         @Override
         public void closed() {
             deadline.cancel();
-            askers.remove(this);
+            exchanges.remove(this);
         }
     }
 }

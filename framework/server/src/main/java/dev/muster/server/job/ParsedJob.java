@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param folder null for a job that takes no snapshots
  * @param resolver takes the snapshot that a restart goes on from, which describes the job; it may refuse
  */
-public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapshot>, Resolved> resolver) {
+public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapshot>, ReadyJob> resolver) {
     /**
      * A job's snapshot folder.
      *
@@ -38,7 +38,7 @@ public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapsho
      * @param description what its snapshots keep of it
      * @param input the file to read in place of the caller's standard input
      */
-    public record Resolved(
+    public record ReadyJob(
             Configuration configuration,
             JobRequest request,
             Duration checkpointPeriod,

@@ -35,7 +35,7 @@ public final class PlainRun implements JobClient {
         this.invocation = invocation;
         loop = invocation.loop();
         terminal = invocation.terminal();
-        job = new SubmittedJob(invocation, this, new ControlSockets(1));
+        job = new SubmittedJob(invocation, this, new ControlSocketQuota(1));
     }
 
     /** Returns the origin of a job that is typed in this process. */

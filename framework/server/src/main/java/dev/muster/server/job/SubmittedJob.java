@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class SubmittedJob {
     private final Invocation invocation;
     private final JobClient client;
-    private final ControlSockets controls;
+    private final ControlSocketQuota controls;
 
     private @Nullable JobSnapshotFolder snapshots;
     private @Nullable HeadJob run;
@@ -40,7 +40,7 @@ public final class SubmittedJob {
     private boolean abandoned;
     private boolean finished;
 
-    public SubmittedJob(Invocation invocation, JobClient client, ControlSockets controls) {
+    public SubmittedJob(Invocation invocation, JobClient client, ControlSocketQuota controls) {
         this.invocation = invocation;
         this.client = client;
         this.controls = controls;
@@ -61,7 +61,7 @@ public final class SubmittedJob {
             return;
         }
         try {
-            ParsedJob.Resolved job = parsed.resolver().apply(first);
+            ParsedJob.ReadyJob job = parsed.resolver().apply(first);
             Node node = client.node(job.configuration().settings());
             Selector selector = job.configuration().selector(node);
             Map<String, List<Bytes>> description = new LinkedHashMap<>(job.description());
@@ -91,7 +91,7 @@ public final class SubmittedJob {
     }
 
     /** Returns the job's input, and notes in its description if that is a regular file. Or refuses. */
-    private UserInput inputOfSavedJob(ParsedJob.Resolved job, Map<String, List<Bytes>> description) {
+    private UserInput inputOfSavedJob(ParsedJob.ReadyJob job, Map<String, List<Bytes>> description) {
         if (job.request().inputRank() == LaunchSpec.NO_RANK
                 || !client.terminal().isAttended()) {
             return client.input();

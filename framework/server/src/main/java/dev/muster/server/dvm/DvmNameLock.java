@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The hold of a DVM on its name: a lock on a file that gives its process id. The kernel frees it if the DVM dies. */
-public final class DvmClaim {
+public final class DvmNameLock {
     private static final int EXCLUSIVE = 2;
     private static final int NO_WAIT = 4;
 
@@ -27,14 +27,14 @@ public final class DvmClaim {
     private final String name;
     private final int lock;
 
-    private DvmClaim(DvmFolder folder, String name, int lock) {
+    private DvmNameLock(DvmFolder folder, String name, int lock) {
         this.folder = folder;
         this.name = name;
         this.lock = lock;
     }
 
     /** Takes the name, or refuses. */
-    static DvmClaim take(DvmFolder folder, String name) {
+    static DvmNameLock take(DvmFolder folder, String name) {
         Path socket = folder.socket(name);
         create(folder);
         return inTurn(folder, () -> {
@@ -49,7 +49,7 @@ public final class DvmClaim {
             }
             Libc.FTRUNCATE.require(lock, 0);
             Descriptors.writeFully(lock, Bytes.utf8(Integer.toString(ThisProcess.id())));
-            return new DvmClaim(folder, name, lock);
+            return new DvmNameLock(folder, name, lock);
         });
     }
 
@@ -64,7 +64,7 @@ public final class DvmClaim {
                         if (lock < 0) {
                             living.add(name);
                         } else {
-                            new DvmClaim(folder, name, lock).remove();
+                            new DvmNameLock(folder, name, lock).remove();
                             sayDead(name);
                         }
                     }
@@ -79,7 +79,7 @@ public final class DvmClaim {
 
     void release() {
         try {
-            DvmClaim _ = inTurn(folder, () -> {
+            DvmNameLock _ = inTurn(folder, () -> {
                 remove();
                 return this;
             });

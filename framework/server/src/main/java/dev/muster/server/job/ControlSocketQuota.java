@@ -5,12 +5,12 @@ import dev.muster.posix.StandardStreams;
 import java.util.LinkedHashSet;
 
 /** Lets {@code muster ps} see a head's oldest jobs. Each costs a descriptor, so the others wait their turn. */
-public final class ControlSockets {
+public final class ControlSocketQuota {
     private final int limit;
     private final LinkedHashSet<ControlSocket> waiting = new LinkedHashSet<>();
     private int served;
 
-    public ControlSockets(int limit) {
+    public ControlSocketQuota(int limit) {
         this.limit = limit;
     }
 

@@ -1,11 +1,11 @@
 package dev.muster.cli.options;
 
 /** Ends a command that was only asked for its help or version. */
-public final class Answered extends RuntimeException {
+public final class HelpShown extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private final int status;
 
-    Answered(int status) {
+    HelpShown(int status) {
         this.status = status;
     }
 

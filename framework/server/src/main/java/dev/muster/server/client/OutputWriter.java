@@ -1,9 +1,9 @@
 package dev.muster.server.client;
 
 import dev.muster.core.Bytes;
-import dev.muster.dvm.ControlMessages.JobOutput;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
+import dev.muster.dvm.ControlMessages.RanksOutput;
 import dev.muster.dvm.ControlMessages.ShowProgress;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.Frame;
@@ -19,7 +19,7 @@ import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
 
 /** Writes what a DVM sends for a job. It has a thread of its own, so that stuck output holds up no signal or result. */
-final class ClientOutput {
+final class OutputWriter {
     private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
     private static final long LAST_WORD_MS = 200;
     private static final long RETRY_NS = 2_000_000;
@@ -32,7 +32,7 @@ final class ClientOutput {
     private volatile boolean errorInMidLine;
     private boolean progressShown;
 
-    ClientOutput(DvmConnection dvm) {
+    OutputWriter(DvmConnection dvm) {
         this.dvm = dvm;
     }
 
@@ -110,7 +110,7 @@ final class ClientOutput {
             progressShown = false;
             write(errors, ERASE_LINE);
         }
-        if (frame.message() instanceof JobOutput ranks) {
+        if (frame.message() instanceof RanksOutput ranks) {
             boolean isError = ranks.stream() == StandardStreams.ERROR;
             Bytes data = ranks.data().bytes();
             String failure = write(isError ? errors : output, data);

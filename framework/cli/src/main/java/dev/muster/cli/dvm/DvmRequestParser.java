@@ -16,7 +16,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** Parses what clients send to the DVM of this name. */
-record ClientLines(String dvmName) implements RequestParser {
+record DvmRequestParser(String dvmName) implements RequestParser {
     @Override
     public ParsedJob run(List<Bytes> arguments, JobOrigin origin) {
         JobLine line = JobLine.parse("run", List.of(JobOptions.DVM), arguments, origin.caller());

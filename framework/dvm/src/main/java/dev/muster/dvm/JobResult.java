@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param outputAbandoned whether the job ended without waiting for its output to be written
  * @param started empty if no rank was started
  */
-public record Result(
+public record JobResult(
         int status,
         boolean outputAbandoned,
         List<String> hosts,
@@ -23,18 +23,18 @@ public record Result(
         Instant ended) {
 
     /** Returns the result of a request that ends now and has started no rank. */
-    public static Result withoutRanks(int status, Instant submitted) {
-        return new Result(status, false, List.of(), submitted, Optional.empty(), Instant.now());
+    public static JobResult withoutRanks(int status, Instant submitted) {
+        return new JobResult(status, false, List.of(), submitted, Optional.empty(), Instant.now());
     }
 
-    static Result read(WireReader in) {
+    static JobResult read(WireReader in) {
         int status = in.integer();
         boolean outputAbandoned = in.flag();
         List<String> hosts = new ArrayList<>();
         for (int left = in.integer(); left > 0; left--) {
             hosts.add(in.text());
         }
-        return new Result(
+        return new JobResult(
                 status,
                 outputAbandoned,
                 hosts,

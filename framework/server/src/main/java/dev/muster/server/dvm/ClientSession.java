@@ -10,7 +10,7 @@ import dev.muster.dvm.ControlMessages.RestartJob;
 import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.Frame;
-import dev.muster.dvm.Result;
+import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.server.control.ClientConnection;
 import dev.muster.server.job.Caller;
@@ -25,14 +25,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One client of a DVM, with its unfinished jobs. They end when its connection does. */
-final class DvmPeer implements ClientConnection.Receiver {
+final class ClientSession implements ClientConnection.FrameHandler {
     private final DvmServer server;
     private final ClientConnection connection;
     private final RequestParser parser;
     private final Map<Long, ClientJob> jobs = new LinkedHashMap<>();
     private @Nullable ClientProcess client;
 
-    DvmPeer(DvmServer server, ClientConnection connection, RequestParser parser) {
+    ClientSession(DvmServer server, ClientConnection connection, RequestParser parser) {
         this.server = server;
         this.connection = connection;
         this.parser = parser;
@@ -53,7 +53,7 @@ final class DvmPeer implements ClientConnection.Receiver {
         return List.copyOf(jobs.values());
     }
 
-    void finish(long id, Result result) {
+    void finish(long id, JobResult result) {
         jobs.remove(id);
         connection.send(id, result);
     }
@@ -93,10 +93,10 @@ final class DvmPeer implements ClientConnection.Receiver {
     /** Carries out {@code muster dvm add}, {@code drain} or {@code stop}. */
     private void change(long id, Submission submission) {
         Instant submitted = Instant.now();
-        Runnable done = () -> connection.send(id, Result.withoutRanks(0, submitted));
+        Runnable done = () -> connection.send(id, JobResult.withoutRanks(0, submitted));
         Consumer<RuntimeException> failed = problem -> {
             connection.send(id, new Notice(new Tail(server.invocation().explain(problem))));
-            connection.send(id, Result.withoutRanks(Refusal.EXIT_STATUS, submitted));
+            connection.send(id, JobResult.withoutRanks(Refusal.EXIT_STATUS, submitted));
         };
         try {
             DvmRequest request = parser.dvm(submission.arguments());
@@ -107,9 +107,9 @@ final class DvmPeer implements ClientConnection.Receiver {
             server.requireUp();
             Caller caller = client().caller(submission);
             if (request.action().equals("add")) {
-                server.dvm().pool().add(request.hosts(caller), done, failed::accept);
+                server.head().pool().add(request.hosts(caller), done, failed::accept);
             } else {
-                server.dvm().pool().drain(request.hostNames(caller), done);
+                server.head().pool().drain(request.hostNames(caller), done);
             }
         } catch (RuntimeException e) {
             failed.accept(e);

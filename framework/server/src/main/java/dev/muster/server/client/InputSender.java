@@ -17,7 +17,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
 /** Reads standard input for a job in a DVM, when the DVM asks for it. */
-final class ClientInput {
+final class InputSender {
     private static final int CHUNK_BYTES = 128 << 10;
     private static final long RETRY_NS = 20_000_000;
 
@@ -27,7 +27,7 @@ final class ClientInput {
     private final Semaphore wanted = new Semaphore(0);
     private boolean started;
 
-    ClientInput(DvmConnection dvm, long job) {
+    InputSender(DvmConnection dvm, long job) {
         this.dvm = dvm;
         this.job = job;
     }
