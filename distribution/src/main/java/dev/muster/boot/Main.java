@@ -1,6 +1,7 @@
 package dev.muster.boot;
 
 import dev.muster.cli.Cli;
+import dev.muster.installed.NetworkWarmUp;
 import java.nio.file.Path;
 
 /** The JVM's entry point. */

@@ -1,4 +1,4 @@
-/** Starts Felix, with the built-in bundles behind OSGi Connect. */
+/** The JVM's entry point. */
 @NullMarked
 package dev.muster.boot;
 

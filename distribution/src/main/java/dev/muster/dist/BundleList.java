@@ -1,7 +1,7 @@
 package dev.muster.dist;
 
-import dev.muster.boot.IndexedBundle;
 import dev.muster.core.WireWriter;
+import dev.muster.installed.IndexedBundle;
 import dev.muster.mca.ComponentInfo;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.muster.dist;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.boot.InstalledProduct;
 import dev.muster.core.Refusal;
+import dev.muster.installed.InstalledBundles;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.PluginTrust;
@@ -144,7 +144,7 @@ public final class Distribution {
     private Catalog loadedCatalog() throws IOException {
         shareWithAllUsers();
         Path storage = staging.newFolder();
-        BundleCatalog catalog = new InstalledProduct(home).start(() -> storage, !plugins.isEmpty());
+        BundleCatalog catalog = new InstalledBundles(home).start(() -> storage, !plugins.isEmpty());
         try {
             if (!plugins.isEmpty()) {
                 catalog.addPlugins(plugins, new PluginTrust(home), problem -> {

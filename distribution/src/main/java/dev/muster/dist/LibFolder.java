@@ -1,7 +1,7 @@
 package dev.muster.dist;
 
-import dev.muster.boot.BundleIndex;
-import dev.muster.boot.IndexedBundle;
+import dev.muster.installed.BundleIndex;
+import dev.muster.installed.IndexedBundle;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

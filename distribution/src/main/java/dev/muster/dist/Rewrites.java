@@ -5,7 +5,7 @@ import static java.lang.constant.ConstantDescs.CD_String;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.boot.Shortcuts;
+import dev.muster.installed.Shortcuts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;

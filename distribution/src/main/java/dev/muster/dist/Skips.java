@@ -3,7 +3,7 @@ package dev.muster.dist;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_long;
 
-import dev.muster.boot.Shortcuts;
+import dev.muster.installed.Shortcuts;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;

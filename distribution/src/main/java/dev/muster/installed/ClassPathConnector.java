@@ -1,4 +1,4 @@
-package dev.muster.boot;
+package dev.muster.installed;
 
 import java.io.File;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.muster.boot;
+package dev.muster.installed;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;

@@ -1,16 +1,13 @@
-package dev.muster.boot;
+package dev.muster.installed;
 
 import dev.muster.core.Refusal;
-import dev.muster.dist.Distribution;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.ComponentInfo;
-import dev.muster.server.node.Product;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.felix.framework.Felix;
 import org.jspecify.annotations.Nullable;
@@ -19,28 +16,25 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 
 /** An installation on disk, whose bundles run in Felix. */
-public final class InstalledProduct implements Product {
+public class InstalledBundles {
     /** Without plug-ins, the start-up cache's Felix writes nothing. Nobody can put files here for it to read. */
     private static final Path NO_STORAGE = Path.of("/dev/null/felix");
 
     private final Path home;
     private @Nullable BundleIndex index;
 
-    public InstalledProduct(Path home) {
+    public InstalledBundles(Path home) {
         this.home = home;
     }
 
-    @Override
     public Path home() {
         return home;
     }
 
-    @Override
     public String version() {
         return index().value(BundleIndex.VERSION);
     }
 
-    @Override
     public BundleCatalog start(Supplier<Path> storage, boolean forPlugins) {
         Map<String, IndexedBundle> bundles = index().bundles();
         Shortcuts.setBuiltInOnly(!forPlugins);
@@ -69,11 +63,6 @@ public final class InstalledProduct implements Product {
             throw new Refusal(
                     "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");
         }
-    }
-
-    @Override
-    public Path buildDistribution(Path siteFile, Path folder, boolean jlink, Consumer<String> warn) {
-        return Distribution.build(this, siteFile, folder, jlink, warn);
     }
 
     private Map<String, String> configuration(Path storage, boolean forPlugins) {

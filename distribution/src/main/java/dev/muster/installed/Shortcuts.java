@@ -1,4 +1,4 @@
-package dev.muster.boot;
+package dev.muster.installed;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 

@@ -1,4 +1,4 @@
-package dev.muster.boot;
+package dev.muster.installed;
 
 import java.io.IOException;
 import java.net.NetworkInterface;
@@ -7,10 +7,10 @@ import java.nio.channels.SocketChannel;
 import java.security.GeneralSecurityException;
 
 /** Has the JDK set up its sockets and its HMAC on another core, while Felix starts. It sends nothing. */
-final class NetworkWarmUp {
+public final class NetworkWarmUp {
     private NetworkWarmUp() {}
 
-    static void start() {
+    public static void start() {
         Thread thread = new Thread(NetworkWarmUp::run, "muster-warm-up");
         thread.setDaemon(true);
         thread.start();
