@@ -44,6 +44,9 @@ public record AuthorKit(String version, Path root, Path kit) {
             publish(sourcesJar, artifact, "-sources.jar");
             sources.addAll(apiSources(module));
         }
+        // It is no API, but the testkit runs components on it.
+        publish(root.resolve("framework/posix/pom.xml"), "muster-posix", ".pom");
+        publish(jarOf(root.resolve("framework/posix")), "muster-posix", ".jar");
         copyExamples();
         buildJavaExamples();
         document(sources, withJavadoc);
@@ -126,13 +129,14 @@ public record AuthorKit(String version, Path root, Path kit) {
         Files.copy(
                 root.resolve("distribution/examples/mpi/jacobi.c"),
                 Files.createDirectories(kit.resolve("examples/mpi")).resolve("jacobi.c"));
-        Path project = root.resolve("distribution/examples/rmaps-racks");
-        List<Path> files = new ArrayList<>(filesUnder(project.resolve("src")));
-        files.add(project.resolve("pom.xml"));
-        for (Path file : files) {
-            Path copy = kit.resolve("examples/rmaps-racks").resolve(project.relativize(file));
-            Files.createDirectories(copy.getParent());
-            Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
+        Path examples = root.resolve("distribution/examples");
+        for (String name : Inventory.filesIn(examples)) {
+            String project = name.substring(0, name.indexOf('/'));
+            if (Files.exists(examples.resolve(project).resolve("pom.xml")) && !name.startsWith(project + "/target/")) {
+                Path copy = kit.resolve("examples").resolve(name);
+                Files.createDirectories(copy.getParent());
+                Files.copy(examples.resolve(name), copy);
+            }
         }
     }
 

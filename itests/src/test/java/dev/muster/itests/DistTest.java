@@ -30,7 +30,7 @@ class DistTest {
     @Test
     void aSitesDistributionRunsMpiAcrossHostsThroughItsOwnComponentAndKeepsItsLocks() throws IOException {
         Muster head = Cluster.head().in(folder).env("TMPDIR", folder);
-        Files.copy(ExampleProject.jar(), folder.resolve("racks.jar"));
+        Files.copy(ExampleProject.jar("rmaps-racks"), folder.resolve("racks.jar"));
         Files.writeString(folder.resolve("hosts"), "node1 slots=2\nnode2 slots=2\nnode3 slots=2\n");
         Files.writeString(
                 folder.resolve("ours.site"),

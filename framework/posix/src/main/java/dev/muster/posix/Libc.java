@@ -68,7 +68,6 @@ public enum Libc {
     SETRLIMIT,
     SETSOCKOPT,
     SHUTDOWN,
-    SIGABBREV_NP,
     SIGACTION,
     SIGIGNORE,
     SIGNAL,

@@ -49,7 +49,7 @@ public final class OtherProcess {
             variables = Environment.of(ThisProcess.zeroTerminated(file("environ")));
         }
         Optional<String> noted = variables.text(ThisProcess.CALLERS + name);
-        return noted.isPresent() ? noted : Processes.labelled(file(file), label);
+        return noted.isPresent() ? noted : ProcessTable.labelled(file(file), label);
     }
 
     public boolean hasJoinedStreams() {
@@ -80,7 +80,7 @@ public final class OtherProcess {
     }
 
     public boolean isInBackground() {
-        String stat = Processes.read(file("stat")).toLatin1();
+        String stat = ProcessTable.read(file("stat")).toLatin1();
         String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1);
         return fields.length > 5 && !fields[5].equals("-1") && !fields[5].equals(fields[2]);
     }

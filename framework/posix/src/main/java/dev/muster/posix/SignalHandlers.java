@@ -28,22 +28,22 @@ public final class SignalHandlers {
      * with a handler passes the signal on, and forked workers have only inherited theirs.
      */
     public static Map<Integer, List<Integer>> outermost(Set<Integer> sessions, int signal) {
-        List<Processes.Member> members = Processes.inSessions(sessions);
+        List<ProcessTable.Member> members = ProcessTable.inSessions(sessions);
         Map<Integer, Integer> parents = new HashMap<>();
         Set<Integer> handling = new HashSet<>();
-        for (Processes.Member member : members) {
+        for (ProcessTable.Member member : members) {
             String status = "/proc/" + member.pid() + "/status";
             parents.put(
                     member.pid(),
-                    Integer.valueOf(Processes.labelled(status, "PPid:").orElse("0")));
-            long caught =
-                    Long.parseUnsignedLong(Processes.labelled(status, "SigCgt:").orElse("0"), 16);
+                    Integer.valueOf(ProcessTable.labelled(status, "PPid:").orElse("0")));
+            long caught = Long.parseUnsignedLong(
+                    ProcessTable.labelled(status, "SigCgt:").orElse("0"), 16);
             if ((caught & (1L << (signal - 1))) != 0) {
                 handling.add(member.pid());
             }
         }
         Map<Integer, List<Integer>> found = new HashMap<>();
-        for (Processes.Member member : members) {
+        for (ProcessTable.Member member : members) {
             Integer above = parents.get(member.pid());
             for (int left = members.size(); above != null && !handling.contains(above) && left > 0; left--) {
                 above = parents.get(above);

@@ -1,6 +1,7 @@
 package dev.muster.posix;
 
 import dev.muster.core.Loop;
+import dev.muster.services.ExitStatus;
 
 /** Signal numbers, which x86-64 and AArch64 share, and this process's handling of them. */
 public final class Signals {
@@ -26,8 +27,7 @@ public final class Signals {
 
     /** Such as "SIGSEGV". */
     public static String name(int signal) {
-        long abbreviation = Libc.SIGABBREV_NP.call(signal);
-        return abbreviation == 0 ? "signal " + signal : "SIG" + Native.readString(abbreviation);
+        return ExitStatus.signalName(signal);
     }
 
     /** Has another thread do the slow part of the first {@link #handle}, which is the first native call. */

@@ -10,13 +10,13 @@ public final class StandardInput {
     private static final int BACKGROUND_CHECK_MS = 100;
 
     private final Loop loop;
-    private final Worker reader;
+    private final WorkerThread reader;
     private final NativeBuffer nativeBuffer = new NativeBuffer();
     private final WidePipe pipe = new WidePipe();
 
     public StandardInput(Loop loop) {
         this.loop = loop;
-        this.reader = new Worker("muster-stdin", loop);
+        this.reader = new WorkerThread("muster-stdin", loop);
     }
 
     /** Calls back on the loop with the next bytes, or with none at the end, or else with the system's words for a failure. */

@@ -17,7 +17,7 @@ public final class StandardStreams implements UserOutput {
     private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
 
     private final Loop loop;
-    private final Worker writer;
+    private final WorkerThread writer;
     private final NativeBuffer nativeBuffer = new NativeBuffer();
     private final WidePipe outputPipe = new WidePipe();
     private final boolean joined = ThisProcess.hasJoinedStreams();
@@ -26,7 +26,7 @@ public final class StandardStreams implements UserOutput {
 
     public StandardStreams(Loop loop) {
         this.loop = loop;
-        this.writer = new Worker("muster-console", loop);
+        this.writer = new WorkerThread("muster-console", loop);
     }
 
     @Override

@@ -79,7 +79,7 @@ public final class ThisProcess {
     }
 
     public static String hostName() {
-        return Processes.read("/proc/sys/kernel/hostname").toString().strip();
+        return ProcessTable.read("/proc/sys/kernel/hostname").toString().strip();
     }
 
     public static int id() {
@@ -98,7 +98,7 @@ public final class ThisProcess {
 
     static int ownUmask() {
         return Integer.parseInt(
-                Processes.labelled("/proc/self/status", "Umask:").orElseThrow(), 8);
+                ProcessTable.labelled("/proc/self/status", "Umask:").orElseThrow(), 8);
     }
 
     /** The caller's soft limit, which may be lower than Muster's own. */
@@ -111,7 +111,7 @@ public final class ThisProcess {
     }
 
     public static long peakKb() {
-        return Processes.statusKb("self", "VmHWM:");
+        return ProcessTable.statusKb("self", "VmHWM:");
     }
 
     public static Bytes random(int count) {
@@ -145,7 +145,7 @@ public final class ThisProcess {
     }
 
     static List<Bytes> zeroTerminated(String file) {
-        Bytes content = Processes.read(file);
+        Bytes content = ProcessTable.read(file);
         List<Bytes> items = new ArrayList<>();
         for (int start = 0, end; (end = content.indexOf('\0', start)) >= 0; start = end + 1) {
             items.add(content.slice(start, end));

@@ -6,7 +6,10 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Scratch;
+import dev.muster.core.Tools;
 import dev.muster.mca.Settings;
+import dev.muster.services.Processes;
+import dev.muster.services.Services;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -31,6 +34,12 @@ public final class JobNode implements Node {
 
     @Override
     public <T> T facility(Class<T> type) {
+        if (type == Processes.class) {
+            return type.cast(new JobProcesses(process.facility(Processes.class), loop));
+        }
+        if (type == Tools.class) {
+            return type.cast(Services.of(this).tools());
+        }
         if (type != Scratch.class) {
             return process.facility(type);
         }

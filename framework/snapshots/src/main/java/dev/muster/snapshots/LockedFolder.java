@@ -7,7 +7,7 @@ import dev.muster.core.Refusal;
 import dev.muster.files.Disk;
 import dev.muster.files.FileTasks;
 import dev.muster.files.FolderLock;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
@@ -28,7 +28,7 @@ public final class LockedFolder implements SnapshotFolder {
     private final Loop loop;
     private final FolderLock lock;
     private final SnapshotWriter writer;
-    private final Worker worker;
+    private final WorkerThread worker;
     private volatile int nextEpoch;
     private boolean closed;
 
@@ -40,7 +40,7 @@ public final class LockedFolder implements SnapshotFolder {
                         "another job is using the snapshot folder " + folder,
                         "Wait until it has ended, or give this job a folder of its own."));
         this.writer = new SnapshotWriter(folder, keep);
-        this.worker = new Worker("snapshot-folder", loop);
+        this.worker = new WorkerThread("snapshot-folder", loop);
         try {
             NavigableSet<SnapshotId> ids = new SnapshotReader(folder).scan();
             this.nextEpoch = ids.isEmpty() ? 0 : ids.last().epoch() + 1;

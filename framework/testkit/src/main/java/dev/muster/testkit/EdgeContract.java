@@ -6,19 +6,42 @@ import dev.muster.core.Node;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterEach;
 
-/** The ground of the contracts whose components touch the system, and so need a node that the subclass equips. */
+/** The base of the contracts whose components touch the system. By default they run on a {@link LocalMachine}. */
 public abstract class EdgeContract {
     private static final Duration STEP = Duration.ofMillis(5);
     private static final Duration GIVE_UP = Duration.ofMinutes(1);
 
+    private @Nullable LocalMachine machine;
+
     protected EdgeContract() {}
 
-    /** The same node throughout a test, with the facilities and parameters that the component needs. */
-    protected abstract Node node();
+    /** This test's own machine. Set parameters and variables on its node. */
+    protected final LocalMachine machine() {
+        if (machine == null) {
+            machine = new LocalMachine();
+        }
+        return machine;
+    }
+
+    /** The same node throughout a test. Whoever overrides this overrides {@link #runFor} too. */
+    protected Node node() {
+        return machine().node();
+    }
 
     /** Runs the node's loop on the calling thread for the span. */
-    protected abstract void runFor(Duration span);
+    protected void runFor(Duration span) {
+        machine().runFor(span);
+    }
+
+    @AfterEach
+    protected final void closeMachine() {
+        if (machine != null) {
+            machine.close();
+        }
+    }
 
     protected final void runUntil(BooleanSupplier condition) {
         long startNs = node().loop().nowNs();

@@ -20,11 +20,16 @@ public final class TestNode implements Node {
     private final Loop loop;
     private final Random random;
     private final Map<String, String> parameters = new HashMap<>();
-    private final Environment environment = new Environment();
+    private final Environment environment;
     private final List<Object> facilities = new ArrayList<>();
 
     /** Daemon 0 is on the host "head", and the others on "node1", "node2" and so on. */
     public TestNode(int index, Loop loop) {
+        this(index, loop, new Environment());
+    }
+
+    TestNode(int index, Loop loop, Environment environment) {
+        this.environment = environment;
         this.index = index;
         this.loop = loop;
         this.random = new Random(index);
@@ -40,8 +45,9 @@ public final class TestNode implements Node {
         return this;
     }
 
+    /** Gives the node a service, in place of any of that type which it had. */
     public TestNode withFacility(Object facility) {
-        facilities.add(facility);
+        facilities.addFirst(facility);
         return this;
     }
 
@@ -88,6 +94,6 @@ public final class TestNode implements Node {
                 .filter(type::isInstance)
                 .map(type::cast)
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow(() -> new IllegalArgumentException("this test's node has no " + type.getName()));
     }
 }

@@ -1,6 +1,6 @@
 /** One contract test per framework, and the stand-ins that they run on. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.testkit;
 

@@ -19,7 +19,7 @@ class ExampleTest {
     @Test
     void theExampleShowsInInfoAndMapsOnceItIsDroppedIn(@TempDir Path folder) throws IOException {
         Muster muster = Muster.local().copiedTo(folder.resolve("muster"));
-        Files.copy(ExampleProject.jar(), muster.home().resolve("plugins/racks.jar"));
+        Files.copy(ExampleProject.jar("rmaps-racks"), muster.home().resolve("plugins/racks.jar"));
         assertThat(muster.run("info", "rmaps").success())
                 .containsSubsequence("component racks", "rmaps_racks_layout", "Which hosts are in which rack");
 

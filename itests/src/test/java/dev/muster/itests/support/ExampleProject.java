@@ -7,33 +7,38 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 
-/** The installation's example, {@code rmaps racks}, built as its author would: by Maven, outside the reactor. */
+/** One of the installation's example projects, built as its author would: by Maven, outside the reactor. */
 public final class ExampleProject {
     /** Tests run in several JVMs at once. */
     private static final Path WORK = Muster.ROOT.resolve(
             "itests/target/example-" + ProcessHandle.current().pid());
 
-    private static Path jar;
+    private static final Path REPOSITORY = WORK.resolve("repository");
+    private static final Map<String, Path> JARS = new HashMap<>();
 
     private ExampleProject() {}
 
-    /** Builds and tests a copy at the first call. */
-    public static synchronized Path jar() {
-        if (jar == null) {
+    /** Builds and tests a copy at the first call for a name, such as "rmaps-racks", and returns its bundle. */
+    public static synchronized Path jar(String name) {
+        return JARS.computeIfAbsent(name, _ -> {
             try {
-                jar = build();
+                return build(name);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-        }
-        return jar;
+        });
     }
 
-    private static Path build() throws IOException {
-        Run.toEnd("rm", "-rf", WORK.toString()).success();
-        Path project = Files.createDirectories(WORK).resolve("rmaps-racks");
-        Run.toEnd("cp", "-r", Muster.HOME + "/share/muster/examples/rmaps-racks", project.toString())
+    private static Path build(String name) throws IOException {
+        if (JARS.isEmpty()) {
+            Run.toEnd("rm", "-rf", WORK.toString()).success();
+            linkAllButMuster(Files.createDirectories(REPOSITORY));
+        }
+        Path project = WORK.resolve(name);
+        Run.toEnd("cp", "-r", Muster.HOME + "/share/muster/examples/" + name, project.toString())
                 .success();
         // The project's own .mvn, so that Maven does not find the reactor's further up.
         Files.createDirectory(project.resolve(".mvn"));
@@ -42,7 +47,7 @@ public final class ExampleProject {
                         "-B",
                         "-ntp",
                         "-Dmuster.home=" + Muster.HOME,
-                        "-Dmaven.repo.local=" + localRepositoryWithoutMuster(),
+                        "-Dmaven.repo.local=" + REPOSITORY,
                         "-DargLine=-XX:TieredStopAtLevel=1",
                         "package")
                 .directory(project.toFile());
@@ -52,21 +57,17 @@ public final class ExampleProject {
         try (Run run = new Run(maven)) {
             Run.Result result = run.finish();
             assertThat(result.status()).as(result.toString()).isZero();
+            assertThat(result.toString()).containsPattern("Tests run: [1-9]\\d*, Failures: 0, Errors: 0, Skipped: 0");
         }
-        assertThat(project.resolve("target/surefire-reports/TEST-org.example.racks.RacksRmapsTest.xml"))
-                .content()
-                .contains("placesEachRankOnceWithinTheLimitsOrRefuses");
-        return project.resolve("target/rmaps-racks.jar");
+        return project.resolve("target/" + name + ".jar");
     }
 
     /** Links to all that Maven has fetched, except dev.muster, which must come from the installation. */
-    private static Path localRepositoryWithoutMuster() throws IOException {
-        Path repository = Files.createDirectory(WORK.resolve("repository"));
+    private static void linkAllButMuster(Path repository) throws IOException {
         for (File group : new File(System.getProperty("localRepository")).listFiles()) {
             if (!group.getName().equals("dev")) {
                 Files.createSymbolicLink(repository.resolve(group.getName()), group.toPath());
             }
         }
-        return repository;
     }
 }

@@ -7,7 +7,7 @@ import dev.muster.iof.LineLabels;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -17,7 +17,7 @@ final class FileSink implements Sink {
     private final OutputRequest request;
     private final RankFiles files;
     private final Sink.Listener listener;
-    private final Worker writer;
+    private final WorkerThread writer;
     private final Map<Integer, LineLabels> labels = new HashMap<>();
     private boolean failed;
 
@@ -26,7 +26,7 @@ final class FileSink implements Sink {
         this.request = request;
         this.files = files;
         this.listener = listener;
-        this.writer = new Worker("muster-files", loop);
+        this.writer = new WorkerThread("muster-files", loop);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.muster.odls.spawn;
 
 import dev.muster.odls.Exit;
 import dev.muster.posix.Child;
-import dev.muster.posix.Processes;
+import dev.muster.posix.ProcessTable;
 import dev.muster.posix.Signals;
 import dev.muster.posix.ThisProcess;
 
@@ -32,12 +32,12 @@ final class Exits {
     }
 
     private long oomKills() {
-        return Long.parseLong(Processes.labelled(OOM_COUNTER, "oom_kill ").orElse("0"));
+        return Long.parseLong(ProcessTable.labelled(OOM_COUNTER, "oom_kill ").orElse("0"));
     }
 
     private static String oomCounterFile() {
         String unified = "";
-        for (String line : Processes.read("/proc/self/cgroup").toString().split("\n", -1)) {
+        for (String line : ProcessTable.read("/proc/self/cgroup").toString().split("\n", -1)) {
             String[] fields = line.split(":", 3);
             if (fields.length == 3 && fields[1].equals("memory")) {
                 return CGROUPS + "/memory" + fields[2] + "/memory.oom_control";

@@ -12,7 +12,7 @@ import dev.muster.odls.RankSpec;
 import dev.muster.posix.Child;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.Libc;
-import dev.muster.posix.Processes;
+import dev.muster.posix.ProcessTable;
 import dev.muster.posix.Signals;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -111,7 +111,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     public void signal(RankSignal signal) {
         if (signal == RankSignal.STOP || signal == RankSignal.CONT) {
             suspended = signal == RankSignal.STOP;
-            for (int group : groups(Processes.inSessions(sessions.keySet()))) {
+            for (int group : groups(ProcessTable.inSessions(sessions.keySet()))) {
                 Libc.KILL.call(-group, suspended ? Signals.STOP : Signals.CONT);
             }
         } else {
@@ -138,7 +138,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
                 own.add(leader);
             }
         });
-        for (int group : groups(Processes.inSessions(own))) {
+        for (int group : groups(ProcessTable.inSessions(own))) {
             Libc.KILL.call(-group, Signals.KILL);
         }
     }
@@ -158,7 +158,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     @Override
     public Map<Integer, Usage> usage() {
         Map<Integer, Usage> usage = new HashMap<>();
-        for (Processes.Member member : Processes.inSessions(sessions.keySet())) {
+        for (ProcessTable.Member member : ProcessTable.inSessions(sessions.keySet())) {
             usage.merge(
                     requireNonNull(sessions.get(member.session())).rank,
                     new Usage(member.cpuMs(), member.residentKb(), member.stopped()),
@@ -173,8 +173,8 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
             nextSweep.cancel();
             nextSweep = null;
         }
-        List<Processes.Member> members =
-                Processes.inSessions(sessions.keySet(), endedLeaders, Duration.ofNanos(elapsedNs()));
+        List<ProcessTable.Member> members =
+                ProcessTable.inSessions(sessions.keySet(), endedLeaders, Duration.ofNanos(elapsedNs()));
         releaseEmptySessions(members);
         if (!ending || gone) {
             return;
@@ -204,9 +204,9 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     }
 
     /** A leader is reaped only once its session is empty, so that no stranger can be given the session's id. */
-    private void releaseEmptySessions(List<Processes.Member> members) {
+    private void releaseEmptySessions(List<ProcessTable.Member> members) {
         Set<Integer> inhabited = new HashSet<>();
-        for (Processes.Member member : members) {
+        for (ProcessTable.Member member : members) {
             inhabited.add(member.session());
         }
         List<Integer> empty = new ArrayList<>(endedLeaders);
@@ -220,9 +220,9 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         }
     }
 
-    private static Set<Integer> groups(List<Processes.Member> members) {
+    private static Set<Integer> groups(List<ProcessTable.Member> members) {
         Set<Integer> groups = new HashSet<>();
-        for (Processes.Member member : members) {
+        for (ProcessTable.Member member : members) {
             groups.add(member.group());
         }
         return groups;

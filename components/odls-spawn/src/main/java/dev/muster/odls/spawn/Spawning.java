@@ -5,7 +5,7 @@ import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.ThisProcess;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -57,7 +57,7 @@ final class Spawning {
 
     /** A node's jobs take turns on one worker, which first runs {@code prepare}. */
     void start(Runnable prepare) {
-        node.facility(Worker.class).submit(() -> {
+        node.facility(WorkerThread.class).submit(() -> {
             prepare.run();
             guardian.beginSpawning(MARK + "=" + mark, conditions.grace());
             int threads = Math.clamp(waiting.size() / RANKS_PER_THREAD, 1, MAX_THREADS);
@@ -74,7 +74,7 @@ final class Spawning {
     /** Returns how many threads there was room for. */
     private int startExtras(int wanted, Semaphore finished) {
         for (int i = 0; i < wanted; i++) {
-            Worker extra = new Worker("muster-spawner-" + (i + 1), node.loop());
+            WorkerThread extra = new WorkerThread("muster-spawner-" + (i + 1), node.loop());
             try {
                 extra.submit(() -> {
                     try {

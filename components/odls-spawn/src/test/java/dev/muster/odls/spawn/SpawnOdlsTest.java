@@ -11,7 +11,7 @@ import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Guardian;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import dev.muster.testkit.OdlsContract;
 import dev.muster.testkit.RankRecorder;
 import dev.muster.testkit.TestNode;
@@ -32,7 +32,7 @@ class SpawnOdlsTest extends OdlsContract {
             .withVariable("HOME", "/etc")
             .withFacility(loop)
             .withFacility(GUARDIAN)
-            .withFacility(new Worker("spawner", loop));
+            .withFacility(new WorkerThread("spawner", loop));
 
     @AfterAll
     static void dismissTheGuardian() {

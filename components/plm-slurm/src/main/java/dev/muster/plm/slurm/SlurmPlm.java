@@ -1,14 +1,12 @@
 package dev.muster.plm.slurm;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
-import dev.muster.posix.Programs;
-import dev.muster.posix.ThisProcess;
+import dev.muster.services.Services;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,8 +27,7 @@ public final class SlurmPlm implements Plm {
         if (environment.text("SLURM_JOB_ID").isEmpty()) {
             return Optional.of("SLURM_JOB_ID is not set");
         }
-        boolean found = Programs.findOnPath(Bytes.utf8(Srun.PROGRAM), environment, ThisProcess.directory())
-                .isPresent();
+        boolean found = Services.of(node).processes().exists(Srun.PROGRAM);
         return found ? Optional.empty() : Optional.of("there is no program 'srun'");
     }
 

@@ -6,8 +6,9 @@ import dev.muster.core.Refusal;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.plm.Target;
-import dev.muster.posix.Helper;
-import dev.muster.posix.Signals;
+import dev.muster.services.ChildProcess;
+import dev.muster.services.Command;
+import dev.muster.services.Services;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,12 +65,14 @@ final class SlurmStarter implements Starter {
 
     private void run(List<Target> targets, Bytes briefing) {
         List<String> options = Srun.options(node, targets);
-        String shown = Helper.quoted(options) + " " + Helper.quoted(daemon);
+        String shown = Command.of(options) + " " + Command.of(daemon);
         node.log(Plm.FRAMEWORK).debug("running {}", shown);
         targets.forEach(target -> listener.attempting(target.index(), shown));
-        Helper srun;
+        ChildProcess srun;
         try {
-            srun = new Helper(node, Srun.command(options, daemon), Srun.environment(node));
+            srun = Services.of(node)
+                    .processes()
+                    .start(Command.of(Srun.command(options, daemon)).withEnvironment(Srun.environment(node)));
         } catch (Refusal e) {
             targets.forEach(target -> listener.ended(target.index(), e.getMessage()));
             return;
@@ -97,11 +100,8 @@ final class SlurmStarter implements Starter {
         closed = whenClosed;
         steps.forEach(SlurmStep::close);
         // On SIGTERM srun has Slurm kill the tasks, which SIGKILL would leave running.
-        node.loop().after(TIME_TO_END, () -> steps.forEach(step -> step.signal(Signals.TERM)));
-        node.loop()
-                .after(
-                        Duration.ofNanos(TIME_TO_END.toNanos() * 2),
-                        () -> steps.forEach(step -> step.signal(Signals.KILL)));
+        node.loop().after(TIME_TO_END, () -> steps.forEach(step -> step.srun.terminate()));
+        node.loop().after(Duration.ofNanos(TIME_TO_END.toNanos() * 2), () -> steps.forEach(step -> step.srun.kill()));
         node.loop().post(this::finishClosing);
     }
 

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.plm.Target;
-import dev.muster.posix.Helper;
-import dev.muster.posix.Signals;
+import dev.muster.services.ChildProcess;
+import dev.muster.services.ExitStatus;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -20,9 +20,8 @@ import java.util.function.Consumer;
 /** One srun, whose labelled lines it sorts by daemon. */
 final class SlurmStep {
     private static final int MAX_KEPT_LINES = 8;
-    private static final int KILLED_BY = 128;
 
-    private final Helper srun;
+    final ChildProcess srun;
     private final List<Target> targets;
     private final Starter.Listener listener;
     private final Map<String, Integer> daemonOfLabel = new HashMap<>();
@@ -33,7 +32,7 @@ final class SlurmStep {
     /** Slurm says on only one node that it cancels the step. */
     private String cancellation = "";
 
-    SlurmStep(Helper srun, List<Target> targets, Starter.Listener listener, Consumer<SlurmStep> gone) {
+    SlurmStep(ChildProcess srun, List<Target> targets, Starter.Listener listener, Consumer<SlurmStep> gone) {
         this.srun = srun;
         this.targets = targets;
         this.listener = listener;
@@ -41,10 +40,11 @@ final class SlurmStep {
             lastLines.put(target.index(), new ArrayDeque<>());
         }
         srun.stream().onReadable(srun.stream()::read);
-        srun.follow(this::takesLine, how -> {
+        srun.onErrorLine(this::takesLine);
+        srun.onExit(exit -> {
             srun.stream().close();
             for (int index : List.copyOf(lastLines.keySet())) {
-                ended(index, how);
+                ended(index, Srun.PROGRAM + " " + exit + srun.lastLines());
             }
             gone.accept(this);
         });
@@ -81,10 +81,8 @@ final class SlurmStep {
             return;
         } else if (line.equals(Plm.GREETING.strip())) {
             listener.greetedWithoutStream(index);
-        } else if (status > KILLED_BY) {
-            ended(index, "the daemon was killed by " + Signals.name(status - KILLED_BY));
         } else if (status >= 0) {
-            ended(index, "the daemon ended with status " + status);
+            ended(index, "the daemon " + ExitStatus.ofShellStatus(status));
         } else {
             lines.add(line);
             if (lines.size() > MAX_KEPT_LINES) {
@@ -133,7 +131,7 @@ final class SlurmStep {
 
     /** Slurm cannot end one task of a step, so the daemon lasts until its input ends. */
     String abandon(int index) {
-        return srun.said() + forget(index);
+        return srun.lastLines() + forget(index);
     }
 
     private String forget(int index) {
@@ -146,11 +144,7 @@ final class SlurmStep {
         srun.stream().closeOutput();
         if (daemonOfLabel.isEmpty()) {
             // It may be waiting for the step, and not reading its input.
-            signal(Signals.TERM);
+            srun.terminate();
         }
-    }
-
-    void signal(int signal) {
-        srun.signal(signal);
     }
 }

@@ -2,17 +2,12 @@ package dev.muster.plm.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.Node;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
-import dev.muster.posix.EpollLoop;
-import dev.muster.posix.Guardian;
 import dev.muster.testkit.PlmContract;
 import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -34,9 +29,7 @@ class SlurmPlmTest extends PlmContract {
             wait "${tasks[@]}"
             """;
 
-    private final Guardian guardian = new Guardian();
-    private final EpollLoop events = new EpollLoop();
-    private final TestNode head = new TestNode(0, events).withFacility(guardian).withFacility(events);
+    private final TestNode head = machine().node();
 
     @BeforeEach
     void installSrun() throws IOException {
@@ -45,31 +38,14 @@ class SlurmPlmTest extends PlmContract {
         head.withVariable("PATH", folder + ":/usr/bin:/bin").withVariable("SLURM_JOB_ID", "7");
     }
 
-    @AfterEach
-    void cleanUp() {
-        closeStarter();
-        guardian.close();
-    }
-
     @Override
     protected Target target(int index) {
         return new Target(index, "n" + index + "-ib", null);
     }
 
     @Override
-    protected Node node() {
-        return head;
-    }
-
-    @Override
     protected Plm component() {
         return new SlurmPlm();
-    }
-
-    @Override
-    protected void runFor(Duration span) {
-        events.after(span, events::stop);
-        events.run();
     }
 
     @Test

@@ -1,12 +1,10 @@
 package dev.muster.plm.ssh;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.plm.Target;
-import dev.muster.posix.Helper;
-import dev.muster.posix.Programs;
-import dev.muster.posix.ThisProcess;
+import dev.muster.services.Command;
+import dev.muster.services.Services;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,9 +28,7 @@ final class SshCommand {
     static Optional<List<String>> agent(Node node) {
         for (String choice : node.get(SshPlm.AGENT).split(" : ", -1)) {
             List<String> words = words(choice);
-            if (!words.isEmpty()
-                    && Programs.findOnPath(Bytes.utf8(words.getFirst()), node.environment(), ThisProcess.directory())
-                            .isPresent()) {
+            if (!words.isEmpty() && Services.of(node).processes().exists(words.getFirst())) {
                 return Optional.of(words);
             }
         }
@@ -46,7 +42,7 @@ final class SshCommand {
         }
         List<String> command = new ArrayList<>(agent);
         command.add(login);
-        command.add(Helper.quoted(daemon) + " " + target.index());
+        command.add(Command.of(daemon) + " " + target.index());
         return command;
     }
 

@@ -6,9 +6,9 @@ import dev.muster.core.Refusal;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.plm.Target;
-import dev.muster.posix.DescriptorLimit;
-import dev.muster.posix.Helper;
-import dev.muster.posix.Signals;
+import dev.muster.services.ChildProcess;
+import dev.muster.services.Command;
+import dev.muster.services.Services;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one ssh per daemon, for as long as the daemon runs. */
 final class SshStarter implements Starter {
     private static final Duration TIME_TO_END = Duration.ofSeconds(2);
-    private static final int DESCRIPTORS_PER_DAEMON = 5;
-    private static final int SPARE_DESCRIPTORS = 64;
 
     private record Waiting(Target target, Bytes briefing) {}
 
@@ -31,9 +29,9 @@ final class SshStarter implements Starter {
     private final SshCommand command;
     private final Listener listener;
     private final Deque<Waiting> waiting = new ArrayDeque<>();
-    private final Map<Integer, Helper> followed = new HashMap<>();
-    private final Set<Helper> running = new HashSet<>();
-    private final Set<Helper> loggingIn = new HashSet<>();
+    private final Map<Integer, ChildProcess> followed = new HashMap<>();
+    private final Set<ChildProcess> running = new HashSet<>();
+    private final Set<ChildProcess> loggingIn = new HashSet<>();
     private @Nullable Runnable closed;
 
     SshStarter(Node node, SshCommand command, Listener listener) {
@@ -52,7 +50,7 @@ final class SshStarter implements Starter {
         for (Target target : targets) {
             waiting.add(new Waiting(target, briefing));
         }
-        DescriptorLimit.reserve(DESCRIPTORS_PER_DAEMON * waiting.size() + SPARE_DESCRIPTORS);
+        Services.of(node).processes().reserve(waiting.size());
         node.loop().post(this::startNext);
     }
 
@@ -64,12 +62,14 @@ final class SshStarter implements Starter {
         Waiting next = waiting.remove();
         int index = next.target.index();
         node.loop().post(this::startNext);
-        Helper ssh;
+        ChildProcess ssh;
+        String program;
         try {
-            List<String> words = command.to(next.target);
-            node.log(Plm.FRAMEWORK).debug("running {}", Helper.quoted(words));
-            listener.attempting(index, Helper.quoted(words));
-            ssh = new Helper(node, words);
+            Command login = Command.of(command.to(next.target));
+            node.log(Plm.FRAMEWORK).debug("running {}", login);
+            listener.attempting(index, login.toString());
+            program = login.words().getFirst();
+            ssh = Services.of(node).processes().start(login);
         } catch (Refusal e) {
             listener.ended(index, e.getMessage());
             return;
@@ -84,7 +84,8 @@ final class SshStarter implements Starter {
                 listener.greeted(index, stream);
             }
         });
-        ssh.follow(this::takesLine, how -> ended(index, ssh, how));
+        ssh.onErrorLine(this::takesLine);
+        ssh.onExit(exit -> ended(index, ssh, program + " " + exit + ssh.lastLines()));
     }
 
     private boolean takesLine(String line) {
@@ -95,12 +96,12 @@ final class SshStarter implements Starter {
         return log;
     }
 
-    private void leaveLogin(Helper ssh) {
+    private void leaveLogin(ChildProcess ssh) {
         loggingIn.remove(ssh);
         node.loop().post(this::startNext);
     }
 
-    private void ended(int index, Helper ssh, String how) {
+    private void ended(int index, ChildProcess ssh, String how) {
         ssh.stream().close();
         running.remove(ssh);
         leaveLogin(ssh);
@@ -112,12 +113,12 @@ final class SshStarter implements Starter {
 
     @Override
     public String abandon(int index) {
-        Helper ssh = followed.remove(index);
+        ChildProcess ssh = followed.remove(index);
         if (ssh == null) {
             return "";
         }
-        ssh.signal(Signals.KILL);
-        return ssh.said();
+        ssh.kill();
+        return ssh.lastLines();
     }
 
     @Override
@@ -125,11 +126,11 @@ final class SshStarter implements Starter {
         closed = whenClosed;
         waiting.clear();
         followed.clear();
-        for (Helper ssh : running) {
+        for (ChildProcess ssh : running) {
             ssh.stream().closeOutput();
         }
-        loggingIn.forEach(ssh -> ssh.signal(Signals.KILL));
-        node.loop().after(TIME_TO_END, () -> running.forEach(ssh -> ssh.signal(Signals.KILL)));
+        loggingIn.forEach(ChildProcess::kill);
+        node.loop().after(TIME_TO_END, () -> running.forEach(ChildProcess::kill));
         node.loop().post(this::reportIfClosed);
     }
 

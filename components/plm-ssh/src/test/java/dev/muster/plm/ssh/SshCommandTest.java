@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Refusal;
 import dev.muster.plm.Target;
+import dev.muster.testkit.LocalMachine;
 import dev.muster.testkit.TestNode;
-import dev.muster.testkit.VirtualLoop;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SshCommandTest {
-    private final TestNode node = new TestNode(0, new VirtualLoop()).withVariable("PATH", "/usr/bin:/bin");
+    private final TestNode node = new LocalMachine().node().withVariable("PATH", "/usr/bin:/bin");
 
     private List<String> command(String host, String user) {
         return new SshCommand(node, List.of("/my muster/bin/muster", "daemon")).to(new Target(7, host, user));

@@ -3,26 +3,18 @@ package dev.muster.plm.ssh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Node;
 import dev.muster.plm.Plm;
-import dev.muster.posix.EpollLoop;
-import dev.muster.posix.Guardian;
 import dev.muster.testkit.PlmContract;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.Transcript;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.time.Duration;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The agent is a script that does what sshd would, on this machine: it hands the command to a shell. */
 class SshPlmTest extends PlmContract {
-    private static final Guardian GUARDIAN = new Guardian();
-
-    private final EpollLoop loop = new EpollLoop();
-    private final TestNode node = new TestNode(0, loop).withFacility(GUARDIAN).withFacility(loop);
+    private final TestNode node = machine().node();
 
     @BeforeEach
     void writeTheAgent() throws IOException {
@@ -30,25 +22,9 @@ class SshPlmTest extends PlmContract {
         node.withVariable("PATH", "/usr/bin:/bin").withParameter("plm_ssh_agent", "sh '" + file("agent") + "'");
     }
 
-    @AfterAll
-    static void closeTheGuardian() {
-        GUARDIAN.close();
-    }
-
     @Override
     protected Plm component() {
         return new SshPlm();
-    }
-
-    @Override
-    protected void runFor(Duration span) {
-        loop.after(span, loop::stop);
-        loop.run();
-    }
-
-    @Override
-    protected Node node() {
-        return node;
     }
 
     @Test

@@ -19,7 +19,7 @@ import dev.muster.dvm.Submission;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import dev.muster.server.node.Invocation;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,7 +58,7 @@ public final class Batch {
     private final UnaryOperator<List<Bytes>> defaults;
     private final StandardStreams streams;
     private final BatchOutput output;
-    private final Worker reader;
+    private final WorkerThread reader;
 
     private final BatchTally tally = new BatchTally();
     private final Map<Long, UnfinishedLine> pending = new LinkedHashMap<>();
@@ -90,7 +90,7 @@ public final class Batch {
 
         streams = new StandardStreams(loop);
         output = new BatchOutput(streams, () -> cut(128 + Signals.PIPE, "", Signals.TERM), this::fail);
-        reader = new Worker("muster-batch-file", loop);
+        reader = new WorkerThread("muster-batch-file", loop);
     }
 
     /**
@@ -118,7 +118,7 @@ public final class Batch {
     }
 
     private void start() {
-        new Worker("muster-batch-dvm", loop).submit(() -> {
+        new WorkerThread("muster-batch-dvm", loop).submit(() -> {
             try {
                 while (true) {
                     Frame frame = dvm.next();

@@ -12,7 +12,7 @@ import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
-import dev.muster.posix.Processes;
+import dev.muster.posix.ProcessTable;
 import dev.muster.posix.Sockets;
 import dev.muster.posix.ThisProcess;
 import java.io.UncheckedIOException;
@@ -33,7 +33,7 @@ public record RunningJob(String job, int pid) {
 
     public static List<RunningJob> all() {
         Matcher names = Pattern.compile(" @" + namePrefix() + "([0-9a-f]+)/([0-9]{1,9})\n")
-                .matcher(Processes.read("/proc/net/unix").toLatin1());
+                .matcher(ProcessTable.read("/proc/net/unix").toLatin1());
         return names.results()
                 .map(name -> new RunningJob(name.group(1), Integer.parseInt(name.group(2))))
                 .distinct()
@@ -64,7 +64,7 @@ public record RunningJob(String job, int pid) {
     }
 
     public boolean isStopped() {
-        return Processes.labelled("/proc/" + pid + "/status", "State:")
+        return ProcessTable.labelled("/proc/" + pid + "/status", "State:")
                 .orElse("")
                 .equals("T");
     }

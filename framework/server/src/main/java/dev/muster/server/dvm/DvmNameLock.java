@@ -6,7 +6,7 @@ import dev.muster.dvm.DvmFolder;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
-import dev.muster.posix.Processes;
+import dev.muster.posix.ProcessTable;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import java.io.IOException;
@@ -74,7 +74,7 @@ public final class DvmNameLock {
 
     /** Returns 0 if the DVM has gone. */
     public static int pid(DvmFolder folder, String name) {
-        return Integer.parseInt("0" + Processes.read(folder.lock(name).toString()));
+        return Integer.parseInt("0" + ProcessTable.read(folder.lock(name).toString()));
     }
 
     void release() {
@@ -90,8 +90,8 @@ public final class DvmNameLock {
 
     private void remove() {
         // A DVM whose files somebody removed must leave those of its successor.
-        if (Processes.read("/proc/self/fd/" + lock)
-                .equals(Processes.read(folder.lock(name).toString()))) {
+        if (ProcessTable.read("/proc/self/fd/" + lock)
+                .equals(ProcessTable.read(folder.lock(name).toString()))) {
             for (Path file : List.of(folder.socket(name), folder.log(name), folder.lock(name))) {
                 file.toFile().delete();
             }

@@ -7,7 +7,7 @@ import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.snapshots.LockedFolder;
 import dev.muster.sstore.Snapshot;
@@ -32,7 +32,7 @@ final class JobSnapshotFolder {
     private final Loop loop;
     private final ParsedJob.FolderChoice choice;
     private final Consumer<String> say;
-    private final Worker worker;
+    private final WorkerThread worker;
     private volatile @Nullable LockedFolder folder;
     private @Nullable SavedJob saved;
 
@@ -40,7 +40,7 @@ final class JobSnapshotFolder {
         this.loop = loop;
         this.choice = choice;
         this.say = say;
-        worker = new Worker("muster-snapshot-lock", loop);
+        worker = new WorkerThread("muster-snapshot-lock", loop);
     }
 
     /** Locks the folder, and calls back with the snapshot to go on from, if the job is a restart. */

@@ -2,8 +2,8 @@ package dev.muster.server.node;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
-import dev.muster.posix.Processes;
-import dev.muster.posix.Worker;
+import dev.muster.posix.ProcessTable;
+import dev.muster.posix.WorkerThread;
 import dev.muster.runtime.UserInput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,7 +20,7 @@ final class FileInput implements UserInput {
     private static final int CHUNK_BYTES = 256 << 10;
 
     private final Loop loop;
-    private final Worker reader;
+    private final WorkerThread reader;
     private final Path path;
     private final long start;
     private final BasicFileAttributes original;
@@ -28,7 +28,7 @@ final class FileInput implements UserInput {
 
     private FileInput(Loop loop, Path path, long start, BasicFileAttributes original) {
         this.loop = loop;
-        this.reader = new Worker("muster-input-file", loop);
+        this.reader = new WorkerThread("muster-input-file", loop);
         this.path = path;
         this.start = start;
         this.original = original;
@@ -48,7 +48,7 @@ final class FileInput implements UserInput {
 
     /** The same for the standard input of one of this user's processes. */
     static Optional<FileInput> ofProcess(Loop loop, int pid) {
-        return Processes.labelled("/proc/" + pid + "/fdinfo/0", "pos:")
+        return ProcessTable.labelled("/proc/" + pid + "/fdinfo/0", "pos:")
                 .flatMap(position -> at(loop, Path.of("/proc/" + pid + "/fd/0"), Long.parseLong(position)));
     }
 

@@ -18,7 +18,7 @@ import dev.muster.posix.ScratchFolders;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.Installation;
@@ -176,7 +176,7 @@ public final class Invocation {
         Signals.handle(Signals.USR2, loop, () -> {});
         Topology machine = Sysfs.read(Sysfs.ROOT, Cpus.allowed());
         scratch.removeStale();
-        Worker remover = new Worker("muster-remover", loop);
+        WorkerThread remover = new WorkerThread("muster-remover", loop);
         LaunchScratch ofLaunch = () -> {
             ScratchFolders.Part part = scratch.part();
             return new LaunchScratch.Part(part, () -> remover.submit(part::removeAll));
@@ -188,7 +188,7 @@ public final class Invocation {
                 guardian,
                 scratch,
                 machine,
-                new Worker("muster-spawner", loop),
+                new WorkerThread("muster-spawner", loop),
                 new StandardStreams(loop));
     }
 
@@ -214,7 +214,7 @@ public final class Invocation {
     public RealNode openNode(int index, Settings settings) {
         RealNode node = new RealNode(index, settings, environment, facilities());
         // Ahead of the first rank, now that the second core is free.
-        node.facility(Worker.class).submit(guardian::wake);
+        node.facility(WorkerThread.class).submit(guardian::wake);
         return node;
     }
 

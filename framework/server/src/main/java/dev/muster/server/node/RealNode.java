@@ -10,11 +10,16 @@ import dev.muster.mca.FrameworkLogs;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
+import dev.muster.posix.GuardedProcesses;
+import dev.muster.posix.Guardian;
+import dev.muster.posix.PooledThreads;
 import dev.muster.posix.ThisProcess;
-import dev.muster.posix.ToolRun;
 import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.server.preload.DiskPreloadTarget;
+import dev.muster.services.Processes;
+import dev.muster.services.Services;
+import dev.muster.services.Worker;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
@@ -85,8 +90,15 @@ public final class RealNode implements Node {
             facilities.add(new RealRankWatch(loop));
             return facility(type);
         }
+        if (type == Worker.Threads.class) {
+            facilities.add(new PooledThreads());
+            return facility(type);
+        }
+        if (type == Processes.class) {
+            return type.cast(new GuardedProcesses(loop, facility(Guardian.class), environment));
+        }
         if (type == Tools.class) {
-            return type.cast(ToolRun.on(this));
+            return type.cast(Services.of(this).tools());
         }
         if (type == PreloadTarget.class) {
             return type.cast(new DiskPreloadTarget());

@@ -7,7 +7,7 @@ import dev.muster.posix.FolderWatch;
 import dev.muster.posix.Libc;
 import dev.muster.posix.ScratchFolders;
 import dev.muster.posix.SignalHandlers;
-import dev.muster.posix.Worker;
+import dev.muster.posix.WorkerThread;
 import dev.muster.runtime.snapshots.RankWatch;
 import java.io.File;
 import java.nio.file.Files;
@@ -28,14 +28,14 @@ final class RealRankWatch implements RankWatch {
 
     private final EpollLoop loop;
     private final FolderWatch inotify;
-    private final Worker remover;
+    private final WorkerThread remover;
     private final Set<Listing> polled = new LinkedHashSet<>();
     private Loop.Timer nextLook = Loop.Timer.NONE;
 
     RealRankWatch(EpollLoop loop) {
         this.loop = loop;
         inotify = new FolderWatch(loop);
-        remover = new Worker("muster-remover", loop);
+        remover = new WorkerThread("muster-remover", loop);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.muster.server.node;
 
-import dev.muster.posix.Processes;
+import dev.muster.posix.ProcessTable;
 import dev.muster.rmaps.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -49,7 +49,7 @@ public final class Sysfs {
     /** Reads a list such as {@code 0-3,8}. */
     private static List<Integer> list(String file) {
         List<Integer> members = new ArrayList<>();
-        String text = Processes.read(file).toString().strip();
+        String text = ProcessTable.read(file).toString().strip();
         for (String range : text.isEmpty() ? new String[0] : text.split(",", -1)) {
             String[] ends = range.split("-", -1);
             for (int member = Integer.parseInt(ends[0]); member <= Integer.parseInt(ends[ends.length - 1]); member++) {

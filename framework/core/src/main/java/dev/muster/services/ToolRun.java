@@ -1,4 +1,4 @@
-package dev.muster.posix;
+package dev.muster.services;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
@@ -10,43 +10,39 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One run of a program for {@link Tools}. */
-public final class ToolRun {
+final class ToolRun {
     private static final int MAX_BYTES = 16 << 20;
 
-    private final Helper helper;
+    private final ChildProcess process;
     private final Consumer<Bytes> printed;
     private final Loop.Timer deadline;
     private final List<Bytes> pieces = new ArrayList<>();
     private int length;
     private boolean over;
 
-    private ToolRun(Node node, List<String> command, Duration limit, Consumer<Bytes> printed) {
+    ToolRun(Node node, List<String> command, Duration limit, Consumer<Bytes> printed) {
         this.printed = printed;
-        helper = new Helper(node, command);
+        process = Services.of(node).processes().start(Command.of(command));
         deadline = node.loop().after(limit, () -> finish(Bytes.EMPTY));
-        helper.stream().closeOutput();
-        helper.stream().onReadable(this::read);
-        helper.follow(_ -> true, _ -> {
+        process.stream().closeOutput();
+        process.stream().onReadable(this::read);
+        process.onExit(exit -> {
             read();
-            finish(helper.succeeded() ? Bytes.join(pieces) : Bytes.EMPTY);
+            finish(exit.succeeded() ? Bytes.join(pieces) : Bytes.EMPTY);
         });
     }
 
-    public static Tools on(Node node) {
-        return (command, limit, printed) -> new ToolRun(node, command, limit, printed)::abandon;
-    }
-
-    private void abandon() {
+    void abandon() {
         if (!over) {
             over = true;
             deadline.cancel();
-            helper.signal(Signals.KILL);
-            helper.stream().close();
+            process.kill();
+            process.stream().close();
         }
     }
 
     private void read() {
-        for (Bytes piece; !over && (piece = helper.stream().read()) != null && !piece.isEmpty(); ) {
+        for (Bytes piece; !over && (piece = process.stream().read()) != null && !piece.isEmpty(); ) {
             pieces.add(piece);
             length += piece.length();
             if (length > MAX_BYTES) {

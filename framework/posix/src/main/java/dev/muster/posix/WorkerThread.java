@@ -6,15 +6,15 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 
 /** A thread for calls that may block, which it makes one after the other. It starts with the first. */
-public final class Worker {
-    private static final Runnable RETIRE = Worker::doNothing;
+public final class WorkerThread {
+    private static final Runnable RETIRE = WorkerThread::doNothing;
 
     private final String name;
     private final Loop loop;
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private boolean started;
 
-    public Worker(String name, Loop loop) {
+    public WorkerThread(String name, Loop loop) {
         this.name = name;
         this.loop = loop;
     }

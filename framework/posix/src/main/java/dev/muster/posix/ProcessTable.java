@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** What /proc says about other processes. */
-public final class Processes {
+public final class ProcessTable {
     private static final int TICKS_PER_SECOND = 100;
 
     /** Ids are given out in a ring of 32768 or more, which no machine goes round in this time. */
@@ -27,7 +27,7 @@ public final class Processes {
     /** A living process. Its CPU time includes that of the children which it has waited for. */
     public record Member(int pid, int session, int group, boolean stopped, long cpuMs, long residentKb) {}
 
-    private Processes() {}
+    private ProcessTable() {}
 
     /** Returns the living processes of the sessions, which are all their leaders' descendants that did not detach. */
     public static List<Member> inSessions(Set<Integer> sessions) {

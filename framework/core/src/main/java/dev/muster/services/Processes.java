@@ -1,0 +1,19 @@
+package dev.muster.services;
+
+import org.osgi.annotation.versioning.ProviderType;
+
+/**
+ * Runs other programs. Each gets a session of its own, which is ended if Muster ends or is killed first. The simulator
+ * has no programs, so there {@link #exists} is false and {@link #start} refuses.
+ */
+@ProviderType
+public interface Processes {
+    /** Whether there is such a program. A name without a slash is looked for on this node's {@code PATH}. */
+    boolean exists(String program);
+
+    /** Starts the command, or refuses. */
+    ChildProcess start(Command command);
+
+    /** Makes room for that many more processes at once, or refuses. Call it before you start more than a few. */
+    void reserve(int count);
+}

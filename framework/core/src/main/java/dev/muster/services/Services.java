@@ -1,0 +1,41 @@
+package dev.muster.services;
+
+import dev.muster.core.Node;
+import dev.muster.core.Scratch;
+import dev.muster.core.Tools;
+
+/**
+ * The services of a node. The head and every daemon have them, in the simulator too. A Java rank has only workers. Call
+ * them on the loop, unless a service says otherwise.
+ */
+public final class Services {
+    private final Node node;
+
+    private Services(Node node) {
+        this.node = node;
+    }
+
+    public static Services of(Node node) {
+        return new Services(node);
+    }
+
+    /** Runs other programs. */
+    public Processes processes() {
+        return node.facility(Processes.class);
+    }
+
+    /** Runs a program only for what it prints. */
+    public Tools tools() {
+        return (command, limit, printed) -> new ToolRun(node, command, limit, printed)::abandon;
+    }
+
+    /** Returns a new queue for calls that may block. It costs nothing while it is empty, and needs no closing. */
+    public Worker newWorker() {
+        return new Worker(node.loop(), node.facility(Worker.Threads.class));
+    }
+
+    /** Private folders, which are removed when the job ends. */
+    public Scratch scratch() {
+        return node.facility(Scratch.class);
+    }
+}

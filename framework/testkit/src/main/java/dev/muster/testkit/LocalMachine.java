@@ -1,0 +1,42 @@
+package dev.muster.testkit;
+
+import dev.muster.core.Environment;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.GuardedProcesses;
+import dev.muster.posix.Guardian;
+import dev.muster.posix.PooledThreads;
+import dev.muster.posix.ScratchFolders;
+import java.time.Duration;
+
+/** A node with a daemon's real loop and {@link dev.muster.services.Services}. The test's own thread runs the loop. */
+public final class LocalMachine implements AutoCloseable {
+    private final EpollLoop loop = new EpollLoop();
+    private final Guardian guardian = new Guardian();
+    private final TestNode node;
+
+    public LocalMachine() {
+        Environment variables = new Environment().set("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
+        node = new TestNode(0, loop, variables)
+                .withFacility(loop)
+                .withFacility(guardian)
+                .withFacility(new GuardedProcesses(loop, guardian, variables))
+                .withFacility(new PooledThreads())
+                .withFacility(new ScratchFolders(guardian, variables));
+    }
+
+    /** Its only variable is {@code PATH}, until the test sets others. */
+    public TestNode node() {
+        return node;
+    }
+
+    public void runFor(Duration span) {
+        loop.after(span, loop::stop);
+        loop.run();
+    }
+
+    /** Removes the scratch folders. A process that still runs is ended when the JVM exits. */
+    @Override
+    public void close() {
+        guardian.close();
+    }
+}
