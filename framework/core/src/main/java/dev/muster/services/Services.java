@@ -38,4 +38,14 @@ public final class Services {
     public Scratch scratch() {
         return node.facility(Scratch.class);
     }
+
+    /** The user's output and errors. Only a component that is opened for a job on the head has them. */
+    public JobStreams streams() {
+        return node.facility(JobStreams.class);
+    }
+
+    /** Writes files with the user's umask, for the same components. */
+    public UserFiles userFiles() {
+        return node.facility(UserFiles.class);
+    }
 }

@@ -21,11 +21,16 @@ public final class LineLabels {
 
     /** Where another writer's line is unfinished it is ended, so that no line has two labels or the wrong one. */
     public Bytes apply(OutputRequest request, Output output) {
+        return apply("", request, output);
+    }
+
+    Bytes apply(String first, OutputRequest request, Output output) {
         Bytes data = output.data();
-        if (!request.tagged() && !request.timestamped()) {
+        if (first.isEmpty() && !request.tagged() && !request.timestamped()) {
             return data;
         }
-        byte[] label = ((request.timestamped() ? Clock.FORMAT.format(output.time()) + " " : "")
+        byte[] label = (first
+                        + (request.timestamped() ? Clock.FORMAT.format(output.time()) + " " : "")
                         + (request.tagged()
                                 ? "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
                                 : ""))

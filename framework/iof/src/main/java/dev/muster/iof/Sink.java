@@ -24,6 +24,14 @@ public interface Sink {
         return false;
     }
 
+    /**
+     * Whether it shows the output in the job's streams, as the console does. Unless the user lists the components, only one
+     * such sink serves: the one with the highest priority, and the console last. With {@code --output-filename} none does.
+     */
+    default boolean replacesConsole() {
+        return false;
+    }
+
     default void event(JobEvent event) {}
 
     /** Calls back once all that it was given is written. */

@@ -3,14 +3,13 @@ package dev.muster.posix;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /**
  * This process's standard output and error. They belong to the caller, so their flags stay as they are and one thread
  * does the blocking writes, which also keeps lines whole where both lead to the same place.
  */
-public final class StandardStreams implements UserOutput {
+public final class StandardStreams {
     public static final int OUTPUT = 1;
     public static final int ERROR = 2;
 
@@ -29,17 +28,12 @@ public final class StandardStreams implements UserOutput {
         this.writer = new WorkerThread("muster-console", loop);
     }
 
-    @Override
-    public OptionalInt umask() {
-        return OptionalInt.empty();
-    }
-
-    @Override
+    /** Whether both streams lead to the same place. */
     public boolean areJoined() {
         return joined;
     }
 
-    @Override
+    /** Calls back on the loop: {@code done} always, and one of the others before it if the write failed. */
     public void writeRanksOutput(int stream, Bytes data, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {
         writer.submit(() -> {
             int error = writeNow(stream, data);
@@ -62,7 +56,7 @@ public final class StandardStreams implements UserOutput {
                         : "Output was lost. Free some room, or send it elsewhere.");
     }
 
-    @Override
+    /** Calls back on the loop when all that came before is written. */
     public void whenWritten(Runnable callback) {
         writer.submit(() -> loop.post(callback));
     }

@@ -8,6 +8,7 @@ import dev.muster.core.ProcessName;
 import dev.muster.core.Scratch;
 import dev.muster.core.Tools;
 import dev.muster.mca.Settings;
+import dev.muster.services.JobStreams;
 import dev.muster.services.Processes;
 import dev.muster.services.Services;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +20,17 @@ public final class JobNode implements Node {
     private final Settings settings;
     private final JobLoop loop;
     private LaunchScratch.@Nullable Part scratch;
+    private @Nullable JobStreams streams;
 
     public JobNode(Node process, Settings settings, JobLoop loop) {
         this.process = process;
         this.settings = settings;
         this.loop = loop;
+    }
+
+    /** On the head: lets the job's components write to its user. */
+    public void useStreams(JobStreams ofUser) {
+        streams = ofUser;
     }
 
     public void removeFiles() {
@@ -34,6 +41,9 @@ public final class JobNode implements Node {
 
     @Override
     public <T> T facility(Class<T> type) {
+        if (type == JobStreams.class && streams != null) {
+            return type.cast(streams);
+        }
         if (type == Processes.class) {
             return type.cast(new JobProcesses(process.facility(Processes.class), loop));
         }

@@ -1,7 +1,17 @@
 package dev.muster.runtime;
 
-/** Where a job's user reads Muster's own messages. Callbacks come on the loop. */
+import dev.muster.core.Bytes;
+import dev.muster.iof.Output;
+import dev.muster.iof.Sink;
+
+/** Where a job's user reads its output and Muster's own messages. Callbacks come on the loop. */
 public interface UserTerminal {
+    /** Calls {@code done} always, and the listener before it if the write failed. */
+    void write(Output.Channel channel, Bytes data, Sink.Listener listener, Runnable done);
+
+    /** Whether output and errors lead to the same place. */
+    boolean hasJoinedStreams();
+
     /** Prints a message of Muster's own, after the output that came before it. */
     void say(String message);
 

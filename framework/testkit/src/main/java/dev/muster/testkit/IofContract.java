@@ -31,8 +31,14 @@ public abstract class IofContract extends EdgeContract {
 
     protected abstract Iof component();
 
-    /** Returns the ranks' bytes that have arrived from the channel, without what the component's format adds. */
-    protected abstract Bytes delivered(Output.Channel channel) throws IOException;
+    /**
+     * Returns the ranks' bytes that have arrived from the channel, without what the component's format adds. By default it returns all that
+     * was written to the job's stream.
+     */
+    protected Bytes delivered(Output.Channel channel) throws IOException {
+        TestStreams streams = machine().streams();
+        return channel == Output.Channel.STDOUT ? streams.output() : streams.errors();
+    }
 
     /** If not, {@link #delivered} gives the bytes of both channels, in the order written. */
     protected boolean keepsChannelsApart() {

@@ -4,14 +4,17 @@ import dev.muster.core.Environment;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.GuardedProcesses;
 import dev.muster.posix.Guardian;
+import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
 import dev.muster.posix.ScratchFolders;
 import java.time.Duration;
+import java.util.OptionalInt;
 
 /** A node with a daemon's real loop and {@link dev.muster.services.Services}. The test's own thread runs the loop. */
 public final class LocalMachine implements AutoCloseable {
     private final EpollLoop loop = new EpollLoop();
     private final Guardian guardian = new Guardian();
+    private final TestStreams streams = new TestStreams(loop);
     private final TestNode node;
 
     public LocalMachine() {
@@ -19,6 +22,8 @@ public final class LocalMachine implements AutoCloseable {
         node = new TestNode(0, loop, variables)
                 .withFacility(loop)
                 .withFacility(guardian)
+                .withFacility(streams)
+                .withFacility(new MaskedFiles(OptionalInt.empty()))
                 .withFacility(new GuardedProcesses(loop, guardian, variables))
                 .withFacility(new PooledThreads())
                 .withFacility(new ScratchFolders(guardian, variables));
@@ -27,6 +32,11 @@ public final class LocalMachine implements AutoCloseable {
     /** Its only variable is {@code PATH}, until the test sets others. */
     public TestNode node() {
         return node;
+    }
+
+    /** What components have written to the job's streams. */
+    public TestStreams streams() {
+        return streams;
     }
 
     public void runFor(Duration span) {

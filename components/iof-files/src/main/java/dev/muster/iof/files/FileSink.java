@@ -1,32 +1,30 @@
 package dev.muster.iof.files;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
 import dev.muster.iof.LineLabels;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
-import dev.muster.posix.WorkerThread;
+import dev.muster.services.Worker;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Labels output on the loop, and writes it on one other thread, since a file system may stall. */
+/** Labels output on the loop, and writes it in a worker, since a file system may stall. */
 final class FileSink implements Sink {
-    private final Loop loop;
+
     private final OutputRequest request;
     private final RankFiles files;
     private final Sink.Listener listener;
-    private final WorkerThread writer;
+    private final Worker writer;
     private final Map<Integer, LineLabels> labels = new HashMap<>();
     private boolean failed;
 
-    FileSink(Loop loop, OutputRequest request, RankFiles files, Sink.Listener listener) {
-        this.loop = loop;
+    FileSink(Worker writer, OutputRequest request, RankFiles files, Sink.Listener listener) {
+        this.writer = writer;
         this.request = request;
         this.files = files;
         this.listener = listener;
-        this.writer = new WorkerThread("muster-files", loop);
     }
 
     @Override
@@ -39,25 +37,19 @@ final class FileSink implements Sink {
     @Override
     public void close(Runnable closed) {
         submit(files::close, closed);
-        writer.retire();
     }
 
-    private void submit(Runnable work, Runnable done) {
-        writer.submit(() -> {
-            try {
-                work.run();
-            } catch (Refusal e) {
-                loop.post(() -> fail(e));
+    private void submit(Worker.Task work, Runnable done) {
+        writer.run(work, done, problem -> {
+            if (!(problem instanceof Refusal reason)) {
+                throw new IllegalStateException(problem);
             }
-            loop.post(done);
+            // A full disk fails every rank's file, and is said once.
+            if (!failed) {
+                failed = true;
+                listener.failed(reason);
+            }
+            done.run();
         });
-    }
-
-    /** A full disk fails every rank's file, and is said once. */
-    private void fail(Refusal reason) {
-        if (!failed) {
-            failed = true;
-            listener.failed(reason);
-        }
     }
 }

@@ -7,7 +7,7 @@ import dev.muster.core.Refusal;
 import dev.muster.iof.Iof;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
-import dev.muster.posix.UserOutput;
+import dev.muster.services.Services;
 
 /** Writes both streams of each rank to a file of its own, on the head. */
 @Provides(framework = Iof.FRAMEWORK, name = "files", priority = 40)
@@ -18,15 +18,8 @@ public final class FilesIof implements Iof {
         if (prefix.isEmpty()) {
             throw new Refusal("the output files have no name", "Give --output-filename a prefix, such as logs/run.");
         }
-        return new FileSink(
-                node.loop(),
-                request,
-                RankFiles.create(
-                        prefix,
-                        request.number(),
-                        request.namespace().size(),
-                        request.resumed(),
-                        node.facility(UserOutput.class).umask()),
-                listener);
+        Services services = Services.of(node);
+        RankFiles files = RankFiles.create(services.userFiles(), prefix, request);
+        return new FileSink(services.newWorker(), request, files, listener);
     }
 }

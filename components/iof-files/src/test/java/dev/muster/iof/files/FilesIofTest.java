@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
-import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.iof.Iof;
@@ -13,15 +12,12 @@ import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.posix.Descriptors;
-import dev.muster.posix.StandardStreams;
+import dev.muster.services.UserFiles;
 import dev.muster.testkit.IofContract;
-import dev.muster.testkit.RealTimeLoop;
-import dev.muster.testkit.TestNode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,8 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FilesIofTest extends IofContract {
-    private final RealTimeLoop loop = new RealTimeLoop();
-    private final TestNode node = new TestNode(0, loop).withFacility(new StandardStreams(loop));
+
     private int size = 2;
 
     @TempDir
@@ -39,17 +34,6 @@ class FilesIofTest extends IofContract {
     @Override
     protected Iof component() {
         return new FilesIof();
-    }
-
-    @Override
-    protected Node node() {
-        return node;
-    }
-
-    @Override
-    protected void runFor(Duration span) {
-        long endNs = loop.nowNs() + span.toNanos();
-        loop.runUntil(() -> loop.nowNs() >= endNs);
     }
 
     @Override
@@ -95,7 +79,7 @@ class FilesIofTest extends IofContract {
         for (int turn = 0; turn < 2 * size; turn++) {
             write(sink, turn % size, Output.Channel.STDOUT, turn < size ? "left " : "right\n");
         }
-        assertThat(openFiles()).hasSize(RankFiles.MAX_OPEN);
+        assertThat(openFiles()).hasSize(UserFiles.MAX_OPEN);
         complete(sink::close);
         assertThat(openFiles()).isEmpty();
         for (int rank = 0; rank < size; rank++) {

@@ -14,6 +14,7 @@ import dev.muster.runtime.Timing;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.LaunchMonitor;
+import dev.muster.runtime.launch.TerminalStreams;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
@@ -21,6 +22,7 @@ import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.services.Services;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -70,6 +72,10 @@ public final class HeadJob {
         Fleet fleet = head.fleet();
         loop = new JobLoop(order.node(), this::broken);
         node = new JobNode(order.node(), order.selector().settings(), loop);
+        node.useStreams(
+                owner.parent().isEmpty()
+                        ? new TerminalStreams(order.terminal(), events)
+                        : Services.of(supervisor.root().node).streams());
         stopwatch = new Stopwatch(loop, order.request().timing());
         placement = new JobPlacement(head, order, node, owner, supervisor, stopwatch, () -> state, this::abortFor);
         launches = new ActiveLaunches(head, order, node, owner, supervisor, placement.allocation, events);

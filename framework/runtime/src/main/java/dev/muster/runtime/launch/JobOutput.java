@@ -1,19 +1,27 @@
 package dev.muster.runtime.launch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Node;
+import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
+import dev.muster.mca.Selection;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A job's sinks, and all that goes to them. */
 public final class JobOutput {
+    private static final String CONSOLE = "console";
+
     private final List<Sink> sinks = new ArrayList<>();
     private final JobEvents events;
     private long messagesWritten;
@@ -23,9 +31,34 @@ public final class JobOutput {
 
     /** Opens the sinks, or refuses. */
     public JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener) {
-        selector.openAll(Frameworks.IOF, iof -> sinks.add(iof.component().open(node, wanted, listener)));
+        Map<String, Sink> opened = new LinkedHashMap<>();
+        selector.openAll(
+                Frameworks.IOF, iof -> opened.put(iof.name(), iof.component().open(node, wanted, listener)));
+        if (Selection.parse(Iof.FRAMEWORK, node.get(Frameworks.IOF.selection())).excludes()) {
+            keepOneConsole(opened, wanted.filePrefix().isPresent());
+        }
+        sinks.addAll(opened.values());
         events = new JobEvents(sinks);
         events.started(wanted.job(), wanted.namespace());
+    }
+
+    /**
+     * Of the sinks that write the lines to the user's streams, keeps the preferred one, and the built-in one only if there is no other.
+     * Output files take the place of them all.
+     */
+    private static void keepOneConsole(Map<String, Sink> opened, boolean toFiles) {
+        List<String> consoles = new ArrayList<>();
+        opened.forEach((name, sink) -> {
+            if (sink.replacesConsole()) {
+                consoles.add(name);
+            }
+        });
+        if (consoles.remove(CONSOLE)) {
+            consoles.add(CONSOLE);
+        }
+        for (int i = toFiles ? 0 : 1; i < consoles.size(); i++) {
+            requireNonNull(opened.remove(consoles.get(i))).close(() -> {});
+        }
     }
 
     public boolean wantsRankEvents() {

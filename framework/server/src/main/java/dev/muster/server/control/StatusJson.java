@@ -3,7 +3,6 @@ package dev.muster.server.control;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
-import dev.muster.posix.Helper;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobStatus;
 import java.time.Duration;

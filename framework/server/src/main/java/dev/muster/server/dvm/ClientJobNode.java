@@ -10,13 +10,14 @@ import dev.muster.mca.Framework;
 import dev.muster.mca.FrameworkLog;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
-import dev.muster.posix.StandardStreams;
-import dev.muster.posix.UserOutput;
+import dev.muster.posix.MaskedFiles;
+import dev.muster.services.UserFiles;
+import java.util.OptionalInt;
 import org.slf4j.Logger;
 import org.slf4j.helpers.NOPLogger;
 
-/** A DVM's head as one job's components see it: with the job's parameters, and its client's streams. */
-record ClientJobNode(Node head, Loop loop, Settings settings, UserOutput output) implements Node {
+/** A DVM's head as one job's components see it: with the job's parameters, and its client's log and umask. */
+record ClientJobNode(Node head, Loop loop, Settings settings, ClientTerminal terminal) implements Node {
     @Override
     public ProcessName self() {
         return head.self();
@@ -51,11 +52,13 @@ record ClientJobNode(Node head, Loop loop, Settings settings, UserOutput output)
     }
 
     private void print(String lines) {
-        loop.post(() -> output.writeRanksOutput(StandardStreams.ERROR, Bytes.utf8(lines), () -> {}, _ -> {}, () -> {}));
+        loop.post(() -> terminal.log(lines));
     }
 
     @Override
     public <T> T facility(Class<T> type) {
-        return type == UserOutput.class ? type.cast(output) : head.facility(type);
+        return type == UserFiles.class
+                ? type.cast(new MaskedFiles(OptionalInt.of(terminal.umask())))
+                : head.facility(type);
     }
 }

@@ -12,19 +12,19 @@ import dev.muster.dvm.ControlMessages.RanksOutput;
 import dev.muster.dvm.ControlMessages.ShowProgress;
 import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.ControlMessages.WantInput;
+import dev.muster.iof.Output;
+import dev.muster.iof.Sink;
 import dev.muster.posix.StandardStreams;
-import dev.muster.posix.UserOutput;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.server.node.ProcessInput;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The streams of a job's client, as the DVM sees them. */
-final class ClientTerminal implements UserTerminal, UserOutput {
+final class ClientTerminal implements UserTerminal {
     /** Output that is not yet answered, or with stream 0 a callback that waits behind it. */
     private record UnansweredWrite(int stream, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {}
 
@@ -48,17 +48,26 @@ final class ClientTerminal implements UserTerminal, UserOutput {
     }
 
     @Override
-    public boolean areJoined() {
+    public boolean hasJoinedStreams() {
         return client.hasJoinedStreams();
     }
 
-    @Override
-    public OptionalInt umask() {
-        return OptionalInt.of(client.umask());
+    int umask() {
+        return client.umask();
     }
 
     @Override
-    public void writeRanksOutput(int stream, Bytes data, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {
+    public void write(Output.Channel channel, Bytes data, Sink.Listener listener, Runnable done) {
+        int stream = channel == Output.Channel.STDOUT ? StandardStreams.OUTPUT : StandardStreams.ERROR;
+        write(stream, data, listener::readerLeft, listener::failed, done);
+    }
+
+    /** Writes lines of the job's log, whose loss does not fail the job. */
+    void log(String lines) {
+        write(StandardStreams.ERROR, Bytes.utf8(lines), () -> {}, _ -> {}, () -> {});
+    }
+
+    private void write(int stream, Bytes data, Runnable readerLeft, Consumer<Refusal> failed, Runnable done) {
         if (closed) {
             loop.post(done);
         } else {

@@ -12,6 +12,7 @@ import dev.muster.plm.Plm;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.GuardedProcesses;
 import dev.muster.posix.Guardian;
+import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.preload.PreloadTarget;
@@ -19,8 +20,10 @@ import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.server.preload.DiskPreloadTarget;
 import dev.muster.services.Processes;
 import dev.muster.services.Services;
+import dev.muster.services.UserFiles;
 import dev.muster.services.Worker;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 
@@ -96,6 +99,9 @@ public final class RealNode implements Node {
         }
         if (type == Processes.class) {
             return type.cast(new GuardedProcesses(loop, facility(Guardian.class), environment));
+        }
+        if (type == UserFiles.class) {
+            return type.cast(new MaskedFiles(OptionalInt.empty()));
         }
         if (type == Tools.class) {
             return type.cast(Services.of(this).tools());

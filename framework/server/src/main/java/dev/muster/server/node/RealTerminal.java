@@ -1,5 +1,8 @@
 package dev.muster.server.node;
 
+import dev.muster.core.Bytes;
+import dev.muster.iof.Output;
+import dev.muster.iof.Sink;
 import dev.muster.posix.StandardStreams;
 import dev.muster.runtime.UserTerminal;
 
@@ -9,6 +12,17 @@ final class RealTerminal implements UserTerminal {
 
     RealTerminal(StandardStreams streams) {
         this.streams = streams;
+    }
+
+    @Override
+    public void write(Output.Channel channel, Bytes data, Sink.Listener listener, Runnable done) {
+        int stream = channel == Output.Channel.STDOUT ? StandardStreams.OUTPUT : StandardStreams.ERROR;
+        streams.writeRanksOutput(stream, data, listener::readerLeft, listener::failed, done);
+    }
+
+    @Override
+    public boolean hasJoinedStreams() {
+        return streams.areJoined();
     }
 
     @Override
