@@ -25,6 +25,6 @@ public interface Node {
     /** The log that {@code FRAMEWORK_base_verbose} turns on: info at 1, debug from 2, trace from 10. */
     Logger log(String framework);
 
-    /** Returns a facility of the real or simulated machine, for components at the edge, or throws if it has none. */
+    /** Returns a service by its type, or throws. {@code dev.muster.services.Services} has a method for each. */
     <T> T facility(Class<T> type);
 }

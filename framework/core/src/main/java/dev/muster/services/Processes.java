@@ -4,7 +4,7 @@ import org.osgi.annotation.versioning.ProviderType;
 
 /**
  * Runs other programs. Each gets a session of its own, which is ended if Muster ends or is killed first. The simulator
- * has no programs, so there {@link #exists} is false and {@link #start} refuses.
+ * runs none: there, every command prints nothing and ends with status 0.
  */
 @ProviderType
 public interface Processes {

@@ -5,7 +5,7 @@ import dev.muster.core.Scratch;
 import dev.muster.core.Tools;
 
 /**
- * The services of a node. The head and every daemon have them, in the simulator too. A Java rank has only workers. Call
+ * The services of a node. The head and every daemon have them, in the simulator too. A Java rank has none. Call
  * them on the loop, unless a service says otherwise.
  */
 public final class Services {

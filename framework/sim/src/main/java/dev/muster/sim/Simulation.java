@@ -84,7 +84,11 @@ final class Simulation {
             submit(head, scenario.jobs().getFirst(), () -> headNode.exit("the head ended"));
             head.stopWhenEmpty();
         }
-        cluster.time.run(limitNs);
+        try {
+            cluster.time.run(limitNs);
+        } finally {
+            cluster.files.removeAll();
+        }
         for (SimJob job : jobs.all) {
             if (job.status().isEmpty() && !headNode.wasKilled()) {
                 throw new Violation("the job never ended"

@@ -10,6 +10,7 @@ import dev.muster.services.UserFiles.OpenFile;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SequencedMap;
 
 /** The ranks' files, of which those used last are kept open. Its calls block, and refuse what fails. */
 final class RankFiles {

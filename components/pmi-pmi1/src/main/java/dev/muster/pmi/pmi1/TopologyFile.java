@@ -5,9 +5,9 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
-import dev.muster.core.Tools;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
+import dev.muster.services.Services;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +101,7 @@ final class TopologyFile {
             } else {
                 // MPICH asks hwloc for every I/O device.
                 List<String> command = List.of(program, "--whole-io", "--of", "xml", "-");
-                abandon = node.facility(Tools.class).ask(command, limit, printed -> {
+                abandon = Services.of(node).tools().ask(command, limit, printed -> {
                     Bytes found = isUsable(printed) ? printed : Bytes.EMPTY;
                     known.put(program, found);
                     offer(program, found, target);

@@ -7,8 +7,8 @@ import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.TaskMap;
 import dev.muster.posix.EpollLoop;
+import dev.muster.posix.GuardedProcesses;
 import dev.muster.posix.Guardian;
-import dev.muster.posix.ToolRun;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
 import java.io.IOException;
@@ -47,7 +47,7 @@ class TopologyFileTest {
 
     @BeforeEach
     void provideTools() {
-        node.withFacility(ToolRun.on(node));
+        node.withFacility(new GuardedProcesses(loop, guardian, node.environment()));
     }
 
     @AfterEach

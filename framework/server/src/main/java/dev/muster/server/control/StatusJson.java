@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobStatus;
+import dev.muster.services.Command;
 import java.time.Duration;
 import java.util.stream.Collectors;
 
@@ -31,8 +32,10 @@ public final class StatusJson {
         job.addProperty(
                 "command",
                 request.programs().stream()
-                        .map(program -> Helper.quoted(
-                                program.command().stream().map(Bytes::toString).toList()))
+                        .map(program -> Command.of(program.command().stream()
+                                        .map(Bytes::toString)
+                                        .toList())
+                                .toString())
                         .collect(Collectors.joining(" : ")));
         job.addProperty("waitsFor", status.waitsFor().isEmpty() ? null : status.waitsFor());
         job.add("ranks", ranks);

@@ -1,10 +1,16 @@
 package dev.muster.sim.cluster;
 
+import dev.muster.core.Scratch;
+import dev.muster.core.Tools;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Settings;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.LaunchScratch;
+import dev.muster.services.Processes;
+import dev.muster.services.Services;
+import dev.muster.services.UserFiles;
+import dev.muster.services.Worker;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,6 +48,7 @@ public final class SimCluster {
     /** What makes each facility for a process that first asks for it. */
     public final Map<Class<?>, Function<SimNode, Object>> facilities = new HashMap<>();
 
+    public final SimFiles files = new SimFiles();
     public Traffic traffic = new Traffic();
     public BiFunction<SimNode, SimNode, Effect> onFrame = (_, _) -> new Effect(0, false);
     public boolean mayRepeat;
@@ -56,9 +63,12 @@ public final class SimCluster {
         Topology machine = Topology.uniform(1, cpusPerHost, 1);
         facilities.put(Topology.class, _ -> machine);
         facilities.put(SimNode.class, node -> node);
-        facilities.put(LaunchScratch.class, _ -> (LaunchScratch) () -> {
-            throw new Violation("a launch asked for files, which no simulated rank needs");
-        });
+        facilities.put(LaunchScratch.class, _ -> (LaunchScratch) () -> new LaunchScratch.Part(files, () -> {}));
+        facilities.put(Scratch.class, _ -> files);
+        facilities.put(UserFiles.class, _ -> files);
+        facilities.put(Processes.class, SimProcesses::new);
+        facilities.put(Tools.class, node -> Services.of(node).tools());
+        facilities.put(Worker.Threads.class, node -> (Worker.Threads) node::post);
         // The runtime would fail only the job. The error is thrown again where the runtime cannot catch it.
         facilities.put(ErrorExplainer.class, _ -> (ErrorExplainer) error -> {
             time.post(() -> {

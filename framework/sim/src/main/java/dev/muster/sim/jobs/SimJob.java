@@ -2,6 +2,8 @@ package dev.muster.sim.jobs;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.iof.Output;
+import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.odls.Conditions;
@@ -149,6 +151,16 @@ public final class SimJob implements UserTerminal, UserInput {
             checker.signalSent(signal);
             submitted.signal(signal);
         }
+    }
+
+    @Override
+    public void write(Output.Channel channel, Bytes data, Sink.Listener listener, Runnable done) {
+        head.post(done);
+    }
+
+    @Override
+    public boolean hasJoinedStreams() {
+        return false;
     }
 
     @Override
