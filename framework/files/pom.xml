@@ -9,7 +9,7 @@
   </parent>
   <artifactId>muster-files</artifactId>
   <dependencies>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-core</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-routed</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -31,7 +31,12 @@ public final class Services {
 
     /** Returns a new queue for calls that may block. It costs nothing while it is empty, and needs no closing. */
     public Worker newWorker() {
-        return new Worker(node.loop(), node.facility(Worker.Threads.class));
+        return new Worker(node.loop(), node.facility(Worker.Threads.class), false);
+    }
+
+    /** Returns a worker for files, of which there may be one for each rank. They all take turns on a few threads. */
+    public Worker newFileWorker() {
+        return new Worker(node.loop(), node.facility(Worker.Threads.class), true);
     }
 
     /** Private folders, which are removed when the job ends. */

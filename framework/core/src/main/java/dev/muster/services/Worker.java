@@ -16,18 +16,26 @@ public final class Worker {
         void run() throws Exception;
     }
 
-    /** Where a node runs its workers' tasks. No task waits for another worker's. */
+    /** Where a node runs its workers' tasks. */
     @ProviderType
     public interface Threads {
+        /** Runs the task without waiting for any other. */
         void execute(Runnable task);
+
+        /** Runs the task on one of a few threads, after those that wait for them. */
+        default void executeOnFew(Runnable task) {
+            execute(task);
+        }
     }
 
     private final Loop loop;
     private final Threads threads;
+    private final boolean onFew;
     private final Queue<Runnable> waiting = new ArrayDeque<>();
     private boolean running;
 
-    Worker(Loop loop, Threads threads) {
+    Worker(Loop loop, Threads threads, boolean onFew) {
+        this.onFew = onFew;
         this.loop = loop;
         this.threads = threads;
     }
@@ -62,13 +70,26 @@ public final class Worker {
         waiting.add(task);
         if (!running) {
             running = true;
-            threads.execute(this::work);
+            if (onFew) {
+                threads.executeOnFew(this::step);
+            } else {
+                threads.execute(this::work);
+            }
         }
     }
 
     private void work() {
         for (Runnable task = next(); task != null; task = next()) {
             task.run();
+        }
+    }
+
+    /** Gives the thread back after each task, so that a long stream holds up no other worker. */
+    private void step() {
+        Runnable task = next();
+        if (task != null) {
+            task.run();
+            threads.executeOnFew(this::step);
         }
     }
 

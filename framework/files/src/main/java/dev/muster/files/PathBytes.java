@@ -31,6 +31,7 @@ public final class PathBytes {
         return text.toString();
     }
 
+    /** The reverse of {@link #escape(Bytes)}. */
     public static Bytes unescape(String text) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int at = 0; at < text.length(); at++) {
@@ -60,6 +61,7 @@ public final class PathBytes {
         return Bytes.latin1(steps.toString());
     }
 
+    /** The last step of a path. */
     public static Bytes lastName(Path path) {
         String raw = path.toUri().getRawPath();
         int end = raw.endsWith("/") ? raw.length() - 1 : raw.length();

@@ -3,10 +3,11 @@ package dev.muster.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Loop;
 import dev.muster.core.WireWriter;
 import dev.muster.core.protocol.ChunkSender;
 import dev.muster.core.protocol.RecordCodec;
+import dev.muster.files.disk.Disk;
+import dev.muster.files.disk.FolderLock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -19,17 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class TreeReader implements ChunkSender.Source {
     public static final int CHUNK_BYTES = 256 << 10;
 
-    /** What to read, each folder before its content. It is called on a file thread. */
-    public interface Entries {
-        /** Returns null at the end. */
-        TreeEntry.@Nullable Located next() throws IOException;
-
-        /** Gets the CRC-32C of the newest entry's content, before the last of it is sent. */
-        default void wasRead(int checksum) throws IOException {}
-    }
-
     /** Starts an entry, or else goes on with the newest file. */
-    record Piece(Optional<TreeEntry> starts, Bytes content) {}
+    record Piece(Optional<TreeEntry.EntryHeader> starts, Bytes content) {}
 
     /** A chunk: encoded pieces, and their CRC-32C. */
     record CheckedPieces(int checksum, Bytes pieces) {
@@ -42,16 +34,16 @@ public final class TreeReader implements ChunkSender.Source {
     }
 
     private final FileTasks tasks;
-    private final Entries entries;
+    private final TreeSource entries;
     private final Consumer<String> failed;
     private final CRC32C checksum = new CRC32C();
-    private TreeEntry.@Nullable Located current;
+    private @Nullable TreeEntry current;
     private InputStream content = InputStream.nullInputStream();
     private long left;
 
     /** Touches no file yet. It closes itself before it calls {@code failed}. */
-    public TreeReader(Loop loop, Entries entries, Consumer<String> failed) {
-        this.tasks = new FileTasks(loop);
+    public TreeReader(FileTasks tasks, TreeSource entries, Consumer<String> failed) {
+        this.tasks = tasks;
         this.entries = entries;
         this.failed = failed;
     }
@@ -67,32 +59,32 @@ public final class TreeReader implements ChunkSender.Source {
     private Bytes readChunk() throws IOException {
         WireWriter pieces = new WireWriter();
         while (pieces.length() < CHUNK_BYTES) {
-            Optional<TreeEntry> starts = Optional.empty();
+            Optional<TreeEntry.EntryHeader> starts = Optional.empty();
             if (left == 0) {
                 current = entries.next();
                 if (current == null) {
                     break;
                 }
                 open(current);
-                starts = Optional.of(current.entry());
+                starts = Optional.of(current.header());
             }
             RecordCodec.write(pieces, new Piece(starts, read(requireNonNull(current), CHUNK_BYTES - pieces.length())));
         }
         return pieces.length() == 0 ? Bytes.EMPTY : RecordCodec.encode(CheckedPieces.of(pieces.toBytes()));
     }
 
-    private void open(TreeEntry.Located file) throws IOException {
+    private void open(TreeEntry file) throws IOException {
         checksum.reset();
-        left = file.entry().size();
+        left = file.size();
         content = InputStream.nullInputStream();
-        if (file.entry().kind() == TreeEntry.Kind.FOLDER) {
+        if (file.kind() == TreeEntry.Kind.FOLDER) {
             Disk.requireFolder(file.path());
-        } else if (file.entry().kind() != TreeEntry.Kind.LINK && (left > 0 || !FolderLock.isHeld(file.path()))) {
+        } else if (file.kind() != TreeEntry.Kind.LINK && (left > 0 || !FolderLock.isHeld(file.path()))) {
             content = Disk.read(file.path(), left);
         }
     }
 
-    private Bytes read(TreeEntry.Located file, int room) throws IOException {
+    private Bytes read(TreeEntry file, int room) throws IOException {
         byte[] bytes = new byte[(int) Math.min(left, room)];
         left -= bytes.length;
         if (content.readNBytes(bytes, 0, bytes.length) < bytes.length || (left == 0 && hasChanged(file))) {
@@ -106,8 +98,8 @@ public final class TreeReader implements ChunkSender.Source {
         return Bytes.wrap(bytes);
     }
 
-    private boolean hasChanged(TreeEntry.Located file) throws IOException {
-        Optional<Long> modifiedMs = file.entry().modifiedMs();
+    private boolean hasChanged(TreeEntry file) throws IOException {
+        Optional<Long> modifiedMs = file.header().modifiedMs();
         return content.read() >= 0
                 || (modifiedMs.isPresent()
                         && Files.getLastModifiedTime(file.path()).toMillis() != modifiedMs.get());

@@ -1,6 +1,7 @@
 package dev.muster.files;
 
 import dev.muster.core.Bytes;
+import dev.muster.files.disk.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -9,12 +10,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
 
 /** Goes through some files and all that is below them, each folder before its content. It blocks. */
-public final class TreeWalk implements TreeReader.Entries {
+public final class TreeWalk implements TreeSource {
     /** Decides what becomes of each file, or refuses it. The walk enters whatever it calls a folder. */
+    @FunctionalInterface
+    @ConsumerType
     public interface Rule {
-        TreeEntry.Located describe(Path path, Bytes name) throws IOException;
+        /** Returns the entry for the file at {@code path}, whose copy is to have this name. */
+        TreeEntry describe(Path path, Bytes name) throws IOException;
     }
 
     private record OpenFolder(Path resolved, Bytes name, Iterator<Path> content) {}
@@ -32,7 +37,7 @@ public final class TreeWalk implements TreeReader.Entries {
     }
 
     @Override
-    public TreeEntry.@Nullable Located next() throws IOException {
+    public @Nullable TreeEntry next() throws IOException {
         while (!folders.isEmpty() && !folders.getLast().content.hasNext()) {
             folders.removeLast();
         }
@@ -51,9 +56,9 @@ public final class TreeWalk implements TreeReader.Entries {
         }
     }
 
-    private TreeEntry.Located visit(Path path, Bytes name) throws IOException {
-        TreeEntry.Located found = rule.describe(path, name);
-        if (found.entry().kind() == TreeEntry.Kind.FOLDER) {
+    private TreeEntry visit(Path path, Bytes name) throws IOException {
+        TreeEntry found = rule.describe(path, name);
+        if (found.kind() == TreeEntry.Kind.FOLDER) {
             for (OpenFolder above : folders) {
                 if (above.resolved.startsWith(found.path())) {
                     throw new IOException(path + " is a link to a folder that holds it");

@@ -5,6 +5,8 @@ import dev.muster.core.WireReader;
 import dev.muster.core.protocol.ChunkReceiver;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.files.TreeReader.CheckedPieces;
+import dev.muster.files.disk.Disk;
+import dev.muster.files.disk.FileOutput;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -17,18 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a tree in a new private folder, from the chunks of a {@link TreeReader}. */
 public final class TreeWriter implements ChunkReceiver.Sink {
-    /** Looks at each new file before it is filled, and may refuse it. It is called on a file thread. */
-    public interface FileCheck {
-        void created(TreeEntry entry, Path path) throws IOException;
-    }
 
     private final FileTasks tasks;
     private final Path root;
     private final boolean synced;
-    private final FileCheck check;
+    private final TreeTarget.FileCheck check;
     private final Consumer<String> failed;
     private final List<Path> foldersToSync = new ArrayList<>();
-    private TreeEntry current;
+    private TreeEntry.EntryHeader current;
     private @Nullable FileOutput file;
     private boolean unfinished;
 
@@ -36,17 +34,17 @@ public final class TreeWriter implements ChunkReceiver.Sink {
      * Touches no file yet.
      *
      * @param tasks cancelled when the writer closes
-     * @param synced whether the tree is on disk when the last write is answered
      * @param failed called after the writer has closed itself. The reason gives a file's path within the tree, so that it
      *     reads the same on every node.
      */
-    public TreeWriter(FileTasks tasks, Path root, boolean synced, FileCheck check, Consumer<String> failed) {
+    public TreeWriter(FileTasks tasks, TreeTarget target, Consumer<String> failed) {
         this.tasks = tasks;
-        this.root = root;
-        this.synced = synced;
-        this.check = check;
+        this.root = target.root;
+        this.synced = target.synced;
+        this.check = target.check;
         this.failed = failed;
-        this.current = TreeEntry.of(TreeEntry.Kind.FOLDER, Bytes.utf8(String.valueOf(root.getFileName())), 0, 0);
+        this.current = TreeEntry.folder(root, Bytes.utf8(String.valueOf(root.getFileName())), 0)
+                .header();
     }
 
     @Override
@@ -95,15 +93,15 @@ public final class TreeWriter implements ChunkReceiver.Sink {
         return found.pieces();
     }
 
-    private void create(TreeEntry entry) throws IOException {
+    private void create(TreeEntry.EntryHeader entry) throws IOException {
         current = entry;
         Path path = PathBytes.resolve(root, entry.name());
         switch (entry.kind()) {
             case LINK -> Files.createSymbolicLink(path, PathBytes.resolve(Path.of(""), entry.linkTarget()));
             case FOLDER -> createFolder(path, entry.mode());
-            case FILE, PROGRAM -> {
+            case FILE -> {
                 file = new FileOutput(path, entry.mode(), synced);
-                check.created(entry, path);
+                check.created(new TreeEntry(path, entry));
             }
         }
     }

@@ -1,5 +1,5 @@
-/** Work on files away from the loop, and the two ends of a file-tree transfer. Preloading and snapshots share them. */
-@Export(attribute = {"muster=internal", "mandatory:=muster"})
+/** File work away from the loop ({@link FileTasks}), and copying trees between nodes ({@link TreeTransfers}). */
+@Export
 @Version("1.0.0")
 @NullMarked
 package dev.muster.files;

@@ -2,6 +2,7 @@ package dev.muster.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.files.disk.FolderLock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,12 @@ package dev.muster.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Node;
+import dev.muster.files.disk.Disk;
+import dev.muster.files.disk.FolderLock;
+import dev.muster.posix.PooledThreads;
 import dev.muster.testkit.RealTimeLoop;
+import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +27,7 @@ class TreeTransferTest {
     private static final int CHUNK = TreeReader.CHUNK_BYTES;
 
     private final RealTimeLoop loop = new RealTimeLoop();
+    private final Node node = new TestNode(0, loop).withFacility(new PooledThreads());
     private final List<String> failures = new ArrayList<>();
     private Path from = Path.of("");
     private Path to = Path.of("");
@@ -33,16 +39,14 @@ class TreeTransferTest {
         from = Files.createDirectory(folder.resolve("from"));
         to = folder.resolve("to");
         TreeWalk walk = new TreeWalk(Map.of(Bytes.utf8("copy"), from), TreeTransferTest::describe);
-        reader = new TreeReader(loop, walk, failures::add);
-        writer = new TreeWriter(new FileTasks(loop), to, true, (_, _) -> {}, failures::add);
+        reader = new TreeReader(new FileTasks(node), walk, failures::add);
+        writer = new TreeWriter(new FileTasks(node), TreeTarget.at(to).synced(), failures::add);
     }
 
-    private static TreeEntry.Located describe(Path path, Bytes name) throws IOException {
-        return new TreeEntry.Located(
-                path,
-                Files.isDirectory(path)
-                        ? TreeEntry.of(TreeEntry.Kind.FOLDER, name, 0700, 0)
-                        : TreeEntry.of(TreeEntry.Kind.FILE, name, 0600, Files.size(path)));
+    static TreeEntry describe(Path path, Bytes name) throws IOException {
+        return Files.isDirectory(path)
+                ? TreeEntry.folder(path, name, 0700)
+                : TreeEntry.file(path, name, 0600, Files.size(path));
     }
 
     /** Returns nothing at the end, and on a failure. */

@@ -4,8 +4,8 @@ import dev.muster.compress.Compress;
 import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
-import dev.muster.files.Disk;
 import dev.muster.files.FileTasks;
+import dev.muster.files.disk.Disk;
 import dev.muster.routed.Messenger;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.sstore.SavedFile;
@@ -107,7 +107,7 @@ public abstract class FolderStore implements Store {
     }
 
     private RankQueue local(ProcessName rank) {
-        return ranks.computeIfAbsent(rank, _ -> new RankQueue(new FileTasks(node.loop()), new ArrayDeque<>()));
+        return ranks.computeIfAbsent(rank, _ -> new RankQueue(new FileTasks(node), new ArrayDeque<>()));
     }
 
     /** Runs an answer later on the loop, unless the rank is dropped first. */

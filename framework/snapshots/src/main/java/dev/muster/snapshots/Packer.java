@@ -2,10 +2,9 @@ package dev.muster.snapshots;
 
 import dev.muster.compress.Compress;
 import dev.muster.core.Node;
-import dev.muster.files.Disk;
-import dev.muster.files.FileOutput;
 import dev.muster.files.FileTasks;
-import dev.muster.files.TreeReader;
+import dev.muster.files.disk.Disk;
+import dev.muster.files.disk.FileOutput;
 import dev.muster.sstore.SavedFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies and checks a rank's files, in flat memory. It blocks, and stops early once its tasks are cancelled. */
 public final class Packer {
-    private final byte[] buffer = new byte[TreeReader.CHUNK_BYTES];
+    private final byte[] buffer = new byte[256 << 10];
     private final @Nullable FileTasks tasks;
 
     public Packer(@Nullable FileTasks tasks) {

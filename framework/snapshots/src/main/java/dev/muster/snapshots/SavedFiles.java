@@ -3,10 +3,10 @@ package dev.muster.snapshots;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.muster.core.Bytes;
-import dev.muster.files.Disk;
 import dev.muster.files.PathBytes;
 import dev.muster.files.TreeEntry;
 import dev.muster.files.TreeWalk;
+import dev.muster.files.disk.Disk;
 import dev.muster.sstore.SavedFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -66,10 +66,11 @@ public final class SavedFiles {
         return file;
     }
 
-    /** Describes the stored form of a file, which lies at {@code path}, for a {@link TreeReader}. */
-    public static TreeEntry.Located locate(Path path, SavedFile file) {
-        TreeEntry.Kind kind = file.kind() == SavedFile.Kind.FOLDER ? TreeEntry.Kind.FOLDER : TreeEntry.Kind.FILE;
-        return new TreeEntry.Located(path, TreeEntry.of(kind, file.path(), modeOf(file), file.storedSize()));
+    /** Describes the stored form of a file, which lies at {@code path}, for a transfer. */
+    public static TreeEntry locate(Path path, SavedFile file) {
+        return file.kind() == SavedFile.Kind.FOLDER
+                ? TreeEntry.folder(path, file.path(), modeOf(file))
+                : TreeEntry.file(path, file.path(), modeOf(file), file.storedSize());
     }
 
     public static Path pathOf(Path root, SavedFile file) {

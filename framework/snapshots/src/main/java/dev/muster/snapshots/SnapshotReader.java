@@ -1,7 +1,7 @@
 package dev.muster.snapshots;
 
 import dev.muster.core.Refusal;
-import dev.muster.files.Disk;
+import dev.muster.files.disk.Disk;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
-import dev.muster.files.Disk;
+import dev.muster.files.disk.Disk;
 import dev.muster.posix.ThisProcess;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;

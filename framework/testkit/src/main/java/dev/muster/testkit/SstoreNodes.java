@@ -7,6 +7,7 @@ import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
+import dev.muster.posix.PooledThreads;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;
 import dev.muster.sstore.Sstore;
@@ -52,7 +53,9 @@ public final class SstoreNodes implements AutoCloseable {
         this.loop = loop;
         this.network = new TestNetwork(wires, TestNetwork.tree(3, member -> member - 1), 1);
         for (int member = 0; member < 3; member++) {
-            Node node = new TestNode(member, loop).withFacility(new LocalFolder(temporary, member));
+            Node node = new TestNode(member, loop)
+                    .withFacility(new LocalFolder(temporary, member))
+                    .withFacility(new PooledThreads());
             stores.add(component.open(node, network.messenger(member), workspace, compress, _ -> compress));
         }
     }

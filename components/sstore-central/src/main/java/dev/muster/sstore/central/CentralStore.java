@@ -2,7 +2,7 @@ package dev.muster.sstore.central;
 
 import dev.muster.compress.Compress;
 import dev.muster.core.Node;
-import dev.muster.files.Disk;
+import dev.muster.files.disk.Disk;
 import dev.muster.routed.Messenger;
 import dev.muster.snapshots.FolderStore;
 import dev.muster.snapshots.Packer;

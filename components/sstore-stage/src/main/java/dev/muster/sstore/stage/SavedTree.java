@@ -1,8 +1,8 @@
 package dev.muster.sstore.stage;
 
-import dev.muster.files.Disk;
 import dev.muster.files.TreeEntry;
-import dev.muster.files.TreeReader;
+import dev.muster.files.TreeSource;
+import dev.muster.files.disk.Disk;
 import dev.muster.snapshots.SavedFiles;
 import dev.muster.sstore.SavedFile;
 import java.io.IOException;
@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's files as they are stored, on their way to a {@link TreeReader}. */
-final class SavedTree implements TreeReader.Entries {
+/** A rank's files as they are stored, on their way to another node. */
+final class SavedTree implements TreeSource {
     private final Path root;
     private final List<SavedFile> files;
     private final boolean haveChecksums;
@@ -26,7 +26,7 @@ final class SavedTree implements TreeReader.Entries {
     }
 
     @Override
-    public TreeEntry.@Nullable Located next() throws IOException {
+    public @Nullable TreeEntry next() throws IOException {
         if (read.size() == files.size()) {
             return null;
         }

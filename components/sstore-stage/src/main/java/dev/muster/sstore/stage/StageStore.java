@@ -5,19 +5,23 @@ import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
-import dev.muster.files.Disk;
 import dev.muster.files.FileTasks;
+import dev.muster.files.TreeTarget;
+import dev.muster.files.TreeTransfers;
+import dev.muster.files.disk.Disk;
 import dev.muster.routed.Messenger;
+import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.snapshots.FolderStore;
 import dev.muster.snapshots.Packer;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;
-import dev.muster.sstore.stage.TreeTransfers.EndId;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,14 +29,17 @@ import java.util.function.Function;
 /** Packs and unpacks on the rank's node, so that only stored bytes travel. */
 final class StageStore extends FolderStore {
     /** A daemon asks to send the files of the rank's save. */
-    record StageStoreRequest(EndId to, long number) implements TypedMessenger.Bulk {}
+    record StageStoreRequest(String transfer, ProcessName rank, long number) implements TypedMessenger.Bulk {}
 
     /** A daemon asks for the rank's files in a snapshot. */
-    record StageRestoreRequest(EndId to, SnapshotId snapshot) implements TypedMessenger.Bulk {}
+    record StageRestoreRequest(String transfer, ProcessName rank, SnapshotId snapshot) implements TypedMessenger.Bulk {}
 
     private final Path root;
     private final TypedMessenger messenger;
     private final TreeTransfers transfers;
+    /** The newest transfer of each rank here. A rank has one at a time. */
+    private final Map<ProcessName, TreeTransfers.Transfer> open = new HashMap<>();
+
     private long nextSerial;
     private boolean closed;
     private boolean rootMade;
@@ -47,25 +54,24 @@ final class StageStore extends FolderStore {
         super(StageSstore.NAME, root, node, messenger, workspace, compress, unpackers);
         this.root = root;
         this.messenger = new TypedMessenger(messenger);
-        this.transfers = new TreeTransfers(node.loop(), this.messenger);
-        this.messenger.listen(StageStoreRequest.class, (_, request) -> serve(request));
-        this.messenger.listen(StageRestoreRequest.class, (_, request) -> serve(request));
+        this.transfers = new TreeTransfers(node, messenger, "sstore.stage");
+        this.messenger.listen(StageStoreRequest.class, this::serveStore);
+        this.messenger.listen(StageRestoreRequest.class, this::serveRestore);
     }
 
     // The head needs no callbacks, since the daemon reports how its transfer ended.
-    private void serve(StageStoreRequest request) {
+    private void serveStore(int daemon, StageStoreRequest request) {
         if (!closed) {
-            Path part = workspace.resolve(SavedRank.partName(request.to.rank(), request.number));
-            transfers.receive(request.to, part, () -> {}, _ -> {});
+            Path part = workspace.resolve(SavedRank.partName(request.rank, request.number));
+            transfers.receive(request.transfer, daemon, TreeTarget.at(part).synced(), () -> {}, _ -> {});
         }
     }
 
-    private void serve(StageRestoreRequest request) {
+    private void serveRestore(int daemon, StageRestoreRequest request) {
         if (!closed) {
-            SavedRank saved =
-                    offers.find(request.snapshot, request.to.rank().rank()).orElseThrow();
+            SavedRank saved = offers.find(request.snapshot, request.rank.rank()).orElseThrow();
             SavedTree tree = new SavedTree(storedFolder(request.snapshot, saved), saved.files(), true);
-            transfers.send(request.to, tree, () -> {}, _ -> {});
+            transfers.send(request.transfer, daemon, tree, () -> {}, _ -> {});
         }
     }
 
@@ -115,9 +121,9 @@ final class StageStore extends FolderStore {
     }
 
     private void upload(FinishedSave save, SavedTree tree, Consumer<List<SavedFile>> stored, Consumer<String> failed) {
-        EndId id = newEnd(save.rank());
-        transfers.send(id, tree, () -> stored.accept(tree.files()), failed);
-        messenger.sendToHead(new StageStoreRequest(id.other(), save.number()));
+        String name = newName();
+        open.put(save.rank(), transfers.send(name, Router.HEAD, tree, () -> stored.accept(tree.files()), failed));
+        messenger.sendToHead(new StageStoreRequest(name, save.rank(), save.number()));
     }
 
     @Override
@@ -138,13 +144,13 @@ final class StageStore extends FolderStore {
     }
 
     private void download(Restore restore, Path to, Runnable done, Consumer<String> failed) {
-        EndId id = newEnd(restore.rank());
-        transfers.receive(id, to, done, failed);
-        messenger.sendToHead(new StageRestoreRequest(id.other(), restore.id()));
+        String name = newName();
+        open.put(restore.rank(), transfers.receive(name, Router.HEAD, TreeTarget.at(to), done, failed));
+        messenger.sendToHead(new StageRestoreRequest(name, restore.rank(), restore.id()));
     }
 
-    private EndId newEnd(ProcessName rank) {
-        return new EndId(messenger.raw().self(), rank, nextSerial++, false);
+    private String newName() {
+        return messenger.raw().self() + "." + nextSerial++;
     }
 
     private static <T> Consumer<T> removing(FileTasks tasks, Path folder, Consumer<T> then) {
@@ -156,20 +162,20 @@ final class StageStore extends FolderStore {
 
     @Override
     public void drop(ProcessName rank) {
-        transfers.cancel(end -> !end.atHead() && end.rank().equals(rank));
+        Optional.ofNullable(open.remove(rank)).ifPresent(TreeTransfers.Transfer::cancel);
         super.drop(rank);
     }
 
     /** Transfers that only passed through the daemon go on, since the router sends their chunks again. */
     @Override
     public void lost(int member) {
-        transfers.cancel(end -> end.atHead() && end.daemon() == member);
+        transfers.lost(member);
     }
 
     @Override
     public void close() {
         closed = true;
-        transfers.cancel(_ -> true);
+        transfers.close();
         super.close();
     }
 }

@@ -18,6 +18,7 @@ public final class CreditWindow {
 
     private long sent;
 
+    /** The sender may be {@code size} ahead. Receivers have any numbers that the sender likes. */
     public CreditWindow(long size, int... receivers) {
         this.size = size;
         for (int receiver : receivers) {
@@ -34,6 +35,7 @@ public final class CreditWindow {
         return !receiversAt.isEmpty();
     }
 
+    /** Counts what has just been sent. */
     public void sent(long amount) {
         sent += amount;
     }
@@ -76,11 +78,13 @@ public final class CreditWindow {
         private long consumed;
         private long acknowledged;
 
+        /** {@code send} brings the total to the sender's {@link CreditWindow#acknowledged}. */
         public Acknowledger(long windowSize, LongConsumer send) {
             this.step = Math.max(1, windowSize / 4);
             this.send = send;
         }
 
+        /** Counts what the receiver no longer holds. */
         public void consumed(long amount) {
             consumed += amount;
             if (consumed - acknowledged >= step) {

@@ -18,6 +18,7 @@ public final class Framing {
     private final ByteBuffer header = ByteBuffer.allocate(Integer.BYTES);
     private @Nullable ByteBuffer body;
 
+    /** A longer message is refused before any memory is taken for it. */
     public Framing(int maxMessageBytes) {
         this.maxMessageBytes = maxMessageBytes;
     }

@@ -1,5 +1,5 @@
 /** What every protocol of Muster is built from: frames, typed messages and credit. */
-@Export(attribute = {"muster=internal", "mandatory:=muster"})
+@Export
 @Version("1.0.0")
 @NullMarked
 package dev.muster.core.protocol;

@@ -11,7 +11,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
-/** The frames that wait for one stream. Those of the control lane go first. */
+/** The frames that wait for one stream. Those of the control lane go first. The other end reads them with {@link Framing}. */
 public final class FrameQueue {
 
     private final Deque<Bytes> control = new ArrayDeque<>();
@@ -23,6 +23,9 @@ public final class FrameQueue {
     /** How much of it has gone. */
     private int begunBytes;
 
+    public FrameQueue() {}
+
+    /** Queues a message as one frame, or refuses one over {@link Oob#MAX_FRAME_BYTES}. */
     public void add(Lane lane, Bytes message) {
         if (message.length() > Oob.MAX_FRAME_BYTES) {
             throw new Refusal(

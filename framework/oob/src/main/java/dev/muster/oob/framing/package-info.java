@@ -1,5 +1,5 @@
-/** The queue of outgoing frames that the built-in oob components share. */
-@Export(attribute = {"muster=internal", "mandatory:=muster"})
+/** The queue of outgoing frames, for a transport that carries them on a stream of bytes. */
+@Export
 @Version("1.0.0")
 @NullMarked
 package dev.muster.oob.framing;

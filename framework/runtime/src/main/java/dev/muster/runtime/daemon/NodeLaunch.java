@@ -84,7 +84,13 @@ final class NodeLaunch {
             ready.run();
         } else {
             preload = new PreloadReceiver(node, channel, spec.preload() == LaunchSpec.Preload.PROGRAMS, this::refuse);
-            preload.start(ranks::warn, ready);
+            preload.start(
+                    spec.processes().programs().stream()
+                            .map(program -> program.command().getFirst())
+                            .map(name -> name.slice(name.lastIndexOf('/') + 1))
+                            .collect(java.util.stream.Collectors.toSet()),
+                    ranks::warn,
+                    ready);
         }
         if (spec.saving().isEmpty()) {
             ready.run();

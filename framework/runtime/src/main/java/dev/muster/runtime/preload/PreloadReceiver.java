@@ -14,6 +14,7 @@ import dev.muster.routed.shared.TypedMessenger;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,14 +39,15 @@ public final class PreloadReceiver {
     }
 
     /** Calls back when every file is whole. */
-    public void start(Consumer<String> warn, Runnable whole) {
+    public void start(Set<Bytes> programs, Consumer<String> warn, Runnable whole) {
         channel.listen(PreloadSender.PreloadChunk.class, (_, message) -> {
             if (receiver != null) {
                 receiver.received(message.chunk());
             }
         });
         try {
-            folder = node.facility(PreloadTarget.class).open(node, warn, this::fail);
+            folder = node.facility(PreloadTarget.class)
+                    .open(node, holdsPrograms ? programs : Set.of(), warn, this::fail);
             receiver = new ChunkReceiver(
                     folder,
                     new CreditWindow.Acknowledger(

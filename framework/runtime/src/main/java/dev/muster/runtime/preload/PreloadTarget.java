@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.ChunkReceiver;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The facility of a node that turns the chunks of a {@link PreloadSource} back into files. Every answer comes on the loop. */
@@ -12,7 +13,7 @@ public interface PreloadTarget {
     String FOLDER_NAME = "muster-preloaded";
 
     /** Makes a private folder, or refuses. */
-    Folder open(Node node, Consumer<String> warn, Consumer<Refusal> failed);
+    Folder open(Node node, Set<Bytes> programs, Consumer<String> warn, Consumer<Refusal> failed);
 
     /** Where the files of one launch are written. */
     interface Folder extends ChunkReceiver.Sink {

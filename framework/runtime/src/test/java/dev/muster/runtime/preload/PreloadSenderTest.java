@@ -38,7 +38,7 @@ class PreloadSenderTest {
         boolean stalled;
 
         @Override
-        public Folder open(Node node, Consumer<String> warn, Consumer<Refusal> onFailure) {
+        public Folder open(Node node, Set<Bytes> programs, Consumer<String> warn, Consumer<Refusal> onFailure) {
             failed = onFailure;
             return this;
         }
@@ -66,7 +66,7 @@ class PreloadSenderTest {
             Node node = new TestNode(daemon, loop).withFacility(disks.get(daemon));
             receivers.add(
                     new PreloadReceiver(node, network.messenger(daemon), true, e -> failures.add(e.getMessage())));
-            receivers.getLast().start(_ -> {}, () -> whole.add(daemon));
+            receivers.getLast().start(Set.of(), _ -> {}, () -> whole.add(daemon));
         }
         PreloadSender sender = new PreloadSender(network.messenger(0), Ranges.below(3), new ChunkSender.Source() {
             @Override

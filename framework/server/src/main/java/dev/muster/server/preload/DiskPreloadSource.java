@@ -83,7 +83,7 @@ public final class DiskPreloadSource implements PreloadSource {
 
     @Override
     public void check(Node node, Runnable good, Consumer<Failure> bad) {
-        new FileTasks(node.loop())
+        new FileTasks(node)
                 .run(
                         () -> findFault(node),
                         fault -> fault.ifPresentOrElse(bad, good),
@@ -155,6 +155,6 @@ public final class DiskPreloadSource implements PreloadSource {
 
     @Override
     public ChunkSender.Source open(Node node, Consumer<Refusal> failed) {
-        return new TreeReader(node.loop(), walk(node), reason -> failed.accept(unreadable(reason)));
+        return new TreeReader(new FileTasks(node), walk(node), reason -> failed.accept(unreadable(reason)));
     }
 }

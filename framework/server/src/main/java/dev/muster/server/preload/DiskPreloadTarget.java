@@ -4,16 +4,17 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
-import dev.muster.files.Disk;
 import dev.muster.files.FileTasks;
 import dev.muster.files.PathBytes;
-import dev.muster.files.TreeEntry;
+import dev.muster.files.TreeTarget;
 import dev.muster.files.TreeWriter;
+import dev.muster.files.disk.Disk;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.preload.PreloadTarget;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -36,7 +37,7 @@ public final class DiskPreloadTarget implements PreloadTarget {
     }
 
     @Override
-    public Folder open(Node node, Consumer<String> warn, Consumer<Refusal> failed) {
+    public Folder open(Node node, Set<Bytes> programs, Consumer<String> warn, Consumer<Refusal> failed) {
         Scratch scratch = node.facility(Scratch.class);
         Path parent = parentOn(node);
         Path folder = scratch.reserve(parent);
@@ -48,14 +49,16 @@ public final class DiskPreloadTarget implements PreloadTarget {
                     problem + (Files.isDirectory(parent) ? "no folder can be made there" : "there is no such folder"),
                     "Pick " + OTHER_PLACE);
         }
-        FileTasks tasks = new FileTasks(node.loop());
+        FileTasks tasks = new FileTasks(node);
         Path root = folder.resolve(FOLDER_NAME);
         TreeWriter writer = new TreeWriter(
                 tasks,
-                root,
-                false,
-                checkExecutable(() -> tasks.answer(() -> warn.accept("preloaded files cannot be executed in " + parent
-                        + " (noexec); --mca " + Frameworks.PRELOAD_DIR.name() + " FOLDER picks another place"))),
+                TreeTarget.at(root)
+                        .checking(checkExecutable(
+                                programs,
+                                () -> tasks.answer(() -> warn.accept(
+                                        "preloaded files cannot be executed in " + parent + " (noexec); --mca "
+                                                + Frameworks.PRELOAD_DIR.name() + " FOLDER picks another place")))),
                 reason -> failed.accept(new Refusal(
                         problem + reason,
                         (reason.endsWith(NOEXEC) ? "Pick " : "Make room there, or pick ") + OTHER_PLACE)));
@@ -82,13 +85,13 @@ public final class DiskPreloadTarget implements PreloadTarget {
     }
 
     /** On a noexec mount, a program of the job is refused. Other executable files cause one warning. */
-    private static TreeWriter.FileCheck checkExecutable(Runnable warn) {
+    private static TreeTarget.FileCheck checkExecutable(Set<Bytes> programs, Runnable warn) {
         AtomicBoolean warned = new AtomicBoolean();
-        return (entry, path) -> {
-            if ((entry.mode() & PreloadRule.OWNER_EXECUTES) == 0 || Files.isExecutable(path)) {
+        return entry -> {
+            if ((entry.mode() & PreloadRule.OWNER_EXECUTES) == 0 || Files.isExecutable(entry.path())) {
                 return;
             }
-            if (entry.kind() == TreeEntry.Kind.PROGRAM) {
+            if (programs.contains(entry.name())) {
                 throw new IOException("no program can be executed there " + NOEXEC);
             }
             if (!warned.getAndSet(true)) {

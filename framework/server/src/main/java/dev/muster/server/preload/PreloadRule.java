@@ -3,17 +3,15 @@ package dev.muster.server.preload;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
-import dev.muster.files.Disk;
-import dev.muster.files.PathBytes;
 import dev.muster.files.TreeEntry;
 import dev.muster.files.TreeWalk;
+import dev.muster.files.disk.Disk;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** What preloading makes of each file in one walk: which links it follows, which modes it keeps, and what it refuses. */
@@ -35,16 +33,14 @@ final class PreloadRule implements TreeWalk.Rule {
     }
 
     @Override
-    public TreeEntry.Located describe(Path path, Bytes name) throws IOException {
+    public TreeEntry describe(Path path, Bytes name) throws IOException {
         boolean inFolder = name.lastIndexOf('/') >= 0;
         if (inFolder && ++filesInFolders > MAX_FILES_IN_FOLDERS) {
             throw new IOException("the folders hold more than the limit of " + MAX_FILES_IN_FOLDERS + " files");
         }
         boolean link = Files.isSymbolicLink(path);
         if (link && inFolder && pointsDown(Files.readSymbolicLink(path))) {
-            Bytes target = PathBytes.ofRelative(Files.readSymbolicLink(path));
-            return new TreeEntry.Located(
-                    path, new TreeEntry(TreeEntry.Kind.LINK, name, 0, 0, Optional.empty(), target));
+            return TreeEntry.link(path, name, Files.readSymbolicLink(path));
         }
         Map<String, Object> found =
                 Files.readAttributes(path, "unix:mode,size,lastModifiedTime,isDirectory,isRegularFile");
@@ -55,7 +51,7 @@ final class PreloadRule implements TreeWalk.Rule {
                 throw new IOException(path + " would hold its own copy, which is made in " + destination);
             }
             // Without these rights the copy could be neither filled nor removed.
-            return new TreeEntry.Located(real, TreeEntry.of(TreeEntry.Kind.FOLDER, name, mode | Disk.OWNER_ALL, 0));
+            return TreeEntry.folder(real, name, mode | Disk.OWNER_ALL);
         }
         if (!(Boolean) requireNonNull(found.get("isRegularFile"))) {
             throw new IOException(path + " is neither a plain file nor a folder");
@@ -64,15 +60,13 @@ final class PreloadRule implements TreeWalk.Rule {
             throw new AccessDeniedException(path.toString());
         }
         boolean program = programs.contains(name);
-        TreeEntry entry = new TreeEntry(
-                program ? TreeEntry.Kind.PROGRAM : TreeEntry.Kind.FILE,
-                name,
-                // The user may reach the original through its group, but owns the copy.
-                mode | OWNER_READS | (program ? OWNER_EXECUTES : 0),
-                (Long) requireNonNull(found.get("size")),
-                Optional.of(((FileTime) requireNonNull(found.get("lastModifiedTime"))).toMillis()),
-                Bytes.EMPTY);
-        return new TreeEntry.Located(link ? path.toRealPath() : path, entry);
+        return TreeEntry.file(
+                        link ? path.toRealPath() : path,
+                        name,
+                        // The user may reach the original through its group, but owns the copy.
+                        mode | OWNER_READS | (program ? OWNER_EXECUTES : 0),
+                        (Long) requireNonNull(found.get("size")))
+                .modifiedAt(((FileTime) requireNonNull(found.get("lastModifiedTime"))).toMillis());
     }
 
     /** The target of such a link is sent with it. */

@@ -3,13 +3,17 @@ package dev.muster.server.preload;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Node;
 import dev.muster.files.FileTasks;
 import dev.muster.files.PathBytes;
 import dev.muster.files.TreeReader;
+import dev.muster.files.TreeTarget;
 import dev.muster.files.TreeWalk;
 import dev.muster.files.TreeWriter;
+import dev.muster.posix.PooledThreads;
 import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.testkit.RealTimeLoop;
+import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class PreloadRuleTest {
     private final RealTimeLoop loop = new RealTimeLoop();
+    private final Node node = new TestNode(0, loop).withFacility(new PooledThreads());
     private final List<String> failures = new ArrayList<>();
     private Path from = Path.of("");
     private Path to = Path.of("");
@@ -38,13 +43,13 @@ class PreloadRuleTest {
 
     private TreeReader reader() {
         TreeWalk walk = new TreeWalk(Map.of(Bytes.utf8("copy"), from), new PreloadRule(Set.of(), to));
-        return new TreeReader(loop, walk, failures::add);
+        return new TreeReader(new FileTasks(node), walk, failures::add);
     }
 
     /** Calls {@code afterChunk} before it reads on. */
     private void copy(Runnable afterChunk) {
         TreeWriter writer = new TreeWriter(
-                new FileTasks(loop), to.resolve(PreloadTarget.FOLDER_NAME), false, (_, _) -> {}, failures::add);
+                new FileTasks(node), TreeTarget.at(to.resolve(PreloadTarget.FOLDER_NAME)), failures::add);
         TreeReader reader = reader();
         Queue<Bytes> written = new ArrayDeque<>();
         do {

@@ -1,4 +1,4 @@
-package dev.muster.files;
+package dev.muster.files.disk;
 
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
@@ -13,11 +13,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** A new file. If it is to be synced, the disk starts on it while it is still being written. */
 public final class FileOutput extends OutputStream {
     private static final long FLUSH_BYTES = 16 << 20;
-    private static final ExecutorService FLUSHER = FileTasks.threads("file-flush-", 1);
+    private static final ExecutorService FLUSHER = new ThreadPoolExecutor(
+            0,
+            1,
+            5,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("file-flush").daemon().factory());
 
     private final FileChannel channel;
     private final boolean synced;
@@ -60,7 +69,7 @@ public final class FileOutput extends OutputStream {
         write(ByteBuffer.wrap(bytes, offset, length));
     }
 
-    void write(ByteBuffer buffer) throws IOException {
+    public void write(ByteBuffer buffer) throws IOException {
         while (buffer.hasRemaining()) {
             size += channel.write(buffer);
         }
@@ -84,7 +93,7 @@ public final class FileOutput extends OutputStream {
     }
 
     /** Closes the file without waiting for the disk. */
-    void abandon() throws IOException {
+    public void abandon() throws IOException {
         channel.close();
     }
 

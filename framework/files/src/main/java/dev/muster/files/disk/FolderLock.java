@@ -1,4 +1,4 @@
-package dev.muster.files;
+package dev.muster.files.disk;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
@@ -59,7 +59,7 @@ public final class FolderLock implements Closeable {
     }
 
     /** Compares inodes, since a folder that was moved or is mounted twice has other paths too. */
-    static boolean isHeld(Path file) throws IOException {
+    public static boolean isHeld(Path file) throws IOException {
         try {
             Object inode = Disk.attributes(file).fileKey();
             return HELD.stream().anyMatch(lock -> lock.inode.equals(inode));

@@ -1,4 +1,4 @@
-package dev.muster.files;
+package dev.muster.files.disk;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -37,7 +37,7 @@ public final class Disk {
         createFolder(folder, OWNER_ALL);
     }
 
-    static void createFolder(Path folder, int mode) throws IOException {
+    public static void createFolder(Path folder, int mode) throws IOException {
         setMode(Files.createDirectory(folder, PRIVATE_FOLDER), mode);
     }
 
