@@ -6,10 +6,10 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
+import dev.muster.iof.Sink;
 import dev.muster.oob.Lane;
-import dev.muster.rmcast.shared.Carrier;
+import dev.muster.rmcast.carrier.Carrier;
 import dev.muster.routed.Messenger;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -49,16 +49,6 @@ final class TreeCarrier implements Carrier {
     }
 
     @Override
-    public boolean loses() {
-        return false;
-    }
-
-    @Override
-    public Duration patience() {
-        return Duration.ZERO;
-    }
-
-    @Override
     public void attach(Sink sink) {
         this.sink = sink;
         messenger.listen(DATA, (_, in) -> pass(in.integer(), Ranges.read(in), Ranges.read(in), in.rest()));
@@ -66,16 +56,8 @@ final class TreeCarrier implements Carrier {
     }
 
     @Override
-    public void prepare() {}
-
-    @Override
     public void carry(Ranges receivers, Bytes fragment) {
         pass(messenger.self(), receivers, closed, fragment);
-    }
-
-    @Override
-    public String explainGap(int receiver, boolean heardAny) {
-        throw new IllegalStateException("the tree loses nothing, so nothing is repaired");
     }
 
     @Override
@@ -92,9 +74,6 @@ final class TreeCarrier implements Carrier {
             tellCut(sender, rank);
         }
     }
-
-    @Override
-    public void close() {}
 
     /** The sender names the ranks to skip, since the news that they have closed may not have come here yet. */
     private void pass(int sender, Ranges receivers, Ranges skipped, Bytes fragment) {

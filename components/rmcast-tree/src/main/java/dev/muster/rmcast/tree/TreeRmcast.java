@@ -5,7 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.rmcast.Channels;
 import dev.muster.rmcast.Rmcast;
-import dev.muster.rmcast.shared.CarriedChannels;
+import dev.muster.rmcast.carrier.CarriedChannels;
 import dev.muster.routed.Messenger;
 
 /** Passes messages from rank to rank along the routed tree. It needs nothing of the network that other messages do not. */

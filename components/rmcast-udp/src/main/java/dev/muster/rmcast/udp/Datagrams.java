@@ -7,12 +7,13 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
-import dev.muster.rmcast.shared.Carrier;
+import dev.muster.iof.Sink;
+import dev.muster.rmcast.carrier.LossyCarrier;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Carries each fragment in one sealed datagram. A rank that uses no channel never joins the group. */
-final class Datagrams implements Carrier {
+final class Datagrams implements LossyCarrier {
     private static final int MAX_RANK_BYTES = 5;
 
     private final Node node;
@@ -41,11 +42,6 @@ final class Datagrams implements Carrier {
     @Override
     public int window() {
         return window;
-    }
-
-    @Override
-    public boolean loses() {
-        return true;
     }
 
     @Override
@@ -84,12 +80,6 @@ final class Datagrams implements Carrier {
                 + "Use --mca rmcast tree, which needs no multicast. Or check the firewall, the switches, "
                 + UdpRmcast.INTERFACE.name() + " and " + (heardAny ? UdpRmcast.DATAGRAM : UdpRmcast.TTL).name() + ".";
     }
-
-    @Override
-    public void left(int rank) {}
-
-    @Override
-    public void lost(int rank, String why) {}
 
     @Override
     public void close() {

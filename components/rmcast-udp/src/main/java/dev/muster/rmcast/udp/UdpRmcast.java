@@ -6,7 +6,7 @@ import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.rmcast.Channels;
 import dev.muster.rmcast.Rmcast;
-import dev.muster.rmcast.shared.CarriedChannels;
+import dev.muster.rmcast.carrier.CarriedChannels;
 import dev.muster.routed.Messenger;
 import java.net.Inet4Address;
 import java.time.Duration;

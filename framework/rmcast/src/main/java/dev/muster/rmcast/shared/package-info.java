@@ -1,4 +1,4 @@
-/** What the built-in rmcast components have in common. */
+/** What the head and the Java library have in common about rmcast. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

@@ -1,4 +1,4 @@
-package dev.muster.rmcast.shared;
+package dev.muster.rmcast.carrier;
 
 /** What ranks tell each other about a channel, over the reliable messenger. */
 enum Signal {

@@ -1,4 +1,4 @@
-package dev.muster.rmcast.shared;
+package dev.muster.rmcast.carrier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,7 +18,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 
-/** Reliable, ordered, bounded channels on top of a {@link Carrier}. It touches no socket, and no clock but the loop's. */
+/**
+ * Reliable, ordered, bounded channels on top of a {@link Carrier}. It finds the subscribers, cuts messages into
+ * fragments, holds senders back and repairs gaps. Its own messages go through the messenger.
+ */
 public final class CarriedChannels implements Channels {
     private final Context context;
     private final Listener listener;
@@ -39,8 +42,17 @@ public final class CarriedChannels implements Channels {
         registry = new Registry(context);
     }
 
-    /** Opens the channels of the component with this name. */
+    /**
+     * Returns what {@link Rmcast#open} is to return.
+     *
+     * @param name the component's, from which the messages' tag is made
+     */
     public static Channels open(Node node, Messenger messenger, String name, Carrier carrier, Listener listener) {
+        if (carrier.fragmentBytes() < Carrier.MIN_FRAGMENT_BYTES || carrier.window() < 1) {
+            throw new IllegalArgumentException("a carrier needs fragments of " + Carrier.MIN_FRAGMENT_BYTES
+                    + " bytes and a window of 1, or more; this has " + carrier.fragmentBytes() + " and "
+                    + carrier.window());
+        }
         String tag = Rmcast.FRAMEWORK + "." + name + ".signal";
         Context context = new Context(node, messenger, carrier, tag, node.get(Rmcast.QUEUE), new HashSet<>());
         CarriedChannels channels = new CarriedChannels(context, listener);

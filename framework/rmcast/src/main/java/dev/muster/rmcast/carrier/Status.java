@@ -1,4 +1,4 @@
-package dev.muster.rmcast.shared;
+package dev.muster.rmcast.carrier;
 
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;

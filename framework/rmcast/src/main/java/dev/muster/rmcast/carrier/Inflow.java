@@ -1,4 +1,4 @@
-package dev.muster.rmcast.shared;
+package dev.muster.rmcast.carrier;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
@@ -86,7 +86,7 @@ final class Inflow {
 
     private List<Long> missing(long from, long to) {
         List<Long> missing = new ArrayList<>();
-        for (long number = from; number < to && context.carrier().loses(); number++) {
+        for (long number = from; number < to && context.carrier() instanceof LossyCarrier; number++) {
             if (!ahead.containsKey(number)) {
                 missing.add(number);
             }

@@ -1,4 +1,4 @@
-package dev.muster.rmcast.shared;
+package dev.muster.rmcast.carrier;
 
 import static java.util.Objects.requireNonNull;
 
@@ -110,8 +110,8 @@ final class Outflow {
             pollNs = FIRST_POLL_NS;
             stopPolling();
         }
-        if (follower.isBeyondRepair(context.carrier().patience(), nowNs)) {
-            fail.accept(context.carrier().explainGap(rank, status.heardAny()));
+        if (context.carrier() instanceof LossyCarrier lossy && follower.isBeyondRepair(lossy.patience(), nowNs)) {
+            fail.accept(lossy.explainGap(rank, status.heardAny()));
             return;
         }
         for (long number : status.missing()) {
