@@ -5,6 +5,7 @@ import dev.muster.ess.Ess;
 import dev.muster.ess.Membership;
 import dev.muster.grpcomm.Grpcomm;
 import dev.muster.mca.Catalog;
+import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Selection;
@@ -63,6 +64,14 @@ final class RankSettings {
 
     SharedSettings shared(Selector selector) {
         return SharedSettings.of(selector, resolver);
+    }
+
+    /** Returns the grpcomm components among which each operation chooses, or refuses if all decline. */
+    static List<ComponentInfo> grpcomms(Selector selector) {
+        Selector.Chosen<Grpcomm> _ = selector.first(GRPCOMM);
+        List<ComponentInfo> serving = new ArrayList<>(selector.allowed(GRPCOMM));
+        serving.removeIf(candidate -> selector.declines(GRPCOMM, candidate));
+        return serving;
     }
 
     private static List<Setting> named(Map<String, String> values, String source) {

@@ -2,6 +2,7 @@ package dev.muster.client;
 
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Selector;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** The parameters that all ranks must have alike, or else each would wait for messages that the others never send. */
 final class SharedSettings {
@@ -26,7 +28,11 @@ final class SharedSettings {
                     .ifPresent(name -> shared.values.put(framework.name(), name));
         }
         // Each collective picks among them.
-        shared.values.put(RankSettings.GRPCOMM.name(), String.join(",", selector.allowedNames(RankSettings.GRPCOMM)));
+        shared.values.put(
+                RankSettings.GRPCOMM.name(),
+                RankSettings.grpcomms(selector).stream()
+                        .map(ComponentInfo::name)
+                        .collect(Collectors.joining(",")));
         selector.settings().texts().forEach((name, text) -> {
             if (shapesMessages(name) && !text.strip().equalsIgnoreCase(resolver.defaultText(name))) {
                 shared.values.put(name, text.strip().toLowerCase(Locale.ROOT));

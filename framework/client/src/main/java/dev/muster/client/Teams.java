@@ -7,8 +7,10 @@ import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
+import dev.muster.grpcomm.OperationFacts;
 import dev.muster.grpcomm.Progress;
-import dev.muster.grpcomm.shared.AlgorithmRule;
+import dev.muster.grpcomm.shared.Bidding;
+import dev.muster.mca.ComponentInfo;
 import dev.muster.oob.Lane;
 import dev.muster.routed.shared.Team;
 import java.util.ArrayDeque;
@@ -47,17 +49,14 @@ final class Teams {
     }
 
     private final Session session;
-    private final List<String> allowed;
+    private final List<ComponentInfo> allowed;
     private final Map<String, Series> all = new HashMap<>();
     private final Map<String, Series> busy = new HashMap<>();
     private boolean reviewPosted;
 
     Teams(Session session) {
         this.session = session;
-        List<String> names = session.selector.allowedNames(RankSettings.GRPCOMM);
-        allowed = names.size() > 1 && AlgorithmRule.knows(names.getFirst())
-                ? names
-                : List.of(session.selector.one(RankSettings.GRPCOMM).name());
+        allowed = RankSettings.grpcomms(session.selector);
         session.router.listen(BROKEN, (_, in) -> noteBreak(series(in.text()), in.number(), in.integer()));
         session.watch(this::review);
     }
@@ -163,11 +162,15 @@ final class Teams {
     }
 
     private Collectives open(String name, Ranges members, Kind kind) {
-        String best = AlgorithmRule.best(members.size(), true, kind == Kind.BARRIER);
+        ComponentInfo winner = Bidding.winner(
+                allowed,
+                candidate -> session.selector.load(RankSettings.GRPCOMM, candidate),
+                session.node,
+                kind == Kind.BARRIER
+                        ? OperationFacts.barrier(members.size())
+                        : OperationFacts.allgather(members.size()));
         Team team = new Team(session.router, name, members, session.routed.open(session.node, members.size()));
-        return session.selector
-                .named(RankSettings.GRPCOMM, allowed.contains(best) ? best : allowed.getFirst())
-                .open(session.node, team);
+        return session.selector.use(RankSettings.GRPCOMM, winner).open(session.node, team);
     }
 
     private Series series(String name) {

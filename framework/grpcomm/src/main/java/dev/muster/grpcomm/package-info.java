@@ -1,6 +1,6 @@
 /** The grpcomm framework: barrier and allgather. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.grpcomm;
 

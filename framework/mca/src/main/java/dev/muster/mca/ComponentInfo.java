@@ -59,7 +59,7 @@ public record ComponentInfo(
         return framework + "-" + name;
     }
 
-    boolean isPlugin() {
+    public boolean isPlugin() {
         return location.startsWith(Plugin.LOCATION_PREFIX);
     }
 

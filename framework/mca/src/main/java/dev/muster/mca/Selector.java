@@ -159,10 +159,22 @@ public final class Selector {
         return names;
     }
 
-    /** Returns one of the {@link #allowedNames}. */
-    public <T extends Component> T named(Framework<T> framework, String name) {
-        ComponentInfo component =
-                candidates.allowed(framework).get(allowedNames(framework).indexOf(name));
+    /** Returns the components that the user allows, the preferred first, and loads none. */
+    public List<ComponentInfo> allowed(Framework<?> framework) {
+        return candidates.allowed(framework);
+    }
+
+    public boolean declines(Framework<?> framework, ComponentInfo component) {
+        return candidates.declines(framework, component).isPresent();
+    }
+
+    /** Returns one of the {@link #allowed}, to ask it something. */
+    public <T extends Component> T load(Framework<T> framework, ComponentInfo component) {
+        return candidates.load(framework, component);
+    }
+
+    /** Returns one of the {@link #allowed}, and logs that it serves. */
+    public <T extends Component> T use(Framework<T> framework, ComponentInfo component) {
         candidates.announce(component);
         return candidates.load(framework, component);
     }

@@ -6,17 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.grpcomm.Bid;
 import dev.muster.grpcomm.Group;
 import dev.muster.grpcomm.Grpcomm;
+import dev.muster.grpcomm.OperationFacts;
 import dev.muster.routed.Routes;
 import dev.muster.testkit.TestNetwork.Delivery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -250,6 +254,25 @@ public abstract class GrpcommContract {
         daemons.start(late, group, Bytes.EMPTY);
         daemons.runUntilQuiet();
         assertThat(daemons.progress()).isEmpty();
+    }
+
+    @Test
+    public void everyMemberBidsAlikeAndAbstainsFromAllOrNone() {
+        Grpcomm component = component();
+        Set<Boolean> abstains = new HashSet<>();
+        for (int size : new int[] {1, 2, 3, 63, 64, 65, 4096, 10_000}) {
+            for (OperationFacts direct : List.of(OperationFacts.barrier(size), OperationFacts.allgather(size))) {
+                for (OperationFacts operation : List.of(direct, direct.withoutDirectLinks())) {
+                    Bid bid = component.bid(new TestNode(0, new VirtualLoop()), operation);
+                    assertThat(component().bid(new TestNode(size - 1, new VirtualLoop()), operation))
+                            .as("the last member's bid for %s", operation)
+                            .isNotNull()
+                            .isEqualTo(bid);
+                    abstains.add(bid == Bid.ABSTAIN);
+                }
+            }
+        }
+        assertThat(abstains).as("whether it abstains").hasSize(1);
     }
 
     /** Returns daemons of that number, all children of the first, after one allgather whose steps can be counted. */

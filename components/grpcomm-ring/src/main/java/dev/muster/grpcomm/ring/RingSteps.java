@@ -1,21 +1,13 @@
 package dev.muster.grpcomm.ring;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
-import dev.muster.grpcomm.shared.Flow;
-import dev.muster.grpcomm.shared.Holdings;
-import dev.muster.grpcomm.shared.Step;
+import dev.muster.grpcomm.schedule.Payload;
+import dev.muster.grpcomm.schedule.Step;
 import java.util.AbstractList;
 import java.util.Objects;
 
 /** A member sends its own block to the next one, and then each that it gets from the one before, but for the last. */
 final class RingSteps extends AbstractList<Step> {
-    private static final Flow PASS_ON = new Flow() {
-        @Override
-        protected Bytes give(Holdings held) {
-            return held.latest();
-        }
-    };
 
     private final Ranges members;
     private final int count;
@@ -38,7 +30,9 @@ final class RingSteps extends AbstractList<Step> {
 
     @Override
     public Step get(int round) {
-        return new Step(Objects.checkIndex(round, size()), next, previous, PASS_ON, _ -> memberAt(-1 - round));
+        return Step.exchange(Objects.checkIndex(round, size()), next, previous)
+                .with(Payload.LATEST)
+                .bringing(_ -> memberAt(-1 - round));
     }
 
     private Ranges memberAt(int distance) {

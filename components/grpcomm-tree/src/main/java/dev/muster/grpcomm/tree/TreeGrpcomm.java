@@ -3,10 +3,12 @@ package dev.muster.grpcomm.tree;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
+import dev.muster.grpcomm.Bid;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Grpcomm;
-import dev.muster.grpcomm.shared.ScheduledCollectives;
-import dev.muster.grpcomm.shared.Step;
+import dev.muster.grpcomm.OperationFacts;
+import dev.muster.grpcomm.schedule.ScheduledCollectives;
+import dev.muster.grpcomm.schedule.Step;
 import dev.muster.routed.Messenger;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,21 +20,22 @@ import java.util.List;
 @Provides(framework = Grpcomm.FRAMEWORK, name = "tree", priority = 50)
 public final class TreeGrpcomm implements Grpcomm {
     @Override
+    public Bid bid(Node node, OperationFacts operation) {
+        return operation.favoursDirectExchange() ? Bid.PASS : Bid.TAKE;
+    }
+
+    @Override
     public Collectives open(Node node, Messenger messenger) {
         return ScheduledCollectives.open(
-                node,
-                messenger,
-                "tree",
-                ScheduledCollectives.Way.ALONG_THE_TREE,
-                members -> steps(new Branch(members, messenger.self(), messenger.routes())));
+                node, messenger, "tree", members -> steps(new Branch(members, messenger.self(), messenger.routes())));
     }
 
     private static List<Step> steps(Branch branch) {
         Ranges children = branch.children();
         List<Step> steps = new ArrayList<>();
-        steps.add(Step.collect(children, branch::membersFrom));
+        steps.add(Step.collect(children).bringing(branch::membersFrom));
         if (!branch.holdsEveryMember()) {
-            steps.addAll(Step.handIn(branch.routes().parent(branch.top()), branch.group()));
+            steps.addAll(Step.handIn(branch.routes().parent(branch.top())));
         }
         steps.add(Step.release(children));
         return steps;

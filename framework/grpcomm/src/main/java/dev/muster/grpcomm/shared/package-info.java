@@ -1,4 +1,4 @@
-/** What the built-in grpcomm components have in common. */
+/** What the daemons and the Java library have in common about grpcomm. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

@@ -1,30 +1,40 @@
 package dev.muster.runtime.daemon;
 
 import dev.muster.core.Node;
+import dev.muster.grpcomm.Bid;
 import dev.muster.grpcomm.Grpcomm;
-import dev.muster.grpcomm.shared.AlgorithmRule;
+import dev.muster.grpcomm.OperationFacts;
+import dev.muster.grpcomm.shared.Bidding;
+import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Selector;
 import dev.muster.routed.shared.Directory;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.Wiring;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The grpcomm components among which a daemon picks. */
 public final class GrpcommChoice {
+    private final Node node;
     private final Selector selector;
-    private final List<String> allowed;
-    private final Map<String, Grpcomm> loaded = new HashMap<>();
+    private final List<ComponentInfo> allowed;
+    private final Map<String, Grpcomm> inUse = new HashMap<>();
 
     GrpcommChoice(Node node, Selector selector) {
+        this.node = node;
         this.selector = selector;
-        allowed = selector.allowedNames(Frameworks.GRPCOMM);
-        if (picksPerOperation(allowed)) {
-            node.log(Grpcomm.FRAMEWORK).info("choosing for each operation among {}", String.join(", ", allowed));
+        allowed = selector.allowed(Frameworks.GRPCOMM);
+        if (allowed.size() > 1) {
+            node.log(Grpcomm.FRAMEWORK)
+                    .info(
+                            "choosing for each operation among {}",
+                            String.join(", ", selector.allowedNames(Frameworks.GRPCOMM)));
+            selector.requirePlugins(Frameworks.GRPCOMM, true);
         } else {
-            Grpcomm _ = component(allowed.getFirst());
+            Grpcomm _ = component(allowed.getFirst().name());
         }
     }
 
@@ -35,31 +45,57 @@ public final class GrpcommChoice {
             alone.useRoutes(Wiring.ALONE, Directory.NONE);
             component.open(node, alone);
         });
-        List<String> names = selector.allowedNames(Frameworks.GRPCOMM);
+        List<String> names = selector.retry(() -> bidders(node, selector));
         selector.settings()
                 .set(
                         Grpcomm.FRAMEWORK,
-                        picksPerOperation(names)
+                        names.size() > 1
                                 ? String.join(",", names)
                                 : selector.first(Frameworks.GRPCOMM).name(),
                         "the head");
     }
 
-    /** A component that the user forces, or a third party's that outranks the others, serves every operation. */
-    private static boolean picksPerOperation(List<String> names) {
-        return names.size() > 1 && AlgorithmRule.knows(names.getFirst());
+    /**
+     * Leaves out the plug-ins that would never serve, so that no daemon or rank needs their jars. Built-in components all
+     * bid, and are not loaded to be asked.
+     */
+    private static List<String> bidders(Node node, Selector selector) {
+        List<String> names = new ArrayList<>();
+        for (ComponentInfo candidate : selector.allowed(Frameworks.GRPCOMM)) {
+            if (!candidate.isPlugin()) {
+                names.add(candidate.name());
+            } else if (!selector.declines(Frameworks.GRPCOMM, candidate)) {
+                Bid bid = selector.load(Frameworks.GRPCOMM, candidate).bid(node, OperationFacts.barrier(1));
+                if (bid != Bid.ABSTAIN) {
+                    names.add(candidate.name());
+                } else if (names.isEmpty()) {
+                    return List.of(candidate.name());
+                }
+            }
+        }
+        return names;
     }
 
-    String pick(int members, boolean reachesAnyPeer, boolean barrier) {
-        return orFirst(AlgorithmRule.best(members, reachesAnyPeer, barrier));
+    String pick(OperationFacts operation) {
+        return Bidding.winner(allowed, candidate -> selector.load(Frameworks.GRPCOMM, candidate), node, operation)
+                .name();
     }
 
     /** Returns the name if it is allowed. A component that wraps another may use that one's tags. */
     String orFirst(String name) {
-        return allowed.contains(name) ? name : allowed.getFirst();
+        return named(name).name();
     }
 
     Grpcomm component(String name) {
-        return loaded.computeIfAbsent(name, _ -> selector.named(Frameworks.GRPCOMM, name));
+        return inUse.computeIfAbsent(name, _ -> selector.use(Frameworks.GRPCOMM, named(name)));
+    }
+
+    private ComponentInfo named(String name) {
+        for (ComponentInfo candidate : allowed) {
+            if (candidate.name().equals(name)) {
+                return candidate;
+            }
+        }
+        return allowed.getFirst();
     }
 }

@@ -6,6 +6,7 @@ import dev.muster.core.Ranges;
 import dev.muster.grpcomm.Collectives;
 import dev.muster.grpcomm.Group;
 import dev.muster.grpcomm.Grpcomm;
+import dev.muster.grpcomm.OperationFacts;
 import dev.muster.mca.Selector;
 import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
@@ -88,7 +89,9 @@ final class LaunchCollectives {
 
     private void run(Group group, boolean barrier, Bytes contribution, Consumer<List<Bytes>> done) {
         Ranges members = group.members();
-        String name = choice().pick(members.size(), channel.reachesAnyPeer(), barrier);
+        OperationFacts facts =
+                barrier ? OperationFacts.barrier(members.size()) : OperationFacts.allgather(members.size());
+        String name = choice().pick(channel.reachesAnyPeer() ? facts : facts.withoutDirectLinks());
         Ranges team = members.union(Ranges.of(Router.HEAD));
         Ranges inTeam = Ranges.below(team.size()).slice(team.size() - members.size(), team.size());
         among(name, team).allgather(new Group(group.name(), inTeam), contribution, done);

@@ -1,4 +1,4 @@
-package dev.muster.grpcomm.shared;
+package dev.muster.grpcomm.schedule;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
@@ -17,41 +17,33 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
-/** Runs an algorithm that is given as this daemon's steps, for any number of groups. */
+/**
+ * Runs a {@link Schedule}, for any number of groups. It numbers the operations, keeps early messages, drops repeats and
+ * reports progress, as {@link Collectives} demands.
+ */
 public final class ScheduledCollectives implements Collectives {
-    /** How messages travel. */
-    public enum Way {
-        DIRECT,
-        ALONG_THE_TREE
-    }
-
     private final Loop loop;
     private final Messenger messenger;
     private final String tag;
-    private final Way way;
-    private final Function<Ranges, List<Step>> stepsAmong;
+    private final Schedule schedule;
     private final Map<Group, Series> series = new LinkedHashMap<>();
 
-    private ScheduledCollectives(
-            Loop loop, Messenger messenger, String tag, Way way, Function<Ranges, List<Step>> stepsAmong) {
+    private ScheduledCollectives(Loop loop, Messenger messenger, String tag, Schedule schedule) {
         this.loop = loop;
         this.messenger = messenger;
         this.tag = tag;
-        this.way = way;
-        this.stepsAmong = stepsAmong;
+        this.schedule = schedule;
     }
 
     /**
-     * Starts to listen for the component of that name.
+     * Returns what {@link Grpcomm#open} is to return. Its messages go by {@link Messenger#sendDirect}.
      *
-     * @param stepsAmong given a group's members, returns this daemon's steps in each of its operations
+     * @param name the component's, from which the messages' tag is made
      */
-    public static Collectives open(
-            Node node, Messenger messenger, String name, Way way, Function<Ranges, List<Step>> stepsAmong) {
+    public static Collectives open(Node node, Messenger messenger, String name, Schedule schedule) {
         String tag = Grpcomm.FRAMEWORK + "." + name + ".step";
-        ScheduledCollectives collectives = new ScheduledCollectives(node.loop(), messenger, tag, way, stepsAmong);
+        ScheduledCollectives collectives = new ScheduledCollectives(node.loop(), messenger, tag, schedule);
         messenger.listen(
                 tag,
                 (from, in) -> collectives.series(Group.read(in)).received(from, in.number(), in.integer(), in.rest()));
@@ -93,7 +85,7 @@ public final class ScheduledCollectives implements Collectives {
     }
 
     List<Step> plan(Group group) {
-        return stepsAmong.apply(group.members());
+        return schedule.steps(group.members());
     }
 
     void post(Runnable task) {
@@ -102,11 +94,7 @@ public final class ScheduledCollectives implements Collectives {
 
     void send(Ranges daemons, Bytes message) {
         for (int to : daemons.toArray()) {
-            if (way == Way.DIRECT) {
-                messenger.sendDirect(to, tag, Lane.CONTROL, message);
-            } else {
-                messenger.send(to, tag, Lane.CONTROL, message);
-            }
+            messenger.sendDirect(to, tag, Lane.CONTROL, message);
         }
     }
 }

@@ -1,4 +1,4 @@
-package dev.muster.grpcomm.shared;
+package dev.muster.grpcomm.schedule;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
@@ -50,18 +50,21 @@ final class Operation {
         for (; stepsDone < steps.size(); stepsDone++) {
             if (step == null) {
                 step = steps.get(stepsDone);
-                senders = step.from().toArray();
+                senders = step.from.toArray();
                 sendersHeard = 0;
-                if (!step.to().isEmpty()) {
-                    sender.send(step.to(), step.round(), step.flow().give(held));
+                if (!step.to.isEmpty()) {
+                    sender.send(step.to, step.round, held.give(step.payload));
                 }
             }
             for (; sendersHeard < senders.length; sendersHeard++) {
-                Bytes message = inbox.get(key(senders[sendersHeard], step.round()));
+                Bytes message = inbox.get(key(senders[sendersHeard], step.round));
                 if (message == null) {
                     return false;
                 }
-                step.flow().take(held, message);
+                if (step.takesResult) {
+                    held.clear();
+                }
+                held.take(step.payload, message);
             }
             step = null;
         }
@@ -78,9 +81,9 @@ final class Operation {
         List<Integer> awaited = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             Step each = steps.get(i);
-            for (int from : each.from().toArray()) {
-                if (inbox.containsKey(key(from, each.round()))) {
-                    contributed = contributed.union(each.carried().apply(from));
+            for (int from : each.from.toArray()) {
+                if (inbox.containsKey(key(from, each.round))) {
+                    contributed = contributed.union(each.broughtBy(from, group.members()));
                 } else if (i == stepsDone) {
                     awaited.add(from);
                 }

@@ -1,4 +1,4 @@
-package dev.muster.grpcomm.shared;
+package dev.muster.grpcomm.schedule;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
