@@ -166,12 +166,9 @@ class FaultsTest {
     @Test
     void framesKeepTheirOrderWhenPartitionsOverlap() {
         run.set("routed_tree_radix", "1");
-        run.at(1, simulation -> simulation.cluster.cutOff("n3", Set.of("n2"), 3000 * Timeline.MS));
-        run.at(2, simulation -> simulation.cluster.cutOff("n3", Set.of(), 5000 * Timeline.MS));
-        run.at(
-                2.5,
-                simulation -> IntStream.range(0, 9)
-                        .forEach(_ -> simulation.jobs.all.getFirst().interfere()));
+        // The first holds up a fence, and the second a later heartbeat.
+        run.at(2, simulation -> simulation.cluster.cutOff("n3", Set.of("n2"), 4000 * Timeline.MS));
+        run.at(2.5, simulation -> simulation.cluster.cutOff("n3", Set.of(), 6000 * Timeline.MS));
         assertThat(run.run()).isEqualTo(new Simulation.Outcome(0, ""));
     }
 

@@ -58,13 +58,16 @@ public final class SimJob implements UserTerminal, UserInput {
         checker = new EndChecker(jobs.cluster, jobs.scenario, script, settings.get(Frameworks.INPUT_LIMIT));
         RankChecker ranks = checker.groups.getFirst();
         Selector selector = new Selector(jobs.cluster.catalog, settings, head);
+        // Asking many daemons so often, through a long fault, would take most of a run's time.
+        Duration interval =
+                Duration.ofMillis(script.saves() && script.ranks() <= 12 ? 100L * jobs.cluster.random.nextInt(2) : 0);
         JobSnapshots snapshots = script.saves()
                 ? new SavedJob(
                         head,
                         selector,
                         new SimSnapshotFolder(this, head),
                         Map.of(),
-                        Duration.ofMillis(100L * jobs.cluster.random.nextInt(2)),
+                        interval,
                         Optional.empty(),
                         _ -> {})
                 : JobSnapshots.NONE;
