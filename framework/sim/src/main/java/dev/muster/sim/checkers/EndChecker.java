@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Judges how a job ended. Status 0 needs all of its work done, and any other status needs a fault that explains it. The
@@ -138,11 +139,17 @@ public final class EndChecker {
         boolean outOfHosts = crowded ? lostHosts > 0 || scenario.resizes() : lostHosts > scenario.sparesOf(script);
         // Once all ranks have exited, nothing is restarted for the sake of their last output.
         boolean outputAtStake = done && anyRun(run -> mayBeLost(run.daemon));
-        boolean inputGone = input.isPastLimit()
-                && (!script.errmgr().equals("restart")
-                        || groups.getFirst().runs.stream()
-                                .anyMatch(run -> script.input().isReadBy(run.rank) && isFailed(run)));
+        boolean inputGone = input.isPastLimit() && (!script.errmgr().equals("restart") || anyReaderFailed());
         return !groups.getFirst().runs.isEmpty() && !outOfHosts && !outputAtStake && !inputGone;
+    }
+
+    /** A reader that never started has lost its daemon, and needs the input from its start as well. */
+    private boolean anyReaderFailed() {
+        RankChecker ranks = groups.getFirst();
+        return ranks.runs.stream().anyMatch(run -> script.input().isReadBy(run.rank) && isFailed(run))
+                || IntStream.range(0, script.ranks())
+                        .filter(script.input()::isReadBy)
+                        .anyMatch(rank -> ranks.newest(rank).isEmpty());
     }
 
     private boolean isFailed(RankRun run) {
