@@ -141,7 +141,7 @@ public final class Dvm implements AutoCloseable {
             job.write(output.stream(), output.data().bytes());
             return OutputWritten.WELL;
         } catch (IOException | RuntimeException e) {
-            return new OutputWritten(OutputWritten.Outcome.FAILED, e.toString());
+            return new OutputWritten(OutputWritten.WriteOutcome.FAILED, e.toString());
         }
     }
 

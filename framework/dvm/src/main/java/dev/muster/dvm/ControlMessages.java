@@ -66,18 +66,18 @@ public final class ControlMessages {
     public record RanksOutput(int stream, Tail data) {}
 
     /** Answers the oldest {@link RanksOutput}. The failure is in the system's words. */
-    public record OutputWritten(Outcome outcome, String failure) {
-        public static final OutputWritten WELL = new OutputWritten(Outcome.WRITTEN, "");
+    public record OutputWritten(WriteOutcome outcome, String failure) {
+        public static final OutputWritten WELL = new OutputWritten(WriteOutcome.WRITTEN, "");
 
         /** What became of the output. */
-        public enum Outcome {
+        public enum WriteOutcome {
             WRITTEN,
             READER_LEFT,
             FAILED
         }
 
         static OutputWritten read(WireReader in) {
-            return new OutputWritten(in.choice(Outcome.class), in.text());
+            return new OutputWritten(in.choice(WriteOutcome.class), in.text());
         }
 
         void write(WireWriter out) {

@@ -15,8 +15,10 @@ public record Submission(List<Bytes> arguments, boolean attached) {
     /** Released clients send two flags, always unset, between the arguments and {@code attached}. */
     static Submission read(WireReader in) {
         List<Bytes> arguments = in.list(WireReader::bytes);
-        if (in.flag() || in.flag()) {
-            throw new IllegalArgumentException("an unknown flag is set");
+        for (int flag = 0; flag < 2; flag++) {
+            if (in.flag()) {
+                throw new IllegalArgumentException("an unknown flag is set");
+            }
         }
         return new Submission(arguments, in.flag());
     }

@@ -118,8 +118,9 @@ final class OutputWriter {
                 errorInMidLine = !data.endsWith('\n');
             }
             // NIO gives no errno, and the launcher script has fixed the language of its words.
-            OutputWritten.Outcome failed =
-                    failure.equals("Broken pipe") ? OutputWritten.Outcome.READER_LEFT : OutputWritten.Outcome.FAILED;
+            OutputWritten.WriteOutcome failed = failure.equals("Broken pipe")
+                    ? OutputWritten.WriteOutcome.READER_LEFT
+                    : OutputWritten.WriteOutcome.FAILED;
             dvm.send(frame.id(), failure.isEmpty() ? OutputWritten.WELL : new OutputWritten(failed, failure));
         } else if (frame.message() instanceof Notice notice) {
             write(errors, Bytes.utf8(spoken(notice.text().toString())));

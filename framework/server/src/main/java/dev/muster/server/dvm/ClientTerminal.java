@@ -76,9 +76,9 @@ final class ClientTerminal implements UserTerminal, UserOutput {
     /** Takes the client's answer to the oldest output. */
     void written(OutputWritten answer) {
         UnansweredWrite write = pending.remove();
-        if (answer.outcome() == OutputWritten.Outcome.READER_LEFT) {
+        if (answer.outcome() == OutputWritten.WriteOutcome.READER_LEFT) {
             loop.post(write.readerLeft);
-        } else if (answer.outcome() == OutputWritten.Outcome.FAILED) {
+        } else if (answer.outcome() == OutputWritten.WriteOutcome.FAILED) {
             loop.post(() -> write.failed.accept(StandardStreams.lost(write.stream, answer.failure())));
         }
         loop.post(write.done);

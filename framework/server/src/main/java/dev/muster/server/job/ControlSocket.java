@@ -39,7 +39,7 @@ final class ControlSocket {
     private final @Nullable JobSnapshotFolder snapshots;
     private final RunningJob name;
     private final long startNs;
-    private final Set<Exchange> exchanges = new HashSet<>();
+    private final Set<ControlRequest> requests = new HashSet<>();
     private int listener = -1;
 
     /** {@code pid} is that of {@code muster run}: the head, or a DVM's client. */
@@ -66,27 +66,27 @@ final class ControlSocket {
             Descriptors.close(listener);
             listener = -1;
         }
-        List.copyOf(exchanges).forEach(Exchange::hangUp);
+        List.copyOf(requests).forEach(ControlRequest::hangUp);
     }
 
     private void accept() {
         ClientConnection.accept(invocation, "job " + name.job(), listener).ifPresent(connection -> {
-            if (exchanges.stream().filter(exchange -> !exchange.asked).count() >= MAX_SILENT_CLIENTS) {
+            if (requests.stream().filter(asking -> !asking.asked).count() >= MAX_SILENT_CLIENTS) {
                 connection.close();
                 return;
             }
-            Exchange exchange = new Exchange(connection);
-            exchanges.add(exchange);
-            connection.listen(exchange);
+            ControlRequest asking = new ControlRequest(connection);
+            requests.add(asking);
+            connection.listen(asking);
         });
     }
 
-    private final class Exchange implements ClientConnection.FrameHandler {
+    private final class ControlRequest implements ClientConnection.FrameHandler {
         private final ClientConnection connection;
         private final Loop.Timer deadline;
         private boolean asked;
 
-        Exchange(ClientConnection connection) {
+        ControlRequest(ClientConnection connection) {
             this.connection = connection;
             deadline = loop.after(TIME_TO_ASK, connection::close);
         }
@@ -140,7 +140,7 @@ final class ControlSocket {
         @Override
         public void closed() {
             deadline.cancel();
-            exchanges.remove(this);
+            requests.remove(this);
         }
     }
 }
