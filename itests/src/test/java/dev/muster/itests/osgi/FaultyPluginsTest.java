@@ -83,6 +83,25 @@ class FaultyPluginsTest {
     }
 
     @Test
+    void oneThatThrowsWhileItIsClosedFailsTheJobAndLosesNoOutput() throws Exception {
+        Path jar = SamplePlugins.faulty("Pmi", "closing", """
+        public PmiSession open(Node n, PmiHost h) {
+            return new PmiSession() {
+                public void prepare(int rank, Environment variables) {}
+
+                public void close() { boom(); }
+            };
+        }
+        """).buildInto(folder);
+        Path agent = Files.writeString(folder.resolve("agent"), "exec /bin/sh -c \"$2\"\n");
+        Run.Result result = run(
+                "run --mca plm_ssh_agent 'sh " + agent + "' --mca oob_tcp_if_include lo -H host1,localhost echo rank");
+        assertFailed(result, "the plug-in " + jar + " failed", BOOM);
+        assertThat(result.err()).doesNotContain("lost");
+        assertThat(result.out()).isEqualTo("rank\nrank\n");
+    }
+
+    @Test
     void oneThatReturnsNullIsNamedLikeOneThatThrows() throws Exception {
         String rmaps =
                 "public List<String> policies() { return List.of(); } public Optional<Mapper> open(Node n, Policy p) ";

@@ -6,7 +6,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
-import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
@@ -19,6 +18,7 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.JobNode;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignAnswer;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignQuestion;
 import dev.muster.runtime.protocol.LaunchMessages.PmiAnswer;
@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves a node's ranks with every PMI protocol at once. */
 final class PmiService {
-    private final Node node;
+    private final JobNode node;
     private final TypedMessenger channel;
     private final LaunchCollectives collectives;
     private final LaunchSpec spec;
@@ -54,7 +54,7 @@ final class PmiService {
     private @Nullable HeadRequests requests;
 
     PmiService(
-            Node node,
+            JobNode node,
             TypedMessenger channel,
             LaunchCollectives collectives,
             LaunchSpec spec,
@@ -122,7 +122,9 @@ final class PmiService {
     }
 
     void close() {
-        sessions.values().forEach(PmiSession::close);
+        // One that throws fails the job, but the others are still closed and the head still hears that the ranks are
+        // gone.
+        sessions.values().forEach(session -> node.loop().execute(session::close));
         sessions.clear();
         openQuestions.clear();
         fences.close();

@@ -3,7 +3,6 @@ package dev.muster.runtime.daemon;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Environment;
-import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
@@ -15,6 +14,7 @@ import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.JobNode;
 import dev.muster.runtime.protocol.LaunchMessages.RankDeparted;
 import dev.muster.runtime.protocol.LaunchMessages.RankFailure;
 import dev.muster.runtime.protocol.LaunchMessages.RankFinished;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the ranks of one launch on one node: connects each to its streams and services, and tells the head how it fares. */
 final class RankMonitor implements LocalRanks.Listener {
-    private final Node node;
+    private final JobNode node;
     private final TypedMessenger channel;
     private final LaunchSpec spec;
     private final Runnable whenGone;
@@ -56,7 +56,8 @@ final class RankMonitor implements LocalRanks.Listener {
     private int ranksStarted;
     private boolean gone;
 
-    RankMonitor(Node node, TypedMessenger channel, LaunchSpec spec, LaunchCollectives collectives, Runnable whenGone) {
+    RankMonitor(
+            JobNode node, TypedMessenger channel, LaunchSpec spec, LaunchCollectives collectives, Runnable whenGone) {
         this.node = node;
         this.channel = channel;
         this.spec = spec;
@@ -248,7 +249,7 @@ final class RankMonitor implements LocalRanks.Listener {
     public void gone() {
         gone = true;
         if (usage != null) {
-            usage.close();
+            node.loop().execute(usage::close);
         }
         whenGone.run();
     }
@@ -256,7 +257,7 @@ final class RankMonitor implements LocalRanks.Listener {
     /** Tells the head that nothing is left of the ranks, and sends the rest of their output. */
     void close() {
         if (saves != null) {
-            saves.lastLook();
+            node.loop().execute(saves::lastLook);
         }
         pmi.close();
         channel.sendToHead(new RanksGone());
