@@ -13,31 +13,35 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Sends standard input to the ranks of one launch that cannot inherit it, no faster than the slowest takes it. */
 public final class InputForwarder {
     private final Loop loop;
     private final TypedMessenger channel;
-    private final JobInput input;
     private final int[] daemons;
     private final Consumer<Refusal> failed;
     private final CreditWindow window;
     /** Nothing is read until every reader has started. */
     private final Set<Integer> starting = new HashSet<>();
 
+    /** It is null when no more is to be sent. */
+    private JobInput.@Nullable Reader source;
+
     private boolean reading;
-    private boolean ended;
 
     /** {@code daemons} are those that have a reader. */
     public InputForwarder(Loop loop, TypedMessenger channel, JobInput input, Ranges daemons, Consumer<Refusal> failed) {
         this.loop = loop;
         this.channel = channel;
-        this.input = input;
         this.daemons = daemons.toArray();
         this.failed = failed;
         window = new CreditWindow(LaunchSpec.INPUT_WINDOW_BYTES, this.daemons);
         for (int daemon : this.daemons) {
             starting.add(daemon);
+        }
+        if (!daemons.isEmpty()) {
+            source = input.open(data -> loop.post(() -> forward(data)), this::fail);
         }
         channel.listen(InputCredit.class, (daemon, credit) -> {
             starting.remove(daemon);
@@ -51,34 +55,43 @@ public final class InputForwarder {
     void leaveOut(int daemon) {
         starting.remove(daemon);
         window.remove(daemon);
+        if (!window.hasReceivers()) {
+            stop();
+        }
         readIfWanted();
     }
 
     public void stop() {
-        ended = true;
+        JobInput.Reader open = source;
+        source = null;
+        if (open != null) {
+            open.close();
+        }
     }
 
     private void readIfWanted() {
-        if (!reading && !ended && starting.isEmpty() && window.isOpen()) {
+        if (!reading && source != null && starting.isEmpty() && window.isOpen()) {
             reading = true;
-            input.read(window.totalSent(), data -> loop.post(() -> forward(data)), this::fail);
+            source.next();
         }
     }
 
     /** The ranks get no end of file, which would pass off half of the input as the whole. */
     private void fail(Refusal reason) {
-        if (!ended) {
-            ended = true;
+        if (source != null) {
+            stop();
             loop.post(() -> failed.accept(reason));
         }
     }
 
     private void forward(Bytes data) {
-        if (ended) {
+        if (source == null) {
             return;
         }
         reading = false;
-        ended = data.isEmpty();
+        if (data.isEmpty()) {
+            stop();
+        }
         window.sent(data.length());
         if (daemons.length == 1) {
             channel.send(daemons[0], new InputData(data));

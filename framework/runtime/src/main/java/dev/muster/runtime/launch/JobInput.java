@@ -19,17 +19,16 @@ public final class JobInput {
     /** Shorter pieces are joined, so that a slow writer's bytes take little more memory than their count. */
     private static final int SMALL_BYTES = 4096;
 
-    private record Read(Consumer<Bytes> taker, Consumer<String> failed) {}
-
     private final UserInput source;
     private final boolean restarts;
     private final boolean readsFileAgain;
     private final long limit;
-    /** By offset, all that has been read, unless it is {@link #incomplete}. */
+    /** By offset, all that has been read. Once it is {@link #incomplete}, only what a reader has yet to take. */
     private final NavigableMap<Long, Bytes> kept = new TreeMap<>();
 
-    private List<Read> waiting = new ArrayList<>();
+    private final List<Reader> readers = new ArrayList<>();
     private long length;
+    private boolean awaitsSource;
     private boolean incomplete;
     private boolean ended;
     private @Nullable String failure;
@@ -55,7 +54,10 @@ public final class JobInput {
     /** Refuses unless a rank that starts now can be given all of it. */
     public void requireWhole() {
         if (incomplete) {
-            throw new Refusal("cannot restart: " + whyIncomplete(), remedy());
+            throw new Refusal(
+                    "cannot restart: " + whyIncomplete(),
+                    "Give the input as a file (< FILE), which can be read again, or raise --mca "
+                            + Frameworks.INPUT_LIMIT.name() + " BYTES.");
         }
     }
 
@@ -65,58 +67,103 @@ public final class JobInput {
                 : "standard input was not kept, since the errmgr said that it restarts no rank";
     }
 
-    private static String remedy() {
-        return "Give the input as a file (< FILE), which can be read again, or raise --mca "
-                + Frameworks.INPUT_LIMIT.name() + " BYTES.";
+    /** Returns a reader at the start, or refuses. Its callbacks get bytes, or none at the end, or else a problem. */
+    Reader open(Consumer<Bytes> taker, Consumer<Refusal> refused) {
+        requireWhole();
+        Reader reader = new Reader(taker, refused);
+        readers.add(reader);
+        return reader;
     }
 
-    /** Gives the bytes at the offset, or none at the end, or else a problem and its remedy. */
-    void read(long offset, Consumer<Bytes> taker, Consumer<Refusal> refused) {
-        Consumer<String> failed = why -> refused.accept(new Refusal(
-                "cannot read standard input: " + why,
-                "Check where it comes from. If the job needs none, add --stdin none."));
-        if (readsFileAgain) {
-            source.readAt(offset, taker, failed);
-        } else if (offset < length && incomplete) {
-            refused.accept(new Refusal("a restarted rank cannot get its input again: " + whyIncomplete(), remedy()));
-        } else if (offset < length) {
-            Map.Entry<Long, Bytes> piece = requireNonNull(kept.floorEntry(offset));
-            taker.accept(piece.getValue().slice((int) (offset - piece.getKey())));
-        } else if (failure != null) {
-            failed.accept(failure);
-        } else if (ended) {
-            taker.accept(Bytes.EMPTY);
-        } else {
-            waiting.add(new Read(taker, failed));
-            if (waiting.size() == 1) {
-                source.read(this::arrived, this::broke);
-            }
+    /** Answers the readers that wait. Past the limit, the fastest is held back so that the slowest misses nothing. */
+    private void serve() {
+        List.copyOf(readers).forEach(Reader::answer);
+        long slowest = length;
+        boolean wanted = false;
+        for (Reader reader : readers) {
+            slowest = Math.min(slowest, reader.offset);
+            wanted |= reader.waits;
+        }
+        if (incomplete) {
+            kept.headMap(slowest == length ? length : requireNonNull(kept.floorKey(slowest)))
+                    .clear();
+        }
+        if (wanted && !awaitsSource && length - slowest <= limit) {
+            awaitsSource = true;
+            source.read(this::arrived, this::broke);
         }
     }
 
     private void arrived(Bytes data) {
         Map.Entry<Long, Bytes> last = kept.lastEntry();
-        if (incomplete || length + data.length() > limit) {
-            incomplete = true;
-            kept.clear();
-        } else if (last != null && last.getValue().length() + data.length() <= SMALL_BYTES) {
+        if (last != null && last.getValue().length() + data.length() <= SMALL_BYTES) {
             kept.put(last.getKey(), Bytes.join(List.of(last.getValue(), data)));
         } else {
             kept.put(length, data);
         }
         length += data.length();
+        incomplete |= length > limit;
         ended = data.isEmpty();
-        takeWaiting().forEach(read -> read.taker.accept(data));
+        awaitsSource = false;
+        serve();
     }
 
     private void broke(String why) {
         failure = why;
-        takeWaiting().forEach(read -> read.failed.accept(why));
+        serve();
     }
 
-    private List<Read> takeWaiting() {
-        List<Read> reads = waiting;
-        waiting = new ArrayList<>();
-        return reads;
+    /** The place of one launch in the input. */
+    final class Reader {
+        private final Consumer<Bytes> taker;
+        private final Consumer<Refusal> refused;
+        private long offset;
+        private boolean waits;
+
+        private Reader(Consumer<Bytes> taker, Consumer<Refusal> refused) {
+            this.taker = taker;
+            this.refused = refused;
+        }
+
+        /** Asks for the next bytes. The caller waits for each answer. */
+        void next() {
+            if (readsFileAgain) {
+                source.readAt(offset, this::give, this::fail);
+            } else {
+                waits = true;
+                serve();
+            }
+        }
+
+        /** It no longer holds back the others. */
+        void close() {
+            if (readers.remove(this) && !readsFileAgain) {
+                serve();
+            }
+        }
+
+        private void answer() {
+            if (waits && offset < length) {
+                Map.Entry<Long, Bytes> piece = requireNonNull(kept.floorEntry(offset));
+                give(piece.getValue().slice((int) (offset - piece.getKey())));
+            } else if (waits && failure != null) {
+                fail(failure);
+            } else if (waits && ended) {
+                give(Bytes.EMPTY);
+            }
+        }
+
+        private void give(Bytes data) {
+            waits = false;
+            offset += data.length();
+            taker.accept(data);
+        }
+
+        private void fail(String why) {
+            waits = false;
+            refused.accept(new Refusal(
+                    "cannot read standard input: " + why,
+                    "Check where it comes from. If the job needs none, add --stdin none."));
+        }
     }
 }

@@ -23,51 +23,76 @@ class JobInputTest {
             true,
             8);
 
-    private void read(long offset) {
-        input.read(offset, data -> got.add(data.toString()), reason -> got.add("! " + reason.getMessage()));
+    private JobInput.Reader open() {
+        return input.open(data -> got.add(data.toString()), reason -> got.add("! " + reason.getMessage()));
     }
 
-    private void readNew(long offset, String typed) {
-        read(offset);
-        reads.remove().accept(Bytes.utf8(typed));
+    private void readNew(JobInput.Reader reader, String... typed) {
+        for (String piece : typed) {
+            reader.next();
+            reads.remove().accept(Bytes.utf8(piece));
+        }
     }
 
     @Test
     void aPipeIsGivenAgainFromItsStartAndEndsWhereItDid() {
-        readNew(0, "abc");
-        readNew(3, "de");
-        readNew(5, "");
-        input.requireWhole();
-        read(0);
-        read(5);
+        readNew(open(), "abc", "de", "");
+        JobInput.Reader restarted = open();
+        restarted.next();
+        restarted.next();
         assertThat(got).containsExactly("abc", "de", "", "abcde", "");
         assertThat(reads).isEmpty();
     }
 
     @Test
     void aReadThatWasUnderWayAtARestartLosesNothing() {
-        read(0);
-        readNew(0, "late");
-        assertThat(got).containsExactly("late", "late");
+        JobInput.Reader first = open();
+        first.next();
+        first.close();
+        readNew(open(), "late");
+        assertThat(got).containsExactly("late");
         assertThat(reads).isEmpty();
     }
 
     @Test
     void pastTheLimitTheFirstReaderGoesOnAndARestartIsRefused() {
-        readNew(0, "12345678");
+        JobInput.Reader first = open();
+        readNew(first, "12345678");
         input.requireWhole();
-        readNew(8, "9");
-        read(0);
-        assertThat(got.subList(0, 2)).containsExactly("12345678", "9");
-        assertThat(got.getLast()).startsWith("! ").contains("more than 8 bytes");
-        assertThatThrownBy(input::requireWhole).hasMessageContaining("iof_base_input_limit");
+        readNew(first, "9", "0");
+        assertThat(got).containsExactly("12345678", "9", "0");
+        assertThatThrownBy(this::open).hasMessageContainingAll("more than 8 bytes", "iof_base_input_limit");
+    }
+
+    @Test
+    void pastTheLimitAFastReaderWaitsForOneThatWasRestarted() {
+        JobInput.Reader fast = open();
+        JobInput.Reader restarted = open();
+        readNew(fast, "12345678", "9");
+        fast.next();
+        assertThat(reads).isEmpty();
+        restarted.next();
+        reads.remove().accept(Bytes.utf8("0"));
+        restarted.next();
+        assertThat(got).containsExactly("12345678", "9", "123456789", "0", "0");
+    }
+
+    @Test
+    void aClosedReaderHoldsNobodyBack() {
+        JobInput.Reader fast = open();
+        JobInput.Reader slow = open();
+        readNew(fast, "123456789");
+        fast.next();
+        assertThat(reads).isEmpty();
+        slow.close();
+        assertThat(reads).hasSize(1);
     }
 
     @Test
     void aFailedReadIsNeverTakenForTheEnd() {
-        read(0);
+        open().next();
         failures.remove().accept("Is a directory");
-        read(0);
+        open().next();
         assertThat(got)
                 .hasSize(2)
                 .allMatch(answer -> answer.startsWith("! cannot read standard input: Is a directory"));
