@@ -106,6 +106,21 @@ class RestartedInputTest {
                 """);
         assertThat(result.status()).as(result.toString()).isZero();
         assertThat(result.lines()).containsExactly("3", "3", "7");
+        assertThat(result.err()).containsOnlyOnce(folder.resolve("three") + ", and now reads a pipe");
+    }
+
+    @Test
+    void everyRestartThatLacksAPipedInputSaysSo() {
+        String warning = "input was a pipe, which a snapshot does not keep";
+        Run.Result piped = afterASavedRun(Site.LOCAL, "seq 7 | muster restart snaps && seq 7 | muster restart snaps");
+        assertThat(piped.lines()).containsExactly("7", "7");
+        assertThat(piped.err()).doesNotContain(warning);
+        for (int restart = 0; restart < 2; restart++) {
+            assertThat(shell(Site.LOCAL, "muster restart snaps").err()).contains(warning);
+        }
+        Run.Result without = shell(Site.LOCAL, "muster restart snaps --stdin none");
+        assertThat(without.lines()).containsExactly("0");
+        assertThat(without.err()).doesNotContain(warning);
     }
 
     @ParameterizedTest

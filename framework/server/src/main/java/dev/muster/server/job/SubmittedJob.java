@@ -65,7 +65,7 @@ public final class SubmittedJob {
             Node node = client.node(job.configuration().settings());
             Selector selector = job.configuration().selector(node);
             Map<String, List<Bytes>> description = new LinkedHashMap<>(job.description());
-            UserInput input = snapshots == null ? client.input() : inputOfSavedJob(job, description);
+            UserInput input = snapshots == null ? client.input() : inputOfSavedJob(job, first, description);
             SavedJob saved = snapshots == null
                     ? null
                     : snapshots.use(node, selector, description, job.checkpointPeriod(), first);
@@ -90,14 +90,20 @@ public final class SubmittedJob {
         }
     }
 
-    /** Returns the job's input, and notes in its description if that is a regular file. Or refuses. */
-    private UserInput inputOfSavedJob(ParsedJob.ReadyJob job, Map<String, List<Bytes>> description) {
+    /** Returns the job's input, and notes in its description what that is. Or refuses. */
+    private UserInput inputOfSavedJob(
+            ParsedJob.ReadyJob job, Optional<Snapshot> first, Map<String, List<Bytes>> description) {
         if (job.request().inputRank() == LaunchSpec.NO_RANK
                 || !client.terminal().isAttended()) {
             return client.input();
         }
         if (job.input().isEmpty()) {
-            StoredInput.ofProcess(invocation.loop(), client.pid()).ifPresent(file -> file.addTo(description));
+            StoredInput.describe(
+                    invocation.loop(),
+                    client.pid(),
+                    first.map(Snapshot::job).orElse(Map.of()),
+                    description,
+                    client.terminal()::say);
             return client.input();
         }
         StoredInput file = job.input().get();

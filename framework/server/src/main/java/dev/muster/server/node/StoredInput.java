@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * What a snapshot keeps of a regular file that was its job's standard input. A restart that is given no input reads it again.
@@ -21,11 +22,32 @@ import java.util.Optional;
  */
 public record StoredInput(Path path, long start, long size) {
     private static final String LIST = "input";
+    private static final String PIPE_LIST = "input-pipe";
 
-    /** Returns nothing unless the process has a regular file as its input. Call it before any of that is read. */
-    public static Optional<StoredInput> ofProcess(Loop loop, int pid) {
-        return FileInput.ofProcess(loop, pid)
+    /**
+     * Notes in a job's description what the process has as its input. Call it before any of that is read. It warns if
+     * the ranks may now see an end of file where the {@code earlier} job, which this one goes on from, had data.
+     */
+    public static void describe(
+            Loop loop,
+            int pid,
+            Map<String, List<Bytes>> earlier,
+            Map<String, List<Bytes>> description,
+            Consumer<String> warn) {
+        Optional<StoredInput> own = FileInput.ofProcess(loop, pid)
                 .flatMap(file -> inputOf(pid).map(path -> new StoredInput(path, file.start(), file.size())));
+        if (own.isPresent()) {
+            own.get().addTo(description);
+        } else if (!isWantedBy(pid)) {
+            description.put(PIPE_LIST, List.of(Bytes.utf8("true")));
+            read(earlier)
+                    .ifPresent(file -> warn.accept("the job read its standard input from " + file.path
+                            + ", and now reads a pipe\nTo have that file read again, restart it with </dev/null."));
+        } else if (earlier.containsKey(PIPE_LIST)) {
+            description.put(PIPE_LIST, earlier.get(PIPE_LIST));
+            warn.accept("the job's standard input was a pipe, which a snapshot does not keep\n"
+                    + "If the job needs that input, pipe it into 'muster restart'. If not, add --stdin none.");
+        }
     }
 
     /** Whether the process was given no input: it has a terminal or /dev/null. */
