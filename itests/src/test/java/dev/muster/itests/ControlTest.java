@@ -96,6 +96,26 @@ class ControlTest {
         }
     }
 
+    /** The head of a release with another protocol hangs up in this way. */
+    @Test
+    void aJobWhoseHeadHangsUpIsStillListed() {
+        Muster muster = Site.LOCAL.muster(folder);
+        try (Run head = muster.startShell("exec " + Needs.file("/usr/bin/python3") + " -c '" + """
+                import os, socket
+                s = socket.socket(socket.AF_UNIX)
+                s.bind(f"\\0muster/{os.geteuid()}/{os.getpid():x}/{os.getpid()}")
+                s.listen()
+                print(f"{os.getpid():x}", flush=True)
+                while True:
+                    with s.accept()[0] as client:
+                        client.recv(100)' """)) {
+            String id = head.awaitLines(1).getFirst();
+            assertThat(muster.run("ps", id).success()).contains("job " + id, "): silent");
+            assertThat(muster.run("kill", id).failure(125)).contains("did not take the request");
+            head.signal("KILL");
+        }
+    }
+
     @Test
     void doctorPassesHostsThatWork() {
         Needs.file("/usr/bin/mpirun.openmpi");

@@ -60,7 +60,8 @@ public final class PsCommand {
             boolean stopped = head.isStopped();
             Optional<Bytes> answer =
                     RunningJob.answers(socket, stopped ? 0 : SILENCE_MS).map(PsCommand::joined);
-            if (answer.isEmpty()) {
+            // The head of another version hangs up, though its job runs on.
+            if (answer.isEmpty() || (answer.get().isEmpty() && RunningJob.all().contains(head))) {
                 jobs.add(StatusJson.outline(head.job(), head.pid(), stopped ? "stopped" : "silent"));
             } else if (answer.get().endsWith('}')) {
                 jobs.add(JsonParser.parseString(answer.get().toString()));
