@@ -2,18 +2,23 @@ package dev.muster.runtime.daemon;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
+import dev.muster.oob.Lane;
 import dev.muster.routed.Routed;
 import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
+import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.protocol.DaemonMessages.CheckHost;
 import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
 import dev.muster.runtime.protocol.DaemonMessages.HostChecked;
 import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
+import dev.muster.runtime.protocol.LaunchMessages.LaunchNotArrived;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NeighbourMessenger;
 import dev.muster.runtime.protocol.Wiring;
@@ -50,6 +55,7 @@ public final class Daemon {
             launches.put(spec.id(), new NodeLaunch(this, spec, headStores.remove(spec.id())));
             router.whenUnheard(this::unheard);
         });
+        router.whenUnheard(this::unheard);
         neighbours.listen(ForgetLaunch.class, (_, message) -> {
             NodeLaunch launch = launches.remove(message.id());
             if (launch != null) {
@@ -67,6 +73,9 @@ public final class Daemon {
             launch.unheard(tag.substring(LaunchChannel.prefixOf(id).length()));
         } else if (id >= 0 && id <= newestLaunch) {
             router.forget(LaunchChannel.prefixOf(id));
+        } else if (tag.equals(LaunchChannel.prefixOf(id) + TypedMessenger.tag(AreRanksGone.class))) {
+            String answer = LaunchChannel.prefixOf(id) + TypedMessenger.tag(LaunchNotArrived.class);
+            router.sendDirect(Router.HEAD, answer, Lane.CONTROL, Bytes.EMPTY);
         }
     }
 

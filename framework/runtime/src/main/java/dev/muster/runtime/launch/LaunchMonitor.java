@@ -21,6 +21,7 @@ import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
 import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
 import dev.muster.runtime.protocol.LaunchMessages.EndRanks;
+import dev.muster.runtime.protocol.LaunchMessages.LaunchNotArrived;
 import dev.muster.runtime.protocol.LaunchMessages.LongFenceWait;
 import dev.muster.runtime.protocol.LaunchMessages.NodeOutputEnded;
 import dev.muster.runtime.protocol.LaunchMessages.RankFailure;
@@ -68,6 +69,10 @@ public final class LaunchMonitor {
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(6);
 
     private static final Duration TIME_TO_OBEY = Duration.ofSeconds(2);
+
+    /** How often a daemon that has not got the launch yet is asked. The relay that holds it up is found lost before that. */
+    private static final int MAX_ROUNDS = 6;
+
     private static final String UNANSWERED = "it did not answer when told to end its ranks";
 
     private final Node node;
@@ -81,6 +86,7 @@ public final class LaunchMonitor {
     private final FanOut fanOut;
     private final Surveyor surveyor;
     private final Set<String> warnings = new HashSet<>();
+    private final Set<Integer> awaitingLaunch = new HashSet<>();
     private final BitSet running = new BitSet();
     private final BitSet failed = new BitSet();
     private final BitSet draining = new BitSet();
@@ -125,6 +131,7 @@ public final class LaunchMonitor {
         daemons.listen(RankFailure.class, (_, message) -> failed(message.failure()));
         daemons.listen(RanksExited.class, (_, message) -> exited(message));
         daemons.listen(RanksGone.class, (daemon, _) -> heard(ranksGone, daemon));
+        daemons.listen(LaunchNotArrived.class, (daemon, _) -> awaitingLaunch.add(daemon));
         daemons.listen(NodeOutputEnded.class, (daemon, _) -> heard(outputEnded, daemon));
         daemons.listen(RankOutputEnded.class, (_, message) -> {
             for (int rank : message.ranks().toArray()) {
@@ -197,21 +204,31 @@ public final class LaunchMonitor {
             preload.stop();
         }
         fanOut.send(order, TIME_TO_OBEY, _ -> {});
-        deadlines.add(node.loop().after(order.patience().plus(order.grace()).plus(TIME_TO_ANSWER), () -> {
-            // The word of a healthy daemon may be stuck behind a silent relay, so each is asked directly.
+        askAfter(order.patience().plus(order.grace()).plus(TIME_TO_ANSWER), MAX_ROUNDS);
+    }
+
+    /** The word of a healthy daemon may be stuck behind a silent relay, so each is asked directly. */
+    private void askAfter(Duration delay, int roundsLeft) {
+        deadlines.add(node.loop().after(delay, () -> {
             if (!ranksGone.isComplete()) {
-                fanOut.send(new AreRanksGone(), TIME_TO_OBEY, this::stopWaiting);
+                fanOut.send(new AreRanksGone(), TIME_TO_OBEY, answers -> stopWaiting(answers, roundsLeft - 1));
             }
         }));
     }
 
-    private void stopWaiting(Map<Integer, Bytes> goneByDaemon) {
+    private void stopWaiting(Map<Integer, Bytes> goneByDaemon, int roundsLeft) {
+        boolean again = false;
         for (int daemon : ranksGone.missing()) {
             if (!goneByDaemon.getOrDefault(daemon, Bytes.EMPTY).isEmpty()) {
                 heard(ranksGone, daemon);
+            } else if (awaitingLaunch.remove(daemon) && roundsLeft > 0) {
+                again = true;
             } else {
                 fleet.giveUpOn(daemon, UNANSWERED);
             }
+        }
+        if (again) {
+            askAfter(TIME_TO_ANSWER, roundsLeft);
         }
     }
 

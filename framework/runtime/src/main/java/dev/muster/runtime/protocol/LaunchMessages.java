@@ -19,6 +19,9 @@ public final class LaunchMessages {
     /** Its result is a byte if the ranks are gone, and else empty. */
     public record AreRanksGone() {}
 
+    /** The answer to {@link AreRanksGone} from a daemon whose launch message is still held up on its way. */
+    public record LaunchNotArrived() {}
+
     public record SignalRanks(RankSignal signal) {}
 
     /** It is answered with a {@link NodeStatus}. */
