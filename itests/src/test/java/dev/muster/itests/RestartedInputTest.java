@@ -6,6 +6,7 @@ import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,12 +75,16 @@ class RestartedInputTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFileThatHasBeenCutShortGivesNoFalseEnd(Site site) {
-        Run.Result result =
-                shell(site, "$RUN --max-restarts 1 -n 1 sh -c 'wc -l; seq 2 >five; test $MUSTER_EPOCH = 1' <five");
-        assertThat(result.status()).as(result.toString()).isNotZero();
-        assertThat(result.err()).contains("has been cut short");
-        assertThat(result.lines()).containsExactly("5");
+    void aFileThatHasBeenCutShortOrRewrittenIsNotReadAgain(Site site) {
+        Map.of("seq 2", "has been cut short", "seq 5 9", "has been changed").forEach((writer, why) -> {
+            Run.Result result = shell(
+                    site,
+                    "seq 5 >in; touch -d yesterday in; $RUN --max-restarts 1 -n 1 sh -c 'wc -l; " + writer
+                            + " >in; test $MUSTER_EPOCH = 1' <in");
+            assertThat(result.status()).as(result.toString()).isNotZero();
+            assertThat(result.err()).contains(why);
+            assertThat(result.lines()).containsExactly("5");
+        });
     }
 
     /** The job skips the first of five lines, saves in each epoch, and counts the rest. */

@@ -20,6 +20,7 @@ import dev.muster.runtime.job.HeadResources;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.job.JobOwner;
 import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.launch.InputBudget;
 import dev.muster.runtime.launch.JobServices;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.scheduling.SlotAllocator;
@@ -60,7 +61,7 @@ public final class Head {
         Daemon daemon = new Daemon(node, selector);
         Fleet fleet = new Fleet(daemon, installation, log, this::lost);
         SlotAllocator slots = new SlotAllocator(loop, fleet.table()::machineOf);
-        resources = new HeadResources(daemon, fleet, slots, new JobServices(loop), names);
+        resources = new HeadResources(daemon, fleet, slots, new JobServices(loop), new InputBudget(), names);
         pool = new HostPool(node, selector, fleet, slots, names, log);
     }
 

@@ -23,6 +23,7 @@ import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.SlotAllocator;
+import dev.muster.runtime.snapshots.JobSnapshots;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -107,7 +108,8 @@ final class ActiveLaunches {
 
     private JobInput input() {
         if (input == null) {
-            input = new JobInput(order.input(), supervisor.restartsRanks(), node.get(Frameworks.INPUT_LIMIT));
+            input = new JobInput(
+                    order.input(), supervisor.restartsRanks(), node.get(Frameworks.INPUT_LIMIT), head.inputBudget());
         }
         return input;
     }
@@ -159,6 +161,17 @@ final class ActiveLaunches {
                 live.remove(launch);
                 launch.forget(order.snapshots());
             }
+        }
+    }
+
+    /** Frees what the head holds for a job that is over. Launches are left only after an internal error. */
+    void close() {
+        if (input != null) {
+            input.stopKeeping();
+        }
+        for (LaunchMonitor launch : live) {
+            head.services().remove(launch.spec().namespace().name());
+            launch.forget(JobSnapshots.NONE);
         }
     }
 

@@ -200,7 +200,7 @@ public final class HeadJob {
             List<HeadJob> harmed = new ArrayList<>(jobs);
             harmed.removeIf(job -> !job.noteLoss(daemons, failure));
             if (harmed.isEmpty() && isRunning() && placement.mapper.findsOwnHosts()) {
-                order.terminal().say(failure.host() + ": the daemon was lost, and ran no rank; the job goes on");
+                order.terminal().say(failure.host() + ": the daemon was lost while no rank ran there; the job goes on");
             }
             supervisor.failed(harmed, failure);
             jobs.reversed().forEach(HeadJob::review);
@@ -304,6 +304,7 @@ public final class HeadJob {
             case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
             case DONE -> {
                 deadline.cancel();
+                launches.close();
                 node.removeFiles();
                 owner.finished(supervisor.exitStatusOf(this));
             }
@@ -325,6 +326,11 @@ public final class HeadJob {
 
     void abort() {
         on(JobState.Event.ABORTED);
+    }
+
+    /** For another job's task, which must not take the blame if this throws. */
+    void reviewInOwnTask() {
+        loop.execute(this::review);
     }
 
     void abortSoon() {

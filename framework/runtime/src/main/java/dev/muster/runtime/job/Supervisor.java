@@ -115,7 +115,7 @@ final class Supervisor implements JobControl {
     void remove(HeadJob job) {
         spawned.remove(job);
         members.removeIf(member -> member.job.equals(job) && job.failures().exitStatus() == 0);
-        root().review();
+        root().reviewInOwnTask();
     }
 
     /** A spawned job has been ended. If it had failed, and not for a restart, the others end too. */

@@ -23,18 +23,22 @@ public final class JobInput {
     private final boolean restarts;
     private final boolean readsFileAgain;
     private final long limit;
+    private final InputBudget budget;
     /** By offset, all that has been read. Once it is {@link #incomplete}, only what a reader has yet to take. */
     private final NavigableMap<Long, Bytes> kept = new TreeMap<>();
 
     private final List<Reader> readers = new ArrayList<>();
     private long length;
+    private long budgeted;
     private boolean awaitsSource;
     private boolean incomplete;
+    private boolean overBudget;
     private boolean ended;
     private @Nullable String failure;
 
     /** {@code limit} is the most bytes of a pipe that are kept, for a job that {@code restarts}. */
-    public JobInput(UserInput source, boolean restarts, long limit) {
+    public JobInput(UserInput source, boolean restarts, long limit, InputBudget budget) {
+        this.budget = budget;
         this.source = source;
         this.restarts = restarts;
         this.readsFileAgain = restarts && source.isFile();
@@ -62,6 +66,10 @@ public final class JobInput {
     }
 
     private String whyIncomplete() {
+        if (overBudget) {
+            return "this job's piped input was not kept, since the jobs of its DVM together keep at most "
+                    + InputBudget.SHARES * limit + " bytes";
+        }
         return restarts
                 ? "more than " + limit + " bytes of standard input have been read, and no more of a pipe is kept"
                 : "standard input was not kept, since the errmgr said that it restarts no rank";
@@ -102,10 +110,23 @@ public final class JobInput {
             kept.put(length, data);
         }
         length += data.length();
-        incomplete |= length > limit;
+        if (!incomplete) {
+            budgeted += data.length();
+            overBudget = !budget.add(data.length(), limit) && !data.isEmpty() && length <= limit;
+            if (overBudget || length > limit) {
+                stopKeeping();
+            }
+        }
         ended = data.isEmpty();
         awaitsSource = false;
         serve();
+    }
+
+    /** From now on no rank can be given it from the start. */
+    public void stopKeeping() {
+        incomplete = true;
+        budget.remove(budgeted);
+        budgeted = 0;
     }
 
     private void broke(String why) {

@@ -9,6 +9,7 @@ import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.LoneRouter;
 import dev.muster.runtime.UserInput;
+import dev.muster.runtime.launch.InputBudget;
 import dev.muster.runtime.launch.InputForwarder;
 import dev.muster.runtime.launch.JobInput;
 import dev.muster.testkit.TestConduit;
@@ -28,8 +29,8 @@ class ForwardedInputTest {
     private final TypedMessenger router = LoneRouter.on(loop);
     private final Keyboard keyboard = new Keyboard();
     private final InputFeed feed = new InputFeed(router, 2);
-    private final InputForwarder forwarder =
-            new InputForwarder(loop, router, new JobInput(keyboard, false, 0), Ranges.of(Router.HEAD), refusal -> {
+    private final InputForwarder forwarder = new InputForwarder(
+            loop, router, new JobInput(keyboard, false, 0, new InputBudget()), Ranges.of(Router.HEAD), refusal -> {
                 throw refusal;
             });
     private final TestConduit quick = new TestConduit(loop);

@@ -15,13 +15,15 @@ class JobInputTest {
     private final Deque<Consumer<Bytes>> reads = new ArrayDeque<>();
     private final Deque<Consumer<String>> failures = new ArrayDeque<>();
     private final List<String> got = new ArrayList<>();
+    private final InputBudget budget = new InputBudget();
     private final JobInput input = new JobInput(
             (taker, failed) -> {
                 reads.add(taker);
                 failures.add(failed);
             },
             true,
-            8);
+            8,
+            budget);
 
     private JobInput.Reader open() {
         return input.open(data -> got.add(data.toString()), reason -> got.add("! " + reason.getMessage()));
@@ -42,6 +44,19 @@ class JobInputTest {
         restarted.next();
         assertThat(got).containsExactly("abc", "de", "", "abcde", "");
         assertThat(reads).isEmpty();
+    }
+
+    @Test
+    void theJobsOfAHeadShareABudgetWhichAJobGivesBack() {
+        assertThat(budget.add(InputBudget.SHARES * 8 - 4, 8)).isTrue();
+        JobInput.Reader first = open();
+        readNew(first, "1234");
+        input.requireWhole();
+        readNew(first, "5");
+        assertThat(got).containsExactly("1234", "5");
+        assertThatThrownBy(input::requireWhole).hasMessageContaining("together keep at most 64 bytes");
+        assertThat(budget.add(4, 8)).isTrue();
+        assertThat(budget.add(1, 8)).isFalse();
     }
 
     @Test
@@ -101,7 +116,7 @@ class JobInputTest {
     @Test
     void aPipeThatMustBeKeptIsNotInherited() {
         assertThat(input.lendToRank()).isFalse();
-        JobInput unkept = new JobInput((_, _) -> {}, false, 8);
+        JobInput unkept = new JobInput((_, _) -> {}, false, 8, budget);
         assertThat(unkept.lendToRank()).isTrue();
         assertThatThrownBy(unkept::requireWhole).hasMessageContaining("was not kept");
     }

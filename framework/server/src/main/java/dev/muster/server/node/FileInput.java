@@ -25,6 +25,7 @@ final class FileInput implements UserInput {
     private final long start;
     private final BasicFileAttributes original;
     private long nextOffset;
+    private boolean begun;
 
     private FileInput(Loop loop, Path path, long start, BasicFileAttributes original) {
         this.loop = loop;
@@ -82,7 +83,11 @@ final class FileInput implements UserInput {
     public void readAt(long offset, Consumer<Bytes> taker, Consumer<String> failed) {
         reader.submit(() -> {
             try (FileChannel file = FileChannel.open(path)) {
-                requireIntact();
+                if (offset == 0) {
+                    begin();
+                } else {
+                    requireIntact();
+                }
                 byte[] chunk = new byte[CHUNK_BYTES];
                 Bytes data = Bytes.wrap(chunk).slice(0, Math.max(0, file.read(ByteBuffer.wrap(chunk), start + offset)));
                 loop.post(() -> taker.accept(data));
@@ -94,10 +99,19 @@ final class FileInput implements UserInput {
     }
 
     /** A file that has been cut short would give a false end. */
-    void requireIntact() throws IOException {
+    private void requireIntact() throws IOException {
         BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
         if (now.size() < original.size() || !Objects.equals(now.fileKey(), original.fileKey())) {
             throw new IOException("the file has been cut short or replaced since the job started");
         }
+    }
+
+    /** A rank is about to read it from the start. The first may find that it has grown, but the next must find it the same. */
+    synchronized void begin() throws IOException {
+        requireIntact();
+        if (begun && !Files.getLastModifiedTime(path).equals(original.lastModifiedTime())) {
+            throw new IOException("the file has been changed since the job started");
+        }
+        begun = true;
     }
 }

@@ -55,7 +55,7 @@ public final class ProcessInput implements UserInput {
     @Override
     public void rewind() {
         try {
-            requireNonNull(file).requireIntact();
+            requireNonNull(file).begin();
             new FileInputStream(FileDescriptor.in).getChannel().position(file.start());
         } catch (IOException e) {
             throw new Refusal(
