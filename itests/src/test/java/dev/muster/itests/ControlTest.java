@@ -96,6 +96,23 @@ class ControlTest {
         }
     }
 
+    @Test
+    void theReleasedKillCommandsRequestEndsAJob() {
+        Muster muster = Site.LOCAL.muster(folder);
+        try (Run run = muster.startShell("exec muster run -n 1 sh -c 'echo $MUSTER_JOB; exec sleep 600'")) {
+            String id = run.awaitLines(1).getFirst();
+            muster.run("ps", id).success();
+            muster.shell(Needs.file("/usr/bin/python3") + " -c '" + """
+        import os, socket, sys
+        s = socket.socket(socket.AF_UNIX)
+        s.connect(f"\\0muster/{os.geteuid()}/{sys.argv[1]}")
+        s.send(b"k")
+        s.makefile("rb").read()' """ + " " + id + "/" + run.pid())
+                    .success();
+            assertThat(run.finish().failure(143)).contains("ended by 'muster kill'");
+        }
+    }
+
     /** The head of a release with another protocol hangs up in this way. */
     @Test
     void aJobWhoseHeadHangsUpIsStillListed() {

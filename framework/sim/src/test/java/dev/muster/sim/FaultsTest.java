@@ -104,6 +104,22 @@ class FaultsTest {
     }
 
     @Test
+    void aDaemonWhoseLaunchIsHeldUpByACrashedRelayIsNotGivenUp() {
+        // The second job is launched on n3 and n4 behind the relay n1, and fails at once by the loss of n4.
+        run.errmgr = "abort";
+        run.dvmJobs = 2;
+        run.ranks = 2;
+        run.secondJobNs = 2000 * Timeline.MS;
+        run.set("routed_tree_radix", "1");
+        run.at(1.9, simulation -> simulation.cluster.crash("n1")).daemonOn("n4", 3, SimNode::kill);
+        Simulation simulation = run.prepare();
+        Simulation.Outcome _ = simulation.run(SeedRun.LIMIT_NS);
+        assertThat(simulation.jobs.all.getLast().lastMessage())
+                .startsWith("n4: ")
+                .doesNotContain("did not answer");
+    }
+
+    @Test
     void aJobOutlivesTheLoginOfADaemon() {
         run.errmgr = "abort";
         run.set("routed_tree_radix", "1").daemonOn("n2", 2, daemon -> daemon.dropLogin.run());

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 
 /** A run whose faults are placed by hand, so that no seed's history matters. Each step of a rank takes a second. */
 final class ScriptedRun {
@@ -28,6 +29,7 @@ final class ScriptedRun {
     boolean saves;
     int workers;
     int dvmJobs;
+    long secondJobNs;
     long seed;
 
     private final List<Consumer<Simulation>> events = new ArrayList<>();
@@ -63,7 +65,7 @@ final class ScriptedRun {
     /** Every job has four steps, and each host one slot. The head is on a host of its own. */
     Simulation prepare() {
         Ranges fence = errmgr.equals("restart") ? Ranges.NONE : Ranges.below(ranks);
-        JobScript job = new JobScript(
+        LongFunction<JobScript> job = submitNs -> new JobScript(
                 ranks,
                 false,
                 errmgr,
@@ -72,9 +74,10 @@ final class ScriptedRun {
                 input,
                 saves,
                 workers,
-                0);
-        Scenario scenario =
-                new Scenario(hosts, 1, false, dvmJobs > 0, false, Collections.nCopies(Math.max(1, dvmJobs), job));
+                submitNs);
+        List<JobScript> jobs = new ArrayList<>(List.of(job.apply(0)));
+        jobs.addAll(Collections.nCopies(Math.max(0, dvmJobs - 1), job.apply(secondJobNs)));
+        Scenario scenario = new Scenario(hosts, 1, false, dvmJobs > 0, false, jobs);
         Simulation simulation = new Simulation(catalog, settings, scenario, seed);
         simulation.jobs.pace = (node, rank) -> node.afterNs(SECOND, rank);
         simulation.jobs.slowestIoNs = 100 * Timeline.MS;

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.Framing;
+import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.dvm.ControlMessages.Hello;
 import dev.muster.dvm.ControlMessages.Refused;
 import dev.muster.dvm.Frame;
@@ -27,6 +28,9 @@ public final class ClientConnection {
         /** Called once, whichever end has closed. */
         void closed();
     }
+
+    /** All that the {@code muster kill} of version 0.1.0 sends. It would take a hang-up for the end of the job. */
+    private static final Bytes RELEASED_KILL = Bytes.utf8("k");
 
     private final Invocation invocation;
     private final String headName;
@@ -102,6 +106,10 @@ public final class ClientConnection {
         Bytes more = conduit.read();
         if (more == null) {
             close();
+            return;
+        }
+        if (!greeted && more.equals(RELEASED_KILL)) {
+            taker.received(new Frame(0, new CancelJob()));
             return;
         }
         try {

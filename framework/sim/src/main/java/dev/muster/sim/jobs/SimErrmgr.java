@@ -26,6 +26,8 @@ public final class SimErrmgr extends SimComponent implements Errmgr {
     public Consumer<Failure> open(Node node, JobControl job) {
         SimJobs jobs = node.facility(SimJobs.class);
         SplittableRandom random = jobs.cluster.random;
+        // It is opened while the job is submitted, which then takes the next place.
+        int place = jobs.all.size();
         return failure -> {
             Ranges ranks = job.ranksOf(failure);
             Runnable order = failure.kind() == Failure.Kind.OTHER
@@ -33,7 +35,7 @@ public final class SimErrmgr extends SimComponent implements Errmgr {
                     : switch (random.nextInt(7)) {
                         case 0 ->
                             () -> {
-                                jobs.gaveUp = true;
+                                jobs.all.get(place).gaveUp = true;
                                 job.giveUp(ranks);
                             };
                         case 1, 2, 3 -> () -> job.restart(ranks, random.nextBoolean());

@@ -46,6 +46,7 @@ public final class SimJob implements UserTerminal, UserInput {
 
     private final SimNode head;
     private final HeadJob submitted;
+    boolean gaveUp;
     private long inputPosition;
     private OptionalInt status = OptionalInt.empty();
     private String lastMessage = "";
@@ -75,10 +76,7 @@ public final class SimJob implements UserTerminal, UserInput {
                 head, selector, request(RankGroup.register(this, script, ranks)), snapshots, this, this, exitStatus -> {
                     status = OptionalInt.of(exitStatus);
                     jobs.queue.finished(ranks);
-                    checker.ended(
-                            exitStatus,
-                            lastMessage,
-                            jobs.gaveUp && script.errmgr().equals("sim"));
+                    checker.ended(exitStatus, lastMessage, gaveUp);
                     finished.run();
                 }));
         if (!script.saves()) {

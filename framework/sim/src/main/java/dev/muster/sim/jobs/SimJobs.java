@@ -35,7 +35,6 @@ public final class SimJobs {
     final Map<Path, String> files = new HashMap<>();
 
     final List<SimRank> ranks = new ArrayList<>();
-    boolean gaveUp;
 
     public SimJobs(SimCluster cluster, Scenario scenario) {
         this.cluster = cluster;
