@@ -97,6 +97,43 @@ class ControlTest {
     }
 
     @Test
+    void theReleasedKillCommandsRequestEndsAJob() {
+        Muster muster = Site.LOCAL.muster(folder);
+        try (Run run = muster.startShell("exec muster run -n 1 sh -c 'echo $MUSTER_JOB; exec sleep 600'")) {
+            String id = run.awaitLines(1).getFirst();
+            muster.run("ps", id).success();
+            muster.shell(Needs.file("/usr/bin/python3") + " -c '" + """
+        import os, socket, sys
+        s = socket.socket(socket.AF_UNIX)
+        s.connect(f"\\0muster/{os.geteuid()}/{sys.argv[1]}")
+        s.send(b"k")
+        s.makefile("rb").read()' """ + " " + id + "/" + run.pid())
+                    .success();
+            assertThat(run.finish().failure(143)).contains("ended by 'muster kill'");
+        }
+    }
+
+    /** The head of a release with another protocol hangs up in this way. */
+    @Test
+    void aJobWhoseHeadHangsUpIsStillListed() {
+        Muster muster = Site.LOCAL.muster(folder);
+        try (Run head = muster.startShell("exec " + Needs.file("/usr/bin/python3") + " -c '" + """
+                import os, socket
+                s = socket.socket(socket.AF_UNIX)
+                s.bind(f"\\0muster/{os.geteuid()}/{os.getpid():x}/{os.getpid()}")
+                s.listen()
+                print(f"{os.getpid():x}", flush=True)
+                while True:
+                    with s.accept()[0] as client:
+                        client.recv(100)' """)) {
+            String id = head.awaitLines(1).getFirst();
+            assertThat(muster.run("ps", id).success()).contains("job " + id, "): silent");
+            assertThat(muster.run("kill", id).failure(125)).contains("did not take the request");
+            head.signal("KILL");
+        }
+    }
+
+    @Test
     void doctorPassesHostsThatWork() {
         Needs.file("/usr/bin/mpirun.openmpi");
         assertThat(Cluster.head()

@@ -104,6 +104,22 @@ class FaultsTest {
     }
 
     @Test
+    void aDaemonWhoseLaunchIsHeldUpByACrashedRelayIsNotGivenUp() {
+        // The second job is launched on n3 and n4 behind the relay n1, and fails at once by the loss of n4.
+        run.errmgr = "abort";
+        run.dvmJobs = 2;
+        run.ranks = 2;
+        run.secondJobNs = 2000 * Timeline.MS;
+        run.set("routed_tree_radix", "1");
+        run.at(1.9, simulation -> simulation.cluster.crash("n1")).daemonOn("n4", 3, SimNode::kill);
+        Simulation simulation = run.prepare();
+        Simulation.Outcome _ = simulation.run(SeedRun.LIMIT_NS);
+        assertThat(simulation.jobs.all.getLast().lastMessage())
+                .startsWith("n4: ")
+                .doesNotContain("did not answer");
+    }
+
+    @Test
     void aJobOutlivesTheLoginOfADaemon() {
         run.errmgr = "abort";
         run.set("routed_tree_radix", "1").daemonOn("n2", 2, daemon -> daemon.dropLogin.run());
@@ -166,12 +182,9 @@ class FaultsTest {
     @Test
     void framesKeepTheirOrderWhenPartitionsOverlap() {
         run.set("routed_tree_radix", "1");
-        run.at(1, simulation -> simulation.cluster.cutOff("n3", Set.of("n2"), 3000 * Timeline.MS));
-        run.at(2, simulation -> simulation.cluster.cutOff("n3", Set.of(), 5000 * Timeline.MS));
-        run.at(
-                2.5,
-                simulation -> IntStream.range(0, 9)
-                        .forEach(_ -> simulation.jobs.all.getFirst().interfere()));
+        // The first holds up a fence, and the second a later heartbeat.
+        run.at(2, simulation -> simulation.cluster.cutOff("n3", Set.of("n2"), 4000 * Timeline.MS));
+        run.at(2.5, simulation -> simulation.cluster.cutOff("n3", Set.of(), 6000 * Timeline.MS));
         assertThat(run.run()).isEqualTo(new Simulation.Outcome(0, ""));
     }
 

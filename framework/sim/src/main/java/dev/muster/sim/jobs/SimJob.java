@@ -48,6 +48,7 @@ public final class SimJob implements UserTerminal, UserInput {
 
     private final SimNode head;
     private final HeadJob submitted;
+    boolean gaveUp;
     private long inputPosition;
     private OptionalInt status = OptionalInt.empty();
     private String lastMessage = "";
@@ -60,13 +61,16 @@ public final class SimJob implements UserTerminal, UserInput {
         checker = new EndChecker(jobs.cluster, jobs.scenario, script, settings.get(Frameworks.INPUT_LIMIT));
         RankChecker ranks = checker.groups.getFirst();
         Selector selector = new Selector(jobs.cluster.catalog, settings, head);
+        // Asking many daemons so often, through a long fault, would take most of a run's time.
+        Duration interval =
+                Duration.ofMillis(script.saves() && script.ranks() <= 12 ? 100L * jobs.cluster.random.nextInt(2) : 0);
         JobSnapshots snapshots = script.saves()
                 ? new SavedJob(
                         head,
                         selector,
                         new SimSnapshotFolder(this, head),
                         Map.of(),
-                        Duration.ofMillis(100L * jobs.cluster.random.nextInt(2)),
+                        interval,
                         Optional.empty(),
                         _ -> {})
                 : JobSnapshots.NONE;
@@ -74,10 +78,7 @@ public final class SimJob implements UserTerminal, UserInput {
                 head, selector, request(RankGroup.register(this, script, ranks)), snapshots, this, this, exitStatus -> {
                     status = OptionalInt.of(exitStatus);
                     jobs.queue.finished(ranks);
-                    checker.ended(
-                            exitStatus,
-                            lastMessage,
-                            jobs.gaveUp && script.errmgr().equals("sim"));
+                    checker.ended(exitStatus, lastMessage, gaveUp);
                     finished.run();
                 }));
         if (!script.saves()) {
