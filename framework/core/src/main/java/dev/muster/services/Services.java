@@ -44,6 +44,11 @@ public final class Services {
         return node.facility(Scratch.class);
     }
 
+    /** Private sockets, on which the user's processes on this node reach a component. */
+    public LocalSockets localSockets() {
+        return node.facility(LocalSockets.class);
+    }
+
     /** The user's output and errors. Only a component that is opened for a job on the head has them. */
     public JobStreams streams() {
         return node.facility(JobStreams.class);

@@ -1,6 +1,6 @@
 /** The ess framework: how a Java rank learns who it is. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.ess;
 

@@ -1,6 +1,6 @@
 /** The pmi framework: how a rank talks to its daemon. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.pmi;
 

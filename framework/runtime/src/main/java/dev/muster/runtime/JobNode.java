@@ -9,6 +9,7 @@ import dev.muster.core.Scratch;
 import dev.muster.core.Tools;
 import dev.muster.mca.Settings;
 import dev.muster.services.JobStreams;
+import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.Services;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,9 @@ public final class JobNode implements Node {
         }
         if (type == Processes.class) {
             return type.cast(new JobProcesses(process.facility(Processes.class), loop));
+        }
+        if (type == LocalSockets.class) {
+            return type.cast(new JobSockets(process.facility(LocalSockets.class), loop));
         }
         if (type == Tools.class) {
             return type.cast(Services.of(this).tools());

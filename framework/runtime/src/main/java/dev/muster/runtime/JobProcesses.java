@@ -63,7 +63,7 @@ record JobProcesses(Processes processes, JobLoop loop) implements Processes {
         }
     }
 
-    private record JobConduit(Conduit stream, JobLoop loop) implements Conduit {
+    record JobConduit(Conduit stream, JobLoop loop) implements Conduit {
         @Override
         public void onReadable(@Nullable Runnable reader) {
             stream.onReadable(reader == null ? null : () -> loop.execute(reader));

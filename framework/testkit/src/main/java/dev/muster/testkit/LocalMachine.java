@@ -6,6 +6,7 @@ import dev.muster.posix.GuardedProcesses;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
+import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ScratchFolders;
 import java.time.Duration;
 import java.util.OptionalInt;
@@ -26,6 +27,7 @@ public final class LocalMachine implements AutoCloseable {
                 .withFacility(new MaskedFiles(OptionalInt.empty()))
                 .withFacility(new GuardedProcesses(loop, guardian, variables))
                 .withFacility(new PooledThreads())
+                .withFacility(new PrivateSockets(loop))
                 .withFacility(new ScratchFolders(guardian, variables));
     }
 

@@ -4,9 +4,8 @@ import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.Refusal;
 import dev.muster.ess.Ess;
+import dev.muster.ess.LauncherVariables;
 import dev.muster.ess.Membership;
-import dev.muster.ess.shared.DaemonProtocol;
-import dev.muster.ess.shared.Variables;
 import java.util.Optional;
 
 /**
@@ -19,12 +18,14 @@ public final class DaemonEss implements Ess {
 
     @Override
     public Optional<String> declines(Node node) {
-        return new Variables(node.environment()).has(RANK) ? Optional.empty() : Optional.of(RANK + " is not set");
+        return new LauncherVariables(node.environment()).has(RANK)
+                ? Optional.empty()
+                : Optional.of(RANK + " is not set");
     }
 
     @Override
     public Membership open(Node node) {
-        Variables variables = new Variables(node.environment());
+        LauncherVariables variables = new LauncherVariables(node.environment());
         int rank = variables.number(RANK, 0, Integer.MAX_VALUE, "this process's rank");
         int epoch = variables.has("MUSTER_EPOCH")
                 ? variables.number("MUSTER_EPOCH", 0, Integer.MAX_VALUE, "this rank's epoch")

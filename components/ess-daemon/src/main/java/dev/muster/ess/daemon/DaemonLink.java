@@ -7,7 +7,6 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.core.protocol.Framing;
 import dev.muster.ess.Membership;
-import dev.muster.ess.shared.DaemonProtocol;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;

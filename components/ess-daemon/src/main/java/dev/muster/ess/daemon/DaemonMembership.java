@@ -5,7 +5,6 @@ import dev.muster.core.Namespace;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.ess.Membership;
-import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.oob.Transport;
 import java.util.Collections;
 import java.util.LinkedHashMap;

@@ -11,7 +11,6 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.ess.Ess;
 import dev.muster.ess.Membership;
-import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.testkit.EssContract;
 import dev.muster.testkit.TestPmiHost;
 import java.io.DataInputStream;

@@ -4,10 +4,9 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.ess.Ess;
+import dev.muster.ess.LauncherVariables;
 import dev.muster.ess.Membership;
-import dev.muster.ess.shared.Description;
-import dev.muster.ess.shared.StaticMembership;
-import dev.muster.ess.shared.Variables;
+import dev.muster.ess.StaticJobs;
 import java.util.Optional;
 
 /** A rank that anything else started, such as a shell loop or a Kubernetes indexed Job. */
@@ -18,9 +17,8 @@ public final class EnvEss implements Ess {
 
     @Override
     public Optional<String> declines(Node node) {
-        Variables variables = new Variables(node.environment());
-        boolean described =
-                variables.has(Description.JOB) || variables.has(Description.SIZE) || variables.has(Description.NODES);
+        LauncherVariables variables = new LauncherVariables(node.environment());
+        boolean described = StaticJobs.isDescribed(variables);
         boolean launched = variables.has("MUSTER_RANK") || variables.has("ALPS_APP_PE") || variables.inSlurmStep();
         // Half a description must be refused, or each rank would run as a job of its own.
         return variables.has(RANK) || (described && !launched) ? Optional.empty() : Optional.of(RANK + " is not set");
@@ -28,10 +26,10 @@ public final class EnvEss implements Ess {
 
     @Override
     public Membership open(Node node) {
-        Variables variables = new Variables(node.environment());
-        Namespace job = Description.read(variables);
+        LauncherVariables variables = new LauncherVariables(node.environment());
+        Namespace job = StaticJobs.described(variables);
         String source = !variables.has(RANK) && variables.has(INDEX) ? INDEX : RANK;
-        int rank = variables.number(source, 0, job.size() - 1, "this process's rank, below " + Description.SIZE);
-        return new StaticMembership(node, job, rank, StaticMembership.PORTS);
+        int rank = variables.number(source, 0, job.size() - 1, "this process's rank, below " + StaticJobs.SIZE);
+        return StaticJobs.join(node, job, rank, StaticJobs.PORTS);
     }
 }

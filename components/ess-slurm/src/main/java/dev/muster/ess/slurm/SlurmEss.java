@@ -6,10 +6,9 @@ import dev.muster.core.Provides;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.ess.Ess;
+import dev.muster.ess.LauncherVariables;
 import dev.muster.ess.Membership;
-import dev.muster.ess.shared.Layouts;
-import dev.muster.ess.shared.StaticMembership;
-import dev.muster.ess.shared.Variables;
+import dev.muster.ess.StaticJobs;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -30,42 +29,44 @@ public final class SlurmEss implements Ess {
 
     @Override
     public Optional<String> declines(Node node) {
-        return new Variables(node.environment()).inSlurmStep()
+        return new LauncherVariables(node.environment()).inSlurmStep()
                 ? Optional.empty()
                 : Optional.of("srun did not start this process");
     }
 
     @Override
     public Membership open(Node node) {
-        Variables variables = new Variables(node.environment());
+        LauncherVariables variables = new LauncherVariables(node.environment());
         String name = "slurm-" + variables.text("SLURM_JOB_ID", "the job's number") + "."
                 + variables.text("SLURM_STEP_ID", "the step's number");
-        int size = variables.number(SIZE, 1, Variables.MAX_RANKS, "the number of tasks");
+        int size = variables.number(SIZE, 1, LauncherVariables.MAX_RANKS, "the number of tasks");
         List<String> nodes = variables.hosts(NODES);
         int[] counts = variables.counts(COUNTS, nodes.size(), NODES);
-        if (Layouts.total(counts) != size) {
+        long total = Arrays.stream(counts).asLongStream().sum();
+        if (total != size) {
             throw new Refusal(
-                    SIZE + " is " + size + ", and " + COUNTS + " adds up to " + Layouts.total(counts),
+                    SIZE + " is " + size + ", and " + COUNTS + " adds up to " + total,
                     "Leave srun's variables as they are, and use a step that is not heterogeneous.");
         }
-        TaskMap map = Layouts.deal(size, counts, nodes.size() == 1 ? Layouts.BY_SLOT : tasksPerTurn(variables));
+        TaskMap map = StaticJobs.deal(size, counts, nodes.size() == 1 ? size : tasksPerTurn(variables));
         int rank = variables.number("SLURM_PROCID", 0, size - 1, "this task's rank");
         checkOwnNode(variables, map, rank);
-        boolean reserved = !variables.has(StaticMembership.PORTS) && variables.has(RESERVED_PORTS);
-        return new StaticMembership(
+        boolean reserved = !variables.has(StaticJobs.PORTS) && variables.has(RESERVED_PORTS);
+        return StaticJobs.join(
                 node,
                 new Namespace(name, nodes, map, List.of(size), size),
                 rank,
-                reserved ? RESERVED_PORTS : StaticMembership.PORTS);
+                reserved ? RESERVED_PORTS : StaticJobs.PORTS);
     }
 
     /** srun sets the variable only when asked for a distribution. What follows a colon concerns sockets and cores. */
-    private static int tasksPerTurn(Variables variables) {
+    private static int tasksPerTurn(LauncherVariables variables) {
         String distribution = variables.optional(DISTRIBUTION).orElse("block");
         return switch (distribution.toLowerCase(Locale.ROOT).split("[:,=]", 2)[0]) {
-            case "block", "*", "", "unknown", "pack", "nopack" -> Layouts.BY_SLOT;
-            case "cyclic" -> Layouts.BY_NODE;
-            case "plane" -> variables.number("SLURM_DIST_PLANESIZE", 1, Variables.MAX_RANKS, "the size of a plane");
+            case "block", "*", "", "unknown", "pack", "nopack" -> Integer.MAX_VALUE;
+            case "cyclic" -> 1;
+            case "plane" ->
+                variables.number("SLURM_DIST_PLANESIZE", 1, LauncherVariables.MAX_RANKS, "the size of a plane");
             default ->
                 throw new Refusal(
                         DISTRIBUTION + " is '" + distribution + "', from which no task can tell where the others are",
@@ -74,7 +75,7 @@ public final class SlurmEss implements Ess {
     }
 
     /** Slurm tells a task where its own node's tasks are, which shows a map that was worked out wrongly. */
-    private static void checkOwnNode(Variables variables, TaskMap map, int rank) {
+    private static void checkOwnNode(LauncherVariables variables, TaskMap map, int rank) {
         int node = map.nodeOf(rank);
         int[] ranks = map.ranksOn(node);
         StringJoiner tasks = new StringJoiner(",");
@@ -86,7 +87,7 @@ public final class SlurmEss implements Ess {
         expect(variables, LOCAL_TASKS, tasks.toString(), rank);
     }
 
-    private static void expect(Variables variables, String name, String expected, int rank) {
+    private static void expect(LauncherVariables variables, String name, String expected, int rank) {
         String actual = variables.optional(name).orElse(expected);
         if (!actual.equals(expected)) {
             throw new Refusal(

@@ -5,7 +5,6 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.protocol.Framing;
-import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.pmi.PmiHost;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -17,7 +16,7 @@ final class Conversation {
     private final Conduit socket;
     private final PmiHost host;
     private final JavaRanks ranks;
-    private final Framing framing = new Framing(DaemonProtocol.MAX_REQUEST_BYTES);
+    private final Framing framing = new Framing(JavaRankProtocol.MAX_REQUEST_BYTES);
     private int rank = NOBODY;
     private boolean over;
 
@@ -61,19 +60,19 @@ final class Conversation {
 
     private void serve(WireReader request) {
         int kind = request.integer();
-        if ((kind == DaemonProtocol.HELLO) != (rank == NOBODY)) {
+        if ((kind == JavaRankProtocol.HELLO) != (rank == NOBODY)) {
             throw notUnderstood();
         }
         switch (kind) {
-            case DaemonProtocol.HELLO -> greet(request);
-            case DaemonProtocol.CONTACT -> ranks.contribute(rank, request.bytes());
-            case DaemonProtocol.ABORT -> {
+            case JavaRankProtocol.HELLO -> greet(request);
+            case JavaRankProtocol.CONTACT -> ranks.contribute(rank, request.bytes());
+            case JavaRankProtocol.ABORT -> {
                 host.abort(rank, request.integer(), request.text());
-                send(DaemonProtocol.frame(DaemonProtocol.message(kind)));
+                send(JavaRankProtocol.frame(JavaRankProtocol.message(kind)));
             }
-            case DaemonProtocol.FINALIZE -> {
+            case JavaRankProtocol.FINALIZE -> {
                 host.finalized(rank);
-                send(DaemonProtocol.frame(DaemonProtocol.message(kind)));
+                send(JavaRankProtocol.frame(JavaRankProtocol.message(kind)));
                 ranks.leave(rank, this);
                 over = true;
             }
@@ -83,10 +82,10 @@ final class Conversation {
 
     private void greet(WireReader hello) {
         int version = hello.integer();
-        if (version > DaemonProtocol.VERSION) {
+        if (version > JavaRankProtocol.VERSION) {
             throw new Refusal(
                     "the program's Muster library speaks version " + version
-                            + " of the protocol, and the daemon knows versions up to " + DaemonProtocol.VERSION,
+                            + " of the protocol, and the daemon knows versions up to " + JavaRankProtocol.VERSION,
                     "Run it with a newer Muster, or put this installation's muster-client.jar on its class path.");
         }
         int claimed = hello.integer();
@@ -101,8 +100,9 @@ final class Conversation {
 
     void refuse(Refusal reason) {
         String[] parts = reason.getMessage().split("\n", 2);
-        send(DaemonProtocol.frame(
-                DaemonProtocol.message(DaemonProtocol.REFUSED).text(parts[0]).text(parts[1])));
+        send(JavaRankProtocol.frame(JavaRankProtocol.message(JavaRankProtocol.REFUSED)
+                .text(parts[0])
+                .text(parts[1])));
         over = true;
         socket.closeOutput();
     }

@@ -7,9 +7,7 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
-import dev.muster.ess.shared.DaemonProtocol;
 import dev.muster.pmi.PmiHost;
-import dev.muster.pmi.shared.Losses;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,18 +27,19 @@ final class JavaRanks {
     private final Map<Integer, Conversation> joined = new HashMap<>();
     private final Map<Integer, Bytes> contacts = new TreeMap<>();
     private final Set<Conversation> awaitingContacts = new LinkedHashSet<>();
-    private final Losses losses = new Losses();
+    private Ranges lost = Ranges.NONE;
+    private String firstLoss = "";
 
     JavaRanks(PmiHost host) {
         this.host = host;
         local = Ranges.of(host.namespace().map().ranksOn(host.node()));
-        WireWriter out = DaemonProtocol.message(DaemonProtocol.HELLO);
+        WireWriter out = JavaRankProtocol.message(JavaRankProtocol.HELLO);
         host.namespace().write(out);
         out.bytes(host.jobKey())
                 .list(
                         forRanks(host.settings()).entrySet(),
                         (w, e) -> w.text(e.getKey()).text(e.getValue()));
-        welcome = DaemonProtocol.frame(out);
+        welcome = JavaRankProtocol.frame(out);
     }
 
     /** What only daemons can use is set back, and not just left out, since a rank may inherit it as a variable. */
@@ -79,7 +78,7 @@ final class JavaRanks {
             host.arrived(rank);
         }
         awaitingContacts.add(requireNonNull(joined.get(rank)));
-        if (!losses.ranks().isEmpty()) {
+        if (!lost.isEmpty()) {
             refuseToJoin();
             return;
         }
@@ -91,8 +90,8 @@ final class JavaRanks {
         contacts.clear();
         List<Conversation> waiting = List.copyOf(joined.values());
         host.fence(Ranges.below(host.namespace().size()), own.toBytes(), all -> {
-            Bytes table = DaemonProtocol.frame(
-                    DaemonProtocol.message(DaemonProtocol.CONTACT).rest(Bytes.join(all)));
+            Bytes table = JavaRankProtocol.frame(
+                    JavaRankProtocol.message(JavaRankProtocol.CONTACT).rest(Bytes.join(all)));
             waiting.forEach(awaitingContacts::remove);
             waiting.forEach(conversation -> conversation.send(table));
         });
@@ -100,17 +99,21 @@ final class JavaRanks {
 
     /** Ranks that have all contacts hear of the loss, and go on. The others cannot join any more. */
     void lost(Ranges ranks, String why) {
-        losses.add(ranks, why);
+        String reason = why.split("\n", 2)[0];
+        if (lost.isEmpty()) {
+            firstLoss = reason;
+        }
+        lost = lost.union(ranks);
         refuseToJoin();
-        WireWriter news = DaemonProtocol.message(DaemonProtocol.LOST);
+        WireWriter news = JavaRankProtocol.message(JavaRankProtocol.LOST);
         ranks.write(news);
-        Bytes frame = DaemonProtocol.frame(news.text(why.split("\n", 2)[0]));
+        Bytes frame = JavaRankProtocol.frame(news.text(reason));
         joined.values().forEach(conversation -> conversation.send(frame));
     }
 
     private void refuseToJoin() {
         Refusal reason = new Refusal(
-                "cannot join, since the job has " + losses.clause() + ": " + losses.firstReason(),
+                "cannot join, since the job has lost " + lost.named("rank") + ": " + firstLoss,
                 "A join needs every rank. With --max-restarts and errmgr autor, all ranks start again together.");
         awaitingContacts.forEach(conversation -> conversation.refuse(reason));
         awaitingContacts.clear();

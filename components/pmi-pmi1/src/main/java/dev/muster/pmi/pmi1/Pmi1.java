@@ -7,17 +7,18 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
+import dev.muster.pmi.KeyValueSpaces;
+import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
-import dev.muster.pmi.shared.SocketSession;
-import dev.muster.pmi.shared.Worlds;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Serves PMI-1 on the socket that each rank has as {@code PMI_FD}. */
 @Provides(framework = Pmi.FRAMEWORK, name = "pmi1", priority = 30)
@@ -43,13 +44,13 @@ public final class Pmi1 implements Pmi {
         boolean spawned = parent.isPresent() && !parent.get().note().isEmpty();
         Map<String, String> preputs =
                 spawned ? SpawnRequest.preputsIn(parent.get().note()) : Map.of();
-        return new SocketSession("1") {
-            private final Worlds worlds = new Worlds(host);
+        return new PmiSession() {
+            private @Nullable KeyValueSpaces spaces;
             private final TopologyFile topology = new TopologyFile(node, host, topologies, TIME_TO_DISCOVER);
 
             @Override
             public void prepare(int rank, Environment environment) {
-                super.prepare(rank, environment);
+                MpiConventions.setVariables(environment);
                 topology.note(rank, environment);
                 if (spawned) {
                     environment.set("PMI_SPAWNED", 1);
@@ -58,12 +59,24 @@ public final class Pmi1 implements Pmi {
 
             @Override
             public void lost(Ranges ranks, String why) {
-                worlds.lost(ranks, why);
+                spaces().lost(ranks);
             }
 
             @Override
-            protected void serve(int rank, Conduit socket) {
-                new Pmi1Client(host, worlds.join(rank), preputs, topology, rank, socket).greet();
+            public boolean adopt(int rank, String greeting, Conduit socket) {
+                if (!MpiConventions.asksForVersion(greeting, 1)) {
+                    return false;
+                }
+                new Pmi1Client(host, spaces().join(rank), preputs, topology, rank, socket).greet();
+                return true;
+            }
+
+            private KeyValueSpaces spaces() {
+                if (spaces == null) {
+                    spaces = new KeyValueSpaces(
+                            host, MpiConventions.initialValues(host.namespace().map()));
+                }
+                return spaces;
             }
 
             @Override

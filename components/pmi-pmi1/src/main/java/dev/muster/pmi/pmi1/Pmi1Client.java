@@ -3,17 +3,17 @@ package dev.muster.pmi.pmi1;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Namespace;
+import dev.muster.core.Refusal;
+import dev.muster.pmi.KeyValueSpace;
+import dev.muster.pmi.MpiConventions;
+import dev.muster.pmi.PmiConnection;
 import dev.muster.pmi.PmiHost;
-import dev.muster.pmi.shared.Client;
-import dev.muster.pmi.shared.KeyValues;
-import dev.muster.pmi.shared.Line;
-import dev.muster.pmi.shared.ServiceNames;
-import dev.muster.pmi.shared.World;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one rank's requests, each of which is a line, but for spawn. */
-final class Pmi1Client extends Client {
+final class Pmi1Client implements PmiConnection.Handler {
     // Subversion 2 would promise barriers over groups of ranks.
     private static final String GREETING = "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n";
     /** MPICH 5 asks for this in MPI_Init, and then waits for its node's ranks in shared memory, with no fence. */
@@ -24,29 +24,45 @@ final class Pmi1Client extends Client {
     private static final int MAX_NAME_BYTES = 256;
     private static final int MAX_REASON_BYTES = 400;
 
+    private final PmiHost host;
+    private final KeyValueSpace space;
+    private final int rank;
+    private final PmiConnection connection;
     private final Map<String, String> preputs;
     private final TopologyFile topology;
     private @Nullable SpawnRequest spawn;
+    private int nameRequests;
 
     Pmi1Client(
-            PmiHost host, World world, Map<String, String> preputs, TopologyFile topology, int rank, Conduit socket) {
-        super("PMI-1", host, world, rank, socket);
+            PmiHost host,
+            KeyValueSpace space,
+            Map<String, String> preputs,
+            TopologyFile topology,
+            int rank,
+            Conduit socket) {
+        this.host = host;
+        this.space = space;
+        this.rank = rank;
+        connection = new PmiConnection("PMI-1", host, rank, socket);
         this.preputs = preputs;
         this.topology = topology;
     }
 
     void greet() {
-        begin(GREETING);
+        host.initialized(rank);
+        send(GREETING);
+        connection.start(this);
     }
 
     @Override
-    protected int requestLength(Bytes input) {
+    public int requestLength(Bytes input) {
         int newline = input.indexOf('\n', 0);
         return newline < 0 ? -1 : newline + 1;
     }
 
     @Override
-    protected void serve(String request) {
+    public void serve(Bytes bytes) {
+        String request = bytes.toLatin1();
         String line = request.substring(0, request.length() - 1);
         if (spawn != null || line.startsWith("mcmd=spawn")) {
             readSpawn(line);
@@ -57,13 +73,13 @@ final class Pmi1Client extends Client {
         switch (required(fields, "cmd", line)) {
             case "init" -> send(GREETING);
             case "get_maxes" ->
-                send("cmd=maxes rc=0 kvsname_max=" + MAX_NAME_BYTES + " keylen_max=" + KeyValues.MAX_KEY_BYTES
-                        + " vallen_max=" + KeyValues.MAX_VALUE_BYTES + "\n");
+                send("cmd=maxes rc=0 kvsname_max=" + MAX_NAME_BYTES + " keylen_max=" + MpiConventions.MAX_KEY_BYTES
+                        + " vallen_max=" + MpiConventions.MAX_VALUE_BYTES + "\n");
             case "get_appnum" -> send("cmd=appnum rc=0 appnum=" + job.programOf(rank) + "\n");
             case "get_universe_size" -> send("cmd=universe_size rc=0 size=" + job.universeSize() + "\n");
-            case "get_my_kvsname" -> send("cmd=my_kvsname rc=0 kvsname=" + worldName() + "\n");
+            case "get_my_kvsname" -> send("cmd=my_kvsname rc=0 kvsname=" + spaceName() + "\n");
             case "put" -> {
-                world.put(required(fields, "key", line), required(fields, "value", line));
+                put(required(fields, "key", line), required(fields, "value", line));
                 send("cmd=put_result rc=0\n");
             }
             case "get" -> {
@@ -71,8 +87,7 @@ final class Pmi1Client extends Client {
                 if (key.equals(ASKED_IN_MPI_INIT)) {
                     host.arrived(rank);
                 }
-                String put = world.get(key);
-                String value = put == null ? preputs.get(key) : put;
+                String value = space.get(key).orElse(preputs.get(key));
                 if (value == null && key.equals(TopologyFile.KEY)) {
                     topology.find(
                             rank,
@@ -82,13 +97,13 @@ final class Pmi1Client extends Client {
                 }
             }
             case "barrier_in" ->
-                world.fence(
+                space.fence(
                         rank,
                         () -> send("cmd=barrier_out rc=0\n"),
                         // MPICH 4 reads no rc in a barrier_out, and would go on as if all had come.
                         lost -> send("cmd=barrier_failed rc=1 msg=" + lost.replace(' ', '_') + "\n"));
             case "finalize" -> {
-                finish();
+                connection.finish();
                 send("cmd=finalize_ack rc=0\n");
             }
             case "abort" ->
@@ -103,26 +118,29 @@ final class Pmi1Client extends Client {
                 if (port < 0) {
                     throw malformed("without port=", line);
                 }
-                ServiceNames.publish(
-                        host,
-                        service(line.substring(0, port)),
-                        line.substring(port + PORT.length()),
-                        accepted -> send(
-                                "cmd=publish_result " + (accepted ? "rc=0" : "rc=1 msg=name_not_accepted") + "\n"));
+                host.others()
+                        .publish(
+                                serviceKey(line.substring(0, port)),
+                                Bytes.latin1(line.substring(port + PORT.length())),
+                                false,
+                                accepted -> send("cmd=publish_result "
+                                        + (accepted ? "rc=0" : "rc=1 msg=name_not_accepted") + "\n"));
             }
             case "unpublish_name" ->
-                ServiceNames.unpublish(
-                        host,
-                        service(line),
-                        removed -> send(
-                                "cmd=unpublish_result " + (removed ? "rc=0" : "rc=1 msg=service_not_found") + "\n"));
+                host.others()
+                        .unpublish(
+                                serviceKey(line),
+                                removed -> send("cmd=unpublish_result "
+                                        + (removed ? "rc=0" : "rc=1 msg=service_not_found") + "\n"));
             case "lookup_name" ->
-                ServiceNames.lookup(
-                        host,
-                        service(line),
-                        port -> send("cmd=lookup_result "
-                                + port.map(found -> "rc=0 port=" + escaped(found))
-                                        .orElse("rc=1 msg=service_not_found") + "\n"));
+                host.others()
+                        .lookup(
+                                serviceKey(line),
+                                Duration.ZERO,
+                                port -> send("cmd=lookup_result "
+                                        + port.map(found -> "rc=0 port=" + escaped(found.toLatin1()))
+                                                .orElse("rc=1 msg=service_not_found")
+                                        + "\n"));
             default -> throw malformed("with an unknown command", line);
         }
     }
@@ -132,12 +150,12 @@ final class Pmi1Client extends Client {
     }
 
     /** MPICH sends the spaces in a name as they are. */
-    private String service(String line) {
+    private String serviceKey(String line) {
         int start = line.indexOf(SERVICE);
         if (start < 0) {
             throw malformed("without service=", line);
         }
-        return line.substring(start + SERVICE.length());
+        return MpiConventions.serviceKey(line.substring(start + SERVICE.length()));
     }
 
     private static String escaped(String value) {
@@ -155,5 +173,43 @@ final class Pmi1Client extends Client {
                         + "\n");
             });
         }
+    }
+
+    private void send(String reply) {
+        connection.send(Bytes.latin1(reply));
+    }
+
+    private void put(String key, String value) {
+        MpiConventions.checkLengths(key, value);
+        space.put(key, value);
+    }
+
+    private String spaceName() {
+        MpiConventions.removeSharedMemoryAtEnd(space, ++nameRequests);
+        return space.name();
+    }
+
+    private void abort(int status, String message) {
+        connection.abort(status, Bytes.latin1(message).toString());
+    }
+
+    private String required(Map<String, String> fields, String name, String request) {
+        String value = fields.get(name);
+        if (value == null) {
+            throw malformed("without " + name + "=", request);
+        }
+        return value;
+    }
+
+    private int number(String text, String request) {
+        try {
+            return Integer.parseInt(text.strip());
+        } catch (NumberFormatException e) {
+            throw malformed("with no number where one belongs", request);
+        }
+    }
+
+    private Refusal malformed(String fault, String request) {
+        return connection.malformed(fault, Bytes.latin1(request));
     }
 }

@@ -1,7 +1,7 @@
 package dev.muster.pmi.pmi2;
 
 import dev.muster.core.Refusal;
-import dev.muster.pmi.shared.KeyValues;
+import dev.muster.pmi.MpiConventions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Values that the ranks of one node share without a fence. */
 final class NodeAttributes {
     static final int MAX_WAITS = 65_536;
+    static final int MAX_KEYS = 250_000;
 
-    private final KeyValues values = new KeyValues();
+    private final Map<String, String> values = new HashMap<>();
     private final Map<String, List<Consumer<String>>> waiting = new HashMap<>();
     private int waits;
 
@@ -23,7 +24,13 @@ final class NodeAttributes {
     }
 
     void put(String key, String value) {
+        MpiConventions.checkLengths(key, value);
         values.put(key, value);
+        if (values.size() > MAX_KEYS) {
+            throw new Refusal(
+                    "the ranks of one node put more than " + MAX_KEYS + " PMI-2 node attributes",
+                    "PMI is meant for addresses: send other data through MPI.");
+        }
         List<Consumer<String>> readers = waiting.remove(key);
         if (readers != null) {
             waits -= readers.size();

@@ -1,31 +1,50 @@
 package dev.muster.pmi.pmi2;
 
 import dev.muster.core.Conduit;
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
+import dev.muster.pmi.KeyValueSpaces;
+import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
-import dev.muster.pmi.shared.SocketSession;
-import dev.muster.pmi.shared.Worlds;
+import org.jspecify.annotations.Nullable;
 
 /** Serves PMI-2 on the socket that each rank has as {@code PMI_FD}. */
 @Provides(framework = Pmi.FRAMEWORK, name = "pmi2", priority = 20)
 public final class Pmi2 implements Pmi {
     @Override
     public PmiSession open(Node node, PmiHost host) {
-        return new SocketSession("2") {
-            private final Worlds worlds = new Worlds(host);
+        return new PmiSession() {
+            private @Nullable KeyValueSpaces spaces;
 
             @Override
-            public void lost(Ranges ranks, String why) {
-                worlds.lost(ranks, why);
+            public void prepare(int rank, Environment environment) {
+                MpiConventions.setVariables(environment);
             }
 
             @Override
-            protected void serve(int rank, Conduit socket) {
-                new Pmi2Client(host, worlds.join(rank), rank, socket).greet();
+            public void lost(Ranges ranks, String why) {
+                spaces().lost(ranks);
+            }
+
+            @Override
+            public boolean adopt(int rank, String greeting, Conduit socket) {
+                if (!MpiConventions.asksForVersion(greeting, 2)) {
+                    return false;
+                }
+                new Pmi2Client(host, spaces().join(rank), rank, socket).greet();
+                return true;
+            }
+
+            private KeyValueSpaces spaces() {
+                if (spaces == null) {
+                    spaces = new KeyValueSpaces(
+                            host, MpiConventions.initialValues(host.namespace().map()));
+                }
+                return spaces;
             }
         };
     }

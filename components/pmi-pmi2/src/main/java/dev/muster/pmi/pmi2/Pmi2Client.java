@@ -2,32 +2,43 @@ package dev.muster.pmi.pmi2;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
+import dev.muster.core.Refusal;
+import dev.muster.pmi.KeyValueSpace;
+import dev.muster.pmi.MpiConventions;
+import dev.muster.pmi.PmiConnection;
 import dev.muster.pmi.PmiHost;
-import dev.muster.pmi.shared.Client;
-import dev.muster.pmi.shared.ProcessMapping;
-import dev.muster.pmi.shared.ServiceNames;
-import dev.muster.pmi.shared.World;
+import java.time.Duration;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one rank's requests. */
-final class Pmi2Client extends Client {
+final class Pmi2Client implements PmiConnection.Handler {
+    private final PmiHost host;
+    private final KeyValueSpace space;
+    private final int rank;
+    private final PmiConnection connection;
     private final NodeAttributes attributes;
     private final Ring ring;
+    private int nameRequests;
 
-    Pmi2Client(PmiHost host, World world, int rank, Conduit socket) {
-        super("PMI-2", host, world, rank, socket);
-        attributes = world.part(NodeAttributes.class, NodeAttributes::new);
-        ring = world.part(Ring.class, () -> new Ring(host));
+    Pmi2Client(PmiHost host, KeyValueSpace space, int rank, Conduit socket) {
+        this.host = host;
+        this.space = space;
+        this.rank = rank;
+        connection = new PmiConnection("PMI-2", host, rank, socket);
+        attributes = space.attachment(NodeAttributes.class, NodeAttributes::new);
+        ring = space.attachment(Ring.class, () -> new Ring(host));
     }
 
     void greet() {
-        begin("cmd=response_to_init pmi_version=2 pmi_subversion=0 rc=0\n");
+        host.initialized(rank);
+        send("cmd=response_to_init pmi_version=2 pmi_subversion=0 rc=0\n");
+        connection.start(this);
     }
 
     @Override
-    protected int requestLength(Bytes input) {
+    public int requestLength(Bytes input) {
         if (input.length() < Pmi2Message.HEADER_BYTES) {
             return -1;
         }
@@ -40,7 +51,8 @@ final class Pmi2Client extends Client {
     }
 
     @Override
-    protected void serve(String request) {
+    public void serve(Bytes bytes) {
+        String request = bytes.toLatin1();
         Map<String, String> fields = Pmi2Message.fields(request.substring(Pmi2Message.HEADER_BYTES));
         if (fields == null) {
             throw malformed("that is not a list of NAME=VALUE;", request);
@@ -49,17 +61,18 @@ final class Pmi2Client extends Client {
         Pmi2Message response = Pmi2Message.responseTo(fields);
         switch (field.apply("cmd")) {
             case "fullinit" -> send(identity(response).succeeded());
-            case "job-getid" -> send(response.with("jobid", worldName()).succeeded());
+            case "job-getid" -> send(response.with("jobid", spaceName()).succeeded());
             case "info-getjobattr" ->
                 send(response.withFound(jobAttribute(field.apply("key"))).succeeded());
             case "kvs-put" -> {
-                world.put(field.apply("key"), field.apply("value"));
+                put(field.apply("key"), field.apply("value"));
                 send(response.succeeded());
             }
             case "kvs-get" ->
-                send(response.withFound(world.get(field.apply("key"))).succeeded());
+                send(response.withFound(space.get(field.apply("key")).orElse(null))
+                        .succeeded());
             case "kvs-fence" ->
-                world.fence(rank, () -> send(response.succeeded()), lost -> send(response.failed(lost)));
+                space.fence(rank, () -> send(response.succeeded()), lost -> send(response.failed(lost)));
             case "info-putnodeattr" -> {
                 attributes.put(field.apply("key"), field.apply("value"));
                 send(response.succeeded());
@@ -75,37 +88,40 @@ final class Pmi2Client extends Client {
             }
             case "ring" -> {
                 ring.offer(rank, field.apply("ring-left"), field.apply("ring-right"));
-                world.exchange(
+                space.exchange(
                         rank, ring, () -> send(neighbours(response).succeeded()), lost -> send(response.failed(lost)));
             }
             case "finalize" -> {
-                finish();
+                connection.finish();
                 send(response.succeeded());
             }
             case "abort" ->
                 abort(number(fields.getOrDefault("exitcode", "1"), request), fields.getOrDefault("msg", ""));
             case "name-publish" ->
-                ServiceNames.publish(
-                        host,
-                        field.apply("name"),
-                        field.apply("port"),
-                        accepted -> send(accepted ? response.succeeded() : response.failed("name not accepted")));
+                host.others()
+                        .publish(
+                                MpiConventions.serviceKey(field.apply("name")),
+                                Bytes.latin1(field.apply("port")),
+                                false,
+                                accepted ->
+                                        send(accepted ? response.succeeded() : response.failed("name not accepted")));
             case "name-unpublish" ->
-                ServiceNames.unpublish(
-                        host,
-                        field.apply("name"),
-                        removed -> send(removed ? response.succeeded() : response.failed("service not found")));
+                host.others()
+                        .unpublish(
+                                MpiConventions.serviceKey(field.apply("name")),
+                                removed -> send(removed ? response.succeeded() : response.failed("service not found")));
             // Slurm's client reads the port from value=, and MPICH's from port=.
             case "name-lookup" ->
-                ServiceNames.lookup(
-                        host,
-                        field.apply("name"),
-                        port -> send(
-                                port.isPresent()
-                                        ? response.withFound(port.get())
-                                                .with("port", port.get())
-                                                .succeeded()
-                                        : response.withFound(null).failed("service not found")));
+                host.others()
+                        .lookup(
+                                MpiConventions.serviceKey(field.apply("name")),
+                                Duration.ZERO,
+                                port -> send(
+                                        port.isPresent()
+                                                ? response.withFound(port.get().toLatin1())
+                                                        .with("port", port.get().toLatin1())
+                                                        .succeeded()
+                                                : response.withFound(null).failed("service not found")));
             case "spawn", "job-connect", "job-disconnect" -> send(response.failed("not supported by Muster"));
             default -> throw malformed("with an unknown command", request);
         }
@@ -129,9 +145,47 @@ final class Pmi2Client extends Client {
 
     private @Nullable String jobAttribute(String key) {
         return switch (key) {
-            case ProcessMapping.KEY -> world.get(key);
+            case MpiConventions.PROCESS_MAPPING -> space.get(key).orElse(null);
             case "universeSize" -> Integer.toString(host.namespace().universeSize());
             default -> null;
         };
+    }
+
+    private void send(String reply) {
+        connection.send(Bytes.latin1(reply));
+    }
+
+    private void put(String key, String value) {
+        MpiConventions.checkLengths(key, value);
+        space.put(key, value);
+    }
+
+    private String spaceName() {
+        MpiConventions.removeSharedMemoryAtEnd(space, ++nameRequests);
+        return space.name();
+    }
+
+    private void abort(int status, String message) {
+        connection.abort(status, Bytes.latin1(message).toString());
+    }
+
+    private String required(Map<String, String> fields, String name, String request) {
+        String value = fields.get(name);
+        if (value == null) {
+            throw malformed("without " + name + "=", request);
+        }
+        return value;
+    }
+
+    private int number(String text, String request) {
+        try {
+            return Integer.parseInt(text.strip());
+        } catch (NumberFormatException e) {
+            throw malformed("with no number where one belongs", request);
+        }
+    }
+
+    private Refusal malformed(String fault, String request) {
+        return connection.malformed(fault, Bytes.latin1(request));
     }
 }

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.pmi.KeyValueSpace;
 import dev.muster.pmi.PmiHost;
-import dev.muster.pmi.shared.Exchange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Slurm's ring exchange, in rank order. Only what a rank tells a neighbour on another node travels. */
-final class Ring implements Exchange {
+final class Ring implements KeyValueSpace.Exchange {
     private final int size;
     private final Map<Integer, String> fromLeft = new TreeMap<>();
     private final Map<Integer, String> fromRight = new TreeMap<>();

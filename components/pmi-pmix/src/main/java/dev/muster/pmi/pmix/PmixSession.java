@@ -5,9 +5,9 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
+import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
-import dev.muster.pmi.shared.RankVariables;
 import dev.muster.posix.EpollLoop;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +63,7 @@ final class PmixSession implements PmiSession {
 
     @Override
     public void prepare(int rank, Environment environment) {
-        RankVariables.set(environment);
+        MpiConventions.setVariables(environment);
         folders.prepare(environment);
         environment
                 .setAll(common)

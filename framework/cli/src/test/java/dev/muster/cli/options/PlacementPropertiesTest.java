@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
-import dev.muster.pmi.shared.ProcessMapping;
+import dev.muster.pmi.MpiConventions;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
@@ -74,7 +74,8 @@ class PlacementPropertiesTest {
         assertThat(seen)
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.range(0, size).boxed().toList());
-        List<Integer> round = unpack(requireNonNull(ProcessMapping.of(map)));
+        List<Integer> round =
+                unpack(requireNonNull(MpiConventions.initialValues(map).get(MpiConventions.PROCESS_MAPPING)));
         for (int rank = 0; rank < size; rank++) {
             assertThat(round.get(rank % round.size())).isEqualTo(map.nodeOf(rank));
         }

@@ -14,10 +14,12 @@ import dev.muster.posix.GuardedProcesses;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
+import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.server.preload.DiskPreloadTarget;
+import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.Services;
 import dev.muster.services.UserFiles;
@@ -99,6 +101,9 @@ public final class RealNode implements Node {
         }
         if (type == Processes.class) {
             return type.cast(new GuardedProcesses(loop, facility(Guardian.class), environment));
+        }
+        if (type == LocalSockets.class) {
+            return type.cast(new PrivateSockets(loop));
         }
         if (type == UserFiles.class) {
             return type.cast(new MaskedFiles(OptionalInt.empty()));

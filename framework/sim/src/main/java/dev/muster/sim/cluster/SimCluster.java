@@ -7,6 +7,7 @@ import dev.muster.mca.Settings;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.LaunchScratch;
+import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.Services;
 import dev.muster.services.UserFiles;
@@ -67,6 +68,7 @@ public final class SimCluster {
         facilities.put(Scratch.class, _ -> files);
         facilities.put(UserFiles.class, _ -> files);
         facilities.put(Processes.class, SimProcesses::new);
+        facilities.put(LocalSockets.class, _ -> new SimSockets());
         facilities.put(Tools.class, node -> Services.of(node).tools());
         facilities.put(Worker.Threads.class, node -> (Worker.Threads) node::post);
         // The runtime would fail only the job. The error is thrown again where the runtime cannot catch it.

@@ -1,4 +1,4 @@
-package dev.muster.ess.shared;
+package dev.muster.ess;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -30,7 +30,7 @@ final class Secret {
     private Secret() {}
 
     /** Ranks that describe the job differently get different keys, and so never take each other's messages. */
-    static Bytes keyFor(Variables variables, Bytes description) {
+    static Bytes keyFor(LauncherVariables variables, Bytes description) {
         try {
             Mac mac = Mac.getInstance(HMAC);
             mac.init(new SecretKeySpec(read(variables).toArray(), HMAC));
@@ -40,7 +40,7 @@ final class Secret {
         }
     }
 
-    private static Bytes read(Variables variables) {
+    private static Bytes read(LauncherVariables variables) {
         Optional<String> value = variables.optional(VALUE);
         Optional<String> file = variables.optional(FILE);
         if (value.isPresent() == file.isPresent()) {

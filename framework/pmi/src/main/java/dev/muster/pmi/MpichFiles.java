@@ -1,31 +1,36 @@
-package dev.muster.pmi.shared;
+package dev.muster.pmi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.TaskMap;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
 /** The shared memory that MPICH 5 names after its key-value space, and leaves behind when it is killed. */
 final class MpichFiles {
-    private MpichFiles() {}
+    private final PmiHost host;
+    private final String spaceName;
+    private int mostInits;
 
-    /**
-     * Returns the files of one node.
-     *
-     * @param initCount how often the process has initialized MPI, from 1
-     */
-    static List<Path> of(String spaceName, int initCount, TaskMap map, int node) {
-        List<Path> files = new ArrayList<>();
+    MpichFiles(PmiHost host, String spaceName) {
+        this.host = host;
+        this.spaceName = spaceName;
+    }
+
+    /** Takes how often a process has initialized MPI, from 1. */
+    void removeAtEnd(int initCount) {
+        if (initCount <= mostInits) {
+            return;
+        }
+        mostInits = initCount;
         // MPICH 5.0 hashes the name alone, and its development branch adds the count.
         for (String hashed : List.of(spaceName, spaceName + "-" + initCount)) {
-            String suffix = Integer.toHexString(fnv1a(hashed)) + "_" + nodeId(map, node);
-            files.add(Path.of("/dev/shm/mpich_shm_" + suffix));
-            files.add(Path.of("/dev/shm/mpich_vci_" + suffix));
+            String suffix = Integer.toHexString(fnv1a(hashed)) + "_"
+                    + nodeId(host.namespace().map(), host.node());
+            host.scratch().removeAtEnd(Path.of("/dev/shm/mpich_shm_" + suffix));
+            host.scratch().removeAtEnd(Path.of("/dev/shm/mpich_vci_" + suffix));
         }
-        return files;
     }
 
     private static int fnv1a(String text) {

@@ -1,4 +1,4 @@
-package dev.muster.ess.shared;
+package dev.muster.ess;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
@@ -6,8 +6,6 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.core.WireWriter;
-import dev.muster.ess.Ess;
-import dev.muster.ess.Membership;
 import dev.muster.oob.Transport;
 import java.time.Duration;
 import java.util.Arrays;
@@ -17,8 +15,8 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /** A place in a job without daemons, where every address follows from the map. */
-public final class StaticMembership implements Membership {
-    public static final String PORTS = "MUSTER_ESS_PORTS";
+final class StaticMembership implements Membership {
+
     private static final int LAST_PORT = 65_535;
 
     private final Namespace namespace;
@@ -28,8 +26,8 @@ public final class StaticMembership implements Membership {
     private final Duration deadline;
 
     /** Reads the secret, and the ports from the named variable, or refuses. */
-    public StaticMembership(Node node, Namespace namespace, int rank, String portsName) {
-        Variables variables = new Variables(node.environment());
+    StaticMembership(Node node, Namespace namespace, int rank, String portsName) {
+        LauncherVariables variables = new LauncherVariables(node.environment());
         this.namespace = namespace;
         this.rank = rank;
         firstPort = firstPort(variables, portsName, namespace);
@@ -39,12 +37,12 @@ public final class StaticMembership implements Membership {
         deadline = node.get(Ess.JOIN_TIMEOUT);
     }
 
-    private static int firstPort(Variables variables, String name, Namespace namespace) {
+    private static int firstPort(LauncherVariables variables, String name, Namespace namespace) {
         String meaning = "the port of each host's first rank, or a range such as 20000-20063";
         String text = variables.text(name, meaning);
         int dash = text.indexOf('-');
-        int first = Variables.wholeNumber(dash < 0 ? text : text.substring(0, dash));
-        int last = dash < 0 ? LAST_PORT : Variables.wholeNumber(text.substring(dash + 1));
+        int first = LauncherVariables.wholeNumber(dash < 0 ? text : text.substring(0, dash));
+        int last = dash < 0 ? LAST_PORT : LauncherVariables.wholeNumber(text.substring(dash + 1));
         if (first < 1 || last < first || last > LAST_PORT) {
             throw variables.wrong(name, meaning);
         }

@@ -1,9 +1,9 @@
-package dev.muster.pmi.shared;
+package dev.muster.pmi;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
-import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.KeyValueSpace.Exchange;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,36 +12,38 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a node's ranks until every rank of the job has come. */
-final class Barrier {
+final class FenceQueue {
+    private static final int MAX_SHOWN_CHARS = 200;
+
     private record Waiter(Runnable release, Consumer<String> refuse) {}
 
     private final PmiHost host;
     private final int localSize;
     private final Map<Integer, Waiter> waiting = new LinkedHashMap<>();
-    private final Losses losses = new Losses();
+    private Ranges lost = Ranges.NONE;
     private @Nullable Exchange current;
 
-    Barrier(PmiHost host, int localSize) {
+    FenceQueue(PmiHost host, int localSize) {
         this.host = host;
         this.localSize = localSize;
     }
 
     /** From now on every barrier fails, since each needs all ranks. */
-    void lost(Ranges ranks, String why) {
-        losses.add(ranks, why);
+    void lost(Ranges ranks) {
+        lost = lost.union(ranks);
         if (!ranks.isEmpty()) {
-            empty().forEach(waiter -> waiter.refuse.accept(losses.clause()));
+            empty().forEach(waiter -> waiter.refuse.accept(clause()));
         }
     }
 
     void enter(int rank, Exchange exchange, Runnable release, Consumer<String> refuse) {
-        if (!losses.ranks().isEmpty()) {
+        if (!lost.isEmpty()) {
             host.arrived(rank);
-            refuse.accept(losses.clause());
+            refuse.accept(clause());
             return;
         }
         if (waiting.containsKey(rank)) {
-            throw new Refusal("rank " + rank + " entered a PMI barrier that it already waits in", Client.REMEDY);
+            throw new Refusal("rank " + rank + " entered a PMI barrier that it already waits in", PmiConnection.REMEDY);
         }
         if (current != null && !current.equals(exchange)) {
             throw new Refusal(
@@ -67,6 +69,14 @@ final class Barrier {
             return;
         }
         empty().forEach(waiter -> waiter.release.run());
+    }
+
+    /** Names the lost ranks, briefly enough for a client's buffer. */
+    private String clause() {
+        String named = "lost " + lost.named("rank");
+        return named.length() <= MAX_SHOWN_CHARS
+                ? named
+                : named.substring(0, named.lastIndexOf(',', MAX_SHOWN_CHARS)) + ",...";
     }
 
     private List<Waiter> empty() {

@@ -1,4 +1,4 @@
-package dev.muster.ess.shared;
+package dev.muster.ess;
 
 import dev.muster.core.Environment;
 import dev.muster.core.HostList;
@@ -9,13 +9,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Reads the variables that describe a job, and refuses by name those that are missing or wrong. */
-public final class Variables {
+/**
+ * Reads the variables that describe a job, and refuses by name those that are missing or wrong. A blank variable counts as
+ * unset. A {@code meaning} is a phrase that follows "It must hold", such as "the number of ranks".
+ */
+public final class LauncherVariables {
+    /** The most ranks that a job may have. */
     public static final int MAX_RANKS = 10_000_000;
 
     private final Environment environment;
 
-    public Variables(Environment environment) {
+    /** Takes the variables of {@link dev.muster.core.Node#environment}. */
+    public LauncherVariables(Environment environment) {
         this.environment = environment;
     }
 
@@ -28,18 +33,22 @@ public final class Variables {
                 && !(step.length() == 10 && step.compareTo("4294967280") >= 0);
     }
 
+    /** Whether the variable is set. */
     public boolean has(String name) {
         return optional(name).isPresent();
     }
 
+    /** Returns the value, stripped, if it is set. */
     public Optional<String> optional(String name) {
         return environment.text(name).map(String::strip).filter(text -> !text.isEmpty());
     }
 
+    /** Returns the value, stripped, or refuses. */
     public String text(String name, String meaning) {
         return optional(name).orElseThrow(() -> new Refusal(name + " is not set", "It must hold " + meaning + "."));
     }
 
+    /** Returns a whole number from {@code min}, which is 0 or more, to {@code max}, or refuses. */
     public int number(String name, int min, int max, String meaning) {
         int number = wholeNumber(text(name, meaning));
         if (number < min || number > max) {
@@ -48,6 +57,7 @@ public final class Variables {
         return number;
     }
 
+    /** Expands a list such as {@code a,node[1-4]} to distinct names in lower case, or refuses. */
     public List<String> hosts(String name) {
         String meaning = "the job's hosts in order, each once, such as a,b or node[1-4]";
         String text = text(name, meaning);
@@ -67,7 +77,12 @@ public final class Variables {
         return hosts;
     }
 
-    /** Expands {@code 4(x2),1} to 4, 4 and 1. One number alone holds for every host. */
+    /**
+     * Returns the ranks on each host, or refuses. It expands {@code 4(x2),1} to 4, 4 and 1. One number alone holds for every host.
+     *
+     * @param hosts how many there are
+     * @param hostsName the variable that names them
+     */
     public int[] counts(String name, int hosts, String hostsName) {
         String meaning = "the ranks on each host: one number, or a list such as 4,4,1 or 4(x2),1";
         String text = text(name, meaning).toLowerCase(Locale.ROOT);
@@ -93,6 +108,7 @@ public final class Variables {
         return counts;
     }
 
+    /** Returns a refusal to throw, which shows the value. */
     public Refusal wrong(String name, String meaning) {
         return new Refusal(name + " cannot be '" + optional(name).orElse("") + "'", "It must hold " + meaning + ".");
     }

@@ -1,14 +1,14 @@
-package dev.muster.pmi.shared;
+package dev.muster.pmi.pmi1;
 
 import java.util.HashMap;
 import java.util.Map;
 
-/** A line of PMI-1, which is also how PMI-2 begins: {@code NAME=VALUE} fields with spaces between them. */
-public final class Line {
+/** A line of PMI-1: {@code NAME=VALUE} fields with spaces between them. */
+final class Line {
     private Line() {}
 
     /** Returns the fields. A value or a message may hold spaces, and so takes the rest of the line. */
-    public static Map<String, String> fields(String line) {
+    static Map<String, String> fields(String line) {
         Map<String, String> fields = new HashMap<>();
         int start = 0;
         while (start < line.length()) {

@@ -1,4 +1,4 @@
-package dev.muster.pmi.shared;
+package dev.muster.pmi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,28 +12,32 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class ProcessMappingTest {
+    private static @Nullable String mapping(TaskMap map) {
+        return MpiConventions.initialValues(map).get(MpiConventions.PROCESS_MAPPING);
+    }
+
     @Test
     void aRegularLayoutIsOneBlockAtAnySize() {
-        assertThat(ProcessMapping.of(TaskMap.of(0, 0, 1, 1))).isEqualTo("(vector,(0,2,2))");
-        assertThat(ProcessMapping.of(TaskMap.of(
+        assertThat(mapping(TaskMap.of(0, 0, 1, 1))).isEqualTo("(vector,(0,2,2))");
+        assertThat(mapping(TaskMap.of(
                         IntStream.range(0, 10_000).map(rank -> rank % 3).toArray())))
                 .isEqualTo("(vector,(0,3,1))");
     }
 
     @Test
     void aLayoutThatDoesNotFitIsLeftOut() {
-        assertThat(ProcessMapping.of(TaskMap.of(
+        assertThat(mapping(TaskMap.of(
                         IntStream.range(0, 500).map(rank -> 499 - rank).toArray())))
                 .isNull();
     }
 
     @Property(seed = "1", tries = 300)
     void readsBackAsTheSameMap(@ForAll @Size(min = 1, max = 40) List<@IntRange(max = 2) Integer> nodes) {
-        String text = ProcessMapping.of(
-                TaskMap.of(nodes.stream().mapToInt(node -> node).toArray()));
+        String text = mapping(TaskMap.of(nodes.stream().mapToInt(node -> node).toArray()));
         List<Integer> cycle = new ArrayList<>();
         Pattern.compile("\\((\\d+),(\\d+),(\\d+)\\)").matcher(text).results().forEach(block -> {
             for (int node = 0; node < Integer.parseInt(block.group(2)); node++) {

@@ -1,16 +1,15 @@
-package dev.muster.pmi.shared;
+package dev.muster.pmi;
 
 import dev.muster.core.TaskMap;
 import org.jspecify.annotations.Nullable;
 
 /** The task map as MPICH reads it: a list of (first node, nodes, ranks per node), which repeats until it is used up. */
-public final class ProcessMapping {
-    public static final String KEY = "PMI_process_mapping";
+final class ProcessMapping {
 
     private ProcessMapping() {}
 
     /** Returns null if the text would not fit in a value. Ranks then compare host names, while a part would mislead. */
-    public static @Nullable String of(TaskMap map) {
+    static @Nullable String of(TaskMap map, int maxBytes) {
         StringBuilder text = new StringBuilder("(vector");
         TaskMap.Block first = map.blocks().getFirst();
         if (repeatsThroughout(first, map)) {
@@ -19,7 +18,7 @@ public final class ProcessMapping {
         for (TaskMap.Block block : map.blocks()) {
             for (int i = 0; i < block.rounds(); i++) {
                 // The closing bracket and C's final zero must fit too.
-                if (text.append(round(block)).length() + 2 > KeyValues.MAX_VALUE_BYTES) {
+                if (text.append(round(block)).length() + 2 > maxBytes) {
                     return null;
                 }
             }

@@ -1,9 +1,0 @@
-/** What the built-in ess components have in common. */
-@Export(attribute = {"muster=internal", "mandatory:=muster"})
-@Version("1.0.0")
-@NullMarked
-package dev.muster.ess.shared;
-
-import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

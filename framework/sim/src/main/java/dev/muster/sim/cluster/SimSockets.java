@@ -1,0 +1,17 @@
+package dev.muster.sim.cluster;
+
+import dev.muster.core.Scratch;
+import dev.muster.services.LocalSockets;
+
+/** Sockets to which nobody connects, since the simulator runs no program. */
+final class SimSockets implements LocalSockets {
+    @Override
+    public ListeningSocket listen(Scratch scratch, Listener listener) {
+        return new Unvisited(scratch.reserve(scratch.temporaryFolder()) + "/sock");
+    }
+
+    private record Unvisited(String path) implements ListeningSocket {
+        @Override
+        public void close() {}
+    }
+}
