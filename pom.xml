@@ -15,6 +15,7 @@
     <module>framework/dvm</module>
     <module>framework/errmgr</module>
     <module>framework/ess</module>
+    <module>framework/filem</module>
     <module>framework/files</module>
     <module>framework/grpcomm</module>
     <module>framework/iof</module>
@@ -47,6 +48,7 @@
     <module>components/ess-env</module>
     <module>components/ess-singleton</module>
     <module>components/ess-slurm</module>
+    <module>components/filem-broadcast</module>
     <module>components/grpcomm-bruck</module>
     <module>components/grpcomm-hier</module>
     <module>components/grpcomm-recdub</module>

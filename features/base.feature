@@ -9,6 +9,7 @@ dev.muster.core
 dev.muster.compress
 dev.muster.errmgr
 dev.muster.ess
+dev.muster.filem
 dev.muster.grpcomm
 dev.muster.iof
 dev.muster.odls
@@ -35,6 +36,7 @@ dev.muster.errmgr-abort
 dev.muster.errmgr-autor
 dev.muster.errmgr-continue
 dev.muster.errmgr-restart
+dev.muster.filem-broadcast
 dev.muster.grpcomm-bruck
 dev.muster.grpcomm-hier
 dev.muster.grpcomm-recdub

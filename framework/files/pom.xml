@@ -10,6 +10,5 @@
   <artifactId>muster-files</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-routed</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireWriter;
-import dev.muster.core.protocol.ChunkSender;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.files.disk.Disk;
 import dev.muster.files.disk.FolderLock;
@@ -17,8 +16,8 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a tree into chunks for a {@link TreeWriter}. Small files share a chunk, and a large one spans many. */
-public final class TreeReader implements ChunkSender.Source {
-    public static final int CHUNK_BYTES = 256 << 10;
+final class TreeReader implements ChunkSender.Source {
+    static final int CHUNK_BYTES = 256 << 10;
 
     /** Starts an entry, or else goes on with the newest file. */
     record Piece(Optional<TreeEntry.EntryHeader> starts, Bytes content) {}
@@ -42,7 +41,7 @@ public final class TreeReader implements ChunkSender.Source {
     private long left;
 
     /** Touches no file yet. It closes itself before it calls {@code failed}. */
-    public TreeReader(FileTasks tasks, TreeSource entries, Consumer<String> failed) {
+    TreeReader(FileTasks tasks, TreeSource entries, Consumer<String> failed) {
         this.tasks = tasks;
         this.entries = entries;
         this.failed = failed;

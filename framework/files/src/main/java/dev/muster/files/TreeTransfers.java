@@ -2,8 +2,6 @@ package dev.muster.files;
 
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
-import dev.muster.core.protocol.ChunkReceiver;
-import dev.muster.core.protocol.ChunkSender;
 import dev.muster.core.protocol.CreditWindow;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.oob.Lane;
@@ -56,16 +54,16 @@ public final class TreeTransfers {
         }
     }
 
-    /** One end leads: it waits for this from the other, then for its turn, and then starts the transfer. */
-    record EndOpened(EndId to) {}
+    /**
+     * An end has opened, or has closed because the receiver has all files or for a failure. The two share a tag, so that they
+     * keep their order while they wait for a listener.
+     */
+    record EndNews(EndId to, boolean open, Optional<String> failure) {}
 
     record TreeChunk(EndId to, ChunkSender.Chunk chunk) {}
 
     /** A first credit, for nothing written, starts a sender that does not lead. */
     record TreeCredit(EndId to, long written) {}
-
-    /** The receiver has all files, or either end gives up. */
-    record EndClosed(EndId to, Optional<String> failure) {}
 
     private final Node node;
     private final Messenger messenger;
@@ -85,8 +83,13 @@ public final class TreeTransfers {
         this.node = node;
         this.messenger = messenger;
         this.tag = tag;
-        listen(EndOpened.class, (from, sent) -> opened(sent.to, from));
-        listen(EndClosed.class, (from, sent) -> closed(sent.to, from, sent.failure));
+        listen(EndNews.class, (from, news) -> {
+            if (news.open) {
+                opened(news.to, from);
+            } else {
+                closed(news.to, from, news.failure);
+            }
+        });
         listenAtEnd(TreeChunk.class, TreeChunk::to, (end, _, sent) -> end.received(sent.chunk));
         listenAtEnd(TreeCredit.class, TreeCredit::to, (end, from, sent) -> end.credited(from, sent.written));
     }
@@ -98,8 +101,9 @@ public final class TreeTransfers {
 
     /**
      * On the head, sends a tree down the daemons' tree, so that it crosses each link once. It starts when each of the members
-     * has called {@link #receive} or is lost. One that fails is left out and knows so itself: {@code done} runs when none is
-     * left to wait for, and {@code failed} only if the tree cannot be read.
+     * has called {@link #receive} or is lost. Only the end that fails hears of it. A receiver that fails is left out, and
+     * {@code done} runs when none is left to wait for. If this end fails or is cancelled, the receivers wait until they are
+     * cancelled.
      */
     public Transfer broadcast(String name, Ranges members, TreeSource source, Runnable done, Consumer<String> failed) {
         if (messenger.self() != HEAD) {
@@ -164,7 +168,7 @@ public final class TreeTransfers {
             end.absent.remove(peer);
             end.queue();
         } else if (failure != null) {
-            tell(peer, new EndClosed(id.other(), Optional.of(failure)));
+            tell(peer, new EndNews(id.other(), false, Optional.of(failure)));
         } else {
             early.computeIfAbsent(id, _ -> new LinkedHashMap<>()).put(peer, Optional.empty());
         }
@@ -189,6 +193,7 @@ public final class TreeTransfers {
         }
     }
 
+    /** One end leads: it waits for the other to open, then for its turn, and then starts the transfer. */
     private abstract class TransferEnd implements Transfer {
         final EndId id;
         final Set<Integer> peers;
@@ -214,6 +219,10 @@ public final class TreeTransfers {
 
         abstract void closeFiles();
 
+        boolean broadcasts() {
+            return false;
+        }
+
         void received(ChunkSender.Chunk chunk) {}
 
         void credited(int peer, long written) {}
@@ -231,7 +240,7 @@ public final class TreeTransfers {
                     Optional.ofNullable(early.remove(id)).orElse(Map.of());
             for (int peer : peers) {
                 if (!leads) {
-                    tell(peer, new EndOpened(id.other()));
+                    tell(peer, new EndNews(id.other(), true, Optional.empty()));
                 } else if (!opened.containsKey(peer)) {
                     absent.add(peer);
                 }
@@ -282,11 +291,11 @@ public final class TreeTransfers {
             if (!ends.remove(id, this)) {
                 return false;
             }
-            for (int peer : peers) {
+            for (int peer : broadcasts() ? Set.<Integer>of() : peers) {
                 if (absent.contains(peer)) {
                     failure.ifPresent(reason -> abandoned.put(id, reason));
                 } else {
-                    tell(peer, new EndClosed(id.other(), failure));
+                    tell(peer, new EndNews(id.other(), false, failure));
                 }
             }
             closeFiles();
@@ -366,6 +375,11 @@ public final class TreeTransfers {
         }
 
         @Override
+        boolean broadcasts() {
+            return broadcasts;
+        }
+
+        @Override
         void closeFiles() {
             reader.close();
         }
@@ -379,7 +393,7 @@ public final class TreeTransfers {
         ReceivingEnd(String name, int from, TreeTarget target, Runnable done, Consumer<String> failed) {
             super(new EndId(name, false), Set.of(from), done, failed);
             this.from = from;
-            this.writer = new TreeWriter(tasks, target, this::fail);
+            this.writer = new TreeWriter(tasks, new FileTasks(node), target, this::fail);
             this.receiver = new ChunkReceiver(
                     writer,
                     new CreditWindow.Acknowledger(WINDOW_CHUNKS, this::credit),

@@ -2,7 +2,6 @@ package dev.muster.files;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
-import dev.muster.core.protocol.ChunkReceiver;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.files.TreeReader.CheckedPieces;
 import dev.muster.files.disk.Disk;
@@ -18,9 +17,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a tree in a new private folder, from the chunks of a {@link TreeReader}. */
-public final class TreeWriter implements ChunkReceiver.Sink {
+final class TreeWriter implements ChunkReceiver.Sink {
 
     private final FileTasks tasks;
+    private final FileTasks flushes;
     private final Path root;
     private final boolean synced;
     private final TreeTarget.FileCheck check;
@@ -34,11 +34,13 @@ public final class TreeWriter implements ChunkReceiver.Sink {
      * Touches no file yet.
      *
      * @param tasks cancelled when the writer closes
+     * @param flushes where the disk is told to start on a large file
      * @param failed called after the writer has closed itself. The reason gives a file's path within the tree, so that it
      *     reads the same on every node.
      */
-    public TreeWriter(FileTasks tasks, TreeTarget target, Consumer<String> failed) {
+    TreeWriter(FileTasks tasks, FileTasks flushes, TreeTarget target, Consumer<String> failed) {
         this.tasks = tasks;
+        this.flushes = flushes;
         this.root = target.root;
         this.synced = target.synced;
         this.check = target.check;
@@ -100,7 +102,7 @@ public final class TreeWriter implements ChunkReceiver.Sink {
             case LINK -> Files.createSymbolicLink(path, PathBytes.resolve(Path.of(""), entry.linkTarget()));
             case FOLDER -> createFolder(path, entry.mode());
             case FILE -> {
-                file = new FileOutput(path, entry.mode(), synced);
+                file = new FileOutput(path, entry.mode(), synced).flushingAhead(flush -> flushes.cleanUp(flush::run));
                 check.created(new TreeEntry(path, entry));
             }
         }
@@ -127,7 +129,7 @@ public final class TreeWriter implements ChunkReceiver.Sink {
     }
 
     /** No answer comes after this. An unfinished tree is removed. */
-    public void close() {
+    void close() {
         tasks.cancel();
         tasks.cleanUp(() -> {
             try {

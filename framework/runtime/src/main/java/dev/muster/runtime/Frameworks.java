@@ -4,6 +4,7 @@ import dev.muster.compress.Compress;
 import dev.muster.core.Parameter;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.ess.Ess;
+import dev.muster.filem.Filem;
 import dev.muster.grpcomm.Grpcomm;
 import dev.muster.iof.Iof;
 import dev.muster.mca.Framework;
@@ -58,14 +59,12 @@ public final class Frameworks {
 
     public static final Parameter<Duration> LINGER = Parameter.seconds(
             "odls_base_linger", 1, "Seconds that the ranks' children get to finish once all ranks have exited");
-    public static final Parameter<String> PRELOAD_DIR = Parameter.text(
-            "odls_base_preload_dir", "", "Where each node keeps preloaded files; empty is its TMPDIR, or /tmp");
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
     public static final Framework<Odls> ODLS =
-            new Framework<>(Odls.FRAMEWORK, Odls.class, List.of(LINGER, PRELOAD_DIR));
+            new Framework<>(Odls.FRAMEWORK, Odls.class, List.of(LINGER, Filem.PRELOAD_DIR));
     public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
@@ -85,8 +84,11 @@ public final class Frameworks {
             Sstore.FRAMEWORK, Sstore.class, List.of(Sstore.KEEP, CHECKPOINT_SIGNAL, ANSWER_TIMEOUT, PENDING_SAVES));
     public static final Framework<Compress> COMPRESS = new Framework<>(Compress.FRAMEWORK, Compress.class, List.of());
 
+    public static final Framework<Filem> FILEM = new Framework<>(Filem.FRAMEWORK, Filem.class, List.of());
+
     public static final List<Framework<?>> ALL = List.of(
-            RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS);
+            RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS,
+            FILEM);
 
     private Frameworks() {}
 

@@ -42,7 +42,7 @@ public final class Packer {
         boolean shared = SavedFiles.isHardLinked(path);
         int checksum;
         try (InputStream in = Disk.read(path, file.size())) {
-            Future<?> early = FileOutput.syncAhead(path, shared ? 0 : file.size());
+            Future<?> early = EarlySync.start(path, shared ? 0 : file.size());
             if (shared) {
                 // The rank could still change the file through its other name, so a copy replaces it.
                 Files.delete(path);
@@ -51,7 +51,7 @@ public final class Packer {
                     shared ? new FileOutput(path, SavedFiles.modeOf(file), false) : OutputStream.nullOutputStream()) {
                 checksum = copy(in, out, file.size(), path);
             }
-            FileOutput.await(early);
+            EarlySync.await(early);
         }
         Disk.sync(path);
         return new SavedFile(file.path(), file.kind(), file.size(), checksum, file.size(), checksum);
@@ -70,7 +70,8 @@ public final class Packer {
             Path source = SavedFiles.pathOf(from, file);
             CRC32C stored = new CRC32C();
             try (InputStream in = Disk.read(source, file.size());
-                    FileOutput target = new FileOutput(SavedFiles.pathOf(to, file), SavedFiles.modeOf(file), synced)) {
+                    FileOutput target = new FileOutput(SavedFiles.pathOf(to, file), SavedFiles.modeOf(file), synced)
+                            .flushingAhead(EarlySync.THREAD::execute)) {
                 int checksum;
                 try (OutputStream out = compress.pack(node, new CheckedOutputStream(target, stored))) {
                     checksum = copy(in, out, file.size(), source);

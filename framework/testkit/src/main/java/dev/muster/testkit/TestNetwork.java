@@ -38,6 +38,8 @@ public final class TestNetwork {
     private static final int MAX_DELAY_NS = 5_000_000;
 
     private final VirtualLoop loop;
+    private final Map<Inbox, List<Delivery>> early = new HashMap<>();
+    private boolean keepsEarly;
     private final Map<Inbox, Messenger.Receiver> receivers = new HashMap<>();
     private final Map<Link, Long> lastArrivalNs = new HashMap<>();
     private final List<Hop> hops = new ArrayList<>();
@@ -102,10 +104,19 @@ public final class TestNetwork {
         return List.copyOf(deliveries);
     }
 
+    /** Has a message wait until its tag has a receiver, as it does in a daemon. */
+    public void keepEarlyMessages() {
+        keepsEarly = true;
+    }
+
     /** Hands the message to its receiver now. */
     public void inject(Delivery delivery) {
-        requireNonNull(receivers.get(new Inbox(delivery.to, delivery.tag)), delivery.tag)
-                .received(delivery.from, new WireReader(delivery.body));
+        Inbox inbox = new Inbox(delivery.to, delivery.tag);
+        if (keepsEarly && (!receivers.containsKey(inbox) || early.containsKey(inbox))) {
+            early.computeIfAbsent(inbox, _ -> new ArrayList<>()).add(delivery);
+            return;
+        }
+        requireNonNull(receivers.get(inbox), delivery.tag).received(delivery.from, new WireReader(delivery.body));
     }
 
     public void useRacks(IntFunction<String> rackOfMember) {
@@ -138,6 +149,10 @@ public final class TestNetwork {
                 assertThat(receivers.put(new Inbox(self, tag), receiver))
                         .as("earlier receiver of %s", tag)
                         .isNull();
+                if (early.containsKey(new Inbox(self, tag))) {
+                    loop.post(() ->
+                            requireNonNull(early.remove(new Inbox(self, tag))).forEach(TestNetwork.this::inject));
+                }
             }
 
             @Override

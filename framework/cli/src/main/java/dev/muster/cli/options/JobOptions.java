@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
+import dev.muster.filem.base.PreloadRequest;
 import dev.muster.mca.Setting;
 import dev.muster.odls.Conditions;
 import dev.muster.posix.Limit;
@@ -11,11 +12,10 @@ import dev.muster.posix.Programs;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.job.JobRequest;
-import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.server.job.Caller;
-import dev.muster.server.preload.DiskPreloadSource;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -122,15 +122,20 @@ public final class JobOptions {
                 Syntax.has(lines, "timing") ? new Timing() : null);
     }
 
-    private static PreloadSource preload(
+    private static JobPreload preload(
             List<CommandLine> lines, List<ProgramSpec> programs, Environment environment, Bytes folder) {
-        return new DiskPreloadSource(
-                Syntax.uses(lines, "preload-files").stream()
-                        .map(Option::getValue)
-                        .toList(),
-                Syntax.has(lines, "preload-binary") ? programs : List.of(),
-                environment,
-                folder);
+        List<PreloadRequest.ProgramSearch> searches = new ArrayList<>();
+        if (Syntax.has(lines, "preload-binary")) {
+            for (ProgramSpec program : programs) {
+                Bytes name = program.command().getFirst();
+                Environment variables = environment.copy().setAll(program.variables());
+                searches.add(new PreloadRequest.ProgramSearch(name, () -> Programs.find(name, variables, folder)));
+            }
+        }
+        List<String> lists = Syntax.uses(lines, "preload-files").stream()
+                .map(Option::getValue)
+                .toList();
+        return new JobPreload(new PreloadRequest(PreloadRequest.names(lists), searches, folder));
     }
 
     public static Conditions conditions(List<CommandLine> lines, Caller caller) {

@@ -9,28 +9,18 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A new file. If it is to be synced, the disk starts on it while it is still being written. */
+/** A new file, which may be synced when it is closed. */
 public final class FileOutput extends OutputStream {
-    private static final long FLUSH_BYTES = 16 << 20;
-    private static final ExecutorService FLUSHER = new ThreadPoolExecutor(
-            0,
-            1,
-            5,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().name("file-flush").daemon().factory());
+    public static final long FLUSH_BYTES = 16 << 20;
 
     private final FileChannel channel;
     private final boolean synced;
-    private Future<?> flush = CompletableFuture.completedFuture(true);
+    private Consumer<Runnable> ahead = _ -> {};
+    private volatile boolean flushing;
+    private @Nullable IOException flushFailure;
     private long size;
     private long flushedSize;
 
@@ -45,14 +35,10 @@ public final class FileOutput extends OutputStream {
         }
     }
 
-    /** Has the disk start on a finished file, if that is large enough to be worth another thread. */
-    public static Future<?> syncAhead(Path file, long bytes) {
-        return bytes < FLUSH_BYTES
-                ? CompletableFuture.completedFuture(true)
-                : FLUSHER.submit(() -> {
-                    Disk.sync(file);
-                    return true;
-                });
+    /** Has the disk start on a synced file while it is still being written. {@code background} runs a task on another thread. */
+    public FileOutput flushingAhead(Consumer<Runnable> background) {
+        ahead = background;
+        return this;
     }
 
     public long size() {
@@ -73,22 +59,22 @@ public final class FileOutput extends OutputStream {
         while (buffer.hasRemaining()) {
             size += channel.write(buffer);
         }
-        if (synced && size - flushedSize >= FLUSH_BYTES && flush.isDone()) {
-            await(flush);
+        if (synced && size - flushedSize >= FLUSH_BYTES && !flushing) {
             flushedSize = size;
-            flush = FLUSHER.submit(() -> {
-                channel.force(false);
-                return true;
-            });
+            flushing = true;
+            ahead.accept(this::flushEarly);
         }
     }
 
     /** The kernel reports a failed write to one sync only, so the failure of an early sync must be passed on. */
-    public static void await(Future<?> flush) throws IOException {
+    private synchronized void flushEarly() {
         try {
-            flush.get();
-        } catch (ExecutionException | InterruptedException e) {
-            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+            if (channel.isOpen()) {
+                channel.force(false);
+            }
+            flushing = false;
+        } catch (IOException e) {
+            flushFailure = e;
         }
     }
 
@@ -98,10 +84,12 @@ public final class FileOutput extends OutputStream {
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         try (channel) {
             if (synced && channel.isOpen()) {
-                await(flush);
+                if (flushFailure != null) {
+                    throw flushFailure;
+                }
                 channel.force(true);
             }
         }

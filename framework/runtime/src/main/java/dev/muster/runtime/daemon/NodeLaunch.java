@@ -16,7 +16,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.placement.Drawing;
-import dev.muster.runtime.preload.PreloadReceiver;
+import dev.muster.runtime.preload.NodePreload;
 import dev.muster.runtime.protocol.FanOut;
 import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
@@ -44,7 +44,7 @@ final class NodeLaunch {
     private final LaunchChannel channel;
     private final LaunchCollectives collectives;
     private final RankMonitor ranks;
-    private @Nullable PreloadReceiver preload;
+    private @Nullable NodePreload preload;
     private Runnable whenGone = () -> {};
     private boolean gone;
 
@@ -76,21 +76,17 @@ final class NodeLaunch {
     /** Saves are prepared and files preloaded side by side. */
     private void prepare(@Nullable Store headStore) {
         GrpcommChoice _ = collectives.choice();
+        if (!gone && spec.preload().isPresent()) {
+            preload = new NodePreload(node, selector, channel, spec, ranks::warn, this::refuse);
+        }
         if (gone || ranks.numbers().isEmpty()) {
             return;
         }
         Countdown ready = new Countdown(2, () -> loop.execute(this::startRanks));
-        if (spec.preload() == LaunchSpec.Preload.NOTHING) {
+        if (preload == null) {
             ready.run();
         } else {
-            preload = new PreloadReceiver(node, channel, spec.preload() == LaunchSpec.Preload.PROGRAMS, this::refuse);
-            preload.start(
-                    spec.processes().programs().stream()
-                            .map(program -> program.command().getFirst())
-                            .map(name -> name.slice(name.lastIndexOf('/') + 1))
-                            .collect(java.util.stream.Collectors.toSet()),
-                    ranks::warn,
-                    ready);
+            preload.receive(ready);
         }
         if (spec.saving().isEmpty()) {
             ready.run();

@@ -17,8 +17,6 @@ import dev.muster.runtime.launch.JobOutput;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.launch.Survey;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.preload.PreloadSender;
-import dev.muster.runtime.preload.PreloadSource;
 import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
@@ -98,12 +96,6 @@ final class ActiveLaunches {
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
         live.add(new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener));
-        PreloadSource preload = order.request().preload();
-        if (preload != null) {
-            Ranges targets = builder.daemonsOf(placed, ranks);
-            LaunchChannel toTargets = new LaunchChannel(channel.router(), id, targets, node.loop());
-            live.getLast().preload(new PreloadSender(toTargets, targets, preload.open(node, listener::failed)));
-        }
     }
 
     private JobInput input() {

@@ -8,7 +8,7 @@ import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.JobMapper;
 import dev.muster.runtime.scheduling.Placer;
@@ -63,11 +63,12 @@ final class JobPlacement implements JobMapper.Client {
                             }
                             placer.placeFirst(plan -> launch.accept(plan, saving));
                         }));
-        PreloadSource preload = order.request().preload();
+        JobPreload preload = order.request().preload();
         if (preload == null) {
             place.run();
         } else {
-            preload.check(node, () -> resume(place), fault -> cannotPlace(List.of(fault)));
+            resume(() ->
+                    preload.check(node, order.selector(), () -> resume(place), fault -> cannotPlace(List.of(fault))));
         }
     }
 

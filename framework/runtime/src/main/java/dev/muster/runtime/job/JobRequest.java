@@ -3,6 +3,7 @@ package dev.muster.runtime.job;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.filem.base.PreloadFolder;
 import dev.muster.odls.Conditions;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.rmaps.Level;
@@ -10,8 +11,7 @@ import dev.muster.rmaps.Policy;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
-import dev.muster.runtime.preload.PreloadSource;
-import dev.muster.runtime.preload.PreloadTarget;
+import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import java.time.Duration;
@@ -43,7 +43,7 @@ public record JobRequest(
         Duration timeout,
         boolean reportBindings,
         OptionalInt maxRestarts,
-        @Nullable PreloadSource preload,
+        @Nullable JobPreload preload,
         @Nullable Timing timing) {
 
     /** Returns the job that one of this one's programs asks to spawn, or refuses. */
@@ -58,7 +58,7 @@ public record JobRequest(
                     OptionalInt.of(program.ranks()), program.hosts().orElse(null), null));
             // MPI names the caller's folder, and the new job gets its own copy of a preloaded one.
             Bytes folder = program.directory()
-                    .filter(given -> preload == null || !given.toLatin1().endsWith("/" + PreloadTarget.FOLDER_NAME))
+                    .filter(given -> preload == null || !given.toLatin1().endsWith("/" + PreloadFolder.NAME))
                     .map(given -> given.at(0) == '/'
                             ? given
                             : parent.directory().concat(Bytes.utf8("/")).concat(given))

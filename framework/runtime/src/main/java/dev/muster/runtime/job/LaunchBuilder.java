@@ -11,7 +11,7 @@ import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.launch.JobOutput;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.preload.PreloadSource;
+import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import java.util.ArrayList;
@@ -85,7 +85,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
         plan.pinned().forEach((rank, cores) -> pinned.put(rank, cores.toString()));
         // One stream keeps the order. Into a pipe C programs write blocks, and errors would land inside their lines.
         boolean oneStream = request.conditions().terminalSize().isPresent() && output.mixesStreams();
-        PreloadSource preload = request.preload();
+        JobPreload preload = request.preload();
         return new LaunchSpec(
                 scope.id,
                 scope.epoch,
@@ -108,9 +108,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                         output.wantsRankEvents()),
                 new LaunchSpec.CpuBinding(plan.binding(), pinned, plan.moves(), heldCpus, request.reportBindings()),
                 scope.saving,
-                preload == null
-                        ? LaunchSpec.Preload.NOTHING
-                        : preload.holdsPrograms() ? LaunchSpec.Preload.PROGRAMS : LaunchSpec.Preload.FILES,
+                preload == null ? Optional.empty() : Optional.of(preload.plan()),
                 scope.survivesFailures,
                 request.timing() != null || owner.parent().isPresent());
     }

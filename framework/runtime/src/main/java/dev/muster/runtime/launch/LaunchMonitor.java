@@ -13,7 +13,6 @@ import dev.muster.oob.Lane;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.fleet.Fleet;
-import dev.muster.runtime.preload.PreloadSender;
 import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
 import dev.muster.runtime.protocol.FanOut;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
@@ -34,6 +33,7 @@ import dev.muster.runtime.protocol.LaunchMessages.RanksStarted;
 import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
 import dev.muster.runtime.protocol.LaunchMessages.Warning;
 import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.PreloadPlan;
 import dev.muster.runtime.protocol.ReplyTracker;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import java.time.Duration;
@@ -44,7 +44,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The head's side of one launch: it follows what the daemons report of its ranks, and tells them when to end. */
 public final class LaunchMonitor {
@@ -92,7 +91,7 @@ public final class LaunchMonitor {
     private final BitSet draining = new BitSet();
     private final BitSet outputComplete = new BitSet();
     private final List<Loop.Timer> deadlines = new ArrayList<>();
-    private @Nullable PreloadSender preload;
+
     private boolean ending;
     private int ranksStarted;
     private int ranksConnected;
@@ -172,10 +171,6 @@ public final class LaunchMonitor {
                         RecordCodec.encode(message));
     }
 
-    public void preload(PreloadSender sender) {
-        preload = sender;
-    }
-
     public LaunchSpec spec() {
         return spec;
     }
@@ -200,9 +195,7 @@ public final class LaunchMonitor {
             fleet.noteRestartable(spec.id(), Ranges.NONE);
         }
         input.stop();
-        if (preload != null) {
-            preload.stop();
-        }
+
         fanOut.send(order, TIME_TO_OBEY, _ -> {});
         askAfter(order.patience().plus(order.grace()).plus(TIME_TO_ANSWER), MAX_ROUNDS);
     }
@@ -240,8 +233,8 @@ public final class LaunchMonitor {
             return Ranges.NONE;
         }
         input.leaveOut(daemon);
-        if (preload != null) {
-            preload.lost(daemon);
+        if (spec.preload().isPresent()) {
+            channel.typed().sendToHead(new PreloadPlan.PreloadStopped(daemon));
         }
         Ranges victims = Ranges.of(ranks.stream()
                 .filter(rank -> running.get(rank)

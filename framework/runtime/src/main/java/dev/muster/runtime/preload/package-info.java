@@ -1,4 +1,4 @@
-/** Sends files from the head to the nodes of a launch. */
+/** Calls the filem component for a job that preloads. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

@@ -45,7 +45,7 @@ public record LaunchSpec(
         Streams streams,
         CpuBinding binding,
         Optional<SavePlan> saving,
-        Preload preload,
+        Optional<PreloadPlan> preload,
         boolean survivesFailures,
         boolean reportsStart) {
     public static final int NO_RANK = -1;
@@ -77,13 +77,6 @@ public record LaunchSpec(
             Moves moves,
             Map<Integer, Ranges> heldCpus,
             boolean reported) {}
-
-    /** What is sent to the nodes before the ranks start. */
-    public enum Preload {
-        NOTHING,
-        FILES,
-        PROGRAMS
-    }
 
     public int daemonOf(int rank) {
         return daemonOfNode.nodeOf(namespace.map().nodeOf(rank));

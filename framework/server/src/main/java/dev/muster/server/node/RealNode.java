@@ -16,9 +16,7 @@ import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
 import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ThisProcess;
-import dev.muster.runtime.preload.PreloadTarget;
 import dev.muster.runtime.snapshots.RankWatch;
-import dev.muster.server.preload.DiskPreloadTarget;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.Services;
@@ -111,9 +109,7 @@ public final class RealNode implements Node {
         if (type == Tools.class) {
             return type.cast(Services.of(this).tools());
         }
-        if (type == PreloadTarget.class) {
-            return type.cast(new DiskPreloadTarget());
-        }
+
         throw new IllegalArgumentException("a real node has no " + type.getName());
     }
 }

@@ -1,12 +1,13 @@
-package dev.muster.core.protocol;
+package dev.muster.files;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.protocol.CreditWindow;
 import java.util.function.Consumer;
 
 /** Takes the chunks of a {@link ChunkSender}, and acknowledges each only after it has been written. */
-public final class ChunkReceiver {
+final class ChunkReceiver {
     /** Where the chunks go. */
-    public interface Sink {
+    interface Sink {
         /** Calls are answered later and in order. An empty chunk ends the stream. */
         void write(Bytes chunk, Runnable written);
     }
@@ -19,15 +20,14 @@ public final class ChunkReceiver {
     private boolean stopped;
 
     /** {@code complete} runs when the whole stream has been written. {@code failed} hears of a missing chunk. */
-    public ChunkReceiver(
-            Sink sink, CreditWindow.Acknowledger acknowledger, Runnable complete, Consumer<String> failed) {
+    ChunkReceiver(Sink sink, CreditWindow.Acknowledger acknowledger, Runnable complete, Consumer<String> failed) {
         this.sink = sink;
         this.acknowledger = acknowledger;
         this.complete = complete;
         this.failed = failed;
     }
 
-    public void received(ChunkSender.Chunk chunk) {
+    void received(ChunkSender.Chunk chunk) {
         if (stopped) {
             return;
         }
@@ -50,7 +50,7 @@ public final class ChunkReceiver {
     }
 
     /** No chunk is taken and no callback runs after this. */
-    public void stop() {
+    void stop() {
         stopped = true;
     }
 }

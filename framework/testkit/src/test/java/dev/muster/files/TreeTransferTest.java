@@ -40,7 +40,8 @@ class TreeTransferTest {
         to = folder.resolve("to");
         TreeWalk walk = new TreeWalk(Map.of(Bytes.utf8("copy"), from), TreeTransferTest::describe);
         reader = new TreeReader(new FileTasks(node), walk, failures::add);
-        writer = new TreeWriter(new FileTasks(node), TreeTarget.at(to).synced(), failures::add);
+        writer = new TreeWriter(
+                new FileTasks(node), new FileTasks(node), TreeTarget.at(to).synced(), failures::add);
     }
 
     static TreeEntry describe(Path path, Bytes name) throws IOException {

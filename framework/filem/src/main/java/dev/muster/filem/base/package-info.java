@@ -1,8 +1,8 @@
-/** The file work of {@code --preload-binary} and {@code --preload-files}. */
+/** What is the same for every filem component: which files the options mean, and the folder on each node. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked
-package dev.muster.server.preload;
+package dev.muster.filem.base;
 
 import org.jspecify.annotations.NullMarked;
 import org.osgi.annotation.bundle.Export;

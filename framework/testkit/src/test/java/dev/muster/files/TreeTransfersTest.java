@@ -171,14 +171,12 @@ class TreeTransfersTest {
     }
 
     @Test
-    void aTreeThatCannotBeReadFailsEveryEnd() {
+    void onlyTheHeadHearsThatABroadcastCannotBeRead() {
         broadcast("missing");
         for (int member = 0; member < 4; member++) {
             receive("t", 0, member);
         }
         settle();
-        assertThat(answers.getFirst()).isEqualTo("unreadable");
-        assertThat(answers.subList(1, 5))
-                .allMatch(answer -> answer.matches("not received: on the head: .*missing is missing"));
+        assertThat(answers).containsExactly("unreadable");
     }
 }

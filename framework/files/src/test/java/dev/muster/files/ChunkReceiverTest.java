@@ -1,8 +1,9 @@
-package dev.muster.core.protocol;
+package dev.muster.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.protocol.CreditWindow;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,11 +1,10 @@
-package dev.muster.server.preload;
+package dev.muster.filem.broadcast;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.files.TreeEntry;
 import dev.muster.files.TreeWalk;
-import dev.muster.files.disk.Disk;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -18,6 +17,7 @@ import java.util.Set;
 final class PreloadRule implements TreeWalk.Rule {
     private static final int MAX_FILES_IN_FOLDERS = 1_000_000;
     private static final int PERMISSION_BITS = 0777;
+    private static final int OWNER_ALL = 0700;
     private static final int OWNER_READS = 0400;
 
     static final int OWNER_EXECUTES = 0100;
@@ -51,7 +51,7 @@ final class PreloadRule implements TreeWalk.Rule {
                 throw new IOException(path + " would hold its own copy, which is made in " + destination);
             }
             // Without these rights the copy could be neither filled nor removed.
-            return TreeEntry.folder(real, name, mode | Disk.OWNER_ALL);
+            return TreeEntry.folder(real, name, mode | OWNER_ALL);
         }
         if (!(Boolean) requireNonNull(found.get("isRegularFile"))) {
             throw new IOException(path + " is neither a plain file nor a folder");

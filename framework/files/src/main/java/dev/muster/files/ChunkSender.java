@@ -1,12 +1,13 @@
-package dev.muster.core.protocol;
+package dev.muster.files;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.protocol.CreditWindow;
 import java.util.function.Consumer;
 
 /** Sends a stream of numbered chunks to {@link ChunkReceiver}s. It reads no more than a window ahead of the slowest. */
-public final class ChunkSender {
+final class ChunkSender {
     /** Where the chunks come from. */
-    public interface Source {
+    interface Source {
         /** Calls are answered later and in order. An empty chunk follows the last one. */
         void next(Consumer<Bytes> chunk);
 
@@ -15,7 +16,7 @@ public final class ChunkSender {
     }
 
     /** One part of the stream. An empty one ends it. */
-    public record Chunk(long number, Bytes content) {}
+    record Chunk(long number, Bytes content) {}
 
     private final Source source;
     private final CreditWindow window;
@@ -23,28 +24,28 @@ public final class ChunkSender {
     private boolean stopped;
 
     /** {@code send} must bring a chunk to every receiver of the window, which counts in chunks. */
-    public ChunkSender(Source source, CreditWindow window, Consumer<Chunk> send) {
+    ChunkSender(Source source, CreditWindow window, Consumer<Chunk> send) {
         this.source = source;
         this.window = window;
         this.send = send;
     }
 
-    public void start() {
+    void start() {
         fillWindow();
     }
 
-    public void acknowledged(int receiver, long written) {
+    void acknowledged(int receiver, long written) {
         window.acknowledged(receiver, written);
         fillWindow();
     }
 
     /** Stops waiting for a receiver that is gone or wants no more. */
-    public void remove(int receiver) {
+    void remove(int receiver) {
         window.remove(receiver);
         fillWindow();
     }
 
-    public void stop() {
+    void stop() {
         if (!stopped) {
             stopped = true;
             source.close();
