@@ -6,7 +6,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
-import dev.muster.iof.Sink;
 import dev.muster.oob.Lane;
 import dev.muster.rmcast.carrier.Carrier;
 import dev.muster.routed.Messenger;
