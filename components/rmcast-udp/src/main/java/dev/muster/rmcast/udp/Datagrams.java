@@ -7,7 +7,6 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
-import dev.muster.iof.Sink;
 import dev.muster.rmcast.carrier.LossyCarrier;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
