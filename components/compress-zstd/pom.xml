@@ -10,7 +10,6 @@
   <artifactId>muster-compress-zstd</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-compress</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-posix</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -11,7 +11,6 @@
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sstore</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-files</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-posix</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>com.google.code.gson</groupId><artifactId>gson</artifactId></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>

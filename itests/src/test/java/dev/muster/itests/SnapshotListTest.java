@@ -8,8 +8,11 @@ import dev.muster.itests.support.Run;
 import java.nio.file.Path;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** {@code muster snapshots}, on the sample of format 1. */
+/** {@code muster snapshots} on the sample of format 1, and locations that nothing serves. */
 class SnapshotListTest {
     private static final String COPY =
             "cp -r '" + Path.of("../framework/snapshots/src/test/format-1").toAbsolutePath() + "' kept && cd kept\n";
@@ -42,5 +45,23 @@ class SnapshotListTest {
                         "newer 125",
                         "nowhere is missing",
                         "missing 125");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "run --snapshot-dir s3://bucket/x true | no sstore component claims the scheme 's3'",
+                "restart S3://bucket/x | Install a plug-in",
+                "snapshots s3://bucket/x | Install a plug-in",
+                "run --snapshot-dir s3:/bucket/x true | must be followed by //",
+                "run --snapshot-dir s3://me:hidden@bucket/x true | holds a password",
+                "snapshots --mca sstore stage . | no effect"
+            })
+    void aUrlIsNeverTakenForAFolder(String command, String message, @TempDir Path empty) {
+        assertThat(Muster.local().in(empty).shell("muster " + command).failure(125))
+                .contains(message)
+                .doesNotContain("hidden");
+        assertThat(empty).isDirectoryNotContaining("regex:.*3:");
     }
 }

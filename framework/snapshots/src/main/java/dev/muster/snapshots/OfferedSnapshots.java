@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The snapshots from which a launch may restore. The head has them, and a daemon asks it for one rank's record. */
-public final class OfferedSnapshots {
+final class OfferedSnapshots {
     record SavedRankQuery(long serial, SnapshotId snapshot, int rank) implements TypedMessenger.Bulk {}
 
     record SavedRankReply(long serial, Optional<SavedRank> saved) implements TypedMessenger.Bulk {}
@@ -39,7 +39,7 @@ public final class OfferedSnapshots {
     }
 
     /** Only on the head. */
-    public Optional<SavedRank> find(SnapshotId id, int rank) {
+    Optional<SavedRank> find(SnapshotId id, int rank) {
         return Optional.ofNullable(offered.get(id))
                 .filter(snapshot -> rank < snapshot.ranks().size())
                 .map(snapshot -> snapshot.ranks().get(rank));

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The files of one rank's save, on disk. */
-public final class SavedFiles {
+final class SavedFiles {
     static final int MAX_FILES = 100_000;
     static final int MAX_PATH_BYTES = 2048;
 
@@ -66,14 +66,13 @@ public final class SavedFiles {
         return file;
     }
 
-    /** Describes the stored form of a file, which lies at {@code path}, for a transfer. */
-    public static TreeEntry locate(Path path, SavedFile file) {
+    private static TreeEntry locate(Path path, SavedFile file) {
         return file.kind() == SavedFile.Kind.FOLDER
                 ? TreeEntry.folder(path, file.path(), modeOf(file))
                 : TreeEntry.file(path, file.path(), modeOf(file), file.storedSize());
     }
 
-    public static Path pathOf(Path root, SavedFile file) {
+    static Path pathOf(Path root, SavedFile file) {
         return PathBytes.resolve(root, file.path());
     }
 

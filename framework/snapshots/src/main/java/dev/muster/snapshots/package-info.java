@@ -1,5 +1,5 @@
-/** Snapshots on disk: their format, the folder that holds them, and what the sstore components share. */
-@Export(attribute = {"muster=internal", "mandatory:=muster"})
+/** What sstore components share: the ranks' folders ({@link AbstractStore}), packing, and the stored format. */
+@Export
 @Version("1.0.0")
 @NullMarked
 package dev.muster.snapshots;

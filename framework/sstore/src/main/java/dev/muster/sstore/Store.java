@@ -30,7 +30,8 @@ public interface Store {
     /**
      * Takes the finished folder {@code number} out of the rank's save folder. One rank's saves are answered in order.
      *
-     * @param stored called once the files are synced in the workspace, under {@link SavedRank#partName}
+     * @param stored called once the files are safe in the workspace; in a folder they are synced, under {@link
+     *     SavedRank#partName}
      */
     void store(ProcessName rank, long number, Consumer<SavedRank> stored, Consumer<Refusal> failed);
 

@@ -1,6 +1,6 @@
-/** The sstore framework: how the files that ranks save reach the snapshot folder, and come back. */
+/** The sstore framework: where snapshots are kept, and how the files that ranks save get there and back. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.sstore;
 

@@ -37,14 +37,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What every sstore component must do. */
+/** What an sstore component that serves snapshot folders must do. For URLs there is {@link UrlSstoreContract}. */
 public abstract class SstoreContract {
     protected static final ProcessName RANK = new ProcessName(1, 0, 0);
 
     private static final ProcessName AGAIN = new ProcessName(1, 0, 1);
     private static final SnapshotId FIRST = new SnapshotId(0, 1);
 
-    private record Packing(String name) implements Compress {
+    record Packing(String name) implements Compress {
         @Override
         public OutputStream pack(Node node, OutputStream packed) {
             return name.equals(NONE) ? packed : new DeflaterOutputStream(packed);
@@ -105,7 +105,19 @@ public abstract class SstoreContract {
         return Files.move(workspace().resolve(SavedRank.partName(RANK, 1)), snapshot.resolve(saved.folderName()));
     }
 
-    private static Map<Path, String> contents(Path root) throws IOException {
+    /** Writes one of each kind of entry. */
+    static void fill(Path save, int largeBytes) throws IOException {
+        byte[] large = new byte[largeBytes];
+        new Random(1).nextBytes(large);
+        Files.write(Files.createDirectories(save.resolve("a/b")).resolve("large"), large);
+        Files.createDirectory(save.resolve("empty"));
+        Files.createFile(save.resolve("zero"));
+        Files.writeString(Path.of(URI.create(save.toUri() + "not%FFutf8%20%25%0A")), "odd");
+        Files.setPosixFilePermissions(
+                Files.writeString(save.resolve("run"), "#!/bin/sh"), PosixFilePermissions.fromString("rwxrwxrwx"));
+    }
+
+    static Map<Path, String> contents(Path root) throws IOException {
         Map<Path, String> contents = new TreeMap<>();
         try (Stream<Path> all = Files.walk(root)) {
             for (Path path : all.toList()) {
@@ -124,14 +136,7 @@ public abstract class SstoreContract {
     final void restoresWhatWasSavedOnAnyNode(String compress, int from, int to) throws IOException {
         packing = compress;
         Path save = save(from, RANK);
-        byte[] large = new byte[3_000_001];
-        new Random(1).nextBytes(large);
-        Files.write(Files.createDirectories(save.resolve("a/b")).resolve("large"), large);
-        Files.createDirectory(save.resolve("empty"));
-        Files.createFile(save.resolve("zero"));
-        Files.writeString(Path.of(URI.create(save.toUri() + "not%FFutf8%20%25%0A")), "odd");
-        Files.setPosixFilePermissions(
-                Files.writeString(save.resolve("run"), "#!/bin/sh"), PosixFilePermissions.fromString("rwxrwxrwx"));
+        fill(save, 3_000_001);
         Map<Path, String> expected = contents(save);
 
         SavedRank saved = nodes().store(from, RANK, 1);

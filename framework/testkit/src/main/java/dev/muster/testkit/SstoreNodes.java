@@ -3,11 +3,11 @@ package dev.muster.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.compress.Compress;
-import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.posix.PooledThreads;
+import dev.muster.routed.Messenger;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;
 import dev.muster.sstore.Sstore;
@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
@@ -50,13 +51,17 @@ public final class SstoreNodes implements AutoCloseable {
 
     /** The nodes' own files go in {@code temporary}. */
     public SstoreNodes(Sstore component, Compress compress, RealTimeLoop loop, Path workspace, Path temporary) {
+        this(loop, temporary, (node, messenger) -> component.open(node, messenger, workspace, compress, _ -> compress));
+    }
+
+    SstoreNodes(RealTimeLoop loop, Path temporary, BiFunction<TestNode, Messenger, Store> open) {
         this.loop = loop;
         this.network = new TestNetwork(wires, TestNetwork.tree(3, member -> member - 1), 1);
         for (int member = 0; member < 3; member++) {
-            Node node = new TestNode(member, loop)
+            TestNode node = new TestNode(member, loop)
                     .withFacility(new LocalFolder(temporary, member))
                     .withFacility(new PooledThreads());
-            stores.add(component.open(node, network.messenger(member), workspace, compress, _ -> compress));
+            stores.add(open.apply(node, network.messenger(member)));
         }
     }
 

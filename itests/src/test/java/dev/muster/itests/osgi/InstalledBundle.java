@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** One of Muster's own bundles in the built distribution, so that a new one is tested without being listed. */
 public record InstalledBundle(String name, Path jar, Attributes headers) {
     private static final Set<String> INTERNAL =
-            Set.of("boot", "cli", "client", "dvm", "mca", "posix", "runtime", "server", "sim", "snapshots");
+            Set.of("boot", "cli", "client", "dvm", "mca", "posix", "runtime", "server", "sim");
     private static final String PREFIX = "dev.muster.";
 
     /** Names are short: "core", "routed-tree". */

@@ -1,9 +1,15 @@
 package dev.muster.compress.zstd;
 
-import dev.muster.posix.Native;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** The functions of libzstd's streaming interface. The library is loaded at the first use of this class. */
@@ -21,6 +27,11 @@ enum Zstd {
     static final String MISSING = "libzstd.so.1, version 1.4 or newer, is not installed";
 
     private static final SymbolLookup LIBRARY = load();
+
+    /** Linux passes integers and pointers in the same registers, and a function ignores those that it does not take. */
+    @SuppressWarnings("restricted")
+    private static final MethodHandle CALL = Linker.nativeLinker()
+            .downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     private final String symbol;
 
@@ -42,8 +53,13 @@ enum Zstd {
     }
 
     long call(long... arguments) throws IOException {
-        return Native.call(
-                LIBRARY.find(symbol).orElseThrow(() -> new IOException(MISSING)).address(), arguments);
+        MemorySegment function = LIBRARY.find(symbol).orElseThrow(() -> new IOException(MISSING));
+        long[] four = Arrays.copyOf(arguments, 4);
+        try {
+            return (long) CALL.invokeExact(function, four[0], four[1], four[2], four[3]);
+        } catch (Throwable e) {
+            throw new IllegalStateException("cannot call " + symbol, e);
+        }
     }
 
     /** For a function that returns a new context. */
@@ -59,8 +75,13 @@ enum Zstd {
     long checked(long... arguments) throws IOException {
         long result = call(arguments);
         if ((int) IS_ERROR.call(result) != 0) {
-            throw new IOException("zstd: " + Native.readString(ERROR_NAME.call(result)));
+            throw new IOException("zstd: " + readString(ERROR_NAME.call(result)));
         }
         return result;
+    }
+
+    @SuppressWarnings("restricted")
+    private static String readString(long address) {
+        return MemorySegment.ofAddress(address).reinterpret(Integer.MAX_VALUE).getString(0);
     }
 }

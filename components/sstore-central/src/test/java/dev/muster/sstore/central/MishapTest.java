@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.compress.Compress;
 import dev.muster.compress.gzip.GzipCompress;
 import dev.muster.compress.none.NoCompress;
-import dev.muster.snapshots.LockedFolder;
-import dev.muster.snapshots.SnapshotReader;
+import dev.muster.snapshots.head.FolderRepository;
 import dev.muster.sstore.SavedRank;
+import dev.muster.sstore.SnapshotCheck;
 import dev.muster.sstore.SnapshotId;
 import dev.muster.testkit.RealTimeLoop;
 import java.io.BufferedReader;
@@ -20,7 +20,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -51,9 +53,9 @@ class MishapTest {
 
     /** Returns the newest. */
     private static SnapshotId assertAllGood(Path folder) throws IOException {
-        SnapshotReader reader = new SnapshotReader(folder);
-        for (SnapshotId id : reader.list()) {
-            SnapshotReader.Verdict verdict = reader.verify(id);
+        NavigableMap<SnapshotId, SnapshotCheck> checks = new TreeMap<>(FolderRepository.checkAll(folder));
+        for (SnapshotId id : checks.keySet()) {
+            SnapshotCheck verdict = checks.get(id);
             assertThat(verdict.damage()).isEmpty();
             assertThat(verdict.snapshot().orElseThrow().ranks()).hasSize(SavingProcess.RANKS);
             for (SavedRank rank : verdict.snapshot().orElseThrow().ranks()) {
@@ -65,7 +67,7 @@ class MishapTest {
                 }
             }
         }
-        return reader.list().last();
+        return checks.lastKey();
     }
 
     @Test
@@ -76,7 +78,7 @@ class MishapTest {
             BufferedReader out = writer.inputReader();
             try {
                 assertThat(out.readLine()).isEqualTo("1");
-                assertThatThrownBy(() -> LockedFolder.open(folder, 1, new RealTimeLoop()))
+                assertThatThrownBy(() -> SavingProcess.lock(folder, new RealTimeLoop()))
                         .hasMessageContaining("another job");
                 LockSupport.parkNanos(random.nextInt(80_000_000));
             } finally {
@@ -90,7 +92,7 @@ class MishapTest {
         }
         RealTimeLoop loop = new RealTimeLoop();
         AtomicBoolean closed = new AtomicBoolean();
-        LockedFolder.open(folder, 1, loop).close(() -> closed.set(true));
+        SavingProcess.lock(folder, loop).close(() -> closed.set(true));
         loop.runUntil(closed::get);
         assertThat(folder).isDirectoryNotContaining("glob:**/work-*");
         try (Stream<Path> all = Files.walk(folder).skip(1)) {

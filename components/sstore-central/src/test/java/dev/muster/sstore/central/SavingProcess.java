@@ -3,13 +3,17 @@ package dev.muster.sstore.central;
 import dev.muster.compress.Compress;
 import dev.muster.compress.gzip.GzipCompress;
 import dev.muster.compress.none.NoCompress;
+import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
-import dev.muster.snapshots.LockedFolder;
+import dev.muster.posix.PooledThreads;
+import dev.muster.posix.ThisProcess;
+import dev.muster.snapshots.head.LockedRepository;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.testkit.RealTimeLoop;
 import dev.muster.testkit.SstoreNodes;
+import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,19 +35,27 @@ final class SavingProcess {
         return state;
     }
 
+    static LockedRepository lock(Path folder, RealTimeLoop loop) {
+        // The index seeds the names of the work folders.
+        Node node = new TestNode(ThisProcess.id(), loop).withFacility(new PooledThreads());
+        return LockedRepository.inFolder(node, folder, ThisProcess.user(), _ -> {});
+    }
+
     /** Takes the folder and how many to keep. It ends at the first failure. */
     public static void main(String[] arguments) {
         RealTimeLoop loop = new RealTimeLoop();
-        LockedFolder folder = LockedFolder.open(Path.of(arguments[0]), Integer.parseInt(arguments[1]), loop);
+        LockedRepository folder = lock(Path.of(arguments[0]), loop);
+        folder.keepNewest(Integer.parseInt(arguments[1]));
         int epoch = folder.nextEpoch();
-        List<Path> workspace = new ArrayList<>();
+        List<String> workspace = new ArrayList<>();
         folder.beginLaunch(workspace::add, refusal -> {
             throw refusal;
         });
         loop.runUntil(() -> !workspace.isEmpty());
         // Every other run packs, since that takes another way than the rename.
         Compress compress = epoch % 2 == 0 ? new NoCompress() : new GzipCompress();
-        SstoreNodes nodes = new SstoreNodes(new CentralSstore(), compress, loop, workspace.getFirst(), folder.path());
+        SstoreNodes nodes = new SstoreNodes(
+                new CentralSstore(), compress, loop, Path.of(workspace.getFirst()), Path.of(folder.name()));
         try {
             for (int rank = 0; rank < RANKS; rank++) {
                 nodes.prepare(rank, new ProcessName(1, rank, epoch), Optional.empty());
@@ -56,7 +68,8 @@ final class SavingProcess {
         }
     }
 
-    private static Snapshot save(SstoreNodes nodes, LockedFolder folder, int epoch, long number) throws IOException {
+    private static Snapshot save(SstoreNodes nodes, LockedRepository folder, int epoch, long number)
+            throws IOException {
         List<SavedRank> ranks = new ArrayList<>();
         for (int rank = 0; rank < RANKS; rank++) {
             ProcessName name = new ProcessName(1, rank, epoch);

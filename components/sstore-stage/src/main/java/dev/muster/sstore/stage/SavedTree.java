@@ -1,11 +1,12 @@
 package dev.muster.sstore.stage;
 
+import dev.muster.files.PathBytes;
 import dev.muster.files.TreeEntry;
 import dev.muster.files.TreeSource;
-import dev.muster.files.disk.Disk;
-import dev.muster.snapshots.SavedFiles;
 import dev.muster.sstore.SavedFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,9 +31,16 @@ final class SavedTree implements TreeSource {
         if (read.size() == files.size()) {
             return null;
         }
-        Disk.requireFolder(root);
+        if (!Files.isDirectory(root, LinkOption.NOFOLLOW_LINKS)) {
+            throw new IOException(root + " is missing, or not a plain folder");
+        }
         SavedFile file = files.get(read.size());
-        return SavedFiles.locate(SavedFiles.pathOf(root, file), file);
+        Path path = PathBytes.resolve(root, file.path());
+        return switch (file.kind()) {
+            case FOLDER -> TreeEntry.folder(path, file.path(), 0700);
+            case EXECUTABLE -> TreeEntry.file(path, file.path(), 0700, file.storedSize());
+            case FILE -> TreeEntry.file(path, file.path(), 0600, file.storedSize());
+        };
     }
 
     @Override

@@ -4,12 +4,13 @@ import dev.muster.compress.Compress;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
-import dev.muster.core.Scratch;
 import dev.muster.routed.Messenger;
+import dev.muster.snapshots.SaveRoot;
 import dev.muster.sstore.Sstore;
 import dev.muster.sstore.Store;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Ranks save on their own nodes, and the files travel through the daemons. Only the head sees the snapshot folder. */
@@ -37,9 +38,12 @@ public final class StageSstore implements Sstore {
     @Override
     public Store open(
             Node node, Messenger messenger, Path workspace, Compress compress, Function<String, Compress> unpackers) {
-        Scratch scratch = node.facility(Scratch.class);
-        String wanted = node.get(LOCAL_DIR);
-        Path root = scratch.reserve(wanted.isEmpty() ? scratch.temporaryFolder() : Path.of(wanted));
+        SaveRoot root = SaveRoot.onNode(
+                node,
+                Optional.of(node.get(LOCAL_DIR))
+                        .filter(wanted -> !wanted.isEmpty())
+                        .map(Path::of),
+                "Set " + LOCAL_DIR.name() + " to a folder that every node has and that you can write to.");
         return new StageStore(root, node, messenger, workspace, compress, unpackers);
     }
 }

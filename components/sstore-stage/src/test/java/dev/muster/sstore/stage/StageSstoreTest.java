@@ -75,7 +75,7 @@ class StageSstoreTest extends SstoreContract {
         for (int rank = 1; rank <= 10; rank++) {
             nodes().on(2).store(new ProcessName(1, rank, 0), 1, answers::add, answers::add);
         }
-        nodes().runUntil(() -> arrived("StageStoreRequest") == 10);
+        nodes().runUntil(() -> arrived(StageStore.STORE) == 10);
         nodes().on(0).lost(2);
         assertThat(nodes().store(1, RANK, 1).name()).isEqualTo(RANK);
         assertThat(answers).isEmpty();

@@ -16,6 +16,10 @@ import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.SnapshotLocation;
+import dev.muster.server.job.SnapshotPath;
+import dev.muster.server.job.SnapshotUrl;
+import dev.muster.server.node.Configuration;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -77,7 +82,10 @@ public final class JobOptions {
                         "max-restarts",
                         "K",
                         "Restart the job after a failure, up to K times, from its newest snapshot."),
-                Syntax.option("snapshot-dir", "DIR", "Let the ranks save, and keep their snapshots in this folder."),
+                Syntax.option(
+                        "snapshot-dir",
+                        "DIR",
+                        "Let the ranks save, and keep their snapshots in this folder, or at this URL."),
                 Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
                 Syntax.option("timing", "", "At the end, say where the time went, phase by phase."),
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
@@ -157,13 +165,20 @@ public final class JobOptions {
         return value(CHECKPOINT_EVERY, lines);
     }
 
-    /** Returns the path by which the head reaches the snapshot folder that the caller has named, or refuses. */
-    public static Path snapshotFolder(String name, Caller caller) {
+    /**
+     * Returns the snapshot folder or URL that the caller has named, or refuses.
+     *
+     * @param configuration is asked only for a URL
+     */
+    public static SnapshotLocation snapshotLocation(String name, Caller caller, Supplier<Configuration> configuration) {
+        if (SnapshotUrl.isUrl(name)) {
+            return new SnapshotUrl(SnapshotUrl.parse(name), configuration.get());
+        }
         if (name.isEmpty()) {
             throw new Refusal("the snapshot folder has an empty name", "Name a folder.");
         }
         try {
-            return Path.of(caller.fileToRead("snapshot folder", name));
+            return new SnapshotPath(name, Path.of(caller.fileToRead("snapshot folder", name)));
         } catch (InvalidPathException e) {
             throw new Refusal("the locale cannot spell the folder '" + name + "'", "Set LC_ALL to C.UTF-8.");
         }

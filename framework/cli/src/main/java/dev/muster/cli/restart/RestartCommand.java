@@ -19,11 +19,11 @@ import dev.muster.server.job.Caller;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
 import dev.muster.server.job.PlainRun;
+import dev.muster.server.job.SnapshotLocation;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.StoredInput;
 import dev.muster.sstore.Snapshot;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,8 @@ public final class RestartCommand {
     private static final String USAGE = """
             Usage: muster restart [OPTION...] DIR
 
-            Runs a job again from the newest good snapshot in DIR. An option replaces the stored ones of its kind.
+            Runs a job again from the newest good snapshot in DIR, which is a folder or a URL.
+            An option replaces the stored ones of its kind.
             """;
     private static final Parameter<Long> SEQ =
             Parameter.of("--seq", "", "a snapshot's number", "", text -> Long.valueOf(text.strip()));
@@ -83,17 +84,20 @@ public final class RestartCommand {
                     named.isEmpty() ? "no folder was given" : "several folders were given: " + String.join(", ", named),
                     "Name the one that was given to --snapshot-dir: muster restart DIR.");
         }
-        Path folder = JobOptions.snapshotFolder(named.getFirst(), origin.caller());
+
         List<Setting> settings = ParameterOptions.given(typed, origin.caller(), origin.environment());
+        SnapshotLocation location = JobOptions.snapshotLocation(
+                named.getFirst(), origin.caller(), () -> origin.configure().apply(settings));
         return new ParsedJob(
-                new ParsedJob.FolderChoice(named.getFirst(), folder, true, number),
-                snapshot -> resolve(snapshot.orElseThrow(), settings, origin));
+                new ParsedJob.FolderChoice(location, true, number),
+                snapshot -> resolve(snapshot.orElseThrow(), location, settings, origin));
     }
 
-    private ParsedJob.ReadyJob resolve(Snapshot snapshot, List<Setting> settings, JobOrigin origin) {
+    private ParsedJob.ReadyJob resolve(
+            Snapshot snapshot, SnapshotLocation location, List<Setting> settings, JobOrigin origin) {
         Caller caller = origin.caller();
         StoredJob stored = inFolder(StoredJob.read(snapshot), caller).replacing(replaced(), words(origin));
-        List<Setting> given = new ArrayList<>(stored.parameters());
+        List<Setting> given = new ArrayList<>(location.toStore(stored.parameters()));
         given.addAll(settings);
         Configuration configuration = origin.configure().apply(given);
         JobLine line = stored.line();
@@ -103,7 +107,8 @@ public final class RestartCommand {
                 configuration,
                 line.request(configuration, caller.in(stored.folder(), input.isEmpty()), origin.environment()),
                 JobOptions.checkpointPeriod(line.lines()),
-                StoredJob.of(line, stored.folder(), origin.environment(), given).toLists(),
+                StoredJob.of(line, stored.folder(), origin.environment(), location.toStore(given))
+                        .toLists(),
                 input);
     }
 

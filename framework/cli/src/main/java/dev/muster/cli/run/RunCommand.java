@@ -15,9 +15,9 @@ import dev.muster.server.job.Caller;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
 import dev.muster.server.job.PlainRun;
+import dev.muster.server.job.SnapshotLocation;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +71,12 @@ public final class RunCommand {
                     null,
                     _ -> new ParsedJob.ReadyJob(configuration, request, Duration.ZERO, Map.of(), Optional.empty()));
         }
-        StoredJob stored = StoredJob.of(line, caller.folder(), origin.environment(), configuration.given());
+        SnapshotLocation location = JobOptions.snapshotLocation(name.get(), caller, () -> configuration);
+        StoredJob stored =
+                StoredJob.of(line, caller.folder(), origin.environment(), location.toStore(configuration.given()));
         ParsedJob.ReadyJob job = new ParsedJob.ReadyJob(
                 configuration, request, JobOptions.checkpointPeriod(line.lines()), stored.toLists(), Optional.empty());
-        Path folder = JobOptions.snapshotFolder(name.get(), caller);
-        return new ParsedJob(new ParsedJob.FolderChoice(name.get(), folder, false, OptionalLong.empty()), _ -> job);
+
+        return new ParsedJob(new ParsedJob.FolderChoice(location, false, OptionalLong.empty()), _ -> job);
     }
 }

@@ -3,39 +3,47 @@ package dev.muster.cli.snapshots;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.cli.options.JobOptions;
+import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.SnapshotLocation;
+import dev.muster.server.job.SnapshotPath;
+import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
-import dev.muster.snapshots.SnapshotReader;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.SnapshotCheck;
 import dev.muster.sstore.SnapshotId;
-import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
+import org.apache.commons.cli.Option;
 
-/** {@code muster snapshots}: lists the snapshots in a folder, and checks every byte of them. */
+/** {@code muster snapshots}: lists the snapshots in a folder or at a URL, and checks every byte of them. */
 public final class SnapshotsCommand {
     private static final String USAGE = """
-            Usage: muster snapshots [--json] DIR
+            Usage: muster snapshots [OPTION...] DIR
 
-            Lists the snapshots in DIR, the oldest first, and checks their files. The exit status is 1 if one is damaged.
+            Lists the snapshots in DIR, which is a folder or a URL, the oldest first, and checks their files.
+            The exit status is 1 if one is damaged.
             """;
     private static final int DAMAGED = 1;
 
     private SnapshotsCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        Syntax.Arguments typed = Syntax.read(invocation, "snapshots", USAGE, List.of(Syntax.JSON), arguments);
+        List<Option> options = new ArrayList<>(List.of(Syntax.JSON));
+        options.addAll(ParameterOptions.all());
+        Syntax.Arguments typed = Syntax.read(invocation, "snapshots", USAGE, options, arguments);
         List<String> named = typed.words();
         if (named.size() != 1 || named.getFirst().isEmpty()) {
             throw new Refusal(
@@ -44,8 +52,14 @@ public final class SnapshotsCommand {
                             : "no folder was given",
                     "Name the one that was given to --snapshot-dir: muster snapshots DIR.");
         }
-        Map<SnapshotId, SnapshotReader.Verdict> verdicts =
-                verify(JobOptions.snapshotFolder(named.getFirst(), Caller.SELF));
+        Supplier<Configuration> configuration = () -> ParameterOptions.load(invocation.prepared(), typed.lines());
+        SnapshotLocation location = JobOptions.snapshotLocation(named.getFirst(), Caller.SELF, configuration);
+        if (location instanceof SnapshotPath && Syntax.has(typed.lines(), "mca", "gmca", "tune")) {
+            throw new Refusal(
+                    "parameters have no effect on listing the folder " + location.name(),
+                    "Take them out, or name a URL such as s3://bucket/job.");
+        }
+        Map<SnapshotId, SnapshotCheck> verdicts = location.checkAll(settings -> invocation.openNode(0, settings));
         int status =
                 Printer.print(Syntax.has(typed.lines(), "json") ? json(verdicts) : text(verdicts, named.getFirst()));
         return status == 0
@@ -54,20 +68,7 @@ public final class SnapshotsCommand {
                 : status;
     }
 
-    private static Map<SnapshotId, SnapshotReader.Verdict> verify(Path folder) {
-        SnapshotReader reader = new SnapshotReader(folder);
-        Map<SnapshotId, SnapshotReader.Verdict> verdicts = new TreeMap<>();
-        for (SnapshotId id : reader.list()) {
-            SnapshotReader.Verdict verdict = reader.verify(id);
-            // A running job may have removed it meanwhile, which is no damage.
-            if (verdict.damage().isEmpty() || reader.list().contains(id)) {
-                verdicts.put(id, verdict);
-            }
-        }
-        return verdicts;
-    }
-
-    private static String text(Map<SnapshotId, SnapshotReader.Verdict> verdicts, String folder) {
+    private static String text(Map<SnapshotId, SnapshotCheck> verdicts, String folder) {
         if (verdicts.isEmpty()) {
             return folder + " holds no snapshots\n";
         }
@@ -83,11 +84,11 @@ public final class SnapshotsCommand {
         return table.toString();
     }
 
-    private static String cell(SnapshotReader.Verdict verdict, Function<Snapshot, Object> field) {
+    private static String cell(SnapshotCheck verdict, Function<Snapshot, Object> field) {
         return verdict.snapshot().map(field).map(Object::toString).orElse("-");
     }
 
-    private static String json(Map<SnapshotId, SnapshotReader.Verdict> verdicts) {
+    private static String json(Map<SnapshotId, SnapshotCheck> verdicts) {
         JsonArray rows = new JsonArray();
         verdicts.forEach((id, verdict) -> {
             Optional<Snapshot> read = verdict.snapshot();

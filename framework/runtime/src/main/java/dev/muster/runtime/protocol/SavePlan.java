@@ -1,29 +1,32 @@
 package dev.muster.runtime.protocol;
 
+import dev.muster.compress.Compress;
 import dev.muster.core.Node;
 import dev.muster.mca.Selector;
 import dev.muster.routed.Messenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.sstore.SnapshotId;
+import dev.muster.sstore.Sstore;
 import dev.muster.sstore.Store;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What the daemons of a launch must know about snapshots.
  *
- * @param workspace the launch's folder, inside the snapshot folder
+ * @param url where the snapshots are kept, unless that is a folder
+ * @param workspace the launch's folder inside the snapshot folder, or its name at the URL
  * @param from the snapshot that the ranks restore
  */
-public record SavePlan(String workspace, Optional<SnapshotId> from) {
+public record SavePlan(Optional<String> url, String workspace, Optional<SnapshotId> from) {
     public Store open(Node node, Selector selector, Messenger messenger) {
-        return selector.one(Frameworks.SSTORE)
-                .component()
-                .open(
-                        node,
-                        messenger,
-                        Path.of(workspace),
-                        selector.one(Frameworks.COMPRESS).component(),
-                        name -> selector.required(Frameworks.COMPRESS, name, "the snapshot"));
+        Sstore sstore = selector.one(Frameworks.SSTORE).component();
+        Compress compress = selector.one(Frameworks.COMPRESS).component();
+        Function<String, Compress> unpackers = name -> selector.required(Frameworks.COMPRESS, name, "the snapshot");
+        return url.isPresent()
+                ? sstore.openAt(node, messenger, URI.create(url.get()), workspace, compress, unpackers)
+                : sstore.open(node, messenger, Path.of(workspace), compress, unpackers);
     }
 }

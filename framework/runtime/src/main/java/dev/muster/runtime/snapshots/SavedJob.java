@@ -24,7 +24,7 @@ import dev.muster.sstore.SnapshotId;
 import dev.muster.sstore.Sstore;
 import dev.muster.sstore.Store;
 import dev.muster.sstore.shared.SnapshotFolder;
-import java.nio.file.Path;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ public final class SavedJob implements JobSnapshots {
     private final Queue<Runnable> whenSettled = new ArrayDeque<>();
     private final Events events = new Events();
     private SavedLaunch.@Nullable Accounts accounts;
-    private @Nullable Path workspace;
+    private @Nullable String workspace;
     private Optional<Snapshot> found;
     private OptionalLong wanted;
     private Loop.Timer nextRequest = Loop.Timer.NONE;
@@ -101,7 +101,10 @@ public final class SavedJob implements JobSnapshots {
         wanted = OptionalLong.empty();
         // Every daemon must use the head's choice.
         selector.settings()
-                .set(Sstore.FRAMEWORK, selector.one(Frameworks.SSTORE).name(), "the head");
+                .set(
+                        Sstore.FRAMEWORK,
+                        SstoreChoice.choose(node, selector, folder.url()).name(),
+                        "the head");
         selector.settings()
                 .set(Compress.FRAMEWORK, selector.one(Frameworks.COMPRESS).name(), "the head");
     }
@@ -145,9 +148,9 @@ public final class SavedJob implements JobSnapshots {
 
     /** Ranks that start while others go on share their workspace, where the parts of the next snapshot wait. */
     private void begin(Consumer<Optional<SavePlan>> ready) {
-        Consumer<Path> launch = path -> {
-            workspace = path;
-            ready.accept(Optional.of(new SavePlan(path.toString(), found.map(Snapshot::id))));
+        Consumer<String> launch = name -> {
+            workspace = name;
+            ready.accept(Optional.of(new SavePlan(folder.url().map(URI::toString), name, found.map(Snapshot::id))));
         };
         if (closed) {
             return;

@@ -7,13 +7,13 @@ import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
+import dev.muster.mca.Settings;
 import dev.muster.posix.WorkerThread;
 import dev.muster.runtime.snapshots.SavedJob;
-import dev.muster.snapshots.LockedFolder;
+import dev.muster.snapshots.head.LockedRepository;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.Sstore;
 import dev.muster.sstore.shared.SnapshotFolder;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +21,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A job's hold on its snapshot folder. Locking it and verifying a snapshot are slow, so a thread of its own does them. */
+/** A job's hold on its snapshot folder or URL. Locking it and verifying a snapshot are slow, so a thread of its own does them. */
 final class JobSnapshotFolder {
     /** A disk that hangs must not keep a job from ending. */
     private static final Duration TIME_TO_UNLOCK = Duration.ofSeconds(1);
@@ -33,7 +34,7 @@ final class JobSnapshotFolder {
     private final ParsedJob.FolderChoice choice;
     private final Consumer<String> say;
     private final WorkerThread worker;
-    private volatile @Nullable LockedFolder folder;
+    private volatile @Nullable LockedRepository folder;
     private @Nullable SavedJob saved;
 
     JobSnapshotFolder(Loop loop, ParsedJob.FolderChoice choice, Consumer<String> say) {
@@ -44,49 +45,52 @@ final class JobSnapshotFolder {
     }
 
     /** Locks the folder, and calls back with the snapshot to go on from, if the job is a restart. */
-    void open(Consumer<Optional<Snapshot>> opened, Consumer<Throwable> failed) {
+    void open(Function<Settings, Node> nodes, Consumer<Optional<Snapshot>> opened, Consumer<Throwable> failed) {
+        SnapshotLocation.Opener opener;
+        try {
+            opener = choice.location().select(nodes);
+        } catch (RuntimeException | LinkageError e) {
+            failed.accept(e);
+            return;
+        }
         worker.submit(() -> {
             try {
-                Optional<Snapshot> first = lockAndFind();
+                Optional<Snapshot> first = lockAndFind(opener);
                 loop.post(() -> opened.accept(first));
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | LinkageError e) {
                 loop.post(() -> failed.accept(e));
             }
         });
         worker.retire();
     }
 
-    private Optional<Snapshot> lockAndFind() {
-        if (choice.restart() && !Files.isDirectory(choice.path())) {
-            throw new Refusal(
-                    "there is no folder " + choice.name(),
-                    "Name the one that was given to --snapshot-dir: muster restart DIR.");
-        }
-        // How many snapshots to keep is among the parameters, which a restart reads from the folder.
-        LockedFolder locked = LockedFolder.open(choice.path(), Integer.MAX_VALUE, loop);
+    private Optional<Snapshot> lockAndFind(SnapshotLocation.Opener opener) {
+        LockedRepository locked = opener.lock(choice.restart(), say);
         folder = locked;
         if (choice.restart()) {
             return Optional.of(find(locked));
         }
         if (locked.nextEpoch() > 0) {
             throw new Refusal(
-                    choice.name() + " holds snapshots of an earlier run",
-                    "Go on from them with 'muster restart " + quoted(choice.name()) + "', or name another folder.");
+                    choice.location().name() + " holds snapshots of an earlier run",
+                    "Go on from them with 'muster restart "
+                            + quoted(choice.location().name()) + "', or name another folder.");
         }
         return Optional.empty();
     }
 
-    private Snapshot find(LockedFolder locked) {
+    private Snapshot find(LockedRepository locked) {
         OptionalLong number = choice.number();
         SnapshotFolder.Found found = locked.findNow(number);
         loop.post(() -> found.passedOver().forEach(say));
         return found.snapshot()
                 .orElseThrow(() -> new Refusal(
-                        choice.name() + " holds no " + (found.passedOver().isEmpty() ? "" : "good ") + "snapshot"
+                        choice.location().name() + " holds no "
+                                + (found.passedOver().isEmpty() ? "" : "good ") + "snapshot"
                                 + (number.isPresent() ? " " + number.getAsLong() : ""),
                         locked.nextEpoch() == 0
                                 ? "Start the job afresh with 'muster run'."
-                                : "'muster snapshots " + choice.name() + "' lists what it has."));
+                                : "'muster snapshots " + choice.location().name() + "' lists what it has."));
     }
 
     /** Returns the job's snapshots for the head, or refuses. The folder must be open. */
@@ -96,7 +100,7 @@ final class JobSnapshotFolder {
             Map<String, List<Bytes>> description,
             Duration period,
             Optional<Snapshot> first) {
-        LockedFolder locked = requireNonNull(folder);
+        LockedRepository locked = requireNonNull(folder);
         locked.keepNewest(node.get(Sstore.KEEP));
         saved = new SavedJob(node, selector, locked, description, period, first, say);
         saved.stayWith(choice.number());
@@ -111,7 +115,7 @@ final class JobSnapshotFolder {
     }
 
     String restartCommand() {
-        return "muster restart " + quoted(requireNonNull(folder).path().toString());
+        return "muster restart " + quoted(requireNonNull(folder).name());
     }
 
     /** Unlocks the folder, if the head has not, even while it is still being opened. It may call back twice. */
@@ -123,7 +127,7 @@ final class JobSnapshotFolder {
         };
         // The detour through the worker waits for an opening that is under way.
         worker.submit(() -> loop.post(() -> {
-            LockedFolder locked = folder;
+            LockedRepository locked = folder;
             if (locked == null) {
                 inTime.run();
             } else {

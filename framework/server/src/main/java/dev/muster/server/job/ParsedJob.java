@@ -5,7 +5,6 @@ import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.StoredInput;
 import dev.muster.sstore.Snapshot;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -22,14 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapshot>, ReadyJob> resolver) {
     /**
-     * A job's snapshot folder.
+     * Where a job keeps its snapshots.
      *
-     * @param name as it was typed
-     * @param path as the head reaches it
      * @param restart whether the job goes on from a snapshot; if not, the folder must hold none
      * @param number the snapshot to go on from, or empty for the newest good one
      */
-    public record FolderChoice(String name, Path path, boolean restart, OptionalLong number) {}
+    public record FolderChoice(SnapshotLocation location, boolean restart, OptionalLong number) {}
 
     /**
      * The job to run.

@@ -52,7 +52,7 @@ public final class SubmittedJob {
             submit(parsed, Optional.empty());
         } else {
             snapshots = new JobSnapshotFolder(invocation.loop(), parsed.folder(), client.terminal()::say);
-            snapshots.open(first -> submit(parsed, first), this::fail);
+            snapshots.open(client::node, first -> submit(parsed, first), this::fail);
         }
     }
 

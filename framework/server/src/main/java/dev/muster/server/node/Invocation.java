@@ -77,6 +77,10 @@ public final class Invocation {
     }
 
     Catalog startCatalog(List<String> pluginFolders) {
+        if (catalog != null) {
+            // A restart from a URL needs the components before its snapshot has told it the job's parameters.
+            return catalog;
+        }
         List<Path> plugins = new ArrayList<>();
         for (String folder : new LinkedHashSet<>(pluginFolders)) {
             File[] jars = Objects.requireNonNullElse(

@@ -58,13 +58,13 @@ final class SimSnapshotFolder implements SnapshotFolder {
     public void onSpoiled(Consumer<String> listener) {}
 
     @Override
-    public void beginLaunch(Consumer<Path> made, Consumer<Refusal> failed) {
+    public void beginLaunch(Consumer<String> made, Consumer<Refusal> failed) {
         inTurn(() -> {
             workspace = workspace.resolveSibling("launch-" + ++launches);
             if (launches == 1) {
                 job.joinQueue();
             }
-            made.accept(workspace);
+            made.accept(workspace.toString());
         });
     }
 

@@ -6,7 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
-import java.nio.file.Path;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,11 +15,16 @@ import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
- * A job's snapshot folder, which the head holds locked. It is called on the loop and never blocks. Requests are carried
- * out in order, and answered on the loop. On disk it is {@code dev.muster.snapshots.LockedFolder}.
+ * A job's snapshot folder or URL, which the head holds locked. It is called on the loop and never blocks. Requests are
+ * carried out in order, and answered on the loop. Outside the simulator it is a {@code LockedRepository}.
  */
 @ProviderType
 public interface SnapshotFolder {
+    /** Empty for a folder. */
+    default Optional<URI> url() {
+        return Optional.empty();
+    }
+
     /** The lowest epoch above that of every snapshot there, damaged ones too; 0 if there is none. */
     int nextEpoch();
 
@@ -27,7 +32,7 @@ public interface SnapshotFolder {
     void onSpoiled(Consumer<String> listener);
 
     /** Makes the workspace of a new launch, and sweeps away those of earlier launches and runs. */
-    void beginLaunch(Consumer<Path> workspace, Consumer<Refusal> failed);
+    void beginLaunch(Consumer<String> workspace, Consumer<Refusal> failed);
 
     /**
      * Makes a snapshot of the parts in the workspace, all or nothing, and then removes those that are too old.

@@ -1,17 +1,22 @@
-package dev.muster.snapshots;
+package dev.muster.snapshots.head;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
+import dev.muster.posix.PooledThreads;
+import dev.muster.posix.ThisProcess;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
+import dev.muster.sstore.SnapshotCheck;
 import dev.muster.sstore.SnapshotId;
 import dev.muster.sstore.shared.SnapshotFolder;
 import dev.muster.testkit.RealTimeLoop;
+import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,22 +35,28 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class LockedFolderTest {
+class FolderRepositoryTest {
     private static final Map<String, List<Bytes>> JOB =
             Map.of("command", List.of(Bytes.utf8("./solve"), Bytes.latin1("100% \"\377\n")));
 
     private final RealTimeLoop loop = new RealTimeLoop();
+    private final Node node = new TestNode(0, loop).withFacility(new PooledThreads());
 
     @TempDir
     Path path;
 
-    private LockedFolder folder;
+    private LockedRepository folder;
     private Path workspace;
 
     @BeforeEach
     void open() {
-        folder = LockedFolder.open(path, 2, loop);
-        workspace = await(folder::beginLaunch);
+        folder = lock(path);
+        folder.keepNewest(2);
+        workspace = Path.of(this.<String>await(folder::beginLaunch));
+    }
+
+    private LockedRepository lock(Path where) {
+        return LockedRepository.inFolder(node, where, ThisProcess.user(), _ -> {});
     }
 
     @AfterEach
@@ -67,9 +78,15 @@ class LockedFolderTest {
         for (int epoch : epochs) {
             ProcessName name = new ProcessName(1, ranks.size(), epoch);
             Path part = workspace.resolve(SavedRank.partName(name, number));
-            Files.writeString(Files.createDirectories(part.resolve("sub")).resolve("state"), "step " + number);
-            ranks.add(new SavedRank(
-                    name, "central", "none", Instant.EPOCH, new Packer(null).seal(part, SavedFiles.list(part))));
+            byte[] state = Bytes.utf8("step " + number).toArray();
+            Files.write(Files.createDirectories(part.resolve("sub")).resolve("state"), state);
+            CRC32C checksum = new CRC32C();
+            checksum.update(state);
+            int sum = (int) checksum.getValue();
+            List<SavedFile> files = List.of(
+                    new SavedFile(Bytes.utf8("sub"), SavedFile.Kind.FOLDER, 0, 0, 0, 0),
+                    new SavedFile(Bytes.utf8("sub/state"), SavedFile.Kind.FILE, state.length, sum, state.length, sum));
+            ranks.add(new SavedRank(name, "central", "none", Instant.EPOCH, files));
         }
         return await((done, failed) -> folder.commit(number, JOB, ranks, done, failed));
     }
@@ -79,8 +96,9 @@ class LockedFolderTest {
     }
 
     private List<String> listed() {
-        return new SnapshotReader(path)
-                .list().stream().map(SnapshotId::folderName).toList();
+        return FolderRepository.checkAll(path).keySet().stream()
+                .map(SnapshotId::folderName)
+                .toList();
     }
 
     /** Changes the metadata, and gives it the right checksum. */
@@ -188,32 +206,27 @@ class LockedFolderTest {
     @Test
     void sweepsOnlyItsOwnLeftoversAndLetsNoOtherJobIn() throws IOException {
         Path users = Files.createDirectory(path.resolve("work-notes"));
-        assertThat(this.<Path>await(folder::beginLaunch)).isEmptyDirectory();
+        assertThat(Path.of(this.<String>await(folder::beginLaunch))).isEmptyDirectory();
         assertThat(workspace).doesNotExist();
         assertThat(users).exists();
-        assertThatThrownBy(() -> LockedFolder.open(path.resolve("."), 2, loop)).hasMessageContaining("another job");
+        assertThatThrownBy(() -> lock(path.resolve("."))).hasMessageContaining("another job");
     }
 
     @Test
-    void aClosedFolderEndsItsThreadAndLeavesTheNextJobAlone() {
-        List<Thread> threads = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().equals("snapshot-folder"))
-                .toList();
-        assertThat(threads).isNotEmpty();
-        LockedFolder first = folder;
+    void aClosedFolderLeavesTheNextJobAlone() {
+        LockedRepository first = folder;
         close();
-        loop.runUntil(() -> threads.stream().noneMatch(Thread::isAlive));
-
         open();
-        assertThatThrownBy(() -> this.<Path>await(first::beginLaunch)).hasMessageContaining("the job has ended");
+        assertThatThrownBy(() -> this.<String>await(first::beginLaunch)).hasMessageContaining("the job has ended");
         this.<Boolean>await((done, _) -> first.close(() -> done.accept(true)));
         assertThat(workspace).exists();
-        assertThatThrownBy(() -> LockedFolder.open(path, 2, loop)).hasMessageContaining("another job");
+        assertThatThrownBy(() -> lock(path)).hasMessageContaining("another job");
     }
 
     @Test
     void opensFormatOne() {
-        SnapshotReader.Verdict verdict = new SnapshotReader(Path.of("src/test/format-1")).verify(new SnapshotId(1, 7));
+        SnapshotCheck verdict =
+                FolderRepository.checkAll(Path.of("src/test/format-1")).get(new SnapshotId(1, 7));
         assertThat(verdict.damage()).isEmpty();
         Snapshot snapshot = verdict.snapshot().orElseThrow();
         assertThat(snapshot.job()).isEqualTo(JOB);

@@ -8,6 +8,8 @@ import dev.muster.files.FileTasks;
 import dev.muster.files.disk.Disk;
 import dev.muster.routed.Messenger;
 import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.services.Services;
+import dev.muster.services.Worker;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -23,63 +25,74 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.osgi.annotation.versioning.ConsumerType;
 
-/** What the built-in stores share: each rank's folders, the order of its saves, and the wording of failures. */
-public abstract class FolderStore implements Store {
-    /** A finished save, listed and moved out of the save folder. Its folder is removed afterwards, if it is still there. */
-    public record FinishedSave(ProcessName rank, long number, Path folder, List<SavedFile> files, FileTasks tasks) {}
-
-    /** A rank's stored files, which are to be checked and put in the new folder {@code to}. */
-    public record Restore(
-            ProcessName rank, SnapshotId id, SavedRank saved, Compress compress, Path to, FileTasks tasks) {}
-
+/**
+ * A {@link Store} that needs only to be told how files are stored and fetched. It makes and removes the ranks' folders,
+ * checks what a save holds, keeps each rank's saves in order, brings a snapshot's records from the head, and words the
+ * failures. Its methods are called on the loop.
+ */
+@ConsumerType
+public abstract class AbstractStore implements Store {
     private record QueuedSave(long number, Instant started, Consumer<SavedRank> stored, Consumer<Refusal> failed) {}
 
     private record RankQueue(FileTasks tasks, Queue<QueuedSave> saves) {}
 
-    protected final Node node;
-    protected final Path workspace;
-    protected final Compress compress;
-    protected final OfferedSnapshots offers;
-
     private final String name;
-    private final Path root;
+    private final Node node;
+    private final String location;
+    private final SaveRoot root;
+    private final Compress compress;
     private final Function<String, Compress> unpackers;
+    private final OfferedSnapshots offers;
+    private final Worker syncs;
     private final Map<ProcessName, RankQueue> ranks = new HashMap<>();
 
-    /** The ranks' folders will lie in {@code root}. */
-    protected FolderStore(
+    /**
+     * Takes what the component's {@code open} or {@code openAt} was given.
+     *
+     * @param name the component's, which snapshots record
+     * @param location the snapshot folder or URL, for messages
+     */
+    protected AbstractStore(
             String name,
-            Path root,
             Node node,
             Messenger messenger,
-            Path workspace,
+            String location,
+            SaveRoot root,
             Compress compress,
             Function<String, Compress> unpackers) {
         this.name = name;
-        this.root = root;
         this.node = node;
-        this.workspace = workspace;
+        this.location = location;
+        this.root = root;
         this.compress = compress;
         this.unpackers = unpackers;
+        this.syncs = Services.of(node).newWorker();
         this.offers = new OfferedSnapshots(new TypedMessenger(messenger));
     }
 
-    /** Brings the files into the workspace and syncs them, and answers with their checksums or a reason. */
+    /**
+     * Makes the files safe in the workspace. It answers once and later, unless the rank is dropped: with the files and
+     * their checksums, or with a phrase that says why not.
+     */
     protected abstract void storeFiles(FinishedSave save, Consumer<List<SavedFile>> stored, Consumer<String> failed);
 
-    protected abstract void restoreFiles(Restore restore, Runnable restored, Consumer<String> failed);
+    /** Fills the restore folder with checked copies, and answers in the same way. */
+    protected abstract void restoreFiles(PendingRestore restore, Runnable restored, Consumer<String> failed);
 
-    /** What to tell a user whose rank's folders cannot be made. */
-    protected abstract String remedyForFolders();
+    /** On the head: a rank's record in a snapshot that has been offered. */
+    protected final Optional<SavedRank> offered(SnapshotId snapshot, int rank) {
+        return offers.find(snapshot, rank);
+    }
 
-    /** Where a rank's files lie in a complete snapshot, on the head. */
-    protected final Path storedFolder(SnapshotId id, SavedRank rank) {
-        return workspace.resolveSibling(id.folderName()).resolve(rank.folderName());
+    /** The rank's queue for blocking work, which is cancelled when the rank is dropped. */
+    protected final FileTasks tasks(ProcessName rank) {
+        return local(rank).tasks;
     }
 
     private Path home(ProcessName rank) {
-        return root.resolve("rank-" + rank.rank() + "-" + rank.epoch());
+        return root.path.resolve("rank-" + rank.rank() + "-" + rank.epoch());
     }
 
     @Override
@@ -94,7 +107,13 @@ public abstract class FolderStore implements Store {
 
     @Override
     public void prepare(ProcessName rank, Optional<SnapshotId> from, Runnable ready, Consumer<Refusal> failed) {
-        FileTasks tasks = local(rank).tasks;
+        FileTasks tasks = tasks(rank);
+        try {
+            root.make(node);
+        } catch (Refusal e) {
+            tasks.answer(() -> failed.accept(e));
+            return;
+        }
         tasks.run(
                 () -> {
                     Disk.createFolder(home(rank));
@@ -102,24 +121,18 @@ public abstract class FolderStore implements Store {
                     return from;
                 },
                 _ -> from.ifPresentOrElse(id -> restore(rank, id, tasks, ready, failed), ready),
-                reason -> failed.accept(new Refusal(
-                        "cannot make the save folder of " + where(rank) + ": " + reason, remedyForFolders())));
+                reason -> failed.accept(
+                        new Refusal("cannot make the save folder of " + where(rank) + ": " + reason, root.remedy)));
     }
 
     private RankQueue local(ProcessName rank) {
         return ranks.computeIfAbsent(rank, _ -> new RankQueue(new FileTasks(node), new ArrayDeque<>()));
     }
 
-    /** Runs an answer later on the loop, unless the rank is dropped first. */
-    protected final void answer(ProcessName rank, Runnable answer) {
-        local(rank).tasks.answer(answer);
-    }
-
     private void restore(ProcessName rank, SnapshotId id, FileTasks tasks, Runnable ready, Consumer<Refusal> failed) {
         Consumer<String> refuse = reason -> failed.accept(new Refusal(
                 "cannot restore " + where(rank) + " from snapshot " + id.number() + ": " + reason,
-                "Check that the node has room, and the snapshot with 'muster snapshots " + workspace.getParent()
-                        + "'."));
+                "Check that the node has room, and the snapshot with 'muster snapshots " + location + "'."));
         offers.ask(
                 id,
                 rank.rank(),
@@ -136,7 +149,9 @@ public abstract class FolderStore implements Store {
                         return;
                     }
                     restoreFiles(
-                            new Restore(rank, id, saved.get(), unpacker, restoreFolder(rank), tasks), ready, refuse);
+                            new PendingRestore(rank, id, saved.get(), unpacker, restoreFolder(rank), tasks),
+                            ready,
+                            refuse);
                 }));
     }
 
@@ -174,7 +189,7 @@ public abstract class FolderStore implements Store {
                     return SavedFiles.list(taken);
                 },
                 listed -> storeFiles(
-                        new FinishedSave(rank, save.number, taken, listed, local.tasks),
+                        new FinishedSave(node, compress, rank, save.number, taken, listed, local.tasks, syncs),
                         files -> conclude.accept(() ->
                                 save.stored.accept(new SavedRank(rank, name, compress.name(), save.started, files))),
                         refuse),
@@ -199,8 +214,13 @@ public abstract class FolderStore implements Store {
         offers.add(snapshot);
     }
 
+    /** A store whose head holds something for each daemon overrides this. */
+    @Override
+    public void lost(int member) {}
+
     @Override
     public void close() {
         List.copyOf(ranks.keySet()).forEach(this::drop);
+        root.remove(node);
     }
 }

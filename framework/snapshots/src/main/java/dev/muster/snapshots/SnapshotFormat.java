@@ -11,9 +11,8 @@ import com.google.gson.stream.JsonReader;
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
+import dev.muster.files.FileTasks;
 import dev.muster.files.PathBytes;
-import dev.muster.files.disk.Disk;
-import dev.muster.files.disk.FileOutput;
 import dev.muster.sstore.SavedFile;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
@@ -27,7 +26,6 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -36,18 +34,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
-import java.util.zip.CheckedOutputStream;
 
-/** Reads and writes the description of a snapshot, as docs/snapshot-format.md lays it down. */
-final class Metadata {
-    static final int FORMAT = 1;
-    static final int MAX_FILES = 1_000_000;
-    static final long MAX_BYTES = 512 << 20;
+/**
+ * Snapshot format 1, for a {@link dev.muster.sstore.SnapshotRepository} of your own: the metadata, and the check of a rank's
+ * stored files. The methods block. They throw an {@link IOException} that names any damage, or the one that a stream threw.
+ */
+public final class SnapshotFormat {
+    private static final int FORMAT = 1;
+    private static final int MAX_FILES = 1_000_000;
+    private static final long MAX_BYTES = 512 << 20;
 
-    private static final String FILE = "snapshot.json";
-    private static final String CHECKSUM_FILE = "snapshot.crc32c";
     private static final Gson GSON = new GsonBuilder()
             .setPrettyPrinting()
             .disableHtmlEscaping()
@@ -138,70 +134,88 @@ final class Metadata {
         }
     }
 
-    private Metadata() {}
+    private SnapshotFormat() {}
 
     private static <A, B> List<B> map(List<A> items, Function<A, B> change) {
         return items.stream().map(change).toList();
     }
 
-    static void write(Snapshot snapshot, Path folder) throws IOException {
+    /** Writes the content of {@code snapshot.json}, leaves the stream open, and returns the CRC-32C of what it wrote. */
+    public static int write(Snapshot snapshot, OutputStream to) throws IOException {
         check(snapshot);
-        CRC32C checksum = new CRC32C();
-        FileOutput file = new FileOutput(folder.resolve(FILE), Disk.OWNER_READ_WRITE, true);
-        try (file;
-                Writer out =
-                        new BufferedWriter(new OutputStreamWriter(new CheckedOutputStream(file, checksum), UTF_8))) {
+        MeasuredOutput measured = new MeasuredOutput(to);
+        try (Writer out = new BufferedWriter(new OutputStreamWriter(measured, UTF_8))) {
             GSON.toJson(Document.of(snapshot), out);
             out.write('\n');
         } catch (JsonIOException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
         }
-        checkSize(file.size());
-        try (FileOutput out = new FileOutput(folder.resolve(CHECKSUM_FILE), Disk.OWNER_READ_WRITE, true)) {
-            out.write(line(checksum));
-        }
+        checkSize(measured.size());
+        return measured.checksum();
     }
 
-    /** Throws {@link IOException} on damage, and {@link Refusal} on a newer format. */
-    static Snapshot read(Path folder) throws IOException {
-        Path file = folder.resolve(FILE);
-        checkSize(Disk.attributes(file).size());
-
-        CRC32C checksum = new CRC32C();
-        try (InputStream in = new CheckedInputStream(Disk.read(file), checksum);
-                InputStream expected = Disk.read(folder.resolve(CHECKSUM_FILE))) {
-            in.transferTo(OutputStream.nullOutputStream());
-            if (!Arrays.equals(expected.readNBytes(64), line(checksum))) {
-                throw new IOException(file + " does not match its checksum");
+    /**
+     * Reads and checks the metadata. A newer format is no damage, and gets a {@link Refusal}.
+     *
+     * @param name what messages call the metadata
+     * @param json opens it, several times
+     * @param checksum what {@link #write} returned
+     */
+    public static Snapshot read(SnapshotId id, String name, FileTasks.Task<InputStream> json, int checksum)
+            throws IOException {
+        MeasuredOutput measured = new MeasuredOutput(OutputStream.nullOutputStream());
+        try (InputStream in = json.run()) {
+            byte[] buffer = new byte[1 << 16];
+            for (int count; (count = in.read(buffer)) >= 0; checkSize(measured.size())) {
+                measured.write(buffer, 0, count);
             }
         }
-        int format = parse(file, Metadata::format);
+        if (measured.checksum() != checksum) {
+            throw new IOException(name + " does not match its checksum");
+        }
+        int format = parse(name, json, SnapshotFormat::format);
         if (format > FORMAT) {
             throw new Refusal(
-                    folder + " has snapshot format " + format + ", and this Muster reads up to format " + FORMAT,
+                    name + " has snapshot format " + format + ", and this Muster reads up to format " + FORMAT,
                     "Open it with the newer Muster that wrote it, or choose an older snapshot with --seq.");
         }
         if (format < 1) {
-            throw new IOException(file + " has the format " + format + ", which there never was");
+            throw new IOException(name + " has the format " + format + ", which there never was");
         }
-        return parse(
-                file, in -> check(GSON.<Document>fromJson(in, Document.class).read()));
+        Snapshot snapshot = parse(
+                name,
+                json,
+                in -> check(GSON.<Document>fromJson(in, Document.class).read()));
+        if (!snapshot.id().equals(id)) {
+            throw new IOException("its metadata is that of " + snapshot.id().folderName());
+        }
+        return snapshot;
+    }
+
+    /** Reads all of a rank's stored files, which lie in the folder under their own names. */
+    public static void verify(SavedRank rank, Path folder) throws IOException {
+        new Packer(null).verify(StoredFiles.in(folder), rank.files());
+    }
+
+    /** The same for what {@link FinishedSave#packInto(OutputStream)} wrote. It leaves the stream open. */
+    public static void verify(SavedRank rank, InputStream stored) throws IOException {
+        new Packer(null).verify(StoredFiles.in(stored, rank), rank.files());
     }
 
     private interface Parser<T> {
         T parse(JsonReader in) throws IOException;
     }
 
-    private static <T> T parse(Path file, Parser<T> parser) throws IOException {
-        try (JsonReader in = GSON.newJsonReader(new InputStreamReader(Disk.read(file), UTF_8))) {
+    private static <T> T parse(String name, FileTasks.Task<InputStream> json, Parser<T> parser) throws IOException {
+        try (JsonReader in = GSON.newJsonReader(new InputStreamReader(json.run(), UTF_8))) {
             try {
                 return parser.parse(in);
             } catch (NullPointerException e) {
-                throw new IOException(file + " lacks a field", e);
+                throw new IOException(name + " lacks a field", e);
             } catch (IOException | RuntimeException e) {
                 String reason =
                         String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-                throw new IOException(file + " cannot be read: " + reason, e);
+                throw new IOException(name + " cannot be read: " + reason, e);
             }
         }
     }
@@ -215,13 +229,9 @@ final class Metadata {
         return in.nextInt();
     }
 
-    private static byte[] line(CRC32C checksum) {
-        return (HexFormat.of().toHexDigits((int) checksum.getValue()) + "\n").getBytes(UTF_8);
-    }
-
     private static void checkSize(long size) throws IOException {
         if (size > MAX_BYTES) {
-            throw new IOException(FILE + " has " + size + " bytes, over the limit of " + MAX_BYTES);
+            throw new IOException("snapshot.json is over the limit of " + MAX_BYTES + " bytes");
         }
     }
 
