@@ -32,7 +32,8 @@ public final class Muster {
         if (JOINED.getAndSet(true)) {
             throw new IllegalStateException("this process has joined its job before; share that Job among threads");
         }
-        return join(new ServiceCatalog(), variables(), Muster::halt);
+        Environment environment = variables();
+        return join(RankSettings.catalog(environment), environment, Muster::halt);
     }
 
     /**

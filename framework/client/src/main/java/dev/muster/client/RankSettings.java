@@ -1,5 +1,6 @@
 package dev.muster.client;
 
+import dev.muster.client.plugins.RankCatalog;
 import dev.muster.core.Environment;
 import dev.muster.ess.Ess;
 import dev.muster.ess.Membership;
@@ -44,6 +45,10 @@ final class RankSettings {
         Path home = installation();
         given = forRanks(SettingSources.gather(home, environment, List.of(), List.of()));
         locked = forRanks(SettingSources.locked(home));
+    }
+
+    static Catalog catalog(Environment environment) {
+        return new RankCatalog().withPlugins(environment, installation(), ALL);
     }
 
     /** Enough to pick and open an ess. The rest may yet be overruled. */

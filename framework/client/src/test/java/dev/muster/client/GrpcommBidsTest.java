@@ -2,6 +2,7 @@ package dev.muster.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.client.plugins.RankCatalog;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.grpcomm.Bid;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The choice for each operation. This module's class path has every built-in component. */
 class GrpcommBidsTest {
-    private final Catalog catalog = new ServiceCatalog();
+    private final Catalog catalog = new RankCatalog();
     private final Node node =
             new RankNode(Session.nameOf(0, 0), "host", new CombiningLoop(), new Settings(), new Environment());
 

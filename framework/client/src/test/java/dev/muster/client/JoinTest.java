@@ -2,6 +2,7 @@ package dev.muster.client;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.client.plugins.RankCatalog;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import java.time.Duration;
@@ -27,7 +28,7 @@ class JoinTest {
 
     @Test
     void plainJavaIsAJobOfOne() throws Exception {
-        try (Job job = Muster.join(new ServiceCatalog(), new Environment(), _ -> {})) {
+        try (Job job = Muster.join(new RankCatalog(), new Environment(), _ -> {})) {
             job.fence();
             assertThat(job.allgather(new byte[] {7})).containsExactly(new byte[] {7});
         }

@@ -1,5 +1,6 @@
 package dev.muster.client;
 
+import dev.muster.client.plugins.RankCatalog;
 import dev.muster.core.Bytes;
 import dev.muster.core.Component;
 import dev.muster.core.Environment;
@@ -127,7 +128,7 @@ final class LocalJob implements AutoCloseable {
     }
 
     private Catalog catalogFor(int rank) {
-        Catalog real = new ServiceCatalog();
+        Catalog real = new RankCatalog();
         ComponentInfo own = new ComponentInfo(Ess.FRAMEWORK, "local", 1000, "", "", "");
         return new Catalog() {
             @Override

@@ -64,6 +64,11 @@ public final class BundleCatalog implements Catalog {
     }
 
     @Override
+    public Optional<PluginTrust> trust() {
+        return plugins == null ? Optional.empty() : Optional.of(plugins.trust());
+    }
+
+    @Override
     public Optional<PluginFault> blame(Throwable problem) {
         for (PluginFault fault : unloadable.values()) {
             if (fault.refusal().equals(problem)) {

@@ -19,6 +19,11 @@ public interface Catalog {
         return List.of();
     }
 
+    /** Says who may have changed the plug-ins, if there are any. */
+    default Optional<PluginTrust> trust() {
+        return Optional.empty();
+    }
+
     /** Returns what is wrong with a plug-in, if the problem came from loading one or from its code. */
     default Optional<PluginFault> blame(Throwable problem) {
         return Optional.empty();

@@ -27,7 +27,7 @@ public record Plugin(String jar, String identity, long checksum, String capabili
     static final String LOCATION_PREFIX = "reference:file:";
 
     /** Reads the jar. What is wrong with it becomes its problem. */
-    static Plugin at(String jar) {
+    public static Plugin at(String jar) {
         try (JarFile file = new JarFile(jar);
                 CheckedInputStream content = new CheckedInputStream(new FileInputStream(jar), new CRC32())) {
             Attributes headers = Objects.requireNonNullElse(file.getManifest(), new Manifest())
@@ -54,15 +54,15 @@ public record Plugin(String jar, String identity, long checksum, String capabili
         return LOCATION_PREFIX + jar.replace("%", "%25");
     }
 
-    List<ComponentInfo> components() {
+    public List<ComponentInfo> components() {
         return ComponentInfo.declaredIn(capabilities, location());
     }
 
-    Plugin with(String problem) {
+    public Plugin with(String problem) {
         return new Plugin(jar, identity, checksum, capabilities, problem);
     }
 
-    String whyLeftOut() {
+    public String whyLeftOut() {
         return "the plug-in " + jar + " is left out: " + problem;
     }
 

@@ -39,6 +39,10 @@ final class Plugins {
         context.registerService(ResolverHookFactory.class, new Isolation(), null);
     }
 
+    PluginTrust trust() {
+        return trust;
+    }
+
     List<Plugin> all() {
         return List.copyOf(byLocation.values());
     }

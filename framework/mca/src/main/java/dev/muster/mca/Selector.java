@@ -29,6 +29,10 @@ public final class Selector {
         this.candidates = new Candidates(catalog, settings, node);
     }
 
+    public Catalog catalog() {
+        return catalog;
+    }
+
     public Settings settings() {
         return settings;
     }

@@ -105,7 +105,7 @@ final class NodeLaunch {
 
         ranks.openServices(selector);
         int[] neighbours = spec.namespace().map().ranksOn(spec.nodeOf(channel.self()));
-        RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length);
+        RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length, selector.catalog());
         List<Ranges> cpus = bind(neighbours);
         List<RankSpec> specs = new ArrayList<>();
         for (int rank : ranks.numbers()) {

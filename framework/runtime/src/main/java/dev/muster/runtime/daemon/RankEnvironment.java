@@ -2,6 +2,8 @@ package dev.muster.runtime.daemon;
 
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.mca.Catalog;
+import dev.muster.mca.RankPlugins;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.Set;
@@ -29,7 +31,7 @@ final class RankEnvironment {
     private final Environment ofJob;
     private final Environment shared;
 
-    RankEnvironment(Node node, LaunchSpec spec, int localSize) {
+    RankEnvironment(Node node, LaunchSpec spec, int localSize, Catalog catalog) {
         this.spec = spec;
         int size = spec.namespace().size();
         ofJob = new Environment()
@@ -42,6 +44,9 @@ final class RankEnvironment {
                 .set("PMI_SIZE", size);
         shared = spec.processes().environment().copy().removeIf(RankEnvironment::belongsToEnclosingJob);
         SlurmVariables.adapt(shared, node);
+        if (!catalog.plugins().isEmpty()) {
+            PluginVariables.set(shared, catalog, spec.settings());
+        }
         if (node.self().rank() != Router.HEAD) {
             shared.removeIf(HOST_SPECIFIC::contains)
                     .setAll(node.environment().removeIf(name -> !HOST_SPECIFIC.contains(name)));
@@ -55,6 +60,7 @@ final class RankEnvironment {
                 || name.startsWith("OMPI_COMM_WORLD_")
                 || name.equals("OMPI_PARENT_PORT")
                 || name.equals("MUSTER_JAVA_SOCKET")
+                || name.equals(RankPlugins.VARIABLE)
                 || name.equals("MUSTER_ESS_RANK")
                 || name.equals("MUSTER_SAVE_DIR")
                 || name.equals("MUSTER_PRELOAD_DIR")

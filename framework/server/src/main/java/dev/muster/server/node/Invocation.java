@@ -6,6 +6,7 @@ import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Plugin;
 import dev.muster.mca.PluginFault;
+import dev.muster.mca.PluginFolders;
 import dev.muster.mca.PluginTrust;
 import dev.muster.mca.Settings;
 import dev.muster.posix.AtExit;
@@ -24,15 +25,10 @@ import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.LaunchScratch;
 import dev.muster.runtime.UserTerminal;
-import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -67,13 +63,7 @@ public final class Invocation {
 
     /** The installation's own folder of plug-ins, and then the user's. */
     List<String> pluginFolders() {
-        List<String> folders = new ArrayList<>(List.of(product.home() + "/plugins"));
-        for (String folder : environment.text("MUSTER_PLUGIN_PATH").orElse("").split(":", -1)) {
-            if (!folder.isEmpty()) {
-                folders.add(new File(folder).getAbsolutePath());
-            }
-        }
-        return folders;
+        return PluginFolders.of(product.home(), environment);
     }
 
     Catalog startCatalog(List<String> pluginFolders) {
@@ -81,15 +71,7 @@ public final class Invocation {
             // A restart from a URL needs the components before its snapshot has told it the job's parameters.
             return catalog;
         }
-        List<Path> plugins = new ArrayList<>();
-        for (String folder : new LinkedHashSet<>(pluginFolders)) {
-            File[] jars = Objects.requireNonNullElse(
-                    new File(folder).listFiles((in, name) -> name.endsWith(".jar")), new File[0]);
-            Arrays.sort(jars);
-            for (File jar : jars) {
-                plugins.add(jar.toPath());
-            }
-        }
+        List<Path> plugins = PluginFolders.jarsIn(pluginFolders);
         BundleCatalog started = startFramework(!plugins.isEmpty());
         if (!plugins.isEmpty()) {
             started.addPlugins(plugins, new PluginTrust(product.home()), Invocation::warn);
