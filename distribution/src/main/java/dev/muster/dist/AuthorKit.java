@@ -44,9 +44,12 @@ public record AuthorKit(String version, Path root, Path kit) {
             publish(sourcesJar, artifact, "-sources.jar");
             sources.addAll(apiSources(module));
         }
-        // It is no API, but the testkit runs components on it.
-        publish(root.resolve("framework/posix/pom.xml"), "muster-posix", ".pom");
-        publish(jarOf(root.resolve("framework/posix")), "muster-posix", ".jar");
+        // They are no API, but the testkit runs components on them.
+        for (String name : List.of("framework/posix", "components/odls-spawn")) {
+            Path module = root.resolve(name);
+            publish(module.resolve("pom.xml"), "muster-" + module.getFileName(), ".pom");
+            publish(jarOf(module), "muster-" + module.getFileName(), ".jar");
+        }
         copyExamples();
         buildJavaExamples();
         document(sources, withJavadoc);

@@ -1,6 +1,6 @@
 /** The odls framework: how ranks are started and ended. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.odls;
 

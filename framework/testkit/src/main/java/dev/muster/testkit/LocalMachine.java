@@ -8,6 +8,7 @@ import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
 import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.WorkerThread;
 import java.time.Duration;
 import java.util.OptionalInt;
 
@@ -16,6 +17,7 @@ public final class LocalMachine implements AutoCloseable {
     private final EpollLoop loop = new EpollLoop();
     private final Guardian guardian = new Guardian();
     private final TestStreams streams = new TestStreams(loop);
+    private final WorkerThread spawner = new WorkerThread("muster-spawner", loop);
     private final TestNode node;
 
     public LocalMachine() {
@@ -23,6 +25,7 @@ public final class LocalMachine implements AutoCloseable {
         node = new TestNode(0, loop, variables)
                 .withFacility(loop)
                 .withFacility(guardian)
+                .withFacility(spawner)
                 .withFacility(streams)
                 .withFacility(new MaskedFiles(OptionalInt.empty()))
                 .withFacility(new GuardedProcesses(loop, guardian, variables))
@@ -49,6 +52,7 @@ public final class LocalMachine implements AutoCloseable {
     /** Removes the scratch folders. A process that still runs is ended when the JVM exits. */
     @Override
     public void close() {
+        spawner.retire();
         guardian.close();
     }
 }

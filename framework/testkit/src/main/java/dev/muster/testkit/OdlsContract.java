@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Component;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
+import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.Exit;
@@ -14,6 +16,7 @@ import dev.muster.odls.Odls;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
+import dev.muster.odls.WrappingOdls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +24,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -68,13 +72,29 @@ public abstract class OdlsContract extends EdgeContract {
     }
 
     protected final LocalRanks launch(Conditions conditions, RankSpec... ranks) {
-        LocalRanks local = component().launch(node(), conditions, List.of(ranks), heard);
+        LocalRanks local = withSpawn(component()).launch(node(), conditions, List.of(ranks), heard);
         launched = local;
         assertThat(heard.started.size() + heard.notStarted.size())
                 .as("calls from inside launch")
                 .isZero();
         runUntil(() -> heard.started.size() + heard.notStarted.size() == ranks.length);
         return local;
+    }
+
+    private static Odls withSpawn(Odls component) {
+        if (!(component instanceof WrappingOdls wrapper)) {
+            return component;
+        }
+        for (ServiceLoader.Provider<Component> provider :
+                ServiceLoader.load(Component.class).stream().toList()) {
+            Provides declared = provider.type().getAnnotation(Provides.class);
+            if (declared != null
+                    && declared.framework().equals(Odls.FRAMEWORK)
+                    && declared.name().equals("spawn")) {
+                return wrapper.around((Odls) provider.get());
+            }
+        }
+        throw new AssertionError("a WrappingOdls needs muster-odls-spawn among its tests' dependencies");
     }
 
     protected final String wholeOutput(int rank) {

@@ -57,7 +57,7 @@ final class HostCheck implements LocalRanks.Listener {
         attempt(
                 "rank",
                 true,
-                () -> trial = selector.one(Frameworks.ODLS).component().launch(node, conditions, List.of(rank), this));
+                () -> trial = WrappedSpawn.select(selector).launch(node, conditions, List.of(rank), this));
         if (trial == null) {
             gone();
         }

@@ -12,7 +12,6 @@ import dev.muster.odls.RankSpec;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Countdown;
-import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.placement.Drawing;
@@ -127,8 +126,7 @@ final class NodeLaunch {
             specs.replaceAll(preload::settle);
         }
         LocalRanks processes = selector.retry(
-                () -> selector.one(Frameworks.ODLS)
-                        .component()
+                () -> WrappedSpawn.select(selector)
                         .launch(node, spec.processes().conditions(), specs, ranks),
                 ranks::warn);
         ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
