@@ -41,7 +41,7 @@ record JobDescription(Namespace namespace, Optional<Here> here) {
                 .text("pmix.nmap", String.join(",", namespace.nodes()))
                 .text("pmix.pmap", ranksByNode.toString());
         if (here.isPresent()) {
-            String folder = Folders.ofRanks(here.get().folder()).toString();
+            String folder = PmixFolders.ofRanks(here.get().folder()).toString();
             infos.flag("pmix.ndosub", here.get().oversubscribed())
                     .text("pmix.tmpdir", folder)
                     .text("pmix.nsdir", folder)

@@ -27,7 +27,7 @@ final class PmixSession implements PmiSession {
 
     private final Node node;
     private final PmiHost host;
-    private final Folders folders;
+    private final PmixFolders folders;
     private final Relay relay;
     private final Environment common = new Environment();
     private final int[] localRanks;
@@ -40,7 +40,7 @@ final class PmixSession implements PmiSession {
     PmixSession(Node node, PmiHost host) {
         this.node = node;
         this.host = host;
-        folders = new Folders(host.scratch());
+        folders = new PmixFolders(host.scratch());
         localRanks = host.namespace().map().ranksOn(host.node());
         relay = new Relay(
                 node.facility(EpollLoop.class),

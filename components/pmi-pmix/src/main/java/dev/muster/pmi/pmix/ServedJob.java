@@ -51,7 +51,7 @@ final class ServedJob {
         names = new Names(node.loop(), host, replies);
     }
 
-    void start(Folders folders, List<Integer> nodeRanks) {
+    void start(PmixFolders folders, List<Integer> nodeRanks) {
         Path serverFolder;
         try {
             DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * nodeRanks.size() + DESCRIPTORS_OF_LIBRARY);

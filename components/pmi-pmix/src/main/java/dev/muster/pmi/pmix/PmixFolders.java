@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's ranks keep their session files and their shared memory. Only named, until a rank needs them. */
-final class Folders {
+final class PmixFolders {
     private static final String SHARED_MEMORY = "/dev/shm";
     private static final String SEGMENTS = "muster-segments";
     private static final List<String> BACKING_VARIABLES = List.of(
@@ -27,7 +27,7 @@ final class Folders {
     private final Path memory;
     private final Environment backing = new Environment();
 
-    Folders(Scratch scratch) {
+    PmixFolders(Scratch scratch) {
         this.scratch = scratch;
         session = scratch.reserve(scratch.temporaryFolder());
         memory = scratch.reserve(
