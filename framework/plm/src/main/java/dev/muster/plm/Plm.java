@@ -17,7 +17,14 @@ public interface Plm extends Component {
     String LOG_PREFIX = "muster: [";
 
     /**
-     * Opens this node's means of starting daemons.
+     * For a launcher without standard input: this, joined to the path of a file that holds the briefing, goes before the
+     * daemon's index. The daemon refuses unless that file and its folder are its user's alone. It removes the file, and
+     * takes the removal of the folder for the end of its input. {@link CommandStarter.Builder#withoutInput} uses it.
+     */
+    String BRIEFING_OPTION = "--briefing=";
+
+    /**
+     * Opens this node's means of starting daemons. Most components return a {@link CommandStarter}.
      *
      * @param command starts a daemon on any node, once the daemon's index is added as the last argument
      */

@@ -25,15 +25,24 @@ public interface Starter {
 
     /** What the user should check when a daemon did not start and has not said why. */
     default String remedy() {
-        return "Check that this host can log in there without a prompt, and that Muster is at the same path there.";
+        return "Check that the launcher can run a command there without a prompt, and that Muster is at the same path there.";
+    }
+
+    /** The launcher's own ways to fail. {@code muster doctor} takes the first that matches, and else {@link #remedy}. */
+    default List<Symptom> symptoms() {
+        return List.of();
     }
 
     /**
      * Starts the daemons side by side.
      *
-     * @param briefing for each one's standard input, and nowhere else: it holds the secret
+     * @param briefing for each one's standard input or {@linkplain Plm#BRIEFING_OPTION private file}, and nowhere else:
+     *     it holds the secret
      */
     void start(List<Target> targets, Bytes briefing);
+
+    /** The daemon has reached this node, whether or not its greeting has. */
+    default void cameUp(int index) {}
 
     /**
      * Gives up on a daemon that has not reported in time. The listener hears no more of it.
@@ -54,7 +63,7 @@ public interface Starter {
         /** The daemon has greeted. The stream is the rest of its input and output. */
         void greeted(int index, Conduit stream);
 
-        /** The same, from a starter that has no streams. */
+        /** The same, from a starter that has no streams. One that cannot hear its daemons leaves it out. */
         void greetedWithoutStream(int index);
 
         /** A line of the daemon's log. */

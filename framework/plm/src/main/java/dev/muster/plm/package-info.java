@@ -1,6 +1,6 @@
 /** The plm framework: how daemons are started. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.plm;
 

@@ -93,8 +93,9 @@ final class StdioLink {
                 listener.received(peer, frame);
             }
         } catch (ProtocolException e) {
-            lose("the launch stream is damaged (" + e.getMessage() + ")\n"
-                    + "Check that no login script leaves a program behind that writes to standard output.");
+            lose(
+                    "the launch stream is damaged (" + e.getMessage() + ")\n"
+                            + "Check that nothing else writes to the daemon's standard output, such as a program from a login script.");
         }
     }
 

@@ -36,7 +36,7 @@ public final class TcpOob implements Oob {
             "How long a connection may take to open; a busy peer then has " + DialAttempt.PATIENCE
                     + " times as long to answer. 0 sets no limit.");
 
-    static final String UNREACHABLE_REMEDY = "If a firewall is in the way, use --mca oob stdio, which needs only ssh."
+    static final String UNREACHABLE_REMEDY = "If a firewall is in the way, use --mca oob stdio, which opens no port."
             + " Or open a range of ports and name it with"
             + " --mca oob_tcp_port_range, or choose an interface with --mca oob_tcp_if_include.";
 

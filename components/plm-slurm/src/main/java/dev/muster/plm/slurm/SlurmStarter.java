@@ -5,6 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
+import dev.muster.plm.Symptom;
 import dev.muster.plm.Target;
 import dev.muster.services.ChildProcess;
 import dev.muster.services.Command;
@@ -45,6 +46,12 @@ final class SlurmStarter implements Starter {
     @Override
     public String remedy() {
         return "Check that the job still has that node (squeue), and that Muster is at the same path there.";
+    }
+
+    @Override
+    public List<Symptom> symptoms() {
+        return List.of(
+                new Symptom("", Srun.PROGRAM, "Check that the job still has that node, and that srun works there."));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.muster.plm.ssh;
 
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.plm.CommandStarter;
 import dev.muster.plm.Target;
 import dev.muster.services.Command;
 import dev.muster.services.Services;
@@ -10,12 +11,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** Builds the command line that starts one daemon. */
-final class SshCommand {
+final class SshCommand implements CommandStarter.Launcher {
     private final List<String> agent;
-    private final List<String> daemon;
 
-    SshCommand(Node node, List<String> daemon) {
-        this.daemon = daemon;
+    SshCommand(Node node) {
         agent = new ArrayList<>(agent(node).orElseGet(() -> words(node.get(SshPlm.AGENT))));
         agent.addAll(words(node.get(SshPlm.ARGUMENTS)));
         if (agent.getFirst().equals("ssh") || agent.getFirst().endsWith("/ssh")) {
@@ -35,15 +34,16 @@ final class SshCommand {
         return Optional.empty();
     }
 
-    List<String> to(Target target) {
+    @Override
+    public Command command(Target target, List<String> daemon) {
         String login = target.user() == null ? target.host() : target.user() + "@" + target.host();
         if (login.startsWith("-")) {
             throw new Refusal("'" + login + "' would be taken for an option", "A host's name cannot start with '-'.");
         }
         List<String> command = new ArrayList<>(agent);
         command.add(login);
-        command.add(Command.of(daemon) + " " + target.index());
-        return command;
+        command.add(Command.of(daemon).toString());
+        return Command.of(command);
     }
 
     /** Splits at white space outside quotes. */

@@ -3,8 +3,10 @@ package dev.muster.plm.ssh;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
+import dev.muster.plm.CommandStarter;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
+import dev.muster.plm.Symptom;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,6 +24,24 @@ public final class SshPlm implements Plm {
     static final Parameter<Integer> CONCURRENCY =
             Parameter.integer("plm_ssh_concurrency", 256, 1, 100_000, "How many logins one node has under way at once");
 
+    private static final List<Symptom> SYMPTOMS = List.of(
+            new Symptom(
+                    "Host key verification",
+                    "login",
+                    "Log in there once by hand to accept its key, or add it to known_hosts."),
+            new Symptom(
+                    "Permission denied",
+                    "login",
+                    "Put your key there (ssh-copy-id), and load it into ssh-agent if it has a passphrase."),
+            new Symptom(
+                    "resolve hostname",
+                    "name",
+                    "Check the spelling, or add the host to DNS, /etc/hosts or ~/.ssh/config."),
+            new Symptom(
+                    "",
+                    "login",
+                    "Check that the host is up, that its ssh server runs, and that no firewall is in the way."));
+
     @Override
     public List<Parameter<?>> parameters() {
         return List.of(AGENT, ARGUMENTS, NO_TREE_SPAWN, CONCURRENCY);
@@ -37,6 +57,12 @@ public final class SshPlm implements Plm {
 
     @Override
     public Starter open(Node node, List<String> command, Starter.Listener listener) {
-        return new SshStarter(node, new SshCommand(node, command), listener);
+        return CommandStarter.builder(node, command, listener)
+                .alongTree(!node.get(NO_TREE_SPAWN))
+                .concurrency(node.get(CONCURRENCY))
+                .remedy(
+                        "Check that this host can log in there without a prompt, and that Muster is at the same path there.")
+                .symptoms(SYMPTOMS)
+                .build(new SshCommand(node));
     }
 }

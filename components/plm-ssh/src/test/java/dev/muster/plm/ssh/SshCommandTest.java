@@ -14,7 +14,9 @@ class SshCommandTest {
     private final TestNode node = new LocalMachine().node().withVariable("PATH", "/usr/bin:/bin");
 
     private List<String> command(String host, String user) {
-        return new SshCommand(node, List.of("/my muster/bin/muster", "daemon")).to(new Target(7, host, user));
+        return new SshCommand(node)
+                .command(new Target(7, host, user), List.of("/my muster/bin/muster", "daemon", "7"))
+                .words();
     }
 
     @Test

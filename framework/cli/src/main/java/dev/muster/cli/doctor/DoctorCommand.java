@@ -23,7 +23,7 @@ import org.apache.commons.cli.Option;
 public final class DoctorCommand {
     private static final String USAGE = """
             Usage: muster doctor [OPTION...]
-            Tries each step of a launch on each host: name, login, installation, Java, version, connection,
+            Tries each step of a launch on each host: the launcher, installation, Java, version, connection,
             temporary folder, working folder, libpmix, and a rank. Exits with 125 if a job could not run on one.
             """;
 

@@ -28,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A daemon other than the head. It lives as long as the head renews its lease. */
 public final class RemoteDaemon implements Links.Owner {
@@ -47,11 +48,15 @@ public final class RemoteDaemon implements Links.Owner {
     /**
      * Reports to its launcher and starts its children, or refuses.
      *
-     * @param login its standard input and output
+     * @param login its standard input and output, or null if it has none, in which case the caller calls {@link #loginEnded}
      * @param finished gets, when nothing is left of its ranks and children, what went wrong if anything did
      */
     public RemoteDaemon(
-            Node node, Selector selector, Briefing briefing, Conduit login, Consumer<Optional<String>> finished) {
+            Node node,
+            Selector selector,
+            Briefing briefing,
+            @Nullable Conduit login,
+            Consumer<Optional<String>> finished) {
         this.node = node;
         this.briefing = briefing;
         this.finished = finished;
@@ -91,9 +96,11 @@ public final class RemoteDaemon implements Links.Owner {
         }
     }
 
-    private void connect(Conduit login) {
+    private void connect(@Nullable Conduit login) {
         ProcessName launcher = ProcessName.daemon(briefing.launcher());
-        if (!links.transport().adopt(launcher, login)) {
+        if (login == null) {
+            links.transport().learn(launcher, briefing.launcherContact());
+        } else if (!links.transport().adopt(launcher, login)) {
             links.transport().learn(launcher, briefing.launcherContact());
             login.onReadable(() -> {
                 if (login.read() == null) {
@@ -104,7 +111,8 @@ public final class RemoteDaemon implements Links.Owner {
         }
     }
 
-    private void loginEnded() {
+    /** The daemon that started this one has let go of it, or has ended. */
+    public void loginEnded() {
         if (!outlivesLauncher()) {
             end(Optional.empty());
         } else if (!ending) {
@@ -127,7 +135,7 @@ public final class RemoteDaemon implements Links.Owner {
                     briefing.from(node.self().rank(), links.transport().contact()),
                     Durations.part(node.get(Frameworks.LAUNCH_TIMEOUT), 2));
         } catch (Refusal e) {
-            // A node may have no ssh client, for example. The head then starts them.
+            // A node may lack the launcher's program, for example. The head then starts them.
             links.refused(children, e);
         }
     }

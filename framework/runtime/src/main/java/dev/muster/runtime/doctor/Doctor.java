@@ -1,10 +1,14 @@
 package dev.muster.runtime.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Conditions;
 import dev.muster.plm.Plm;
+import dev.muster.plm.Starter;
+import dev.muster.plm.Symptom;
 import dev.muster.plm.Target;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Frameworks;
@@ -18,6 +22,7 @@ import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonNotStarted;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import dev.muster.runtime.protocol.DaemonMessages.HostChecked;
+import dev.muster.runtime.protocol.Diagnosis;
 import dev.muster.runtime.protocol.Finding;
 import dev.muster.runtime.protocol.NeighbourMessenger;
 import java.time.Duration;
@@ -33,33 +38,13 @@ import org.jspecify.annotations.Nullable;
 public final class Doctor {
     private static final Duration TIME_TO_EXAMINE = Duration.ofSeconds(30);
 
-    /** What a failed start's last words contain, the step that this points to, and its remedy if they give none. */
-    private record Symptom(String words, String step, String remedy) {}
-
+    /** The ways to fail that are the same with any launcher. */
     private static final List<Symptom> SYMPTOMS = List.of(
             new Symptom("there is no JDK", "Java", ""),
             new Symptom("this host has Muster", "version", ""),
             new Symptom("oob_tcp_", "connection", ""),
             new Symptom("status 127", "installation", "Install Muster at that path there, or on a shared file system."),
-            new Symptom("status 126", "installation", "Let this user execute that file there."),
-            new Symptom("  muster: ", "daemon", ""),
-            new Symptom("was: srun ", "srun", "Check that the job still has that node, and that srun works there."),
-            new Symptom(
-                    "Host key verification",
-                    "login",
-                    "Log in there once by hand to accept its key, or add it to known_hosts."),
-            new Symptom(
-                    "Permission denied",
-                    "login",
-                    "Put your key there (ssh-copy-id), and load it into ssh-agent if it has a passphrase."),
-            new Symptom(
-                    "resolve hostname",
-                    "name",
-                    "Check the spelling, or add the host to DNS, /etc/hosts or ~/.ssh/config."),
-            new Symptom(
-                    "",
-                    "login",
-                    "Check that the host is up, that its ssh server runs, and that no firewall is in the way."));
+            new Symptom("status 126", "installation", "Let this user execute that file there."));
 
     private final Node node;
     private final Daemon daemon;
@@ -141,18 +126,29 @@ public final class Doctor {
         if (news instanceof DaemonUp up) {
             ask(up.index());
         } else if (news instanceof DaemonNotStarted failure) {
-            conclude(failure.daemon(), List.of(diagnose(failure.why().detail())));
+            conclude(
+                    failure.daemon(),
+                    List.of(diagnose(failure.why(), requireNonNull(links).starter())));
         } else if (news instanceof DaemonLost loss) {
-            conclude(loss.daemon(), List.of(diagnose(loss.why().detail())));
+            conclude(
+                    loss.daemon(),
+                    List.of(diagnose(loss.why(), requireNonNull(links).starter())));
         }
     }
 
-    private static Finding diagnose(String lastWords) {
-        Symptom symptom = SYMPTOMS.stream()
-                .filter(known -> lastWords.contains(known.words))
+    private static Finding diagnose(Diagnosis why, Starter starter) {
+        List<Symptom> known = new ArrayList<>(SYMPTOMS);
+        if (!why.remedy().isEmpty()) {
+            // Muster has refused in its own words, so the launcher is not at fault.
+            known.add(new Symptom("", "daemon", ""));
+        }
+        known.addAll(starter.symptoms());
+        String said = why.detail() + "\n" + why.remedy();
+        Symptom symptom = known.stream()
+                .filter(candidate -> said.contains(candidate.words()))
                 .findFirst()
-                .orElseThrow();
-        return new Finding(symptom.step, true, (lastWords + "\n" + symptom.remedy).strip());
+                .orElseGet(() -> new Symptom("", "launcher", starter.remedy()));
+        return new Finding(symptom.step(), true, (why.detail() + "\n" + why.remedyOr(symptom.remedy())).strip());
     }
 
     private void conclude(int index, List<Finding> found) {

@@ -78,7 +78,7 @@ final class Logins implements Starter.Listener {
             throw new Refusal(
                     "oob " + chosen.get(Frameworks.OOB.selection()) + " needs a stream to each daemon, which plm "
                             + chosen.get(Frameworks.PLM.selection()) + " does not have",
-                    "Use --mca oob tcp, or --mca plm ssh.");
+                    "Use --mca oob tcp, or a launcher that carries each daemon's standard input and output.");
         }
         starter().start(targets, briefing.encode());
     }
@@ -94,7 +94,11 @@ final class Logins implements Starter.Listener {
 
     /** Returns whether the daemon was awaited. */
     boolean cameUp(int daemon) {
-        return endAttempt(daemon) != null && running.add(daemon);
+        if (endAttempt(daemon) == null) {
+            return false;
+        }
+        starter().cameUp(daemon);
+        return running.add(daemon);
     }
 
     /** Ends the daemon's command, if it runs, and returns what that has said. */
@@ -142,7 +146,7 @@ final class Logins implements Starter.Listener {
         if (attempt.greeted && why.remedy().isEmpty()) {
             Diagnosis silence = Diagnosis.ofReason(transport.explainSilence());
             why = new Diagnosis(
-                    "The login worked and the daemon runs, but " + silence.detail() + "\n" + why.detail(),
+                    "The daemon runs, but " + silence.detail() + "\n" + why.detail(),
                     silence.remedyOr("Give it more time."));
         }
         endAttempt(index);

@@ -13,7 +13,7 @@ import dev.muster.runtime.Installation;
 import java.util.List;
 
 /**
- * What a daemon reads on its standard input.
+ * What a daemon reads on its standard input, or from a private file.
  *
  * @param launcher the index of the daemon that starts it
  * @param tree the daemons that start each other along a tree, this one among them; empty if it starts none

@@ -17,19 +17,25 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** The process that a head starts on another node. It reads its instructions from standard input. */
+/** The process that a head starts on another node. It reads its instructions from standard input or a file. */
 public final class DaemonProcess {
     private static final int MAX_BRIEFING_BYTES = 256 << 20;
 
     private DaemonProcess() {}
 
     /** Serves the head until it is told to end, and returns the exit status. */
-    public static int run(Invocation invocation, int index) {
-        Briefing briefing = Briefing.read(greetAndListen(), invocation.product().version());
+    public static int run(Invocation invocation, int index, @Nullable Path briefingFile) {
+        BriefingFile file = briefingFile == null ? null : new BriefingFile(briefingFile);
+        greet();
+        Briefing briefing = Briefing.read(
+                file == null ? listen() : file.take(MAX_BRIEFING_BYTES),
+                invocation.product().version());
         Catalog catalog =
                 invocation.startCatalogLikeHead(briefing.installation().plugins());
         RealNode node = invocation.openNode(index, briefing.settings());
@@ -38,11 +44,14 @@ public final class DaemonProcess {
                 node,
                 new Selector(catalog, briefing.settings(), node),
                 briefing,
-                FdConduit.pipes(node.loop(), 0, 1),
+                file == null ? FdConduit.pipes(node.loop(), 0, 1) : null,
                 why -> {
                     why.ifPresent(trouble::add);
                     node.loop().stop();
                 });
+        if (file != null) {
+            file.whenFolderRemoved(node, daemon::loginEnded);
+        }
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(
                     signal, node.loop(), () -> daemon.end(Optional.of("the daemon got " + Signals.name(signal))));
@@ -52,10 +61,17 @@ public final class DaemonProcess {
         return trouble.isEmpty() ? 0 : Refusal.EXIT_STATUS;
     }
 
-    /** Unbuffered, since what follows the briefing may be the transport's. */
-    private static Bytes greetAndListen() {
+    private static void greet() {
         try {
             new FileOutputStream(FileDescriptor.out).write(Plm.GREETING.getBytes(UTF_8));
+        } catch (IOException e) {
+            // A launcher need not carry output.
+        }
+    }
+
+    /** Unbuffered, since what follows the briefing may be the transport's. */
+    private static Bytes listen() {
+        try {
             return new Framing(MAX_BRIEFING_BYTES).read(new FileInputStream(FileDescriptor.in).getChannel());
         } catch (IOException e) {
             throw notByHand();
@@ -65,6 +81,6 @@ public final class DaemonProcess {
     public static Refusal notByHand() {
         return new Refusal(
                 "the daemon got no instructions on its standard input",
-                "Only 'muster run' starts daemons. Neither the remote shell (ssh -n) nor a login script may take that input.");
+                "Only 'muster run' starts daemons. The launcher must pass its standard input on, and no start-up script may read it.");
     }
 }

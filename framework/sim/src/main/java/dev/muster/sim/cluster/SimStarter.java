@@ -91,7 +91,7 @@ final class SimStarter implements Starter {
                     daemon.strike();
                 }
                 endInput();
-                tell(() -> ended(index, "ssh ended with status 255"));
+                tell(() -> ended(index, "the simulated login ended with status 255"));
                 if (!node.get(SimOob.ANY_PEER)) {
                     node.resetConnection(daemon);
                 }

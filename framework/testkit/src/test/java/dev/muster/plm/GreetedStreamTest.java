@@ -1,9 +1,8 @@
-package dev.muster.plm.ssh;
+package dev.muster.plm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
-import dev.muster.plm.Plm;
 import dev.muster.testkit.TestConduit;
 import dev.muster.testkit.Transcript;
 import dev.muster.testkit.VirtualLoop;

@@ -1,9 +1,8 @@
-package dev.muster.plm.ssh;
+package dev.muster.plm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Loop;
-import dev.muster.plm.Plm;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
