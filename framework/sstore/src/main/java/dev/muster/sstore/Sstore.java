@@ -4,6 +4,7 @@ import dev.muster.compress.Compress;
 import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
+import dev.muster.core.Refusal;
 import dev.muster.routed.Messenger;
 import java.io.IOException;
 import java.net.URI;
@@ -46,7 +47,7 @@ public interface Sstore extends Component {
      * change nothing there. The URL has one of the {@link #schemes}, and no password.
      */
     default SnapshotRepository openRepository(Node node, URI location) throws IOException {
-        throw new UnsupportedOperationException("it claims " + schemes() + " and does not implement openRepository");
+        throw lacks("openRepository");
     }
 
     /**
@@ -61,6 +62,12 @@ public interface Sstore extends Component {
             String workspace,
             Compress compress,
             Function<String, Compress> unpackers) {
-        throw new UnsupportedOperationException("it claims " + schemes() + " and does not implement openAt");
+        throw lacks("openAt");
+    }
+
+    private Refusal lacks(String method) {
+        return new Refusal(
+                "the sstore component " + getClass().getName() + " claims " + schemes() + " and lacks " + method,
+                "Tell its author. It must implement that method, or extend ObjectSstore.");
     }
 }

@@ -57,6 +57,7 @@ public final class SavedJob implements JobSnapshots {
     private final List<SnapshotId> held = new ArrayList<>();
 
     private final Queue<Runnable> whenSettled = new ArrayDeque<>();
+    private final Queue<Runnable> whenClosed = new ArrayDeque<>();
     private final Events events = new Events();
     private SavedLaunch.@Nullable Accounts accounts;
     private @Nullable String workspace;
@@ -199,6 +200,7 @@ public final class SavedJob implements JobSnapshots {
     public void stopWaiting() {
         hurried = true;
         review();
+        leaveUrlIfHurried();
     }
 
     @Override
@@ -209,8 +211,23 @@ public final class SavedJob implements JobSnapshots {
                 accounts.ledger().finish();
             }
             drop(Ranges.below(size), "the job ended");
-            folder.close(done);
+            whenClosed.add(done);
+            folder.close(this::reportClosed);
+            leaveUrlIfHurried();
         });
+    }
+
+    /** A service that does not answer could hold up the end for minutes, and its next job cleans up anyway. */
+    private void leaveUrlIfHurried() {
+        if (hurried && folder.url().isPresent()) {
+            node.loop().post(this::reportClosed);
+        }
+    }
+
+    private void reportClosed() {
+        while (!whenClosed.isEmpty()) {
+            whenClosed.remove().run();
+        }
     }
 
     /** Asks the ranks to save. The second callback takes a problem and a remedy. */
