@@ -18,6 +18,7 @@
     <module>framework/filem</module>
     <module>framework/files</module>
     <module>framework/grpcomm</module>
+    <module>framework/hook</module>
     <module>framework/iof</module>
     <module>framework/mca</module>
     <module>framework/odls</module>
@@ -54,6 +55,7 @@
     <module>components/grpcomm-recdub</module>
     <module>components/grpcomm-ring</module>
     <module>components/grpcomm-tree</module>
+    <module>components/hook-script</module>
     <module>components/iof-console</module>
     <module>components/iof-files</module>
     <module>components/iof-json</module>

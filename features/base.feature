@@ -11,6 +11,7 @@ dev.muster.errmgr
 dev.muster.ess
 dev.muster.filem
 dev.muster.grpcomm
+dev.muster.hook
 dev.muster.iof
 dev.muster.odls
 dev.muster.oob
@@ -42,6 +43,7 @@ dev.muster.grpcomm-hier
 dev.muster.grpcomm-recdub
 dev.muster.grpcomm-ring
 dev.muster.grpcomm-tree
+dev.muster.hook-script
 dev.muster.iof-console
 dev.muster.iof-files
 dev.muster.iof-json

@@ -3,6 +3,7 @@ package dev.muster.dist;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Resolver;
+import dev.muster.mca.Selection;
 import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
 import dev.muster.ras.HostSyntax;
@@ -25,16 +26,30 @@ final class SiteParameters {
     static void check(Site site, Catalog catalog) {
         site.hostfile()
                 .ifPresent(file -> HostSyntax.readFile("hostfile", file.path().toString()));
-        for (Setting stranger : new Resolver(catalog, Frameworks.ALL)
-                .resolve(defaults(site), site.locked())
-                .forRanks()) {
+        site.locked().forEach(SiteParameters::requireAbsoluteScript);
+        Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL).resolve(defaults(site), site.locked());
+        String required = Frameworks.REQUIRED_HOOKS.name();
+        Selection.parse(Frameworks.HOOK.name(), resolved.own().get(Frameworks.REQUIRED_HOOKS))
+                .among(Frameworks.HOOK.name(), catalog, resolved.own().source(required));
+        for (Setting stranger : resolved.forRanks()) {
             String name = Resolver.canonical(stranger.name());
-            if (Frameworks.ALL.stream().anyMatch(framework -> name.startsWith(framework.name() + "_"))) {
+            if (!Resolver.isForMpi(name, stranger.text())
+                    && Frameworks.ALL.stream().anyMatch(framework -> name.startsWith(framework.name() + "_"))) {
                 throw new Refusal(
                         "no component of this distribution has a parameter '" + stranger.name() + "' (from "
                                 + stranger.source() + ")",
                         "Add the feature or the bundle that has it, or take out the line.");
             }
+        }
+    }
+
+    /** Any other path would depend on the user's folder and variables. */
+    private static void requireAbsoluteScript(Setting lock) {
+        String path = lock.text().replace(SettingSources.HOME, "/");
+        if (Resolver.canonical(lock.name()).startsWith("hook_script_") && !path.isEmpty() && !path.startsWith("/")) {
+            throw new Refusal(
+                    lock.name() + " cannot be locked at '" + lock.text() + "' (from " + lock.source() + ")",
+                    "Give an absolute path, or one that starts with " + SettingSources.HOME + ".");
         }
     }
 

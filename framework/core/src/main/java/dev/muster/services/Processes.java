@@ -1,5 +1,6 @@
 package dev.muster.services;
 
+import java.time.Duration;
 import org.osgi.annotation.versioning.ProviderType;
 
 /**
@@ -13,6 +14,15 @@ public interface Processes {
 
     /** Starts the command, or refuses. */
     ChildProcess start(Command command);
+
+    /**
+     * Leaves the command with the guardian, which runs it if Muster is killed here, once the ranks are gone. The last one left
+     * runs first, in {@code /} if its folder is missing. Its output and status go nowhere.
+     *
+     * @param limit how long it may run; zero is no limit
+     * @return takes the command back, which must be done before Muster ends in good order
+     */
+    Runnable startIfKilled(Command command, Duration limit);
 
     /** Makes room for that many more processes at once, or refuses. Call it before you start more than a few. */
     void reserve(int count);

@@ -22,6 +22,12 @@ public final class Worker {
         /** Runs the task without waiting for any other. */
         void execute(Runnable task);
 
+        /** Like {@link #execute}. The result interrupts the task, or keeps it from starting, where threads are real. */
+        default Runnable executeInterruptibly(Runnable task) {
+            execute(task);
+            return () -> {};
+        }
+
         /** Runs the task on one of a few threads, after those that wait for them. */
         default void executeOnFew(Runnable task) {
             execute(task);

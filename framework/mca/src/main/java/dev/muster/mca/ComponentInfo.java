@@ -73,7 +73,7 @@ public record ComponentInfo(
     }
 
     /** What the names of its parameters start with. */
-    String parameterPrefix() {
+    public String parameterPrefix() {
         return (framework + "_" + name + "_").replace('-', '_');
     }
 

@@ -32,7 +32,6 @@ public final class Resolver {
             "fbtl",
             "fcoll",
             "fs",
-            "hook",
             "hwloc",
             "if",
             "io",
@@ -60,6 +59,11 @@ public final class Resolver {
             "threads",
             "topo",
             "vprotocol");
+
+    /** Open MPI has a framework "hook" too, with these components. */
+    private static final List<String> MPI_HOOKS = List.of("comm-method", "demo");
+
+    private static final String HOOK_VERBOSITY = "hook_base_verbose";
 
     private static final Map<String, String> OPEN_MPI_NAMES = Map.of(
             "plm_rsh_agent", "plm_ssh_agent",
@@ -108,16 +112,44 @@ public final class Resolver {
         strongest.putAll(locks);
         Resolved resolved = new Resolved(new Settings(), new ArrayList<>());
         strongest.forEach((name, setting) -> {
-            if (MPI_FRAMEWORKS.contains(name.split("_", 2)[0])) {
+            if (isForMpi(name, setting.text())) {
                 resolved.forRanks.add(new Setting(name, setting.text(), setting.source(), setting.fromFile()));
+                if (name.equals(HOOK_VERBOSITY) && isLevel(setting.text())) {
+                    resolved.own.set(name, setting.text(), setting.source());
+                }
             } else if (isOwnAndValid(name, setting)) {
                 resolved.own.set(name, setting.text(), setting.source());
-            } else if (!belongsToBrokenComponent(name)) {
-                refuseIfNearlyOwn(name, setting);
-                resolved.forRanks.add(setting);
+            } else {
+                if (!belongsToBrokenComponent(name)) {
+                    refuseIfNearlyOwn(name, setting);
+                    resolved.forRanks.add(setting);
+                }
+                // It stays, so that a job is refused for want of its hook.
+                if (setting.isLocked() && name.startsWith("hook_")) {
+                    resolved.own.set(name, setting.text(), setting.source());
+                }
             }
         });
         return resolved;
+    }
+
+    /** Whether the setting with this {@link #canonical} name is one that the MPI library has. */
+    public static boolean isForMpi(String name, String text) {
+        String[] parts = name.split("_", 2);
+        if (!parts[0].equals("hook")) {
+            return MPI_FRAMEWORKS.contains(parts[0]);
+        }
+        if (parts.length == 1) {
+            List<String> named = Selection.parse(name, text).names();
+            return !named.isEmpty() && MPI_HOOKS.containsAll(named);
+        }
+        return name.equals(HOOK_VERBOSITY)
+                || MPI_HOOKS.stream().anyMatch(hook -> parts[1].startsWith(hook.replace('-', '_') + "_"));
+    }
+
+    /** Open MPI also takes words for a verbosity. */
+    private static boolean isLevel(String text) {
+        return text.matches("1000|[0-9]{1,3}");
     }
 
     /** Returns the one spelling of a parameter's name. */

@@ -37,6 +37,32 @@ public final class Selector {
         return settings;
     }
 
+    /** Whether any parameter of the framework is set, or any plug-in is one of its components. It loads none. */
+    public boolean isAskedFor(Framework<?> framework) {
+        for (ComponentInfo component : catalog.components()) {
+            if (component.isPlugin() && component.framework().equals(framework.name())) {
+                return true;
+            }
+        }
+        return !settings.text(framework.selection()).isEmpty() || settings.anyStartsWith(framework.name() + "_");
+    }
+
+    /** Whether it is a plug-in, or one of its parameters is set. */
+    public boolean isAskedFor(ComponentInfo component) {
+        return component.isPlugin() || settings.anyStartsWith(component.parameterPrefix());
+    }
+
+    /** Whether the component of that name declines here. One that is not installed does not. */
+    public boolean declines(Framework<?> framework, String name) {
+        for (ComponentInfo candidate : catalog.components()) {
+            if (candidate.framework().equals(framework.name())
+                    && candidate.name().equals(name)) {
+                return candidates.declines(framework, candidate).isPresent();
+            }
+        }
+        return false;
+    }
+
     /** Gets ready the first choice of some frameworks, and every choice of others. */
     public void prepare(List<Framework<?>> firstOf, List<Framework<?>> allOf) {
         prepare(catalog, settings, node.environment(), firstOf, allOf);

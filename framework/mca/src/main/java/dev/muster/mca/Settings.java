@@ -53,6 +53,16 @@ public final class Settings {
         return texts;
     }
 
+    /** Whether a parameter whose name starts so has a value that is not empty. */
+    boolean anyStartsWith(String prefix) {
+        for (Setting setting : given.values()) {
+            if (setting.name().startsWith(prefix) && !setting.text().isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public String source(String name) {
         Setting setting = given.get(name);
         return setting == null ? "default" : setting.source();

@@ -42,6 +42,20 @@ public final class GuardedProcesses implements Processes {
     }
 
     @Override
+    public Runnable startIfKilled(Command command, Duration limit) {
+        List<Bytes> words = new ArrayList<>(List.of(
+                command.directory().orElseGet(ThisProcess::directory),
+                Bytes.utf8(Long.toString(Math.ceilDiv(limit.toMillis(), 1000)))));
+        words.addAll(command.environment().orElse(variables).entries());
+        // Through a shell, since env would take a program with = in its name for a variable.
+        for (String word : List.of("/bin/sh", "-c", "exec \"$@\"", "sh")) {
+            words.add(Bytes.utf8(word));
+        }
+        command.words().forEach(word -> words.add(Bytes.utf8(word)));
+        return guardian.runAtEnd(words);
+    }
+
+    @Override
     public ChildProcess start(Command command) {
         Environment environment = command.environment().orElse(variables);
         Bytes directory = command.directory().orElseGet(ThisProcess::directory);

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /**
- * A shell in a session of its own that ends this process's children and removes its files, should this process die
+ * A shell in a session of its own that ends this process's children, runs its last commands and removes its files, should this process die
  * without having done so. It starts with the first thing to look after. Any thread may call.
  */
 public final class Guardian {
@@ -23,6 +23,7 @@ public final class Guardian {
 
     private final Map<Path, Long> files = new LinkedHashMap<>();
     private long nextFile;
+    private long nextCommand;
     private int pid;
     private int orders = NOT_STARTED;
     private int sessions;
@@ -77,6 +78,19 @@ public final class Guardian {
         }
     }
 
+    /** Takes a folder, a limit in seconds and the arguments of {@code env -i}. The result takes them back. */
+    synchronized Runnable runAtEnd(List<Bytes> words) {
+        long number = nextCommand++;
+        StringBuilder line = new StringBuilder("c " + number);
+        for (Bytes word : words) {
+            line.append(" '")
+                    .append(word.toLatin1().replace("'", "'\\''").replace("\n", "'\"$newline\"'"))
+                    .append('\'');
+        }
+        order(Bytes.latin1(line + "\n"));
+        return () -> order("w " + number);
+    }
+
     /** Removes the files. The guardian goes too, unless a session is left for it to end. */
     public synchronized void close() {
         closed = true;
@@ -97,13 +111,17 @@ public final class Guardian {
         }
     }
 
-    private synchronized void order(String line) {
+    private void order(String line) {
+        order(Bytes.utf8(line + "\n"));
+    }
+
+    private synchronized void order(Bytes lines) {
         wake();
         if (closed) {
             return;
         }
         try {
-            Descriptors.writeFully(orders, Bytes.utf8(line + "\n"));
+            Descriptors.writeFully(orders, lines);
         } catch (Errno e) {
             // Somebody killed the guardian, which is no reason to end the job.
             if (e.number() != Errno.EPIPE) {

@@ -2,6 +2,7 @@ package dev.muster.posix;
 
 import dev.muster.services.Worker;
 import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -40,5 +41,12 @@ public final class PooledThreads implements Worker.Threads {
     @Override
     public void execute(Runnable task) {
         pool.execute(task);
+    }
+
+    @Override
+    public Runnable executeInterruptibly(Runnable task) {
+        FutureTask<Boolean> future = new FutureTask<>(task, true);
+        pool.execute(future);
+        return () -> future.cancel(true);
     }
 }

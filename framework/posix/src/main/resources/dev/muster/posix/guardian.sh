@@ -6,8 +6,9 @@
 #   f N PATH, r N a file or folder to remove, or no longer
 #   m NAME=VALUE  ranks with this variable are being started, so one may not be listed yet; empty when done
 #   g TENTHS      the grace of those ranks
+#   c N WORDS, w N a command to run when the sessions are gone, or no longer; the words are quoted
 trap '' HUP INT TERM
-tenths=0 waited=0 mark=
+tenths=0 waited=0 mark='' last=-1
 
 while IFS= read -r order; do
   value=${order#? }
@@ -16,6 +17,8 @@ while IFS= read -r order; do
     -*) unset "session_$value" ;;
     f*) eval "file_${value%% *}=\${value#* }" ;;
     r*) unset "file_$value" ;;
+    c*) last=${value%% *} && eval "command_$last=\${value#* }" ;;
+    w*) unset "command_$value" ;;
     g*) tenths=$value ;;
     m*) mark=$value ;;
   esac
@@ -70,6 +73,16 @@ list_marked() {
   return 0
 }
 
+# Takes a folder, a limit in seconds, and the arguments of env.
+# shellcheck disable=SC2317,SC2329 # it is called through eval
+run_command() (
+  trap - HUP INT TERM
+  cd "$1" || :
+  seconds=$2
+  shift 2
+  exec timeout -s KILL "$seconds" env -i "$@"
+)
+
 list_marked 0.2
 if find_members; then
   send TERM
@@ -86,6 +99,15 @@ if find_members; then
 fi
 kill_members
 list_marked 2 && kill_members
+# shellcheck disable=SC2034 # the quoted words use it
+newline='
+'
+while [ "$last" -ge 0 ]; do
+  words=
+  eval "words=\$command_$last"
+  [ -z "$words" ] || eval "run_command $words" </dev/null
+  last=$((last - 1))
+done
 for name in $(set | sed -n 's/^\(file_[0-9]*\)=.*/\1/p'); do
   eval "set -- \"\$@\" \"\$$name\""
 done

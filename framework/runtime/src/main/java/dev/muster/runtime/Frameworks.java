@@ -6,6 +6,7 @@ import dev.muster.errmgr.Errmgr;
 import dev.muster.ess.Ess;
 import dev.muster.filem.Filem;
 import dev.muster.grpcomm.Grpcomm;
+import dev.muster.hook.Hook;
 import dev.muster.iof.Iof;
 import dev.muster.mca.Framework;
 import dev.muster.odls.Odls;
@@ -60,6 +61,19 @@ public final class Frameworks {
     public static final Parameter<Duration> LINGER = Parameter.seconds(
             "odls_base_linger", 1, "Seconds that the ranks' children get to finish once all ranks have exited");
 
+    public static final Parameter<Duration> PROLOG_TIMEOUT = Parameter.seconds(
+            "hook_base_prolog_timeout",
+            300,
+            "Seconds that each prolog gets, and each step for a node's ranks; 0 is no limit");
+    public static final Parameter<Duration> EPILOG_TIMEOUT =
+            Parameter.seconds("hook_base_epilog_timeout", 120, "Seconds that each epilog gets; 0 is no limit");
+    public static final Parameter<String> REQUIRED_HOOKS = Parameter.of(
+            "hook_base_required",
+            "",
+            "names of hooks with commas between them",
+            "The hooks without which no job runs, whatever else is selected",
+            Frameworks::withoutExclusion);
+
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
@@ -72,6 +86,9 @@ public final class Frameworks {
     public static final Framework<Iof> IOF =
             new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS, INPUT_LIMIT));
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
+
+    public static final Framework<Hook> HOOK =
+            new Framework<>(Hook.FRAMEWORK, Hook.class, List.of(PROLOG_TIMEOUT, EPILOG_TIMEOUT, REQUIRED_HOOKS));
 
     public static final Framework<Sensor> SENSOR = new Framework<>(Sensor.FRAMEWORK, Sensor.class, List.of());
 
@@ -87,10 +104,17 @@ public final class Frameworks {
     public static final Framework<Filem> FILEM = new Framework<>(Filem.FRAMEWORK, Filem.class, List.of());
 
     public static final List<Framework<?>> ALL = List.of(
-            RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS,
-            FILEM);
+            RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS, FILEM,
+            HOOK);
 
     private Frameworks() {}
+
+    private static String withoutExclusion(String text) {
+        if (text.contains("^")) {
+            throw new IllegalArgumentException(text);
+        }
+        return text;
+    }
 
     private static String signalName(String text) {
         String name = text.strip().toUpperCase(Locale.ROOT);

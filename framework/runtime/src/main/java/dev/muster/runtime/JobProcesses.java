@@ -6,6 +6,7 @@ import dev.muster.services.ChildProcess;
 import dev.muster.services.Command;
 import dev.muster.services.ExitStatus;
 import dev.muster.services.Processes;
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,11 @@ record JobProcesses(Processes processes, JobLoop loop) implements Processes {
     @Override
     public ChildProcess start(Command command) {
         return new JobChild(processes.start(command), loop);
+    }
+
+    @Override
+    public Runnable startIfKilled(Command command, Duration limit) {
+        return processes.startIfKilled(command, limit);
     }
 
     private record JobChild(ChildProcess child, JobLoop loop) implements ChildProcess {

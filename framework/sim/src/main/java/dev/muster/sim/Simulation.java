@@ -2,6 +2,7 @@ package dev.muster.sim;
 
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Errmgr;
+import dev.muster.hook.Hook;
 import dev.muster.iof.Iof;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.ComponentInfo;
@@ -13,8 +14,10 @@ import dev.muster.odls.Odls;
 import dev.muster.oob.Oob;
 import dev.muster.plm.Plm;
 import dev.muster.pmi.Pmi;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.head.Head;
+import dev.muster.runtime.hooks.SelectedHook;
 import dev.muster.sim.checkers.EndChecker;
 import dev.muster.sim.cluster.SimCluster;
 import dev.muster.sim.cluster.SimNode;
@@ -58,6 +61,20 @@ final class Simulation {
         cluster = new SimCluster(catalog, settings, scenario.slotsPerHost(), seed);
         jobs = new SimJobs(cluster, scenario);
         headNode = cluster.newProcess(scenario.headHost(), 0, settings);
+        standInForHooks(new Selector(catalog, settings, headNode));
+    }
+
+    private void standInForHooks(Selector selector) {
+        if (selector.isAskedFor(Frameworks.HOOK)) {
+            boolean any = !SelectedHook.allOf(selector).isEmpty();
+            List<String> names = List.copyOf(settings.texts().keySet());
+            // No lock may bring back a real hook.
+            names.stream()
+                    .filter(name -> name.startsWith("hook_"))
+                    .forEach(name -> settings.set(name, settings.texts().getOrDefault(name, ""), SOURCE));
+            settings.set(Frameworks.REQUIRED_HOOKS.name(), "", SOURCE);
+            settings.set(Hook.FRAMEWORK, any ? "sim" : settings.get(Frameworks.HOOK.selection()), SOURCE);
+        }
     }
 
     /** Returns the components that the settings allow, the preferred first. */
@@ -96,6 +113,7 @@ final class Simulation {
             }
         }
         EndChecker.requireNothingLeft(cluster);
+        jobs.hooks.requireAllEpilogsRun(headNode);
         if (headNode.wasKilled()) {
             return new Outcome(KILLED, headNode.host + ": the head was lost");
         }

@@ -39,6 +39,19 @@ class SeedsTest {
     }
 
     @Test
+    void hooksRunOnceInEachPlaceWhateverTheFaults() {
+        Settings hooked = new Settings();
+        hooked.set("hook", "sim", "the test");
+        List<SeedRun> trials = IntStream.range(0, 300)
+                .mapToObj(seed -> SeedRun.run(catalog, hooked, seed))
+                .toList();
+        assertThat(trials.stream().filter(trial -> !trial.violation().isEmpty()))
+                .isEmpty();
+        assertThat(trials.getFirst().history())
+                .isNotEqualTo(SeedRun.run(catalog, new Settings(), 0).history());
+    }
+
+    @Test
     void aSeedRepeatsItsHistory() {
         for (int seed = 0; seed < 30; seed++) {
             assertThat(SeedRun.run(catalog, new Settings(), seed))

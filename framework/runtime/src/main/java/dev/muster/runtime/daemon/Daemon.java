@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Component;
 import dev.muster.core.Node;
+import dev.muster.errmgr.Failure;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.oob.Lane;
@@ -13,6 +14,7 @@ import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Countdown;
+import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.protocol.DaemonMessages.CheckHost;
 import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
 import dev.muster.runtime.protocol.DaemonMessages.HostChecked;
@@ -27,6 +29,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +40,9 @@ public final class Daemon {
     private final Router router;
     private final Map<Integer, NodeLaunch> launches = new LinkedHashMap<>();
     private final Map<Integer, Store> headStores = new HashMap<>();
+    /** By their channels. */
+    private final Map<Integer, NodeHooks> hooks = new LinkedHashMap<>();
+
     private int newestLaunch = -1;
     private int launchesMade;
     private @Nullable Routed routed;
@@ -79,11 +85,35 @@ public final class Daemon {
         }
     }
 
-    /** Ends the ranks here without being told to, and calls back when they are gone. */
-    void abandonRanks(Runnable gone) {
-        Countdown all = new Countdown(launches.size() + 1, gone);
-        List.copyOf(launches.values()).forEach(launch -> launch.abandon(all));
-        all.run();
+    /** Returns the hooks of the launch's job, if it has any and the launch has ranks here. */
+    @Nullable
+    NodeHooks hooksOf(LaunchSpec spec) {
+        int channel = spec.hookChannel();
+        if (channel == LaunchSpec.NO_HOOKS || spec.ranksOf(router.self()).isEmpty()) {
+            return null;
+        }
+        return hooks.computeIfAbsent(
+                channel,
+                _ -> new NodeHooks(
+                        node,
+                        selector,
+                        router,
+                        spec,
+                        new RankEnvironment(node, spec, 0, selector.catalog()).shared(),
+                        () -> hooks.remove(channel)));
+    }
+
+    /** Ends the ranks here without being told to, runs their jobs' epilogs, and calls back. */
+    void abandonRanks(Consumer<Failure> epilogFailed, Runnable over) {
+        Countdown ranksGone = new Countdown(launches.size() + 1, () -> {
+            Countdown epilogsRun = new Countdown(hooks.size() + 1, over);
+            for (NodeHooks ofJob : List.copyOf(hooks.values())) {
+                ofJob.abandon(epilogFailed, epilogsRun);
+            }
+            epilogsRun.run();
+        });
+        List.copyOf(launches.values()).forEach(launch -> launch.abandon(ranksGone));
+        ranksGone.run();
     }
 
     /** On the head: chooses the first component that can be opened, and has every daemon use the same. */

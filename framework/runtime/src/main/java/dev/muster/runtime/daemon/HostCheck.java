@@ -9,6 +9,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
+import dev.muster.hook.Hook;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.Exit;
@@ -44,6 +45,11 @@ final class HostCheck implements LocalRanks.Listener {
         attempt("pmi", true, () -> {
             for (Selector.Chosen<Pmi> pmi : selector.all(Frameworks.PMI)) {
                 attempt("pmi-" + pmi.name(), false, () -> pmi.component().examine(node));
+            }
+        });
+        attempt("hook", true, () -> {
+            for (Selector.Chosen<Hook> hook : selector.all(Frameworks.HOOK)) {
+                attempt("hook-" + hook.name(), true, () -> hook.component().examine(node));
             }
         });
         RankSpec rank = new RankSpec(

@@ -10,6 +10,9 @@ final class LocalRank {
     RankState state = RankState.STARTING;
     int pid;
 
+    /** What to say if it exits as a shell does that cannot run a command. */
+    String hintIfNotRun = "";
+
     /** Whether it is between the start and the end of a PMI conversation. */
     boolean initialized;
 

@@ -1,7 +1,6 @@
 package dev.muster.runtime.daemon;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
@@ -14,6 +13,8 @@ import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.hooks.NodeHooks;
+import dev.muster.runtime.hooks.StartingRank;
 import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.preload.NodePreload;
 import dev.muster.runtime.protocol.FanOut;
@@ -43,6 +44,7 @@ final class NodeLaunch {
     private final LaunchChannel channel;
     private final LaunchCollectives collectives;
     private final RankMonitor ranks;
+    private final @Nullable NodeHooks hooks;
     private @Nullable NodePreload preload;
     private Runnable whenGone = () -> {};
     private boolean gone;
@@ -56,6 +58,7 @@ final class NodeLaunch {
         channel = new LaunchChannel(daemon.router(), spec.id(), spec.daemons(), loop);
         collectives = new LaunchCollectives(node, selector, channel, daemon::treeOver);
         ranks = new RankMonitor(node, channel.typed(), spec, collectives, this::gone);
+        hooks = daemon.hooksOf(spec);
         FanOut.obey(channel, EndRanks.class, order -> {
             ranks.end(order.patience(), order.grace());
             return Bytes.EMPTY;
@@ -102,7 +105,6 @@ final class NodeLaunch {
             return;
         }
 
-        ranks.openServices(selector);
         int[] neighbours = spec.namespace().map().ranksOn(spec.nodeOf(channel.self()));
         RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length, selector.catalog());
         List<Ranges> cpus = bind(neighbours);
@@ -111,12 +113,10 @@ final class NodeLaunch {
             ProgramSpec program =
                     spec.processes().programs().get(spec.namespace().programOf(rank));
             int localRank = Arrays.binarySearch(neighbours, rank);
-            Environment environment = variables.of(rank, localRank);
-            ranks.addServiceVariables(rank, environment);
             specs.add(new RankSpec(
                     rank,
                     program.command(),
-                    environment,
+                    variables.of(rank, localRank),
                     program.directory(),
                     program.directoryRequired(),
                     spec.inputOf(rank),
@@ -124,6 +124,27 @@ final class NodeLaunch {
         }
         if (preload != null) {
             specs.replaceAll(preload::settle);
+        }
+        if (hooks == null) {
+            spawn(specs);
+        } else {
+            hooks.prepare(
+                    spec,
+                    specs,
+                    hooked -> loop.execute(() -> {
+                        hooked.forEach(rank -> ranks.hintIfNotRun(rank.rank(), rank.hintIfNotRun()));
+                        spawn(hooked.stream().map(StartingRank::result).toList());
+                    }));
+        }
+    }
+
+    private void spawn(List<RankSpec> specs) {
+        if (gone) {
+            return;
+        }
+        ranks.openServices(selector);
+        for (RankSpec rank : specs) {
+            ranks.addServiceVariables(rank.rank(), rank.environment());
         }
         LocalRanks processes = selector.retry(
                 () -> WrappedSpawn.select(selector)

@@ -70,6 +70,11 @@ final class RankEnvironment {
                 || name.equals("ALPS_APP_PE");
     }
 
+    /** Those that the user gave to all programs, as they hold on this node. */
+    Environment shared() {
+        return shared.copy();
+    }
+
     Environment of(int rank, int localRank) {
         int program = spec.namespace().programOf(rank);
         return shared.copy()

@@ -38,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the ranks of one launch on one node: connects each to its streams and services, and tells the head how it fares. */
 final class RankMonitor implements LocalRanks.Listener {
+    private static final int NOT_EXECUTABLE = 126;
+    private static final int NOT_FOUND = 127;
+
     private final JobNode node;
     private final TypedMessenger channel;
     private final LaunchSpec spec;
@@ -104,6 +107,10 @@ final class RankMonitor implements LocalRanks.Listener {
         if (saves != null) {
             saves.setVariables(rank, environment);
         }
+    }
+
+    void hintIfNotRun(int rank, String hint) {
+        requireNonNull(ranks.get(rank)).hintIfNotRun = hint;
     }
 
     void follow(LocalRanks started, UsageWatch watch) {
@@ -225,7 +232,17 @@ final class RankMonitor implements LocalRanks.Listener {
             String history = history(rank);
             String detail = "pid " + local.pid + ", peak memory " + exit.peakMemory()
                     + (history.isEmpty() ? "" : "; " + history);
-            fail(spec.failure(Failure.Kind.RANK_FAILED, rank, exit.status(), exit.how(), detail));
+            boolean notRun =
+                    !local.hintIfNotRun.isEmpty() && (exit.status() == NOT_FOUND || exit.status() == NOT_EXECUTABLE);
+            fail(
+                    notRun
+                            ? spec.failure(
+                                    Failure.Kind.RANK_NOT_STARTED,
+                                    rank,
+                                    exit.status(),
+                                    exit.how() + "\n" + local.hintIfNotRun,
+                                    "")
+                            : spec.failure(Failure.Kind.RANK_FAILED, rank, exit.status(), exit.how(), detail));
         } else if (state == RankState.EXITED && local.arrivals < earliestExit.arrivals()) {
             earliestExit = new RankDeparted(rank, local.arrivals);
         }

@@ -14,6 +14,7 @@ import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Durations;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.Summary;
 import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
 import dev.muster.runtime.protocol.Briefing;
@@ -25,6 +26,7 @@ import dev.muster.runtime.protocol.DaemonMessages.Shutdown;
 import dev.muster.runtime.protocol.NeighbourMessenger;
 import dev.muster.runtime.protocol.Wiring;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -150,7 +152,7 @@ public final class RemoteDaemon implements Links.Owner {
         }
     }
 
-    /** Ends its ranks, and then itself. */
+    /** Ends its ranks, runs their epilogs, and then ends itself. */
     public void end(Optional<String> why) {
         end(links::disconnect, why);
     }
@@ -158,8 +160,14 @@ public final class RemoteDaemon implements Links.Owner {
     private void end(Consumer<Runnable> closeLinks, Optional<String> why) {
         if (!ending) {
             ending = true;
-            Countdown both = new Countdown(2, () -> finished.accept(why));
-            daemon.abandonRanks(both);
+            List<String> trouble = new ArrayList<>();
+            why.ifPresent(trouble::add);
+            Countdown both = new Countdown(
+                    2,
+                    () -> finished.accept(
+                            trouble.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", trouble))));
+            daemon.abandonRanks(
+                    failure -> trouble.add(Summary.of(List.of(failure)).text()), both);
             closeLinks.accept(both);
         }
     }

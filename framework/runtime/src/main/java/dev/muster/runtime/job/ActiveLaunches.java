@@ -84,7 +84,8 @@ final class ActiveLaunches {
                 && readers.contains(Router.HEAD)
                 && input().lendToRank();
         LaunchSpec spec = builder.spec(
-                new LaunchBuilder.Scope(id, epoch, ranks, saving, supervisor.survivesFailures()),
+                new LaunchBuilder.Scope(
+                        id, epoch, ranks, saving, supervisor.survivesFailures(), supervisor.hooks.channel()),
                 placed,
                 namespace,
                 allocation.neighbours(),
@@ -96,6 +97,7 @@ final class ActiveLaunches {
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
         live.add(new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener));
+        supervisor.hooks.launched(spec);
     }
 
     private JobInput input() {

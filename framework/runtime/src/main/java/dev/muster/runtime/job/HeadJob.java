@@ -12,6 +12,7 @@ import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.hooks.HeadHooks;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.launch.TerminalStreams;
@@ -32,7 +33,7 @@ import java.util.function.Consumer;
 
 /** One job on the head, which it takes through {@link JobState}. All calls come on the loop. */
 public final class HeadJob {
-    private static final int TIMED_OUT = 124;
+    static final int TIMED_OUT = 124;
     private static final int CTRL_C = 130;
     private static final int BROKEN_PIPE = 141;
 
@@ -61,6 +62,7 @@ public final class HeadJob {
     private Optional<Instant> started = Optional.empty();
     private Loop.Timer deadline = Loop.Timer.NONE;
     private JobState state = JobState.PREPARING;
+    private int interruption;
 
     private HeadJob(HeadResources head, JobOrder order, JobOwner owner, Supervisor supervisor, int firstEpoch) {
         this.head = head;
@@ -82,16 +84,17 @@ public final class HeadJob {
         failures = new Failures(loop::nowNs);
         recovery = new Recovery(
                 fleet.table(), placement, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
-        reporter = new StatusReporter(() -> state, this::isWaiting, launches, fleet.table());
-        closer = new JobCloser(loop, () -> state, launches, order.terminal(), this::on);
+        reporter = new StatusReporter(() -> state, this::isWaiting, launches, fleet.table(), supervisor.hooks);
+        closer = new JobCloser(loop, () -> state, this::awaitsEpilogs, launches, order.terminal(), this::on);
     }
 
-    /** Opens the job's errmgr, or refuses. The job starts on the next turn of the loop. */
+    /** Opens the job's errmgr and chooses its hooks, or refuses. The job starts on the next turn of the loop. */
     public static HeadJob submit(HeadResources head, JobOrder order, JobOwner owner) {
         Supervisor supervisor = new Supervisor(order.request().maxRestarts());
         HeadJob job =
                 new HeadJob(head, order, owner, supervisor, order.snapshots().firstEpoch());
         supervisor.open(job, job.node, order.selector());
+        supervisor.hooks.open(head, job.node, order.selector(), () -> job.new HookEvents());
         job.start();
         return job;
     }
@@ -165,9 +168,13 @@ public final class HeadJob {
         loop.execute(() -> {
             boolean again = closer.isInterrupted();
             closer.interrupt(status == CTRL_C);
+            if (awaitsEpilogs()) {
+                order.terminal().say("waiting for " + supervisor.hooks.awaited());
+            }
             if (again) {
                 order.snapshots().stopWaiting();
             } else {
+                interruption = status;
                 note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""), Ranges.NONE);
             }
             supervisor.dependentsOf(this).forEach(job -> job.interrupt(status, ""));
@@ -210,6 +217,7 @@ public final class HeadJob {
             }
             supervisor.failed(harmed, failure);
             jobs.reversed().forEach(HeadJob::review);
+            supervisor.hooks.lost(daemons);
         });
     }
 
@@ -250,12 +258,35 @@ public final class HeadJob {
 
     private void finishNow() {
         if (state != JobState.DONE) {
-            placement.allocation.release();
-            order.snapshots().stopWaiting();
-            order.snapshots().close(() -> {});
-            state = JobState.REPORTING;
-            closer.report(supervisor.reportOf(this));
+            runEpilogs(() -> {
+                placement.allocation.release();
+                order.snapshots().stopWaiting();
+                order.snapshots().close(() -> {});
+                state = JobState.REPORTING;
+                closer.report(supervisor.reportOf(this));
+            });
         }
+    }
+
+    /** A spawned job leaves them to the submitted one, which ends last. */
+    private void runEpilogs(Runnable over) {
+        if (owner.parent().isPresent() || supervisor.hooks.channel() == LaunchSpec.NO_HOOKS) {
+            over.run();
+            return;
+        }
+        // Epilogs have deadlines of their own. After them --timeout bounds the wait for the last output again.
+        deadline.cancel();
+        supervisor.hooks.finish(supervisor.exitStatusOf(this), interruption, () -> {
+            deadline.cancel();
+            startClock();
+            over.run();
+        });
+    }
+
+    private boolean awaitsEpilogs() {
+        return state == JobState.CLOSING
+                && owner.parent().isEmpty()
+                && !supervisor.hooks.awaited().isEmpty();
     }
 
     /** Draws the conclusions from how the launches stand. */
@@ -302,11 +333,13 @@ public final class HeadJob {
                 }
             }
             case CLOSING ->
-                order.snapshots().close(() -> {
-                    // Not sooner, or a host that is being drained would leave with saves that are not stored yet.
-                    placement.allocation.release();
-                    closer.close(() -> supervisor.exitStatusOf(this), owner::release);
-                });
+                order.snapshots()
+                        .close(() -> runEpilogs(() -> {
+                            // Not sooner, or a host that is being drained would leave with saves that are not stored
+                            // yet.
+                            placement.allocation.release();
+                            closer.close(() -> supervisor.exitStatusOf(this), owner::release);
+                        }));
             case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
             case DONE -> {
                 deadline.cancel();
@@ -362,6 +395,34 @@ public final class HeadJob {
 
     Recovery recovery() {
         return recovery;
+    }
+
+    private final class HookEvents implements HeadHooks.Listener {
+        @Override
+        public boolean mayLaunch() {
+            return state.mayLaunch();
+        }
+
+        @Override
+        public void refused(List<Failure> reasons) {
+            abortFor(reasons);
+        }
+
+        @Override
+        public void failedAtEnd(Failure failure) {
+            if (supervisor.exitStatusOf(HeadJob.this) != 0) {
+                note(failure, Ranges.NONE);
+            } else {
+                // It goes before an MPI_Abort with code 0.
+                failures.addFirst(failure);
+                launches.report(events -> events.failed(failure));
+            }
+        }
+
+        @Override
+        public void say(String message) {
+            order.terminal().say(message);
+        }
     }
 
     private final class Events implements LaunchMonitor.Listener, Recovery.Listener {

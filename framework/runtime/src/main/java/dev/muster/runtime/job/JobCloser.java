@@ -4,6 +4,7 @@ import dev.muster.core.Loop;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.launch.JobOutput;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -20,13 +21,14 @@ final class JobCloser {
     JobCloser(
             Loop loop,
             Supplier<JobState> state,
+            BooleanSupplier awaitsEpilogs,
             ActiveLaunches launches,
             UserTerminal terminal,
             Consumer<JobState.Event> events) {
         this.launches = launches;
         this.terminal = terminal;
         this.events = events;
-        deadline = new OutputDeadline(loop, state, this::outputProgress, () -> {
+        deadline = new OutputDeadline(loop, state, awaitsEpilogs, this::outputProgress, () -> {
             events.accept(JobState.Event.OUTPUT_STUCK);
             outputClosed.run();
         });

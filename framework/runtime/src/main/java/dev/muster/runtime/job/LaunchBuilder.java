@@ -32,7 +32,8 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
     private static final int MAX_WINDOW = 2 << 20;
 
     /** Which ranks a launch starts, and from what. */
-    record Scope(int id, int epoch, Ranges ranks, Optional<SavePlan> saving, boolean survivesFailures) {}
+    record Scope(
+            int id, int epoch, Ranges ranks, Optional<SavePlan> saving, boolean survivesFailures, int hookChannel) {}
 
     /** Refuses if the job lacks the rank that is to read its input. */
     Namespace namespace(int launch, Plan plan) {
@@ -110,6 +111,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                 scope.saving,
                 preload == null ? Optional.empty() : Optional.of(preload.plan()),
                 scope.survivesFailures,
-                request.timing() != null || owner.parent().isPresent());
+                request.timing() != null || owner.parent().isPresent(),
+                scope.hookChannel);
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.runtime.job;
 
 import dev.muster.core.Loop;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -11,6 +12,7 @@ final class OutputDeadline {
 
     private final Loop loop;
     private final Supplier<JobState> state;
+    private final BooleanSupplier awaitsEpilogs;
     private final LongSupplier progress;
     private final Runnable giveUp;
     private boolean started;
@@ -18,9 +20,15 @@ final class OutputDeadline {
     private boolean outputStuck;
 
     /** It calls {@code giveUp} in each state in which the job waits for output that is stuck. */
-    OutputDeadline(Loop loop, Supplier<JobState> state, LongSupplier progress, Runnable giveUp) {
+    OutputDeadline(
+            Loop loop,
+            Supplier<JobState> state,
+            BooleanSupplier awaitsEpilogs,
+            LongSupplier progress,
+            Runnable giveUp) {
         this.loop = loop;
         this.state = state;
+        this.awaitsEpilogs = awaitsEpilogs;
         this.progress = progress;
         this.giveUp = giveUp;
     }
@@ -44,12 +52,16 @@ final class OutputDeadline {
 
     private void watch() {
         JobState stateBefore = state.get();
+        boolean awaitedEpilogs = awaitsEpilogs.getAsBoolean();
         long progressBefore = progress.getAsLong();
         if (stateBefore == JobState.DONE) {
             return;
         }
         loop.after(STUCK_AFTER, () -> {
-            boolean waitsForOutput = state.get() == stateBefore && !stateBefore.hasRanks();
+            boolean waitsForOutput = state.get() == stateBefore
+                    && !stateBefore.hasRanks()
+                    && !awaitedEpilogs
+                    && !awaitsEpilogs.getAsBoolean();
             if (waitsForOutput && (hurried || progress.getAsLong() == progressBefore)) {
                 outputStuck = true;
                 giveUp.run();

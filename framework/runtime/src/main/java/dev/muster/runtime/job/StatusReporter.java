@@ -14,7 +14,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Says how a job stands and what it waits for: to {@code muster ps}, on the terminal, and when its time has run out. */
-record StatusReporter(Supplier<JobState> state, BooleanSupplier queued, ActiveLaunches launches, DaemonTable table) {
+record StatusReporter(
+        Supplier<JobState> state, BooleanSupplier queued, ActiveLaunches launches, DaemonTable table, JobHooks hooks) {
     private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
     private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
     private static final int ROOM_FOR_NAMES = 36;
@@ -24,16 +25,20 @@ record StatusReporter(Supplier<JobState> state, BooleanSupplier queued, ActiveLa
         String name = now.mayLaunch() && queued.getAsBoolean()
                 ? "waiting"
                 : now.name().toLowerCase(Locale.ROOT);
+        String hook = hooks.awaited();
         if (now.hasRanks() && !launches.isEmpty()) {
-            launches.survey(surveys -> asker.accept(new JobStatus(name, "", Survey.ranksOf(surveys))));
+            launches.survey(surveys -> asker.accept(new JobStatus(name, hook, Survey.ranksOf(surveys))));
         } else {
-            asker.accept(new JobStatus(name, now.mayLaunch() ? awaited() : "its output to be read", List.of()));
+            asker.accept(new JobStatus(
+                    name, now.mayLaunch() ? awaited() : hook.isEmpty() ? "its output to be read" : hook, List.of()));
         }
     }
 
     /** Gives words that can follow "the job ran out of time". */
     void standing(Consumer<String> asker) {
-        if (state.get() == JobState.RUNNING && !launches.isEmpty()) {
+        if (!hooks.awaited().isEmpty()) {
+            asker.accept(" while waiting for " + hooks.awaited());
+        } else if (state.get() == JobState.RUNNING && !launches.isEmpty()) {
             launches.survey(surveys ->
                     asker.accept((surveys.getFirst().isWaiting() ? " in a fence" : "") + Survey.describe(surveys)));
         } else {

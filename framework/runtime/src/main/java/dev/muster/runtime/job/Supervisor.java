@@ -42,6 +42,9 @@ final class Supervisor implements JobControl {
         }
     }
 
+    /** The spawned jobs share those of the submitted job. */
+    final JobHooks hooks = new JobHooks();
+
     private final OptionalInt maxRestarts;
     private final List<HeadJob> spawned = new ArrayList<>();
     /** The submitted job comes first. A spawned job that has ended stays only if it failed. */

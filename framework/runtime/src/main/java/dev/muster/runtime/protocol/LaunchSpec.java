@@ -29,6 +29,7 @@ import java.util.Optional;
  * @param key the secret of the ranks, which is not that of the daemons
  * @param survivesFailures whether the errmgr may let the job go on, and so may start the ranks elsewhere
  * @param reportsStart whether each daemon says when all its ranks have started, and when all have connected
+ * @param hookChannel the number under which the job's hooks exchange messages, or {@link #NO_HOOKS}
  */
 public record LaunchSpec(
         int id,
@@ -47,7 +48,9 @@ public record LaunchSpec(
         Optional<SavePlan> saving,
         Optional<PreloadPlan> preload,
         boolean survivesFailures,
-        boolean reportsStart) {
+        boolean reportsStart,
+        int hookChannel) {
+    public static final int NO_HOOKS = -1;
     public static final int NO_RANK = -1;
     public static final int ALL_RANKS = -2;
     public static final int INPUT_WINDOW_BYTES = 4 << 20;

@@ -6,6 +6,7 @@ import dev.muster.services.ChildProcess;
 import dev.muster.services.Command;
 import dev.muster.services.ExitStatus;
 import dev.muster.services.Processes;
+import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,11 @@ record SimProcesses(SimNode node) implements Processes {
     @Override
     public ChildProcess start(Command command) {
         return new Silent();
+    }
+
+    @Override
+    public Runnable startIfKilled(Command command, Duration limit) {
+        return () -> {};
     }
 
     private final class Silent implements ChildProcess, Conduit {

@@ -1,6 +1,7 @@
 package dev.muster.sim.jobs;
 
 import dev.muster.runtime.snapshots.RankWatch;
+import dev.muster.sim.checkers.HookChecker;
 import dev.muster.sim.checkers.QueueChecker;
 import dev.muster.sim.checkers.RankRun;
 import dev.muster.sim.cluster.SimCluster;
@@ -20,6 +21,7 @@ public final class SimJobs {
     public final SimCluster cluster;
     public final Scenario scenario;
     public final QueueChecker queue;
+    public final HookChecker hooks = new HookChecker();
     public final List<SimJob> all = new ArrayList<>();
 
     /** Lets a rank go on to its next step or its exit, when it has computed for long enough. */

@@ -1,0 +1,108 @@
+package dev.muster.runtime.hooks;
+
+import dev.muster.core.Environment;
+import dev.muster.core.Node;
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.errmgr.Failure;
+import dev.muster.hook.JobOutcome;
+import dev.muster.mca.Selector;
+import dev.muster.odls.RankSpec;
+import dev.muster.routed.shared.Router;
+import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.JobLoop;
+import dev.muster.runtime.JobNode;
+import dev.muster.runtime.hooks.HookMessages.EpilogsEnded;
+import dev.muster.runtime.hooks.HookMessages.HookFailed;
+import dev.muster.runtime.hooks.HookMessages.PrologsEnded;
+import dev.muster.runtime.hooks.HookMessages.ReleaseLaunch;
+import dev.muster.runtime.hooks.HookMessages.RunEpilogs;
+import dev.muster.runtime.hooks.HookMessages.RunPrologs;
+import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** One job's hooks on one node, from the first launch that has ranks here until the epilogs have run. */
+public final class NodeHooks {
+    private final JobNode node;
+    private final String host;
+    private final TypedMessenger head;
+    private final HookChain chain;
+    private final Set<Integer> released = new HashSet<>();
+    private final Map<Integer, Runnable> held = new HashMap<>();
+    private Consumer<Failure> failed;
+
+    /**
+     * Waits for the head's orders.
+     *
+     * @param variables those that all of the job's ranks have here
+     * @param over runs after the epilogs that the head has asked for
+     */
+    public NodeHooks(
+            Node daemon, Selector selector, Router router, LaunchSpec first, Environment variables, Runnable over) {
+        host = first.namespace().nodes().get(first.nodeOf(router.self()));
+        JobLoop loop = new JobLoop(
+                daemon, why -> fail(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, host, why, "")));
+        node = new JobNode(daemon, first.settings(), loop);
+        head = new LaunchChannel(router, first.hookChannel(), Ranges.NONE, loop).typed();
+        failed = failure -> head.sendToHead(new HookFailed(failure));
+        chain = new HookChain(node, host, this::fail);
+        head.listen(RunPrologs.class, (_, order) -> {
+            JobFacts job = new JobFacts(first, order.user(), host, Ranges.of(first.ranksOf(router.self())), variables);
+            chain.runPrologs(
+                    selector.with(first.settings(), node),
+                    order.hooks(),
+                    (hook, steps) -> hook.onNode(node, job, steps),
+                    () -> head.sendToHead(new PrologsEnded(chain.epilogsDue())));
+        });
+        head.listen(ReleaseLaunch.class, (_, order) -> {
+            Runnable start = held.remove(order.launch());
+            if (start == null) {
+                released.add(order.launch());
+            } else {
+                start.run();
+            }
+        });
+        head.listen(
+                RunEpilogs.class,
+                (_, order) -> chain.runEpilogs(JobOutcome.of(order.kind(), order.status()), () -> {
+                    node.removeFiles();
+                    head.sendToHead(new EpilogsEnded());
+                    // On the head the other end still listens.
+                    if (router.self() != Router.HEAD) {
+                        router.forget(LaunchChannel.prefixOf(first.hookChannel()));
+                    }
+                    over.run();
+                }));
+    }
+
+    private void fail(Failure failure) {
+        failed.accept(failure);
+    }
+
+    /** Has the hooks change the ranks, once the prologs have passed on all their nodes. If a hook fails, the job is ended. */
+    public void prepare(LaunchSpec launch, List<RankSpec> specs, Consumer<List<StartingRank>> prepared) {
+        int[] neighbours =
+                launch.namespace().map().ranksOn(launch.nodeOf(head.raw().self()));
+        List<StartingRank> ranks = new ArrayList<>();
+        specs.forEach(spec -> ranks.add(new StartingRank(spec, launch.namespace(), neighbours)));
+        Runnable start = () -> chain.prepare(ranks, () -> prepared.accept(ranks));
+        if (released.remove(launch.id())) {
+            start.run();
+        } else {
+            held.put(launch.id(), start);
+        }
+    }
+
+    /** The daemon is ending, and its ranks are gone. It runs the epilogs itself, and keeps their failures from the head. */
+    public void abandon(Consumer<Failure> failures, Runnable ended) {
+        failed = failures;
+        chain.runEpilogs(JobOutcome.LOST, ended);
+    }
+}

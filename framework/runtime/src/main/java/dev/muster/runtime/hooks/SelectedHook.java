@@ -1,0 +1,123 @@
+package dev.muster.runtime.hooks;
+
+import dev.muster.core.Refusal;
+import dev.muster.mca.ComponentInfo;
+import dev.muster.mca.Plugin;
+import dev.muster.mca.Selection;
+import dev.muster.mca.Selector;
+import dev.muster.mca.Setting;
+import dev.muster.mca.SettingSources;
+import dev.muster.mca.Settings;
+import dev.muster.runtime.Frameworks;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A hook that a job is to run.
+ *
+ * @param mayDecline false for one that the user has listed or the site requires
+ */
+public record SelectedHook(String name, boolean mayDecline) {
+    private static final String FRAMEWORK = "hook";
+
+    /** Returns the job's hooks by priority, and loads none. It refuses a job that would lack a required one. */
+    public static List<SelectedHook> allOf(Selector selector) {
+        Settings settings = selector.settings();
+        List<ComponentInfo> installed = Selection.parse(FRAMEWORK, "").among(FRAMEWORK, selector.catalog(), "");
+        Map<String, Setting> required = required(selector, installed);
+        Selection given = Selection.parse(FRAMEWORK, settings.get(Frameworks.HOOK.selection()));
+        List<SelectedHook> selected = new ArrayList<>();
+        for (ComponentInfo hook : installed) {
+            boolean listed = given.names().contains(hook.name());
+            Setting requirement = required.get(hook.name());
+            if (requirement != null && listed && given.excludes()) {
+                String attempt = "left out (hook ^" + hook.name() + ", from " + settings.source(FRAMEWORK) + ")";
+                throw requirement.isLocked()
+                        ? requirement.overriddenBy(attempt)
+                        : new Refusal(
+                                hook.fullName() + " is required (from " + requirement.source() + "), so it cannot be "
+                                        + attempt,
+                                "Take out one of the two.");
+            }
+            if (requirement != null || (listed && !given.excludes())) {
+                selected.add(new SelectedHook(hook.name(), false));
+            } else if (!listed && given.excludes()) {
+                if (selector.isAskedFor(hook)) {
+                    selected.add(new SelectedHook(hook.name(), true));
+                }
+            } else {
+                refuseIfLockedOut(hook, settings);
+            }
+        }
+        if (settings.lock(FRAMEWORK).isPresent() || required.values().stream().anyMatch(Setting::isLocked)) {
+            refuseShortDeadline(settings);
+        }
+        return selected;
+    }
+
+    /** Returns, by each required hook's name, the setting that makes it so. */
+    private static Map<String, Setting> required(Selector selector, List<ComponentInfo> installed) {
+        Settings settings = selector.settings();
+        Map<String, Setting> required = new HashMap<>();
+        String list = Frameworks.REQUIRED_HOOKS.name();
+        Setting listing = new Setting(list, settings.text(Frameworks.REQUIRED_HOOKS), settings.source(list), false);
+        Selection listed = Selection.parse(FRAMEWORK, settings.get(Frameworks.REQUIRED_HOOKS));
+        if (!listed.excludes()) {
+            listed.among(FRAMEWORK, selector.catalog(), listing.source())
+                    .forEach(hook -> required.put(hook.name(), listing));
+        }
+        for (String name : settings.texts().keySet()) {
+            Setting lock = settings.lock(name).orElse(null);
+            // Locking a parameter at nothing only forbids its use.
+            if (lock != null && !lock.text().isEmpty() && name.startsWith("hook_") && !name.startsWith("hook_base_")) {
+                ComponentInfo owner = installed.stream()
+                        .filter(hook -> name.startsWith(hook.parameterPrefix()))
+                        .max((one, other) -> one.name().length() - other.name().length())
+                        .orElseThrow(() -> lacking(lock, selector));
+                required.put(owner.name(), lock);
+            }
+        }
+        return required;
+    }
+
+    private static Refusal lacking(Setting lock, Selector selector) {
+        StringBuilder leftOut = new StringBuilder();
+        for (Plugin plugin : selector.catalog().plugins()) {
+            if (!plugin.problem().isEmpty()) {
+                leftOut.append("\n  ").append(plugin.jar()).append(": ").append(plugin.problem());
+            }
+        }
+        return new Refusal(
+                "the hook that has " + lock.name() + " (" + lock.source() + ") is missing or cannot be loaded"
+                        + leftOut,
+                "No job can run without it. Tell whoever keeps this installation.");
+    }
+
+    /** A script that could never run must not be taken in silence. */
+    private static void refuseIfLockedOut(ComponentInfo hook, Settings settings) {
+        Setting lock = settings.lock(FRAMEWORK).orElse(null);
+        settings.texts().forEach((name, text) -> {
+            if (lock != null && name.startsWith(hook.parameterPrefix()) && !text.isEmpty()) {
+                throw lock.overriddenBy("made to run " + name + " (from " + settings.source(name) + ")");
+            }
+        });
+    }
+
+    /** A short deadline would switch off a locked epilog. */
+    private static void refuseShortDeadline(Settings settings) {
+        String name = Frameworks.EPILOG_TIMEOUT.name();
+        Duration usual = new Settings().get(Frameworks.EPILOG_TIMEOUT);
+        Duration wanted = settings.get(Frameworks.EPILOG_TIMEOUT);
+        boolean bySite =
+                settings.lock(name).isPresent() || settings.source(name).contains(SettingSources.SITE_DEFAULTS);
+        if (!bySite && wanted.isPositive() && wanted.compareTo(usual) < 0) {
+            throw new Refusal(
+                    "this site has locked a hook, so " + name + " cannot be below " + usual.toSeconds() + " (from "
+                            + settings.source(name) + ")",
+                    "Take that out.");
+        }
+    }
+}
