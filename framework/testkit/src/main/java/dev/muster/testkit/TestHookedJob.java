@@ -76,8 +76,7 @@ public final class TestHookedJob {
         return !(steps.prologs.isEmpty() && steps.forRanks.isEmpty() && steps.epilogs.isEmpty());
     }
 
-    private record Result(
-            @Override Environment environment, @Override List<String> command) implements Started {}
+    private record Result(Environment environment, List<String> command) implements Started {}
 
     private static final class Recorded implements NodeSteps {
         final List<Prolog> prologs = new ArrayList<>();
@@ -107,11 +106,7 @@ public final class TestHookedJob {
         }
     }
 
-    private record Facts(
-            @Override String id,
-            @Override Ranges ranksHere,
-            @Override Bytes directory,
-            Node node) implements HookedJob {
+    private record Facts(String id, Ranges ranksHere, Bytes directory, Node node) implements HookedJob {
         @Override
         public String user() {
             return "tester";
@@ -143,8 +138,7 @@ public final class TestHookedJob {
         }
     }
 
-    private record Changed(@Override int rank, @Override Environment environment, List<Bytes> wrappers)
-            implements HookedRank {
+    private record Changed(int rank, Environment environment, List<Bytes> wrappers) implements HookedRank {
         @Override
         public int localRank() {
             return rank;
