@@ -60,4 +60,31 @@
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <!-- The tests of plug-ins once more, unless single tests were asked for. -->
+      <id>stock-felix</id>
+      <activation><property><name>!test</name></property></activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>stock-felix</id>
+                <goals><goal>test</goal></goals>
+                <configuration>
+                  <includes><include>**/osgi/*Plugin*Test.java</include></includes>
+                  <forkCount>${itests.forks}</forkCount>
+                  <excludedGroups>alone</excludedGroups>
+                  <systemPropertyVariables><stockFelix>true</stockFelix></systemPropertyVariables>
+                  <reportNameSuffix>stock-felix</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,13 +1,12 @@
 package dev.muster.dist;
 
 import dev.muster.core.Refusal;
+import dev.muster.mca.UnmetImport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.felix.framework.Felix;
 import org.osgi.framework.Bundle;
@@ -21,9 +20,6 @@ import org.osgi.framework.wiring.FrameworkWiring;
 /** Has Felix resolve a distribution's bundles by their whole manifests, and says in plain words what is amiss. */
 final class ResolveCheck {
     private static final String PACKAGE = BundleRevision.PACKAGE_NAMESPACE;
-    private static final Pattern NAME = Pattern.compile("osgi\\.wiring\\.package=([^)]+)");
-    private static final Pattern FLOOR = Pattern.compile("(?<!!)\\(version>=([^)]+)");
-    private static final Pattern CEILING = Pattern.compile("!\\(version>=([^)]+)");
 
     private final Map<Bundle, String> names = new LinkedHashMap<>();
     private final List<BundleCapability> offered = new ArrayList<>();
@@ -83,7 +79,7 @@ final class ResolveCheck {
         // A bundle that fails only because another does is not named.
         names.forEach((bundle, name) -> {
             for (BundleRequirement need : bundle.adapt(BundleRevision.class).getDeclaredRequirements(null)) {
-                if (isMandatory(need.getDirectives()) && offered.stream().noneMatch(need::matches)) {
+                if (UnmetImport.isMandatory(need) && offered.stream().noneMatch(need::matches)) {
                     throw explain(name, need);
                 }
             }
@@ -92,11 +88,6 @@ final class ResolveCheck {
         throw new Refusal(
                 String.join(", ", names.values()) + " would see two versions of one package",
                 "Have each bundle keep its libraries inside it, and export none of their packages.");
-    }
-
-    private static boolean isMandatory(Map<String, String> directives) {
-        return directives.getOrDefault("resolution", "mandatory").equals("mandatory")
-                && directives.getOrDefault("effective", "resolve").equals("resolve");
     }
 
     private Refusal explain(String bundle, BundleRequirement need) {
@@ -113,7 +104,7 @@ final class ResolveCheck {
                             + filter,
                     "Add a bundle that has, or drop the requirement from its manifest.");
         }
-        String name = find(NAME, filter).orElse(filter);
+        String name = UnmetImport.packageOf(need);
         String start = bundle + " needs the package " + name;
         List<BundleCapability> exports = offered.stream()
                 .filter(offer -> name.equals(offer.getAttributes().get(PACKAGE)))
@@ -127,19 +118,12 @@ final class ResolveCheck {
             return new Refusal(start + ", which is internal to Muster", "Build it against the API bundles alone.");
         }
         return new Refusal(
-                start + " in version " + find(FLOOR, filter).orElse("0")
-                        + find(CEILING, filter)
-                                .map(ceiling -> " up to but not " + ceiling)
-                                .orElse(" or later")
+                start + " in version " + UnmetImport.versionsOf(need)
                         + ", and this distribution has "
                         + exports.stream()
                                 .map(export ->
                                         String.valueOf(export.getAttributes().get("version")))
                                 .collect(Collectors.joining(" and ")),
                 "Build it against this Muster, or take a release of it that fits.");
-    }
-
-    private static Optional<String> find(Pattern pattern, String filter) {
-        return pattern.matcher(filter).results().map(match -> match.group(1)).findFirst();
     }
 }

@@ -9,8 +9,15 @@ import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The archive and its launcher script. */
 class InstallationTest {
+    private static final String FELIX = "org.apache.felix.framework.jar";
+
     @TempDir
     Path folder;
 
@@ -45,6 +54,60 @@ class InstallationTest {
         copy.shell("touch -d tomorrow " + copy.home() + "/lib/dev.muster.runtime.jar")
                 .success();
         assertThat(usesStartUpCache(copy)).isFalse();
+    }
+
+    @Test
+    void theCacheHoldsEveryJarButFelixByteForByte() throws IOException {
+        List<String> classPath = Files.readAllLines(Muster.HOME.resolve("lib/classpath"));
+        Map<String, ByteBuffer> joined = classesOf(Muster.HOME.resolve("lib/cache/" + classPath.getFirst() + ".jar"));
+        assertThat(joined.keySet()).contains("dev/muster/oob/tcp/Handshake.class");
+        for (String jar : classPath.getLast().split(" ", -1)) {
+            classesOf(Muster.HOME.resolve("lib").resolve(jar)).forEach((name, code) -> {
+                boolean same = code.equals(joined.remove(name));
+                assertThat(same || jar.equals(FELIX)).as("%s of %s", name, jar).isTrue();
+            });
+        }
+        assertThat(joined.keySet()).as("classes of no jar").isEmpty();
+    }
+
+    private static Map<String, ByteBuffer> classesOf(Path jar) throws IOException {
+        Map<String, ByteBuffer> classes = new HashMap<>();
+        try (ZipFile file = new ZipFile(jar.toFile())) {
+            for (ZipEntry entry : Collections.list(file.entries())) {
+                if (entry.getName().matches("(?!META-INF/|module-info).*\\.class")) {
+                    classes.put(
+                            entry.getName(),
+                            ByteBuffer.wrap(file.getInputStream(entry).readAllBytes()));
+                }
+            }
+        }
+        return classes;
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void oneVariableRunsStockFelixInTheHeadAndItsDaemons(Site site) {
+        Muster muster = site.muster(folder);
+        String jvm = muster.env("MUSTER_STOCK_FELIX", 1)
+                .shell("$RUN -n 1 sh -c '" + SHOW_JVM + "'")
+                .success();
+        assertThat(jvm).contains("/lib/" + FELIX).doesNotContainPattern("/lib/cache/.*\\.(jar|aot)");
+        assertThat(muster.env("MUSTER_STOCK_FELIX", "yes")
+                        .shell("$RUN -n 1 true")
+                        .failure(125))
+                .contains("MUSTER_STOCK_FELIX cannot be 'yes'");
+    }
+
+    @Test
+    void theOrderOfProvidersIsLeftAloneOnceTheJdksSettingsHaveAnotherTime() {
+        Muster copy = Muster.local().copiedTo(folder.resolve("copy"));
+        String showOptions = "muster run -n 1 sh -c 'cat /proc/$PPID/cmdline'";
+        Needs.that(
+                copy.shell("ls " + copy.home() + "/lib/cache").success().contains("providers"),
+                "a JDK with the usual security providers");
+        assertThat(copy.shell(showOptions).success()).contains("-Djava.security.properties=");
+        copy.shell("touch " + copy.home() + "/lib/cache/*providers").success();
+        assertThat(copy.shell(showOptions).success()).doesNotContain("-Djava.security.properties=");
     }
 
     @Test
@@ -124,7 +187,6 @@ class InstallationTest {
                 .contains(" 199 -> ");
     }
 
-    /** The head keeps its cache, so this also shows that both ways to the HMAC agree. */
     @ParameterizedTest
     @ValueSource(strings = {"rm copy/lib/cache/*.so", "truncate -s 10 copy/lib/cache/*.so", "rm -r copy/lib/cache"})
     void daemonsServeMpiWithoutTheCompiledCalls(String damage) throws IOException {

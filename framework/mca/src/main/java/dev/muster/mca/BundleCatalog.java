@@ -7,27 +7,31 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
-import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.wiring.FrameworkWiring;
 
-/** Components as OSGi bundles. A bundle is installed when its component is first needed, which becomes a service. */
+/** Components as OSGi bundles. Their manifests become services, and a bundle is installed when its service is used. */
 public final class BundleCatalog implements Catalog {
     private final BundleContext context;
     private final List<ComponentInfo> components;
 
     private final Map<String, PluginFault> unloadable = new HashMap<>();
     private @Nullable Plugins plugins;
-    private final Map<String, Component> loaded = new HashMap<>();
+    private final ComponentServices services;
+
+    /** The frameworks whose built-in components are not yet in the registry. */
+    private final Set<String> unregistered = new HashSet<>();
 
     private final Map<String, Bundle> installed = new HashMap<>();
 
@@ -35,6 +39,39 @@ public final class BundleCatalog implements Catalog {
     public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn) {
         this.context = context;
         this.components = new ArrayList<>(builtIn);
+        services = new ComponentServices(context, this::make);
+        for (ComponentInfo component : builtIn) {
+            unregistered.add(component.framework());
+        }
+        // Where no bundle can be started, only this class reads the registry, so a framework can wait until it is used.
+        if (canStartBundles()) {
+            List.copyOf(unregistered).forEach(this::registerBuiltIn);
+        }
+    }
+
+    private boolean canStartBundles() {
+        return context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.ACTIVE;
+    }
+
+    private void registerBuiltIn(String framework) {
+        if (unregistered.remove(framework)) {
+            for (ComponentInfo component : components) {
+                if (component.framework().equals(framework) && !component.isPlugin()) {
+                    services.register(component);
+                }
+            }
+        }
+    }
+
+    private void add(List<ComponentInfo> ofPlugin) {
+        components.addAll(ofPlugin);
+        ofPlugin.forEach(services::register);
+    }
+
+    @Override
+    public List<ComponentInfo> ranked(String framework) {
+        registerBuiltIn(framework);
+        return services.ranked(framework);
     }
 
     @Override
@@ -46,7 +83,7 @@ public final class BundleCatalog implements Catalog {
     public void addPlugins(List<Path> jars, PluginTrust trust, Consumer<String> warn) {
         plugins = new Plugins(context, trust, warn);
         for (Path jar : jars) {
-            components.addAll(plugins.add(jar, components));
+            add(plugins.add(jar, components));
         }
     }
 
@@ -54,7 +91,7 @@ public final class BundleCatalog implements Catalog {
     public void expectPlugins(List<Plugin> ofHead, PluginTrust trust, Consumer<String> warn) {
         plugins = new Plugins(context, trust, warn);
         for (Plugin plugin : ofHead) {
-            components.addAll(plugins.expect(plugin));
+            add(plugins.expect(plugin));
         }
     }
 
@@ -92,6 +129,7 @@ public final class BundleCatalog implements Catalog {
     @Override
     public String leaveOut(PluginFault fault) {
         components.removeIf(component -> component.location().equals(fault.location()));
+        services.unregister(fault.location());
         return Objects.requireNonNull(plugins).leaveOut(fault.location(), fault.reason());
     }
 
@@ -129,50 +167,58 @@ public final class BundleCatalog implements Catalog {
 
     @Override
     public Component load(ComponentInfo component) {
-        Component instance = loaded.get(component.fullName());
-        if (instance == null) {
+        registerBuiltIn(component.framework());
+        return services.get(component);
+    }
 
-            PluginFault known = unloadable.get(component.fullName());
-            if (known != null) {
-                throw known.refusal();
-            }
-            Bundle bundle;
-            try {
-                bundle = component.isPlugin()
-                        ? Objects.requireNonNull(plugins).install(component.location())
-                        : installBuiltIn(component.location());
-            } catch (BundleException e) {
-                throw cannotLoad(component, e);
-            }
-            try {
-                instance = register(bundle, component);
-            } catch (BundleException | ReflectiveOperationException | RuntimeException | Error e) {
-                throw cannotLoad(component, e);
-            }
-            loaded.put(component.fullName(), instance);
+    private Component make(ComponentInfo component) {
+        PluginFault known = unloadable.get(component.fullName());
+        if (known != null) {
+            throw known.refusal();
         }
-        return instance;
+        Bundle bundle;
+        try {
+            bundle = component.isPlugin()
+                    ? Objects.requireNonNull(plugins).install(component.location())
+                    : installBuiltIn(component.location());
+        } catch (BundleException e) {
+            throw cannotLoad(component, e);
+        }
+        try {
+            return instantiate(bundle, component);
+        } catch (BundleException e) {
+            throw UnmetImport.of(bundle, context.getBundles())
+                    .map(unmet -> cannotLoad(component, unmet))
+                    .orElseGet(() -> cannotLoad(component, e));
+        } catch (ReflectiveOperationException | RuntimeException | Error e) {
+            throw cannotLoad(component, e);
+        }
     }
 
     private Refusal cannotLoad(ComponentInfo component, Throwable problem) {
         String reason = Plugins.explain(problem);
+        return cannotLoad(component, reason, "Rebuild it for this Muster", reason);
+    }
+
+    private Refusal cannotLoad(ComponentInfo component, UnmetImport unmet) {
+        return cannotLoad(component, unmet.problem(), unmet.remedy(), unmet.problem() + ". " + unmet.remedy() + ".");
+    }
+
+    private Refusal cannotLoad(ComponentInfo component, String reason, String remedy, String warning) {
         Refusal refusal = new Refusal(
                 "cannot load " + component.describe() + ": " + reason,
-                "Rebuild it for this Muster, or leave it out with --mca " + component.framework() + " ^"
-                        + component.name() + ".");
+                remedy + ". To run without it, use --mca " + component.framework() + " ^" + component.name() + ".");
         if (component.isPlugin()) {
-            unloadable.put(component.fullName(), new PluginFault(component.location(), reason, refusal));
+            unloadable.put(component.fullName(), new PluginFault(component.location(), warning, refusal));
         }
         return refusal;
     }
 
-    private Component register(Bundle bundle, ComponentInfo component)
+    private Component instantiate(Bundle bundle, ComponentInfo component)
             throws BundleException, ReflectiveOperationException {
-        BundleContext owner = context;
         // Where all bundles are built in, the framework is not started, and so neither can they be.
-        if (context.getBundle(Constants.SYSTEM_BUNDLE_ID).getState() == Bundle.ACTIVE) {
+        if (canStartBundles()) {
             bundle.start(Bundle.START_TRANSIENT);
-            owner = bundle.getBundleContext();
         }
         Component instance = bundle.loadClass(component.className())
                 .asSubclass(Component.class)
@@ -182,16 +228,7 @@ public final class BundleCatalog implements Catalog {
             instance = NullGuard.around(instance, apiOf(component, instance.getClass()), component.location());
             checkParameters(component, instance);
         }
-        Map<String, Object> properties = Map.of(
-                "framework",
-                component.framework(),
-                "name",
-                component.name(),
-                Constants.SERVICE_RANKING,
-                component.priority());
-        return context.getService(
-                owner.registerService(Component.class, instance, FrameworkUtil.asDictionary(properties))
-                        .getReference());
+        return instance;
     }
 
     /** A parameter with another name could never be set. */
@@ -206,7 +243,7 @@ public final class BundleCatalog implements Catalog {
     }
 
     private static Class<?> apiOf(ComponentInfo component, Class<?> type) {
-        Class<?> api = interfaceFrom(type, "dev.muster." + component.framework());
+        Class<?> api = interfaceFrom(type, ComponentServices.interfaceOf(component.framework()));
         if (api == null) {
             throw new Refusal(
                     "its class does not implement the interface of " + component.framework() + ".",
@@ -219,7 +256,7 @@ public final class BundleCatalog implements Catalog {
         if (type == null || !Component.class.isAssignableFrom(type)) {
             return null;
         }
-        if (type.isInterface() && type.getPackageName().equals(api)) {
+        if (type.getName().equals(api)) {
             return type;
         }
         Class<?> found = interfaceFrom(type.getSuperclass(), api);

@@ -1,12 +1,22 @@
 package dev.muster.mca;
 
 import dev.muster.core.Component;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** The components that there are. */
 public interface Catalog {
+    /** All, as they declare themselves. */
     List<ComponentInfo> components();
+
+    /** Returns a framework's components to choose from, the preferred first, and loads none. */
+    default List<ComponentInfo> ranked(String framework) {
+        List<ComponentInfo> all = new ArrayList<>(components());
+        all.removeIf(component -> !component.framework().equals(framework));
+        all.sort(ComponentInfo::byPreference);
+        return all;
+    }
 
     /** Returns the component's one instance, or refuses. */
     Component load(ComponentInfo component);

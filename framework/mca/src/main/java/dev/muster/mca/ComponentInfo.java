@@ -54,6 +54,11 @@ public record ComponentInfo(
                 : Optional.of(variable + " is not set");
     }
 
+    /** Puts the higher priority first. Names settle a tie, so that every process makes the same choice. */
+    int byPreference(ComponentInfo other) {
+        return priority != other.priority ? Integer.compare(other.priority, priority) : name.compareTo(other.name);
+    }
+
     /** Such as "grpcomm-tree". */
     public String fullName() {
         return framework + "-" + name;

@@ -20,14 +20,22 @@ final class Isolation implements ResolverHookFactory, ResolverHook {
     @Override
     public void filterMatches(BundleRequirement requirement, Collection<BundleCapability> candidates) {
         if (isPlugin(requirement.getRevision())) {
-            candidates.removeIf(offer -> !isPlugin(offer.getRevision()) && !isPublic(offer));
+            candidates.removeIf(offer -> !isOpenToPlugins(offer));
             // A plug-in's own copy of an API package would give it types that Muster does not know.
-            if (candidates.stream().anyMatch(offer -> !isPlugin(offer.getRevision()))) {
-                candidates.removeIf(offer -> isPlugin(offer.getRevision()));
+            if (candidates.stream().anyMatch(offer -> !isFromPlugin(offer))) {
+                candidates.removeIf(Isolation::isFromPlugin);
             }
         } else {
-            candidates.removeIf(offer -> isPlugin(offer.getRevision()));
+            candidates.removeIf(Isolation::isFromPlugin);
         }
+    }
+
+    static boolean isOpenToPlugins(BundleCapability offer) {
+        return isFromPlugin(offer) || isPublic(offer);
+    }
+
+    static boolean isFromPlugin(BundleCapability offer) {
+        return isPlugin(offer.getRevision());
     }
 
     private static boolean isPlugin(BundleRevision revision) {

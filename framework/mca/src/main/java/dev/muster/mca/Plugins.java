@@ -14,8 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -149,13 +147,7 @@ final class Plugins {
             return breach.reason;
         }
         if (problem instanceof BundleException) {
-            // Felix names what is missing only in its message, as a filter among much else.
-            String message = String.valueOf(problem.getMessage());
-            Matcher missing = Pattern.compile("osgi\\.wiring\\.package=([^)]+)").matcher(message);
-            return missing.find()
-                    ? "it needs the package " + missing.group(1)
-                            + ", which neither the API nor a plug-in exports in a version that fits"
-                    : message.replace('\n', ' ') + (problem.getCause() == null ? "" : " " + problem.getCause());
+            return String.valueOf(problem.getMessage()).replace('\n', ' ') + (problem.getCause() == null ? "" : " " + problem.getCause());
         }
         return (problem instanceof Refusal ? String.valueOf(problem.getMessage()) : "it threw " + problem)
                 .replace('\n', ' ');

@@ -31,7 +31,7 @@ public record Selection(boolean excludes, List<String> names) {
 
     /** Returns the framework's components that this allows, the preferred first, or refuses a name that is wrong. */
     public List<ComponentInfo> among(String framework, Catalog catalog, String source) {
-        List<ComponentInfo> all = byPriority(framework, catalog);
+        List<ComponentInfo> all = new ArrayList<>(catalog.ranked(framework));
         List<String> choices = new ArrayList<>();
         for (ComponentInfo component : all) {
             choices.add(component.name());
@@ -57,14 +57,5 @@ public record Selection(boolean excludes, List<String> names) {
         }
         all.removeIf(component -> names.contains(component.name()));
         return excludes ? all : named;
-    }
-
-    private static List<ComponentInfo> byPriority(String framework, Catalog catalog) {
-        List<ComponentInfo> all = new ArrayList<>(catalog.components());
-        all.removeIf(component -> !component.framework().equals(framework));
-        all.sort((a, b) -> a.priority() != b.priority()
-                ? Integer.compare(b.priority(), a.priority())
-                : a.name().compareTo(b.name()));
-        return all;
     }
 }

@@ -211,9 +211,8 @@ public final class Selector {
 
     /** Returns a component that stored data calls for, whatever the user has chosen, or refuses. */
     public <T extends Component> T required(Framework<T> framework, String name, String source) {
-        for (ComponentInfo candidate : catalog.components()) {
-            if (candidate.framework().equals(framework.name())
-                    && candidate.name().equals(name)) {
+        for (ComponentInfo candidate : catalog.ranked(framework.name())) {
+            if (candidate.name().equals(name)) {
                 Optional<String> declines = candidates.declines(framework, candidate);
                 if (declines.isPresent()) {
                     throw new Refusal(

@@ -1,12 +1,7 @@
 package dev.muster.posix;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -133,7 +128,7 @@ public final class Guardian {
     private void start() {
         Environment environment = new Environment()
                 .set("PATH", "/usr/bin:/bin:" + System.getenv().getOrDefault("PATH", "/usr/local/bin"))
-                .set("GUARDIAN", script());
+                .set("GUARDIAN", GuardianScript.TEXT);
         // Its command line leaves out Muster's name, so that "pkill -f muster" spares it.
         List<Bytes> command = List.of(
                 Bytes.utf8("sh"), Bytes.utf8("-c"), Bytes.utf8("eval \"$GUARDIAN\""), Bytes.utf8("rank-guardian"));
@@ -147,13 +142,5 @@ public final class Guardian {
             Descriptors.close(nothing);
         }
         orders = pipe.ours();
-    }
-
-    private static Bytes script() {
-        try (InputStream in = requireNonNull(Guardian.class.getResourceAsStream("guardian.sh"))) {
-            return Bytes.wrap(in.readAllBytes());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

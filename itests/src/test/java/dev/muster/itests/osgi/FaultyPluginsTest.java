@@ -168,7 +168,51 @@ class FaultyPluginsTest {
         SamplePlugins.needy("dev.muster.runtime.Frameworks")
                 .against(InstalledBundle.library("dev.muster.runtime.jar"))
                 .buildInto(folder);
-        assertFailed(run("run --mca errmgr needy -n 1 true"), "needs the package dev.muster.runtime");
+        assertFailed(
+                run("run --mca errmgr needy -n 1 true"),
+                "needs the package dev.muster.runtime, which is internal to Muster",
+                "use only the API");
+    }
+
+    @Test
+    void eachKindOfImportThatIsNotMetHasItsOwnRemedy() throws Exception {
+        Path tool = library("tool", "org.example.absent");
+        Map<String, String> reasons = Map.of(
+                "com.google.gson",
+                "it needs the package com.google.gson, which no bundle among the plug-ins exports. Put that library's",
+                "org.example.tool",
+                "its library " + tool + " needs the package org.example.absent, which no bundle",
+                "org.example.tool;version=\"[2,3)\"",
+                "in version 2.0.0 up to but not 3.0.0, and " + tool + " has 1.5.0. Put a version of that library",
+                "dev.muster.rmaps;version=9",
+                "dev.muster.rmaps in version 9.0.0 or later, and the API of this Muster has 1.",
+                "dev.muster.future;version=1",
+                "and the API of this Muster has no such package. Rebuild it for this Muster",
+                "dev.muster.oob.tcp",
+                "dev.muster.oob.tcp, which is internal to Muster. Change it");
+        List<String> imports = List.copyOf(reasons.keySet());
+        for (int i = 0; i < imports.size(); i++) {
+            SamplePlugins.faulty("Errmgr", "e" + i, SOUND)
+                    .instruction("Import-Package", imports.get(i) + ",*")
+                    .buildInto(folder);
+        }
+        Run.Result result = run("run -n 1 echo rank");
+        assertThat(result.out()).isEqualTo("rank\n");
+        for (int i = 0; i < imports.size(); i++) {
+            String jar = "org.example.e" + i + ".jar is left out";
+            assertThat(result.err().lines().filter(line -> line.contains(jar)))
+                    .singleElement()
+                    .asString()
+                    .contains(reasons.get(imports.get(i)));
+        }
+    }
+
+    private Path library(String name, String imported) throws Exception {
+        return new PluginBuilder("org.example." + name)
+                .source("package org.example." + name + "; public class Tool {}")
+                .instruction("Export-Package", "org.example." + name + ";version=1.5")
+                .instruction("Import-Package", imported + ",*")
+                .buildInto(folder);
     }
 
     @Test

@@ -7,7 +7,6 @@ import static org.ops4j.pax.exam.CoreOptions.junitBundles;
 import static org.ops4j.pax.exam.CoreOptions.systemPackages;
 import static org.ops4j.pax.exam.CoreOptions.workingDirectory;
 
-import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
 import dev.muster.itests.support.Muster;
@@ -26,10 +25,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Dictionary;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import javax.inject.Inject;
+import org.junit.After;
 import org.junit.Before;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -42,9 +45,11 @@ import org.ops4j.pax.exam.spi.reactors.ExamReactorStrategy;
 import org.ops4j.pax.exam.spi.reactors.PerClass;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
 import org.osgi.framework.wiring.BundleWiring;
 import org.slf4j.helpers.NOPLogger;
 
@@ -96,7 +101,7 @@ public class IsolatedBundlesTest {
     }
 
     @Before
-    public void readTheManifests() {
+    public void readTheManifests() throws BundleException {
         bundles = Stream.of(context.getBundles())
                 .filter(bundle -> bundle.getSymbolicName().startsWith("dev.muster."))
                 .toList();
@@ -105,7 +110,14 @@ public class IsolatedBundlesTest {
             String header = bundle.getHeaders().get(Constants.PROVIDE_CAPABILITY);
             components.addAll(ComponentInfo.declaredIn(header == null ? "" : header, bundle.getLocation()));
         }
-        catalog = new BundleCatalog(context, components);
+        Bundle mca = FrameworkUtil.getBundle(BundleCatalog.class);
+        mca.start();
+        catalog = new BundleCatalog(mca.getBundleContext(), components);
+    }
+
+    @After
+    public void unregisterTheServices() throws BundleException {
+        FrameworkUtil.getBundle(BundleCatalog.class).stop();
     }
 
     @Test
@@ -127,7 +139,7 @@ public class IsolatedBundlesTest {
     }
 
     @Test
-    public void everyComponentBecomesAServiceOfItsOwnBundle() throws Exception {
+    public void everyComponentIsAServiceUnderItsFrameworksInterface() throws Exception {
         assertThat(catalog.components().stream()
                         .filter(info -> !info.name().equals("sim"))
                         .map(info -> "dev.muster." + info.fullName()))
@@ -137,13 +149,18 @@ public class IsolatedBundlesTest {
                         .filter(name -> name.contains("-"))
                         .toList());
         for (ComponentInfo info : catalog.components()) {
-            Component component = catalog.load(info);
-            String filter = "(&(framework=%s)(name=%s))".formatted(info.framework(), info.name());
-            ServiceReference<Component> service = context.getServiceReferences(Component.class, filter).stream()
-                    .filter(reference -> context.getService(reference).equals(component))
+            Framework<?> own = Frameworks.ALL.stream()
+                    .filter(framework -> framework.name().equals(info.framework()))
                     .findFirst()
                     .orElseThrow();
-            assertThat(service.getBundle().getLocation()).isEqualTo(info.location());
+            ServiceReference<?>[] services =
+                    context.getAllServiceReferences(own.type().getName(), "(name=%s)".formatted(info.name()));
+            assertThat(services).as(info.fullName()).hasSize(1);
+            ServiceReference<?> service = services[0];
+            Object component = context.getService(service);
+            assertThat(component).isSameAs(catalog.load(info));
+            assertThat(FrameworkUtil.getBundle(component.getClass()).getLocation())
+                    .isEqualTo(info.location());
             assertThat(service.getProperty(Constants.SERVICE_RANKING)).isEqualTo(info.priority());
             for (Framework<?> framework : Frameworks.ALL) {
                 assertThat(framework.type().isInstance(component))
@@ -156,6 +173,32 @@ public class IsolatedBundlesTest {
     @Test
     public void theHighestPriorityIsSelected() {
         assertThat(selector("pmi", "").one(Frameworks.PMI).name()).isEqualTo("pmi1");
+    }
+
+    @Test
+    public void selectionFollowsTheRegistry() {
+        Selector selector = selector("routed", "");
+        assertThat(selector.one(Frameworks.ROUTED).name()).isEqualTo("tree");
+
+        Routed undeclared = (Routed) Proxy.newProxyInstance(
+                Routed.class.getClassLoader(), new Class<?>[] {Routed.class}, (_, _, _) -> Optional.empty());
+        ServiceRegistration<Routed> registration = context.registerService(Routed.class, undeclared, ranked(900));
+        assertThat(selector.one(Frameworks.ROUTED).component() == undeclared).isTrue();
+
+        registration.setProperties(ranked(-1));
+        assertThat(selector.one(Frameworks.ROUTED).name()).isEqualTo("tree");
+        assertThat(namesOfRouted()).endsWith("undeclared");
+
+        registration.unregister();
+        assertThat(namesOfRouted()).doesNotContain("undeclared");
+    }
+
+    private static Dictionary<String, Object> ranked(int ranking) {
+        return FrameworkUtil.asDictionary(Map.of("name", "undeclared", Constants.SERVICE_RANKING, ranking));
+    }
+
+    private List<String> namesOfRouted() {
+        return catalog.ranked("routed").stream().map(ComponentInfo::name).toList();
     }
 
     @Test
@@ -178,7 +221,13 @@ public class IsolatedBundlesTest {
         Path jar = Path.of(context.getProperty(PLUGIN));
         catalog.addPlugins(List.of(jar), new PluginTrust(jar), warnings::add);
 
+        assertThat(namesOfRouted()).startsWith("chain");
+        assertThat(context.getBundle("reference:file:" + jar))
+                .as("the bundle before its service is used")
+                .isNull();
+
         Routed routed = selector("routed", "").one(Frameworks.ROUTED).component();
+        assertThat(context.getBundle("reference:file:" + jar).getState()).isEqualTo(Bundle.ACTIVE);
         assertThat(warnings).isEmpty();
         assertThat(bundleOf(routed.open(node(), 9))).isEqualTo("org.example.chain");
         assertThat(routed.open(node(), 9).parent(7)).isEqualTo(6);

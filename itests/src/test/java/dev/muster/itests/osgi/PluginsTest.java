@@ -179,6 +179,7 @@ class PluginsTest {
                 "cannot load errmgr-needy",
                 "org.example.needy.jar",
                 "needs the package org.example.library,",
+                "Put that library's bundle beside the plug-in",
                 "--mca errmgr ^needy");
         assertThat(job(withPlugins(folder), "--mca", "errmgr", "^needy")).isEqualTo(ranks(SLOTS));
 

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -18,6 +19,7 @@ public final class ExampleProject {
 
     private static final Path REPOSITORY = WORK.resolve("repository");
     private static final Map<String, Path> JARS = new HashMap<>();
+    private static boolean prepared;
 
     private ExampleProject() {}
 
@@ -25,15 +27,33 @@ public final class ExampleProject {
     public static synchronized Path jar(String name) {
         return JARS.computeIfAbsent(name, _ -> {
             try {
-                return build(name);
+                return Muster.ON_STOCK_FELIX && isCurrent(kept(name)) ? kept(name) : keep(name);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
         });
     }
 
+    /** Where the pass on stock Felix finds what the first pass has built. */
+    private static Path kept(String name) {
+        return Muster.ROOT.resolve("itests/target/examples/" + name + ".jar");
+    }
+
+    private static boolean isCurrent(Path jar) {
+        return jar.toFile().lastModified()
+                > Muster.HOME.resolve("lib/classpath").toFile().lastModified();
+    }
+
+    private static Path keep(String name) throws IOException {
+        Path jar = build(name);
+        Files.createDirectories(kept(name).getParent());
+        Files.move(Files.copy(jar, jar.resolveSibling("copy")), kept(name), StandardCopyOption.ATOMIC_MOVE);
+        return jar;
+    }
+
     private static Path build(String name) throws IOException {
-        if (JARS.isEmpty()) {
+        if (!prepared) {
+            prepared = true;
             Run.toEnd("rm", "-rf", WORK.toString()).success();
             linkAllButMuster(Files.createDirectories(REPOSITORY));
         }

@@ -11,9 +11,13 @@ public record Muster(Path home, List<String> prefix, Map<String, String> variabl
     public static final Path ROOT = Path.of("").toAbsolutePath().getParent();
     public static final Path HOME = ROOT.resolve("distribution/target/muster");
 
+    /** Whether this is the second pass over the tests of plug-ins. */
+    static final boolean ON_STOCK_FELIX = Boolean.getBoolean("stockFelix");
+
     /** On this machine. */
     public static Muster local() {
-        return new Muster(HOME, List.of(), Map.of(), ROOT.resolve("itests/target"));
+        Map<String, String> variables = ON_STOCK_FELIX ? Map.of("MUSTER_STOCK_FELIX", "1") : Map.of();
+        return new Muster(HOME, List.of(), variables, ROOT.resolve("itests/target"));
     }
 
     public Muster at(Path installation) {

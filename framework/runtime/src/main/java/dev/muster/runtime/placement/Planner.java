@@ -25,6 +25,11 @@ public final class Planner {
     public static final Parameter<Boolean> OVERSUBSCRIBE =
             Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
 
+    /** A constant, so that the start-up cache has it. Making a lambda that the training missed delays a start. */
+    private static final Function<String, Topology> NOT_KNOWN_YET = name -> {
+        throw new IllegalStateException("the cores of " + name + " are not known yet");
+    };
+
     private final PlacementRequest request;
     private final SlotRules rules;
     private final HostLists lists;
@@ -164,9 +169,7 @@ public final class Planner {
 
     /** A trial run, since what is left for a program depends on where the mapper put the ones before it. */
     private boolean mentionsSuffice() {
-        Mapping mapping = new Mapping(pool, others, rules, name -> {
-            throw new IllegalStateException("the cores of " + name + " are not known yet");
-        });
+        Mapping mapping = new Mapping(pool, others, rules, NOT_KNOWN_YET);
         for (int program = 0; program < request.programs().size(); program++) {
             ProgramView view = viewOf(mapping, program);
             if (view.needsCores()) {

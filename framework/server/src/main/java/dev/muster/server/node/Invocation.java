@@ -28,6 +28,7 @@ import dev.muster.runtime.UserTerminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -94,7 +95,11 @@ public final class Invocation {
 
     /** What a head needs to start daemons that match it. */
     public Installation installation() {
-        List<String> command = List.of(launcher(), "daemon", System.getProperty("java.home"));
+        List<String> command = new ArrayList<>(List.of(launcher(), "daemon", System.getProperty("java.home")));
+        if (environment.text("MUSTER_STOCK_FELIX").orElse("").equals("1")) {
+            // ssh passes on no variables. env would take a path with a "=" in it for one.
+            command.addAll(0, List.of("/bin/sh", "-c", "MUSTER_STOCK_FELIX=1 exec \"$@\"", "sh"));
+        }
         return new Installation(product.version(), command, catalog == null ? List.of() : catalog.plugins());
     }
 
