@@ -8,7 +8,6 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>muster-distribution</artifactId>
-  <properties><muster.javadoc>true</muster.javadoc></properties>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-autor</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-restart</artifactId><version>${project.version}</version></dependency>
@@ -88,7 +87,6 @@
                 <argument>${project.version}</argument>
                 <argument>${project.basedir}/..</argument>
                 <argument>${project.build.directory}/author-kit</argument>
-                <argument>${muster.javadoc}</argument>
               </arguments>
             </configuration>
           </execution>

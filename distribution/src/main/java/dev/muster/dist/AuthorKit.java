@@ -20,13 +20,12 @@ import java.util.spi.ToolProvider;
 public record AuthorKit(String version, Path root, Path kit) {
     private static final String CLIENT_JAR = "muster-client.jar";
 
-    /** Takes the version, the root of the built source tree, the folder to make, and whether to run javadoc. */
+    /** Takes the version, the root of the built source tree, and the folder to make. */
     public static void main(String[] arguments) throws IOException, NoSuchAlgorithmException {
-        new AuthorKit(arguments[0], Path.of(arguments[1]).normalize(), Path.of(arguments[2]))
-                .make(Boolean.parseBoolean(arguments[3]));
+        new AuthorKit(arguments[0], Path.of(arguments[1]).normalize(), Path.of(arguments[2])).make();
     }
 
-    private void make(boolean withJavadoc) throws IOException, NoSuchAlgorithmException {
+    private void make() throws IOException, NoSuchAlgorithmException {
         ScratchFolders.remove(kit.resolve("maven").toFile());
         publish(root.resolve("pom.xml"), "muster", ".pom");
         List<Path> sources = new ArrayList<>();
@@ -52,13 +51,19 @@ public record AuthorKit(String version, Path root, Path kit) {
         }
         copyExamples();
         buildJavaExamples();
-        document(sources, withJavadoc);
-        Path pages = kit.resolve("javadoc");
-        if (Files.exists(pages)) {
-            Path packed = kit.resolveSibling("javadoc.jar");
-            run("jar", List.of("-c", "-M", "-f", packed.toString(), "-C", pages.toString(), "."));
-            publish(packed, "muster-client", "-javadoc.jar");
-        }
+        document(sources);
+        Path packed = kit.resolveSibling("javadoc.jar");
+        run(
+                "jar",
+                List.of(
+                        "-c",
+                        "-M",
+                        "-f",
+                        packed.toString(),
+                        "-C",
+                        kit.resolve("javadoc").toString(),
+                        "."));
+        publish(packed, "muster-client", "-javadoc.jar");
     }
 
     /** The client's jar holds all that it needs, so its pom names no dependency. */
@@ -143,21 +148,20 @@ public record AuthorKit(String version, Path root, Path kit) {
         }
     }
 
-    /** Javadoc takes seconds, so pages that are newer than every source stay. Stale ones never do. */
-    private void document(List<Path> sources, boolean wanted) throws IOException {
+    /** Javadoc takes seconds, so pages that are newer than every source stay.  */
+    private void document(List<Path> sources) throws IOException {
         File pages = kit.resolve("javadoc").toFile();
         long written = new File(pages, "index.html").lastModified();
         if (sources.stream().allMatch(source -> source.toFile().lastModified() < written)) {
             return;
         }
         ScratchFolders.remove(pages);
-        if (wanted) {
-            List<String> arguments = new ArrayList<>(
-                    List.of("-quiet", "-notimestamp", "--no-fonts", "-Xdoclint:all,-missing", "-d", pages.toString()));
-            arguments.addAll(List.of("-doctitle", "Muster " + version, "-cp", System.getProperty("java.class.path")));
-            sources.forEach(source -> arguments.add(source.toString()));
-            run("javadoc", arguments);
-        }
+
+        List<String> arguments = new ArrayList<>(
+                List.of("-quiet", "-notimestamp", "--no-fonts", "-Xdoclint:all,-missing", "-d", pages.toString()));
+        arguments.addAll(List.of("-doctitle", "Muster " + version, "-cp", System.getProperty("java.class.path")));
+        sources.forEach(source -> arguments.add(source.toString()));
+        run("javadoc", arguments);
     }
 
     private static List<Path> filesUnder(Path folder) throws IOException {

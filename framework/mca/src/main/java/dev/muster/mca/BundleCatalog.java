@@ -127,6 +127,14 @@ public final class BundleCatalog implements Catalog {
     }
 
     @Override
+    public Optional<String> authorOf(Refusal refusal) {
+        StackTraceElement[] frames = refusal.getStackTrace();
+        return plugins == null || frames.length == 0
+                ? Optional.empty()
+                : plugins.ownerOf(frames[0]).map(ComponentInfo::jarAt);
+    }
+
+    @Override
     public String leaveOut(PluginFault fault) {
         components.removeIf(component -> component.location().equals(fault.location()));
         services.unregister(fault.location());

@@ -2,6 +2,7 @@ package dev.muster.mca;
 
 import dev.muster.core.Component;
 import java.util.ArrayList;
+import dev.muster.core.Refusal;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,6 +37,11 @@ public interface Catalog {
 
     /** Returns what is wrong with a plug-in, if the problem came from loading one or from its code. */
     default Optional<PluginFault> blame(Throwable problem) {
+        return Optional.empty();
+    }
+
+    /** Returns the jar of the plug-in whose code made the refusal, if one did. */
+    default Optional<String> authorOf(Refusal refusal) {
         return Optional.empty();
     }
 

@@ -116,14 +116,23 @@ final class Plugins {
             return Optional.of(breach.location);
         }
         for (StackTraceElement frame : problem.getStackTrace()) {
-            for (String location : byLocation.keySet()) {
-                Bundle bundle = context.getBundle(location);
-                if (bundle != null && defines(bundle, frame.getClassName())) {
-                    return Optional.of(location);
-                }
+            Optional<String> owner = ownerOf(frame);
+            if (owner.isPresent()) {
+                return owner;
             }
         }
         return problem.getCause() == null ? Optional.empty() : culprit(problem.getCause());
+    }
+
+    /** Returns the location of the plug-in whose code this is. */
+    Optional<String> ownerOf(StackTraceElement frame) {
+        for (String location : byLocation.keySet()) {
+            Bundle bundle = context.getBundle(location);
+            if (bundle != null && defines(bundle, frame.getClassName())) {
+                return Optional.of(location);
+            }
+        }
+        return Optional.empty();
     }
 
     private static boolean defines(Bundle bundle, String className) {

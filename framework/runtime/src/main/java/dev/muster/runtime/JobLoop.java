@@ -2,7 +2,6 @@ package dev.muster.runtime;
 
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
-import dev.muster.core.Refusal;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -16,11 +15,14 @@ public record JobLoop(Node process, Consumer<String> failed) implements Loop {
     public void execute(Runnable task) {
         try {
             task.run();
-        } catch (Refusal e) {
-            failed.accept(e.getMessage());
+
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            failed.accept(process.facility(ErrorExplainer.class).explain(e));
+            failed.accept(explain(e));
         }
+    }
+
+    public String explain(Throwable problem) {
+        return process.facility(ErrorExplainer.class).explain(problem);
     }
 
     @Override

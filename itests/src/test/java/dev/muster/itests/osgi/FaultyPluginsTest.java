@@ -83,6 +83,60 @@ class FaultyPluginsTest {
     }
 
     @Test
+    void aLateRefusalNamesThePluginAndKeepsTheFailureThatLedToIt() throws Exception {
+        String refuse = "throw new Refusal(\"no licence\", \"Buy one.\");";
+        Path errmgr = SamplePlugins.faulty(
+                        "Errmgr", "refusing", ERRMGR_OPEN + "{ return failure -> { " + refuse + " }; }")
+                .buildInto(folder);
+        assertFailed(
+                run("run -n 1 sh -c 'exit 7'"),
+                "no licence (from the plug-in " + errmgr + ")",
+                "Buy one.",
+                "exited with status 7");
+        Files.delete(errmgr);
+        Path pmi = SamplePlugins.faulty(
+                        "Pmi",
+                        "refusing",
+                        "public PmiSession open(Node n, PmiHost h) { return new PmiSession() {"
+                                + " public void prepare(int rank, Environment variables) {} public void close() { "
+                                + refuse + " } }; }")
+                .buildInto(folder);
+        Path agent = Files.writeString(folder.resolve("agent"), "exec /bin/sh -c \"$2\"\n");
+        assertThat(run("run --mca plm_ssh_agent 'sh " + agent + "' --mca oob_tcp_if_include lo -H host1 sh -c 'exit 7'")
+                        .failure(7))
+                .containsSubsequence("exited with status 7", "host1: no licence (from the plug-in " + pmi + ")")
+                .doesNotContain("lost");
+    }
+
+    @Test
+    void aFaultOutsideTheTasksOfAJobKeepsTheFailureBeforeIt() throws Exception {
+        Path jar =
+                SamplePlugins.faulty("Sensor", "stray", """
+        public Optional<Liveness> watchDaemons(Node n, Liveness.Neighbours others) {
+            n.loop().after(java.time.Duration.ofMillis(20), () -> {
+                if (n.self().rank() == 0 && new java.io.File("%s/now").exists()) {
+                    boom();
+                }
+                watchDaemons(n, others);
+            });
+            return Optional.empty();
+        }
+        """.formatted(folder)).buildInto(folder);
+        Path agent = Files.writeString(folder.resolve("agent"), "exec /bin/sh -c \"$2\"\n");
+        // Rank 1 is told to end only after the head has heard of rank 0's failure.
+        Files.writeString(folder.resolve("rank"), """
+        cd "${0%/*}"
+        [ $MUSTER_RANK = 0 ] && { until [ -e up ]; do sleep 0.05; done; exit 7; }
+        trap 'touch now' TERM; touch up; while :; do sleep 0.05; done
+        """);
+        assertFailed(
+                run("run --mca plm_ssh_agent 'sh " + agent + "' --mca oob_tcp_if_include lo -H host1:2 sh " + folder
+                        + "/rank"),
+                "the plug-in " + jar + " failed",
+                "exited with status 7");
+    }
+
+    @Test
     void oneThatThrowsWhileItIsClosedFailsTheJobAndLosesNoOutput() throws Exception {
         Path jar = SamplePlugins.faulty("Pmi", "closing", """
         public PmiSession open(Node n, PmiHost h) {

@@ -177,7 +177,7 @@ final class NodeLaunch {
     }
 
     private void refuse(Refusal reason) {
-        fail(reason.getMessage());
+        fail(loop.explain(reason));
     }
 
     private void fail(String why) {

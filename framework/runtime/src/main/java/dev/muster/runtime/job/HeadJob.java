@@ -155,6 +155,11 @@ public final class HeadJob {
                 : launches.plan().hosts().stream().map(Destination::name).toList();
     }
 
+    /** Says what has failed so far, for a caller that cannot wait for the job's own report. It may be empty. */
+    public String failuresSoFar() {
+        return supervisor.reportOf(this);
+    }
+
     public void status(Consumer<JobStatus> asker) {
         reporter.status(asker);
     }
@@ -465,7 +470,8 @@ public final class HeadJob {
 
         @Override
         public void failed(Refusal reason) {
-            abortFor(List.of(Failure.of(reason, "")));
+            abortFor(List.of(
+                    new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", loop.explain(reason), "")));
         }
 
         @Override

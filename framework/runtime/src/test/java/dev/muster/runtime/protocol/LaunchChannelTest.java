@@ -19,8 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class LaunchChannelTest {
     private final VirtualLoop loop = new VirtualLoop();
-    private final Node node =
-            new TestNode(Router.HEAD, loop).withFacility((ErrorExplainer) problem -> "internal error: " + problem);
+    private final Node node = new TestNode(Router.HEAD, loop).withFacility((ErrorExplainer)
+            problem -> problem instanceof Refusal refusal ? refusal.getMessage() : "internal error: " + problem);
     private final List<String> failures = new ArrayList<>();
     private final JobLoop jobLoop = new JobLoop(node, failures::add);
 

@@ -61,7 +61,16 @@ public final class PlainRun implements JobClient {
     public static int run(Invocation invocation, ParsedJob parsed) {
         PlainRun run = new PlainRun(invocation);
         run.loop.post(() -> run.job.start(parsed));
-        run.loop.run();
+        try {
+            run.loop.run();
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            // A component of the process has thrown. The job still says what had failed before.
+            if (run.finished) {
+                throw e;
+            }
+            run.job.fail(e);
+            run.loop.run();
+        }
         return run.status;
     }
 

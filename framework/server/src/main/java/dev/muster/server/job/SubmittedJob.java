@@ -165,7 +165,7 @@ public final class SubmittedJob {
     }
 
     /** Ends the job for a refusal or an internal error. */
-    private void fail(Throwable problem) {
+    void fail(Throwable problem) {
         abandon(Refusal.EXIT_STATUS, invocation.explain(problem));
     }
 
@@ -175,8 +175,9 @@ public final class SubmittedJob {
             return;
         }
         abandoned = true;
-        client.terminal().say(why);
         HeadJob job = run;
+        String earlier = job == null ? "" : job.failuresSoFar();
+        client.terminal().say(earlier.isEmpty() ? why : why + "\n" + earlier);
         if (job == null) {
             ended(status);
         } else {

@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
 
 /** What one invocation sets up, and takes down again: the OSGi framework, the loop, and the guardian. */
@@ -110,7 +111,12 @@ public final class Invocation {
             cause = cause.getCause();
         }
         if (cause instanceof Refusal refusal) {
-            return refusal.getMessage();
+            Optional<String> plugin = catalog == null ? Optional.empty() : catalog.authorOf(refusal);
+            return refusal.getMessage()
+                    .replaceFirst(
+                            "(?m)$",
+                            plugin.map(jar -> Matcher.quoteReplacement(" (from the plug-in " + jar + ")"))
+                                    .orElse(""));
         }
         if (cause instanceof Errno errno && errno.number() == Errno.EMFILE) {
             return "Muster ran out of file descriptors\nRaise the limit with ulimit -n.";

@@ -1,5 +1,6 @@
 package dev.muster.sim.cluster;
 
+import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.core.Tools;
 import dev.muster.mca.Catalog;
@@ -73,6 +74,9 @@ public final class SimCluster {
         facilities.put(Worker.Threads.class, node -> (Worker.Threads) node::post);
         // The runtime would fail only the job. The error is thrown again where the runtime cannot catch it.
         facilities.put(ErrorExplainer.class, _ -> (ErrorExplainer) error -> {
+            if (error instanceof Refusal refusal) {
+                return refusal.getMessage();
+            }
             time.post(() -> {
                 throw Violation.of(error);
             });
