@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -17,6 +18,7 @@ public final class Benchmark {
     private static final String JAVA = System.getProperty("java.home") + "/bin/java";
 
     private final Setup setup;
+    private final Optional<Setup> other;
     private final OptionalInt rounds;
     private final Hosts hosts;
     private final Leftovers leftovers;
@@ -25,9 +27,10 @@ public final class Benchmark {
     private final List<String> complaints = new ArrayList<>();
     private boolean failed;
 
-    private Benchmark(Setup setup, OptionalInt rounds, Hosts hosts) {
+    private Benchmark(Setup setup, Options options, Hosts hosts) {
         this.setup = setup;
-        this.rounds = rounds;
+        this.other = options.against().map(home -> new Setup(home, setup.peers(), setup.scratch()));
+        this.rounds = options.rounds();
         this.hosts = hosts;
         this.leftovers = new Leftovers(hosts::processes);
     }
@@ -35,7 +38,7 @@ public final class Benchmark {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Options options = Options.parse(arguments);
         Setup setup = new Setup(folder("BENCHMARK_MUSTER"), folder("PEERS"), folder("TMPDIR"));
-        Benchmark benchmark = new Benchmark(setup, options.rounds(), new Hosts(System.getenv("TESTCLUSTER")));
+        Benchmark benchmark = new Benchmark(setup, options, new Hosts(System.getenv("TESTCLUSTER")));
         System.exit(benchmark.run(options.works()) ? 0 : 1);
     }
 
@@ -59,28 +62,59 @@ public final class Benchmark {
     }
 
     private void run(Work work) throws IOException, InterruptedException {
+        List<Contest> contests = contests(work, setup);
+        if (other.isPresent()) {
+            List<Contest> theirs = contests(work, other.get());
+            List<Contest> pairs = new ArrayList<>();
+            for (int i = 0; i < contests.size(); i++) {
+                pairs.addAll(contests.get(i).against(theirs.get(i), Launcher.MUSTER.program(setup)));
+            }
+            contests = pairs;
+        }
+        for (Contest contest : contests) {
+            hold(contest, work == Work.SIM ? OptionalInt.empty() : rounds);
+        }
+        if (contests.isEmpty()) {
+            report(work, setup);
+            if (other.isPresent()) {
+                table.end();
+                System.out.println("The same with " + other.get().home() + ":");
+                report(work, other.get());
+            }
+        }
+    }
+
+    /** Returns none for a work that prints a table of its own. */
+    private static List<Contest> contests(Work work, Setup setup) throws IOException, InterruptedException {
         Launches launches = new Launches(setup);
         Streams streams = new Streams(setup);
         Growth growth = new Growth(setup);
+        return switch (work) {
+            case TRUE -> List.of(launches.few());
+            case MANY -> List.of(launches.many());
+            case MPI -> launches.mpi();
+            case SSH -> List.of(launches.ssh());
+            case OUTPUT -> List.of(streams.output(false, 0, new Target.Ratio(1.0, Launcher.HYDRA.title)));
+            case TAGGED -> List.of(streams.output(true, 0, new Target.Ratio(0.2, Launcher.OPEN_MPI_4.title)));
+            case REMOTE_OUTPUT -> List.of(streams.output(false, 1, new Target.Fastest()));
+            case REMOTE_TAGGED -> List.of(streams.output(true, 1, new Target.Fastest()));
+            case STDIN -> List.of(streams.input());
+            case SCALE -> growth.scale();
+            case MAP -> List.of(growth.map());
+            case SIM -> List.of(growth.sim());
+            case MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
+        };
+    }
+
+    private void report(Work work, Setup setup) throws IOException, InterruptedException {
         switch (work) {
-            case TRUE -> hold(launches.few());
-            case MANY -> hold(launches.many());
-            case MPI -> hold(launches.mpi());
-            case SSH -> hold(launches.ssh());
-            case OUTPUT -> hold(streams.output(false, 0, new Target.Ratio(1.0, Launcher.HYDRA.title)));
-            case TAGGED -> hold(streams.output(true, 0, new Target.Ratio(0.2, Launcher.OPEN_MPI_4.title)));
-            case REMOTE_OUTPUT -> hold(streams.output(false, 1, new Target.Fastest()));
-            case REMOTE_TAGGED -> hold(streams.output(true, 1, new Target.Fastest()));
-            case STDIN -> hold(streams.input());
-            case SCALE -> hold(growth.scale());
-            case MAP -> hold(growth.map());
-            case SIM -> hold(growth.sim(), OptionalInt.empty());
             case MEMORY -> new Memory(setup, hosts, leftovers, table).report();
-            case STORE -> program(3, SOURCES + "/store");
-            case RECOVERY -> program(5, JAVA, SOURCES + "/RecoveryBenchmark.java");
-            case DVM -> program(21, JAVA, SOURCES + "/DvmBenchmark.java");
+            case STORE -> program(setup, 3, SOURCES + "/store");
+            case RECOVERY -> program(setup, 5, JAVA, SOURCES + "/RecoveryBenchmark.java");
+            case DVM -> program(setup, 21, JAVA, SOURCES + "/DvmBenchmark.java");
             case RING ->
                 program(
+                        setup,
                         31,
                         setup.muster().toString(),
                         "run",
@@ -93,17 +127,8 @@ public final class Benchmark {
                         "-cp",
                         setup.home() + "/share/muster/muster-client.jar",
                         SOURCES + "/RingBenchmark.java");
+            default -> throw new IllegalArgumentException(work.word());
         }
-    }
-
-    private void hold(List<Contest> contests) throws IOException, InterruptedException {
-        for (Contest contest : contests) {
-            hold(contest);
-        }
-    }
-
-    private void hold(Contest contest) throws IOException, InterruptedException {
-        hold(contest, rounds);
     }
 
     private void hold(Contest contest, OptionalInt rounds) throws IOException, InterruptedException {
@@ -115,14 +140,13 @@ public final class Benchmark {
     }
 
     /** Runs a program of itests/bench, which takes the number of rounds and prints its own table. */
-    private void program(int defaultRounds, String... command) throws IOException, InterruptedException {
+    private void program(Setup setup, int defaultRounds, String... command) throws IOException, InterruptedException {
         table.end();
         List<String> words = new ArrayList<>(List.of(command));
         words.add(Integer.toString(rounds.orElse(defaultRounds)));
-        Process process = new ProcessBuilder(words)
-                .inheritIO()
-                .redirectInput(new File("/dev/null"))
-                .start();
+        ProcessBuilder program = new ProcessBuilder(words).inheritIO().redirectInput(new File("/dev/null"));
+        program.environment().put("BENCHMARK_MUSTER", setup.home().toString());
+        Process process = program.start();
         Duration limit = PROGRAM_LIMIT.multipliedBy(Math.ceilDiv(rounds.orElse(1), 31));
         boolean ended = process.waitFor(limit.toSeconds(), TimeUnit.SECONDS);
         leftovers.endWith(process);

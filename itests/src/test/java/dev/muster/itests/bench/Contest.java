@@ -38,6 +38,21 @@ record Contest(String title, Target target, int defaultRounds, Duration limit, L
         }
     }
 
+    /** Pairs each contender that runs the program with its twin in the same contest of another installation. */
+    List<Contest> against(Contest twin, String program) {
+        String name = "the other installation";
+        List<Contest> pairs = new ArrayList<>();
+        for (int i = 0; i < contenders.size(); i++) {
+            Contender ours = contenders.get(i);
+            Contender theirs = twin.contenders.get(i);
+            if (ours.timed.command().startsWith(program)) {
+                List<Contender> pair = List.of(ours, new Contender(name, theirs.warmUp, theirs.timed));
+                pairs.add(new Contest(title, new Target.Ratio(1.1, name), defaultRounds, limit, pair));
+            }
+        }
+        return pairs;
+    }
+
     Contender muster() {
         return contenders.getFirst();
     }

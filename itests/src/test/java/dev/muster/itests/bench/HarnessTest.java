@@ -132,7 +132,8 @@ class HarnessTest {
     @Test
     void readsTheCommandLine() {
         assertThat(Options.parse("Remote-Tagged", "--rounds=3", "true"))
-                .isEqualTo(new Options(OptionalInt.of(3), Optional.empty(), Set.of(Work.TRUE, Work.REMOTE_TAGGED)));
+                .isEqualTo(new Options(
+                        OptionalInt.of(3), Optional.empty(), Optional.empty(), Set.of(Work.TRUE, Work.REMOTE_TAGGED)));
         assertThatThrownBy(() -> Options.parse("ture"))
                 .hasMessageStartingWith("there is no work 'ture'; the works are true,");
         assertThatThrownBy(() -> Options.parse("--rounds", "0")).hasMessageContaining("from 1 to");

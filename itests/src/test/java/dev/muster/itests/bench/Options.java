@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The command line of itests/benchmark. The installation is empty for this source tree's own. */
-record Options(OptionalInt rounds, Optional<Path> home, Set<Work> works) {
+record Options(OptionalInt rounds, Optional<Path> home, Optional<Path> against, Set<Work> works) {
     private static final int MOST_ROUNDS = 1000;
 
     static String help() {
         return """
-                usage: itests/benchmark [--rounds N] [--muster PATH] [WORK...]
+                usage: itests/benchmark [--rounds N] [--muster PATH] [--against PATH] [WORK...]
 
                 Times Muster beside other launchers, in a test cluster of its own, and prints Markdown tables.
                 It needs root, and what itests/tools/setup-peers installs. With no WORK it does them all.
@@ -26,6 +26,7 @@ record Options(OptionalInt rounds, Optional<Path> home, Set<Work> works) {
                   --rounds N     timed rounds for every contender, after one warm-up round. Without it each work
                                  has its own number, and a peer that the target does not name stops after 3 s.
                   --muster PATH  time this installation, and not the source tree's
+                  --against PATH time it in turns with this other installation of Muster, in place of the peers
 
                 """
                 + Stream.of(Work.values())
@@ -37,17 +38,19 @@ record Options(OptionalInt rounds, Optional<Path> home, Set<Work> works) {
     static Options parse(String... arguments) {
         OptionalInt rounds = OptionalInt.empty();
         Optional<Path> home = Optional.empty();
+        Optional<Path> against = Optional.empty();
         Set<Work> works = EnumSet.noneOf(Work.class);
         for (Iterator<String> words = List.of(arguments).iterator(); words.hasNext(); ) {
-            String[] word = words.next().split("(?<=^--rounds|^--muster)=", 2);
+            String[] word = words.next().split("(?<=^--rounds|^--muster|^--against)=", 2);
             Supplier<String> value = () -> word.length > 1 ? word[1] : words.hasNext() ? words.next() : "";
             switch (word[0]) {
                 case "--rounds" -> rounds = OptionalInt.of(rounds(value.get()));
-                case "--muster" -> home = Optional.of(home(value.get()));
+                case "--muster" -> home = Optional.of(home(word[0], value.get()));
+                case "--against" -> against = Optional.of(home(word[0], value.get()));
                 default -> works.add(work(word[0]));
             }
         }
-        return new Options(rounds, home, works.isEmpty() ? EnumSet.allOf(Work.class) : works);
+        return new Options(rounds, home, against, works.isEmpty() ? EnumSet.allOf(Work.class) : works);
     }
 
     private static int rounds(String text) {
@@ -58,12 +61,12 @@ record Options(OptionalInt rounds, Optional<Path> home, Set<Work> works) {
         return Integer.parseInt(text);
     }
 
-    private static Path home(String text) {
+    private static Path home(String option, String text) {
         Path home = Path.of(text.replaceFirst("(^|/)bin/muster$", "$1"))
                 .toAbsolutePath()
                 .normalize();
         if (text.isEmpty() || !Files.isExecutable(home.resolve("bin/muster"))) {
-            throw new IllegalArgumentException("--muster takes a folder that has bin/muster, and not '" + text + "'");
+            throw new IllegalArgumentException(option + " takes a folder that has bin/muster, and not '" + text + "'");
         }
         return home;
     }
