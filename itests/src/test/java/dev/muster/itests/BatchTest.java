@@ -54,6 +54,21 @@ class BatchTest {
     }
 
     @Test
+    void aLineThatWouldOverwriteARunningJobsOutputIsRefused() throws IOException {
+        Files.writeString(folder.resolve("twice"), """
+        -n 1 --output-filename same sh -c 'echo first; until [ -e refused ]; do sleep 0.05; done'
+        -n 1 --output-filename same echo second
+        """);
+        try (Run batch = muster.startShell(BATCH + "twice")) {
+            Run.await(batch::toString, () -> batch.err().contains("another job in this DVM writes to"));
+            Files.createFile(folder.resolve("refused"));
+            assertThat(batch.finish().status()).isNotZero();
+        }
+        assertThat(folder.resolve("same.1.0")).hasContent("first");
+        muster.shell("muster run --dvm b -n 1 --output-filename same true").success();
+    }
+
+    @Test
     void eachLineIsAJobThatFailsAlone() throws IOException {
         Files.writeString(folder.resolve("sent"), "preloaded\n");
         Files.writeString(

@@ -115,7 +115,10 @@ class DvmSnapshotTest {
                             2))
                     .containsExactlyInAnyOrder(
                             "2 of 0 on node1" + here, "2 of 1 on node1" + here, "2 of 2 on node2" + here);
-            assertThat(run.finish().failure(143)).contains("stopped at snapshot 2");
+            assertThat(run.finish().failure(143))
+                    .contains(
+                            "stopped at snapshot 2",
+                            "Resume it with: muster restart --dvm default " + folder + "/snaps");
         }
         assertThat(restarted("muster restart snaps --seq 1 -H node3:3", 1))
                 .hasSize(3)

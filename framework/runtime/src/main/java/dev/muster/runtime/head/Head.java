@@ -1,5 +1,6 @@
 package dev.muster.runtime.head;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
@@ -25,6 +26,7 @@ import dev.muster.runtime.launch.JobServices;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +52,7 @@ public final class Head {
     /** The jobs that may still need the daemons. */
     private final Set<JobOwner> active = new HashSet<>();
 
+    private final Map<JobOwner, Bytes> outputPrefixes = new HashMap<>();
     private final List<Runnable> awaitingDaemons = new ArrayList<>();
     private Runnable whenStopped = () -> {};
     private boolean stopping;
@@ -104,6 +107,12 @@ public final class Head {
         Selector selector = order.selector();
         Settings settings = selector.settings();
         JobRequest request = order.request();
+        Optional<Bytes> prefix = request.filePrefix();
+        if (prefix.isPresent() && outputPrefixes.containsValue(prefix.get())) {
+            throw new Refusal(
+                    "another job in this DVM writes to the files of --output-filename " + prefix.get(),
+                    "Give each job a prefix of its own.");
+        }
         OutputChoice.narrow(settings, request.filePrefix().isPresent(), selector.allowedNames(Frameworks.IOF));
         if (request.maxRestarts().orElse(0) > 0
                 && settings.get(Frameworks.ERRMGR.selection()).isEmpty()) {
@@ -114,6 +123,7 @@ public final class Head {
         HeadJob job = HeadJob.submit(resources, order, client);
         jobs.put(client, job);
         active.add(client);
+        prefix.ifPresent(files -> outputPrefixes.put(client, files));
         return job;
     }
 
@@ -183,6 +193,7 @@ public final class Head {
         public void finished(int status) {
             active.remove(this);
             jobs.remove(this);
+            outputPrefixes.remove(this);
             finished.accept(status);
             if (stopping && jobs.isEmpty()) {
                 endDaemons(whenStopped);

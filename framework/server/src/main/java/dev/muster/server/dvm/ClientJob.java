@@ -24,6 +24,7 @@ import dev.muster.server.job.ParsedJob;
 import dev.muster.server.job.SubmittedJob;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 
 /** One job of a DVM's client, from its arguments to its result. Whatever goes wrong in its tasks fails it alone. */
@@ -92,6 +93,11 @@ final class ClientJob implements JobClient {
     @Override
     public int pid() {
         return session.client().process().pid();
+    }
+
+    @Override
+    public Optional<String> dvmName() {
+        return Optional.of(server.name());
     }
 
     @Override

@@ -122,6 +122,10 @@ public final class DvmServer {
         }
     }
 
+    String name() {
+        return name;
+    }
+
     /** It is not known which job the failed task belonged to, and that job would wait for ever. */
     private void failJobsUnderWay(Throwable problem) {
         String why = invocation.explain(problem);

@@ -6,11 +6,17 @@ import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
+import java.util.Optional;
 
 /** What differs between a job of this process and one of a DVM's client. All calls come on the loop. */
 public interface JobClient {
     /** The process in which the job was typed. */
     int pid();
+
+    /** The DVM that runs the job, if it is not this process's own. */
+    default Optional<String> dvmName() {
+        return Optional.empty();
+    }
 
     UserTerminal terminal();
 

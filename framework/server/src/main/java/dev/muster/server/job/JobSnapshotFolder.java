@@ -32,14 +32,17 @@ final class JobSnapshotFolder {
     private final Loop loop;
     private final ParsedJob.FolderChoice choice;
     private final Consumer<String> say;
+    private final String restart;
     private final Worker worker;
     private volatile @Nullable LockedFolder folder;
     private @Nullable SavedJob saved;
 
-    JobSnapshotFolder(Loop loop, ParsedJob.FolderChoice choice, Consumer<String> say) {
+    JobSnapshotFolder(Loop loop, ParsedJob.FolderChoice choice, JobClient client) {
         this.loop = loop;
         this.choice = choice;
-        this.say = say;
+        say = client.terminal()::say;
+        restart = "muster restart "
+                + client.dvmName().map(name -> "--dvm " + quoted(name) + " ").orElse("");
         worker = new Worker("muster-snapshot-lock", loop);
     }
 
@@ -71,7 +74,7 @@ final class JobSnapshotFolder {
         if (locked.nextEpoch() > 0) {
             throw new Refusal(
                     choice.name() + " holds snapshots of an earlier run",
-                    "Go on from them with 'muster restart " + quoted(choice.name()) + "', or name another folder.");
+                    "Go on from them with '" + restart + quoted(choice.name()) + "', or name another folder.");
         }
         return Optional.empty();
     }
@@ -111,7 +114,7 @@ final class JobSnapshotFolder {
     }
 
     String restartCommand() {
-        return "muster restart " + quoted(requireNonNull(folder).path().toString());
+        return restart + quoted(requireNonNull(folder).path().toString());
     }
 
     /** Unlocks the folder, if the head has not, even while it is still being opened. It may call back twice. */

@@ -51,7 +51,7 @@ public final class SubmittedJob {
         if (parsed.folder() == null) {
             submit(parsed, Optional.empty());
         } else {
-            snapshots = new JobSnapshotFolder(invocation.loop(), parsed.folder(), client.terminal()::say);
+            snapshots = new JobSnapshotFolder(invocation.loop(), parsed.folder(), client);
             snapshots.open(first -> submit(parsed, first), this::fail);
         }
     }
