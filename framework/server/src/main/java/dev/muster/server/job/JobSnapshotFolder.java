@@ -33,14 +33,17 @@ final class JobSnapshotFolder {
     private final Loop loop;
     private final ParsedJob.FolderChoice choice;
     private final Consumer<String> say;
+    private final String restart;
     private final WorkerThread worker;
     private volatile @Nullable LockedRepository folder;
     private @Nullable SavedJob saved;
 
-    JobSnapshotFolder(Loop loop, ParsedJob.FolderChoice choice, Consumer<String> say) {
+    JobSnapshotFolder(Loop loop, ParsedJob.FolderChoice choice, JobClient client) {
         this.loop = loop;
         this.choice = choice;
-        this.say = say;
+        say = client.terminal()::say;
+        restart = "muster restart "
+                + client.dvmName().map(name -> "--dvm " + quoted(name) + " ").orElse("");
         worker = new WorkerThread("muster-snapshot-lock", loop);
     }
 
@@ -73,7 +76,7 @@ final class JobSnapshotFolder {
         if (locked.nextEpoch() > 0) {
             throw new Refusal(
                     choice.location().name() + " holds snapshots of an earlier run",
-                    "Go on from them with 'muster restart "
+                    "Go on from them with '" + restart
                             + quoted(choice.location().name()) + "', or name another folder.");
         }
         return Optional.empty();
@@ -115,7 +118,7 @@ final class JobSnapshotFolder {
     }
 
     String restartCommand() {
-        return "muster restart " + quoted(requireNonNull(folder).name());
+        return restart + quoted(requireNonNull(folder).name());
     }
 
     /** Unlocks the folder, if the head has not, even while it is still being opened. It may call back twice. */
