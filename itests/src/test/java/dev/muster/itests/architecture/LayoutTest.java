@@ -8,16 +8,19 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import aQute.bnd.header.Parameters;
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.Location;
+import dev.muster.core.Node;
 import dev.muster.itests.osgi.InstalledBundle;
 import java.io.Externalizable;
 import java.io.ObjectInput;
 import java.io.ObjectOutput;
 import java.util.List;
+import java.util.Map;
 import java.util.Timer;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -37,9 +40,11 @@ class LayoutTest {
                     .map(bundle -> Location.of(bundle.jar().toUri()))
                     .toList());
 
-    /** The components that touch the system. */
-    private static final String EDGE =
-            "(oob|odls|plm|iof|sstore)-.*|compress-zstd|pmi-pmix|pmi-java|ess-daemon|rmcast-udp";
+    /** The components that call C through {@code posix}, and so may use what a third party may not. */
+    private static final String CALLING_C = "odls-spawn|pmi-pmix";
+
+    /** The components that wait for the system on threads of their own. */
+    private static final String WITH_THREADS = CALLING_C + "|oob-tcp|ess-daemon|rmcast-udp";
 
     /** What also runs in the simulator, or in an application on a plain class path. */
     private static final String PORTABLE = "runtime|core|oob-tcp|(ess|routed|grpcomm|rmcast|errmgr)(-.*)?|pmi-pmi[12]";
@@ -80,8 +85,27 @@ class LayoutTest {
 
     @ParameterizedTest
     @MethodSource("components")
-    void aComponentUsesOnlyTheApisAndAtTheEdgePosix(String name) {
-        forbid(in(name), outside(api().or(in(name.matches(EDGE) ? name + "|posix|files|snapshots" : name))));
+    void aComponentUsesOnlyThePackagesThatAThirdPartyMay(String name) {
+        DescribedPredicate<JavaClass> own = in(name.matches(CALLING_C) ? name + "|posix" : name);
+        forbid(in(name), outside(resideInAnyPackage(publicPackages()).or(own)));
+    }
+
+    private static String[] publicPackages() {
+        return BUNDLES.stream()
+                .filter(InstalledBundle::isApi)
+                .flatMap(bundle -> new Parameters(bundle.headers().getValue("Export-Package")).entrySet().stream())
+                .filter(export -> !export.getValue().containsKey("muster"))
+                .map(Map.Entry::getKey)
+                .toArray(String[]::new);
+    }
+
+    @Test
+    void componentsUseTheTypedServices() {
+        noClasses()
+                .that(in(".*-.*").and(not(in(CALLING_C))))
+                .should()
+                .callMethod(Node.class, "facility", Class.class)
+                .check(CLASSES);
     }
 
     @Test
@@ -124,7 +148,7 @@ class LayoutTest {
     @Test
     void theRuntimeAndInnerComponentsOwnNoThread() {
         forbid(
-                in("runtime|.*-.*").or(api()).and(not(in(EDGE))),
+                in("runtime|.*-.*").or(api()).and(not(in(WITH_THREADS))),
                 assignableTo(Thread.class)
                         .or(assignableTo(Thread.Builder.class))
                         .or(assignableTo(ThreadFactory.class))

@@ -279,7 +279,7 @@ class FaultyPluginsTest {
                     System.err.println(com.google.gson.Gson.own());
                     for (var loader : List.of(Faulty.class.getClassLoader(), Thread.currentThread().getContextClassLoader())) {
                         for (String name : List.of("dev.muster.rmaps.Rmaps", "dev.muster.runtime.Frameworks", "dev.muster.boot.Main",
-                                "dev.muster.oob.framing.FrameQueue", "org.apache.commons.cli.Option", "org.apache.felix.framework.Felix")) {
+                                "dev.muster.routed.shared.Router", "org.apache.commons.cli.Option", "org.apache.felix.framework.Felix")) {
                             try {
                                 System.err.println(loader.loadClass(name).getName());
                             } catch (ClassNotFoundException hidden) {
