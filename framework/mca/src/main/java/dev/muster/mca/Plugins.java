@@ -156,7 +156,8 @@ final class Plugins {
             return breach.reason;
         }
         if (problem instanceof BundleException) {
-            return String.valueOf(problem.getMessage()).replace('\n', ' ') + (problem.getCause() == null ? "" : " " + problem.getCause());
+            return String.valueOf(problem.getMessage()).replace('\n', ' ')
+                    + (problem.getCause() == null ? "" : " " + problem.getCause());
         }
         return (problem instanceof Refusal ? String.valueOf(problem.getMessage()) : "it threw " + problem)
                 .replace('\n', ' ');

@@ -38,10 +38,13 @@ public record UnmetImport(String problem, String remedy) {
         for (BundleRequirement need : bundle.adapt(BundleRevision.class).getDeclaredRequirements(PACKAGE)) {
             if (isMandatory(need)) {
                 List<BundleCapability> named = exports.stream()
-                        .filter(export -> packageOf(need).equals(export.getAttributes().get(PACKAGE)))
+                        .filter(export ->
+                                packageOf(need).equals(export.getAttributes().get(PACKAGE)))
                         .toList();
-                Optional<BundleCapability> fitting =
-                        named.stream().filter(Isolation::isOpenToPlugins).filter(need::matches).findFirst();
+                Optional<BundleCapability> fitting = named.stream()
+                        .filter(Isolation::isOpenToPlugins)
+                        .filter(need::matches)
+                        .findFirst();
                 if (fitting.isEmpty()) {
                     return Optional.of(explain(subject, need, named));
                 }
@@ -103,7 +106,9 @@ public record UnmetImport(String problem, String remedy) {
     /** The versions that an import takes, such as "1.0.0 up to but not 2.0.0". */
     public static String versionsOf(BundleRequirement need) {
         return find(FLOOR, need).orElse("0")
-                + find(CEILING, need).map(ceiling -> " up to but not " + ceiling).orElse(" or later");
+                + find(CEILING, need)
+                        .map(ceiling -> " up to but not " + ceiling)
+                        .orElse(" or later");
     }
 
     private static Optional<String> find(Pattern pattern, BundleRequirement need) {
