@@ -43,10 +43,16 @@ public final class GuardedProcesses implements Processes {
 
     @Override
     public Runnable startIfKilled(Command command, Duration limit) {
-        List<Bytes> words = new ArrayList<>(List.of(
-                command.directory().orElseGet(ThisProcess::directory),
-                Bytes.utf8(Long.toString(Math.ceilDiv(limit.toMillis(), 1000)))));
-        words.addAll(command.environment().orElse(variables).entries());
+        List<Bytes> words = new ArrayList<>(List.of(command.directory().orElseGet(ThisProcess::directory)));
+        // A shell cannot export a name such as that of a bash function, so env sets those.
+        List<Bytes> oddlyNamed = new ArrayList<>();
+        for (Bytes entry : command.environment().orElse(variables).entries()) {
+            (entry.toLatin1().matches("(?s)[A-Za-z_]\\w*=.*") ? words : oddlyNamed).add(entry);
+        }
+        for (String word : List.of("--", Long.toString(Math.ceilDiv(limit.toMillis(), 1000)), "/usr/bin/env", "--")) {
+            words.add(Bytes.utf8(word));
+        }
+        words.addAll(oddlyNamed);
         // Through a shell, since env would take a program with = in its name for a variable.
         for (String word : List.of("/bin/sh", "-c", "exec \"$@\"", "sh")) {
             words.add(Bytes.utf8(word));

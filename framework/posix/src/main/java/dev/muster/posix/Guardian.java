@@ -73,7 +73,7 @@ public final class Guardian {
         }
     }
 
-    /** Takes a folder, a limit in seconds and the arguments of {@code env -i}. The result takes them back. */
+    /** Takes the arguments of the script's {@code run_command}. The result takes them back. */
     synchronized Runnable runAtEnd(List<Bytes> words) {
         long number = nextCommand++;
         StringBuilder line = new StringBuilder("c " + number);

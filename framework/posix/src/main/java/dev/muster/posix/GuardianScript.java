@@ -78,14 +78,18 @@ final class GuardianScript {
               return 0
             }
 
-            # Takes a folder, a limit in seconds, and the arguments of env.
+            # Takes a folder, variables, "--", a limit in seconds, and a command. Any user could read variables among its arguments.
             # shellcheck disable=SC2317,SC2329 # it is called through eval
             run_command() (
               trap - HUP INT TERM
               cd "$1" || :
-              seconds=$2
-              shift 2
-              exec timeout -s KILL "$seconds" env -i "$@"
+              guardian_timeout=$(command -v timeout)
+              unset GUARDIAN OLDPWD PATH
+              while shift && [ "$1" != -- ]; do
+                command export "${1?}"
+              done
+              shift
+              exec "$guardian_timeout" -s KILL "$@"
             )
 
             list_marked 0.2
