@@ -4,9 +4,11 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /**
@@ -17,6 +19,7 @@ public final class Guardian {
     private static final int NOT_STARTED = -1;
 
     private final Map<Path, Long> files = new LinkedHashMap<>();
+    private final Set<Long> commands = new HashSet<>();
     private long nextFile;
     private long nextCommand;
     private int pid;
@@ -83,16 +86,22 @@ public final class Guardian {
                     .append('\'');
         }
         order(Bytes.latin1(line + "\n"));
-        return () -> order("w " + number);
+        commands.add(number);
+        return () -> withdraw(number);
     }
 
-    /** Removes the files. The guardian goes too, unless a session is left for it to end. */
+    private synchronized void withdraw(long number) {
+        commands.remove(number);
+        order("w " + number);
+    }
+
+    /** Removes the files. The guardian goes too, unless a session is left for it to end, or a command to run. */
     public synchronized void close() {
         closed = true;
         for (Path file : files.keySet()) {
             ScratchFolders.remove(file.toFile());
         }
-        if (orders != NOT_STARTED && sessions == 0) {
+        if (orders != NOT_STARTED && sessions == 0 && commands.isEmpty()) {
             orders = NOT_STARTED;
             Libc.KILL.call(pid, Signals.KILL);
             Libc.WAITPID.attempt(pid, 0, 0);

@@ -62,4 +62,11 @@ class StartIfKilledTest extends EdgeContract {
                 .doesNotContain("GUARDIAN");
         assertThat(folder.resolve("arguments")).content().contains("timeout").doesNotContain("TOKEN");
     }
+
+    /** That is how Muster ends after an internal error. */
+    @Test
+    void itRunsIfTheProcessEndsWithoutTakingItBack() throws IOException, InterruptedException {
+        leaveCommandAnd("close");
+        assertThat(folder.resolve("variables")).content().contains("TOKEN=");
+    }
 }
