@@ -9,6 +9,7 @@ import java.util.List;
  */
 public record ExitStatus(int status, int signal) {
     private static final int KILLED_BY = 128;
+    private static final int LAST_SIGNAL = 64;
 
     /** Linux's names, from signal 1 up. */
     private static final List<String> SIGNALS = List.of(
@@ -18,7 +19,9 @@ public record ExitStatus(int status, int signal) {
 
     /** Reads a shell's {@code $?}, in which 128 plus a number stands for that signal. */
     public static ExitStatus ofShellStatus(int status) {
-        return status > KILLED_BY ? new ExitStatus(0, status - KILLED_BY) : new ExitStatus(status, 0);
+        return status > KILLED_BY && status <= KILLED_BY + LAST_SIGNAL
+                ? new ExitStatus(0, status - KILLED_BY)
+                : new ExitStatus(status, 0);
     }
 
     /** Returns a name such as "SIGSEGV". */

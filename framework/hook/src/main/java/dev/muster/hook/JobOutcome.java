@@ -1,6 +1,7 @@
 package dev.muster.hook;
 
 import dev.muster.core.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /** How a job has ended, as far as is known before its epilogs. */
 public final class JobOutcome {
@@ -41,5 +42,15 @@ public final class JobOutcome {
     /** The job's exit status. */
     public int status() {
         return status;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof JobOutcome outcome && kind == outcome.kind && status == outcome.status;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * kind.name().hashCode() + status;
     }
 }

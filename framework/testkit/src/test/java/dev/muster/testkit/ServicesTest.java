@@ -85,6 +85,12 @@ class ServicesTest extends EdgeContract {
     }
 
     @Test
+    void aShellsStatusStandsForASignalOnlyWhereThereIsOne() {
+        assertThat(ExitStatus.ofShellStatus(137)).hasToString("was killed by SIGKILL");
+        assertThat(ExitStatus.ofShellStatus(255)).hasToString("ended with status 255");
+    }
+
+    @Test
     void signalsHaveTheNamesThatTheShellGives() {
         List<Bytes> printed = new ArrayList<>();
         services.tools().ask(List.of("bash", "-c", "kill -l {1..31}"), Duration.ofMinutes(1), printed::add);

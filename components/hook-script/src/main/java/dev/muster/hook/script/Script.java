@@ -96,7 +96,8 @@ final class Script {
 
     private void run(Environment variables) throws InterruptedException {
         Command command = command(List.of(path), variables);
-        boolean hasFolder = new File(job.directory().toString()).isDirectory();
+        File folder = new File(job.directory().toString());
+        boolean hasFolder = folder.isDirectory() && folder.canExecute();
         HookPrograms.run(
                 node,
                 hasFolder ? command : command.withDirectory(Bytes.utf8("/")),
