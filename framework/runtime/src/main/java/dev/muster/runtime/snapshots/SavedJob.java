@@ -219,9 +219,13 @@ public final class SavedJob implements JobSnapshots {
 
     /** A service that does not answer could hold up the end for minutes, and its next job cleans up anyway. */
     private void leaveUrlIfHurried() {
-        if (hurried && folder.url().isPresent()) {
+        if (leavesUrl()) {
             node.loop().post(this::reportClosed);
         }
+    }
+
+    private boolean leavesUrl() {
+        return hurried && folder.url().isPresent();
     }
 
     private void reportClosed() {
@@ -276,7 +280,7 @@ public final class SavedJob implements JobSnapshots {
             held.clear();
         }
         while (!whenSettled.isEmpty()
-                && commits == 0
+                && (commits == 0 || leavesUrl())
                 && (hurried || accounts == null || !accounts.ledger().isStoring())) {
             whenSettled.remove().run();
         }
