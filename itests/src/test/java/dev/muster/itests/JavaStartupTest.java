@@ -83,6 +83,13 @@ class JavaStartupTest {
     }
 
     @Test
+    void theRunsChoiceOfEssReachesItsRanks() {
+        Run.Result result = head().shell("muster run -H head:1 --mca ess slurm $JAVA Ring");
+        assertThat(result.status()).as(result.toString()).isOne();
+        assertThat(result.err()).contains("no ess component can be used", "slurm: ");
+    }
+
+    @Test
     void abortGivesTheStatus() {
         assertThat(head().shell("muster run -H head:2 $JAVA Probe abort").failure(42))
                 .contains("rank 1 on head called Job.abort with code 42: no luck");

@@ -2,10 +2,12 @@ package dev.muster.runtime.daemon;
 
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
+import dev.muster.ess.Ess;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.RankPlugins;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.protocol.LaunchSpec;
+import java.util.Map;
 import java.util.Set;
 
 /** Works out the variables of one node's ranks. */
@@ -45,7 +47,13 @@ final class RankEnvironment {
         shared = spec.processes().environment().copy().removeIf(RankEnvironment::belongsToEnclosingJob);
         SlurmVariables.adapt(shared, node);
         if (!catalog.plugins().isEmpty()) {
-            PluginVariables.set(shared, catalog, spec.settings());
+            PluginVariables.set(shared, catalog);
+        }
+        // A Java rank gets its other parameters over the daemon's socket, which it opens after it has chosen its ess.
+        for (Map.Entry<String, String> setting : spec.settings().texts().entrySet()) {
+            if (setting.getKey().equals(Ess.FRAMEWORK) || setting.getKey().startsWith(Ess.FRAMEWORK + "_")) {
+                shared.set("MUSTER_MCA_" + setting.getKey(), setting.getValue());
+            }
         }
         if (node.self().rank() != Router.HEAD) {
             shared.removeIf(HOST_SPECIFIC::contains)
