@@ -3,7 +3,6 @@ package dev.muster.odls;
 import java.time.Duration;
 import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
-import org.osgi.annotation.versioning.ProviderType;
 
 /** The ranks of one job on one node, with those of their descendants that have not detached. */
 @ConsumerType
@@ -30,8 +29,11 @@ public interface LocalRanks {
     /** What a rank and its descendants use. */
     record Usage(long cpuMs, long residentKb, boolean stopped) {}
 
-    /** Hears of each rank that it started and exited, or that it did not start, unless {@link #end} came first. */
-    @ProviderType
+    /**
+     * Hears of each rank that it started and exited, or that it did not start, unless {@link #end} came first. A {@link
+     * WrappingOdls} may implement it, to change what Muster hears.
+     */
+    @ConsumerType
     interface Listener {
         void started(int rank, int pid, RankStreams streams);
 
