@@ -180,6 +180,16 @@ class FaultsTest {
     }
 
     @Test
+    void aDaemonThatOnlyItsLauncherReachesIsEndedThroughIt() {
+        // The daemon on n6 is started for a worker by n4, and its parent in the routes is n2.
+        run.workers = 3;
+        run.hosts = 7;
+        run.set("routed_tree_radix", "2");
+        run.at(0, simulation -> simulation.cluster.cutOff("n6", Set.of("head", "n2"), 100_000 * Timeline.MS));
+        assertEnds(0, "restarting the job");
+    }
+
+    @Test
     void framesKeepTheirOrderWhenPartitionsOverlap() {
         run.set("routed_tree_radix", "1");
         // The first holds up a fence, and the second a later heartbeat.

@@ -10,6 +10,7 @@ import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.Dismiss;
+import dev.muster.runtime.protocol.DaemonMessages.DismissStarted;
 import dev.muster.runtime.protocol.DaemonMessages.LeaseRequest;
 import dev.muster.runtime.protocol.Diagnosis;
 import dev.muster.runtime.protocol.NeighbourMessenger;
@@ -100,6 +101,12 @@ final class LossDetector {
             TypedMessenger messenger = new TypedMessenger(router);
             messenger.send(daemon.index(), new Dismiss());
             messenger.sendDirect(daemon.index(), new Dismiss());
+            // Both may be, while its launcher reaches it and would renew its lease for ever.
+            for (int grantor : daemon.leaseGrantors) {
+                if (grantor != Router.HEAD) {
+                    messenger.send(grantor, new DismissStarted(daemon.index()));
+                }
+            }
         }
     }
 

@@ -21,6 +21,7 @@ import dev.muster.runtime.protocol.DaemonMessages.DaemonNotStarted;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUnreachable;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import dev.muster.runtime.protocol.DaemonMessages.Dismiss;
+import dev.muster.runtime.protocol.DaemonMessages.DismissStarted;
 import dev.muster.runtime.protocol.DaemonMessages.Heartbeat;
 import dev.muster.runtime.protocol.DaemonMessages.LogLine;
 import dev.muster.runtime.protocol.DaemonMessages.Shutdown;
@@ -105,6 +106,11 @@ public final class Links {
         });
         neighbours.listen(DaemonNotStarted.class, this::relay);
         neighbours.listen(DaemonLost.class, (_, news) -> report(news));
+        neighbours.listen(DismissStarted.class, (_, order) -> {
+            if (leases.holders().contains(order.daemon())) {
+                neighbours.send(order.daemon(), new Dismiss());
+            }
+        });
         neighbours.listen(LogLine.class, (_, news) -> report(news));
     }
 

@@ -31,6 +31,9 @@ public final class DaemonMessages {
     /** A daemon that no longer hears its launcher asks the head itself to renew its lease. */
     public record LeaseRequest() {}
 
+    /** The head asks a launcher to tell a daemon that it started to end. */
+    public record DismissStarted(int daemon) {}
+
     /** While leases are suspended, silence means nothing. */
     public record SuspendLeases(boolean suspended) {}
 
