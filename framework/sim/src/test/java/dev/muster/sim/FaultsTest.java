@@ -10,6 +10,7 @@ import dev.muster.errmgr.JobControl;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSession;
 import dev.muster.sim.checkers.EndChecker;
+import dev.muster.sim.cluster.SimCluster;
 import dev.muster.sim.cluster.SimNode;
 import dev.muster.sim.cluster.Timeline;
 import dev.muster.sim.scenario.JobScript;
@@ -187,6 +188,28 @@ class FaultsTest {
         run.set("routed_tree_radix", "2");
         run.at(0, simulation -> simulation.cluster.cutOff("n6", Set.of("head", "n2"), 100_000 * Timeline.MS));
         assertEnds(0, "restarting the job");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDaemonThatIsNotHeardEndsInTimeWhateverStillReachesIt(boolean lateHeartbeats) {
+        run.errmgr = "restart";
+        run.at(0, simulation -> simulation.jobs.pace = (node, rank) -> node.afterNs(60_000 * Timeline.MS, rank));
+        run.at(
+                2,
+                simulation -> simulation.cluster.onFrame = (from, to) -> {
+                    long lateMs = lateHeartbeats && to.host.equals("n2") ? 15_000 : 0;
+                    return new SimCluster.Effect((from.host.equals("n2") ? 80_000 : lateMs) * Timeline.MS, false);
+                });
+        if (!lateHeartbeats) {
+            run.at(
+                    18,
+                    simulation -> IntStream.range(0, 9)
+                            .forEach(_ -> simulation.jobs.all.getFirst().interfere()));
+        }
+        // So the order to end does not arrive.
+        run.at(23, simulation -> simulation.cluster.cutOff("n2", Set.of(), Timeline.NEVER));
+        assertEnds(0, "n2", "restarting rank 1");
     }
 
     @Test

@@ -20,7 +20,6 @@ import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import dev.muster.runtime.protocol.DaemonMessages.Dismiss;
-import dev.muster.runtime.protocol.DaemonMessages.Heartbeat;
 import dev.muster.runtime.protocol.DaemonMessages.Shutdown;
 import dev.muster.runtime.protocol.NeighbourMessenger;
 import dev.muster.runtime.protocol.Wiring;
@@ -109,7 +108,7 @@ public final class RemoteDaemon implements Links.Owner {
             end(Optional.empty());
         } else if (!ending) {
             // A message to the launcher shows whether it has ended too.
-            neighbours.send(briefing.launcher(), new Heartbeat());
+            links.sendHeartbeat(briefing.launcher());
         }
     }
 

@@ -38,9 +38,10 @@ final class LossDetector {
         this.router = router;
         this.neighbours = new NeighbourMessenger(router);
         this.lost = lost;
-        neighbours.listen(LeaseRequest.class, (from, _) -> {
+        neighbours.listen(LeaseRequest.class, (from, request) -> {
             DaemonEntry daemon = table.get(from);
             if (daemon.staysUp()) {
+                links.noteBeat(from, request.beat());
                 takeOverLease(daemon);
             } else {
                 neighbours.send(from, new Dismiss());

@@ -10,7 +10,9 @@ import dev.muster.runtime.protocol.DaemonMessages.SuspendLeases;
 import dev.muster.runtime.protocol.NeighbourMessenger;
 import dev.muster.sensor.Liveness;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -22,6 +24,13 @@ import java.util.TreeSet;
  */
 final class Leases implements Liveness.Neighbours {
     private static final int BEATS_BEFORE_ASKING_HEAD = 4;
+
+    /**
+     * Renewals may come late, or from a daemon that no longer hears this one. That daemon waits 20 beats from the last that it
+     * has heard, so a lease ends this many beats after the last that was confirmed.
+     */
+    private static final int MOST_UNCONFIRMED_BEATS = 17;
+
     private static final int NOBODY = -1;
 
     /** Where a sensor's verdicts go. */
@@ -35,11 +44,14 @@ final class Leases implements Liveness.Neighbours {
     private final Listener listener;
     private final List<Liveness> sensors = new ArrayList<>();
     private final Set<Integer> holders = new TreeSet<>();
+    private final Map<Integer, Integer> newestBeatOf = new HashMap<>();
     private int launcher = NOBODY;
     private boolean mayAskHead;
     private boolean fromHead;
     private boolean everRenewed;
     private int unansweredBeats;
+    private int beats;
+    private int confirmedBeat;
     private boolean suspended;
 
     Leases(Node node, Selector selector, NeighbourMessenger neighbours, Listener listener) {
@@ -48,8 +60,13 @@ final class Leases implements Liveness.Neighbours {
         selector.openAll(
                 Frameworks.SENSOR,
                 sensor -> sensor.component().watchDaemons(node, this).ifPresent(sensors::add));
-        neighbours.listen(Heartbeat.class, (from, _) -> {
+        neighbours.listen(Heartbeat.class, (from, heartbeat) -> {
             fromHead |= from == Router.HEAD;
+            if (renews(from)) {
+                confirmedBeat = Math.max(confirmedBeat, heartbeat.beat());
+            } else if (holders.contains(from)) {
+                noteBeat(from, heartbeat.beat());
+            }
             heard(from);
         });
         neighbours.listen(SuspendLeases.class, (_, message) -> suspend(message.suspended()));
@@ -96,13 +113,23 @@ final class Leases implements Liveness.Neighbours {
     void takeOver(int daemon) {
         if (!holders.contains(daemon)) {
             grant(daemon);
-            neighbours.send(daemon, new Heartbeat());
+            sendHeartbeat(daemon);
             // Its launcher may have been lost between passing on a suspension and its end.
             neighbours.send(daemon, new SuspendLeases(suspended));
         }
     }
 
+    void noteBeat(int daemon, int beat) {
+        newestBeatOf.put(daemon, beat);
+    }
+
+    /** To the launcher, or to a daemon whose lease this one renews. */
+    void sendHeartbeat(int peer) {
+        neighbours.send(peer, new Heartbeat(peer == launcher ? beats : newestBeatOf.getOrDefault(peer, 0)));
+    }
+
     void revoke(int daemon) {
+        newestBeatOf.remove(daemon);
         holders.remove(daemon);
         sensors.forEach(sensor -> sensor.forget(daemon));
     }
@@ -117,9 +144,14 @@ final class Leases implements Liveness.Neighbours {
         return holders;
     }
 
+    private boolean renews(int peer) {
+        return peer == launcher || (peer == Router.HEAD && fromHead);
+    }
+
     void heard(int peer) {
-        boolean renewal = peer == launcher || (peer == Router.HEAD && fromHead);
+        boolean renewal = renews(peer);
         if (renewal) {
+            confirmedBeat = everRenewed ? confirmedBeat : beats;
             everRenewed = true;
             unansweredBeats = 0;
         }
@@ -133,6 +165,7 @@ final class Leases implements Liveness.Neighbours {
     /** Here and on all daemons below. */
     void suspend(boolean wanted) {
         suspended = wanted;
+        confirmedBeat = beats;
         unansweredBeats = 0;
         sensors.forEach(sensor -> sensor.suspend(wanted));
         holders.forEach(daemon -> neighbours.send(daemon, new SuspendLeases(wanted)));
@@ -146,12 +179,17 @@ final class Leases implements Liveness.Neighbours {
     public void beat(int daemon) {
         if (daemon != Router.HEAD) {
             if (unansweredBeats <= BEATS_BEFORE_ASKING_HEAD) {
-                neighbours.send(daemon, new Heartbeat());
+                sendHeartbeat(daemon);
             }
             return;
         }
+        beats++;
+        if (everRenewed && beats - confirmedBeat >= MOST_UNCONFIRMED_BEATS) {
+            listener.ownLeaseExpired("its heartbeats are not confirmed");
+            return;
+        }
         if (launcher != NOBODY) {
-            neighbours.send(launcher, new Heartbeat());
+            sendHeartbeat(launcher);
         }
         unansweredBeats += everRenewed ? 1 : 0;
         if (mayAskHead && (fromHead || unansweredBeats > BEATS_BEFORE_ASKING_HEAD)) {
@@ -161,7 +199,7 @@ final class Leases implements Liveness.Neighbours {
 
     private void askHead() {
         fromHead = true;
-        neighbours.send(Router.HEAD, new LeaseRequest());
+        neighbours.send(Router.HEAD, new LeaseRequest(beats));
     }
 
     @Override

@@ -22,7 +22,6 @@ import dev.muster.runtime.protocol.DaemonMessages.DaemonUnreachable;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import dev.muster.runtime.protocol.DaemonMessages.Dismiss;
 import dev.muster.runtime.protocol.DaemonMessages.DismissStarted;
-import dev.muster.runtime.protocol.DaemonMessages.Heartbeat;
 import dev.muster.runtime.protocol.DaemonMessages.LogLine;
 import dev.muster.runtime.protocol.DaemonMessages.Shutdown;
 import dev.muster.runtime.protocol.Diagnosis;
@@ -148,6 +147,16 @@ public final class Links {
     /** On the head: renews a daemon's lease directly from now on. */
     public void takeOverLease(int daemon) {
         leases.takeOver(daemon);
+    }
+
+    /** On the head: notes the beat with which a daemon has asked for its lease. */
+    public void noteBeat(int daemon, int beat) {
+        leases.noteBeat(daemon, beat);
+    }
+
+    /** To this daemon's launcher, or to a daemon that it started. */
+    public void sendHeartbeat(int peer) {
+        leases.sendHeartbeat(peer);
     }
 
     public void suspendLeases(boolean suspended) {
@@ -297,7 +306,7 @@ public final class Links {
             } else {
                 // The daemon does not need this login. A message to it shows whether it has ended too.
                 endedLogins.put(daemon, how);
-                neighbours.send(daemon, new Heartbeat());
+                sendHeartbeat(daemon);
             }
         }
 

@@ -26,10 +26,11 @@ public final class DaemonMessages {
 
     // These go between a daemon and whoever renews its lease.
 
-    public record Heartbeat() {}
+    /** A lease's holder numbers its beats, and the daemon that renews it repeats the newest number that it has heard. */
+    public record Heartbeat(int beat) {}
 
     /** A daemon that no longer hears its launcher asks the head itself to renew its lease. */
-    public record LeaseRequest() {}
+    public record LeaseRequest(int beat) {}
 
     /** The head asks a launcher to tell a daemon that it started to end. */
     public record DismissStarted(int daemon) {}
