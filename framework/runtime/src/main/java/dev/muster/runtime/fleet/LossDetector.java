@@ -10,6 +10,7 @@ import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.Dismiss;
+import dev.muster.runtime.protocol.DaemonMessages.DismissStarted;
 import dev.muster.runtime.protocol.DaemonMessages.LeaseRequest;
 import dev.muster.runtime.protocol.Diagnosis;
 import dev.muster.runtime.protocol.NeighbourMessenger;
@@ -37,9 +38,10 @@ final class LossDetector {
         this.router = router;
         this.neighbours = new NeighbourMessenger(router);
         this.lost = lost;
-        neighbours.listen(LeaseRequest.class, (from, _) -> {
+        neighbours.listen(LeaseRequest.class, (from, request) -> {
             DaemonEntry daemon = table.get(from);
             if (daemon.staysUp()) {
+                links.noteBeat(from, request.beat());
                 takeOverLease(daemon);
             } else {
                 neighbours.send(from, new Dismiss());
@@ -100,6 +102,12 @@ final class LossDetector {
             TypedMessenger messenger = new TypedMessenger(router);
             messenger.send(daemon.index(), new Dismiss());
             messenger.sendDirect(daemon.index(), new Dismiss());
+            // Both may be, while its launcher reaches it and would renew its lease for ever.
+            for (int grantor : daemon.leaseGrantors) {
+                if (grantor != Router.HEAD) {
+                    messenger.send(grantor, new DismissStarted(daemon.index()));
+                }
+            }
         }
     }
 
