@@ -1,8 +1,8 @@
 package dev.muster.mca;
 
 import dev.muster.core.Component;
-import java.util.ArrayList;
 import dev.muster.core.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
