@@ -33,8 +33,8 @@ public interface HookedJob {
     /** The first program's working folder. It is an absolute path, which this node may lack. */
     Bytes directory();
 
-    /** The first program, and then its arguments. */
-    List<Bytes> command();
+    /** For each of the job's programs, of which there is at least one, its name and then its arguments. */
+    List<List<Bytes>> commands();
 
     /** A copy of the variables that the user gave to the first program. */
     Environment environment();

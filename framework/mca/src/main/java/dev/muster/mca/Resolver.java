@@ -224,7 +224,8 @@ public final class Resolver {
         }
         known.addAll(new TreeSet<>(OPEN_MPI_NAMES.keySet()));
         String problem = "there is no parameter '" + setting.name() + "' (from " + setting.source() + ")";
-        String suggestion = Spelling.suggestion(name, known);
+        String suggestion = Spelling.suggestion(
+                name.replaceFirst("^hook_(?=(head_|user_)?(prolog|epilog|wrapper))", "hook_script_"), known);
         if (!suggestion.isEmpty()) {
             throw new Refusal(problem, suggestion + "'muster info' lists them all.");
         }

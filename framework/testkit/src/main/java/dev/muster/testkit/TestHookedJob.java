@@ -128,8 +128,8 @@ public final class TestHookedJob {
         }
 
         @Override
-        public List<Bytes> command() {
-            return COMMAND;
+        public List<List<Bytes>> commands() {
+            return List.of(COMMAND);
         }
 
         @Override

@@ -79,6 +79,15 @@ class HookPluginsTest {
     }
 
     @Test
+    void aScriptThatWouldNeverRunIsRefused() {
+        assertThat(head.shell("muster run -n 1 --mca hook scratch --mca hook_script_prolog false true")
+                        .failure(125))
+                .contains("hook_script_prolog", "does not list script");
+        assertThat(head.shell("muster run -n 1 --mca hook_prolog false true").failure(125))
+                .contains("no parameter 'hook_prolog'", "hook_script_prolog");
+    }
+
+    @Test
     void aLockedHookStaysOnBesideTheUsersOwn() throws IOException {
         Muster site = head.copiedTo(folder.resolve("site")).env("RUN", "muster run -n 1");
         site.shell("""
@@ -91,6 +100,7 @@ class HookPluginsTest {
         for (String attempt : new String[] {
             "$RUN --mca hook ^script true",
             "MUSTER_MCA_hook=^scratch $RUN true",
+            "muster dvm start --name locked --mca hook ^script",
             "$RUN --mca hook_script_prolog /bin/true true",
             "$RUN --mca hook_base_epilog_timeout 0.001 true"
         }) {

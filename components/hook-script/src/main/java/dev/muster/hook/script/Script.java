@@ -116,7 +116,7 @@ final class Script {
                 .set("MUSTER_JOB_USER", job.user())
                 .set("MUSTER_JOB_HOSTS", hosts.length() > LONGEST_VALUE ? "" : hosts)
                 .set("MUSTER_JOB_DIR", job.directory())
-                .set("MUSTER_JOB_PROGRAM", job.command().getFirst())
+                .set("MUSTER_JOB_PROGRAM", job.commands().getFirst().getFirst())
                 .set("MUSTER_SIZE", job.size())
                 .set("MUSTER_LOCAL_HOST", job.host())
                 .set("MUSTER_LOCAL_RANKS", ranks.toString())

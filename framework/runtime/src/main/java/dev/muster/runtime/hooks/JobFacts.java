@@ -36,8 +36,10 @@ record JobFacts(LaunchSpec launch, String user, String host, Ranges ranksHere, E
     }
 
     @Override
-    public List<Bytes> command() {
-        return List.copyOf(program().command());
+    public List<List<Bytes>> commands() {
+        return launch.processes().programs().stream()
+                .map(program -> List.copyOf(program.command()))
+                .toList();
     }
 
     @Override

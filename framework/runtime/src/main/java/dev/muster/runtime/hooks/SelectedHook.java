@@ -49,7 +49,7 @@ public record SelectedHook(String name, boolean mayDecline) {
                     selected.add(new SelectedHook(hook.name(), true));
                 }
             } else {
-                refuseIfLockedOut(hook, settings);
+                refuseIfNeverRun(hook, settings, listed);
             }
         }
         if (settings.lock(FRAMEWORK).isPresent() || required.values().stream().anyMatch(Setting::isLocked)) {
@@ -97,11 +97,22 @@ public record SelectedHook(String name, boolean mayDecline) {
     }
 
     /** A script that could never run must not be taken in silence. */
-    private static void refuseIfLockedOut(ComponentInfo hook, Settings settings) {
+    private static void refuseIfNeverRun(ComponentInfo hook, Settings settings, boolean leftOutByName) {
         Setting lock = settings.lock(FRAMEWORK).orElse(null);
         settings.texts().forEach((name, text) -> {
-            if (lock != null && name.startsWith(hook.parameterPrefix()) && !text.isEmpty()) {
-                throw lock.overriddenBy("made to run " + name + " (from " + settings.source(name) + ")");
+            if (!name.startsWith(hook.parameterPrefix()) || text.isEmpty()) {
+                return;
+            }
+            String setting = name + " (from " + settings.source(name) + ")";
+            if (lock != null) {
+                throw lock.overriddenBy("made to run " + setting);
+            }
+            // Setting a built-in hook's parameter is how one asks for it.
+            if (!hook.isPlugin() && !leftOutByName && !settings.source(name).contains(SettingSources.SITE_DEFAULTS)) {
+                throw new Refusal(
+                        setting + " would never run, since hook (from " + settings.source(FRAMEWORK)
+                                + ") does not list " + hook.name(),
+                        "Add " + hook.name() + " to that list, or take the parameter out.");
             }
         });
     }

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.DvmHost;
+import dev.muster.mca.Selector;
 import dev.muster.mca.Setting;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Descriptors;
@@ -14,6 +15,7 @@ import dev.muster.posix.Sockets;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.head.Head;
+import dev.muster.runtime.hooks.SelectedHook;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.server.control.ClientConnection;
 import dev.muster.server.job.Caller;
@@ -68,8 +70,10 @@ public final class DvmServer {
         folder = new DvmFolder();
         node = invocation.openNode(0, configuration.settings());
 
-        head = new Head(
-                node, configuration.selector(node), invocation.installation(), new ThisMachine(node), this::log);
+        Selector selector = configuration.selector(node);
+        // Settings that would have every job refused are refused now.
+        List<SelectedHook> _ = SelectedHook.allOf(selector);
+        head = new Head(node, selector, invocation.installation(), new ThisMachine(node), this::log);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
         controls = new ControlSocketQuota((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));
