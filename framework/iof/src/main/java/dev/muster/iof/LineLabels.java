@@ -40,16 +40,25 @@ public final class LineLabels {
                 + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
         LineEnds lines = LINES.get();
         lines.find(data);
+        Bytes labelled =
+                labelled(lines, label, data.length(), inMidLine != NOBODY && inMidLine != writer, inMidLine != writer);
+        inMidLine = data.endsWith('\n') ? NOBODY : writer;
+        return labelled;
+    }
+
+    /** The hot loop has a method of its own, which is quick to compile. */
+    private static Bytes labelled(
+            LineEnds lines, byte[] label, int textLength, boolean endsOtherLine, boolean labelsFirst) {
         byte[] text = lines.text();
         int[] ends = lines.ends();
         int count = lines.count();
-        byte[] labelled = new byte[1 + data.length() + count * label.length];
+        byte[] labelled = new byte[1 + textLength + count * label.length];
         int used = 0;
-        if (inMidLine != NOBODY && inMidLine != writer) {
+        if (endsOtherLine) {
             labelled[used++] = '\n';
         }
         for (int line = 0, start = 0; line < count; line++) {
-            if (line > 0 || inMidLine != writer) {
+            if (line > 0 || labelsFirst) {
                 System.arraycopy(label, 0, labelled, used, label.length);
                 used += label.length;
             }
@@ -58,7 +67,6 @@ public final class LineLabels {
             start += length;
             used += length;
         }
-        inMidLine = data.endsWith('\n') ? NOBODY : writer;
         return Bytes.wrap(labelled).slice(0, used);
     }
 
