@@ -26,6 +26,7 @@ public final class Planner {
             Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
 
     /** A constant, so that the start-up cache has it. Making a lambda that the training missed delays a start. */
+    @SuppressWarnings("UnnecessaryLambda")
     private static final Function<String, Topology> NOT_KNOWN_YET = name -> {
         throw new IllegalStateException("the cores of " + name + " are not known yet");
     };
