@@ -68,10 +68,15 @@ final class Simulation {
         if (selector.isAskedFor(Frameworks.HOOK)) {
             boolean any = !SelectedHook.allOf(selector).isEmpty();
             List<String> names = List.copyOf(settings.texts().keySet());
-            // No lock may bring back a real hook.
+            // No lock may bring back a real hook, and no script is asked for.
             names.stream()
                     .filter(name -> name.startsWith("hook_"))
-                    .forEach(name -> settings.set(name, settings.texts().getOrDefault(name, ""), SOURCE));
+                    .forEach(name -> settings.set(
+                            name,
+                            name.startsWith("hook_script_")
+                                    ? ""
+                                    : settings.texts().getOrDefault(name, ""),
+                            SOURCE));
             settings.set(Frameworks.REQUIRED_HOOKS.name(), "", SOURCE);
             settings.set(Hook.FRAMEWORK, any ? "sim" : settings.get(Frameworks.HOOK.selection()), SOURCE);
         }

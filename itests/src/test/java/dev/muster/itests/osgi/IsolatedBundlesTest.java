@@ -183,7 +183,7 @@ public class IsolatedBundlesTest {
         Routed undeclared = (Routed) Proxy.newProxyInstance(
                 Routed.class.getClassLoader(), new Class<?>[] {Routed.class}, (_, _, _) -> Optional.empty());
         ServiceRegistration<Routed> registration = context.registerService(Routed.class, undeclared, ranked(900));
-        assertThat(selector.one(Frameworks.ROUTED).component() == undeclared).isTrue();
+        assertThat(selector.one(Frameworks.ROUTED).component()).isSameAs(undeclared);
 
         registration.setProperties(ranked(-1));
         assertThat(selector.one(Frameworks.ROUTED).name()).isEqualTo("tree");
