@@ -251,7 +251,7 @@ public final class BundleCatalog implements Catalog {
     }
 
     private static Class<?> apiOf(ComponentInfo component, Class<?> type) {
-        Class<?> api = interfaceFrom(type, ComponentServices.interfaceOf(component.framework()));
+        Class<?> api = interfaceFrom(type, "dev.muster." + component.framework());
         if (api == null) {
             throw new Refusal(
                     "its class does not implement the interface of " + component.framework() + ".",
@@ -260,11 +260,12 @@ public final class BundleCatalog implements Catalog {
         return api;
     }
 
+    /** Finds the interface from the framework's package, which may be one that extends the framework's own. */
     private static @Nullable Class<?> interfaceFrom(@Nullable Class<?> type, String api) {
         if (type == null || !Component.class.isAssignableFrom(type)) {
             return null;
         }
-        if (type.getName().equals(api)) {
+        if (type.isInterface() && type.getPackageName().equals(api)) {
             return type;
         }
         Class<?> found = interfaceFrom(type.getSuperclass(), api);
