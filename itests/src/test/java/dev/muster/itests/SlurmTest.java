@@ -85,7 +85,7 @@ class SlurmTest {
     void whatCannotWorkIsRefused() {
         assertThat(head().shell("salloc -Q -w node1 muster run -H node3 true").failure(125))
                 .contains("node3, outside the Slurm allocation");
-        assertThat(head().shell(JOB + "--mca oob stdio true").failure(125)).contains("--mca plm ssh");
+        assertThat(head().shell(JOB + "--mca oob stdio true").failure(125)).contains("plm slurm", "--mca oob tcp");
     }
 
     @Test
