@@ -6,32 +6,41 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Scratch;
-import dev.muster.core.Tools;
 import dev.muster.mca.Settings;
 import dev.muster.services.JobStreams;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
-import dev.muster.services.Services;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** A node as one job sees it, in a process that other jobs may share: with its own parameters, loop and files. */
 public final class JobNode implements Node {
+    private static final FacilityTable<JobNode> TABLE = new FacilityTable<JobNode>()
+            .add(Processes.class, node -> new JobProcesses(node.process.facility(Processes.class), node.loop))
+            .add(LocalSockets.class, node -> new JobSockets(node.process.facility(LocalSockets.class), node.loop))
+            .add(Scratch.class, JobNode::openScratch);
+
     private final Node process;
     private final Settings settings;
     private final JobLoop loop;
+    private final FacilityTable<JobNode>.Facilities facilities;
     private LaunchScratch.@Nullable Part scratch;
-    private @Nullable JobStreams streams;
 
     public JobNode(Node process, Settings settings, JobLoop loop) {
         this.process = process;
         this.settings = settings;
         this.loop = loop;
+        facilities = TABLE.openFor(this, process::facility);
     }
 
     /** On the head: lets the job's components write to its user. */
     public void useStreams(JobStreams ofUser) {
-        streams = ofUser;
+        facilities.provide(JobStreams.class, ofUser);
+    }
+
+    private Scratch openScratch() {
+        scratch = process.facility(LaunchScratch.class).open();
+        return scratch.files();
     }
 
     public void removeFiles() {
@@ -42,25 +51,7 @@ public final class JobNode implements Node {
 
     @Override
     public <T> T facility(Class<T> type) {
-        if (type == JobStreams.class && streams != null) {
-            return type.cast(streams);
-        }
-        if (type == Processes.class) {
-            return type.cast(new JobProcesses(process.facility(Processes.class), loop));
-        }
-        if (type == LocalSockets.class) {
-            return type.cast(new JobSockets(process.facility(LocalSockets.class), loop));
-        }
-        if (type == Tools.class) {
-            return type.cast(Services.of(this).tools());
-        }
-        if (type != Scratch.class) {
-            return process.facility(type);
-        }
-        if (scratch == null) {
-            scratch = process.facility(LaunchScratch.class).open();
-        }
-        return type.cast(scratch.files());
+        return facilities.get(type);
     }
 
     @Override

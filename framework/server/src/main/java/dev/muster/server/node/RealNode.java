@@ -5,7 +5,6 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
-import dev.muster.core.Tools;
 import dev.muster.mca.FrameworkLogs;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
@@ -16,33 +15,42 @@ import dev.muster.posix.MaskedFiles;
 import dev.muster.posix.PooledThreads;
 import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.FacilityTable;
 import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
-import dev.muster.services.Services;
 import dev.muster.services.UserFiles;
 import dev.muster.services.Worker;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.slf4j.Logger;
 
 /** This process, as components see it. */
 public final class RealNode implements Node {
+    private static final FacilityTable<RealNode> TABLE = new FacilityTable<RealNode>()
+            .add(RankWatch.class, node -> new RealRankWatch(node.loop))
+            .add(Worker.Threads.class, _ -> new PooledThreads())
+            .add(
+                    Processes.class,
+                    node -> new GuardedProcesses(node.loop, node.facility(Guardian.class), node.environment))
+            .add(LocalSockets.class, node -> new PrivateSockets(node.loop))
+            .add(UserFiles.class, _ -> new MaskedFiles(OptionalInt.empty()));
+
     private final ProcessName self;
     private final String hostName = ThisProcess.hostName();
     private final EpollLoop loop;
     private final Settings settings;
     private final Environment environment;
-    private final List<Object> facilities;
+    private final FacilityTable<RealNode>.Facilities facilities;
     private final FrameworkLogs logs;
 
-    public RealNode(int index, Settings settings, Environment environment, List<Object> facilities) {
+    /** {@code prepared} has the facilities that every process needs, which were made while it started. */
+    public RealNode(int index, Settings settings, Environment environment, List<Object> prepared) {
         this.self = ProcessName.daemon(index);
         this.settings = settings;
         this.environment = environment;
         this.logs = new FrameworkLogs(Plm.LOG_PREFIX + hostName + "]", settings);
-        this.facilities = new CopyOnWriteArrayList<>(facilities);
+        this.facilities = TABLE.openFor(this, type -> find(type, prepared));
         this.loop = facility(EpollLoop.class);
     }
 
@@ -83,33 +91,15 @@ public final class RealNode implements Node {
 
     @Override
     public <T> T facility(Class<T> type) {
-        for (Object facility : facilities) {
+        return facilities.get(type);
+    }
+
+    private static Object find(Class<?> type, List<Object> prepared) {
+        for (Object facility : prepared) {
             if (type.isInstance(facility)) {
-                return type.cast(facility);
+                return facility;
             }
         }
-        if (type == RankWatch.class) {
-            // Made when first asked for, so that a run without snapshots loads none of it.
-            facilities.add(new RealRankWatch(loop));
-            return facility(type);
-        }
-        if (type == Worker.Threads.class) {
-            facilities.add(new PooledThreads());
-            return facility(type);
-        }
-        if (type == Processes.class) {
-            return type.cast(new GuardedProcesses(loop, facility(Guardian.class), environment));
-        }
-        if (type == LocalSockets.class) {
-            return type.cast(new PrivateSockets(loop));
-        }
-        if (type == UserFiles.class) {
-            return type.cast(new MaskedFiles(OptionalInt.empty()));
-        }
-        if (type == Tools.class) {
-            return type.cast(Services.of(this).tools());
-        }
-
         throw new IllegalArgumentException("a real node has no " + type.getName());
     }
 }

@@ -2,15 +2,14 @@ package dev.muster.sim.cluster;
 
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
-import dev.muster.core.Tools;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Settings;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
+import dev.muster.runtime.FacilityTable;
 import dev.muster.runtime.LaunchScratch;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
-import dev.muster.services.Services;
 import dev.muster.services.UserFiles;
 import dev.muster.services.Worker;
 import java.util.ArrayList;
@@ -22,7 +21,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /** The hosts of one run: their processes, their clock, and which of them can reach each other. */
@@ -48,7 +46,7 @@ public final class SimCluster {
     public final List<SimNode> processes = new ArrayList<>();
 
     /** What makes each facility for a process that first asks for it. */
-    public final Map<Class<?>, Function<SimNode, Object>> facilities = new HashMap<>();
+    public final FacilityTable<SimNode> facilities = new FacilityTable<>();
 
     public final SimFiles files = new SimFiles();
     public Traffic traffic = new Traffic();
@@ -63,17 +61,16 @@ public final class SimCluster {
         model = CostModel.of(settings);
         random = new SplittableRandom(seed);
         Topology machine = Topology.uniform(1, cpusPerHost, 1);
-        facilities.put(Topology.class, _ -> machine);
-        facilities.put(SimNode.class, node -> node);
-        facilities.put(LaunchScratch.class, _ -> (LaunchScratch) () -> new LaunchScratch.Part(files, () -> {}));
-        facilities.put(Scratch.class, _ -> files);
-        facilities.put(UserFiles.class, _ -> files);
-        facilities.put(Processes.class, SimProcesses::new);
-        facilities.put(LocalSockets.class, _ -> new SimSockets());
-        facilities.put(Tools.class, node -> Services.of(node).tools());
-        facilities.put(Worker.Threads.class, node -> (Worker.Threads) node::post);
+        facilities.add(Topology.class, _ -> machine);
+        facilities.add(SimNode.class, node -> node);
+        facilities.add(LaunchScratch.class, _ -> () -> new LaunchScratch.Part(files, () -> {}));
+        facilities.add(Scratch.class, _ -> files);
+        facilities.add(UserFiles.class, _ -> files);
+        facilities.add(Processes.class, SimProcesses::new);
+        facilities.add(LocalSockets.class, _ -> new SimSockets());
+        facilities.add(Worker.Threads.class, node -> node::post);
         // The runtime would fail only the job. The error is thrown again where the runtime cannot catch it.
-        facilities.put(ErrorExplainer.class, _ -> (ErrorExplainer) error -> {
+        facilities.add(ErrorExplainer.class, _ -> error -> {
             if (error instanceof Refusal refusal) {
                 return refusal.getMessage();
             }

@@ -9,13 +9,11 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.ProcessName;
 import dev.muster.mca.Settings;
+import dev.muster.runtime.FacilityTable;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.helpers.NOPLogger;
@@ -45,7 +43,7 @@ public final class SimNode implements Node, Loop {
     public Runnable dropLogin = () -> {};
 
     private final Settings settings;
-    private final Map<Class<?>, Object> facilities = new HashMap<>();
+    private final FacilityTable<SimNode>.Facilities facilities;
 
     /** What the system does for a process that exits, such as closing its connections. */
     private final List<Consumer<String>> atExit = new ArrayList<>();
@@ -60,6 +58,9 @@ public final class SimNode implements Node, Loop {
         this.index = index;
         this.pid = pid;
         this.settings = settings;
+        facilities = cluster.facilities.openFor(this, type -> {
+            throw new IllegalArgumentException("a simulated node has no " + type.getName());
+        });
     }
 
     public boolean isAlive() {
@@ -118,7 +119,7 @@ public final class SimNode implements Node, Loop {
     }
 
     public <T> T provide(Class<T> type, T facility) {
-        facilities.put(type, facility);
+        facilities.provide(type, facility);
         return facility;
     }
 
@@ -197,9 +198,6 @@ public final class SimNode implements Node, Loop {
 
     @Override
     public <T> T facility(Class<T> type) {
-        Function<SimNode, Object> maker = cluster.facilities.getOrDefault(type, _ -> {
-            throw new IllegalArgumentException("a simulated node has no " + type.getName());
-        });
-        return type.cast(facilities.computeIfAbsent(type, _ -> maker.apply(this)));
+        return facilities.get(type);
     }
 }

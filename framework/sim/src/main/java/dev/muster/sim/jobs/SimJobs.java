@@ -42,8 +42,8 @@ public final class SimJobs {
         this.cluster = cluster;
         this.scenario = scenario;
         queue = new QueueChecker(scenario);
-        cluster.facilities.put(SimJobs.class, _ -> this);
-        cluster.facilities.put(RankWatch.class, SimRankWatch::new);
+        cluster.facilities.add(SimJobs.class, _ -> this);
+        cluster.facilities.add(RankWatch.class, SimRankWatch::new);
     }
 
     /** Kills one of the ranks that run and pass the test, and returns its name. */
