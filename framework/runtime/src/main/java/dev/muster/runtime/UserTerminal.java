@@ -15,16 +15,14 @@ public interface UserTerminal {
     /** Prints a message of Muster's own, after the output that came before it. */
     void say(String message);
 
-    /** False for a job that was queued among many. Its wait for a turn is neither news nor part of its time. */
-    default boolean isAttended() {
+    /** Whether {@code --timeout} counts from when the job is submitted. If not, it counts from the first launch. */
+    default boolean countsWaitInTimeout() {
         return true;
     }
 
     /** Says once that the job waits for its turn. */
     default void sayWaiting(String message) {
-        if (isAttended()) {
-            say(message);
-        }
+        say(message);
     }
 
     /** Prints a last message although output is stuck, if that can be done without waiting. */

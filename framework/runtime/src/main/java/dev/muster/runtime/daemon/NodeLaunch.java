@@ -4,7 +4,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
-import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSpec;
@@ -13,6 +12,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.hooks.StartingRank;
 import dev.muster.runtime.placement.Drawing;
@@ -181,7 +181,7 @@ final class NodeLaunch {
     }
 
     private void fail(String why) {
-        ranks.fail(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, hostName(), why, ""));
+        ranks.fail(OtherFailure.on(hostName(), why));
     }
 
     void unheard(String tag) {

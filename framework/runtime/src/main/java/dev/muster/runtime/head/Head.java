@@ -34,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -119,7 +118,7 @@ public final class Head {
             settings.set(Errmgr.FRAMEWORK, RECOVERING_ERRMGR, "--max-restarts");
         }
         GrpcommChoice.pin(order.node(), selector);
-        JobOwner client = new Client(order.finished());
+        JobOwner client = new Client(order);
         HeadJob job = HeadJob.submit(resources, order, client);
         jobs.put(client, job);
         active.add(client);
@@ -168,15 +167,20 @@ public final class Head {
     }
 
     private final class Client implements JobOwner {
-        private final IntConsumer finished;
+        private final JobOrder order;
 
-        Client(IntConsumer finished) {
-            this.finished = finished;
+        Client(JobOrder order) {
+            this.order = order;
         }
 
         @Override
         public Optional<Supplier<List<Host>>> hosts() {
             return pool.offer();
+        }
+
+        @Override
+        public void idleDaemonLost(String host) {
+            pool.sayIdleLoss(host, order.terminal());
         }
 
         @Override
@@ -194,7 +198,7 @@ public final class Head {
             active.remove(this);
             jobs.remove(this);
             outputPrefixes.remove(this);
-            finished.accept(status);
+            order.finished().accept(status);
             if (stopping && jobs.isEmpty()) {
                 endDaemons(whenStopped);
             }

@@ -8,6 +8,7 @@ import dev.muster.ras.Host;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.HostNames;
 import dev.muster.runtime.Summary;
+import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.placement.Aliases;
 import dev.muster.runtime.placement.Destination;
@@ -74,6 +75,13 @@ public final class HostPool {
     void lost(Failure failure) {
         if (members.containsKey(failure.host())) {
             log.accept(Summary.of(List.of(failure)).text());
+        }
+    }
+
+    /** Tells a job's user of a loss that has cost the job nothing. A pool that offers hosts logs its losses instead. */
+    void sayIdleLoss(String host, UserTerminal terminal) {
+        if (!inUse) {
+            terminal.say(host + ": the daemon was lost while no rank ran there; the job goes on");
         }
     }
 

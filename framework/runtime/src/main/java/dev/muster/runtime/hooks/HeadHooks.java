@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
-import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.hook.JobOutcome;
 import dev.muster.mca.Selector;
@@ -13,6 +12,7 @@ import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.HostNames;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.hooks.HookMessages.EpilogsEnded;
 import dev.muster.runtime.hooks.HookMessages.HookFailed;
 import dev.muster.runtime.hooks.HookMessages.PrologsEnded;
@@ -205,13 +205,8 @@ public final class HeadHooks {
 
     private void unconfirmed(int daemon, String what) {
         if (epilogsDue.getOrDefault(daemon, 0) > 0) {
-            listener.failedAtEnd(new Failure(
-                    Failure.Kind.OTHER,
-                    Refusal.EXIT_STATUS,
-                    Ranges.NONE,
-                    requireNonNull(hosts.get(daemon)),
-                    what + "\nCheck what the job has left behind there.",
-                    ""));
+            listener.failedAtEnd(OtherFailure.on(
+                    requireNonNull(hosts.get(daemon)), what + "\nCheck what the job has left behind there."));
         }
     }
 

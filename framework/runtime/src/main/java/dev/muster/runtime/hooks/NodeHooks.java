@@ -3,7 +3,6 @@ package dev.muster.runtime.hooks;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
-import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.hook.JobOutcome;
 import dev.muster.mca.Selector;
@@ -12,6 +11,7 @@ import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.hooks.HookMessages.EpilogsEnded;
 import dev.muster.runtime.hooks.HookMessages.HookFailed;
 import dev.muster.runtime.hooks.HookMessages.PrologsEnded;
@@ -47,8 +47,7 @@ public final class NodeHooks {
     public NodeHooks(
             Node daemon, Selector selector, Router router, LaunchSpec first, Environment variables, Runnable over) {
         host = first.namespace().nodes().get(first.nodeOf(router.self()));
-        JobLoop loop = new JobLoop(
-                daemon, why -> fail(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, host, why, "")));
+        JobLoop loop = new JobLoop(daemon, why -> fail(OtherFailure.on(host, why)));
         node = new JobNode(daemon, first.settings(), loop);
         head = new LaunchChannel(router, first.hookChannel(), Ranges.NONE, loop).typed();
         failed = failure -> head.sendToHead(new HookFailed(failure));

@@ -10,9 +10,9 @@ import dev.muster.pmi.OtherJobs;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.fleet.Fleet;
-import dev.muster.runtime.hooks.HeadHooks;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.launch.TerminalStreams;
@@ -62,7 +62,6 @@ public final class HeadJob {
     private Optional<Instant> started = Optional.empty();
     private Loop.Timer deadline = Loop.Timer.NONE;
     private JobState state = JobState.PREPARING;
-    private int interruption;
 
     private HeadJob(HeadResources head, JobOrder order, JobOwner owner, Supervisor supervisor, int firstEpoch) {
         this.head = head;
@@ -85,16 +84,17 @@ public final class HeadJob {
         recovery = new Recovery(
                 fleet.table(), placement, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
         reporter = new StatusReporter(() -> state, this::isWaiting, launches, fleet.table(), supervisor.hooks);
-        closer = new JobCloser(loop, () -> state, this::awaitsEpilogs, launches, order.terminal(), this::on);
+        closer = new JobCloser(
+                loop, () -> state, () -> supervisor.hooks.holdUp(this), launches, order.terminal(), this::on);
     }
 
     /** Opens the job's errmgr and chooses its hooks, or refuses. The job starts on the next turn of the loop. */
     public static HeadJob submit(HeadResources head, JobOrder order, JobOwner owner) {
-        Supervisor supervisor = new Supervisor(order.request().maxRestarts());
+        Supervisor supervisor = new Supervisor(order);
         HeadJob job =
                 new HeadJob(head, order, owner, supervisor, order.snapshots().firstEpoch());
         supervisor.open(job, job.node, order.selector());
-        supervisor.hooks.open(head, job.node, order.selector(), () -> job.new HookEvents());
+        supervisor.hooks.open(head, job.node, order.selector());
         job.start();
         return job;
     }
@@ -102,7 +102,7 @@ public final class HeadJob {
     void start() {
         loop.post(() -> placement.resume(() -> {
             stopwatch.begin();
-            if (order.terminal().isAttended()) {
+            if (order.terminal().countsWaitInTimeout()) {
                 startClock();
             }
             reporter.showProgress(loop, order.terminal());
@@ -110,10 +110,16 @@ public final class HeadJob {
         }));
     }
 
-    private void startClock() {
+    /** Gives the job the whole of its {@code --timeout} from now on. */
+    void startClock() {
+        stopClock();
         if (order.request().timeout().isPositive()) {
             deadline = loop.after(order.request().timeout(), () -> reporter.standing(this::timedOut));
         }
+    }
+
+    void stopClock() {
+        deadline.cancel();
     }
 
     private void timedOut(String standing) {
@@ -123,7 +129,7 @@ public final class HeadJob {
     }
 
     private void launch(Plan plan, Optional<SavePlan> saving) {
-        if (!order.terminal().isAttended()) {
+        if (!order.terminal().countsWaitInTimeout()) {
             startClock();
         }
         stopwatch.ended(Timing.Phase.PLACING);
@@ -133,7 +139,7 @@ public final class HeadJob {
         on(JobState.Event.LAUNCHED);
     }
 
-    private void abortFor(List<Failure> reasons) {
+    void abortFor(List<Failure> reasons) {
         reasons.forEach(reason -> note(reason, Ranges.NONE));
         abort();
     }
@@ -173,14 +179,11 @@ public final class HeadJob {
         loop.execute(() -> {
             boolean again = closer.isInterrupted();
             closer.interrupt(status == CTRL_C);
-            if (awaitsEpilogs()) {
-                order.terminal().say("waiting for " + supervisor.hooks.awaited());
-            }
+            supervisor.hooks.interrupted(this, status);
             if (again) {
                 order.snapshots().stopWaiting();
             } else {
-                interruption = status;
-                note(new Failure(Failure.Kind.OTHER, status, Ranges.NONE, "", why, ""), Ranges.NONE);
+                note(OtherFailure.withStatus(status, why), Ranges.NONE);
             }
             supervisor.dependentsOf(this).forEach(job -> job.interrupt(status, ""));
             if (state == JobState.ENDING) {
@@ -217,8 +220,8 @@ public final class HeadJob {
             jobs.addAll(supervisor.spawned());
             List<HeadJob> harmed = new ArrayList<>(jobs);
             harmed.removeIf(job -> !job.noteLoss(daemons, failure));
-            if (harmed.isEmpty() && isRunning() && placement.mapper.findsOwnHosts()) {
-                order.terminal().say(failure.host() + ": the daemon was lost while no rank ran there; the job goes on");
+            if (harmed.isEmpty() && isRunning()) {
+                owner.idleDaemonLost(failure.host());
             }
             supervisor.failed(harmed, failure);
             jobs.reversed().forEach(HeadJob::review);
@@ -242,12 +245,18 @@ public final class HeadJob {
     }
 
     /** Returns whether the failure is news. */
-    private boolean note(Failure failure, Ranges cost) {
+    boolean note(Failure failure, Ranges cost) {
         boolean news = failures.add(failure, cost);
         if (news) {
             launches.report(events -> events.failed(failure));
         }
         return news;
+    }
+
+    /** Notes a failure that decides the exit status, whatever has come before. */
+    void noteFirst(Failure failure) {
+        failures.addFirst(failure);
+        launches.report(events -> events.failed(failure));
     }
 
     /** The job's own code has thrown, which decides its exit status. */
@@ -258,12 +267,12 @@ public final class HeadJob {
         } else {
             order.node().loop().post(this::finishNow);
         }
-        failures.addFirst(new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", why, ""));
+        failures.addFirst(OtherFailure.of(why));
     }
 
     private void finishNow() {
         if (state != JobState.DONE) {
-            runEpilogs(() -> {
+            supervisor.hooks.runEpilogs(this, () -> {
                 placement.allocation.release();
                 order.snapshots().stopWaiting();
                 order.snapshots().close(() -> {});
@@ -271,27 +280,6 @@ public final class HeadJob {
                 closer.report(supervisor.reportOf(this));
             });
         }
-    }
-
-    /** A spawned job leaves them to the submitted one, which ends last. */
-    private void runEpilogs(Runnable over) {
-        if (owner.parent().isPresent() || supervisor.hooks.channel() == LaunchSpec.NO_HOOKS) {
-            over.run();
-            return;
-        }
-        // Epilogs have deadlines of their own. After them --timeout bounds the wait for the last output again.
-        deadline.cancel();
-        supervisor.hooks.finish(supervisor.exitStatusOf(this), interruption, () -> {
-            deadline.cancel();
-            startClock();
-            over.run();
-        });
-    }
-
-    private boolean awaitsEpilogs() {
-        return state == JobState.CLOSING
-                && owner.parent().isEmpty()
-                && !supervisor.hooks.awaited().isEmpty();
     }
 
     /** Draws the conclusions from how the launches stand. */
@@ -337,23 +325,22 @@ public final class HeadJob {
                     endRanks(grace());
                 }
             }
-            case CLOSING ->
-                order.snapshots()
-                        .close(() -> runEpilogs(() -> {
-                            // Not sooner, or a host that is being drained would leave with saves that are not stored
-                            // yet.
-                            placement.allocation.release();
-                            closer.close(() -> supervisor.exitStatusOf(this), owner::release);
-                        }));
+            case CLOSING -> order.snapshots().close(() -> supervisor.hooks.runEpilogs(this, this::close));
             case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
             case DONE -> {
-                deadline.cancel();
+                stopClock();
                 launches.close();
                 node.removeFiles();
                 owner.finished(supervisor.exitStatusOf(this));
             }
             default -> {}
         }
+    }
+
+    private void close() {
+        // Not sooner, or a host that is being drained would leave with saves that are not stored yet.
+        placement.allocation.release();
+        closer.close(() -> supervisor.exitStatusOf(this), owner::release);
     }
 
     private void endRanks(Duration grace) {
@@ -385,6 +372,10 @@ public final class HeadJob {
         on(JobState.Event.RESTART_WANTED);
     }
 
+    JobState state() {
+        return state;
+    }
+
     boolean isRunning() {
         return state == JobState.RUNNING;
     }
@@ -400,34 +391,6 @@ public final class HeadJob {
 
     Recovery recovery() {
         return recovery;
-    }
-
-    private final class HookEvents implements HeadHooks.Listener {
-        @Override
-        public boolean mayLaunch() {
-            return state.mayLaunch();
-        }
-
-        @Override
-        public void refused(List<Failure> reasons) {
-            abortFor(reasons);
-        }
-
-        @Override
-        public void failedAtEnd(Failure failure) {
-            if (supervisor.exitStatusOf(HeadJob.this) != 0) {
-                note(failure, Ranges.NONE);
-            } else {
-                // It goes before an MPI_Abort with code 0.
-                failures.addFirst(failure);
-                launches.report(events -> events.failed(failure));
-            }
-        }
-
-        @Override
-        public void say(String message) {
-            order.terminal().say(message);
-        }
     }
 
     private final class Events implements LaunchMonitor.Listener, Recovery.Listener {
@@ -470,13 +433,12 @@ public final class HeadJob {
 
         @Override
         public void failed(Refusal reason) {
-            abortFor(List.of(
-                    new Failure(Failure.Kind.OTHER, Refusal.EXIT_STATUS, Ranges.NONE, "", loop.explain(reason), "")));
+            abortFor(List.of(OtherFailure.of(loop.explain(reason))));
         }
 
         @Override
         public void readerLeft() {
-            failures.add(new Failure(Failure.Kind.OTHER, BROKEN_PIPE, Ranges.NONE, "", "", ""), Ranges.NONE);
+            failures.add(OtherFailure.withStatus(BROKEN_PIPE, ""), Ranges.NONE);
             abort();
         }
 

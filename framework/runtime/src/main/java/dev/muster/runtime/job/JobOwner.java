@@ -35,6 +35,9 @@ public interface JobOwner {
     /** All ranks have been started. A job that is neither spawned nor timed does not tell. */
     default void started(Namespace namespace) {}
 
+    /** The daemon of this host was lost while the job ran, which has cost it no rank. */
+    default void idleDaemonLost(String host) {}
+
     /** The job is being ended before its time. */
     default void aborted() {}
 }

@@ -43,7 +43,7 @@ final class Supervisor implements JobControl {
     }
 
     /** The spawned jobs share those of the submitted job. */
-    final JobHooks hooks = new JobHooks();
+    final JobHooks hooks;
 
     private final OptionalInt maxRestarts;
     private final List<HeadJob> spawned = new ArrayList<>();
@@ -56,8 +56,9 @@ final class Supervisor implements JobControl {
     private int newestJob = 1;
     private int nextRank;
 
-    Supervisor(OptionalInt maxRestarts) {
-        this.maxRestarts = maxRestarts;
+    Supervisor(JobOrder order) {
+        maxRestarts = order.request().maxRestarts();
+        hooks = new JobHooks(this, order.terminal());
     }
 
     /** Opens the errmgr for the submitted job, or refuses. */

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
-import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.filem.Filem;
@@ -14,6 +13,7 @@ import dev.muster.files.FileTasks;
 import dev.muster.files.PathBytes;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.protocol.PreloadPlan;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -73,8 +73,7 @@ public final class JobPreload {
             plan = new PreloadPlan(filem.name(), sources, List.copyOf(files.programs()), startsCopies);
             return Optional.empty();
         } catch (PreloadRequest.UnusableProgramException e) {
-            return Optional.of(
-                    new Failure(Failure.Kind.OTHER, e.status, Ranges.NONE, "", requireNonNull(e.getMessage()), ""));
+            return Optional.of(OtherFailure.withStatus(e.status, requireNonNull(e.getMessage())));
         } catch (Refusal e) {
             return Optional.of(Failure.of(e, ""));
         }

@@ -74,7 +74,8 @@ public final class JobMapper {
         this.client = client;
     }
 
-    public boolean findsOwnHosts() {
+    /** Whether its hosts are those that its user has named, and not those of a pool or a parent job. */
+    boolean findsOwnHosts() {
         return offer.isEmpty();
     }
 
@@ -98,7 +99,8 @@ public final class JobMapper {
         };
         fleet.start(
                 hosts,
-                client.survivesFailures() || !findsOwnHosts(),
+                // The daemons of hosts on offer serve other jobs too.
+                client.survivesFailures() || offer.isPresent(),
                 () -> then.accept(up),
                 failures -> then.accept(() -> notUp.accept(failures)));
     }

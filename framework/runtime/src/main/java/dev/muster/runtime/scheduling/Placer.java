@@ -1,9 +1,9 @@
 package dev.muster.runtime.scheduling;
 
 import dev.muster.core.Loop;
-import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
+import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.placement.Destination;
@@ -147,13 +147,7 @@ public final class Placer {
                 return !waiting;
             } catch (Refusal e) {
                 reasons = new ArrayList<>(attempt.down);
-                reasons.add(new Failure(
-                        Failure.Kind.OTHER,
-                        Refusal.EXIT_STATUS,
-                        Ranges.NONE,
-                        "",
-                        attempt.problem + e.getMessage(),
-                        ""));
+                reasons.add(OtherFailure.of(attempt.problem + e.getMessage()));
             }
         }
         if (whenFull == WhenFull.RETRY && ++tries < RETRIES) {

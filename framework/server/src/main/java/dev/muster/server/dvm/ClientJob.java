@@ -111,7 +111,7 @@ final class ClientJob implements JobClient {
     }
 
     @Override
-    public UserInput input() {
+    public Optional<UserInput> input() {
         return terminal.input();
     }
 

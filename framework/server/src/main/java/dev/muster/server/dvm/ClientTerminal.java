@@ -20,6 +20,7 @@ import dev.muster.runtime.UserTerminal;
 import dev.muster.server.node.ProcessInput;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -101,8 +102,16 @@ final class ClientTerminal implements UserTerminal {
     }
 
     @Override
-    public boolean isAttended() {
+    public boolean countsWaitInTimeout() {
         return attached;
+    }
+
+    /** For a job that was queued among many, the wait for a turn is no news. */
+    @Override
+    public void sayWaiting(String message) {
+        if (attached) {
+            say(message);
+        }
     }
 
     boolean hasUnwrittenOutput() {
@@ -133,10 +142,8 @@ final class ClientTerminal implements UserTerminal {
     }
 
     /** The job's standard input. One that is not attached has none. */
-    UserInput input() {
-        return attached
-                ? new ProcessInput(loop, client.process().pid(), this::read)
-                : (taker, _) -> loop.post(() -> taker.accept(Bytes.EMPTY));
+    Optional<UserInput> input() {
+        return attached ? Optional.of(new ProcessInput(loop, client.process().pid(), this::read)) : Optional.empty();
     }
 
     private void read(Consumer<Bytes> taker, Consumer<String> failed) {

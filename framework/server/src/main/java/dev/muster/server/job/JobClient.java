@@ -20,7 +20,8 @@ public interface JobClient {
 
     UserTerminal terminal();
 
-    UserInput input();
+    /** The client's standard input, if it passes that on to the job. */
+    Optional<UserInput> input();
 
     /** Returns the head's node as the job's components are to see it. */
     Node node(Settings settings);

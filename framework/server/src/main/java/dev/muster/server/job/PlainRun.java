@@ -17,6 +17,7 @@ import dev.muster.server.node.ProcessInput;
 import dev.muster.server.node.ThisMachine;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A run without a DVM: this process is both a head and that head's only client. */
@@ -90,8 +91,8 @@ public final class PlainRun implements JobClient {
     }
 
     @Override
-    public UserInput input() {
-        return ProcessInput.ofThisProcess(loop);
+    public Optional<UserInput> input() {
+        return Optional.of(ProcessInput.ofThisProcess(loop));
     }
 
     @Override

@@ -65,7 +65,9 @@ public final class SubmittedJob {
             Node node = client.node(job.configuration().settings());
             Selector selector = job.configuration().selector(node);
             Map<String, List<Bytes>> description = new LinkedHashMap<>(job.description());
-            UserInput input = snapshots == null ? client.input() : inputOfSavedJob(job, first, description);
+            UserInput input = client.input()
+                    .map(given -> snapshots == null ? given : inputOfSavedJob(given, job, first, description))
+                    .orElse((taker, _) -> invocation.loop().post(() -> taker.accept(Bytes.EMPTY)));
             SavedJob saved = snapshots == null
                     ? null
                     : snapshots.use(node, selector, description, job.checkpointPeriod(), first);
@@ -92,10 +94,9 @@ public final class SubmittedJob {
 
     /** Returns the job's input, and notes in its description what that is. Or refuses. */
     private UserInput inputOfSavedJob(
-            ParsedJob.ReadyJob job, Optional<Snapshot> first, Map<String, List<Bytes>> description) {
-        if (job.request().inputRank() == LaunchSpec.NO_RANK
-                || !client.terminal().isAttended()) {
-            return client.input();
+            UserInput given, ParsedJob.ReadyJob job, Optional<Snapshot> first, Map<String, List<Bytes>> description) {
+        if (job.request().inputRank() == LaunchSpec.NO_RANK) {
+            return given;
         }
         if (job.input().isEmpty()) {
             StoredInput.describe(
@@ -104,7 +105,7 @@ public final class SubmittedJob {
                     first.map(Snapshot::job).orElse(Map.of()),
                     description,
                     client.terminal()::say);
-            return client.input();
+            return given;
         }
         StoredInput file = job.input().get();
         UserInput again = file.open(invocation.loop());
