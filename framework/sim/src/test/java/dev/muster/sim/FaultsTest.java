@@ -45,6 +45,20 @@ class FaultsTest {
         assertThat(faults.log).singleElement().asString().endsWith("crash, n2");
     }
 
+    @ParameterizedTest
+    @CsvSource({"sensor, ^heartbeat, true", "sensor_heartbeat_timeout, 0, true", "sensor_heartbeat_timeout, 100, false"
+    })
+    void aRestartNamesASilentDaemonIfNoLeaseRunsOut(String parameter, String value, boolean named) {
+        run.set(parameter, value);
+        run.at(1.5, simulation -> simulation.cluster.cutOff("n3", Set.of(), 40_000 * Timeline.MS));
+        run.killRankOn("n2", 2);
+        run.at(
+                20,
+                simulation -> assertThat(simulation.jobs.all.getFirst().lastMessage())
+                        .matches(named ? "(?s)n3: waiting for the daemon.*sensor_heartbeat_timeout.*" : ""));
+        assertEnds(0, "restarting the job");
+    }
+
     @Test
     void aRankWhoseFenceFailsExitsBadlyAndTheJobRestarts() {
         // This is the news that the head sends when the daemon of a rank that has exited is lost.

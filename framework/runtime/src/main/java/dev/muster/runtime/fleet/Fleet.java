@@ -187,11 +187,20 @@ public final class Fleet {
 
     /** Counts a daemon that does not answer as lost at once, unless ranks could then run twice. */
     public void giveUpOn(int daemon, String reason) {
-        if (restartable.values().stream().anyMatch(daemons -> daemons.contains(daemon))) {
+        if (hasRestartableRanks(daemon)) {
             dismiss(daemon, reason);
         } else if (losses != null && daemon != Router.HEAD) {
             losses.accused(new DaemonLost(daemon, Router.HEAD, false, Diagnosis.ofReason(reason)));
         }
+    }
+
+    /** Whether a daemon that was given up on counts as lost only when it answers or ends, however long that takes. */
+    public boolean waitsWithoutLimitFor(int daemon) {
+        return links != null && daemon != Router.HEAD && !links.areLeasesTimed() && hasRestartableRanks(daemon);
+    }
+
+    private boolean hasRestartableRanks(int daemon) {
+        return restartable.values().stream().anyMatch(daemons -> daemons.contains(daemon));
     }
 
     /** Makes one tree of the daemons that are ready, unless they have it already. */

@@ -12,6 +12,7 @@ import dev.muster.odls.RankSignal;
 import dev.muster.oob.Lane;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.HostNames;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
 import dev.muster.runtime.protocol.FanOut;
@@ -211,6 +212,7 @@ public final class LaunchMonitor {
 
     private void stopWaiting(Map<Integer, Bytes> goneByDaemon, int roundsLeft) {
         boolean again = false;
+        List<String> frozen = new ArrayList<>();
         for (int daemon : ranksGone.missing()) {
             if (!goneByDaemon.getOrDefault(daemon, Bytes.EMPTY).isEmpty()) {
                 heard(ranksGone, daemon);
@@ -218,10 +220,26 @@ public final class LaunchMonitor {
                 again = true;
             } else {
                 fleet.giveUpOn(daemon, UNANSWERED);
+                if (fleet.waitsWithoutLimitFor(daemon)) {
+                    frozen.add(fleet.table().hostOf(daemon));
+                }
             }
+        }
+        if (!frozen.isEmpty()) {
+            warnOfEndlessWait(frozen);
         }
         if (again) {
             askAfter(TIME_TO_ANSWER, roundsLeft);
+        }
+    }
+
+    private void warnOfEndlessWait(List<String> hosts) {
+        String text =
+                HostNames.sorted(hosts) + ": waiting for the daemon, which does not answer and may still run ranks\n"
+                        + "No sensor limits this wait. End that daemon and its ranks, or end the job. To have such a daemon count"
+                        + " as lost, keep the sensor heartbeat, with a sensor_heartbeat_timeout above 0.";
+        if (warnings.add(text)) {
+            listener.say(text);
         }
     }
 

@@ -159,6 +159,11 @@ public final class Links {
         leases.sendHeartbeat(peer);
     }
 
+    /** Whether the lease of a silent daemon runs out, which takes a sensor. */
+    public boolean areLeasesTimed() {
+        return leases.areTimed();
+    }
+
     public void suspendLeases(boolean suspended) {
         leases.suspend(suspended);
     }
