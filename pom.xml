@@ -12,6 +12,7 @@
     <module>framework/client</module>
     <module>framework/compress</module>
     <module>framework/core</module>
+    <module>framework/dialect</module>
     <module>framework/dvm</module>
     <module>framework/errmgr</module>
     <module>framework/ess</module>
@@ -40,6 +41,10 @@
     <module>components/compress-gzip</module>
     <module>components/compress-none</module>
     <module>components/compress-zstd</module>
+    <module>components/dialect-hydra</module>
+    <module>components/dialect-intel</module>
+    <module>components/dialect-ompi</module>
+    <module>components/dialect-pals</module>
     <module>components/errmgr-abort</module>
     <module>components/errmgr-autor</module>
     <module>components/errmgr-continue</module>

@@ -7,6 +7,7 @@ slf4j.api
 
 dev.muster.core
 dev.muster.compress
+dev.muster.dialect
 dev.muster.errmgr
 dev.muster.ess
 dev.muster.filem
@@ -33,6 +34,10 @@ dev.muster.server
 dev.muster.sim
 dev.muster.cli
 
+dev.muster.dialect-hydra
+dev.muster.dialect-intel
+dev.muster.dialect-ompi
+dev.muster.dialect-pals
 dev.muster.errmgr-abort
 dev.muster.errmgr-autor
 dev.muster.errmgr-continue

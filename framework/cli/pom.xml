@@ -13,6 +13,15 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sim</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-hydra</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-intel</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-ompi</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-pals</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-console</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-files</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-oob-tcp</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-plm-slurm</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-plm-ssh</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-ras-hosts</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-ppr</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-rmaps-rankfile</artifactId><version>${project.version}</version><scope>test</scope></dependency>

@@ -29,7 +29,8 @@ public record IndexedBundle(String jar, List<ComponentInfo> components, Bytes en
                                 .text(c.name())
                                 .number(c.priority())
                                 .text(c.className())
-                                .text(c.variable()))
+                                .text(c.variable())
+                                .list(c.watched(), WireWriter::text))
                 .bytes(encodedHeaders);
     }
 
@@ -37,7 +38,8 @@ public record IndexedBundle(String jar, List<ComponentInfo> components, Bytes en
         String jar = in.text();
         return new IndexedBundle(
                 jar,
-                in.list(r -> new ComponentInfo(r.text(), r.text(), r.integer(), r.text(), jar, r.text())),
+                in.list(r -> new ComponentInfo(
+                        r.text(), r.text(), r.integer(), r.text(), jar, r.text(), r.list(WireReader::text))),
                 in.bytes());
     }
 

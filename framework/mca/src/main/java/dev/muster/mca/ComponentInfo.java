@@ -14,23 +14,32 @@ import java.util.Optional;
  *
  * @param location its bundle's, in the OSGi framework
  * @param variable without which it cannot apply, or empty
+ * @param watched for a dialect, what the names of the variables start with that it reads unasked
  */
 public record ComponentInfo(
-        String framework, String name, int priority, String className, String location, String variable) {
+        String framework,
+        String name,
+        int priority,
+        String className,
+        String location,
+        String variable,
+        List<String> watched) {
+    private static final String WATCHES = "dev.muster.watches";
+
+    public ComponentInfo(
+            String framework, String name, int priority, String className, String location, String variable) {
+        this(framework, name, priority, className, location, variable, List.of());
+    }
+
     /** Returns the components in a {@code Provide-Capability} header. */
     public static List<ComponentInfo> declaredIn(String header, String location) {
         List<ComponentInfo> components = new ArrayList<>();
-        for (String clause : splitOutsideQuotes(header, ',')) {
-            List<String> parts = splitOutsideQuotes(clause, ';');
-            if (!parts.getFirst().equals(Provides.NAMESPACE)) {
-                continue;
-            }
-            Map<String, String> attributes = new HashMap<>();
-            for (String part : parts.subList(1, parts.size())) {
-                String[] pair = part.split("=", 2);
-                attributes.put(
-                        pair[0].split(":", -1)[0].strip(),
-                        pair[pair.length - 1].replace("\"", "").strip());
+        for (Map<String, String> attributes : capabilities(header, Provides.NAMESPACE)) {
+            List<String> watched = new ArrayList<>();
+            for (Map<String, String> watches : capabilities(header, WATCHES)) {
+                if (required(watches, "class").equals(attributes.get("class"))) {
+                    watched.addAll(splitOutsideQuotes(required(watches, "prefixes"), ','));
+                }
             }
             components.add(new ComponentInfo(
                     required(attributes, "framework"),
@@ -38,9 +47,38 @@ public record ComponentInfo(
                     Integer.parseInt(required(attributes, "priority")),
                     required(attributes, "class"),
                     location,
-                    attributes.getOrDefault("variable", "")));
+                    attributes.getOrDefault("variable", ""),
+                    watched));
         }
         return components;
+    }
+
+    /** Returns the attributes of each capability in a namespace. */
+    private static List<Map<String, String>> capabilities(String header, String namespace) {
+        List<Map<String, String>> capabilities = new ArrayList<>();
+        for (String clause : splitOutsideQuotes(header, ',')) {
+            List<String> parts = splitOutsideQuotes(clause, ';');
+            if (parts.getFirst().equals(namespace)) {
+                Map<String, String> attributes = new HashMap<>();
+                for (String part : parts.subList(1, parts.size())) {
+                    String[] pair = part.split("=", 2);
+                    attributes.put(
+                            pair[0].split(":", -1)[0].strip(),
+                            pair[pair.length - 1].replace("\"", "").strip());
+                }
+                capabilities.add(attributes);
+            }
+        }
+        return capabilities;
+    }
+
+    public boolean watches(String variableName) {
+        for (String prefix : watched) {
+            if (variableName.startsWith(prefix)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns why it cannot apply on the node, if that is known without loading it. */

@@ -158,6 +158,11 @@ public final class Resolver {
         return OPEN_MPI_NAMES.getOrDefault(name, name);
     }
 
+    /** Whether a parameter of that name is Muster's own. */
+    public boolean isOwn(String name) {
+        return ownParameter(canonical(name)).isPresent();
+    }
+
     /** Returns the default of one of Muster's own parameters. */
     public String defaultText(String name) {
         return ownParameter(name)

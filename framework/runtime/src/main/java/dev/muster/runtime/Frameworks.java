@@ -2,6 +2,7 @@ package dev.muster.runtime;
 
 import dev.muster.compress.Compress;
 import dev.muster.core.Parameter;
+import dev.muster.dialect.Dialect;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.ess.Ess;
 import dev.muster.filem.Filem;
@@ -103,9 +104,12 @@ public final class Frameworks {
 
     public static final Framework<Filem> FILEM = new Framework<>(Filem.FRAMEWORK, Filem.class, List.of());
 
+    /** Only the command line opens it. */
+    public static final Framework<Dialect> DIALECT = new Framework<>(Dialect.FRAMEWORK, Dialect.class, List.of());
+
     public static final List<Framework<?>> ALL = List.of(
             RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS, FILEM,
-            HOOK);
+            HOOK, DIALECT);
 
     private Frameworks() {}
 

@@ -1,5 +1,6 @@
 package dev.muster.cli.doctor;
 
+import dev.muster.cli.dialect.LineReader;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.PlacementOptions;
@@ -11,12 +12,15 @@ import dev.muster.core.Refusal;
 import dev.muster.runtime.HostNames;
 import dev.muster.runtime.protocol.Finding;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.PlainRun;
+import dev.muster.server.node.Configuration;
 import dev.muster.server.node.DryRun;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.cli.Option;
 
 /** {@code muster doctor}: says which step of a launch fails on which host. */
@@ -35,7 +39,10 @@ public final class DoctorCommand {
     public static int run(Invocation invocation, List<Bytes> arguments) {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
         options.addAll(ParameterOptions.all());
-        Syntax.Arguments typed = Syntax.read(invocation, "doctor", USAGE, options, arguments);
+        Syntax syntax = new Syntax("doctor", options, Set.of());
+        LineReader reader = new LineReader(PlainRun.origin(invocation));
+        Syntax.Arguments typed = reader.options(syntax, arguments);
+        syntax.answerQuestions(invocation, typed.lines(), USAGE);
         List<String> words = typed.words();
         if (!words.isEmpty()) {
             throw new Refusal(
@@ -44,7 +51,7 @@ public final class DoctorCommand {
         }
         Map<String, List<Finding>> findings = DryRun.examine(
                 invocation,
-                ParameterOptions.load(invocation, typed.lines()),
+                Configuration.load(invocation, reader.settings(typed.lines())),
                 PlacementOptions.request(typed.lines()),
                 JobOptions.conditions(typed.lines(), Caller.SELF));
         Printer.print(report(findings));

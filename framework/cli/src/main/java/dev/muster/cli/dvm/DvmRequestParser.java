@@ -1,7 +1,7 @@
 package dev.muster.cli.dvm;
 
+import dev.muster.cli.dialect.LineReader;
 import dev.muster.cli.options.JobLine;
-import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.cli.restart.RestartCommand;
 import dev.muster.cli.run.RunCommand;
@@ -19,7 +19,7 @@ import org.apache.commons.cli.Option;
 record DvmRequestParser(String dvmName) implements RequestParser {
     @Override
     public ParsedJob run(List<Bytes> arguments, JobOrigin origin) {
-        JobLine line = JobLine.parse("run", List.of(JobOptions.DVM), arguments, origin.caller());
+        JobLine line = new LineReader(origin).jobOfDvm(arguments);
         requireForThisDvm(line.lines());
         line.requirePrograms();
         return RunCommand.job(line, origin);
@@ -27,9 +27,9 @@ record DvmRequestParser(String dvmName) implements RequestParser {
 
     @Override
     public ParsedJob restart(List<Bytes> arguments, JobOrigin origin) {
-        RestartCommand command = new RestartCommand(arguments);
+        RestartCommand command = new RestartCommand(arguments, origin);
         requireForThisDvm(command.options());
-        return command.job(origin);
+        return command.job();
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.muster.cli.map;
 
+import dev.muster.cli.dialect.LineReader;
+import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.Syntax;
@@ -12,6 +14,7 @@ import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.DryRun;
 import dev.muster.server.node.Invocation;
@@ -20,20 +23,28 @@ import java.util.List;
 /** {@code muster map}: shows where the same arguments to {@code run} would put each rank. */
 public final class MapCommand {
     private static final String USAGE = """
-            Usage: muster map [--json] [OPTION...] [PROGRAM [ARGUMENT...]] [: ...]
+            Usage: muster map [--json] [--explain] [OPTION...] [PROGRAM [ARGUMENT...]] [: ...]
             Shows where 'muster run' would put each rank, and starts none.
             """;
 
     private MapCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        JobLine line = JobLine.parse("map", List.of(Syntax.JSON), arguments);
-        line.syntax().answerQuestions(invocation, line.lines(), USAGE);
+        ReadLine read = new LineReader(PlainRun.origin(invocation))
+                .job("map", List.of(Syntax.JSON, LineReader.EXPLAIN), arguments);
+        read.answerQuestions(invocation, USAGE);
+        JobLine line = read.line();
+        boolean json = Syntax.has(line.lines(), "json");
+        boolean explain = Syntax.has(line.lines(), "explain");
+        if (explain && !json) {
+            // First, so that it also explains a job that is refused.
+            Printer.print(read.explanation().text());
+        }
         Configuration configuration = ParameterOptions.load(invocation, line.lines());
         PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
                 .placement();
         Preview.Result result = DryRun.map(invocation, configuration, request);
-        return Syntax.has(line.lines(), "json") ? MapJson.print(result) : Printer.print(text(result));
+        return json ? MapJson.print(result, explain ? read.explanation() : null) : Printer.print(text(result));
     }
 
     private static String text(Preview.Result result) {

@@ -1,13 +1,16 @@
 package dev.muster.cli.map;
 
 import com.google.gson.stream.JsonWriter;
+import dev.muster.cli.dialect.Explanation;
 import dev.muster.cli.text.Printer;
 import dev.muster.core.Ranges;
+import dev.muster.dialect.shared.Translation;
 import dev.muster.runtime.head.Preview;
 import dev.muster.runtime.placement.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import org.jspecify.annotations.Nullable;
 
 /** {@code muster map --json}, written piece by piece, since a million ranks make 70 MB. */
 final class MapJson {
@@ -41,13 +44,31 @@ final class MapJson {
 
     private MapJson() {}
 
+    private static void write(Explanation explanation, JsonWriter json) throws IOException {
+        json.name("dialect").value(explanation.dialect()).name("command").value(explanation.command());
+        json.name("given").beginArray();
+        for (Translation.Step step : explanation.steps()) {
+            json.beginObject()
+                    .name("source")
+                    .value(step.source())
+                    .name("meaning")
+                    .value(step.meaning())
+                    .endObject();
+        }
+        json.endArray();
+    }
+
     /** Returns the exit status. */
-    static int print(Preview.Result result) {
+    static int print(Preview.Result result, @Nullable Explanation explanation) {
         Plan plan = result.plan();
         int[] nextLocalRank = new int[plan.hosts().size()];
         UnlockedWriter piece = new UnlockedWriter();
         try {
-            JsonWriter json = new JsonWriter(piece).beginObject().name("ranks").beginArray();
+            JsonWriter json = new JsonWriter(piece).beginObject();
+            if (explanation != null) {
+                write(explanation, json);
+            }
+            json.name("ranks").beginArray();
             int rank = 0;
             for (int program = 0; program < plan.programSizes().size(); program++) {
                 for (int left = plan.programSizes().get(program); left > 0; left--, rank++) {

@@ -5,7 +5,7 @@ public final class HelpShown extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private final int status;
 
-    HelpShown(int status) {
+    public HelpShown(int status) {
         this.status = status;
     }
 

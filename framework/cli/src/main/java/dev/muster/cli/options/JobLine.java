@@ -8,29 +8,28 @@ import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
 /** The arguments of {@code muster run}: for each program, its options and its command. */
 public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> commands) {
+    public static final Option APP =
+            Syntax.option("app", "FILE", "File with one program and its options on each line.");
+
     private static final Bytes SEPARATOR = Bytes.utf8(":");
 
     /** Returns a line that has no program yet. */
     public static JobLine empty(String command, List<Option> ownOptions) {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
-        options.add(AppFile.OPTION);
+        options.add(APP);
         options.addAll(JobOptions.all());
         options.addAll(ParameterOptions.all());
         options.addAll(ownOptions);
         return new JobLine(new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>());
     }
 
+    /** Reads a line that has only Muster's own options, and leaves {@code --app} as it is. */
     public static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
-        return parse(command, ownOptions, arguments, Caller.SELF);
-    }
-
-    public static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments, Caller caller) {
         JobLine job = empty(command, ownOptions);
         List<Bytes> rest = arguments;
         while (true) {
@@ -40,21 +39,24 @@ public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> 
             job.lines.add(parsed.line());
             job.commands.add(end < 0 ? rest : rest.subList(0, end));
             if (end < 0) {
-                return job.withAppFile(caller);
+                return job;
             }
             rest = rest.subList(end + 1, rest.size());
         }
     }
 
-    private JobLine withAppFile(Caller caller) {
-        Optional<String> file = Syntax.single(lines, AppFile.OPTION.getKey());
-        if (file.isEmpty()) {
-            return this;
+    /** Returns the line of these programs, each with the words of its options. */
+    public static JobLine of(Syntax syntax, List<List<Bytes>> options, List<List<Bytes>> commands) {
+        List<CommandLine> lines = new ArrayList<>();
+        for (List<Bytes> words : options) {
+            lines.add(syntax.parse(words).line());
         }
-        if (commands.size() > 1 || !commands.getFirst().isEmpty()) {
-            throw new Refusal("--app is given beside a program", "Name every program in the file, or drop --app.");
-        }
-        return AppFile.read(syntax, caller.fileToRead("app file", file.get()), lines.getFirst());
+        return new JobLine(syntax, lines, commands);
+    }
+
+    /** Whether it asks for help or the version. */
+    public boolean isQuestion() {
+        return Syntax.has(lines, "help", "h", "version");
     }
 
     /** Returns the job, unless one of its options or variables would get round a locked parameter. */

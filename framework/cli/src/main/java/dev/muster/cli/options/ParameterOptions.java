@@ -29,14 +29,29 @@ public final class ParameterOptions {
 
     /** Returns the settings of the options, the files that they name and the caller's variables, the weakest first. */
     public static List<Setting> given(List<CommandLine> lines, Caller caller, Environment environment) {
+        List<String> tuneFiles = new ArrayList<>();
+        for (Option use : Syntax.uses(lines, "tune")) {
+            tuneFiles.add(use.getValue());
+        }
+        List<Setting> given = untyped(tuneFiles, caller, environment);
+        given.addAll(typed(lines));
+        return given;
+    }
+
+    /** Returns the settings of these files and of the caller's variables. */
+    public static List<Setting> untyped(List<String> tuneFiles, Caller caller, Environment environment) {
+        List<String> paths = new ArrayList<>();
+        for (String file : tuneFiles) {
+            paths.add(caller.fileToRead("parameter file", file));
+        }
+        return SettingSources.given(environment, paths, List.of());
+    }
+
+    public static List<Setting> typed(List<CommandLine> lines) {
         List<Setting> typed = new ArrayList<>();
         for (Option use : Syntax.uses(lines, "mca", "gmca")) {
             typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
         }
-        List<String> tuneFiles = new ArrayList<>();
-        for (Option use : Syntax.uses(lines, "tune")) {
-            tuneFiles.add(caller.fileToRead("parameter file", use.getValue()));
-        }
-        return SettingSources.given(environment, tuneFiles, typed);
+        return typed;
     }
 }

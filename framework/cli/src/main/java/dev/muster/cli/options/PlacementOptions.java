@@ -1,6 +1,8 @@
 package dev.muster.cli.options;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.ras.HostSyntax;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
 import dev.muster.runtime.placement.Binding;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -42,6 +45,22 @@ public final class PlacementOptions {
             option.addTo(options);
         }
         return options;
+    }
+
+    /** Refuses a value that is wrong by itself, if the option is one of these. The name has its dashes. */
+    public static void check(String name, List<Bytes> values) {
+        List<Bytes> words = new ArrayList<>(List.of(Bytes.utf8(name)));
+        words.addAll(values);
+        Syntax syntax = new Syntax("run", all(), Set.of());
+        if (syntax.next(words).isPresent()) {
+            String hosts = request(List.of(syntax.parse(words).line()))
+                    .programs()
+                    .getFirst()
+                    .hosts();
+            if (hosts != null) {
+                HostSyntax.parseOption(hosts);
+            }
+        }
     }
 
     /** Takes one command line per program; options of the whole job may stand in any of them. */

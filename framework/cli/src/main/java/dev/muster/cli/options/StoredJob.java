@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
@@ -151,16 +152,16 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         return FILE_VALUED.contains(option) || FOLDER_VALUED.contains(option) || option.equals("map-by");
     }
 
+    /** Returns the job with each program's options rewritten. */
+    public StoredJob withOptions(UnaryOperator<List<Bytes>> rewrite) {
+        return new StoredJob(folder, options.stream().map(rewrite).toList(), commands, parameters);
+    }
+
     public JobLine line() {
-        JobLine line = JobLine.empty("run", List.of());
-        for (List<Bytes> words : options) {
-            line.lines().add(line.syntax().parse(words).line());
-        }
-        line.commands().addAll(commands);
-        return line;
+        return JobLine.of(JobLine.empty("run", List.of()).syntax(), options, commands);
     }
 
     private static String keyOf(Bytes word) {
-        return word.toLatin1().replaceFirst("^--?", "").split("=", 2)[0];
+        return Syntax.nameOf(word.toLatin1());
     }
 }

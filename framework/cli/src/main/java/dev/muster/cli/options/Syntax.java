@@ -27,12 +27,18 @@ public final class Syntax {
      */
     public record Parsed(CommandLine line, int length, boolean endedByDashes) {}
 
+    /** One option with its values, and the number of arguments that they took. */
+    public record Typed(Option option, List<Bytes> values, int length) {}
+
     /** A command's options, and its other arguments. */
     public record Arguments(List<CommandLine> lines, List<String> words) {}
 
     public static final Option JSON = option("json", "", "Write JSON.");
 
     private static final int HELP_COLUMN = 30;
+
+    /** Their two values may be written as NAME=VALUE. */
+    private static final Set<String> ASSIGNMENTS = Set.of("genv", "env");
 
     private final String command;
     private final Options options = new Options();
@@ -109,12 +115,10 @@ public final class Syntax {
             Bytes argument = arguments.get(used++);
             dashes = argument.toString().equals("--");
             if (!dashes) {
-                List<Bytes> values = new ArrayList<>();
-                Option option = recognize(argument, values);
-                while (values.size() < option.getArgs() && used < arguments.size()) {
-                    values.add(arguments.get(used++));
-                }
-                joined.add(join(option, values));
+                Typed typed = next(arguments.subList(used - 1, arguments.size()))
+                        .orElseThrow(() -> unknown(argument.toString(), ""));
+                used += typed.length - 1;
+                joined.add(join(typed.option, typed.values));
             }
         }
         try {
@@ -172,8 +176,25 @@ public final class Syntax {
         throw new HelpShown(Printer.print(text.toString()));
     }
 
+    /** Reads the option that the arguments start with, if the command has it. */
+    public Optional<Typed> next(List<Bytes> arguments) {
+        List<Bytes> values = new ArrayList<>();
+        Option option = recognize(arguments.getFirst(), values);
+        if (option == null) {
+            return Optional.empty();
+        }
+        int used = 1;
+        while (values.size() < option.getArgs() && used < arguments.size()) {
+            Bytes value = arguments.get(used++);
+            int equals = values.isEmpty() && ASSIGNMENTS.contains(option.getKey()) ? value.indexOf('=', 0) : -1;
+            values.addAll(equals < 0 ? List.of(value) : List.of(value.slice(0, equals), value.slice(equals + 1)));
+        }
+        requireValues(option, values);
+        return Optional.of(new Typed(option, values, used));
+    }
+
     /** Adds to {@code values} one that is part of the argument. */
-    private Option recognize(Bytes argument, List<Bytes> values) {
+    private @Nullable Option recognize(Bytes argument, List<Bytes> values) {
         int start = argument.at(1) == '-' ? 2 : 1;
         int equals = argument.indexOf('=', 0);
         String name =
@@ -194,17 +215,33 @@ public final class Syntax {
             values.add(argument.slice(start + 1));
             return letter;
         }
+        return null;
+    }
+
+    /** Returns the command's option whose name is a slip or two from this one. */
+    public Optional<String> nearest(String name) {
         List<String> names = new ArrayList<>();
         for (Option known : options.getOptions()) {
             names.add(known.getKey());
         }
-        String suggestion = Spelling.nearest(name, name.length() > 2 ? names : List.of())
-                .map(near -> "Did you mean " + dashed(options.getOption(near)) + "? ")
-                .orElse("");
-        throw new Refusal("there is no option '" + argument + "'", suggestion + seeHelp());
+        return Spelling.nearest(name, name.length() > 2 ? names : List.of())
+                .map(near -> dashed(options.getOption(near)));
     }
 
-    private String join(Option option, List<Bytes> values) {
+    /** Refuses an option that the command lacks, with a hint of whole sentences or none. */
+    public Refusal unknown(String argument, String hint) {
+        String suggestion = nearest(nameOf(argument))
+                .map(near -> "Did you mean " + near + "? ")
+                .orElse("");
+        return new Refusal("there is no option '" + argument + "'", hint + suggestion + seeHelp());
+    }
+
+    /** Returns an option without its dashes and its value. */
+    public static String nameOf(String argument) {
+        return argument.replaceFirst("^--?", "").split("=", 2)[0];
+    }
+
+    private void requireValues(Option option, List<Bytes> values) {
         if (values.size() != Math.max(0, option.getArgs())) {
             throw new Refusal(
                     dashed(option)
@@ -216,6 +253,9 @@ public final class Syntax {
                     dashed(option) + " takes two arguments, not '" + values.getFirst() + "'",
                     "Write " + dashed(option) + " " + option.getArgName() + ", with a space between them.");
         }
+    }
+
+    private String join(Option option, List<Bytes> values) {
         StringBuilder joined = new StringBuilder(dashed(option));
         for (Bytes value : values) {
             joined.append('=').append(byteValued.contains(option.getKey()) ? value.toLatin1() : value.toString());

@@ -1,5 +1,6 @@
 package dev.muster.cli.restart;
 
+import dev.muster.cli.dialect.LineReader;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.ParameterOptions;
@@ -47,22 +48,26 @@ public final class RestartCommand {
             Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename", "stdin");
 
     private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
+    private final JobOrigin origin;
+    private final LineReader reader;
     private final List<String> named;
     private final List<CommandLine> typed;
 
-    public RestartCommand(List<Bytes> arguments) {
-        Syntax.Arguments all = syntax.parseAll(arguments);
+    public RestartCommand(List<Bytes> arguments, JobOrigin origin) {
+        this.origin = origin;
+        reader = new LineReader(origin);
+        Syntax.Arguments all = reader.options(syntax, arguments);
         typed = all.lines();
         named = all.words();
     }
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        RestartCommand command = new RestartCommand(arguments);
+        RestartCommand command = new RestartCommand(arguments, PlainRun.origin(invocation));
         command.syntax.answerQuestions(invocation, command.typed, USAGE);
         Optional<String> dvm = Syntax.single(command.typed, JobOptions.DVM.getKey());
         return dvm.isPresent()
                 ? DvmClient.run(dvm.get(), new RestartJob(new Submission(arguments, true)))
-                : PlainRun.run(invocation, command.job(PlainRun.origin(invocation)));
+                : PlainRun.run(invocation, command.job());
     }
 
     /** The options that were typed. */
@@ -71,7 +76,7 @@ public final class RestartCommand {
     }
 
     /** Returns the job, which is known in full only once its snapshot has been found. Or refuses. */
-    public ParsedJob job(JobOrigin origin) {
+    public ParsedJob job() {
         if (PlacementOption.RANKS.isIn(typed)) {
             throw new Refusal(
                     "a restart cannot change the number of ranks", "Drop -n: each rank goes on from its own save.");
@@ -85,18 +90,18 @@ public final class RestartCommand {
                     "Name the one that was given to --snapshot-dir: muster restart DIR.");
         }
 
-        List<Setting> settings = ParameterOptions.given(typed, origin.caller(), origin.environment());
+        List<Setting> settings = reader.settings(typed);
         SnapshotLocation location = JobOptions.snapshotLocation(
                 named.getFirst(), origin.caller(), () -> origin.configure().apply(settings));
         return new ParsedJob(
                 new ParsedJob.FolderChoice(location, true, number),
-                snapshot -> resolve(snapshot.orElseThrow(), location, settings, origin));
+                snapshot -> resolve(snapshot.orElseThrow(), location, settings));
     }
 
-    private ParsedJob.ReadyJob resolve(
-            Snapshot snapshot, SnapshotLocation location, List<Setting> settings, JobOrigin origin) {
+    private ParsedJob.ReadyJob resolve(Snapshot snapshot, SnapshotLocation location, List<Setting> settings) {
         Caller caller = origin.caller();
-        StoredJob stored = inFolder(StoredJob.read(snapshot), caller).replacing(replaced(), words(origin));
+        StoredJob stored =
+                inFolder(reader.stored(StoredJob.read(snapshot)), caller).replacing(replaced(), words());
         List<Setting> given = new ArrayList<>(location.toStore(stored.parameters()));
         given.addAll(settings);
         Configuration configuration = origin.configure().apply(given);
@@ -143,7 +148,7 @@ public final class RestartCommand {
         return placed;
     }
 
-    private List<Bytes> words(JobOrigin origin) {
+    private List<Bytes> words() {
         List<Option> options = new ArrayList<>(List.of(typed.getFirst().getOptions()));
         options.removeIf(option -> Set.of("seq", "wdir").contains(option.getKey()));
         return StoredJob.words(options, origin.caller().folder(), origin.environment());

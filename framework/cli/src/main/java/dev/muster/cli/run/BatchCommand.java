@@ -1,11 +1,13 @@
 package dev.muster.cli.run;
 
-import dev.muster.cli.options.AppFile;
+import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.Syntax;
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.dialect.ShellWords;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.server.batch.Batch;
@@ -16,6 +18,7 @@ import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.apache.commons.cli.Option;
 
 /** {@code muster run --dvm NAME --batch FILE}. Like any client of a DVM, it boots no OSGi framework. */
@@ -24,7 +27,8 @@ final class BatchCommand {
 
     private BatchCommand() {}
 
-    static int run(Invocation invocation, JobLine line) {
+    static int run(Invocation invocation, ReadLine read) {
+        JobLine line = read.line();
         String batchFile = Syntax.single(line.lines(), "batch")
                 .orElseThrow(() -> new Refusal("--results is given without --batch", "Add --batch FILE, or drop it."));
         String name = Syntax.single(line.lines(), "dvm")
@@ -48,12 +52,27 @@ final class BatchCommand {
         List<Option> shared = new ArrayList<>(List.of(line.lines().getFirst().getOptions()));
         shared.removeIf(option -> OWN.contains(option.getKey()));
 
-        BatchFile file = BatchFile.open(batchFile, AppFile::words);
+        BatchFile file = BatchFile.open(batchFile, ShellWords::split);
         DvmConnection dvm = DvmConnection.open(new DvmFolder(), name);
         BatchResults results = Syntax.single(line.lines(), "results")
                 .map(resultFile -> BatchResults.open(resultFile, batchFile))
                 .orElse(null);
 
-        return Batch.run(invocation, dvm, file, new BatchDefaults(line.syntax(), shared)::applyTo, results);
+        UnaryOperator<List<Bytes>> defaults = read.dialect() == null
+                ? new BatchDefaults(line.syntax(), shared)::applyTo
+                : words -> before(words, read.typedOptions());
+        return Batch.run(invocation, dvm, file, defaults, results);
+    }
+
+    /** In a dialect, the options of the batch stand before each line's as they were typed, and the dialect judges them. */
+    private static List<Bytes> before(List<Bytes> words, List<List<Bytes>> typed) {
+        List<Bytes> all = new ArrayList<>();
+        for (List<Bytes> option : typed) {
+            if (!OWN.contains(Syntax.nameOf(option.getFirst().toString()))) {
+                all.addAll(option);
+            }
+        }
+        all.addAll(words);
+        return all;
     }
 }

@@ -32,8 +32,8 @@ final class BatchDefaults {
         try {
             own = List.of(syntax.parse(words).line());
         } catch (Refusal e) {
-            // The DVM will say the same.
-            return words;
+            // The line has an option that only the DVM's dialects know, or one that the DVM will refuse.
+            own = List.of();
         }
         List<Bytes> all = new ArrayList<>();
         for (Option option : options) {

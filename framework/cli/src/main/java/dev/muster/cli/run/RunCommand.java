@@ -1,5 +1,7 @@
 package dev.muster.cli.run;
 
+import dev.muster.cli.dialect.LineReader;
+import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.ParameterOptions;
@@ -40,18 +42,19 @@ public final class RunCommand {
     private RunCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        JobLine line = JobLine.parse("run", List.of(JobOptions.DVM, BATCH, RESULTS), arguments);
-        line.syntax().answerQuestions(invocation, line.lines(), USAGE);
-
+        JobOrigin origin = PlainRun.origin(invocation);
+        ReadLine read = new LineReader(origin).job("run", List.of(JobOptions.DVM, BATCH, RESULTS), arguments);
+        read.answerQuestions(invocation, USAGE);
+        JobLine line = read.line();
         if (Syntax.has(line.lines(), BATCH.getKey(), RESULTS.getKey())) {
-            return BatchCommand.run(invocation, line);
+            return BatchCommand.run(invocation, read);
         }
         line.requirePrograms();
         Optional<String> dvm = Syntax.single(line.lines(), JobOptions.DVM.getKey());
         if (dvm.isPresent()) {
             return DvmClient.run(dvm.get(), new RunJob(new Submission(arguments, true)));
         }
-        return PlainRun.run(invocation, job(line, PlainRun.origin(invocation)));
+        return PlainRun.run(invocation, job(line, origin));
     }
 
     /** Returns the job that the line describes, or refuses. */

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.cli.options.AppFile;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.Syntax;
+import dev.muster.dialect.ShellWords;
 import dev.muster.server.batch.BatchFile;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BatchPartsTest {
     private static List<String> read(String content) {
-        BatchFile file = new BatchFile("jobs", new ByteArrayInputStream(content.getBytes(UTF_8)), 0, AppFile::words);
+        BatchFile file = new BatchFile("jobs", new ByteArrayInputStream(content.getBytes(UTF_8)), 0, ShellWords::split);
         List<String> jobs = new ArrayList<>();
         for (BatchFile.JobEntry line = file.next(); line != null; line = file.next()) {
             jobs.add(line.number() + " " + (line.fault() == null ? line.words() : "is bad"));
@@ -43,10 +43,11 @@ class BatchPartsTest {
         Syntax syntax = JobLine.empty("run", List.of()).syntax();
         BatchDefaults defaults = new BatchDefaults(
                 syntax,
-                List.of(syntax.parse(AppFile.words("-np 2 -x A=1 -H a -l -genv B x=y --timeout=5"))
+                List.of(syntax.parse(ShellWords.split("-np 2 -x A=1 -H a -l -genv B x=y --timeout=5"))
                         .line()
                         .getOptions()));
-        assertThat(defaults.applyTo(AppFile.words("-n 3 -x A=2 -f hosts prog --timeout 1")))
-                .isEqualTo(AppFile.words("-x A=1 -l --genv B x=y --timeout 5 -n 3 -x A=2 -f hosts prog --timeout 1"));
+        assertThat(defaults.applyTo(ShellWords.split("-n 3 -x A=2 -f hosts prog --timeout 1")))
+                .isEqualTo(
+                        ShellWords.split("-x A=1 -l --genv B x=y --timeout 5 -n 3 -x A=2 -f hosts prog --timeout 1"));
     }
 }

@@ -50,7 +50,11 @@ final class ClientJob implements JobClient {
         loop.execute(() -> {
             server.admit();
             JobOrigin origin = new JobOrigin(
-                    session.client().caller(submission), session.client().environment(), server::configure);
+                    session.client().caller(submission),
+                    session.client().environment(),
+                    server.invocation()::catalog,
+                    server.standingSettings(),
+                    server::configure);
             job.start(parser.apply(submission.arguments(), origin));
         });
     }

@@ -262,6 +262,13 @@ public final class DvmServer {
         return invocation;
     }
 
+    /** Returns the settings that the DVM gives each of its jobs. */
+    List<Setting> standingSettings() {
+        List<Setting> settings = new ArrayList<>(invocation.standingSettings());
+        settings.addAll(configuration.given());
+        return settings;
+    }
+
     /** Returns the configuration of a job that has these settings of its own. */
     Configuration configure(List<Setting> own) {
         return configuration.forJob(invocation, own);

@@ -41,7 +41,12 @@ public final class PlainRun implements JobClient {
 
     /** Returns the origin of a job that is typed in this process. */
     public static JobOrigin origin(Invocation invocation) {
-        return new JobOrigin(Caller.SELF, invocation.environment(), given -> configure(invocation, given));
+        return new JobOrigin(
+                Caller.SELF,
+                invocation.environment(),
+                invocation::catalog,
+                invocation.standingSettings(),
+                given -> configure(invocation, given));
     }
 
     private static Configuration configure(Invocation invocation, List<Setting> given) {

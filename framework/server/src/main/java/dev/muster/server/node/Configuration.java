@@ -27,9 +27,9 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
 
     /** Finds the components, and puts the settings that this command was {@code given} on top of the standing ones. */
     public static Configuration load(Invocation invocation, List<Setting> given) {
-        List<Setting> all = SettingSources.standing(invocation.product().home(), invocation.environment());
+        List<Setting> all = new ArrayList<>(invocation.standingSettings());
         all.addAll(given);
-        Catalog catalog = invocation.startCatalog(invocation.pluginFolders());
+        Catalog catalog = invocation.catalog();
         Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL)
                 .resolve(all, SettingSources.locked(invocation.product().home()));
         return new Configuration(catalog, resolved.own(), resolved.forRanks(), given);

@@ -8,6 +8,8 @@ import dev.muster.mca.Plugin;
 import dev.muster.mca.PluginFault;
 import dev.muster.mca.PluginFolders;
 import dev.muster.mca.PluginTrust;
+import dev.muster.mca.Setting;
+import dev.muster.mca.SettingSources;
 import dev.muster.mca.Settings;
 import dev.muster.posix.AtExit;
 import dev.muster.posix.Cpus;
@@ -47,6 +49,7 @@ public final class Invocation {
     private final FutureTask<List<Object>> facilities = new FutureTask<>(this::prepare);
 
     private @Nullable Catalog catalog;
+    private @Nullable List<Setting> standing;
     private Consumer<String> bugLog = _ -> {};
 
     public Invocation(Product product) {
@@ -64,16 +67,27 @@ public final class Invocation {
     }
 
     /** The installation's own folder of plug-ins, and then the user's. */
-    List<String> pluginFolders() {
+    private List<String> pluginFolders() {
         return PluginFolders.of(product.home(), environment);
     }
 
-    Catalog startCatalog(List<String> pluginFolders) {
+    /** Returns the settings of the site's and the user's files, with the locked ones last. */
+    public List<Setting> standingSettings() {
+        if (standing == null) {
+            List<Setting> read = SettingSources.standing(product.home(), environment);
+            read.addAll(SettingSources.locked(product.home()));
+            standing = List.copyOf(read);
+        }
+        return standing;
+    }
+
+    /** Returns the components. The first call starts the OSGi framework. */
+    public Catalog catalog() {
         if (catalog != null) {
-            // A restart from a URL needs the components before its snapshot has told it the job's parameters.
+
             return catalog;
         }
-        List<Path> plugins = PluginFolders.jarsIn(pluginFolders);
+        List<Path> plugins = PluginFolders.jarsIn(pluginFolders());
         BundleCatalog started = startFramework(!plugins.isEmpty());
         if (!plugins.isEmpty()) {
             started.addPlugins(plugins, new PluginTrust(product.home()), Invocation::warn);

@@ -1,9 +1,11 @@
-package dev.muster.cli.options;
+package dev.muster.cli.dialect;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.cli.options.JobLine;
+import dev.muster.cli.options.PlacementOptions;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.runtime.placement.PlacementRequest;
@@ -26,12 +28,10 @@ class AppFileTest {
     /** Takes the file with one character per byte. */
     private JobLine job(String content, String... typed) throws IOException {
         Path file = Files.writeString(folder.resolve("apps"), content, ISO_8859_1);
-        return JobLine.parse(
-                "run",
-                List.of(),
-                Stream.concat(Stream.of("--app", file.toString()), Stream.of(typed))
-                        .map(Bytes::utf8)
-                        .toList());
+        return new TypedLine(folder)
+                .read(Stream.concat(Stream.of("--app", file.toString()), Stream.of(typed))
+                        .toList())
+                .line();
     }
 
     @Test

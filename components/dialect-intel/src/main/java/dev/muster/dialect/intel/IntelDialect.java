@@ -1,0 +1,28 @@
+package dev.muster.dialect.intel;
+
+import dev.muster.core.Provides;
+import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Rule;
+import dev.muster.dialect.Watches;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command line of Intel MPI. */
+@Provides(framework = Dialect.FRAMEWORK, name = "intel", priority = 20)
+@Watches(prefixes = {"I_MPI_HYDRA_HOST_FILE"})
+public final class IntelDialect implements Dialect {
+    @Override
+    public String launcher() {
+        return "Intel MPI";
+    }
+
+    @Override
+    public List<Rule> rules() {
+        List<Rule> rules = new ArrayList<>();
+        rules.addAll(IntelHosts.rules());
+        rules.addAll(IntelBinding.rules());
+        rules.addAll(IntelRanks.rules());
+        rules.addAll(IntelLaunch.rules());
+        return rules;
+    }
+}

@@ -1,0 +1,5 @@
+/** The dialect-intel component. */
+@NullMarked
+package dev.muster.dialect.intel;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package dev.muster.dialect.ompi;
+
+import dev.muster.core.Provides;
+import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Rule;
+import dev.muster.dialect.Watches;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command line of Open MPI 4 and 5. */
+@Provides(framework = Dialect.FRAMEWORK, name = "ompi", priority = 40)
+@Watches(prefixes = {"OMPI_MCA_orte_default_hostfile", "PRTE_MCA_prte_default_hostfile"})
+public final class OmpiDialect implements Dialect {
+    @Override
+    public String launcher() {
+        return "Open MPI 4 and 5";
+    }
+
+    @Override
+    public List<Rule> rules() {
+        List<Rule> rules = new ArrayList<>();
+        rules.addAll(OmpiHosts.rules());
+        rules.addAll(OmpiBinding.rules());
+        rules.addAll(OmpiRanks.rules());
+        rules.addAll(OmpiLaunch.rules());
+        return rules;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.muster.dialect.pals;
+
+import dev.muster.core.Provides;
+import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Rule;
+import dev.muster.dialect.Watches;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command line of HPE's PALS. */
+@Provides(framework = Dialect.FRAMEWORK, name = "pals", priority = 10)
+@Watches(prefixes = {"PALS_HOSTFILE"})
+public final class PalsDialect implements Dialect {
+    @Override
+    public String launcher() {
+        return "HPE's PALS";
+    }
+
+    @Override
+    public List<Rule> rules() {
+        List<Rule> rules = new ArrayList<>();
+        rules.addAll(PalsHosts.rules());
+        rules.addAll(PalsBinding.rules());
+        rules.addAll(PalsRanks.rules());
+        rules.addAll(PalsLaunch.rules());
+        return rules;
+    }
+}

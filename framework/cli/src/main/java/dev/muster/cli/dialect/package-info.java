@@ -1,0 +1,5 @@
+/** Reads a command line that may be written for another launcher. */
+@NullMarked
+package dev.muster.cli.dialect;
+
+import org.jspecify.annotations.NullMarked;

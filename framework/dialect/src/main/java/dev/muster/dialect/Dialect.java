@@ -1,0 +1,38 @@
+package dev.muster.dialect;
+
+import dev.muster.core.Component;
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/**
+ * Turns one launcher's options, variables and files into options of {@code muster run}.
+ *
+ * <p>When it is chosen, its rules come before Muster's own options, and all of its methods are called. When none is chosen,
+ * its rules serve the options that Muster lacks and the variables that it {@link Watches}, and nothing else is called.
+ */
+@ConsumerType
+public interface Dialect extends Component {
+    String FRAMEWORK = "dialect";
+
+    /** The launcher, to follow "the command line of", such as "MPICH's Hydra". */
+    String launcher();
+
+    /** One rule for each option of the launcher, and for each variable that steers it. */
+    List<Rule> rules();
+
+    /** Reads the launcher's configuration files, after the options and before the variables. */
+    default void readFiles(Request request) {}
+
+    /** Adds the launcher's defaults, last of all. An option or a variable of the same kind overrides what it adds. */
+    default void complete(Request request) {}
+
+    /** The answer to {@code --version}. It must say that this is Muster, and may use the words that tools look for. */
+    default String version(String musterVersion) {
+        return "muster " + musterVersion + ", which takes the command line of " + launcher() + "\n";
+    }
+
+    /** Whether the start of an option's name stands for it if no other starts so, as with {@code getopt_long}. */
+    default boolean takesAbbreviations() {
+        return false;
+    }
+}

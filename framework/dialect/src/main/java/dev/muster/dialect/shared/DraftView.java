@@ -1,0 +1,148 @@
+package dev.muster.dialect.shared;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
+import dev.muster.core.TextFile;
+import dev.muster.dialect.Request;
+import dev.muster.dialect.Use;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A draft as one source sees it, from one program. */
+record DraftView(Translator translator, Draft draft, int program, Source source) implements Request {
+    @Override
+    public void add(String option, String... values) {
+        List<Bytes> bytes = new ArrayList<>();
+        for (String value : values) {
+            bytes.add(Bytes.utf8(value));
+        }
+        add(option, bytes);
+    }
+
+    @Override
+    public void add(String option, List<Bytes> values) {
+        MusterOptions muster = translator.muster();
+        try {
+            muster.check(option, values);
+        } catch (Refusal refusal) {
+            throw source.blame(refusal);
+        }
+        draft.sources.putIfAbsent(source, "");
+        draft.entries.add(new Draft.Entry(program, muster.usualName(option), List.copyOf(values), source));
+    }
+
+    @Override
+    public void remove(String option) {
+        draft.entries.removeIf(entry -> isUseOf(option, entry));
+    }
+
+    @Override
+    public List<String> values(String option) {
+        List<String> values = new ArrayList<>();
+        for (Draft.Entry entry : draft.entries) {
+            if (isUseOf(option, entry) && draft.overriding(entry).isEmpty()) {
+                values.add(
+                        entry.values().isEmpty()
+                                ? ""
+                                : entry.values().getFirst().toString());
+            }
+        }
+        return values;
+    }
+
+    private boolean isUseOf(String option, Draft.Entry entry) {
+        return entry.program() != Draft.OUTSIDE
+                && entry.name().equals(translator.muster().usualName(option))
+                && (entry.program() == program || !translator.muster().belongsToProgram(entry.name()));
+    }
+
+    @Override
+    public Optional<String> parameter(String name) {
+        MusterOptions muster = translator.muster();
+        String kind = muster.kind(Translator.MCA, List.of(Bytes.utf8(name), Bytes.EMPTY));
+        String value = null;
+        for (Draft.Entry entry : draft.inForce()) {
+            if (muster.kind(entry.name(), entry.values()).equals(kind)) {
+                value = entry.values().getLast().toString();
+            }
+        }
+        return Optional.ofNullable(value);
+    }
+
+    @Override
+    public boolean isParameter(String name) {
+        return translator.muster().isParameter(name);
+    }
+
+    @Override
+    public List<Use> uses(String name) {
+        List<Use> uses = new ArrayList<>();
+        for (Draft.Applied use : draft.uses) {
+            if (use.rule().names().contains(name) || use.name().equals(name)) {
+                uses.add(use);
+            }
+        }
+        return uses;
+    }
+
+    @Override
+    public void assign(String variable, Bytes value) {
+        Strength strength = source.strength() == Strength.OPTION ? Strength.PARAMETER : source.strength();
+        draft.sources.remove(source, "");
+        String text = source.text().isEmpty() ? variable + "=" + value : source.text();
+        translator.assign(draft, variable, value, new Source(text, source.place(), strength, false), false);
+    }
+
+    @Override
+    public Environment environment() {
+        return translator.environment();
+    }
+
+    @Override
+    public int programCount() {
+        return draft.commands.size();
+    }
+
+    @Override
+    public Request program(int index) {
+        return new DraftView(translator, draft, index, source);
+    }
+
+    @Override
+    public List<Bytes> command() {
+        return draft.commands.get(program);
+    }
+
+    @Override
+    public void setCommand(List<Bytes> command) {
+        draft.commands.set(program, List.copyOf(command));
+    }
+
+    @Override
+    public Request onBehalfOf(Use use) {
+        return new DraftView(translator, draft, program, ((Draft.Applied) use).source());
+    }
+
+    @Override
+    public Request onBehalfOf(TextFile.Line line) {
+        Strength strength = source.strength() == Strength.DEFAULT ? Strength.LAUNCHER_FILE : source.strength();
+        return new DraftView(translator, draft, program, new Source("", line.place(), strength, false));
+    }
+
+    @Override
+    public String fileToRead(String kind, String name) {
+        return translator.muster().fileToRead(kind, name);
+    }
+
+    @Override
+    public void read(List<Bytes> words) {
+        translator.readNested(this, words, false);
+    }
+
+    @Override
+    public void readProgram(List<Bytes> words) {
+        translator.readNested(this, words, true);
+    }
+}

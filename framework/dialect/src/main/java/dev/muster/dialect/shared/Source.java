@@ -1,0 +1,29 @@
+package dev.muster.dialect.shared;
+
+import dev.muster.core.Refusal;
+
+/**
+ * An option, variable, line of a file or default that has counted.
+ *
+ * @param text what a user would call it
+ * @param place the file and line that it stands in, or empty
+ * @param speaksForItself whether it is an option of Muster's, whose refusals name it already
+ */
+record Source(String text, String place, Strength strength, boolean speaksForItself) {
+    String describe() {
+        return place.isEmpty() || text.isEmpty() ? place + text : text + " (" + place + ")";
+    }
+
+    /** Returns the refusal with this source named before it. */
+    Refusal blame(Refusal refusal) {
+        String prefix = (place.isEmpty() ? "" : place + ": ") + (speaksForItself || text.isEmpty() ? "" : text + ": ");
+        String[] problemAndRemedy = refusal.getMessage().split("\n", 2);
+        if (problemAndRemedy[0].contains(prefix)) {
+            return refusal;
+        }
+        Refusal named = new Refusal(prefix + problemAndRemedy[0], problemAndRemedy[1]);
+        // The first frame tells whether a plug-in has made it.
+        named.setStackTrace(refusal.getStackTrace());
+        return named;
+    }
+}

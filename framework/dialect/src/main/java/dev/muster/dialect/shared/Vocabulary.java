@@ -1,0 +1,73 @@
+package dev.muster.dialect.shared;
+
+import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Rule;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One dialect's rules, by the names that they are typed under. */
+public final class Vocabulary {
+    /** A rule, with the spelling that was meant. */
+    public record Match(Vocabulary vocabulary, Rule rule, String spelling) {}
+
+    private final String name;
+    private final Dialect dialect;
+    private final Map<String, Match> options = new LinkedHashMap<>();
+    private final Map<String, Match> variables = new LinkedHashMap<>();
+
+    public Vocabulary(String name, Dialect dialect) {
+        this.name = name;
+        this.dialect = dialect;
+        for (Rule rule : dialect.rules()) {
+            for (String spelling : rule.names()) {
+                Match match = new Match(this, rule, spelling);
+                (rule.isOption() ? options : variables).putIfAbsent(withoutDashes(spelling), match);
+            }
+        }
+    }
+
+    public static String withoutDashes(String option) {
+        return option.substring(option.startsWith("--") ? 2 : option.startsWith("-") ? 1 : 0);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** The names of its options, without dashes. */
+    public List<String> optionNames() {
+        return List.copyOf(options.keySet());
+    }
+
+    /** Takes a name without dashes. */
+    public Optional<Match> option(String name) {
+        return Optional.ofNullable(options.get(name));
+    }
+
+    /** Returns the one option whose name starts so. */
+    Optional<Match> abbreviated(String start) {
+        List<Match> found = new ArrayList<>();
+        for (Map.Entry<String, Match> option : options.entrySet()) {
+            if (option.getKey().startsWith(start)
+                    && (found.isEmpty() || !found.getFirst().rule.equals(option.getValue().rule))) {
+                found.add(option.getValue());
+            }
+        }
+        return found.size() == 1 && dialect.takesAbbreviations() ? Optional.of(found.getFirst()) : Optional.empty();
+    }
+
+    public Optional<Rule> variable(String name) {
+        Match match = variables.get(name);
+        for (int end = name.length(); match == null && end > 0; end--) {
+            match = variables.get(name.substring(0, end) + "*");
+        }
+        return match == null ? Optional.empty() : Optional.of(match.rule);
+    }
+}
