@@ -31,6 +31,7 @@ final class ComponentServices implements AllServiceListener {
     private static final String CLASS = "class";
     private static final String LOCATION = "location";
     private static final String VARIABLE = "variable";
+    private static final String WATCHED = "watched";
 
     private final BundleContext context;
     private final Function<ComponentInfo, Component> maker;
@@ -60,6 +61,7 @@ final class ComponentServices implements AllServiceListener {
         properties.put(CLASS, component.className());
         properties.put(LOCATION, component.location());
         properties.put(VARIABLE, component.variable());
+        properties.put(WATCHED, component.watched().toArray(new String[0]));
         Factory factory = new Factory(component);
         factory.registration = context.registerService(
                 interfaceOf(component.framework()), factory, FrameworkUtil.asDictionary(properties));
@@ -137,7 +139,8 @@ final class ComponentServices implements AllServiceListener {
                     reference.getProperty(Constants.SERVICE_RANKING) instanceof Integer ranking ? ranking : 0,
                     text(reference, CLASS, ""),
                     text(reference, LOCATION, reference.getBundle().getLocation()),
-                    text(reference, VARIABLE, "")));
+                    text(reference, VARIABLE, ""),
+                    reference.getProperty(WATCHED) instanceof String[] watched ? List.of(watched) : List.of()));
         }
         ranked.sort(ComponentInfo::byPreference);
         return new Answer(List.copyOf(ranked), byName);

@@ -1,7 +1,9 @@
 package dev.muster.dialect.ompi;
 
+import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
@@ -11,6 +13,18 @@ import java.util.List;
 @Provides(framework = Dialect.FRAMEWORK, name = "ompi", priority = 40)
 @Watches(prefixes = {"OMPI_MCA_orte_default_hostfile", "PRTE_MCA_prte_default_hostfile"})
 public final class OmpiDialect implements Dialect {
+    private static final Parameter<Integer> VERSION = Parameter.integer(
+            "dialect_ompi_version", 4, 4, 5, "Whose defaults and forms of output hold where Open MPI 4 and 5 differ");
+
+    static boolean isVersion5(Request request) {
+        return VERSION.parse(request.parameter(VERSION.name()).orElse(VERSION.defaultText()), "the settings") == 5;
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(VERSION);
+    }
+
     @Override
     public String launcher() {
         return "Open MPI 4 and 5";

@@ -6,6 +6,7 @@ import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.shared.Strength;
@@ -61,12 +62,16 @@ public final class LineReader {
         Syntax syntax = JobLine.empty(command, ownOptions).syntax();
         Started started = start(syntax, arguments);
         Translator translator = started.translator;
+        readParameters(translator, origin.standing(), untyped(List.of()));
         translator.readLine(arguments);
         Request typed = translator.typed();
         if (!typed.has("--help") && !typed.has("-h") && !typed.has("--version")) {
             AppFile.read(typed);
             if (!isClient || !(typed.has("--dvm") || typed.has("--batch"))) {
-                readParameters(translator, origin.standing(), untyped(typed.values("--tune")));
+                readParameters(
+                        translator,
+                        List.of(),
+                        ParameterOptions.untyped(typed.values("--tune"), origin.caller(), new Environment()));
                 translator.readEnvironment(true);
             }
         }

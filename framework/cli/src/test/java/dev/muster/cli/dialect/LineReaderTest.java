@@ -198,10 +198,10 @@ class LineReaderTest {
                 .explanation();
         assertThat(explanation.steps().stream().map(step -> step.source() + " => " + step.meaning()))
                 .containsExactly(
+                        "dialect=one (MUSTER_MCA_dialect) => --mca dialect one",
                         "-quiet => no effect: Muster says little.",
                         "-set A 'it'\\''s \u00e9' => -x 'A=it'\\''s \u00e9'",
                         "--bind-to numa => --bind-to numa",
-                        "dialect=one (MUSTER_MCA_dialect) => --mca dialect one",
                         "ONE_BIND=core => (--bind-to core gives way to --bind-to numa)");
         assertThat(explanation.command())
                 .isEqualTo("muster run --mca dialect '' -x 'A=it'\\''s \u00e9' --bind-to numa a");
