@@ -85,7 +85,9 @@ public enum PlacementOption {
 
     /** Returns the one value that an option and its old forms give, such as "node" for -bynode; else "". */
     String valueOr(PlacementOption oldForms, String prefix, List<CommandLine> lines) {
-        String value = Objects.requireNonNullElse(value(lines), "").strip();
+        String value = this == MAP_BY
+                ? withModifiers(lines)
+                : Objects.requireNonNullElse(value(lines), "").strip();
         for (Option use : oldForms.uses(lines)) {
             String word = use.getKey().substring(prefix.length());
             if (value.isEmpty() || value.startsWith(":")) {
@@ -95,6 +97,23 @@ public enum PlacementOption {
             }
         }
         return value;
+    }
+
+    /** A use that has only modifiers, such as ":PE=2", adds them to the one that names the policy. */
+    private String withModifiers(List<CommandLine> lines) {
+        String policy = "";
+        String modifiers = "";
+        for (Option use : uses(lines)) {
+            String value = use.getValue().strip();
+            if (value.startsWith(":")) {
+                modifiers = modifiers.concat(value);
+            } else if (policy.isEmpty() || policy.equals(value)) {
+                policy = value;
+            } else {
+                throw Syntax.givenTwice(use, policy);
+            }
+        }
+        return policy.concat(modifiers);
     }
 
     static Refusal contradiction(String one, String other) {

@@ -93,13 +93,17 @@ public final class Syntax {
         String value = null;
         for (Option use : uses(lines, names)) {
             if (value != null && !value.equals(use.getValue())) {
-                throw new Refusal(
-                        dashed(use) + " is given as both '" + value + "' and '" + use.getValue() + "'",
-                        "Keep one of the two.");
+                throw givenTwice(use, value);
             }
             value = use.getValue();
         }
         return Optional.ofNullable(value);
+    }
+
+    static Refusal givenTwice(Option use, String earlier) {
+        return new Refusal(
+                dashed(use) + " is given as both '" + earlier + "' and '" + use.getValue() + "'",
+                "Keep one of the two.");
     }
 
     /** Reads options up to the first argument that is none. */
