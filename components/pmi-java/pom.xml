@@ -9,6 +9,7 @@
   </parent>
   <artifactId>muster-pmi-java</artifactId>
   <dependencies>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ess</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-pmi</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>

@@ -4,6 +4,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.Refusal;
 import dev.muster.ess.Ess;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.ess.LauncherVariables;
 import dev.muster.ess.Membership;
 import java.util.Optional;
@@ -31,9 +32,9 @@ public final class DaemonEss implements Ess {
                 ? variables.number("MUSTER_EPOCH", 0, Integer.MAX_VALUE, "this rank's epoch")
                 : 0;
         String socket = variables
-                .optional(DaemonProtocol.VARIABLE)
+                .optional(JavaRankProtocol.VARIABLE)
                 .orElseThrow(() -> new Refusal(
-                        RANK + " is set and " + DaemonProtocol.VARIABLE
+                        RANK + " is set and " + JavaRankProtocol.VARIABLE
                                 + " is not, so this rank cannot find its daemon",
                         "Allow the pmi component 'java' (--mca pmi), or set MUSTER_MCA_ess=singleton to run alone."));
         if (!socket.startsWith("/")) {

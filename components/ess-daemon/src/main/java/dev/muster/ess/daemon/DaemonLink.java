@@ -6,6 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.core.protocol.Framing;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.ess.Membership;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The socket to the daemon. A thread of its own reads it, so that its end is noticed at any time. */
 final class DaemonLink {
+    /** An answer may hold the contact of every rank. */
+    private static final int MAX_ANSWER_BYTES = 1 << 30;
+
     private final SocketChannel socket;
     private final String daemon;
     private final Map<Integer, CompletableFuture<WireReader>> answers = new ConcurrentHashMap<>();
@@ -38,7 +42,8 @@ final class DaemonLink {
             socket = SocketChannel.open(UnixDomainSocketAddress.of(path));
         } catch (IOException e) {
             throw new Refusal(
-                    "cannot reach " + daemon + " at " + DaemonProtocol.VARIABLE + " '" + path + "': " + e.getMessage(),
+                    "cannot reach " + daemon + " at " + JavaRankProtocol.VARIABLE + " '" + path + "': "
+                            + e.getMessage(),
                     "A rank must run as the daemon's user and see that folder, in a container too.");
         }
         Thread.ofPlatform().name("muster-daemon-link").daemon().start(this::readAll);
@@ -47,10 +52,10 @@ final class DaemonLink {
     /** Sends a request, of which there is one of each kind, and waits for its answer or refuses. */
     WireReader ask(int kind, WireWriter fields) {
         CompletableFuture<WireReader> answer = answerTo(kind);
-        write(DaemonProtocol.frame(DaemonProtocol.message(kind).rest(fields.toBytes())));
-        CompletableFuture<WireReader> refusal = answerTo(DaemonProtocol.REFUSED);
+        write(JavaRankProtocol.frame(JavaRankProtocol.message(kind).rest(fields.toBytes())));
+        CompletableFuture<WireReader> refusal = answerTo(JavaRankProtocol.REFUSED);
         CompletableFuture<Object> any = CompletableFuture.anyOf(answer, refusal, lost);
-        if (kind == DaemonProtocol.CONTACT) {
+        if (kind == JavaRankProtocol.CONTACT) {
             awaitOthers(any);
         }
         any.join();
@@ -66,7 +71,7 @@ final class DaemonLink {
     /** Sends a request for which a lost daemon is no error. Returns whether the daemon answered. */
     boolean tell(int kind, WireWriter fields) {
         CompletableFuture<WireReader> answer = answerTo(kind);
-        write(DaemonProtocol.frame(DaemonProtocol.message(kind).rest(fields.toBytes())));
+        write(JavaRankProtocol.frame(JavaRankProtocol.message(kind).rest(fields.toBytes())));
         CompletableFuture.anyOf(answer, lost).join();
         return answer.isDone();
     }
@@ -119,12 +124,12 @@ final class DaemonLink {
     }
 
     private void readAll() {
-        Framing framing = new Framing(DaemonProtocol.MAX_ANSWER_BYTES);
+        Framing framing = new Framing(MAX_ANSWER_BYTES);
         try {
             while (true) {
                 WireReader message = new WireReader(framing.read(socket));
                 int kind = message.integer();
-                if (kind == DaemonProtocol.LOST) {
+                if (kind == JavaRankProtocol.LOST) {
                     Ranges ranks = Ranges.read(message);
                     String why = message.text();
                     report(listener -> listener.ranksLost(ranks, why));

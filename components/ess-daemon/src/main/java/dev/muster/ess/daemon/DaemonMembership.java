@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.ess.Membership;
 import dev.muster.oob.Transport;
 import java.util.Collections;
@@ -30,8 +31,8 @@ final class DaemonMembership implements Membership {
         this.rank = rank;
         this.epoch = epoch;
         WireReader welcome = link.ask(
-                DaemonProtocol.HELLO,
-                new WireWriter().number(DaemonProtocol.VERSION).number(rank));
+                JavaRankProtocol.HELLO,
+                new WireWriter().number(JavaRankProtocol.VERSION).number(rank));
         namespace = Namespace.read(welcome);
         key = welcome.bytes();
         for (int left = welcome.integer(); left > 0; left--) {
@@ -66,7 +67,7 @@ final class DaemonMembership implements Membership {
 
     @Override
     public IntFunction<Bytes> contacts(Transport own) {
-        WireReader table = link.ask(DaemonProtocol.CONTACT, new WireWriter().bytes(own.contact()));
+        WireReader table = link.ask(JavaRankProtocol.CONTACT, new WireWriter().bytes(own.contact()));
         Bytes[] contacts = new Bytes[namespace.size()];
         for (int left = contacts.length; left > 0; left--) {
             contacts[table.integer()] = table.bytes();
@@ -82,13 +83,13 @@ final class DaemonMembership implements Membership {
     @Override
     public boolean abort(int status, String message) {
         String shown = message.length() > MAX_MESSAGE_CHARS ? message.substring(0, MAX_MESSAGE_CHARS) + "..." : message;
-        return link.tell(DaemonProtocol.ABORT, new WireWriter().number(status).text(shown));
+        return link.tell(JavaRankProtocol.ABORT, new WireWriter().number(status).text(shown));
     }
 
     @Override
     public void close() {
         if (!closed.getAndSet(true)) {
-            link.tell(DaemonProtocol.FINALIZE, new WireWriter());
+            link.tell(JavaRankProtocol.FINALIZE, new WireWriter());
             link.close();
         }
     }

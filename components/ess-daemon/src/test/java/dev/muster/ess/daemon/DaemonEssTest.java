@@ -10,6 +10,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.ess.Ess;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.ess.Membership;
 import dev.muster.testkit.EssContract;
 import dev.muster.testkit.TestPmiHost;
@@ -62,14 +63,14 @@ class DaemonEssTest extends EssContract {
             while (true) {
                 WireReader request = new WireReader(Bytes.wrap(in.readNBytes(in.readInt())));
                 int kind = request.integer();
-                WireWriter answer = DaemonProtocol.message(kind);
-                if (kind == DaemonProtocol.HELLO) {
+                WireWriter answer = JavaRankProtocol.message(kind);
+                if (kind == JavaRankProtocol.HELLO) {
                     TestPmiHost.job(0).write(answer);
                     answer.text("0123456789abcdef").number(0);
-                } else if (kind == DaemonProtocol.CONTACT) {
+                } else if (kind == JavaRankProtocol.CONTACT) {
                     answer.number(0).bytes(request.bytes());
                 }
-                socket.write(DaemonProtocol.frame(answer).asBuffer());
+                socket.write(JavaRankProtocol.frame(answer).asBuffer());
             }
         } catch (IOException e) {
             accepted.completeExceptionally(e);
@@ -108,10 +109,10 @@ class DaemonEssTest extends EssContract {
     @Test
     void passesOnTheDaemonsWordOfLostRanks() throws IOException {
         Membership member = component().open(ranks().getFirst());
-        WireWriter news = DaemonProtocol.message(DaemonProtocol.LOST);
+        WireWriter news = JavaRankProtocol.message(JavaRankProtocol.LOST);
         Ranges.of(2, 3).write(news);
         accepted.join()
-                .write(DaemonProtocol.frame(news.text("their host crashed")).asBuffer());
+                .write(JavaRankProtocol.frame(news.text("their host crashed")).asBuffer());
         CompletableFuture<String> heard = new CompletableFuture<>();
         member.watch(new Membership.Listener() {
             @Override

@@ -5,6 +5,7 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.protocol.Framing;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.pmi.PmiHost;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -12,11 +13,12 @@ import java.nio.ByteBuffer;
 /** One connection from a Java rank. */
 final class Conversation {
     private static final int NOBODY = -1;
+    private static final int MAX_REQUEST_BYTES = 64 << 10;
 
     private final Conduit socket;
     private final PmiHost host;
     private final JavaRanks ranks;
-    private final Framing framing = new Framing(JavaRankProtocol.MAX_REQUEST_BYTES);
+    private final Framing framing = new Framing(MAX_REQUEST_BYTES);
     private int rank = NOBODY;
     private boolean over;
 

@@ -7,6 +7,7 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.pmi.PmiHost;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -4,6 +4,7 @@ import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.services.LocalSockets;

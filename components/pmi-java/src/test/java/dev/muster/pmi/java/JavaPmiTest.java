@@ -7,6 +7,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.ess.JavaRankProtocol;
 import dev.muster.pmi.Pmi;
 import dev.muster.testkit.LocalMachine;
 import dev.muster.testkit.PmiContract;
