@@ -52,19 +52,26 @@ public final class MpiConventions {
         }
     }
 
+    /** Puts a rank's key and value into the space, or {@linkplain #checkLengths refuses} them. */
+    public static void put(KeyValueSpace space, String key, String value) {
+        checkLengths(key, value);
+        space.put(key, value);
+    }
+
     /** Returns the key for {@link OtherJobs#publish} at which PMI-1 and PMI-2 keep a service's port, as its plain bytes. */
     public static String serviceKey(String service) {
         return "pmi " + service;
     }
 
     /**
-     * Has the shared memory that MPICH 5 names after the space removed when the job ends, since a rank that is killed leaves
-     * it behind. Call it before you tell a rank the space's name.
+     * Returns the space's name, to tell a rank. The shared memory that MPICH 5 names after it is removed when the job ends,
+     * since a rank that is killed leaves it behind.
      *
      * @param initCount how often this process has asked for the name, from 1
      */
-    public static void removeSharedMemoryAtEnd(KeyValueSpace space, int initCount) {
+    public static String nameForRank(KeyValueSpace space, int initCount) {
         space.attachment(MpichFiles.class, () -> new MpichFiles(space.host(), space.name()))
                 .removeAtEnd(initCount);
+        return space.name();
     }
 }

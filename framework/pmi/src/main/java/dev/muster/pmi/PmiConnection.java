@@ -3,6 +3,7 @@ package dev.muster.pmi;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
+import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -53,16 +54,39 @@ public final class PmiConnection {
         socket.write(reply);
     }
 
+    /** Queues a reply of one byte per character, with its framing. */
+    public void send(String reply) {
+        send(Bytes.latin1(reply));
+    }
+
     /** Stops reading, and tells the host that the rank has {@linkplain PmiHost#finalized finalized}. A reply may follow. */
     public void finish() {
         stopReading();
         host.finalized(rank);
     }
 
-    /** Stops reading, and {@linkplain PmiHost#abort aborts} the job for the rank. */
-    public void abort(int status, String message) {
+    /** Stops reading, and {@linkplain PmiHost#abort aborts} the job for the rank, whose message is in UTF-8. */
+    public void abort(int status, Bytes message) {
         stopReading();
-        host.abort(rank, status, message);
+        host.abort(rank, status, message.toString());
+    }
+
+    /** Returns one of a request's fields, or refuses the request. */
+    public String required(Map<String, String> fields, String name, Bytes request) {
+        String value = fields.get(name);
+        if (value == null) {
+            throw malformed("without " + name + "=", request);
+        }
+        return value;
+    }
+
+    /** Returns the number that a part of a request holds, or refuses the request. */
+    public int number(String text, Bytes request) {
+        try {
+            return Integer.parseInt(text.strip());
+        } catch (NumberFormatException e) {
+            throw malformed("with no number where one belongs", request);
+        }
     }
 
     /**

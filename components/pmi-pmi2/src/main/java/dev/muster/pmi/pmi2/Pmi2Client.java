@@ -2,7 +2,6 @@ package dev.muster.pmi.pmi2;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
-import dev.muster.core.Refusal;
 import dev.muster.pmi.KeyValueSpace;
 import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.PmiConnection;
@@ -33,7 +32,7 @@ final class Pmi2Client implements PmiConnection.Handler {
 
     void greet() {
         host.initialized(rank);
-        send("cmd=response_to_init pmi_version=2 pmi_subversion=0 rc=0\n");
+        connection.send("cmd=response_to_init pmi_version=2 pmi_subversion=0 rc=0\n");
         connection.start(this);
     }
 
@@ -42,88 +41,102 @@ final class Pmi2Client implements PmiConnection.Handler {
         if (input.length() < Pmi2Message.HEADER_BYTES) {
             return -1;
         }
-        String header = input.slice(0, Pmi2Message.HEADER_BYTES).toLatin1();
-        int length = number(header, header);
+        Bytes header = input.slice(0, Pmi2Message.HEADER_BYTES);
+        int length = connection.number(header.toLatin1(), header);
         if (length <= 0) {
-            throw malformed("without a length", header);
+            throw connection.malformed("without a length", header);
         }
         return Pmi2Message.HEADER_BYTES + length;
     }
 
     @Override
-    public void serve(Bytes bytes) {
-        String request = bytes.toLatin1();
-        Map<String, String> fields = Pmi2Message.fields(request.substring(Pmi2Message.HEADER_BYTES));
+    public void serve(Bytes request) {
+        Map<String, String> fields =
+                Pmi2Message.fields(request.slice(Pmi2Message.HEADER_BYTES).toLatin1());
         if (fields == null) {
-            throw malformed("that is not a list of NAME=VALUE;", request);
+            throw connection.malformed("that is not a list of NAME=VALUE;", request);
         }
-        UnaryOperator<String> field = name -> required(fields, name, request);
+        UnaryOperator<String> field = name -> connection.required(fields, name, request);
         Pmi2Message response = Pmi2Message.responseTo(fields);
         switch (field.apply("cmd")) {
-            case "fullinit" -> send(identity(response).succeeded());
-            case "job-getid" -> send(response.with("jobid", spaceName()).succeeded());
+            case "fullinit" -> connection.send(identity(response).succeeded());
+            case "job-getid" ->
+                connection.send(response.with("jobid", MpiConventions.nameForRank(space, ++nameRequests))
+                        .succeeded());
             case "info-getjobattr" ->
-                send(response.withFound(jobAttribute(field.apply("key"))).succeeded());
+                connection.send(
+                        response.withFound(jobAttribute(field.apply("key"))).succeeded());
             case "kvs-put" -> {
-                put(field.apply("key"), field.apply("value"));
-                send(response.succeeded());
+                MpiConventions.put(space, field.apply("key"), field.apply("value"));
+                connection.send(response.succeeded());
             }
             case "kvs-get" ->
-                send(response.withFound(space.get(field.apply("key")).orElse(null))
+                connection.send(response.withFound(space.get(field.apply("key")).orElse(null))
                         .succeeded());
             case "kvs-fence" ->
-                space.fence(rank, () -> send(response.succeeded()), lost -> send(response.failed(lost)));
+                space.fence(
+                        rank,
+                        () -> connection.send(response.succeeded()),
+                        lost -> connection.send(response.failed(lost)));
             case "info-putnodeattr" -> {
                 attributes.put(field.apply("key"), field.apply("value"));
-                send(response.succeeded());
+                connection.send(response.succeeded());
             }
             case "info-getnodeattr" -> {
                 if ("TRUE".equalsIgnoreCase(fields.get("wait"))) {
                     attributes.await(
                             field.apply("key"),
-                            value -> send(response.withFound(value).succeeded()));
+                            value -> connection.send(response.withFound(value).succeeded()));
                 } else {
-                    send(response.withFound(attributes.get(field.apply("key"))).succeeded());
+                    connection.send(response.withFound(attributes.get(field.apply("key")))
+                            .succeeded());
                 }
             }
             case "ring" -> {
                 ring.offer(rank, field.apply("ring-left"), field.apply("ring-right"));
                 space.exchange(
-                        rank, ring, () -> send(neighbours(response).succeeded()), lost -> send(response.failed(lost)));
+                        rank,
+                        ring,
+                        () -> connection.send(neighbours(response).succeeded()),
+                        lost -> connection.send(response.failed(lost)));
             }
             case "finalize" -> {
                 connection.finish();
-                send(response.succeeded());
+                connection.send(response.succeeded());
             }
             case "abort" ->
-                abort(number(fields.getOrDefault("exitcode", "1"), request), fields.getOrDefault("msg", ""));
+                connection.abort(
+                        connection.number(fields.getOrDefault("exitcode", "1"), request),
+                        Bytes.latin1(fields.getOrDefault("msg", "")));
             case "name-publish" ->
                 host.others()
                         .publish(
                                 MpiConventions.serviceKey(field.apply("name")),
                                 Bytes.latin1(field.apply("port")),
                                 false,
-                                accepted ->
-                                        send(accepted ? response.succeeded() : response.failed("name not accepted")));
+                                accepted -> connection.send(
+                                        accepted ? response.succeeded() : response.failed("name not accepted")));
             case "name-unpublish" ->
                 host.others()
                         .unpublish(
                                 MpiConventions.serviceKey(field.apply("name")),
-                                removed -> send(removed ? response.succeeded() : response.failed("service not found")));
+                                removed -> connection.send(
+                                        removed ? response.succeeded() : response.failed("service not found")));
             // Slurm's client reads the port from value=, and MPICH's from port=.
             case "name-lookup" ->
                 host.others()
                         .lookup(
                                 MpiConventions.serviceKey(field.apply("name")),
                                 Duration.ZERO,
-                                port -> send(
+                                port -> connection.send(
                                         port.isPresent()
                                                 ? response.withFound(port.get().toLatin1())
                                                         .with("port", port.get().toLatin1())
                                                         .succeeded()
                                                 : response.withFound(null).failed("service not found")));
-            case "spawn", "job-connect", "job-disconnect" -> send(response.failed("not supported by Muster"));
-            default -> throw malformed("with an unknown command", request);
+            case "spawn", "job-connect", "job-disconnect" ->
+                connection.send(response.failed("not supported by Muster"));
+            default -> throw connection.malformed("with an unknown command", request);
         }
     }
 
@@ -149,43 +162,5 @@ final class Pmi2Client implements PmiConnection.Handler {
             case "universeSize" -> Integer.toString(host.namespace().universeSize());
             default -> null;
         };
-    }
-
-    private void send(String reply) {
-        connection.send(Bytes.latin1(reply));
-    }
-
-    private void put(String key, String value) {
-        MpiConventions.checkLengths(key, value);
-        space.put(key, value);
-    }
-
-    private String spaceName() {
-        MpiConventions.removeSharedMemoryAtEnd(space, ++nameRequests);
-        return space.name();
-    }
-
-    private void abort(int status, String message) {
-        connection.abort(status, Bytes.latin1(message).toString());
-    }
-
-    private String required(Map<String, String> fields, String name, String request) {
-        String value = fields.get(name);
-        if (value == null) {
-            throw malformed("without " + name + "=", request);
-        }
-        return value;
-    }
-
-    private int number(String text, String request) {
-        try {
-            return Integer.parseInt(text.strip());
-        } catch (NumberFormatException e) {
-            throw malformed("with no number where one belongs", request);
-        }
-    }
-
-    private Refusal malformed(String fault, String request) {
-        return connection.malformed(fault, Bytes.latin1(request));
     }
 }
