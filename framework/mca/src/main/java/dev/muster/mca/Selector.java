@@ -52,6 +52,11 @@ public final class Selector {
         return component.isPlugin() || settings.anyStartsWith(component.parameterPrefix());
     }
 
+    /** Whether the user has listed the components to use. */
+    public boolean areNamed(Framework<?> framework) {
+        return candidates.areNamed(framework);
+    }
+
     /** Whether the component of that name declines here. One that is not installed does not. */
     public boolean declines(Framework<?> framework, String name) {
         for (ComponentInfo candidate : catalog.components()) {

@@ -6,6 +6,7 @@ import dev.muster.mca.Selection;
 import dev.muster.mca.Setting;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.launch.JobOutput;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +14,6 @@ import java.util.Set;
 
 /** Narrows the iof setting to the components that are asked for, so that no other is loaded. */
 final class OutputChoice {
-    private static final String CONSOLE = "console";
     private static final String FILES = "files";
     private static final String JSON = "json";
 
@@ -35,12 +35,12 @@ final class OutputChoice {
                         "--output-filename needs iof files, which this installation does not have", "Drop the option.");
             }
             // A site's distribution may lack either.
-            for (String unwanted : List.of(JSON, toFiles ? CONSOLE : FILES)) {
+            for (String unwanted : List.of(JSON, toFiles ? JobOutput.CONSOLE : FILES)) {
                 if (allowed.contains(unwanted)) {
                     names.add(unwanted);
                 }
             }
-        } else if (names.contains(CONSOLE) && names.contains(JSON)) {
+        } else if (names.contains(JobOutput.CONSOLE) && names.contains(JSON)) {
             throw new Refusal(
                     "iof console and json (from " + source + ") would both write to standard output",
                     "Choose one of them. For plain text beside JSON, add --output-filename PREFIX.");

@@ -3,11 +3,9 @@ package dev.muster.runtime.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Node;
-import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
-import dev.muster.mca.Selection;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
@@ -20,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job's sinks, and all that goes to them. */
 public final class JobOutput {
-    private static final String CONSOLE = "console";
+    /** The built-in component that writes to the user's streams. */
+    public static final String CONSOLE = "console";
 
     private final List<Sink> sinks = new ArrayList<>();
     private final JobEvents events;
@@ -34,7 +33,7 @@ public final class JobOutput {
         Map<String, Sink> opened = new LinkedHashMap<>();
         selector.openAll(
                 Frameworks.IOF, iof -> opened.put(iof.name(), iof.component().open(node, wanted, listener)));
-        if (Selection.parse(Iof.FRAMEWORK, node.get(Frameworks.IOF.selection())).excludes()) {
+        if (!selector.areNamed(Frameworks.IOF)) {
             keepOneConsole(opened, wanted.filePrefix().isPresent());
         }
         sinks.addAll(opened.values());
