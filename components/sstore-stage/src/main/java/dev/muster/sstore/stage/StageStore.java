@@ -3,7 +3,7 @@ package dev.muster.sstore.stage;
 import dev.muster.compress.Compress;
 import dev.muster.core.Node;
 import dev.muster.core.ProcessName;
-import dev.muster.core.WireWriter;
+import dev.muster.core.protocol.RecordCodec;
 import dev.muster.files.FileTasks;
 import dev.muster.files.Folders;
 import dev.muster.files.TreeTarget;
@@ -29,9 +29,12 @@ import java.util.function.Function;
 /** Packs and unpacks on the rank's node, so that only stored bytes travel. */
 final class StageStore extends AbstractStore {
     /** A daemon asks to send the files of a rank's save. */
-    static final String STORE = "sstore.stage.store";
+    record UploadRequest(String transfer, String part) {}
 
     /** A daemon asks for a rank's files in a snapshot. */
+    record DownloadRequest(String transfer, int rank, SnapshotId snapshot) {}
+
+    static final String STORE = "sstore.stage.store";
     private static final String RESTORE = "sstore.stage.restore";
 
     private static final int HEAD = 0;
@@ -56,23 +59,28 @@ final class StageStore extends AbstractStore {
         this.workspace = workspace;
         this.messenger = messenger;
         this.transfers = new TreeTransfers(node, messenger, "sstore.stage");
-        messenger.listen(STORE, (daemon, in) -> serveStore(daemon, in.text(), in.text()));
-        messenger.listen(RESTORE, (daemon, in) -> serveRestore(daemon, in.text(), in.integer(), SnapshotId.read(in)));
+        messenger.listen(STORE, (daemon, in) -> serveStore(daemon, RecordCodec.read(UploadRequest.class, in)));
+        messenger.listen(RESTORE, (daemon, in) -> serveRestore(daemon, RecordCodec.read(DownloadRequest.class, in)));
     }
 
     // The head needs no callbacks, since the daemon reports how its transfer ended.
-    private void serveStore(int daemon, String transfer, String part) {
+    private void serveStore(int daemon, UploadRequest request) {
         if (!closed) {
             transfers.receive(
-                    transfer, daemon, TreeTarget.at(workspace.resolve(part)).synced(), () -> {}, _ -> {});
+                    request.transfer,
+                    daemon,
+                    TreeTarget.at(workspace.resolve(request.part)).synced(),
+                    () -> {},
+                    _ -> {});
         }
     }
 
-    private void serveRestore(int daemon, String transfer, int rank, SnapshotId snapshot) {
+    private void serveRestore(int daemon, DownloadRequest request) {
         if (!closed) {
-            SavedRank saved = offered(snapshot, rank).orElseThrow();
-            Path stored = workspace.resolveSibling(snapshot.folderName()).resolve(saved.folderName());
-            transfers.send(transfer, daemon, new SavedTree(stored, saved.files(), true), () -> {}, _ -> {});
+            SavedRank saved = offered(request.snapshot, request.rank).orElseThrow();
+            Path stored =
+                    workspace.resolveSibling(request.snapshot.folderName()).resolve(saved.folderName());
+            transfers.send(request.transfer, daemon, new SavedTree(stored, saved.files(), true), () -> {}, _ -> {});
         }
     }
 
@@ -100,7 +108,7 @@ final class StageStore extends AbstractStore {
     private void upload(FinishedSave save, SavedTree tree, Consumer<List<SavedFile>> stored, Consumer<String> failed) {
         String name = newName();
         open.put(save.rank(), transfers.send(name, HEAD, tree, () -> stored.accept(tree.files()), failed));
-        askHead(STORE, new WireWriter().text(name).text(SavedRank.partName(save.rank(), save.number())));
+        askHead(STORE, new UploadRequest(name, SavedRank.partName(save.rank(), save.number())));
     }
 
     @Override
@@ -120,14 +128,11 @@ final class StageStore extends AbstractStore {
     private void download(PendingRestore restore, Path to, Runnable done, Consumer<String> failed) {
         String name = newName();
         open.put(restore.rank(), transfers.receive(name, HEAD, TreeTarget.at(to), done, failed));
-        askHead(
-                RESTORE,
-                restore.snapshot()
-                        .write(new WireWriter().text(name).number(restore.rank().rank())));
+        askHead(RESTORE, new DownloadRequest(name, restore.rank().rank(), restore.snapshot()));
     }
 
-    private void askHead(String tag, WireWriter request) {
-        messenger.send(HEAD, tag, Lane.BULK, request.toBytes());
+    private void askHead(String tag, Record request) {
+        messenger.send(HEAD, tag, Lane.BULK, RecordCodec.encode(request));
     }
 
     private String newName() {
