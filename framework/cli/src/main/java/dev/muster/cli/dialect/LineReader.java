@@ -6,7 +6,6 @@ import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
-import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.shared.Strength;
@@ -16,7 +15,6 @@ import dev.muster.dialect.shared.Vocabulary;
 import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Setting;
-import dev.muster.mca.SettingSources;
 import dev.muster.runtime.Frameworks;
 import dev.muster.server.job.JobOrigin;
 import java.util.ArrayList;
@@ -59,19 +57,27 @@ public final class LineReader {
         if (plain != null && needsNoTranslation(plain, isClient)) {
             return new ReadLine(plain, null, null, List.of());
         }
-        Syntax syntax = JobLine.empty(command, ownOptions).syntax();
-        Started started = start(syntax, arguments);
+        return translate(JobLine.empty(command, ownOptions).syntax(), arguments, isClient, List.of());
+    }
+
+    /** The files of {@code --tune} may be pipes, so they are read once. {@code known} has their settings if that has been done. */
+    private ReadLine translate(Syntax syntax, List<Bytes> arguments, boolean isClient, List<Setting> known) {
+        Started started = start(syntax, arguments, known);
         Translator translator = started.translator;
-        readParameters(translator, origin.standing(), untyped(List.of()));
+        readParameters(translator, origin.standing(), untyped(known));
         translator.readLine(arguments);
         Request typed = translator.typed();
+        List<Setting> tuned = known;
         if (!typed.has("--help") && !typed.has("-h") && !typed.has("--version")) {
             AppFile.read(typed);
             if (!isClient || !(typed.has("--dvm") || typed.has("--batch"))) {
-                readParameters(
-                        translator,
-                        List.of(),
-                        ParameterOptions.untyped(typed.values("--tune"), origin.caller(), new Environment()));
+                if (known.isEmpty()) {
+                    tuned = ParameterOptions.tuned(typed.values("--tune"), origin.caller());
+                    if (!DialectChoice.among(tuned).equals(DialectChoice.NONE)) {
+                        return translate(syntax, arguments, isClient, tuned);
+                    }
+                    readParameters(translator, List.of(), untyped(tuned));
+                }
                 translator.readEnvironment(true);
             }
         }
@@ -79,7 +85,7 @@ public final class LineReader {
         List<List<Bytes>> options =
                 translation.options().stream().map(LineReader::flat).toList();
         return new ReadLine(
-                JobLine.of(syntax, options, translation.commands()),
+                JobLine.of(syntax, options, translation.commands(), tuned),
                 started.dialect,
                 translation,
                 translator.optionsIn(arguments));
@@ -87,7 +93,7 @@ public final class LineReader {
 
     private boolean needsNoTranslation(JobLine line, boolean isClient) {
         List<Setting> settings = new ArrayList<>(origin.standing());
-        settings.addAll(SettingSources.given(origin.environment(), List.of(), ParameterOptions.typed(line.lines())));
+        settings.addAll(line.settings(origin.environment()));
         if (!DialectChoice.among(settings).text().isEmpty()) {
             return false;
         }
@@ -125,7 +131,7 @@ public final class LineReader {
     }
 
     /** Starts to translate in the dialect that the line chooses, or else in that of the variables and files. */
-    private Started start(Syntax syntax, List<Bytes> arguments) {
+    private Started start(Syntax syntax, List<Bytes> arguments, List<Setting> tuned) {
         Refusal first = null;
         for (Setting seeming : DialectChoice.seemingIn(arguments)) {
             try {
@@ -139,7 +145,7 @@ public final class LineReader {
             }
         }
         List<Setting> settings = new ArrayList<>(origin.standing());
-        settings.addAll(untyped(List.of()));
+        settings.addAll(untyped(tuned));
         Started started = start(syntax, DialectChoice.among(settings));
         if (first != null && !areProgramArguments(started.translator, arguments)) {
             throw first;
@@ -167,9 +173,9 @@ public final class LineReader {
         return new Resolver(origin.catalog().get(), Frameworks.ALL);
     }
 
-    /** Returns the settings of these files and of Muster's variables. */
-    private List<Setting> untyped(List<String> tuneFiles) {
-        return ParameterOptions.untyped(tuneFiles, origin.caller(), origin.environment());
+    /** Returns these settings, and after them those of Muster's variables. */
+    private List<Setting> untyped(List<Setting> tuned) {
+        return ParameterOptions.given(tuned, origin.environment(), List.of());
     }
 
     private static void readParameters(Translator translator, List<Setting> standing, List<Setting> given) {

@@ -3,7 +3,6 @@ package dev.muster.cli.map;
 import dev.muster.cli.dialect.LineReader;
 import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobLine;
-import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
@@ -40,7 +39,7 @@ public final class MapCommand {
             // First, so that it also explains a job that is refused.
             Printer.print(read.explanation().text());
         }
-        Configuration configuration = ParameterOptions.load(invocation, line.lines());
+        Configuration configuration = Configuration.load(invocation, line.settings(invocation.environment()));
         PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
                 .placement();
         Preview.Result result = DryRun.map(invocation, configuration, request);

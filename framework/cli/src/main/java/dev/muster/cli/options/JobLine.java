@@ -3,6 +3,7 @@ package dev.muster.cli.options;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.mca.Setting;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
@@ -11,8 +12,12 @@ import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
-/** The arguments of {@code muster run}: for each program, its options and its command. */
-public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> commands) {
+/**
+ * The arguments of {@code muster run}: for each program, its options and its command.
+ *
+ * @param tuned the settings in the files of {@code --tune}
+ */
+public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> commands, List<Setting> tuned) {
     public static final Option APP =
             Syntax.option("app", "FILE", "File with one program and its options on each line.");
 
@@ -25,10 +30,11 @@ public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> 
         options.addAll(JobOptions.all());
         options.addAll(ParameterOptions.all());
         options.addAll(ownOptions);
-        return new JobLine(new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>());
+        return new JobLine(
+                new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>(), List.of());
     }
 
-    /** Reads a line that has only Muster's own options, and leaves {@code --app} as it is. */
+    /** Reads a line that has only Muster's own options, and none of the files that they name. */
     public static JobLine parse(String command, List<Option> ownOptions, List<Bytes> arguments) {
         JobLine job = empty(command, ownOptions);
         List<Bytes> rest = arguments;
@@ -46,12 +52,18 @@ public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> 
     }
 
     /** Returns the line of these programs, each with the words of its options. */
-    public static JobLine of(Syntax syntax, List<List<Bytes>> options, List<List<Bytes>> commands) {
+    public static JobLine of(
+            Syntax syntax, List<List<Bytes>> options, List<List<Bytes>> commands, List<Setting> tuned) {
         List<CommandLine> lines = new ArrayList<>();
         for (List<Bytes> words : options) {
             lines.add(syntax.parse(words).line());
         }
-        return new JobLine(syntax, lines, commands);
+        return new JobLine(syntax, lines, commands, tuned);
+    }
+
+    /** Returns the settings of its files, of the caller's variables and of its options, the weakest first. */
+    public List<Setting> settings(Environment environment) {
+        return ParameterOptions.given(tuned, environment, lines);
     }
 
     /** Whether it asks for help or the version. */

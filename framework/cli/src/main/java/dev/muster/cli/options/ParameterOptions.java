@@ -33,21 +33,26 @@ public final class ParameterOptions {
         for (Option use : Syntax.uses(lines, "tune")) {
             tuneFiles.add(use.getValue());
         }
-        List<Setting> given = untyped(tuneFiles, caller, environment);
-        given.addAll(typed(lines));
+        return given(tuned(tuneFiles, caller), environment, lines);
+    }
+
+    /** The same when the files have been read. */
+    public static List<Setting> given(List<Setting> tuned, Environment environment, List<CommandLine> lines) {
+        List<Setting> given = new ArrayList<>(tuned);
+        given.addAll(SettingSources.given(environment, List.of(), typed(lines)));
         return given;
     }
 
-    /** Returns the settings of these files and of the caller's variables. */
-    public static List<Setting> untyped(List<String> tuneFiles, Caller caller, Environment environment) {
+    /** Reads the files of {@code --tune}. */
+    public static List<Setting> tuned(List<String> files, Caller caller) {
         List<String> paths = new ArrayList<>();
-        for (String file : tuneFiles) {
+        for (String file : files) {
             paths.add(caller.fileToRead("parameter file", file));
         }
-        return SettingSources.given(environment, paths, List.of());
+        return SettingSources.given(new Environment(), paths, List.of());
     }
 
-    public static List<Setting> typed(List<CommandLine> lines) {
+    private static List<Setting> typed(List<CommandLine> lines) {
         List<Setting> typed = new ArrayList<>();
         for (Option use : Syntax.uses(lines, "mca", "gmca")) {
             typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));

@@ -158,7 +158,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
     }
 
     public JobLine line() {
-        return JobLine.of(JobLine.empty("run", List.of()).syntax(), options, commands);
+        return JobLine.of(JobLine.empty("run", List.of()).syntax(), options, commands, List.of());
     }
 
     private static String keyOf(Bytes word) {

@@ -4,7 +4,6 @@ import dev.muster.cli.dialect.LineReader;
 import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
-import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
@@ -60,8 +59,7 @@ public final class RunCommand {
     /** Returns the job that the line describes, or refuses. */
     public static ParsedJob job(JobLine line, JobOrigin origin) {
         Caller caller = origin.caller();
-        Configuration configuration =
-                origin.configure().apply(ParameterOptions.given(line.lines(), caller, origin.environment()));
+        Configuration configuration = origin.configure().apply(line.settings(origin.environment()));
         JobRequest request = line.request(configuration, caller, origin.environment());
         Optional<String> name = Syntax.single(line.lines(), "snapshot-dir");
         if (name.isEmpty()) {

@@ -183,6 +183,16 @@ class LineReaderTest {
     }
 
     @Test
+    void takesTheDialectAndOtherLaunchersParametersFromAFileOfParameters() {
+        typed.file("tuned", "dialect = one\none_bind = numa\n");
+        assertThat(typed.translate("--tune $DIR/tuned -N 2 a")).isEqualTo("--tune $DIR/tuned -n 2 --bind-to numa a");
+        JobLine line = typed.read("--tune $DIR/tuned a").line();
+        // A pipe would be empty by now.
+        typed.file("tuned", "");
+        assertThat(line.settings(typed.environment)).extracting(Setting::name).containsExactly("dialect", "one_bind");
+    }
+
+    @Test
     void namesTheLineOfAFileAndStopsAtOneThatNamesItself() {
         typed.file("good", "-n 2 a : -label b").file("bad", "\n-n x").file("loop", "-file $DIR/loop");
         assertThat(typed.translate("-file $DIR/good")).isEqualTo("-n 2 a : --tag-output b");
