@@ -27,6 +27,7 @@ import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 /** Real routers in a tree, of which relays die while messages are on their way. */
 class HealingTest {
@@ -38,6 +39,7 @@ class HealingTest {
     private final Set<Integer> dead = new HashSet<>();
     private final Map<String, List<Long>> heard = new TreeMap<>();
     private final int[] eras = new int[SIZE];
+    private final int[] framesFrom = new int[SIZE];
 
     private record View(int era, Set<Integer> absent) implements Directory {
         @Override
@@ -66,7 +68,23 @@ class HealingTest {
         new HealingTest().run(TestNetwork.tree(SIZE, member -> (member - 1) / radix), new Random(seed));
     }
 
-    private void run(Routes tree, Random random) {
+    @Test
+    void theReceiptForAStreamLeavesWithItsCreditAndNoSooner() {
+        start(TestNetwork.tree(SIZE, _ -> Router.HEAD));
+        for (int piece = 0; piece < 16; piece++) {
+            routers.get(1).send(Router.HEAD, "count", Lane.BULK, Bytes.wrap(new byte[64 << 10]));
+        }
+        loop.advance(Duration.ofMillis(20));
+        assertThat(heard.get("1>0")).hasSize(16);
+        assertThat(framesFrom[Router.HEAD]).isZero();
+
+        routers.getFirst().send(1, "count", Lane.CONTROL, Bytes.wrap(new byte[1]));
+        loop.advance(Duration.ofMillis(20));
+        routers.get(1).resend();
+        assertThat(framesFrom[1]).isEqualTo(16);
+    }
+
+    private void start(Routes tree) {
         for (int member = 0; member < SIZE; member++) {
             Router router = new Router(new TestNode(member, loop));
             router.useTransport(new Wires(member));
@@ -79,6 +97,10 @@ class HealingTest {
         }
         install(0, tree, new View(1, Set.of()));
         loop.advance(Duration.ofSeconds(1));
+    }
+
+    private void run(Routes tree, Random random) {
+        start(tree);
         for (int count = 0; count < MESSAGES; count++) {
             Bytes message = new WireWriter().number(count).toBytes();
             routers.getFirst().multicast(Ranges.below(SIZE), "count", Lane.BULK, message);
@@ -128,6 +150,7 @@ class HealingTest {
 
         @Override
         public void send(ProcessName peer, Lane lane, Bytes frame) {
+            framesFrom[self]++;
             loop.after(latency(self, peer.rank()), () -> {
                 if (!dead.contains(self) && !dead.contains(peer.rank())) {
                     routers.get(peer.rank()).received(self, frame);

@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Tells the letters of an {@link Outbox} that are new from those that come again, and confirms them in batches. */
 final class Receipts {
     private static final Duration GATHER = Duration.ofMillis(200);
-    private static final int GATHER_BYTES = 256 << 10;
+
+    /** A stream's credits come sooner than this, so its receipts travel with them and wake nobody by themselves. */
+    private static final int GATHER_BYTES = 2 << 20;
+
+    private static final int BYTES_WORTH_JOINING = 128 << 10;
 
     private static final class Sender {
         final Map<Lane, Long> newest = new EnumMap<>(Lane.class);
@@ -49,6 +53,14 @@ final class Receipts {
             sender.due = loop.after(GATHER, () -> confirm(from, sender));
         }
         return fresh;
+    }
+
+    /** A message is about to go to this member, and a receipt can share its write. */
+    void sendingTo(int member) {
+        Sender sender = senders.get(member);
+        if (sender != null && sender.unconfirmedBytes >= BYTES_WORTH_JOINING) {
+            confirm(member, sender);
+        }
     }
 
     private void confirm(int from, Sender sender) {

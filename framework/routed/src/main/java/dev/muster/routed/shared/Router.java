@@ -149,6 +149,9 @@ public final class Router implements Messenger {
         if (to == self()) {
             deliverLater(tag, message);
         } else if (directory.isPresent(to)) {
+            if (receipts != null) {
+                receipts.sendingTo(to);
+            }
             long number = outbox == null ? 0 : outbox.keep(new int[] {to}, lane, tag, message);
             route(lane, new Envelope(to, Ranges.NONE, self(), number, directory.era(), tag, message));
         }
