@@ -39,12 +39,14 @@ public final class EndChecker {
 
     private final SimCluster cluster;
     private final Scenario scenario;
+    private final boolean reachesAnyPeer;
     private final JobScript script;
     private final Map<RankSignal, Integer> signalsSent = new EnumMap<>(RankSignal.class);
 
     public EndChecker(SimCluster cluster, Scenario scenario, JobScript script, long inputLimit) {
         this.cluster = cluster;
         this.scenario = scenario;
+        reachesAnyPeer = cluster.processes.getFirst().get(SimOob.ANY_PEER);
         this.script = script;
         groups.add(new RankChecker(script.ranks()));
         input = new InputChecker(script.input(), inputLimit);
@@ -129,7 +131,7 @@ public final class EndChecker {
     /** Where daemons reach only their neighbours and do not start flat, one is lost with any daemon above it. */
     private boolean mayBeLost(SimNode daemon) {
         boolean flat = scenario.isDvm() || script.restarts() || script.errmgr().equals("continue");
-        return daemon.isStruck() || (!flat && !daemon.get(SimOob.ANY_PEER) && cluster.isHarmed());
+        return daemon.isStruck() || (!flat && !reachesAnyPeer && cluster.isHarmed());
     }
 
     private boolean couldRestart(boolean done) {

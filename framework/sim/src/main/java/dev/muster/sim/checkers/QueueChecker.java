@@ -1,6 +1,7 @@
 package dev.muster.sim.checkers;
 
 import dev.muster.sim.cluster.SimCluster;
+import dev.muster.sim.cluster.SimNode;
 import dev.muster.sim.cluster.Violation;
 import dev.muster.sim.scenario.Scenario;
 import java.util.HashSet;
@@ -59,9 +60,10 @@ public final class QueueChecker {
     }
 
     private static int runningOn(SimCluster cluster, String host) {
-        return cluster.processesOn(host).stream()
-                .filter(daemon -> !daemon.wasKilled())
-                .mapToInt(daemon -> daemon.runningRanks)
-                .sum();
+        int running = 0;
+        for (SimNode daemon : cluster.processesOn(host)) {
+            running += daemon.wasKilled() ? 0 : daemon.runningRanks;
+        }
+        return running;
     }
 }

@@ -18,8 +18,11 @@ public final class SimPipe implements Conduit {
 
     private final Loop loop;
     private final boolean readByDaemon;
-    private final Deque<Bytes> queue = new ArrayDeque<>(0);
-    private final Deque<Waiter> waiters = new ArrayDeque<>(0);
+
+    // Both are made at their first use, since a million ranks that write nothing have two pipes each.
+    private @Nullable Deque<Bytes> queue;
+    private @Nullable Deque<Waiter> waiters;
+
     private @Nullable Runnable reader;
     private long written;
     private long taken;
@@ -53,11 +56,11 @@ public final class SimPipe implements Conduit {
 
     @Override
     public @Nullable Bytes read() {
-        Bytes data = queue.poll();
-        if (data == null) {
+        if (queue == null || queue.isEmpty()) {
             endSeen = ended;
             return ended ? null : Bytes.EMPTY;
         }
+        Bytes data = queue.remove();
         if (data.length() > CAPACITY) {
             queue.addFirst(data.slice(CAPACITY));
             data = data.slice(0, CAPACITY);
@@ -70,6 +73,9 @@ public final class SimPipe implements Conduit {
     @Override
     public void write(Bytes data) {
         if (!ended && !data.isEmpty()) {
+            if (queue == null) {
+                queue = new ArrayDeque<>();
+            }
             queue.add(data);
             written += data.length();
             wake();
@@ -78,6 +84,9 @@ public final class SimPipe implements Conduit {
 
     @Override
     public void whenWritten(Runnable callback) {
+        if (waiters == null) {
+            waiters = new ArrayDeque<>();
+        }
         waiters.add(new Waiter(written, callback));
         wake();
     }
@@ -91,18 +100,18 @@ public final class SimPipe implements Conduit {
     /** A rank that reads the other end gets an end of file. */
     @Override
     public void close() {
-        queue.clear();
-        waiters.clear();
+        queue = null;
+        waiters = null;
         reader = readByDaemon ? null : reader;
         closeOutput();
     }
 
     private boolean isReadable() {
-        return reader != null && (!queue.isEmpty() || (ended && !endSeen));
+        return reader != null && ((queue != null && !queue.isEmpty()) || (ended && !endSeen));
     }
 
     private boolean isWaiterDue() {
-        return !waiters.isEmpty() && waiters.element().position <= taken + CAPACITY;
+        return waiters != null && !waiters.isEmpty() && waiters.element().position <= taken + CAPACITY;
     }
 
     private void wake() {
@@ -111,7 +120,7 @@ public final class SimPipe implements Conduit {
             loop.post(() -> {
                 posted = false;
                 if (isWaiterDue()) {
-                    waiters.remove().callback.run();
+                    requireNonNull(waiters).remove().callback.run();
                 } else if (isReadable()) {
                     requireNonNull(reader).run();
                 }
