@@ -95,8 +95,10 @@ public final class Distribution {
         ComponentCheck.run(bundles);
         ResolveCheck.run(bundles, library.libraryPackages(), staging.newFolder());
         library.finish();
-        SiteParameters.check(site, loadedCatalog());
+        Catalog catalog = loadedCatalog();
+        SiteParameters.check(site, catalog);
         SiteParameters.write(site, home);
+        DialectCommands.write(catalog, home);
         if (withRuntime) {
             LinkedRuntime.addTo(
                     home,

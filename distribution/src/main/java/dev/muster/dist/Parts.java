@@ -25,7 +25,9 @@ record Parts(String version, Path bootJar, Map<String, Path> bundles, Path featu
         for (String name : Inventory.read(home)) {
             if (name.matches("lib/[^/]*\\.jar")) {
                 jars.add(home.resolve(name));
-            } else if (!name.matches("(lib|runtime)/.*|plugins/.*\\.jar") && !SiteParameters.FILES.contains(name)) {
+            } else if (!name.matches("(lib|runtime)/.*|plugins/.*\\.jar")
+                    && !SiteParameters.FILES.contains(name)
+                    && !DialectCommands.isWritten(name)) {
                 files.put(name, home.resolve(name));
             }
         }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Muster under other tools: mpirun's names, environment modules, and CMake. */
@@ -43,6 +44,33 @@ class FittingInTest {
         assertThat(muster.shell("./$NAME -np 1 sh -c 'exit 7'").failure(7)).contains("rank 0");
     }
 
+    @ParameterizedTest
+    @CsvSource({"ompi,orterun", "hydra,mpiexec.hydra", "intel,mpirun", "pals,mpiexec"})
+    void aDialectsCommandChoosesItThroughALink(String dialect, String name) {
+        Muster muster = moved.env("DIALECT", dialect).env("NAME", name);
+        assertThat(muster.shell("ln -s \"moved here/mpi/$DIALECT/bin/$NAME\" $DIALECT; PATH= ./$DIALECT --version")
+                        .success())
+                .isEqualTo(moved.run("run", "--mca", "dialect", dialect, "--version")
+                        .success())
+                .isNotEqualTo(moved.run("--version").success());
+    }
+
+    @Test
+    void aRankDoesNotInheritTheDialectOfItsCommand() {
+        assertThat(moved.shell("\"$MOVED\"/mpi/hydra/bin/mpiexec -n 1 \"$MOVED\"/mpi/bin/mpirun --version")
+                        .success())
+                .isEqualTo(moved.run("--version").success());
+    }
+
+    @Test
+    void aVariableChoosesTheDialectOfThePlainCommands() {
+        assertThat(moved.shell("MUSTER_MCA_dialect=hydra \"$MOVED\"/mpi/bin/mpirun --version")
+                        .success())
+                .isEqualTo(moved.shell("MUSTER_MCA_dialect=pals \"$MOVED\"/mpi/hydra/bin/mpirun --version")
+                        .success())
+                .contains("Hydra");
+    }
+
     @Test
     void ranksGetTheSameEnvironmentUnderEitherName() {
         String job = "env IFS=x PS1=p OLDPWD=/gone SHLVL=5 \"$MOVED\"/%s -n 1 printenv IFS PS1 OLDPWD SHLVL";
@@ -69,7 +97,9 @@ class FittingInTest {
                 [[ $(manpath -q) == */usr/share/man* && $(type -P mpirun) != "$MOVED"* ]] && echo hides nothing
                 module load muster-mpirun
                 type -P mpiexec
-                module unload muster-mpirun muster
+                module load muster-mpirun-ompi
+                type -P mpiexec
+                module unload muster-mpirun-ompi muster-mpirun muster
                 [[ $(state) == "$before" ]] && echo restored || state""")
                 .successLines();
         assertThat(lines)
@@ -80,6 +110,7 @@ class FittingInTest {
                         "muster",
                         "hides nothing",
                         moved.home() + "/mpi/bin/mpiexec",
+                        moved.home() + "/mpi/ompi/bin/mpiexec",
                         "restored");
     }
 

@@ -2,6 +2,7 @@ package dev.muster.dialect;
 
 import dev.muster.core.Component;
 import java.util.List;
+import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -29,6 +30,14 @@ public interface Dialect extends Component {
     /** The answer to {@code --version}. It must say that this is Muster, and may use the words that tools look for. */
     default String version(String musterVersion) {
         return "muster " + musterVersion + ", which takes the command line of " + launcher() + "\n";
+    }
+
+    /**
+     * The names that the launcher is run under, each with the options of Muster that it implies. {@code muster dist} makes them
+     * commands in {@code mpi/NAME/bin}.
+     */
+    default Map<String, List<String>> commands() {
+        return Map.of("mpirun", List.of(), "mpiexec", List.of());
     }
 
     /** Whether the start of an option's name stands for it if no other starts so, as with {@code getopt_long}. */

@@ -5,7 +5,9 @@ import dev.muster.dialect.Dialect;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The command line of MPICH's Hydra. */
 @Provides(framework = Dialect.FRAMEWORK, name = "hydra", priority = 30)
@@ -14,6 +16,15 @@ public final class HydraDialect implements Dialect {
     @Override
     public String launcher() {
         return "MPICH's Hydra";
+    }
+
+    @Override
+    public Map<String, List<String>> commands() {
+        Map<String, List<String>> commands = new HashMap<>();
+        for (String name : List.of("mpirun", "mpiexec", "mpiexec.hydra", "mpirun.mpich", "mpiexec.mpich")) {
+            commands.put(name, List.of());
+        }
+        return commands;
     }
 
     @Override

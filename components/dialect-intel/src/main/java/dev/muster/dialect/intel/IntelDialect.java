@@ -6,6 +6,7 @@ import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** The command line of Intel MPI. */
 @Provides(framework = Dialect.FRAMEWORK, name = "intel", priority = 20)
@@ -14,6 +15,11 @@ public final class IntelDialect implements Dialect {
     @Override
     public String launcher() {
         return "Intel MPI";
+    }
+
+    @Override
+    public Map<String, List<String>> commands() {
+        return Map.of("mpirun", List.of(), "mpiexec", List.of(), "mpiexec.hydra", List.of());
     }
 
     @Override

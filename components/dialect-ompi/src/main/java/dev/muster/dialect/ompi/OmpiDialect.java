@@ -7,7 +7,9 @@ import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The command line of Open MPI 4 and 5. */
 @Provides(framework = Dialect.FRAMEWORK, name = "ompi", priority = 40)
@@ -28,6 +30,16 @@ public final class OmpiDialect implements Dialect {
     @Override
     public String launcher() {
         return "Open MPI 4 and 5";
+    }
+
+    @Override
+    public Map<String, List<String>> commands() {
+        Map<String, List<String>> commands = new HashMap<>();
+        for (String name : List.of("mpirun", "mpiexec", "mpirun.openmpi", "mpiexec.openmpi", "orterun", "oshrun")) {
+            commands.put(name, List.of());
+        }
+        commands.put("prterun", List.of("--mca", VERSION.name(), "5"));
+        return commands;
     }
 
     @Override
