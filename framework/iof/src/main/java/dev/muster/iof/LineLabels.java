@@ -6,9 +6,12 @@ import dev.muster.core.Bytes;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Puts the time and the rank, as asked for and with a spawned job's number, before each line that goes to one place. */
 public final class LineLabels {
+    static final String TIME_FORMAT = "uuuu-MM-dd'T'HH:mm:ss.SSSXXX";
+
     private static final long NOBODY = -1;
 
     /** Its buffers grow with the largest message, and there may be a place for each of thousands of ranks. */
@@ -26,15 +29,10 @@ public final class LineLabels {
 
     Bytes apply(String first, OutputRequest request, Output output) {
         Bytes data = output.data();
-        if (first.isEmpty() && !request.tagged() && !request.timestamped()) {
+        byte[] label = label(first, request, output);
+        if (label.length == 0) {
             return data;
         }
-        byte[] label = (first
-                        + (request.timestamped() ? Clock.FORMAT.format(output.time()) + " " : "")
-                        + (request.tagged()
-                                ? "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
-                                : ""))
-                .getBytes(UTF_8);
         long writer = ((long) request.number() << 32)
                 + 2L * output.rank()
                 + (output.channel() == Output.Channel.STDOUT ? 0 : 1);
@@ -44,6 +42,21 @@ public final class LineLabels {
                 labelled(lines, label, data.length(), inMidLine != NOBODY && inMidLine != writer, inMidLine != writer);
         inMidLine = data.endsWith('\n') ? NOBODY : writer;
         return labelled;
+    }
+
+    private static byte[] label(String first, OutputRequest request, Output output) {
+        Optional<RankPattern> tag = request.layout().tag();
+        if (tag.isPresent()) {
+            return Bytes.utf8(first).concat(tag.get().fill(request, output)).toArray();
+        } else if (!request.tagged() && !request.timestamped()) {
+            return first.getBytes(UTF_8);
+        }
+        return (first
+                        + (request.timestamped() ? Clock.FORMAT.format(output.time()) + " " : "")
+                        + (request.tagged()
+                                ? "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
+                                : ""))
+                .getBytes(UTF_8);
     }
 
     /** The hot loop has a method of its own, which is quick to compile. */
@@ -72,7 +85,7 @@ public final class LineLabels {
 
     /** Apart, so that only a run with timestamps loads the time zones. */
     private static final class Clock {
-        static final DateTimeFormatter FORMAT = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXX", Locale.ROOT)
-                .withZone(ZoneId.systemDefault());
+        static final DateTimeFormatter FORMAT =
+                DateTimeFormatter.ofPattern(TIME_FORMAT, Locale.ROOT).withZone(ZoneId.systemDefault());
     }
 }

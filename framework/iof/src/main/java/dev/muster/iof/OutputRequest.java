@@ -19,4 +19,17 @@ public record OutputRequest(
         boolean tagged,
         boolean timestamped,
         Optional<Bytes> filePrefix,
-        boolean resumed) {}
+        boolean resumed,
+        OutputLayout layout) {
+    /** A request with no patterns. */
+    public OutputRequest(
+            String job,
+            int number,
+            Namespace namespace,
+            boolean tagged,
+            boolean timestamped,
+            Optional<Bytes> filePrefix,
+            boolean resumed) {
+        this(job, number, namespace, tagged, timestamped, filePrefix, resumed, OutputLayout.PLAIN);
+    }
+}

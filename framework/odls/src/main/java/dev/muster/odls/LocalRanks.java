@@ -9,6 +9,16 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface LocalRanks {
     void signal(RankSignal signal);
 
+    /** Sends the signal of that number to each rank's process group, and returns whether it can. */
+    default boolean signalGroups(int number) {
+        boolean isUsr1 = number == 10;
+        if (!isUsr1 && number != 12) {
+            return false;
+        }
+        signal(isUsr1 ? RankSignal.USR1 : RankSignal.USR2);
+        return true;
+    }
+
     /** Stops one rank where it is, until it is ended. */
     void freeze(int rank);
 

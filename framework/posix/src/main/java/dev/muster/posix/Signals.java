@@ -18,6 +18,7 @@ public final class Signals {
     public static final int STOP = 19;
     public static final int TSTP = 20;
     public static final int TTIN = 21;
+    public static final int URG = 23;
 
     static final long IGNORED = 1;
 

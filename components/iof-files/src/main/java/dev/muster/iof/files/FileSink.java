@@ -17,7 +17,7 @@ final class FileSink implements Sink {
     private final RankFiles files;
     private final Sink.Listener listener;
     private final Worker writer;
-    private final Map<Integer, LineLabels> labels = new HashMap<>();
+    private final Map<Bytes, LineLabels> labels = new HashMap<>();
     private boolean failed;
 
     FileSink(Worker writer, OutputRequest request, RankFiles files, Sink.Listener listener) {
@@ -29,9 +29,13 @@ final class FileSink implements Sink {
 
     @Override
     public void write(Output output, Runnable written) {
-        Bytes data =
-                labels.computeIfAbsent(output.rank(), _ -> new LineLabels()).apply(request, output);
-        submit(() -> files.append(output.rank(), data), written);
+        Bytes path = files.path(output.rank(), output.channel());
+        if (path == null) {
+            written.run();
+            return;
+        }
+        Bytes data = labels.computeIfAbsent(path, _ -> new LineLabels()).apply(request, output);
+        submit(() -> files.append(path, data), written);
     }
 
     @Override

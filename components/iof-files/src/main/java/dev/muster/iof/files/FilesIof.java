@@ -9,17 +9,17 @@ import dev.muster.iof.OutputRequest;
 import dev.muster.iof.Sink;
 import dev.muster.services.Services;
 
-/** Writes both streams of each rank to a file of its own, on the head. */
+/** Writes the ranks' streams to files, on the head. */
 @Provides(framework = Iof.FRAMEWORK, name = "files", priority = 40)
 public final class FilesIof implements Iof {
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
-        Bytes prefix = request.filePrefix().orElse(Bytes.EMPTY);
-        if (prefix.isEmpty()) {
+        if (request.filePrefix().orElse(Bytes.EMPTY).isEmpty()
+                && !request.layout().hasFiles()) {
             throw new Refusal("the output files have no name", "Give --output-filename a prefix, such as logs/run.");
         }
         Services services = Services.of(node);
-        RankFiles files = RankFiles.create(services.userFiles(), prefix, request);
+        RankFiles files = RankFiles.create(services.userFiles(), request);
         return new FileSink(services.newWorker(), request, files, listener);
     }
 }

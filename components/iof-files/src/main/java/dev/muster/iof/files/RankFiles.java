@@ -4,57 +4,97 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankPattern;
 import dev.muster.services.UserFiles;
 import dev.muster.services.UserFiles.OpenFile;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The ranks' files, of which those used last are kept open. Its calls block, and refuse what fails. */
 final class RankFiles {
     private final UserFiles files;
-    private final Bytes prefix;
-    private final int job;
-    private final int digits;
-    private final SequencedMap<Integer, OpenFile> open = new LinkedHashMap<>();
+    private final String option;
 
-    private RankFiles(UserFiles files, Bytes prefix, OutputRequest request) {
+    /** By channel and rank. A channel that goes to no file is missing. */
+    private final Map<Output.Channel, List<Bytes>> paths = new EnumMap<>(Output.Channel.class);
+
+    private final SequencedMap<Bytes, OpenFile> open = new LinkedHashMap<>();
+
+    private RankFiles(UserFiles files, OutputRequest request) {
         this.files = files;
-        this.prefix = prefix;
-        this.job = request.number();
-        this.digits = Integer.toString(request.namespace().size()).length();
+        option = request.filePrefix().isPresent() ? "--output-filename" : "--stdout-file or --stderr-file";
     }
 
-    /** Makes the folders, and a file for every rank, which is empty unless the job is resumed. */
-    static RankFiles create(UserFiles files, Bytes prefix, OutputRequest request) {
-        RankFiles made = new RankFiles(files, prefix, request);
-        for (int rank = 0; rank < request.namespace().size(); rank++) {
-            made.makeRoom();
-            try {
-                made.open.put(rank, request.resumed() ? files.append(made.path(rank)) : files.create(made.path(rank)));
-            } catch (IOException e) {
-                made.close();
-                throw new Refusal(
-                        "cannot create " + made.path(rank) + ": " + e.getMessage(),
-                        "Give --output-filename a prefix in a folder that you can write to.");
+    /** Makes the folders and every file, which is empty unless the job is resumed or shares it with the job that spawned it. */
+    static RankFiles create(UserFiles files, OutputRequest request) {
+        RankFiles made = new RankFiles(files, request);
+        Set<Bytes> seen = new HashSet<>();
+        for (Output.Channel channel : Output.Channel.values()) {
+            RankPattern pattern = pattern(request, channel);
+            if (pattern == null) {
+                continue;
             }
+            List<Bytes> names = new ArrayList<>();
+            for (int rank = 0; rank < request.namespace().size(); rank++) {
+                names.add(pattern.fill(request, rank, channel));
+                if (seen.add(names.getLast())) {
+                    made.make(
+                            names.getLast(), request.resumed() || (request.number() > 1 && !pattern.tellsJobsApart()));
+                }
+            }
+            made.paths.put(channel, names);
         }
         return made;
     }
 
-    void append(int rank, Bytes data) {
+    private static @Nullable RankPattern pattern(OutputRequest request, Output.Channel channel) {
+        if (request.filePrefix().isEmpty()) {
+            return request.layout().file(channel).orElse(null);
+        }
+        Bytes prefix = RankPattern.quote(request.filePrefix().get());
+        return RankPattern.parse(prefix.concat(Bytes.utf8(".{job}.{padded_rank}")), RankPattern.Purpose.FILE);
+    }
+
+    private void make(Bytes path, boolean kept) {
+        makeRoom();
         try {
-            OpenFile file = open.get(rank);
+            open.put(path, kept ? files.append(path) : files.create(path));
+        } catch (IOException e) {
+            close();
+            throw new Refusal(
+                    "cannot create " + path + ": " + e.getMessage(),
+                    "Give " + option + " a name in a folder that you can write to.");
+        }
+    }
+
+    /** Returns null for a stream that goes to no file. It does not block. */
+    @Nullable
+    Bytes path(int rank, Output.Channel channel) {
+        List<Bytes> names = paths.get(channel);
+        return names == null ? null : names.get(rank);
+    }
+
+    void append(Bytes path, Bytes data) {
+        try {
+            OpenFile file = open.get(path);
             if (file == null) {
                 makeRoom();
-                file = files.append(path(rank));
+                file = files.append(path);
             }
-            open.putLast(rank, file);
+            open.putLast(path, file);
             file.write(data);
         } catch (IOException e) {
-            throw lost(rank, e);
+            throw lost(path, e);
         }
     }
 
@@ -75,7 +115,7 @@ final class RankFiles {
     }
 
     private void closeOldest() {
-        Map.Entry<Integer, OpenFile> oldest = requireNonNull(open.pollFirstEntry());
+        Map.Entry<Bytes, OpenFile> oldest = requireNonNull(open.pollFirstEntry());
         try {
             oldest.getValue().close();
         } catch (IOException e) {
@@ -83,14 +123,9 @@ final class RankFiles {
         }
     }
 
-    private Bytes path(int rank) {
-        String number = Integer.toString(rank);
-        return prefix.concat(Bytes.utf8("." + job + "." + "0".repeat(digits - number.length()) + number));
-    }
-
-    private Refusal lost(int rank, IOException reason) {
+    private Refusal lost(Bytes path, IOException reason) {
         return new Refusal(
-                "cannot write to " + path(rank) + ": " + reason.getMessage(),
-                "Output was lost. Free some room, or give --output-filename another place.");
+                "cannot write to " + path + ": " + reason.getMessage(),
+                "Output was lost. Free some room, or give " + option + " another place.");
     }
 }

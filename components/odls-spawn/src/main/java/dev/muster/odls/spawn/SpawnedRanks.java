@@ -122,6 +122,14 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     }
 
     @Override
+    public boolean signalGroups(int number) {
+        for (int leader : sessions.keySet()) {
+            Libc.KILL.call(-leader, number);
+        }
+        return true;
+    }
+
+    @Override
     public void freeze(int rank) {
         sessions.forEach((leader, session) -> {
             if (session.rank == rank && !ending) {

@@ -16,6 +16,7 @@ import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.server.job.Caller;
+import dev.muster.server.job.ForwardedSignals;
 import dev.muster.server.job.SnapshotLocation;
 import dev.muster.server.job.SnapshotPath;
 import dev.muster.server.job.SnapshotUrl;
@@ -38,8 +39,18 @@ import org.apache.commons.cli.Option;
 
 /** The options that say what ranks run with, and what becomes of their streams. */
 public final class JobOptions {
-    public static final Set<String> BYTE_VALUED =
-            Set.of("x", "genv", "env", "wdir", "wd", "output-filename", "preload-files");
+    public static final Set<String> BYTE_VALUED = Set.of(
+            "x",
+            "genv",
+            "env",
+            "rank-env",
+            "wdir",
+            "wd",
+            "output-filename",
+            "tag-format",
+            OutputOptions.OUTPUT_FILE,
+            OutputOptions.ERROR_FILE,
+            "preload-files");
 
     public static final Option DVM =
             Syntax.option("dvm", "NAME", "Run on daemons that are up already; see 'muster dvm'.");
@@ -59,23 +70,21 @@ public final class JobOptions {
     private JobOptions() {}
 
     public static List<Option> all() {
-        return List.of(
-                Syntax.option("x", "NAME[=VALUE]", "Give the ranks a variable; after a ':', only that program's."),
-                Syntax.option("genv", "NAME VALUE", "Give every rank a variable."),
-                Syntax.option("env", "NAME VALUE", "Give this program's ranks a variable."),
+        List<Option> all = new ArrayList<>(VariableOptions.all());
+        all.addAll(List.of(
                 Syntax.option("wdir", "FOLDER", "Where this program starts. Default: the current folder."),
                 Syntax.option("wd", "FOLDER", null),
+                Syntax.option("umask", "MODE", "The ranks' umask, in octal. Default: your own."),
                 Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
                 Syntax.option(
                         "preload-files", "A,B", "Send files or folders to each node, and start the ranks among them."),
-                Syntax.option("stdin", "RANK|all|none", "Who reads standard input. Default: rank 0."),
-                Syntax.option("tag-output", "", "Start each line with [RANK] (also -l)."),
-                Syntax.option("l", "", null),
-                Syntax.option("timestamp-output", "", "Start each line with the time."),
-                Syntax.option("merge-stderr-to-stdout", "", "Give the ranks one stream for both."),
-                Syntax.option("output-filename", "PREFIX", "Write each rank's output and errors to PREFIX.1.RANK."),
+                Syntax.option("stdin", "RANK|all|none", "Who reads standard input. Default: rank 0.")));
+        all.addAll(OutputOptions.all());
+        all.addAll(List.of(
+                Syntax.option("report-exits", "", "At the end, say with which status each rank exited."),
                 Syntax.option("report-bindings", "", "Say which CPUs each rank is bound to."),
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
+                Syntax.option("forward-signals", "A,B", "Pass these signals on to the ranks and their children."),
                 Syntax.option(
                         "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),
                 Syntax.option(
@@ -88,7 +97,8 @@ public final class JobOptions {
                         "Let the ranks save, and keep their snapshots in this folder, or at this URL."),
                 Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
                 Syntax.option("timing", "", "At the end, say where the time went, phase by phase."),
-                Syntax.option("allow-run-as-root", "", "Accepted, and not needed."));
+                Syntax.option("allow-run-as-root", "", "Accepted, and not needed.")));
+        return all;
     }
 
     public static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks, Caller caller) {
@@ -107,9 +117,10 @@ public final class JobOptions {
             Bytes directory = named.indexOf('/', 0) == 0 ? named : caller.folder();
             programs.add(new ProgramSpec(
                     job.commands().get(i),
-                    variables(lines, i, callers),
+                    VariableOptions.given(lines, i, callers),
                     named.isEmpty() ? directory : Programs.resolve(directory, named),
-                    folder.isPresent()));
+                    folder.isPresent(),
+                    VariableOptions.rules(lines, i)));
         }
         return new JobRequest(
                 PlacementOptions.request(lines, caller),
@@ -118,9 +129,15 @@ public final class JobOptions {
                 conditions(lines, caller),
                 value(STDIN, lines),
                 caller.sharesInput(),
-                Syntax.has(lines, "tag-output", "l"),
+                Syntax.has(lines, "tag-output", "l", "tag-format"),
                 Syntax.has(lines, "timestamp-output"),
                 Syntax.single(lines, "output-filename").map(name -> caller.fileToWrite(Bytes.latin1(name))),
+                OutputOptions.layout(lines, caller),
+                Syntax.has(lines, "forward-signals")
+                        ? ForwardedSignals.parse(
+                                Syntax.single(lines, "forward-signals").orElseThrow())
+                        : List.of(),
+                Syntax.has(lines, "report-exits"),
                 value(TIMEOUT, lines),
                 Syntax.has(lines, "report-bindings"),
                 Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
@@ -153,9 +170,9 @@ public final class JobOptions {
         }
         return new Conditions(
                 HexFormat.of().formatHex(ThisProcess.random(JOB_ID_BYTES).toArray()),
-                caller.umask(),
+                Syntax.has(lines, "umask") ? umask(Syntax.single(lines, "umask").orElseThrow()) : caller.umask(),
                 limits,
-                Syntax.has(lines, "output-filename") ? OptionalInt.empty() : caller.terminalSize(),
+                OutputOptions.goesOnlyToFiles(lines) ? OptionalInt.empty() : caller.terminalSize(),
                 Syntax.has(lines, "merge-stderr-to-stdout"),
                 value(GRACE, lines));
     }
@@ -184,24 +201,11 @@ public final class JobOptions {
         }
     }
 
-    private static Environment variables(List<CommandLine> lines, int program, Environment callers) {
-        List<Option> uses = Syntax.uses(lines.subList(0, 1), "x");
-        uses.addAll(Syntax.uses(lines, "genv"));
-        uses.addAll(Syntax.uses(lines.subList(program, program + 1), "x", "env"));
-        Environment variables = new Environment();
-        for (Option use : uses) {
-            String[] parts =
-                    use.getArgs() == 2 ? use.getValues() : use.getValue().split("=", 2);
-            if (parts[0].isEmpty()) {
-                throw new Refusal(
-                        "a variable was given no name", "Write -x NAME=VALUE, or -x NAME to pass on your own.");
-            }
-            Bytes value = parts.length == 2 ? Bytes.latin1(parts[1]) : callers.bytes(parts[0]);
-            if (value != null) {
-                variables.set(parts[0], value);
-            }
+    private static int umask(String mode) {
+        if (!mode.matches("0*[0-7]{1,3}")) {
+            throw new Refusal("'" + mode + "' is no umask", "Give --umask an octal number up to 777, such as 022.");
         }
-        return variables;
+        return Integer.parseInt(mode, 8);
     }
 
     private static <T> T value(Parameter<T> option, List<CommandLine> lines) {

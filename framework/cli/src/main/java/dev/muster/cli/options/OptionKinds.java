@@ -10,7 +10,8 @@ import java.util.Set;
 /** Says which options of a job are the same, and which take each other's place. Names have their dashes. */
 public final class OptionKinds {
     private static final Map<String, String> SYNONYMS = Map.of("wd", "wdir", "l", "tag-output", "gmca", "mca");
-    private static final Set<String> OF_ONE_PROGRAM = Set.of("-n", "--host", "--hostfile", "--wdir", "--env");
+    private static final Set<String> OF_ONE_PROGRAM =
+            Set.of("-n", "--host", "--hostfile", "--wdir", "--env", "--envlist", "--unset-env");
 
     private OptionKinds() {}
 
@@ -39,6 +40,9 @@ public final class OptionKinds {
         List<Bytes> variable = passedVariable(usual, values);
         if (!variable.isEmpty()) {
             return "variable " + variable.getFirst();
+        }
+        if (usual.equals("--rank-env")) {
+            return usual + " " + first.split("=", 2)[0];
         }
         // A modifier by itself, such as ":PE=2", adds to the policy.
         if (usual.equals("--map-by") && first.startsWith(":")) {

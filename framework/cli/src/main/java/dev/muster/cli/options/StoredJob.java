@@ -3,6 +3,7 @@ package dev.muster.cli.options;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.iof.RankPattern;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Setting;
 import dev.muster.runtime.snapshots.SavedJob;
@@ -29,6 +30,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
     private static final Set<String> FILE_VALUED =
             Set.of("hostfile", "machinefile", "f", "rankfile", "rf", "output-filename");
 
+    private static final Set<String> PATTERN_VALUED = Set.of(OutputOptions.OUTPUT_FILE, OutputOptions.ERROR_FILE);
     private static final Set<String> FOLDER_VALUED = Set.of("wdir", "wd");
 
     public static StoredJob of(JobLine line, Bytes folder, Environment callers, List<Setting> parameters) {
@@ -61,6 +63,8 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
                 value = own == null ? value : Bytes.latin1(text + "=").concat(own);
             } else if (FILE_VALUED.contains(key)) {
                 value = absolute(folder, value);
+            } else if (PATTERN_VALUED.contains(key)) {
+                value = absolute(RankPattern.quote(folder), value);
             } else if (key.equals("map-by")) {
                 String prefix = Matcher.quoteReplacement(folder + "/");
                 value = Bytes.utf8(text.replaceAll("(?i)(^|:)file=(?!/)", "$0" + prefix));
@@ -141,8 +145,12 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
             words.removeIf(word -> FOLDER_VALUED.contains(keyOf(word))
                     && word.toLatin1().matches("(?s)[^=]*=/.*")
                     && !word.toLatin1().contains(from));
-            words.replaceAll(word ->
-                    holdsPath(keyOf(word)) ? Bytes.latin1(word.toLatin1().replace(from, to)) : word);
+            words.replaceAll(word -> {
+                if (PATTERN_VALUED.contains(keyOf(word))) {
+                    return Bytes.latin1(word.toLatin1().replace(from.replace("{", "{{"), to.replace("{", "{{")));
+                }
+                return holdsPath(keyOf(word)) ? Bytes.latin1(word.toLatin1().replace(from, to)) : word;
+            });
             moved.add(words);
         }
         return new StoredJob(other, moved, commands, parameters);

@@ -44,8 +44,15 @@ public final class RestartCommand {
             """;
     private static final Parameter<Long> SEQ =
             Parameter.of("--seq", "", "a snapshot's number", "", text -> Long.valueOf(text.strip()));
-    private static final Set<String> JOB_OPTIONS =
-            Set.of("max-restarts", "checkpoint-every", "timeout", "report-bindings", "output-filename", "stdin");
+    private static final Set<String> JOB_OPTIONS = Set.of(
+            "max-restarts",
+            "checkpoint-every",
+            "timeout",
+            "report-bindings",
+            "output-filename",
+            "stdout-file",
+            "stderr-file",
+            "stdin");
 
     private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
     private final JobOrigin origin;

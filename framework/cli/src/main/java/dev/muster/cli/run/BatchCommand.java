@@ -46,6 +46,13 @@ final class BatchCommand {
                     "with one --output-filename, the jobs of a batch would overwrite each other's files",
                     "Give each line its own.");
         }
+        for (Option use : Syntax.uses(line.lines(), "stdout-file", "stderr-file")) {
+            if (!use.getValue().contains("{id}") && !use.getValue().equals("/dev/null")) {
+                throw new Refusal(
+                        "with one " + Syntax.dashed(use) + ", the jobs of a batch would overwrite each other's files",
+                        "Put {id} into its pattern, or give each line its own.");
+            }
+        }
         if (Syntax.has(line.lines(), "snapshot-dir")) {
             throw new Refusal("the jobs of a batch cannot share one --snapshot-dir", "Give each line its own.");
         }

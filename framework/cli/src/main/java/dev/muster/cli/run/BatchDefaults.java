@@ -14,7 +14,8 @@ import org.apache.commons.cli.Option;
 
 /** The options on the command line of a batch. Each job gets those that its own line does not replace. */
 final class BatchDefaults {
-    private static final Set<String> ADDING_UP = Set.of("x", "genv", "env", "mca", "gmca", "tune", "preload-files");
+    private static final Set<String> ADDING_UP =
+            Set.of("x", "genv", "env", "rank-env", "unset-env", "mca", "gmca", "tune", "preload-files");
 
     private final Syntax syntax;
     private final List<Option> options;

@@ -22,6 +22,7 @@ import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
 import dev.muster.runtime.protocol.LaunchMessages.EndRanks;
 import dev.muster.runtime.protocol.LaunchMessages.ReportStatus;
+import dev.muster.runtime.protocol.LaunchMessages.SignalGroups;
 import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
@@ -65,6 +66,10 @@ final class NodeLaunch {
         });
         FanOut.obey(channel, SignalRanks.class, order -> {
             ranks.signal(order.signal());
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(channel, SignalGroups.class, order -> {
+            ranks.signalGroups(order.number());
             return Bytes.EMPTY;
         });
         FanOut.obey(channel, AreRanksGone.class, _ -> gone ? Bytes.utf8("y") : Bytes.EMPTY);

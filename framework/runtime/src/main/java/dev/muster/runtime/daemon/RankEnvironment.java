@@ -1,12 +1,17 @@
 package dev.muster.runtime.daemon;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.ess.Ess;
+import dev.muster.iof.RankPattern;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.RankPlugins;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.protocol.VariableRules;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 
@@ -31,10 +36,16 @@ final class RankEnvironment {
 
     private final LaunchSpec spec;
     private final Environment ofJob;
-    private final Environment shared;
+    private final Node node;
+    private final Catalog catalog;
+
+    /** By program, what its ranks on this node have in common. */
+    private final Map<Integer, Environment> ofPrograms = new HashMap<>();
 
     RankEnvironment(Node node, LaunchSpec spec, int localSize, Catalog catalog) {
         this.spec = spec;
+        this.node = node;
+        this.catalog = catalog;
         int size = spec.namespace().size();
         ofJob = new Environment()
                 .set("MUSTER_JOB", spec.processes().conditions().job())
@@ -44,7 +55,18 @@ final class RankEnvironment {
                 .set("OMPI_COMM_WORLD_SIZE", size)
                 .set("OMPI_COMM_WORLD_LOCAL_SIZE", localSize)
                 .set("PMI_SIZE", size);
-        shared = spec.processes().environment().copy().removeIf(RankEnvironment::belongsToEnclosingJob);
+    }
+
+    /** Returns the variables that ranks on this node inherit, if those of the list travel. */
+    private Environment inherited(String sent) {
+        Environment shared = spec.processes().environment().copy();
+        if (!sent.equals(VariableRules.ALL) && node.self().rank() != Router.HEAD) {
+            // Settings of the MPI library may come from options and from a site's locks.
+            shared = node.environment()
+                    .setAll(VariableRules.select("OMPI_MCA_*", shared))
+                    .setAll(VariableRules.select(sent, shared));
+        }
+        shared.removeIf(RankEnvironment::belongsToEnclosingJob);
         SlurmVariables.adapt(shared, node);
         if (!catalog.plugins().isEmpty()) {
             PluginVariables.set(shared, catalog);
@@ -59,6 +81,7 @@ final class RankEnvironment {
             shared.removeIf(HOST_SPECIFIC::contains)
                     .setAll(node.environment().removeIf(name -> !HOST_SPECIFIC.contains(name)));
         }
+        return shared;
     }
 
     /** What a launcher gave to the rank or job step inside which this Muster runs. */
@@ -80,14 +103,26 @@ final class RankEnvironment {
 
     /** Those that the user gave to all programs, as they hold on this node. */
     Environment shared() {
-        return shared.copy();
+        return inherited(VariableRules.ALL);
     }
 
     Environment of(int rank, int localRank) {
         int program = spec.namespace().programOf(rank);
-        return shared.copy()
-                .setAll(spec.processes().programs().get(program).variables())
-                .setAll(ofJob)
+        ProgramSpec given = spec.processes().programs().get(program);
+        Environment common = ofPrograms.get(program);
+        if (common == null) {
+            common = given.rules().leftOf(inherited(given.rules().sent())).setAll(given.variables());
+            ofPrograms.put(program, common);
+        }
+        Environment own = common.copy();
+        for (Bytes entry : given.rules().patterns().entries()) {
+            int equals = entry.indexOf('=', 0);
+            RankPattern pattern = RankPattern.parse(entry.slice(equals + 1), RankPattern.Purpose.VARIABLE);
+            own.set(
+                    entry.slice(0, equals).toLatin1(),
+                    pattern.fill(spec.processes().conditions().job(), spec.namespace(), rank));
+        }
+        return own.setAll(ofJob)
                 .set("MUSTER_RANK", rank)
                 .set("MUSTER_LOCAL_RANK", localRank)
                 .set("MUSTER_APPNUM", program)

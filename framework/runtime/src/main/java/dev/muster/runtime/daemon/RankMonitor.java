@@ -148,6 +148,12 @@ final class RankMonitor implements LocalRanks.Listener {
         }
     }
 
+    void signalGroups(int number) {
+        if (processes != null && !processes.signalGroups(number)) {
+            warn("signal " + number + " was not forwarded, since the odls component cannot send it");
+        }
+    }
+
     NodeStatus status() {
         Map<Integer, LocalRanks.Usage> used = processes == null ? Map.of() : processes.usage();
         List<NodeStatus.Rank> statuses = new ArrayList<>();

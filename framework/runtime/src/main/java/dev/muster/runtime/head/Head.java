@@ -51,7 +51,7 @@ public final class Head {
     /** The jobs that may still need the daemons. */
     private final Set<JobOwner> active = new HashSet<>();
 
-    private final Map<JobOwner, Bytes> outputPrefixes = new HashMap<>();
+    private final Map<JobOwner, List<Bytes>> outputFiles = new HashMap<>();
     private final List<Runnable> awaitingDaemons = new ArrayList<>();
     private Runnable whenStopped = () -> {};
     private boolean stopping;
@@ -107,12 +107,16 @@ public final class Head {
         Settings settings = selector.settings();
         JobRequest request = order.request();
         Optional<Bytes> prefix = request.filePrefix();
-        if (prefix.isPresent() && outputPrefixes.containsValue(prefix.get())) {
-            throw new Refusal(
-                    "another job in this DVM writes to the files of --output-filename " + prefix.get(),
-                    "Give each job a prefix of its own.");
+        List<Bytes> files = request.fileNames();
+        for (Bytes name : files) {
+            if (isWritten(name)) {
+                throw new Refusal(
+                        "another job in this DVM writes to the files of "
+                                + (prefix.isPresent() ? "--output-filename " : "") + name,
+                        "Give each job a " + (prefix.isPresent() ? "prefix" : "pattern") + " of its own.");
+            }
         }
-        OutputChoice.narrow(settings, request.filePrefix().isPresent(), selector.allowedNames(Frameworks.IOF));
+        OutputChoice.narrow(settings, request, selector.allowedNames(Frameworks.IOF));
         if (request.maxRestarts().orElse(0) > 0
                 && settings.get(Frameworks.ERRMGR.selection()).isEmpty()) {
             settings.set(Errmgr.FRAMEWORK, RECOVERING_ERRMGR, "--max-restarts");
@@ -122,8 +126,18 @@ public final class Head {
         HeadJob job = HeadJob.submit(resources, order, client);
         jobs.put(client, job);
         active.add(client);
-        prefix.ifPresent(files -> outputPrefixes.put(client, files));
+        if (!files.isEmpty()) {
+            outputFiles.put(client, files);
+        }
         return job;
+    }
+
+    /** Whether a job has files of that prefix or pattern. Jobs may share a device, and their ids keep files apart. */
+    private boolean isWritten(Bytes name) {
+        String text = name.toLatin1();
+        return !text.equals("/dev/null")
+                && !text.contains("{id}")
+                && outputFiles.values().stream().anyMatch(names -> names.contains(name));
     }
 
     /** Takes no more jobs. The last one ends the daemons while its output is written, and finishes when they are gone. */
@@ -197,7 +211,7 @@ public final class Head {
         public void finished(int status) {
             active.remove(this);
             jobs.remove(this);
-            outputPrefixes.remove(this);
+            outputFiles.remove(this);
             order.finished().accept(status);
             if (stopping && jobs.isEmpty()) {
                 endDaemons(whenStopped);

@@ -6,9 +6,11 @@ import dev.muster.mca.Selection;
 import dev.muster.mca.Setting;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobOutput;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -20,24 +22,29 @@ final class OutputChoice {
     private OutputChoice() {}
 
     /** Unless the user lists components, this only leaves built-in ones out, so a third party's is still used. */
-    static void narrow(Settings settings, boolean toFiles, List<String> allowed) {
+    static void narrow(Settings settings, JobRequest request, List<String> allowed) {
+        boolean toFiles = !request.fileNames().isEmpty();
+        boolean onlyFiles =
+                request.filePrefix().isPresent() && !request.layout().isCopied();
+        String option = request.layout().hasFiles() ? "--stdout-file or --stderr-file" : "--output-filename";
         Selection given = Selection.parse(Iof.FRAMEWORK, settings.get(Frameworks.IOF.selection()));
         String source = settings.source(Iof.FRAMEWORK);
         Set<String> names = new LinkedHashSet<>(given.names());
         if (given.excludes()) {
             if (toFiles && names.contains(FILES)) {
                 throw new Refusal(
-                        "--output-filename needs iof files, which is left out (from " + source + ")",
+                        option + " needs iof files, which is left out (from " + source + ")",
                         "Drop the option, or take files off the list after ^.");
             }
             if (toFiles && !allowed.contains(FILES)) {
                 throw new Refusal(
-                        "--output-filename needs iof files, which this installation does not have", "Drop the option.");
+                        option + " needs iof files, which this installation does not have", "Drop the option.");
             }
             // A site's distribution may lack either.
-            for (String unwanted : List.of(JSON, toFiles ? JobOutput.CONSOLE : FILES)) {
-                if (allowed.contains(unwanted)) {
-                    names.add(unwanted);
+            Map<String, Boolean> wanted = Map.of(JSON, false, JobOutput.CONSOLE, !onlyFiles, FILES, toFiles);
+            for (String builtIn : List.of(JSON, JobOutput.CONSOLE, FILES)) {
+                if (!wanted.getOrDefault(builtIn, true) && allowed.contains(builtIn)) {
+                    names.add(builtIn);
                 }
             }
         } else if (names.contains(JobOutput.CONSOLE) && names.contains(JSON)) {
@@ -47,7 +54,7 @@ final class OutputChoice {
         } else if (toFiles) {
             Optional<Setting> lock = settings.lock(Iof.FRAMEWORK);
             if (lock.isPresent() && !names.contains(FILES)) {
-                throw lock.get().overriddenBy("given files too (by --output-filename)");
+                throw lock.get().overriddenBy("given files too (by " + option + ")");
             }
             names.add(FILES);
         } else if (names.contains(FILES)) {

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.iof.OutputRequest;
-import dev.muster.odls.RankSignal;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.launch.ExitReport;
 import dev.muster.runtime.launch.InputForwarder;
 import dev.muster.runtime.launch.JobEvents;
 import dev.muster.runtime.launch.JobInput;
@@ -72,7 +72,12 @@ final class ActiveLaunches {
         Namespace namespace = builder.namespace(id, placed);
         requireInputFor(ranks);
         if (output == null) {
-            output = new JobOutput(node, order.selector(), outputRequest(namespace), listener);
+            output = new JobOutput(
+                    node,
+                    order.selector(),
+                    outputRequest(namespace),
+                    listener,
+                    order.request().reportExits() ? List.of(new ExitReport(order.terminal()::say)) : List.of());
         }
         plan = placed;
         allocation.move(placed);
@@ -124,7 +129,8 @@ final class ActiveLaunches {
                 request.tagged(),
                 request.timestamped(),
                 request.filePrefix(),
-                supervisor.root().isResumed());
+                supervisor.root().isResumed(),
+                request.layout());
     }
 
     /** It is null until the first launch. */
@@ -222,9 +228,9 @@ final class ActiveLaunches {
         live.forEach(launch -> launch.end(grace, forRestart));
     }
 
-    void signal(RankSignal signal, Runnable delivered) {
+    void signal(Record command, Runnable delivered) {
         Countdown all = new Countdown(live.size() + 1, delivered);
-        live.forEach(launch -> launch.signal(signal, all));
+        live.forEach(launch -> launch.signal(command, all));
         all.run();
     }
 

@@ -20,6 +20,8 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
+import dev.muster.runtime.protocol.LaunchMessages.SignalGroups;
+import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.SavePlan;
@@ -194,15 +196,21 @@ public final class HeadJob {
     }
 
     public void signal(RankSignal signal) {
-        signal(signal, () -> {});
+        signal(new SignalRanks(signal), () -> {});
+    }
+
+    /** Sends the signal of that number to each rank's process group, and returns whether any rank runs. */
+    public boolean forward(int number) {
+        signal(new SignalGroups(number), () -> {});
+        return state.hasRanks() && launches.anyRankRuns();
     }
 
     /** Stops the ranks until {@link RankSignal#CONT}, and then calls back. */
     public void stop(Runnable stopped) {
-        signal(RankSignal.STOP, () -> loop.after(TIME_TO_SEND, stopped));
+        signal(new SignalRanks(RankSignal.STOP), () -> loop.after(TIME_TO_SEND, stopped));
     }
 
-    private void signal(RankSignal signal, Runnable delivered) {
+    private void signal(Record signal, Runnable delivered) {
         List<HeadJob> dependents = supervisor.dependentsOf(this);
         Countdown all = new Countdown(dependents.size() + 1, delivered);
         dependents.forEach(job -> job.signal(signal, all));

@@ -4,6 +4,8 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.filem.base.PreloadFolder;
+import dev.muster.iof.Output;
+import dev.muster.iof.OutputLayout;
 import dev.muster.odls.Conditions;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.rmaps.Level;
@@ -26,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputRank the rank that reads standard input, or {@link LaunchSpec#ALL_RANKS} or {@link LaunchSpec#NO_RANK}
  * @param inputInheritable whether a rank on the head may have the head's own standard input
+ * @param forwardedSignals the numbers of those that go to the ranks' process groups
  * @param timeout zero for none
  * @param preload the files to preload, if any
  * @param timing present if the user wants to see it
@@ -40,11 +43,27 @@ public record JobRequest(
         boolean tagged,
         boolean timestamped,
         Optional<Bytes> filePrefix,
+        OutputLayout layout,
+        List<Integer> forwardedSignals,
+        boolean reportExits,
         Duration timeout,
         boolean reportBindings,
         OptionalInt maxRestarts,
         @Nullable JobPreload preload,
         @Nullable Timing timing) {
+
+    /** Returns the prefix or the patterns of its output files. */
+    public List<Bytes> fileNames() {
+        List<Bytes> names = new ArrayList<>();
+        if (filePrefix.isPresent()) {
+            names.add(filePrefix.get());
+        } else if (layout.hasFiles()) {
+            for (Output.Channel channel : Output.Channel.values()) {
+                layout.file(channel).ifPresent(pattern -> names.add(pattern.text()));
+            }
+        }
+        return names;
+    }
 
     /** Returns the job that one of this one's programs asks to spawn, or refuses. */
     JobRequest spawning(ProgramSpec parent, List<OtherJobs.Program> wanted) {
@@ -67,7 +86,8 @@ public record JobRequest(
                     program.command(),
                     parent.variables().copy().setAll(program.variables()),
                     folder,
-                    parent.directoryRequired() || !folder.equals(parent.directory())));
+                    parent.directoryRequired() || !folder.equals(parent.directory()),
+                    parent.rules()));
         }
         if (specs.isEmpty()) {
             throw new Refusal("a spawn names no program", "Name one.");
@@ -93,6 +113,9 @@ public record JobRequest(
                 tagged,
                 timestamped,
                 filePrefix,
+                layout,
+                forwardedSignals,
+                reportExits,
                 Duration.ZERO,
                 reportBindings,
                 OptionalInt.empty(),

@@ -23,20 +23,31 @@ public final class JobOutput {
 
     private final List<Sink> sinks = new ArrayList<>();
     private final JobEvents events;
+
+    /** The channels that go to files and so not to the console. */
+    private final List<Output.Channel> diverted = new ArrayList<>();
+
     private long messagesWritten;
     private int messagesUnwritten;
     private @Nullable Runnable whenIdle;
     private boolean closing;
 
-    /** Opens the sinks, or refuses. */
-    public JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener) {
+    /** Opens the sinks, or refuses. {@code observers} are further ones, which are no components. */
+    public JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener, List<Sink> observers) {
         Map<String, Sink> opened = new LinkedHashMap<>();
         selector.openAll(
                 Frameworks.IOF, iof -> opened.put(iof.name(), iof.component().open(node, wanted, listener)));
         if (!selector.areNamed(Frameworks.IOF)) {
-            keepOneConsole(opened, wanted.filePrefix().isPresent());
+            boolean copied = wanted.layout().isCopied();
+            keepOneConsole(opened, wanted.filePrefix().isPresent() && !copied);
+            for (Output.Channel channel : Output.Channel.values()) {
+                if (!copied && wanted.layout().file(channel).isPresent()) {
+                    diverted.add(channel);
+                }
+            }
         }
         sinks.addAll(opened.values());
+        sinks.addAll(observers);
         events = new JobEvents(sinks);
         events.started(wanted.job(), wanted.namespace());
     }
@@ -99,7 +110,11 @@ public final class JobOutput {
             closeIfIdle();
         });
         for (Sink sink : sinks) {
-            sink.write(output, all);
+            if (diverted.contains(output.channel()) && sink.replacesConsole()) {
+                all.run();
+            } else {
+                sink.write(output, all);
+            }
         }
         all.run();
     }

@@ -8,7 +8,6 @@ import dev.muster.core.Ranges;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.errmgr.Failure;
 import dev.muster.iof.Sink;
-import dev.muster.odls.RankSignal;
 import dev.muster.oob.Lane;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
@@ -31,6 +30,7 @@ import dev.muster.runtime.protocol.LaunchMessages.RanksExited;
 import dev.muster.runtime.protocol.LaunchMessages.RanksGone;
 import dev.muster.runtime.protocol.LaunchMessages.RanksLost;
 import dev.muster.runtime.protocol.LaunchMessages.RanksStarted;
+import dev.muster.runtime.protocol.LaunchMessages.SignalGroups;
 import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
 import dev.muster.runtime.protocol.LaunchMessages.Warning;
 import dev.muster.runtime.protocol.LaunchSpec;
@@ -180,9 +180,9 @@ public final class LaunchMonitor {
         surveyor.survey(asker);
     }
 
-    /** Calls back once the daemons have it, for a head that is about to stop as well. */
-    public void signal(RankSignal signal, Runnable delivered) {
-        fanOut.send(new SignalRanks(signal), TIME_TO_OBEY, _ -> delivered.run());
+    /** Sends {@link SignalRanks} or {@link SignalGroups}. It calls back once the daemons have it, for a head that is about to stop as well. */
+    public void signal(Record command, Runnable delivered) {
+        fanOut.send(command, TIME_TO_OBEY, _ -> delivered.run());
     }
 
     /** Ends what is left of the ranks. Calling again can only make that sooner. */

@@ -24,6 +24,9 @@ public final class LaunchMessages {
 
     public record SignalRanks(RankSignal signal) {}
 
+    /** The signal of that number goes to each rank's process group. */
+    public record SignalGroups(int number) {}
+
     /** It is answered with a {@link NodeStatus}. */
     public record ReportStatus() {}
 

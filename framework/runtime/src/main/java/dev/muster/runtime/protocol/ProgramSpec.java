@@ -10,4 +10,5 @@ import java.util.List;
  * @param variables what it gets on top of the job's
  * @param directoryRequired whether the user named the folder
  */
-public record ProgramSpec(List<Bytes> command, Environment variables, Bytes directory, boolean directoryRequired) {}
+public record ProgramSpec(
+        List<Bytes> command, Environment variables, Bytes directory, boolean directoryRequired, VariableRules rules) {}

@@ -14,6 +14,9 @@ import dev.muster.dvm.Submission;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
+import dev.muster.server.job.ForwardedSignals;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * {@code muster run --dvm}: hands its arguments to the DVM, and stands in for the job's streams and signals. The
@@ -74,9 +77,11 @@ public final class DvmClient {
     }
 
     private static void forwardSignals(DvmConnection dvm, OutputWriter output) {
-        for (int number : new int[] {
-            Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.TSTP, Signals.CONT
-        }) {
+        List<Integer> signals = new ArrayList<>(List.of(
+                Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.TSTP, Signals.CONT));
+        // Only the DVM has read the line, and knows which of these the job forwards.
+        signals.addAll(ForwardedSignals.OPTIONAL);
+        for (int number : signals) {
             Signals.handle(number, () -> {
                 dvm.send(JOB, new SignalJob(number));
                 if (number == Signals.INT || number == Signals.TERM || number == Signals.HUP) {

@@ -16,6 +16,7 @@ import dev.muster.server.node.Invocation;
 import dev.muster.server.node.ProcessInput;
 import dev.muster.server.node.ThisMachine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -110,18 +111,18 @@ public final class PlainRun implements JobClient {
                 terminal::say);
         HeadJob submitted = head.submit(order);
         head.stopWhenEmpty();
-        handleSignals();
+        handleSignals(order.request().forwardedSignals());
         if (order.request().timing() != null) {
             invocation.startup.tell(order.request().timing());
         }
         return submitted;
     }
 
-    private void handleSignals() {
-
-        for (int signal : new int[] {
-            Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.CONT, Signals.TSTP
-        }) {
+    private void handleSignals(List<Integer> forwarded) {
+        List<Integer> signals = new ArrayList<>(List.of(
+                Signals.INT, Signals.TERM, Signals.HUP, Signals.USR1, Signals.USR2, Signals.CONT, Signals.TSTP));
+        signals.addAll(forwarded);
+        for (int signal : signals) {
             Signals.handle(signal, loop, () -> signal(signal));
         }
     }

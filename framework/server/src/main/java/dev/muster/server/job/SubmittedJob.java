@@ -8,6 +8,7 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
@@ -35,6 +36,14 @@ public final class SubmittedJob {
     private @Nullable JobSnapshotFolder snapshots;
     private @Nullable HeadJob run;
     private @Nullable ControlSocket control;
+    private List<Integer> forwarded = List.of();
+
+    /** Whether a failure of a rank ends the job, so that ranks which a forwarded signal ends are not started again. */
+    private boolean endsAtFailure;
+
+    /** The signal that would have ended the job, and was forwarded instead, or 0. */
+    private int forwardedEnd;
+
     private boolean stopWanted;
     private boolean stopped;
     private boolean abandoned;
@@ -80,6 +89,8 @@ public final class SubmittedJob {
                     input,
                     this::ended));
             run = submitted;
+            forwarded = job.request().forwardedSignals();
+            endsAtFailure = List.of("", "abort").contains(selector.settings().get(Frameworks.ERRMGR.selection()));
             if (saved != null) {
 
                 saved.onFailure(refusal -> submitted.interrupt(Refusal.EXIT_STATUS, refusal.getMessage()));
@@ -116,16 +127,35 @@ public final class SubmittedJob {
 
     /** Does what {@code muster run} does at the signal. */
     public void signal(int signal) {
-        if (finished) {
+        if (finished || (forwarded.contains(signal) && forward(signal))) {
             return;
         }
         switch (signal) {
+            case Signals.URG -> {}
             case Signals.USR1 -> run().ifPresent(job -> job.signal(RankSignal.USR1));
             case Signals.USR2 -> run().ifPresent(job -> job.signal(RankSignal.USR2));
             case Signals.TSTP -> stop();
             case Signals.CONT -> resume();
             default -> interrupt(128 + signal, "the job was ended by " + Signals.name(signal));
         }
+    }
+
+    /** Returns whether that is all there is to do. */
+    private boolean forward(int signal) {
+        if (signal != Signals.INT && signal != Signals.TERM && signal != Signals.HUP) {
+            run().ifPresent(job -> job.forward(signal));
+            return true;
+        }
+        if (run == null || forwardedEnd != 0 || !endsAtFailure) {
+            return false;
+        }
+        resume();
+        if (!run.forward(signal)) {
+            return false;
+        }
+        forwardedEnd = signal;
+        client.terminal().say(Signals.name(signal) + " was forwarded to the ranks; a second one ends the job");
+        return true;
     }
 
     private void stop() {
@@ -199,7 +229,7 @@ public final class SubmittedJob {
     private void finish(int status) {
         if (!finished) {
             finished = true;
-            client.finished(status, abandoned);
+            client.finished(forwardedEnd == 0 ? status : 128 + forwardedEnd, abandoned);
         }
     }
 

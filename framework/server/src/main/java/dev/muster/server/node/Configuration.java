@@ -85,6 +85,10 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
                 refuseAnotherValue(setting, request.environment());
                 for (ProgramSpec program : request.programs()) {
                     refuseAnotherValue(setting, program.variables());
+                    refuseAnotherValue(setting, program.rules().patterns());
+                    if (program.rules().leftOf(request.environment()).bytes("OMPI_MCA_" + setting.name()) == null) {
+                        throw setting.overriddenBy("unset (by --unset-env)");
+                    }
                 }
             }
         }

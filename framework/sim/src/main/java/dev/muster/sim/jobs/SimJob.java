@@ -3,6 +3,7 @@ package dev.muster.sim.jobs;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.iof.Output;
+import dev.muster.iof.OutputLayout;
 import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
@@ -19,6 +20,7 @@ import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.protocol.VariableRules;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.sim.checkers.EndChecker;
@@ -109,7 +111,7 @@ public final class SimJob implements UserTerminal, UserInput {
                         OptionalInt.of(script.ranks()),
                         scenario.isDvm() ? null : scenario.hostList(1, scenario.hosts()),
                         script.mapByNode()),
-                List.of(new ProgramSpec(command, new Environment(), Bytes.utf8("/"), false)),
+                List.of(new ProgramSpec(command, new Environment(), Bytes.utf8("/"), false, VariableRules.usual())),
                 new Environment(),
                 new Conditions(
                         Integer.toString(jobs.all.size()),
@@ -123,6 +125,9 @@ public final class SimJob implements UserTerminal, UserInput {
                 false,
                 false,
                 Optional.empty(),
+                OutputLayout.PLAIN,
+                List.of(),
+                false,
                 Duration.ZERO,
                 false,
                 script.restarts() ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),

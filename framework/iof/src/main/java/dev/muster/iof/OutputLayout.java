@@ -1,0 +1,59 @@
+package dev.muster.iof;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The patterns that the user gave for a job's tags and output files. */
+public final class OutputLayout {
+    /** No pattern at all. */
+    public static final OutputLayout PLAIN = new OutputLayout(null, null, null, false);
+
+    private final @Nullable RankPattern tag;
+    private final @Nullable RankPattern outputFile;
+    private final @Nullable RankPattern errorFile;
+    private final boolean copied;
+
+    private OutputLayout(
+            @Nullable RankPattern tag,
+            @Nullable RankPattern outputFile,
+            @Nullable RankPattern errorFile,
+            boolean copied) {
+        this.tag = tag;
+        this.outputFile = outputFile;
+        this.errorFile = errorFile;
+        this.copied = copied;
+    }
+
+    public OutputLayout withTag(RankPattern pattern) {
+        return new OutputLayout(pattern, outputFile, errorFile, copied);
+    }
+
+    public OutputLayout withFile(Output.Channel channel, RankPattern pattern) {
+        return channel == Output.Channel.STDOUT
+                ? new OutputLayout(tag, pattern, errorFile, copied)
+                : new OutputLayout(tag, outputFile, pattern, copied);
+    }
+
+    /** Returns this layout with the console showing what goes to files, too. */
+    public OutputLayout withCopy() {
+        return new OutputLayout(tag, outputFile, errorFile, true);
+    }
+
+    /** The value of {@code --tag-format}, which takes the place of the rank and the time. */
+    public Optional<RankPattern> tag() {
+        return Optional.ofNullable(tag);
+    }
+
+    /** The value of {@code --stdout-file} or {@code --stderr-file}. */
+    public Optional<RankPattern> file(Output.Channel channel) {
+        return Optional.ofNullable(channel == Output.Channel.STDOUT ? outputFile : errorFile);
+    }
+
+    public boolean hasFiles() {
+        return outputFile != null || errorFile != null;
+    }
+
+    public boolean isCopied() {
+        return copied;
+    }
+}
