@@ -50,6 +50,9 @@ public interface Request {
      */
     void assign(String variable, Bytes value);
 
+    /** Returns the value in force of a variable that has a rule, whether the caller, a parameter or a file has set it. */
+    Optional<Bytes> variable(String name);
+
     /** The caller's variables. */
     Environment environment();
 

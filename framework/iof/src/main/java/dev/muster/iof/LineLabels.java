@@ -45,17 +45,14 @@ public final class LineLabels {
     }
 
     private static byte[] label(String first, OutputRequest request, Output output) {
+        String start = request.timestamped() ? first + Clock.FORMAT.format(output.time()) + " " : first;
         Optional<RankPattern> tag = request.layout().tag();
         if (tag.isPresent()) {
-            return Bytes.utf8(first).concat(tag.get().fill(request, output)).toArray();
-        } else if (!request.tagged() && !request.timestamped()) {
-            return first.getBytes(UTF_8);
+            return Bytes.utf8(start).concat(tag.get().fill(request, output)).toArray();
         }
-        return (first
-                        + (request.timestamped() ? Clock.FORMAT.format(output.time()) + " " : "")
-                        + (request.tagged()
-                                ? "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
-                                : ""))
+        return (request.tagged()
+                        ? start + "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
+                        : start)
                 .getBytes(UTF_8);
     }
 

@@ -39,7 +39,7 @@ public final class OutputLayout {
         return new OutputLayout(tag, outputFile, errorFile, true);
     }
 
-    /** The value of {@code --tag-format}, which takes the place of the rank and the time. */
+    /** The value of {@code --tag-format}, which takes the place of the rank in brackets. */
     public Optional<RankPattern> tag() {
         return Optional.ofNullable(tag);
     }

@@ -34,6 +34,7 @@ public final class RankPattern {
         NODE(Purpose.VARIABLE),
         NODES(Purpose.VARIABLE),
         PROGRAM(Purpose.VARIABLE),
+        PROGRAMS(Purpose.VARIABLE),
         PROGRAM_SIZES(Purpose.VARIABLE),
         UNIVERSE(Purpose.VARIABLE),
         ID(Purpose.VARIABLE),
@@ -163,6 +164,7 @@ public final class RankPattern {
                 case NODE -> namespace.map().nodeOf(rank);
                 case NODES -> namespace.nodes().size();
                 case PROGRAM -> namespace.programOf(rank);
+                case PROGRAMS -> namespace.programSizes().size();
                 case PROGRAM_SIZES -> namespace.programSizes().toString().replaceAll("[\\[\\],]", "");
                 case UNIVERSE -> namespace.universeSize();
                 case ID -> job;

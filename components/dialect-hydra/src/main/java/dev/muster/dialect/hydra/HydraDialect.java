@@ -2,6 +2,7 @@ package dev.muster.dialect.hydra;
 
 import dev.muster.core.Provides;
 import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
@@ -11,7 +12,7 @@ import java.util.Map;
 
 /** The command line of MPICH's Hydra. */
 @Provides(framework = Dialect.FRAMEWORK, name = "hydra", priority = 30)
-@Watches(prefixes = {"HYDRA_HOST_FILE"})
+@Watches(prefixes = {"HYDRA_HOST_FILE", "HYDRA_ENV"})
 public final class HydraDialect implements Dialect {
     @Override
     public String launcher() {
@@ -35,5 +36,10 @@ public final class HydraDialect implements Dialect {
         rules.addAll(HydraRanks.rules());
         rules.addAll(HydraLaunch.rules());
         return rules;
+    }
+
+    @Override
+    public void complete(Request request) {
+        HydraRanks.complete(request);
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.dialect.intel;
 
 import dev.muster.core.Provides;
 import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
@@ -10,7 +11,9 @@ import java.util.Map;
 
 /** The command line of Intel MPI. */
 @Provides(framework = Dialect.FRAMEWORK, name = "intel", priority = 20)
-@Watches(prefixes = {"I_MPI_HYDRA_HOST_FILE"})
+@Watches(
+        prefixes = {"I_MPI_HYDRA_HOST_FILE", "I_MPI_HYDRA_ENV", "I_MPI_JOB_SIGNAL_PROPAGATION", "I_MPI_JOB_ABORT_SIGNAL"
+        })
 public final class IntelDialect implements Dialect {
     @Override
     public String launcher() {
@@ -30,5 +33,10 @@ public final class IntelDialect implements Dialect {
         rules.addAll(IntelRanks.rules());
         rules.addAll(IntelLaunch.rules());
         return rules;
+    }
+
+    @Override
+    public void complete(Request request) {
+        IntelRanks.complete(request);
     }
 }

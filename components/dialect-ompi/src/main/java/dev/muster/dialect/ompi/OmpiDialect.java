@@ -13,7 +13,24 @@ import java.util.Map;
 
 /** The command line of Open MPI 4 and 5. */
 @Provides(framework = Dialect.FRAMEWORK, name = "ompi", priority = 40)
-@Watches(prefixes = {"OMPI_MCA_orte_default_hostfile", "PRTE_MCA_prte_default_hostfile"})
+@Watches(
+        prefixes = {
+            "OMPI_MCA_orte_default_hostfile",
+            "PRTE_MCA_prte_default_hostfile",
+            "OMPI_MCA_mca_base_env_list",
+            "OMPI_MCA_orte_tag_output",
+            "OMPI_MCA_orte_timestamp_output",
+            "OMPI_MCA_orte_xml_",
+            "OMPI_MCA_orte_xterm",
+            "OMPI_MCA_iof_base_",
+            "OMPI_MCA_ess_base_forward_signals",
+            "OMPI_MCA_ess_hnp_forward_signals",
+            "OMPI_MCA_odls_base_sig",
+            "OMPI_MCA_filem_raw_",
+            "PRTE_MCA_ess_base_forward_signals",
+            "PRTE_MCA_odls_base_sig",
+            "PRTE_MCA_prte_xterm"
+        })
 public final class OmpiDialect implements Dialect {
     private static final Parameter<Integer> VERSION = Parameter.integer(
             "dialect_ompi_version", 4, 4, 5, "Whose defaults and forms of output hold where Open MPI 4 and 5 differ");
@@ -48,7 +65,14 @@ public final class OmpiDialect implements Dialect {
         rules.addAll(OmpiHosts.rules());
         rules.addAll(OmpiBinding.rules());
         rules.addAll(OmpiRanks.rules());
+        rules.addAll(OmpiOutput.rules());
         rules.addAll(OmpiLaunch.rules());
         return rules;
+    }
+
+    @Override
+    public void complete(Request request) {
+        OmpiRanks.complete(request);
+        OmpiOutput.complete(request);
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.dialect.pals;
 
 import dev.muster.core.Provides;
 import dev.muster.dialect.Dialect;
+import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Watches;
 import java.util.ArrayList;
@@ -9,7 +10,17 @@ import java.util.List;
 
 /** The command line of HPE's PALS. */
 @Provides(framework = Dialect.FRAMEWORK, name = "pals", priority = 10)
-@Watches(prefixes = {"PALS_HOSTFILE"})
+@Watches(
+        prefixes = {
+            "PALS_HOSTFILE",
+            "PALS_ENV",
+            "PALS_WDIR",
+            "PALS_PATH",
+            "PALS_UMASK",
+            "PALS_RLIMITS",
+            "PALS_TRANSFER",
+            "PALS_LABEL"
+        })
 public final class PalsDialect implements Dialect {
     @Override
     public String launcher() {
@@ -24,5 +35,10 @@ public final class PalsDialect implements Dialect {
         rules.addAll(PalsRanks.rules());
         rules.addAll(PalsLaunch.rules());
         return rules;
+    }
+
+    @Override
+    public void complete(Request request) {
+        PalsRanks.complete(request);
     }
 }

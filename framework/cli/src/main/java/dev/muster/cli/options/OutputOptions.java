@@ -22,8 +22,8 @@ final class OutputOptions {
         return List.of(
                 Syntax.option("tag-output", "", "Start each line with [RANK] (also -l)."),
                 Syntax.option("l", "", null),
-                Syntax.option("timestamp-output", "", "Start each line with the time."),
                 Syntax.option("tag-format", "PATTERN", "Start each line with this instead, such as '{host} {rank}: '."),
+                Syntax.option("timestamp-output", "", "Start each line with the time."),
                 Syntax.option("merge-stderr-to-stdout", "", "Give the ranks one stream for both."),
                 Syntax.option("output-filename", "PREFIX", "Write each rank's output and errors to PREFIX.1.RANK."),
                 Syntax.option(OUTPUT_FILE, "PATTERN", "Write the ranks' output to files, such as out.{rank}."),

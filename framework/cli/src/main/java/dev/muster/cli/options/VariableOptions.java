@@ -6,6 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.iof.RankPattern;
 import dev.muster.runtime.protocol.VariableRules;
 import java.util.List;
+import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -78,6 +79,9 @@ final class VariableOptions {
                         Syntax.dashed(use) + " takes names, not '" + next + "'", "Set a value with -x NAME=VALUE.");
             } else if (list.isEmpty() || list.equals(next)) {
                 list = next;
+            } else if (Set.of(list, next).contains(VariableRules.ALL)
+                    && (list.startsWith("^") || next.startsWith("^"))) {
+                list = list.startsWith("^") ? list : next;
             } else if (list.startsWith("^") || next.startsWith("^")) {
                 throw new Refusal(
                         Syntax.dashed(use) + " is given as both '" + list + "' and '" + next + "'",

@@ -96,6 +96,12 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     }
 
     @Override
+    public Optional<Bytes> variable(String name) {
+        Draft.Assignment given = draft.variables.get(name);
+        return given == null || given.value().isEmpty() ? Optional.empty() : Optional.of(given.value());
+    }
+
+    @Override
     public Environment environment() {
         return translator.environment();
     }
