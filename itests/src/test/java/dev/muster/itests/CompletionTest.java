@@ -49,7 +49,10 @@ class CompletionTest {
                 .in(folder)
                 .env("MUSTER_PLUGIN_PATH", folder.resolve("plugins"))
                 .env("INSTALLED", Muster.HOME)
-                .env("PATH", Muster.HOME + "/bin:" + Muster.HOME + "/mpi/bin:/usr/bin:/bin");
+                .env(
+                        "PATH",
+                        Muster.HOME + "/bin:" + Muster.HOME + "/mpi/bin:" + Muster.HOME
+                                + "/mpi/ompi/bin:/usr/bin:/bin");
     }
 
     private static List<String> offers(String line) {
@@ -82,6 +85,9 @@ class CompletionTest {
             muster run true : --ta                       | --tag-output
             muster run -- true : --ta                    |
             mpiexec --mca routed z                       | zigzag
+            muster run --mca dialect hydra -prepend-r    | -prepend-rank
+            orterun --display-m                          | --display-map
+            muster run -prepend-r                        |
             """)
     void offersWhatMayFollow(String line, String expected) {
         assertThat(offers(line)).containsOnly(expected == null ? new String[0] : expected.split(";", -1));

@@ -8,6 +8,7 @@ import dev.muster.core.Component;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
+import dev.muster.dialect.Dialect;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Framework;
@@ -22,16 +23,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** {@code muster info}: the components, and each parameter's value and where it came from. */
 public final class InfoCommand {
     private static final String USAGE = """
             Usage: muster info [OPTION...] [FRAMEWORK [COMPONENT]]
             Shows the components with their priorities, and each parameter's value and where it came from.
+            'muster info dialect NAME' also lists that launcher's options and variables, and what becomes of each.
             """;
 
-    /** A component, and why it cannot be used here, if it cannot. */
-    record ComponentEntry(ComponentInfo component, List<Parameter<?>> parameters, Optional<String> declines) {}
+    /**
+     * A component, and why it cannot be used here, if it cannot.
+     *
+     * @param listing null except for a dialect that was asked for by name
+     */
+    record ComponentEntry(
+            ComponentInfo component,
+            List<Parameter<?>> parameters,
+            Optional<String> declines,
+            @Nullable DialectListing listing) {}
 
     record Section(Framework<?> framework, List<ComponentEntry> entries) {}
 
@@ -55,7 +66,7 @@ public final class InfoCommand {
             List<ComponentEntry> entries = new ArrayList<>();
             for (ComponentInfo component :
                     shown.among(framework.name(), configuration.catalog(), Setting.COMMAND_LINE)) {
-                entries.add(entry(configuration.catalog(), component, node));
+                entries.add(entry(configuration.catalog(), component, node, words.size() == 2));
             }
             sections.add(new Section(framework, entries));
         }
@@ -79,14 +90,17 @@ public final class InfoCommand {
                 Spelling.suggestion(name, names) + "The choices are: " + String.join(", ", names) + ".");
     }
 
-    private static ComponentEntry entry(Catalog catalog, ComponentInfo info, Node node) {
+    private static ComponentEntry entry(Catalog catalog, ComponentInfo info, Node node, boolean isNamed) {
         try {
             Component component = catalog.load(info);
             return new ComponentEntry(
-                    info, component.parameters(), info.ruledOut(node).or(() -> component.declines(node)));
+                    info,
+                    component.parameters(),
+                    info.ruledOut(node).or(() -> component.declines(node)),
+                    isNamed && component instanceof Dialect dialect ? DialectListing.of(info, dialect) : null);
         } catch (Refusal e) {
             return new ComponentEntry(
-                    info, List.of(), Optional.of(e.getMessage().replace('\n', ' ')));
+                    info, List.of(), Optional.of(e.getMessage().replace('\n', ' ')), null);
         } catch (RuntimeException | Error e) {
             return new ComponentEntry(
                     info,
@@ -95,7 +109,8 @@ public final class InfoCommand {
                             .orElseThrow(() -> new IllegalStateException(e))
                             .refusal()
                             .getMessage()
-                            .replace('\n', ' ')));
+                            .replace('\n', ' ')),
+                    null);
         }
     }
 
@@ -115,6 +130,7 @@ public final class InfoCommand {
                                         .map(reason -> ", declines: " + reason)
                                         .orElse("")));
                 describe(text, "    ", entry.parameters, settings);
+                text.append(entry.listing == null ? "" : entry.listing.text());
             }
         }
         return text.toString();

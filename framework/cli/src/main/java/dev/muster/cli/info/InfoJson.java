@@ -25,6 +25,10 @@ final class InfoJson {
                 component.addProperty("priority", entry.component().priority());
                 component.addProperty("declines", entry.declines().orElse(null));
                 component.add("parameters", describe(entry.parameters(), settings));
+                DialectListing listing = entry.listing();
+                if (listing != null) {
+                    addTo(component, listing);
+                }
                 components.add(component);
             }
         }
@@ -32,6 +36,29 @@ final class InfoJson {
         all.add("components", components);
         all.add("frameworks", frameworks);
         return all + "\n";
+    }
+
+    private static void addTo(JsonObject component, DialectListing listing) {
+        JsonArray rules = new JsonArray();
+        for (DialectListing.Row row : listing.rows()) {
+            JsonObject rule = new JsonObject();
+            rule.addProperty("kind", row.isOption() ? "option" : "variable");
+            rule.add("names", array(row.names()));
+            rule.add("values", array(row.values()));
+            rule.addProperty("class", row.treatment());
+            rule.addProperty("text", row.text());
+            rule.addProperty("onlyInDialect", row.onlyInDialect());
+            rules.add(rule);
+        }
+        component.addProperty("launcher", listing.launcher());
+        component.add("commands", array(listing.commands()));
+        component.add("rules", rules);
+    }
+
+    private static JsonArray array(List<String> words) {
+        JsonArray array = new JsonArray();
+        words.forEach(array::add);
+        return array;
     }
 
     private static JsonArray describe(List<Parameter<?>> parameters, Settings settings) {

@@ -31,6 +31,7 @@ public final class RunCommand {
     private static final String USAGE = """
             Usage: muster run [OPTION...] PROGRAM [ARGUMENT...] [: [OPTION...] PROGRAM ...]
             Runs the programs as the ranks of one job. After --, the rest is one program and its arguments.
+            Other launchers' options work too, and --mca dialect NAME follows one throughout; see 'muster info dialect'.
             """;
 
     private static final Option BATCH =
