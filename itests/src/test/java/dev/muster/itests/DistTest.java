@@ -31,11 +31,13 @@ class DistTest {
     void aSitesDistributionRunsMpiAcrossHostsThroughItsOwnComponentAndKeepsItsLocks() throws IOException {
         Muster head = Cluster.head().in(folder).env("TMPDIR", folder);
         Files.copy(ExampleProject.jar("rmaps-racks"), folder.resolve("racks.jar"));
+        Files.copy(ExampleProject.jar("dialect-aprun"), folder.resolve("aprun.jar"));
         Files.writeString(folder.resolve("hosts"), "node1 slots=2\nnode2 slots=2\nnode3 slots=2\n");
         Files.writeString(
                 folder.resolve("ours.site"),
                 Run.read(Muster.HOME.resolve("share/muster/sites/slurm-cluster.site")) + """
-                bundles = racks.jar
+                bundles = racks.jar, aprun.jar
+                without = dialect-pals
                 hostfile = hosts
                 default rmaps = racks
                 default rmaps_racks_layout = a=node[1-2];b=node3
@@ -50,6 +52,11 @@ class DistTest {
                                 .formatted(Mpi.QUICK, Mpi.OMPI4.check()))
                         .successLines())
                 .containsExactly("0 node1", "1 node3", "2 node2", "3 node3", "ok size=4 nodes=3");
+
+        assertThat(site.shell("cd elsewhere/ours; echo mpi/* share/modulefiles/*-*-*; mpi/aprun/bin/aprun --version")
+                        .success())
+                .contains("mpi/aprun mpi/bin mpi/hydra mpi/intel mpi/ompi ", "muster-mpirun-aprun", "Cray's aprun")
+                .doesNotContain("pals");
 
         assertThat(site.run("info", "--mca", "routed_radix", "2").success())
                 .contains("grpcomm = hier", "routed_tree_radix = 2  (locked by the site", "pml = ob1  (locked");
