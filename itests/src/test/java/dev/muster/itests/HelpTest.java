@@ -53,13 +53,13 @@ class HelpTest {
     }
 
     @Test
-    void theParameterReferenceAndTheManualPageAreUpToDate(@TempDir Path folder) {
+    void theReferencesAndTheManualPageAreUpToDate(@TempDir Path folder) {
         Needs.file("/usr/bin/python3");
         MUSTER.in(Muster.ROOT)
                 .env("OUT", folder)
                 .shell("docs/generate muster \"$OUT\"")
                 .success();
-        for (String page : List.of("docs/parameter-reference.md", MANUAL)) {
+        for (String page : List.of("docs/parameter-reference.md", "docs/dialect-reference.md", MANUAL)) {
             assertThat(Muster.ROOT.resolve(page))
                     .as("%s is out of date: run docs/generate", page)
                     .hasSameTextualContentAs(folder.resolve(page));
