@@ -24,11 +24,18 @@ final class TreeReader implements ChunkSender.Source {
 
     /** A chunk: encoded pieces, and their CRC-32C. */
     record CheckedPieces(int checksum, Bytes pieces) {
+        private static final int STEP_BYTES = 8 << 10;
+
+        /** It reads them in small steps, since a copy of every chunk would keep the garbage collector busy. */
         static CheckedPieces of(Bytes pieces) {
-            byte[] flat = pieces.toArray();
+            byte[] step = new byte[Math.min(STEP_BYTES, pieces.length())];
             CRC32C checksum = new CRC32C();
-            checksum.update(flat);
-            return new CheckedPieces((int) checksum.getValue(), Bytes.wrap(flat));
+            for (int at = 0; at < pieces.length(); at += step.length) {
+                int count = Math.min(step.length, pieces.length() - at);
+                pieces.slice(at, at + count).copyTo(step, 0);
+                checksum.update(step, 0, count);
+            }
+            return new CheckedPieces((int) checksum.getValue(), pieces);
         }
     }
 
