@@ -4,10 +4,11 @@ import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The part of a machine that its daemon may use. A core or socket that is partly allowed is just its allowed part. */
 public final class Topology {
@@ -24,9 +25,18 @@ public final class Topology {
 
     public Topology(List<Cpu> cpus) {
         List<Cpu> sorted = new ArrayList<>(cpus);
-        sorted.sort((a, b) ->
-                Arrays.compare(new int[] {a.socket, a.numa, a.core, a.id}, new int[] {b.socket, b.numa, b.core, b.id}));
+        sorted.sort(Topology::compare);
         this.cpus = List.copyOf(sorted);
+    }
+
+    private static int compare(Cpu a, Cpu b) {
+        if (a.socket != b.socket) {
+            return Integer.compare(a.socket, b.socket);
+        }
+        if (a.numa != b.numa) {
+            return Integer.compare(a.numa, b.numa);
+        }
+        return a.core != b.core ? Integer.compare(a.core, b.core) : Integer.compare(a.id, b.id);
     }
 
     /** A machine of equal sockets, each one NUMA node, whose threads are numbered in order. */
@@ -50,21 +60,28 @@ public final class Topology {
     }
 
     public int count(Level level) {
-        return parts(level).size();
+        Set<Integer> parts = new HashSet<>();
+        for (Cpu cpu : cpus) {
+            parts.add(partOf(cpu, level));
+        }
+        return parts.size();
+    }
+
+    private static int partOf(Cpu cpu, Level level) {
+        return switch (level) {
+            case HWTHREAD -> cpu.id;
+            case CORE -> cpu.core;
+            case NUMA -> cpu.numa;
+            case PACKAGE -> cpu.socket;
+            case NODE -> 0;
+        };
     }
 
     /** Returns the parts of that kind, in order. */
     public List<Topology> parts(Level level) {
         Map<Integer, List<Cpu>> groups = new LinkedHashMap<>();
         for (Cpu cpu : cpus) {
-            int key = switch (level) {
-                case HWTHREAD -> cpu.id;
-                case CORE -> cpu.core;
-                case NUMA -> cpu.numa;
-                case PACKAGE -> cpu.socket;
-                case NODE -> 0;
-            };
-            groups.computeIfAbsent(key, _ -> new ArrayList<>()).add(cpu);
+            groups.computeIfAbsent(partOf(cpu, level), _ -> new ArrayList<>()).add(cpu);
         }
         List<Topology> parts = new ArrayList<>();
         for (List<Cpu> group : groups.values()) {

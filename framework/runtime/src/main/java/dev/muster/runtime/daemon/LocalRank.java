@@ -3,6 +3,7 @@ package dev.muster.runtime.daemon;
 import dev.muster.odls.LocalRanks;
 import dev.muster.runtime.protocol.NodeStatus;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** What a daemon knows of one of its ranks. */
 final class LocalRank {
@@ -13,13 +14,19 @@ final class LocalRank {
     /** What to say if it exits as a shell does that cannot run a command. */
     String hintIfNotRun = "";
 
+    /** Present while it runs. */
+    @Nullable
+    PmiSocket socket;
+
     /** Whether it is between the start and the end of a PMI conversation. */
     boolean initialized;
 
     /** How the library of its last conversation names the call that aborts. */
     String abortCall = "MPI_Abort";
-    /** What to say if it exits in that conversation. */
-    String unfinished = "";
+    /** How that library names the call that ends the conversation. */
+    String finalCall = "";
+    /** What to advise if it exits without that call. */
+    String remedy = "";
     /** Whether it has ever begun one. */
     boolean connected;
 
@@ -33,6 +40,11 @@ final class LocalRank {
     RankState on(RankState.Event event) {
         state = state.after(event);
         return state;
+    }
+
+    /** What to say if it exits in a conversation. */
+    String unfinished() {
+        return "exited without calling " + finalCall + ", which leaves the other ranks waiting\n" + remedy;
     }
 
     NodeStatus.Rank status(LocalRanks.Usage usage, String history) {

@@ -47,7 +47,6 @@ final class PmiService {
     private final Consumer<Failure> fail;
     private final FenceTracker fences;
     private final Map<String, PmiSession> sessions = new LinkedHashMap<>();
-    private final Map<Integer, PmiSocket> sockets = new HashMap<>();
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
     private long nextQuestion;
     private int ranksConnected;
@@ -109,12 +108,14 @@ final class PmiService {
                             + "'\nAllow more components with --mca pmi, or have the program use another descriptor.",
                     ""));
         });
-        sockets.put(rank, shared);
+        requireNonNull(ranks.get(rank)).socket = shared;
         shared.awaitGreeting();
     }
 
     void detach(int rank) {
-        requireNonNull(sockets.remove(rank)).close();
+        LocalRank local = requireNonNull(ranks.get(rank));
+        requireNonNull(local.socket).close();
+        local.socket = null;
     }
 
     List<NodeStatus.FenceSeries> fences() {
@@ -200,8 +201,8 @@ final class PmiService {
         public void initialized(int rank, String abortCall, String finalCall, String remedy) {
             LocalRank local = requireNonNull(ranks.get(rank));
             local.abortCall = abortCall;
-            local.unfinished =
-                    "exited without calling " + finalCall + ", which leaves the other ranks waiting\n" + remedy;
+            local.finalCall = finalCall;
+            local.remedy = remedy;
             local.initialized = true;
             if (!local.connected && ++ranksConnected == ranks.size() && spec.reportsStart()) {
                 channel.sendToHead(new RanksConnected(ranksConnected));
@@ -211,10 +212,10 @@ final class PmiService {
 
         @Override
         public void finalized(int rank) {
-            requireNonNull(ranks.get(rank)).initialized = false;
-            PmiSocket socket = sockets.get(rank);
-            if (socket != null) {
-                socket.awaitGreeting();
+            LocalRank local = requireNonNull(ranks.get(rank));
+            local.initialized = false;
+            if (local.socket != null) {
+                local.socket.awaitGreeting();
             }
         }
 

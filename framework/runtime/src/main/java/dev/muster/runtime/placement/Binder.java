@@ -92,7 +92,11 @@ public record Binder(Binding binding, Topology machine) {
                         "Put fewer ranks on each, or map by slot.");
             }
         }
-        List<Ranges> wholes = CpuAssigner.cpusOf(machine, binding.target().orElse(unit));
+        Level whole = binding.target().orElse(unit);
+        if (whole == unit) {
+            return assigner.inOrder();
+        }
+        List<Ranges> wholes = CpuAssigner.cpusOf(machine, whole);
         List<Ranges> cpus = new ArrayList<>();
         for (Ranges own : assigner.inOrder()) {
             cpus.add(widen(own, wholes));
