@@ -6,6 +6,7 @@ import dev.muster.sim.cluster.Violation;
 import dev.muster.sim.scenario.Scenario;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -29,9 +30,8 @@ public final class QueueChecker {
 
     /** Call it before the rank checker hears of the process. */
     public void started(RankChecker job, RankRun run) {
-        String host = run.daemon.host;
-        int slots = drained.contains(host) ? 0 : scenario.slotsPerHost();
-        if (runningOn(run.daemon.cluster, host) > slots) {
+        int slots = !drained.isEmpty() && drained.contains(run.daemon.host) ? 0 : scenario.slotsPerHost();
+        if (runningRanks(run.daemon.hostProcesses) > slots) {
             throw run.violation("overbooked its host, which has " + slots + " slots");
         }
         if (!job.runs.isEmpty() || !unfinished.containsKey(job)) {
@@ -59,9 +59,9 @@ public final class QueueChecker {
         }
     }
 
-    private static int runningOn(SimCluster cluster, String host) {
+    private static int runningRanks(List<SimNode> daemons) {
         int running = 0;
-        for (SimNode daemon : cluster.processesOn(host)) {
+        for (SimNode daemon : daemons) {
             running += daemon.wasKilled() ? 0 : daemon.runningRanks;
         }
         return running;

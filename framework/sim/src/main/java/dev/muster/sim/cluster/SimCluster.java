@@ -82,9 +82,10 @@ public final class SimCluster {
     }
 
     public SimNode newProcess(String host, int index, Settings settings) {
-        SimNode process = new SimNode(this, host, index, processes.size(), settings);
+        List<SimNode> onHost = processesByHost.computeIfAbsent(host, _ -> new ArrayList<>(1));
+        SimNode process = new SimNode(this, host, index, processes.size(), settings, onHost);
         processes.add(process);
-        processesByHost.computeIfAbsent(host, _ -> new ArrayList<>()).add(process);
+        onHost.add(process);
         return process;
     }
 
@@ -124,8 +125,13 @@ public final class SimCluster {
                 .anyMatch(it -> it.host.equals(host) && it.others.isEmpty() && it.untilNs > time.nowNs());
     }
 
+    /** Whether a partition that now separates the hosts lasts beyond that time. */
+    boolean isCutBeyond(String one, String other, long timeNs) {
+        return !partitions.isEmpty() && cutsBetween(one, other).anyMatch(untilNs -> untilNs > timeNs);
+    }
+
     /** When each partition that now separates the hosts will end. */
-    LongStream cutsBetween(String one, String other) {
+    private LongStream cutsBetween(String one, String other) {
         return partitions.stream()
                 .filter(it -> it.untilNs > time.nowNs() && (it.separates(one, other) || it.separates(other, one)))
                 .mapToLong(Partition::untilNs);

@@ -27,6 +27,9 @@ public final class SimNode implements Node, Loop {
     /** Unlike the index, this differs for a daemon that is started a second time. */
     final int pid;
 
+    /** All processes that its host has had, this one included. */
+    public final List<SimNode> hostProcesses;
+
     public int runningRanks;
     public boolean hasRunRanks;
 
@@ -52,7 +55,8 @@ public final class SimNode implements Node, Loop {
     private boolean killed;
     private boolean struck;
 
-    SimNode(SimCluster cluster, String host, int index, int pid, Settings settings) {
+    SimNode(SimCluster cluster, String host, int index, int pid, Settings settings, List<SimNode> hostProcesses) {
+        this.hostProcesses = hostProcesses;
         this.cluster = cluster;
         this.host = host;
         this.index = index;

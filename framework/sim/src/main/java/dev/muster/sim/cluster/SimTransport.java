@@ -8,6 +8,7 @@ import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.oob.Lane;
 import dev.muster.oob.Transport;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -39,7 +40,7 @@ final class SimTransport implements Transport {
     private final SimNode node;
     private final SimCluster cluster;
     private final Listener listener;
-    private final Map<Integer, Peer> peers = new TreeMap<>();
+    private final Map<Integer, Peer> peers = new HashMap<>();
     private long sendingUntilNs;
     private long receivingUntilNs;
     private boolean closed;
@@ -102,7 +103,7 @@ final class SimTransport implements Transport {
         peer.lastFrame = cluster.mayRepeat && lane == Lane.CONTROL ? frame : Bytes.EMPTY;
         cluster.time.at(dueNs, () -> {
             long timeoutNs = connects ? CONNECT_TIMEOUT_NS : SEND_TIMEOUT_NS;
-            if (cluster.cutsBetween(node.host, to.host).anyMatch(untilNs -> untilNs > dueNs + timeoutNs)) {
+            if (cluster.isCutBeyond(node.host, to.host, dueNs + timeoutNs)) {
                 node.afterNs(timeoutNs, () -> {
                     if (to.equals(peer.connected)) {
                         lose(to.index, "the connection timed out", connects ? listener::unanswered : listener::lost);
@@ -186,7 +187,7 @@ final class SimTransport implements Transport {
     @Override
     public void close() {
         closed = true;
-        peers.values().forEach(this::hangUp);
+        new TreeMap<>(peers).values().forEach(this::hangUp);
     }
 
     private Peer peer(int index) {

@@ -2,9 +2,9 @@ package dev.muster.sim.cluster;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** Counts the frames that cross links. One that is relayed counts on each. */
 public final class Traffic {
@@ -14,8 +14,8 @@ public final class Traffic {
         long bytes;
     }
 
-    private final Map<Integer, Load> loads = new TreeMap<>();
-    private final Map<Integer, Long> bytesFromHead = new TreeMap<>();
+    private final Map<Integer, Load> loads = new HashMap<>();
+    private final Map<Integer, Long> bytesFromHead = new HashMap<>();
     private final BitSet peersOfHead = new BitSet();
     private long messages;
     private long bytes;

@@ -21,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's process, which follows its job's script. */
 final class SimRank {
+    private static final Exit KILLED = new Exit(137, "was killed by SIGKILL", "0 MB");
+    private static final Exit TERMINATED = new Exit(143, "was killed by SIGTERM", "0 MB");
+    private static final Exit SUCCEEDED = new Exit(0, "exited with status 0", "0 MB");
+    private static final Exit FAILED = new Exit(1, "exited with status 1", "0 MB");
+
     final RankRun run;
 
     private final SimRanks launch;
@@ -173,10 +178,10 @@ final class SimRank {
             launch.listener.exited(
                     run.rank,
                     switch (how) {
-                        case STRUCK -> new Exit(137, "was killed by SIGKILL", "0 MB");
-                        case ENDED -> new Exit(143, "was killed by SIGTERM", "0 MB");
-                        case EXITED_WELL -> new Exit(0, "exited with status 0", "0 MB");
-                        default -> new Exit(1, "exited with status 1", "0 MB");
+                        case STRUCK -> KILLED;
+                        case ENDED -> TERMINATED;
+                        case EXITED_WELL -> SUCCEEDED;
+                        default -> FAILED;
                     });
         }
     }
