@@ -116,8 +116,9 @@ public final class HostSyntax {
 
         String limit = settings.get(MAX_SLOTS);
         String count = settings.getOrDefault(SLOTS, limit);
-        Host host = count == null
-                ? Host.mentioned(name, withoutCount, origin)
+        boolean perCore = limit == null && ("*".equals(count) || "auto".equals(count));
+        Host host = count == null || perCore
+                ? Host.mentioned(name, perCore ? Basis.CORES : withoutCount, origin)
                 : Host.stated(name, count(count, name), origin);
         if (limit != null) {
             if (count(limit, name) < host.slots()) {

@@ -1,6 +1,7 @@
 package dev.muster.rmaps;
 
 import dev.muster.core.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import org.osgi.annotation.versioning.ProviderType;
@@ -27,6 +28,15 @@ public interface Program {
 
     /** The host of each line of the hostfile, or else of each name in the list, less those that earlier programs took. */
     List<Integer> unusedMentions();
+
+    /** The lines of the hostfile, or else the names in the list or the allocation, in order and with their repeats. */
+    default List<Mention> mentions() {
+        List<Mention> mentions = new ArrayList<>();
+        for (int host : unusedMentions()) {
+            mentions.add(new Mention(host, hostName(host), 1));
+        }
+        return mentions;
+    }
 
     /** Only for a mapper that says it {@link Mapper#needsMachines}. */
     Topology machine(int host);

@@ -1,6 +1,6 @@
 /** The rmaps framework: which rank goes where. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.rmaps;
 

@@ -12,7 +12,12 @@ import java.util.Map;
 
 /** The command line of MPICH's Hydra. */
 @Provides(framework = Dialect.FRAMEWORK, name = "hydra", priority = 30)
-@Watches(prefixes = {"HYDRA_HOST_FILE", "HYDRA_ENV"})
+@Watches(
+        prefixes = {
+            "HYDRA_HOST_FILE",
+            "HYDRA_ENV",
+            "HYDRA_RMK",
+        })
 public final class HydraDialect implements Dialect {
     @Override
     public String launcher() {
@@ -40,6 +45,7 @@ public final class HydraDialect implements Dialect {
 
     @Override
     public void complete(Request request) {
+        HydraHosts.complete(request);
         HydraRanks.complete(request);
     }
 }

@@ -12,7 +12,14 @@ import java.util.Map;
 /** The command line of Intel MPI. */
 @Provides(framework = Dialect.FRAMEWORK, name = "intel", priority = 20)
 @Watches(
-        prefixes = {"I_MPI_HYDRA_HOST_FILE", "I_MPI_HYDRA_ENV", "I_MPI_JOB_SIGNAL_PROPAGATION", "I_MPI_JOB_ABORT_SIGNAL"
+        prefixes = {
+            "I_MPI_HYDRA_HOST_FILE",
+            "I_MPI_HYDRA_ENV",
+            "I_MPI_JOB_SIGNAL_PROPAGATION",
+            "I_MPI_JOB_ABORT_SIGNAL",
+            "I_MPI_HYDRA_HOSTS_GROUP",
+            "I_MPI_HYDRA_RMK",
+            "I_MPI_PERHOST",
         })
 public final class IntelDialect implements Dialect {
     @Override
@@ -37,6 +44,7 @@ public final class IntelDialect implements Dialect {
 
     @Override
     public void complete(Request request) {
+        IntelHosts.complete(request);
         IntelRanks.complete(request);
     }
 }

@@ -29,7 +29,21 @@ import java.util.Map;
             "OMPI_MCA_filem_raw_",
             "PRTE_MCA_ess_base_forward_signals",
             "PRTE_MCA_odls_base_sig",
-            "PRTE_MCA_prte_xterm"
+            "PRTE_MCA_prte_xterm",
+            "OMPI_MCA_ras",
+            "OMPI_MCA_rmaps",
+            "OMPI_MCA_orte_allocation_required",
+            "OMPI_MCA_orte_default_dash_host",
+            "OMPI_MCA_orte_display_",
+            "OMPI_MCA_orte_rankfile",
+            "OMPI_MCA_orte_set_default_slots",
+            "PRTE_MCA_ras",
+            "PRTE_MCA_rmaps",
+            "PRTE_MCA_prte_allocation_required",
+            "PRTE_MCA_prte_default_dash_host",
+            "PRTE_MCA_prte_display_",
+            "PRTE_MCA_prte_rankfile",
+            "PRTE_MCA_prte_set_default_slots",
         })
 public final class OmpiDialect implements Dialect {
     private static final Parameter<Integer> VERSION = Parameter.integer(
@@ -72,6 +86,7 @@ public final class OmpiDialect implements Dialect {
 
     @Override
     public void complete(Request request) {
+        OmpiHosts.complete(request);
         OmpiRanks.complete(request);
         OmpiOutput.complete(request);
     }

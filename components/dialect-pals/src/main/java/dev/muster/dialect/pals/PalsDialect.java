@@ -19,7 +19,11 @@ import java.util.List;
             "PALS_UMASK",
             "PALS_RLIMITS",
             "PALS_TRANSFER",
-            "PALS_LABEL"
+            "PALS_LABEL",
+            "PALS_HOSTLIST",
+            "PALS_NRANKS",
+            "PALS_PPN",
+            "PALS_SOFT",
         })
 public final class PalsDialect implements Dialect {
     @Override
@@ -39,6 +43,7 @@ public final class PalsDialect implements Dialect {
 
     @Override
     public void complete(Request request) {
+        PalsHosts.complete(request);
         PalsRanks.complete(request);
     }
 }

@@ -1,6 +1,9 @@
 package dev.muster.rmaps.roundrobin;
 
+import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Program;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.IntConsumer;
 
 /** Deals out one program's ranks, in time linear in ranks plus hosts. */
@@ -53,6 +56,26 @@ final class RoundRobin {
     /** Once the slots do not suffice they play no part, as in Open MPI. */
     void byNode() {
         deal(ranks, excess > 0 ? capacity : free, leastBurdened(1), program::place);
+    }
+
+    /** As {@link #byNode}, with a rank for each of the host's parts in each turn. */
+    void byPart(Level part) {
+        int[] room = (excess > 0 ? capacity : free).clone();
+        int[] parts = new int[room.length];
+        Deque<Integer> turns = new ArrayDeque<>();
+        for (int host = 0; host < room.length; host++) {
+            parts[host] = Math.max(1, program.machine(host).count(part));
+            turns.add(host);
+        }
+        for (long left = ranks; left > 0; ) {
+            int host = turns.remove();
+            for (int i = 0; i < parts[host] && room[host] > 0 && left > 0; i++, room[host]--, left--) {
+                program.place(host);
+            }
+            if (room[host] > 0) {
+                turns.add(host);
+            }
+        }
     }
 
     /** The first host with enough free slots, else the nearest to it, so that programs do not all pile onto one. */

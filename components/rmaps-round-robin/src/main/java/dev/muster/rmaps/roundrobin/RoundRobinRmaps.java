@@ -2,6 +2,7 @@ package dev.muster.rmaps.roundrobin;
 
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
+import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Policy;
 import dev.muster.rmaps.Rmaps;
@@ -18,6 +19,12 @@ public final class RoundRobinRmaps implements Rmaps {
 
     @Override
     public Optional<Mapper> open(Node node, Policy policy) {
+        List<String> words = policy.mapBy();
+        if (words.size() == 2 && words.getLast().equals("span") && policy.file().isEmpty()) {
+            return Level.named(words.getFirst())
+                    .filter(part -> part != Level.NODE)
+                    .map(Span::new);
+        }
         String mapBy = policy.mapBy().isEmpty() ? "slot" : String.join(":", policy.mapBy());
         if (!policies().contains(mapBy) || policy.file().isPresent()) {
             return Optional.empty();

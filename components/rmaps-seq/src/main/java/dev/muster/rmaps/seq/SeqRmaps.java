@@ -10,17 +10,21 @@ import dev.muster.rmaps.Rmaps;
 import java.util.List;
 import java.util.Optional;
 
-/** Puts one rank on the host of each line of the hostfile, in order, whatever its slots. */
+/** Follows the lines of the hostfile in order, whatever the slots: once with one rank each, or round and round. */
 @Provides(framework = Rmaps.FRAMEWORK, name = "seq", priority = 6)
 public final class SeqRmaps implements Rmaps {
     @Override
     public List<String> policies() {
-        return List.of("seq");
+        return List.of("seq", "cycle", "cycle=N");
     }
 
     /** It takes a job with no policy too, so that {@code --mca rmaps seq} is enough. */
     @Override
     public Optional<Mapper> open(Node node, Policy policy) {
+        String first = policy.mapBy().isEmpty() ? "" : policy.mapBy().getFirst();
+        if (first.split("=", 2)[0].equals(Cycle.NAME) && policy.file().isEmpty()) {
+            return Optional.of(new Cycle(policy.mapBy()));
+        }
         boolean ours = List.of("", "seq", "sequential").contains(String.join(":", policy.mapBy()));
         return ours && policy.file().isEmpty() ? Optional.of(new LineByLine()) : Optional.empty();
     }

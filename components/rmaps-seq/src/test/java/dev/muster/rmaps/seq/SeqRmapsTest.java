@@ -18,7 +18,11 @@ class SeqRmapsTest extends RmapsContract {
 
     @Override
     protected List<Policy> policies() {
-        return List.of(new Policy(List.of()), new Policy(List.of("seq")));
+        return List.of(
+                new Policy(List.of()),
+                new Policy(List.of("cycle")),
+                new Policy(List.of("cycle=core", "descending")),
+                new Policy(List.of("seq")));
     }
 
     @Test

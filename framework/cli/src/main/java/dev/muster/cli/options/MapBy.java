@@ -5,11 +5,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
 
 /** {@code --map-by}, with the options that are short for it, taken apart. */
 final class MapBy {
     private static final String FILE = "file=";
+    private static final String CYCLE = "cycle";
     private static final String CPUS = "pe=";
 
     /** What is left for the rmaps components, in lower case. */
@@ -31,9 +33,7 @@ final class MapBy {
         noLocal = PlacementOption.NO_LOCAL.isIn(lines);
         cpusPerRank = PlacementOption.CPUS_PER_RANK.count(lines);
         file = PlacementOption.RANKFILE.value(lines);
-        for (String part : PlacementOption.MAP_BY
-                .valueOr(PlacementOption.BY_PART, "by", lines)
-                .split(":", -1)) {
+        for (String part : policy(lines).split(":", -1)) {
             if (part.regionMatches(true, 0, FILE, 0, FILE.length())) {
                 setFile(part.substring(FILE.length()));
             } else {
@@ -45,15 +45,41 @@ final class MapBy {
         if (oversubscribe && noOversubscribe) {
             throw PlacementOption.contradiction("OVERSUBSCRIBE", "NOOVERSUBSCRIBE");
         }
-        if (words.size() == 1) {
-            spread = Level.named(words.getFirst()).orElse(Level.NODE);
-        }
+        takeSpread();
         takeCounts(lines);
         if (PlacementOption.RANKFILE.isIn(lines)) {
             if (!words.isEmpty() && !words.equals(List.of("rankfile"))) {
                 throw PlacementOption.contradiction("--rankfile", toString());
             }
             words = List.of("rankfile");
+        }
+    }
+
+    /** A use that has only modifiers, such as ":PE=2", adds them to the one that names the policy. */
+    private static String policy(List<CommandLine> lines) {
+        String policy = "";
+        String modifiers = "";
+        for (Option use : PlacementOption.MAP_BY.uses(lines)) {
+            String value = use.getValue().strip();
+            if (value.startsWith(":")) {
+                modifiers = modifiers.concat(value);
+            } else if (policy.isEmpty() || policy.equalsIgnoreCase(value.split(":", 2)[0])) {
+                policy = value;
+            } else if (!policy.equals(value) && !value.equalsIgnoreCase(policy.split(":", 2)[0])) {
+                throw Syntax.givenTwice(use, policy);
+            }
+        }
+        return policy.concat(modifiers);
+    }
+
+    /** A part of a host spreads the ranks inside each, also where a cycle or a span decides the hosts. */
+    private void takeSpread() {
+        boolean cycles = words.size() > 1 && words.get(1).startsWith(CYCLE);
+        if (words.size() == 1 || cycles || (words.size() == 2 && words.getLast().equals("span"))) {
+            spread = Level.named(words.getFirst()).orElse(Level.NODE);
+        }
+        if (cycles && (spread != Level.NODE || List.of("slot", "board").contains(words.getFirst()))) {
+            words.removeFirst();
         }
     }
 
@@ -78,7 +104,9 @@ final class MapBy {
                     }
                     cpusPerRank = count;
                 } else {
-                    words.add(word);
+                    if (!word.startsWith(CYCLE) || !words.contains(word)) {
+                        words.add(word);
+                    }
                 }
             }
         }
@@ -86,7 +114,7 @@ final class MapBy {
 
     private void takeCounts(List<CommandLine> lines) {
         setCount("-N", "ppr", PlacementOption.PER_NODE.count(lines), "node");
-        setCount("-pernode", "ppr", PlacementOption.ONE_PER_NODE.isIn(lines) ? 1 : 0, "node");
+
         setCount("-npersocket", "ppr", PlacementOption.PER_SOCKET.count(lines), "socket");
         setCount("-ppn", "ppn", PlacementOption.PER_TURN.count(lines), "node");
         if (words.size() == 3 && words.getFirst().equals("ppr")) {

@@ -44,6 +44,9 @@ public final class OptionKinds {
         if (usual.equals("--rank-env")) {
             return usual + " " + first.split("=", 2)[0];
         }
+        if (usual.equals("--map-by") && first.matches("(?i):(no)?oversubscribe")) {
+            return PlacementOption.OVERSUBSCRIBE.name();
+        }
         // A modifier by itself, such as ":PE=2", adds to the policy.
         if (usual.equals("--map-by") && first.startsWith(":")) {
             return usual + first.split("=", 2)[0].toLowerCase(Locale.ROOT);

@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** An option of placement under all of its names, of which the first carries the help. */
 public enum PlacementOption {
-    RANKS("N", "Ranks of this program (also -np). Default: one per slot.", "n", "np", "c"),
+    RANKS("N", "Ranks of this program (also -np). Default: one per slot.", "n", "np"),
     HOSTS("LIST", "Hosts of this program, as a,b:4,node[01-16]:8 (also -H, -hosts).", "host", "H", "hosts"),
     HOSTFILE("FILE", "File of hosts and slots (also --machinefile, -f).", "hostfile", "machinefile", "f"),
     RANKFILE("FILE", "File of each rank's host and cores (also -rf).", "rankfile", "rf"),
     PER_NODE("N", "Ranks per host, within its slots (also --npernode).", "N", "npernode"),
     PER_TURN("N", "Ranks that each host gets in turn, whatever its slots.", "ppn"),
-    MAP_BY("POLICY", "slot (the default), node, core, socket, ppr:N:node, seq and more; :PE=n may follow.", "map-by"),
+    MAP_BY(
+            "POLICY",
+            "slot (the default), node, core, socket, ppr:N:node, seq, cycle and more; :PE=n may follow.",
+            "map-by"),
     RANK_BY("ORDER", "Number the ranks by slot, node, hwthread, core, socket or numa.", "rank-by"),
     BIND_TO("PART", "Bind each rank to a hwthread, core, socket or numa node, or none.", "bind-to"),
     OVERSUBSCRIBE("", "Let hosts run more ranks than they have slots, up to max_slots.", "oversubscribe"),
@@ -26,10 +29,10 @@ public enum PlacementOption {
 
     // What mpirun has deprecated and job scripts still say.
     NO_OVERSUBSCRIBE("", null, "nooversubscribe"),
-    ONE_PER_NODE("", null, "pernode"),
+
     PER_SOCKET("N", null, "npersocket"),
     CPUS_PER_RANK("N", null, "cpus-per-proc", "cpus-per-rank"),
-    BY_PART("", null, "byslot", "bynode", "bycore", "bysocket"),
+
     BIND_TO_PART("", null, "bind-to-none", "bind-to-core", "bind-to-socket");
 
     private final String argument;
@@ -85,9 +88,7 @@ public enum PlacementOption {
 
     /** Returns the one value that an option and its old forms give, such as "node" for -bynode; else "". */
     String valueOr(PlacementOption oldForms, String prefix, List<CommandLine> lines) {
-        String value = this == MAP_BY
-                ? withModifiers(lines)
-                : Objects.requireNonNullElse(value(lines), "").strip();
+        String value = Objects.requireNonNullElse(value(lines), "").strip();
         for (Option use : oldForms.uses(lines)) {
             String word = use.getKey().substring(prefix.length());
             if (value.isEmpty() || value.startsWith(":")) {
@@ -97,23 +98,6 @@ public enum PlacementOption {
             }
         }
         return value;
-    }
-
-    /** A use that has only modifiers, such as ":PE=2", adds them to the one that names the policy. */
-    private String withModifiers(List<CommandLine> lines) {
-        String policy = "";
-        String modifiers = "";
-        for (Option use : uses(lines)) {
-            String value = use.getValue().strip();
-            if (value.startsWith(":")) {
-                modifiers = modifiers.concat(value);
-            } else if (policy.isEmpty() || policy.equals(value)) {
-                policy = value;
-            } else {
-                throw Syntax.givenTwice(use, policy);
-            }
-        }
-        return policy.concat(modifiers);
     }
 
     static Refusal contradiction(String one, String other) {

@@ -28,10 +28,8 @@ public final class PlacementOptions {
             List.of(PlacementOption.HOSTS, PlacementOption.HOSTFILE, PlacementOption.RANKFILE),
             List.of(
                     PlacementOption.MAP_BY,
-                    PlacementOption.BY_PART,
                     PlacementOption.PER_NODE,
                     PlacementOption.PER_TURN,
-                    PlacementOption.ONE_PER_NODE,
                     PlacementOption.PER_SOCKET),
             List.of(PlacementOption.BIND_TO, PlacementOption.BIND_TO_PART),
             List.of(PlacementOption.OVERSUBSCRIBE, PlacementOption.NO_OVERSUBSCRIBE),

@@ -26,7 +26,7 @@ class PlacementOptionsTest {
     @CsvSource(delimiter = '|', textBlock = """
             --bind-to none                               | NODE    | 0 | 0 |         | NODE     | false
             --bind-to CORE:overload-allowed,if-supported | NODE    | 0 | 0 |         | CORE     | true
-            -bind-to-core -bycore --oversubscribe        | CORE    | 0 | 0 |         | CORE     | true
+            -bind-to-core --map-by core --oversubscribe  | CORE    | 0 | 0 |         | CORE     | true
             --map-by socket:PE=2 --rank-by numa          | PACKAGE | 0 | 2 | NUMA    |          | false
             -cpus-per-proc 2 --bind-to none              | NODE    | 0 | 2 |         | NODE     | false
             --map-by ppr:3:numa --bind-to hwthread       | NUMA    | 3 | 0 |         | HWTHREAD | false
@@ -63,7 +63,7 @@ class PlacementOptionsTest {
             --map-by slot:PE=2 -cpus-per-rank 3     | PE=2 contradicts
             --map-by :NOOVERSUBSCRIBE -oversubscribe | contradicts NOOVERSUBSCRIBE
             --map-by ppr:x:node                     | cannot be 'x'
-            -bynode -byslot                         | contradicts --map-by node
+            --map-by node --map-by slot             | given as both
             -N 2 -ppn 2                             | -ppn contradicts
             -N 2 --map-by ppr:1:node                | -N contradicts
             -rf r --map-by node                     | --rankfile contradicts

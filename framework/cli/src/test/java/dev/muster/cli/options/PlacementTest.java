@@ -127,14 +127,14 @@ class PlacementTest {
             -f hosts -H b -n 1 : -n 3                    | a:2;b:2             | b a a b             | ''
             -f hosts -n 5 --map-by slot:OVERSUBSCRIBE    | a max_slots=1;b:1   | a b b b b           | ''
             -H a,b -N 3                                  | ''                  | a a a b b b         | ''
-            -f hosts -pernode                            | a;b:2               | a b                 | a
+            -f hosts -N 1                                | a;b:2               | a b                 | a
             -H a:2,b:2 -N 2 -n 2 : -n 1                  | ''                  | a a b               | ''
             -H a:4,b --map-by ppr:1:core                 | ''                  | a a b b             | a b
             -f hosts -ppn 2 -n 7                         | a:1;c:0;b           | a a b b a a b       | ''
             -H a,b -ppn 2 -n 3 : -n 3                    | ''                  | a a b b a a         | ''
             -f hosts --map-by core:PE=2                  | a;b:2               | a b b               | a
-            -H a:2,b:2 -bynode -c 3                      | ''                  | a b a               | ''
-            -H a:2,b:2 -bynode --rank-by core            | ''                  | a a b b             | ''
+            -H a:2,b:2 --map-by node -n 3                | ''                  | a b a               | ''
+            -H a:2,b:2 --map-by node --rank-by core      | ''                  | a a b b             | ''
             -H a:3,b:3 --rank-by node -n 4 : -n 2        | ''                  | a b a a b b         | ''
             -f hosts --map-by seq                        | b:4;a;head;b;localhost | b a head b head  | ''
             -f hosts --map-by seq -n 2 : -n 1 : PROG     | b;a;b;c;a           | b a b c a           | ''

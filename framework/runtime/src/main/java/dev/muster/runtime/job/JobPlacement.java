@@ -7,7 +7,9 @@ import dev.muster.errmgr.Failure;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.Timing;
+import dev.muster.runtime.placement.MapDisplay;
 import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.JobMapper;
@@ -61,7 +63,10 @@ final class JobPlacement implements JobMapper.Client {
                             if (saving.isPresent()) {
                                 stopwatch.ended(Timing.Phase.RESTORING);
                             }
-                            placer.placeFirst(plan -> launch.accept(plan, saving));
+                            placer.placeFirst(plan -> {
+                                display(node, order, plan);
+                                launch.accept(plan, saving);
+                            });
                         }));
         JobPreload preload = order.request().preload();
         if (preload == null) {
@@ -69,6 +74,15 @@ final class JobPlacement implements JobMapper.Client {
         } else {
             resume(() ->
                     preload.check(node, order.selector(), () -> resume(place), fault -> cannotPlace(List.of(fault))));
+        }
+    }
+
+    private void display(Node node, JobOrder order, Plan plan) {
+        if (node.get(Planner.DISPLAY_HOSTS)) {
+            order.terminal().say(MapDisplay.ofHosts(mapper.hosts()));
+        }
+        if (node.get(Planner.DISPLAY_MAP)) {
+            order.terminal().say(MapDisplay.ofRanks(plan));
         }
     }
 

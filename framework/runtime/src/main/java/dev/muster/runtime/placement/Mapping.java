@@ -48,6 +48,12 @@ final class Mapping {
         return pool.hosts().get(index);
     }
 
+    /** Whether the list is the one that the ras component gave, which the user has not named. */
+    @SuppressWarnings("ReferenceEquality") // A list of the user may have the same entries.
+    boolean isAllocation(List<Host> list) {
+        return list == pool.allocated();
+    }
+
     String nameOf(String name) {
         return pool.nameOf(name);
     }

@@ -25,6 +25,17 @@ public final class Planner {
     public static final Parameter<Boolean> OVERSUBSCRIBE =
             Parameter.flag("rmaps_base_oversubscribe", false, "Whether hosts may run more ranks than they have slots.");
 
+    public static final Parameter<Boolean> DISPLAY_MAP =
+            Parameter.flag("rmaps_base_display_map", false, "Whether each host's ranks are shown before they start.");
+
+    public static final Parameter<Boolean> DISPLAY_HOSTS = Parameter.flag(
+            "rmaps_base_display_hosts", false, "Whether the job's hosts and slots are shown before it starts.");
+
+    private static final Parameter<String> DEFAULT_SLOTS = Parameter.text(
+            "rmaps_base_default_slots",
+            "",
+            "Slots of a host that has no count: a number, or one per hwthread, socket or numa; empty for one per core.");
+
     /** A constant, so that the start-up cache has it. Making a lambda that the training missed delays a start. */
     @SuppressWarnings("UnnecessaryLambda")
     private static final Function<String, Topology> NOT_KNOWN_YET = name -> {
@@ -47,7 +58,8 @@ public final class Planner {
             NameService nameService) {
         this.request = request;
         mapper = open(node, mappers, request.policy());
-        rules = SlotRules.of(request, mapper, node.get(OVERSUBSCRIBE));
+        rules = SlotRules.of(request, mapper, node.get(OVERSUBSCRIBE))
+                .withDefaultSlots(DEFAULT_SLOTS.name(), node.get(DEFAULT_SLOTS));
         lists = new HostLists(request, mapper);
         pool = new JobHosts(node, allocators, request, lists, nameService);
         others = Occupancy.NONE;
@@ -117,7 +129,7 @@ public final class Planner {
     }
 
     public static List<Parameter<?>> parameters() {
-        return List.of(OVERSUBSCRIBE);
+        return List.of(OVERSUBSCRIBE, DEFAULT_SLOTS, DISPLAY_MAP, DISPLAY_HOSTS);
     }
 
     public static List<Parameter<?>> hostParameters() {

@@ -3,6 +3,7 @@ package dev.muster.runtime.placement;
 import dev.muster.core.Refusal;
 import dev.muster.ras.Host;
 import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Mention;
 import dev.muster.rmaps.Program;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.JobHosts.Share;
@@ -158,6 +159,24 @@ final class ProgramView implements Program {
             }
         }
         return hosts;
+    }
+
+    /** In a pool that other jobs share, a program that fits into the free slots sees only those. */
+    @Override
+    public List<Mention> mentions() {
+        List<Mention> all = new ArrayList<>();
+        List<Mention> unheld = new ArrayList<>();
+        long freeOfOthers = 0;
+        for (Host mention : mentions) {
+            int host = hostNamed(mention.name()).orElse(-1);
+            if (host >= 0) {
+                int held = mapping.isAllocation(mentions) ? mapping.held(poolIndex(host)) : 0;
+                all.add(new Mention(host, mention.name(), mention.slots()));
+                unheld.add(new Mention(host, mention.name(), Math.max(0, mention.slots() - held)));
+                freeOfOthers += unheld.getLast().count();
+            }
+        }
+        return firstRank + ranks.orElse(1) <= freeOfOthers ? unheld : all;
     }
 
     @Override

@@ -1,11 +1,13 @@
 package dev.muster.runtime.placement;
 
+import dev.muster.core.Parameter;
 import dev.muster.ras.Host;
 import dev.muster.ras.Host.Basis;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Mapper.Slots;
 import dev.muster.rmaps.Topology;
+import java.util.Optional;
 
 /**
  * How a job counts slots, and where it may exceed them.
@@ -13,7 +15,7 @@ import dev.muster.rmaps.Topology;
  * @param strict whether the user has forbidden oversubscribing
  * @param unit what a rank takes {@code unitsPerRank} of, where slots come from the hardware
  */
-record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit, int unitsPerRank) {
+record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit, int unitsPerRank, int slotsPerUnit) {
     static SlotRules of(PlacementRequest request, Mapper mapper, boolean oversubscribeByDefault) {
         boolean strict = !request.oversubscribe().orElse(true);
         Binding binding = request.binding();
@@ -24,7 +26,20 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
                 strict,
                 strict && mapper.slots() == Slots.IGNORED ? Slots.CHECKED : mapper.slots(),
                 byThread ? Level.HWTHREAD : Level.CORE,
-                Math.max(1, binding.cpusPerRank()));
+                Math.max(1, binding.cpusPerRank()),
+                1);
+    }
+
+    /** Returns the same with a number of slots, or one for each such part, on a host that has no count. Or refuses. */
+    SlotRules withDefaultSlots(String parameter, String text) {
+        if (text.isEmpty()) {
+            return this;
+        }
+        Optional<Level> part = Level.named(text);
+        int count = part.isPresent()
+                ? 1
+                : Parameter.integer(parameter, 1, 1, Host.MAX_SLOTS, "").parse(text, "the settings");
+        return new SlotRules(oversubscribe, strict, slots, part.orElse(Level.NODE), 1, count);
     }
 
     /** Whether the host's slots cannot be counted without its topology. */
@@ -45,11 +60,12 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
     }
 
     int slotsOf(Topology machine) {
-        return machine.count(unit) / unitsPerRank;
+        return machine.count(unit) * slotsPerUnit / unitsPerRank;
     }
 
-    /** What makes one slot, as in "2 cores". */
-    String slotSize() {
-        return unitsPerRank == 1 ? unit.noun() : unitsPerRank + " " + unit.noun() + "s";
+    /** How the slots come about, as in "one per 2 cores". */
+    String ratio() {
+        return (slotsPerUnit == 1 ? "one" : slotsPerUnit) + " per "
+                + (unitsPerRank == 1 ? unit.noun() : unitsPerRank + " " + unit.noun() + "s");
     }
 }

@@ -25,7 +25,7 @@ final class SlotShortage {
         free += Math.max(0, slots - taken);
         mayExceed &= rules.mayExceed(host);
         String source = host.origin().source();
-        String perCore = ", one per " + rules.slotSize() + ", as " + source + " gives no count";
+        String perCore = ", " + rules.ratio() + ", as " + source + " gives no count";
         String description = counted(slots, "slot")
                 + switch (host.basis()) {
                     case STATED -> " from " + source;
@@ -47,7 +47,7 @@ final class SlotShortage {
             remedy = "Ask for fewer ranks with -n, or raise max_slots, which holds even with --oversubscribe.";
         } else {
             remedy = rules.strict()
-                    ? "Ask for fewer ranks with -n, or give the hosts more slots."
+                    ? "Ask for fewer ranks with -n, give the hosts more slots, or turn oversubscribing on."
                     : "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
         }
         return new Refusal(problem(ranks), remedy);
