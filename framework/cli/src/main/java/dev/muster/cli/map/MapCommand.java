@@ -8,8 +8,8 @@ import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
+import dev.muster.runtime.binding.Drawing;
 import dev.muster.runtime.head.Preview;
-import dev.muster.runtime.placement.Drawing;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.server.job.Caller;
@@ -71,7 +71,11 @@ public final class MapCommand {
             text.append('\n').append(table.toString().indent(2));
         }
         if (result.bound().size() < plan.hosts().size() && !plan.binding().isOff()) {
-            text.append("A host that was not asked binds each rank to a core if it has as many cores as ranks.\n");
+            text.append(
+                    plan.binding().isSaid()
+                            ? "A host that was not asked binds its ranks by --bind-to "
+                                    + plan.binding().bindTo() + ".\n"
+                            : "A host that was not asked binds each rank to a core if it has as many cores as ranks.\n");
         }
         return text.toString();
     }

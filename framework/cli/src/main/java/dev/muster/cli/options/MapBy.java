@@ -4,6 +4,7 @@ import dev.muster.rmaps.Level;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ final class MapBy {
     Level spread = Level.NODE;
     int ranksPerPart;
     int cpusPerRank;
+    Optional<Level> cpu = Optional.empty();
     boolean oversubscribe;
     boolean noOversubscribe;
     boolean noLocal;
@@ -31,7 +33,6 @@ final class MapBy {
         oversubscribe = PlacementOption.OVERSUBSCRIBE.isIn(lines);
         noOversubscribe = PlacementOption.NO_OVERSUBSCRIBE.isIn(lines);
         noLocal = PlacementOption.NO_LOCAL.isIn(lines);
-        cpusPerRank = PlacementOption.CPUS_PER_RANK.count(lines);
         file = PlacementOption.RANKFILE.value(lines);
         for (String part : policy(lines).split(":", -1)) {
             if (part.regionMatches(true, 0, FILE, 0, FILE.length())) {
@@ -90,11 +91,20 @@ final class MapBy {
         file = named;
     }
 
+    private void setCpu(Level level) {
+        if (cpu.orElse(level) != level) {
+            throw PlacementOption.contradiction("HWTCPUS", "CORECPUS");
+        }
+        cpu = Optional.of(level);
+    }
+
     private void take(String word) {
         switch (word) {
             case "" -> {}
             case "oversubscribe" -> oversubscribe = true;
             case "nooversubscribe" -> noOversubscribe = true;
+            case "hwtcpus" -> setCpu(Level.HWTHREAD);
+            case "corecpus" -> setCpu(Level.CORE);
             case "nolocal" -> noLocal = true;
             default -> {
                 if (word.startsWith(CPUS)) {

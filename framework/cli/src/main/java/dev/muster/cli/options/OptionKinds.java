@@ -48,8 +48,11 @@ public final class OptionKinds {
             return PlacementOption.OVERSUBSCRIBE.name();
         }
         // A modifier by itself, such as ":PE=2", adds to the policy.
-        if (usual.equals("--map-by") && first.startsWith(":")) {
-            return usual + first.split("=", 2)[0].toLowerCase(Locale.ROOT);
+        if ((usual.equals("--map-by") || usual.equals("--bind-to")) && first.startsWith(":")) {
+            return usual + first.split("=", 2)[0].toLowerCase(Locale.ROOT).replace("corecpus", "hwtcpus");
+        }
+        if (usual.equals("--bind-to") && first.contains(":host=")) {
+            return usual + first.substring(first.indexOf(":host="));
         }
         for (List<PlacementOption> kind : PlacementOptions.KINDS) {
             for (PlacementOption option : kind) {

@@ -5,7 +5,6 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Setting;
 import dev.muster.runtime.placement.PlacementRequest;
 import java.util.List;
-import java.util.Objects;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +22,17 @@ public enum PlacementOption {
             "slot (the default), node, core, socket, ppr:N:node, seq, cycle and more; :PE=n may follow.",
             "map-by"),
     RANK_BY("ORDER", "Number the ranks by slot, node, hwthread, core, socket or numa.", "rank-by"),
-    BIND_TO("PART", "Bind each rank to a hwthread, core, socket or numa node, or none.", "bind-to"),
+    BIND_TO(
+            "PART",
+            "Bind each rank to a hwthread, core, socket, numa node or share, to user:LIST, or none.",
+            "bind-to"),
+    CPU_SET("LIST", "Keep the ranks to these cores of each host, as 0-3,8.", "cpu-set"),
     OVERSUBSCRIBE("", "Let hosts run more ranks than they have slots, up to max_slots.", "oversubscribe"),
     NO_LOCAL("", "Run no rank on this machine.", "nolocal"),
 
     // What mpirun has deprecated and job scripts still say.
     NO_OVERSUBSCRIBE("", null, "nooversubscribe"),
-
-    PER_SOCKET("N", null, "npersocket"),
-    CPUS_PER_RANK("N", null, "cpus-per-proc", "cpus-per-rank"),
-
-    BIND_TO_PART("", null, "bind-to-none", "bind-to-core", "bind-to-socket");
+    PER_SOCKET("N", null, "npersocket");
 
     private final String argument;
     private final @Nullable String help;
@@ -84,20 +83,6 @@ public enum PlacementOption {
 
     static int count(String name, String text) {
         return Parameter.integer(name, 1, 1, PlacementRequest.MAX_RANKS, "").parse(text, Setting.COMMAND_LINE);
-    }
-
-    /** Returns the one value that an option and its old forms give, such as "node" for -bynode; else "". */
-    String valueOr(PlacementOption oldForms, String prefix, List<CommandLine> lines) {
-        String value = Objects.requireNonNullElse(value(lines), "").strip();
-        for (Option use : oldForms.uses(lines)) {
-            String word = use.getKey().substring(prefix.length());
-            if (value.isEmpty() || value.startsWith(":")) {
-                value = word + value;
-            } else if (!value.split(":", 2)[0].equalsIgnoreCase(word)) {
-                throw contradiction("-" + use.getKey(), "--" + spellings.getFirst() + " " + value);
-            }
-        }
-        return value;
     }
 
     static Refusal contradiction(String one, String other) {

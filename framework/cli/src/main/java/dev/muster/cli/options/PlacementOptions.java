@@ -5,7 +5,6 @@ import dev.muster.core.Refusal;
 import dev.muster.ras.HostSyntax;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
-import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.PlacementRequest.Numbering;
 import dev.muster.server.job.Caller;
@@ -31,9 +30,8 @@ public final class PlacementOptions {
                     PlacementOption.PER_NODE,
                     PlacementOption.PER_TURN,
                     PlacementOption.PER_SOCKET),
-            List.of(PlacementOption.BIND_TO, PlacementOption.BIND_TO_PART),
-            List.of(PlacementOption.OVERSUBSCRIBE, PlacementOption.NO_OVERSUBSCRIBE),
-            List.of(PlacementOption.CPUS_PER_RANK));
+            List.of(PlacementOption.BIND_TO),
+            List.of(PlacementOption.OVERSUBSCRIBE, PlacementOption.NO_OVERSUBSCRIBE));
 
     private PlacementOptions() {}
 
@@ -84,7 +82,7 @@ public final class PlacementOptions {
                 numbering(rankBy),
                 mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
                 mapBy.noLocal,
-                binding(perProgram, mapBy, Level.named(rankBy)));
+                BindingOptions.read(perProgram, mapBy, Level.named(rankBy)));
     }
 
     private static PlacementRequest.Part part(List<CommandLine> own, Caller caller) {
@@ -108,39 +106,5 @@ public final class PlacementOptions {
             throw new Refusal("--rank-by cannot be '" + rankBy + "'", "Give one of slot, node, " + PARTS + ".");
         }
         return rankBy.equals("node") ? Numbering.BY_NODE : Numbering.BY_SLOT;
-    }
-
-    private static Binding binding(List<CommandLine> lines, MapBy mapBy, Optional<Level> rankBy) {
-        String bindTo = PlacementOption.BIND_TO.valueOr(PlacementOption.BIND_TO_PART, "bind-to-", lines);
-        String[] words = bindTo.toLowerCase(Locale.ROOT).replace(',', ':').split(":", -1);
-        Optional<Level> target = words[0].equals("none") ? Optional.of(Level.NODE) : Level.named(words[0]);
-        boolean known = words[0].isEmpty() || target.isPresent();
-        // Open MPI 4's manual has --oversubscribe allow overloading too.
-        boolean overload = mapBy.oversubscribe;
-        for (int i = 1; i < words.length; i++) {
-            overload |= words[i].equals("overload-allowed");
-            known &= words[i].equals("overload-allowed") || words[i].equals("if-supported");
-        }
-        if (!known) {
-            throw new Refusal(
-                    "--bind-to cannot be '" + bindTo + "'",
-                    "Give one of none, " + PARTS + "; :overload-allowed and :if-supported may follow.");
-        }
-        Level bound = target.orElse(Level.CORE);
-        if (mapBy.cpusPerRank > 1 && (bound == Level.PACKAGE || bound == Level.NUMA)) {
-            throw new Refusal(
-                    "PE=" + mapBy.cpusPerRank + " contradicts --bind-to " + words[0],
-                    "With PE=, bind to core, hwthread or none.");
-        }
-        if (target.isEmpty() && mapBy.cpusPerRank == 0 && PlacementOption.PER_SOCKET.isIn(lines)) {
-            target = Optional.of(Level.PACKAGE);
-        }
-        return new Binding(
-                mapBy.spread,
-                mapBy.ranksPerPart,
-                mapBy.cpusPerRank,
-                rankBy.orElse(Level.NODE) == Level.NODE ? Optional.empty() : rankBy,
-                target,
-                overload);
     }
 }

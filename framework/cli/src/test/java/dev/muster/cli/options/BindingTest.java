@@ -9,9 +9,9 @@ import dev.muster.core.TextFile;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
-import dev.muster.runtime.placement.Binder;
-import dev.muster.runtime.placement.Binding;
-import dev.muster.runtime.placement.Drawing;
+import dev.muster.runtime.binding.Binder;
+import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.binding.Drawing;
 import dev.muster.server.node.Sysfs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -62,7 +61,7 @@ class BindingTest {
     }
 
     private static String bind(Topology machine, int ranks, String options) {
-        return Binder.bind(options(options), machine, Ranges.below(ranks).toArray(), Map.of()).stream()
+        return Binder.bind(options(options), machine, Ranges.below(ranks).toArray(), Map.of(), Ranges.NONE).stream()
                 .map(cpus -> cpus.isEmpty() ? "-" : cpus.toString())
                 .collect(Collectors.joining(" "));
     }
@@ -126,7 +125,8 @@ class BindingTest {
                 .hasMessageContainingAll("9 ranks", "8 cores", "overload-allowed");
         assertThatThrownBy(() -> bind(machine, 1, "--map-by socket:PE=5"))
                 .hasMessageContainingAll("5 cores", "2 sockets");
-        assertThatThrownBy(() -> Binder.bind(Binding.DEFAULT, machine, new int[] {0}, Map.of(0, CpuSlots.parse("2:0"))))
+        assertThatThrownBy(() -> Binder.bind(
+                        Binding.DEFAULT, machine, new int[] {0}, Map.of(0, CpuSlots.parse("2:0")), Ranges.NONE))
                 .hasMessageContainingAll("slot=2:0", "2 sockets and 8 cores");
     }
 
@@ -135,7 +135,12 @@ class BindingTest {
             delimiter = '|',
             value = {"0-1 | 0-3", "1:0 | 4-5", "1:* | 4-7", "0:1;1:0-1 | 2-7", "0,3 | 0-1,6-7", "*:1 | 2-3,6-7"})
     void aRankfileCountsSocketsAndCores(String slots, String cpus) throws IOException {
-        assertThat(Binder.bind(Binding.DEFAULT, recorded("smt"), new int[] {3, 7}, Map.of(7, CpuSlots.parse(slots))))
+        assertThat(Binder.bind(
+                        Binding.DEFAULT,
+                        recorded("smt"),
+                        new int[] {3, 7},
+                        Map.of(7, CpuSlots.parse(slots)),
+                        Ranges.NONE))
                 .hasToString("[, " + cpus + "]");
     }
 
@@ -148,8 +153,8 @@ class BindingTest {
                 .map(id -> new Topology.Cpu(id, id % 16, id % 16 / 4, id % 16 / 8))
                 .toList());
         int ranks = Math.min(wanted, machine.count(Level.CORE));
-        Binding binding = new Binding(spread, 0, 0, Optional.empty(), Optional.of(Level.CORE), false);
-        List<Ranges> bound = Binder.bind(binding, machine, Ranges.below(ranks).toArray(), Map.of());
+        Binding binding = options("--bind-to core --map-by " + spread);
+        List<Ranges> bound = Binder.bind(binding, machine, Ranges.below(ranks).toArray(), Map.of(), Ranges.NONE);
         assertThat(bound)
                 .hasSize(ranks)
                 .doesNotHaveDuplicates()

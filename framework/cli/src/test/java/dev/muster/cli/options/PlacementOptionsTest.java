@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.rmaps.Level;
-import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.binding.BindTo;
+import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,14 +26,15 @@ class PlacementOptionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --bind-to none                               | NODE    | 0 | 0 |         | NODE     | false
-            --bind-to CORE:overload-allowed,if-supported | NODE    | 0 | 0 |         | CORE     | true
-            -bind-to-core --map-by core --oversubscribe  | CORE    | 0 | 0 |         | CORE     | true
-            --map-by socket:PE=2 --rank-by numa          | PACKAGE | 0 | 2 | NUMA    |          | false
-            -cpus-per-proc 2 --bind-to none              | NODE    | 0 | 2 |         | NODE     | false
-            --map-by ppr:3:numa --bind-to hwthread       | NUMA    | 3 | 0 |         | HWTHREAD | false
-            -npersocket 2                                | PACKAGE | 2 | 0 |         | PACKAGE  | false
-            -N 4 --map-by package --rank-by node         | PACKAGE | 0 | 0 |         |          | false
+            --bind-to none                               | NODE    | 0 | 0 |      | CORE     | none
+            --bind-to :if-fits --bind-to core            | NODE    | 0 | 0 |      | CORE     | core:if-fits
+            --map-by socket:PE=2 --rank-by numa          | PACKAGE | 0 | 2 | NUMA | CORE     | ''
+            --map-by :PE=2:HWTCPUS --bind-to none        | NODE    | 0 | 2 |      | HWTHREAD | none
+            --map-by ppr:3:numa --bind-to hwthread       | NUMA    | 3 | 0 |      | HWTHREAD | hwthread
+            --map-by :CORECPUS --bind-to hwthread        | NODE    | 0 | 0 |      | CORE     | hwthread
+            --bind-to hwthread:2                         | NODE    | 0 | 0 |      | CORE     | hwthread:2
+            -npersocket 2                                | PACKAGE | 2 | 0 |      | CORE     | socket
+            -N 4 --map-by package --rank-by node         | PACKAGE | 0 | 0 |      | CORE     | ''
             """)
     void binds(
             String arguments,
@@ -39,11 +42,20 @@ class PlacementOptionsTest {
             int perPart,
             int cpus,
             @Nullable Level numbering,
-            @Nullable Level target,
-            boolean overload) {
+            Level cpu,
+            String bindTo) {
         assertThat(request(arguments).binding())
                 .isEqualTo(new Binding(
-                        spread, perPart, cpus, Optional.ofNullable(numbering), Optional.ofNullable(target), overload));
+                        spread,
+                        perPart,
+                        cpus,
+                        Optional.ofNullable(numbering),
+                        cpu,
+                        "",
+                        false,
+                        BindTo.parse(bindTo),
+                        List.of(),
+                        Map.of()));
     }
 
     @Test
@@ -56,11 +68,19 @@ class PlacementOptionsTest {
     @CsvSource(delimiter = '|', textBlock = """
             --bind-to rack                          | one of none, hwthread
             --bind-to core:tight                    | :overload-allowed
-            --bind-to none -bind-to-core            | -bind-to-core contradicts --bind-to none
+            --bind-to none --bind-to core           | both 'none' and 'core'
+            --bind-to user:0,,1                     | commas between the ranks
+            --bind-to user:3-1                      | commas between the ranks
+            --bind-to core:0                        | from 1 to
+            --bind-to share:2                       | A count follows only
+            --bind-to :host=a                       | follows what to bind to
+            --bind-to core:across=rack              | Give across= one of
+            --cpu-set 1-                            | Give cores such as
+            --map-by :HWTCPUS:CORECPUS              | HWTCPUS contradicts
             --rank-by rack                          | one of slot, node
             --map-by slot:PE=0                      | from 1 to
             --map-by slot:PE=2 --bind-to socket     | PE=2 contradicts
-            --map-by slot:PE=2 -cpus-per-rank 3     | PE=2 contradicts
+            --map-by slot:PE=2 --map-by :PE=3       | PE=3 contradicts
             --map-by :NOOVERSUBSCRIBE -oversubscribe | contradicts NOOVERSUBSCRIBE
             --map-by ppr:x:node                     | cannot be 'x'
             --map-by node --map-by slot             | given as both

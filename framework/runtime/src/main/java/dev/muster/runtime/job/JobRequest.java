@@ -8,10 +8,8 @@ import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
 import dev.muster.odls.Conditions;
 import dev.muster.pmi.OtherJobs;
-import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
 import dev.muster.runtime.Timing;
-import dev.muster.runtime.placement.Binding;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
@@ -92,17 +90,13 @@ public record JobRequest(
         if (specs.isEmpty()) {
             throw new Refusal("a spawn names no program", "Name one.");
         }
-        Binding binding = placement.binding();
-        Binding inherited = binding.target().isPresent()
-                ? new Binding(Level.NODE, 0, 0, Optional.empty(), binding.target(), binding.overload())
-                : Binding.DEFAULT;
         PlacementRequest where = new PlacementRequest(
                 parts,
                 new Policy(List.of()),
                 PlacementRequest.Numbering.AS_MAPPED,
                 placement.oversubscribe(),
                 placement.noLocal(),
-                inherited);
+                placement.binding().inherited());
         return new JobRequest(
                 where,
                 specs,

@@ -4,7 +4,10 @@ import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.ras.Host;
 import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.binding.BindTo;
+import dev.muster.runtime.binding.Binding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +18,9 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** One attempt at mapping a job: the slots of the pool's hosts, and the ranks placed so far. */
 final class Mapping {
@@ -141,6 +146,32 @@ final class Mapping {
         }
     }
 
+    /** Settles what depends on the job's size and on its hosts. */
+    private Binding bindingOf(Binding asked) {
+        Map<String, BindTo> byHost = new HashMap<>();
+        if (!asked.byHost().isEmpty()) {
+            Set<String> names = pool.hosts().stream().map(Host::name).collect(Collectors.toSet());
+            for (BindTo own : asked.byHost().values()) {
+                if (!names.contains(nameOf(own.host()))) {
+                    throw new Refusal(
+                            "--bind-to " + own + " is for a host that the job does not have", "Name one of its hosts.");
+                }
+                byHost.put(nameOf(own.host()), own);
+            }
+        }
+        Binding binding = asked.forJob(size, byHost);
+        if (!binding.needsSlots() || rules.slots() == Mapper.Slots.IGNORED) {
+            return binding;
+        }
+        List<String> oversubscribed = new ArrayList<>();
+        for (int index = 0; index < slots.length; index++) {
+            if (taken[index] > slots[index]) {
+                oversubscribed.add(host(index).name());
+            }
+        }
+        return binding.offOn(oversubscribed);
+    }
+
     Plan toPlan(List<Integer> programSizes, Binding binding) {
         List<Destination> destinations = new ArrayList<>();
         int[] nodeOfHost = new int[slots.length];
@@ -171,7 +202,7 @@ final class Mapping {
                 TaskMap.of(nodeOfRank),
                 List.copyOf(programSizes),
                 Math.clamp(universe, size, Integer.MAX_VALUE),
-                binding,
+                bindingOf(binding),
                 Collections.unmodifiableMap(pinned),
                 Moves.NONE);
     }

@@ -3,6 +3,8 @@ package dev.muster.runtime.placement;
 import dev.muster.core.Ranges;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.binding.Binder;
+import dev.muster.runtime.binding.Binding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ public record Moves(Map<Integer, String> origins) {
     public List<Ranges> bind(
             String host, Binding binding, Topology machine, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges held) {
         if (origins.isEmpty()) {
-            return Binder.bind(binding, machine, ranks, pinned, held);
+            return Binder.bind(binding.on(host), machine, ranks, pinned, held);
         }
         // A rank's CPUs depend on its neighbours, so they are dealt again among those that the host had at first.
         int[] first = IntStream.concat(
@@ -30,7 +32,7 @@ public record Moves(Map<Integer, String> origins) {
                                 .mapToInt(rank -> rank))
                 .sorted()
                 .toArray();
-        List<Ranges> cpus = first.length == 0 ? List.of() : Binder.bind(binding, machine, first, pinned, held);
+        List<Ranges> cpus = first.length == 0 ? List.of() : Binder.bind(binding.on(host), machine, first, pinned, held);
         return Arrays.stream(ranks)
                 .mapToObj(rank -> origins.containsKey(rank) ? Ranges.NONE : cpus.get(Arrays.binarySearch(first, rank)))
                 .toList();

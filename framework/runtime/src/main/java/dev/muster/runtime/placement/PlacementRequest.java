@@ -3,6 +3,7 @@ package dev.muster.runtime.placement;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Settings;
 import dev.muster.rmaps.Policy;
+import dev.muster.runtime.binding.Binding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -4,6 +4,7 @@ import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.binding.Binding;
 import java.util.List;
 import java.util.Map;
 

@@ -7,6 +7,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.binding.Binding;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

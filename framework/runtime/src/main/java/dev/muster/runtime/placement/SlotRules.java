@@ -7,6 +7,7 @@ import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Mapper.Slots;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.binding.Binding;
 import java.util.Optional;
 
 /**
@@ -19,13 +20,11 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
     static SlotRules of(PlacementRequest request, Mapper mapper, boolean oversubscribeByDefault) {
         boolean strict = !request.oversubscribe().orElse(true);
         Binding binding = request.binding();
-        boolean byThread =
-                binding.spread() == Level.HWTHREAD || binding.target().orElse(Level.CORE) == Level.HWTHREAD;
         return new SlotRules(
                 request.oversubscribe().orElse(oversubscribeByDefault),
                 strict,
                 strict && mapper.slots() == Slots.IGNORED ? Slots.CHECKED : mapper.slots(),
-                byThread ? Level.HWTHREAD : Level.CORE,
+                binding.cpu(),
                 Math.max(1, binding.cpusPerRank()),
                 1);
     }

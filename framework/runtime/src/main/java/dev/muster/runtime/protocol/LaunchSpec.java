@@ -10,7 +10,7 @@ import dev.muster.mca.Settings;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.pmi.OtherJobs;
-import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.placement.Moves;
 import java.util.ArrayList;
 import java.util.List;

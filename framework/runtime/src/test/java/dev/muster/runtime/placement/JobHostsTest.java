@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.ras.HostSyntax;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Policy;
+import dev.muster.runtime.binding.Binding;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
 import java.time.Duration;

@@ -6,18 +6,17 @@ import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.rmaps.CpuSlots;
-import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.binding.BindTo;
+import dev.muster.runtime.binding.Binding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RelocationTest {
-    private static final Binding TO_CORES =
-            new Binding(Level.NODE, 0, 0, Optional.empty(), Optional.of(Level.CORE), false);
+    private static final Binding TO_CORES = Binding.to(BindTo.parse("core"));
     private static final Topology MACHINE = Topology.uniform(1, 2, 1);
     private static final Destination A = new Destination("a", null, false, "");
     private static final Destination B = new Destination("b", null, false, "");

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
-import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
-import dev.muster.runtime.placement.Binding;
+import dev.muster.runtime.binding.BindTo;
+import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Moves;
 import dev.muster.runtime.placement.Plan;
@@ -14,12 +14,10 @@ import dev.muster.testkit.VirtualLoop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class SlotAllocatorTest {
-    private static final Binding TO_CORES =
-            new Binding(Level.NODE, 0, 0, Optional.empty(), Optional.of(Level.CORE), false);
+    private static final Binding TO_CORES = Binding.to(BindTo.parse("core"));
 
     private final VirtualLoop loop = new VirtualLoop();
     private final SlotAllocator slots = new SlotAllocator(loop, _ -> Topology.uniform(1, 4, 1));

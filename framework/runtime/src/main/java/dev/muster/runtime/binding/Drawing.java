@@ -1,4 +1,4 @@
-package dev.muster.runtime.placement;
+package dev.muster.runtime.binding;
 
 import dev.muster.core.Ranges;
 import dev.muster.rmaps.Level;

@@ -1,4 +1,4 @@
-package dev.muster.runtime.placement;
+package dev.muster.runtime.binding;
 
 import dev.muster.core.Ranges;
 import dev.muster.rmaps.Level;
@@ -31,7 +31,7 @@ final class CpuAssigner {
         this.machine = machine;
         this.perRank = perRank;
         units = cpusOf(machine, unit);
-        Level spread = binding.spread();
+        Level spread = binding.across();
         // To deal ranks to the very units that they take is to fill the node in order.
         boolean inOrder = spread == Level.HWTHREAD || (spread == Level.CORE && unit == Level.CORE);
         for (Ranges part : cpusOf(machine, inOrder ? Level.NODE : spread)) {
@@ -59,7 +59,7 @@ final class CpuAssigner {
     /** Gives the next rank its CPUs. Returns false if it would have to share, and {@code exclusive} forbids that. */
     boolean assignNext(boolean exclusive) {
         // A binding that nobody asked for must always work out, on uneven sockets too.
-        boolean fixed = binding.ranksPerPart() > 0 && binding.isAskedFor();
+        boolean fixed = binding.ranksPerPart() > 0 && binding.isSaid() && binding.across() == binding.spread();
         int part = (fixed ? assignments.size() / binding.ranksPerPart() : turn) % parts.size();
         for (int tried = 0; !fixed && tried < parts.size() && !hasRoom(part); tried++) {
             part = (part + 1) % parts.size();
@@ -84,26 +84,28 @@ final class CpuAssigner {
 
     /** Returns what each rank has, by local rank. */
     List<Ranges> inOrder() {
+        List<Assignment> ordered = new ArrayList<>(assignments);
+        if (binding.numbering().isPresent() || binding.bindTo().inOrder) {
+            ordered.sort(Comparator.comparingInt(Assignment::position));
+        }
         List<Ranges> cpus = new ArrayList<>();
-        for (Assignment assignment : binding.numbering().isPresent()
-                ? numberedAcross(binding.numbering().get())
-                : assignments) {
+        for (Assignment assignment : ordered) {
             cpus.add(assignment.cpus);
         }
-        return cpus;
+        return numbered(cpus, machine, binding.numbering().orElse(Level.NODE));
     }
 
-    /** Orders the assignments so that consecutive ranks go to the parts of that level in turn. */
-    private List<Assignment> numberedAcross(Level level) {
-        List<Iterator<Assignment>> queues = new ArrayList<>();
-        for (Ranges part : cpusOf(machine, level)) {
-            queues.add(assignments.stream()
-                    .filter(assignment -> part.contains(assignment.cpus.toArray()[0]))
-                    .sorted(Comparator.comparingInt(Assignment::position))
-                    .iterator());
+    /** Orders the ranks' CPUs so that consecutive ranks go to the parts of that level in turn. */
+    static List<Ranges> numbered(List<Ranges> cpus, Topology machine, Level level) {
+        if (level == Level.NODE) {
+            return cpus;
         }
-        List<Assignment> ordered = new ArrayList<>();
-        while (ordered.size() < assignments.size()) {
+        List<Iterator<Ranges>> queues = new ArrayList<>();
+        for (Ranges part : cpusOf(machine, level)) {
+            queues.add(cpus.stream().filter(own -> part.contains(own.get(0))).iterator());
+        }
+        List<Ranges> ordered = new ArrayList<>();
+        while (ordered.size() < cpus.size()) {
             queues.stream().filter(Iterator::hasNext).forEach(queue -> ordered.add(queue.next()));
         }
         return ordered;

@@ -1,0 +1,82 @@
+package dev.muster.cli.options;
+
+import dev.muster.core.Refusal;
+import dev.muster.rmaps.Level;
+import dev.muster.runtime.binding.BindTo;
+import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.binding.CpuSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.Option;
+
+/** The options that say which CPUs each rank gets. */
+final class BindingOptions {
+    private BindingOptions() {}
+
+    /** Reads them from one command line per program, or refuses. */
+    static Binding read(List<CommandLine> lines, MapBy mapBy, Optional<Level> rankBy) {
+        BindTo general = BindTo.UNSAID;
+        List<BindTo> bySize = new ArrayList<>();
+        Map<String, BindTo> byHost = new LinkedHashMap<>();
+        for (BindTo value : values(lines)) {
+            Level bound = value.plainLevel().orElse(Level.CORE);
+            if (mapBy.cpusPerRank > 1 && (bound == Level.PACKAGE || bound == Level.NUMA)) {
+                throw new Refusal(
+                        "PE=" + mapBy.cpusPerRank + " contradicts --bind-to " + value,
+                        "With PE=, bind to core, hwthread or none.");
+            }
+            if (!value.host().isEmpty()) {
+                byHost.put(value.host(), value);
+            } else if (value.maxRanks() > 0) {
+                bySize.add(value);
+            } else {
+                general = value;
+            }
+        }
+        if (general.onlyQualifies() && mapBy.cpusPerRank == 0 && PlacementOption.PER_SOCKET.isIn(lines)) {
+            general = BindTo.parse("socket").with(general.toString());
+        }
+        String cpuSet = PlacementOption.CPU_SET.value(lines);
+        boolean byThread =
+                mapBy.spread == Level.HWTHREAD || general.plainLevel().orElse(Level.CORE) == Level.HWTHREAD;
+        return new Binding(
+                mapBy.spread,
+                mapBy.ranksPerPart,
+                mapBy.cpusPerRank,
+                rankBy.orElse(Level.NODE) == Level.NODE ? Optional.empty() : rankBy,
+                mapBy.cpu.orElse(byThread ? Level.HWTHREAD : Level.CORE),
+                cpuSet == null ? "" : new CpuSet(cpuSet).toString(),
+                mapBy.oversubscribe,
+                general,
+                bySize,
+                byHost);
+    }
+
+    /** Returns one value of {@code --bind-to} for each condition. A use that has only qualifiers adds them to all. */
+    private static List<BindTo> values(List<CommandLine> lines) {
+        Map<String, BindTo> byCondition = new LinkedHashMap<>();
+        String qualifiers = "";
+        for (Option use : PlacementOption.BIND_TO.uses(lines)) {
+            BindTo value = BindTo.parse(use.getValue().strip());
+            if (value.onlyQualifies()) {
+                qualifiers = qualifiers.concat(value.toString());
+                continue;
+            }
+            BindTo earlier = byCondition.put(
+                    Integer.toString(value.maxRanks()).concat(" ").concat(value.host()), value);
+            if (earlier != null && !earlier.toString().equalsIgnoreCase(value.toString())) {
+                throw Syntax.givenTwice(use, earlier.toString());
+            }
+        }
+        // The value without a condition comes later, if there is one, and takes this one's place.
+        List<BindTo> values = new ArrayList<>(List.of(BindTo.parse(qualifiers)));
+        for (BindTo value : byCondition.values()) {
+            values.add(value.with(qualifiers));
+        }
+        return values;
+    }
+}

@@ -1,0 +1,221 @@
+package dev.muster.runtime.binding;
+
+import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
+import dev.muster.rmaps.Level;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One value of {@code --bind-to}, taken apart. It travels as its text. */
+public final class BindTo {
+    /** What a rank is bound to. */
+    enum Form {
+        /** It is left to the node. */
+        UNSAID,
+        NONE,
+        /** Parts of the level. */
+        PART,
+        /** Hardware threads in the order of the kernel's numbers. */
+        ROUND_ROBIN,
+        /** An equal share of the node. */
+        SHARE,
+        /** Its entry of a list: parts of the level, or the kernel's numbers if there is none. */
+        LIST
+    }
+
+    public static final BindTo UNSAID = parse("");
+    public static final BindTo NONE = parse("none");
+
+    private static final String HOST = ":host=";
+    private static final String ACROSS = "across=";
+    private static final String MAX_RANKS = "max-ranks=";
+
+    Form form = Form.UNSAID;
+    Optional<Level> level = Optional.empty();
+    final List<Ranges> list = new ArrayList<>();
+
+    /** How many parts each rank gets, or 0 if that is not said. */
+    int count;
+
+    Optional<Level> across = Optional.empty();
+    int acrossCount = 1;
+    boolean acrossShares;
+    boolean inOrder;
+    boolean ifFits;
+    Optional<Boolean> overload = Optional.empty();
+
+    private final String text;
+    private int maxRanks;
+    private String host = "";
+
+    private BindTo(String text) {
+        this.text = text;
+    }
+
+    /** Reads the value, or refuses. */
+    public static BindTo parse(String text) {
+        BindTo value = new BindTo(text);
+        if (!text.isEmpty()) {
+            value.takeAll();
+        }
+        return value;
+    }
+
+    public static BindTo read(WireReader in) {
+        return parse(in.text());
+    }
+
+    public void write(WireWriter out) {
+        out.text(text);
+    }
+
+    /** Returns the same with further qualifiers, each after its colon. They override its own. */
+    public BindTo with(String qualifiers) {
+        int end = text.contains(HOST) ? text.indexOf(HOST) : text.length();
+        return parse(text.substring(0, end).concat(qualifiers).concat(text.substring(end)));
+    }
+
+    /** The one host that it is for, or "". */
+    public String host() {
+        return host;
+    }
+
+    /** The most ranks of a job that it is for, or 0. */
+    public int maxRanks() {
+        return maxRanks;
+    }
+
+    /** Whether it has only qualifiers, which are for the other values. */
+    public boolean onlyQualifies() {
+        return form == Form.UNSAID;
+    }
+
+    /** The level of a value that names one and gives no count. */
+    public Optional<Level> plainLevel() {
+        return form == Form.PART && count == 0 ? level : Optional.empty();
+    }
+
+    private void takeAll() {
+        int end = text.indexOf(HOST);
+        host = end < 0 ? "" : text.substring(end + HOST.length());
+        String rest = text.substring(0, end < 0 ? text.length() : end).toLowerCase(Locale.ROOT);
+        String[] first = rest.split("[:,=]", 2);
+        String qualifiers = first.length > 1 ? first[1] : null;
+        level = Level.named(first[0]);
+        if (first[0].equals("user") || (level.isPresent() && rest.startsWith("=", first[0].length()))) {
+            String[] listAndRest = (qualifiers == null ? "" : qualifiers).split(":", 2);
+            takeList(listAndRest[0]);
+            qualifiers = listAndRest.length > 1 ? listAndRest[1] : null;
+        } else {
+            form = formOf(first[0]);
+        }
+        for (String word : qualifiers == null ? new String[0] : qualifiers.split("[:,]", -1)) {
+            takeQualifier(word);
+        }
+        if (form == Form.UNSAID
+                ? count > 0 || maxRanks > 0 || end >= 0
+                : end >= 0 && (host.isEmpty() || maxRanks > 0)) {
+            throw refusal(
+                    "A count, max-ranks=N or host=NAME follows what to bind to, and the last two exclude each other.");
+        }
+        if (count > 0 && (form == Form.SHARE || form == Form.LIST)) {
+            throw refusal("A count follows only rr, hwthread, core, socket or numa.");
+        }
+    }
+
+    private Form formOf(String word) {
+        return switch (word) {
+            case "" -> Form.UNSAID;
+            case "none", "node", "board", "machine" -> Form.NONE;
+            case "rr" -> Form.ROUND_ROBIN;
+            case "share" -> Form.SHARE;
+            default -> {
+                if (level.isEmpty()) {
+                    throw unknown();
+                }
+                yield Form.PART;
+            }
+        };
+    }
+
+    private void takeList(String entries) {
+        form = Form.LIST;
+        for (String entry : entries.split(",", -1)) {
+            String[] cpusAndTimes = entry.split("x", 2);
+            Optional<Ranges> cpus =
+                    entry.equals("none") ? Optional.of(Ranges.NONE) : CpuSet.numbers(cpusAndTimes[0].replace('+', ','));
+            if (cpus.isEmpty()) {
+                throw refusal("Give each rank's CPUs with commas between the ranks, as in user:0-3,4+6,none.");
+            }
+            list.addAll(Collections.nCopies(cpusAndTimes.length > 1 ? number(cpusAndTimes[1]) : 1, cpus.get()));
+        }
+    }
+
+    private void takeQualifier(String word) {
+        switch (word) {
+            case "overload-allowed" -> overload = Optional.of(true);
+            case "no-overload" -> overload = Optional.of(false);
+            case "if-supported" -> {}
+            case "if-fits" -> ifFits = true;
+            case "in-order" -> inOrder = true;
+            default -> {
+                if (word.startsWith(ACROSS)) {
+                    takeAcross(word.substring(ACROSS.length()));
+                } else if (word.startsWith(MAX_RANKS)) {
+                    maxRanks = number(word.substring(MAX_RANKS.length()));
+                } else if (word.matches("[0-9]+")) {
+                    count = number(word);
+                } else {
+                    throw unknown();
+                }
+            }
+        }
+    }
+
+    private void takeAcross(String parts) {
+        String[] countAndLevel = parts.split("x", 2);
+        acrossCount = countAndLevel.length > 1 ? number(countAndLevel[0]) : 1;
+        acrossShares = parts.equals("share");
+        across = Level.named(acrossShares ? "node" : countAndLevel[countAndLevel.length - 1]);
+        if (across.isEmpty()) {
+            throw refusal("Give across= one of hwthread, core, socket, numa, node and share, or several as in 2xcore.");
+        }
+    }
+
+    private int number(String word) {
+        if (!word.matches("0*[1-9][0-9]{0,4}")) {
+            throw refusal("A count is a number from 1 to 99999.");
+        }
+        return Integer.parseInt(word);
+    }
+
+    private Refusal unknown() {
+        return refusal("Give one of none, hwthread, core, socket, package, numa, share, rr, user:LIST; a count,"
+                + " :overload-allowed, :if-fits, :across=PART and :in-order may follow.");
+    }
+
+    private Refusal refusal(String remedy) {
+        return new Refusal("--bind-to cannot be '" + text + "'", remedy);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BindTo that && text.equals(that.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

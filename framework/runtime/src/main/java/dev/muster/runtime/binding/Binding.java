@@ -1,0 +1,126 @@
+package dev.muster.runtime.binding;
+
+import dev.muster.rmaps.Level;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How ranks are to be laid out inside each node.
+ *
+ * @param spread the parts of a node that ranks are dealt to; the node itself if {@code --map-by} names none
+ * @param ranksPerPart how many ranks each of those gets before the next does, as {@code ppr} says; else 0
+ * @param cpusPerRank the value of {@code PE=}; else 0
+ * @param numbering the parts across which consecutive ranks go, if {@code --rank-by} names any inside a node
+ * @param cpu what counts as one CPU, for slots too: a core or a hardware thread
+ * @param cpuSet the value of {@code --cpu-set}, or ""
+ * @param oversubscribe whether the user has allowed that
+ * @param bySize what takes the place of {@code bindTo} in a small job, until {@link #forJob} has chosen
+ * @param byHost what takes its place on some hosts
+ */
+public record Binding(
+        Level spread,
+        int ranksPerPart,
+        int cpusPerRank,
+        Optional<Level> numbering,
+        Level cpu,
+        String cpuSet,
+        boolean oversubscribe,
+        BindTo bindTo,
+        List<BindTo> bySize,
+        Map<String, BindTo> byHost) {
+    public static final Binding DEFAULT = to(BindTo.UNSAID);
+    public static final Binding OFF = to(BindTo.NONE);
+
+    /** Returns what {@code --bind-to} asks for by itself. */
+    public static Binding to(BindTo bindTo) {
+        return new Binding(Level.NODE, 0, 0, Optional.empty(), Level.CORE, "", false, bindTo, List.of(), Map.of());
+    }
+
+    /** Returns the binding of a job of that size, with these hosts in place of {@link #byHost}. */
+    public Binding forJob(int ranks, Map<String, BindTo> hosts) {
+        BindTo chosen = bindTo;
+        for (BindTo small : bySize) {
+            if (ranks <= small.maxRanks() && (chosen.maxRanks() == 0 || small.maxRanks() < chosen.maxRanks())) {
+                chosen = small;
+            }
+        }
+        return with(chosen, hosts);
+    }
+
+    /** Whether a host that has more ranks than slots leaves them unbound. */
+    public boolean needsSlots() {
+        return bindTo.ifFits && !overload();
+    }
+
+    /** Returns the same with the ranks of these hosts unbound, unless a host has a binding of its own. */
+    public Binding offOn(List<String> hosts) {
+        Map<String, BindTo> all = new HashMap<>(byHost);
+        for (String host : hosts) {
+            all.putIfAbsent(host, BindTo.NONE);
+        }
+        return with(bindTo, all);
+    }
+
+    public Binding on(String host) {
+        return byHost.isEmpty() ? this : with(byHost.getOrDefault(host, bindTo), Map.of());
+    }
+
+    private Binding with(BindTo other, Map<String, BindTo> hosts) {
+        return new Binding(
+                spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, oversubscribe, other, List.of(), hosts);
+    }
+
+    /** Returns what a spawned job takes over. A list or a share describes the parent's ranks, and no others. */
+    public Binding inherited() {
+        boolean passes = bindTo.form != BindTo.Form.LIST && bindTo.form != BindTo.Form.SHARE && !bindTo.ifFits;
+        BindTo passed = passes && !bindTo.onlyQualifies() ? bindTo : BindTo.UNSAID;
+        boolean said = !passed.onlyQualifies();
+        return new Binding(
+                Level.NODE,
+                0,
+                0,
+                Optional.empty(),
+                passed.plainLevel().orElse(Level.CORE) == Level.HWTHREAD || spread != Level.HWTHREAD ? cpu : Level.CORE,
+                cpuSet,
+                oversubscribe && said,
+                passed,
+                List.of(),
+                Map.of());
+    }
+
+    /** Whether ranks may be bound to CPUs that others have. Open MPI 4's manual has --oversubscribe allow that too. */
+    boolean overload() {
+        return bindTo.overload.orElse(oversubscribe && !bindTo.ifFits);
+    }
+
+    /** Whether the user has said that no rank is to be bound. */
+    public boolean isOff() {
+        return bindTo.form == BindTo.Form.NONE && cpuSet.isEmpty() && !isAskedForOnAHost();
+    }
+
+    /** Whether the options insist on a binding, which a node may have to refuse. */
+    public boolean isAskedFor() {
+        return (isSaid() && !bindTo.ifFits) || !cpuSet.isEmpty() || isAskedForOnAHost();
+    }
+
+    /** Whether the options say what to bind to, rather than leaving that to each node. */
+    public boolean isSaid() {
+        return bindTo.form != BindTo.Form.NONE && (bindTo.form != BindTo.Form.UNSAID || cpusPerRank > 0);
+    }
+
+    private boolean isAskedForOnAHost() {
+        for (BindTo own : byHost.values()) {
+            if (own.form != BindTo.Form.NONE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The parts that ranks are dealt to. */
+    Level across() {
+        return bindTo.across.orElse(spread);
+    }
+}
