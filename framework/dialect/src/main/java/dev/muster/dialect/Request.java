@@ -80,6 +80,9 @@ public interface Request {
      */
     String fileToRead(String kind, String name);
 
+    /** Whether a program follows the options among these words. Nothing is done with them. */
+    boolean namesProgram(List<Bytes> words);
+
     /** Reads words as if they stood on the command line: options, and perhaps programs with ":" between them. */
     void read(List<Bytes> words);
 

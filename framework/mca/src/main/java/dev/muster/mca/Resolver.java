@@ -163,6 +163,32 @@ public final class Resolver {
         return ownParameter(canonical(name)).isPresent();
     }
 
+    /** Whether the parameter is Muster's own and can have that value. */
+    public boolean takes(String name, String text) {
+        try {
+            return isOwnAndValid(canonical(name), new Setting(name, text, Setting.COMMAND_LINE, false));
+        } catch (Refusal e) {
+            return false;
+        }
+    }
+
+    /** Whether the name is Muster's own, a near miss, or that of a plug-in which is broken. No such name reaches the ranks. */
+    public boolean answers(String name) {
+        String canonical = canonical(name);
+        if (isForMpi(canonical, "")) {
+            return false;
+        }
+        if (isOwn(canonical) || belongsToBrokenComponent(canonical)) {
+            return true;
+        }
+        try {
+            refuseIfNearlyOwn(canonical, new Setting(name, "", Setting.COMMAND_LINE, false));
+            return false;
+        } catch (Refusal e) {
+            return true;
+        }
+    }
+
     /** Returns the default of one of Muster's own parameters. */
     public String defaultText(String name) {
         return ownParameter(name)

@@ -17,6 +17,20 @@ import java.util.Map;
             "HYDRA_HOST_FILE",
             "HYDRA_ENV",
             "HYDRA_RMK",
+            "HYDRA_LAUNCH",
+            "HYDRA_BOOTSTRAP",
+            "HYDRA_CONFIG_FILE",
+            "HYDRA_IFACE",
+            "HYDRA_DEBUG",
+            "HYDRA_USE_",
+            "MPIEXEC_TIMEOUT",
+            "MPIEXEC_PORT",
+            "MPICH_PORT",
+            "MPICH_CH3_PORT",
+            "MPIR_CVAR_PORT",
+            "MPIR_CVAR_CH3_PORT",
+            "MPIR_PARAM_PORT",
+            "MPIR_PARAM_CH3_PORT",
         })
 public final class HydraDialect implements Dialect {
     @Override
@@ -47,5 +61,16 @@ public final class HydraDialect implements Dialect {
     public void complete(Request request) {
         HydraHosts.complete(request);
         HydraRanks.complete(request);
+        HydraLaunch.complete(request);
+    }
+
+    @Override
+    public void readFiles(Request request) {
+        HydraLaunch.readFiles(request);
+    }
+
+    @Override
+    public String version(String musterVersion) {
+        return HydraLaunch.version(musterVersion);
     }
 }

@@ -13,13 +13,16 @@ import java.util.Map;
 @Provides(framework = Dialect.FRAMEWORK, name = "intel", priority = 20)
 @Watches(
         prefixes = {
-            "I_MPI_HYDRA_HOST_FILE",
-            "I_MPI_HYDRA_ENV",
-            "I_MPI_JOB_SIGNAL_PROPAGATION",
-            "I_MPI_JOB_ABORT_SIGNAL",
-            "I_MPI_HYDRA_HOSTS_GROUP",
-            "I_MPI_HYDRA_RMK",
             "I_MPI_PERHOST",
+            "I_MPI_HYDRA_",
+            "I_MPI_JOB_",
+            "I_MPI_FAULT_",
+            "I_MPI_GTOOL",
+            "I_MPI_PORT_RANGE",
+            "I_MPI_MPIEXEC_TIMEOUT",
+            "MPIEXEC_TIMEOUT",
+            "MPIEXEC_PORT",
+            "HYDRA_LAUNCHER",
         })
 public final class IntelDialect implements Dialect {
     @Override
@@ -46,5 +49,15 @@ public final class IntelDialect implements Dialect {
     public void complete(Request request) {
         IntelHosts.complete(request);
         IntelRanks.complete(request);
+    }
+
+    @Override
+    public void readFiles(Request request) {
+        IntelLaunch.readFiles(request);
+    }
+
+    @Override
+    public String version(String musterVersion) {
+        return IntelLaunch.version(musterVersion);
     }
 }

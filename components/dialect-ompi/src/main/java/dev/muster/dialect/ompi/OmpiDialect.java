@@ -15,35 +15,29 @@ import java.util.Map;
 @Provides(framework = Dialect.FRAMEWORK, name = "ompi", priority = 40)
 @Watches(
         prefixes = {
-            "OMPI_MCA_orte_default_hostfile",
-            "PRTE_MCA_prte_default_hostfile",
             "OMPI_MCA_mca_base_env_list",
-            "OMPI_MCA_orte_tag_output",
-            "OMPI_MCA_orte_timestamp_output",
-            "OMPI_MCA_orte_xml_",
-            "OMPI_MCA_orte_xterm",
-            "OMPI_MCA_iof_base_",
-            "OMPI_MCA_ess_base_forward_signals",
-            "OMPI_MCA_ess_hnp_forward_signals",
-            "OMPI_MCA_odls_base_sig",
-            "OMPI_MCA_filem_raw_",
-            "PRTE_MCA_ess_base_forward_signals",
-            "PRTE_MCA_odls_base_sig",
-            "PRTE_MCA_prte_xterm",
             "OMPI_MCA_ras",
             "OMPI_MCA_rmaps",
-            "OMPI_MCA_orte_allocation_required",
-            "OMPI_MCA_orte_default_dash_host",
-            "OMPI_MCA_orte_display_",
-            "OMPI_MCA_orte_rankfile",
-            "OMPI_MCA_orte_set_default_slots",
-            "PRTE_MCA_ras",
-            "PRTE_MCA_rmaps",
-            "PRTE_MCA_prte_allocation_required",
-            "PRTE_MCA_prte_default_dash_host",
-            "PRTE_MCA_prte_display_",
-            "PRTE_MCA_prte_rankfile",
-            "PRTE_MCA_prte_set_default_slots",
+            "OMPI_MCA_orte_",
+            "OMPI_MCA_prte_",
+            "OMPI_MCA_plm",
+            "OMPI_MCA_pls_rsh",
+            "OMPI_MCA_oob",
+            "OMPI_MCA_routed",
+            "OMPI_MCA_rml",
+            "OMPI_MCA_odls",
+            "OMPI_MCA_iof",
+            "OMPI_MCA_errmgr",
+            "OMPI_MCA_ess",
+            "OMPI_MCA_grpcomm",
+            "OMPI_MCA_filem",
+            "OMPI_MCA_regx",
+            "OMPI_MCA_rtc",
+            "OMPI_MCA_schizo_",
+            "OMPI_MCA_state",
+            "OMPI_MCA_snapc",
+            "OMPI_MCA_sstore",
+            "PRTE_MCA_",
         })
 public final class OmpiDialect implements Dialect {
     private static final Parameter<Integer> VERSION = Parameter.integer(
@@ -89,5 +83,17 @@ public final class OmpiDialect implements Dialect {
         OmpiHosts.complete(request);
         OmpiRanks.complete(request);
         OmpiOutput.complete(request);
+        OmpiLaunch.complete(request);
+        OmpiRecovery.complete(request);
+    }
+
+    @Override
+    public void readFiles(Request request) {
+        OmpiFiles.read(request);
+    }
+
+    @Override
+    public String version(String musterVersion) {
+        return OmpiLaunch.version(musterVersion);
     }
 }

@@ -24,6 +24,9 @@ import java.util.List;
             "PALS_NRANKS",
             "PALS_PPN",
             "PALS_SOFT",
+            "PALS_FANOUT",
+            "PALS_ABORT_ON_FAILURE",
+            "PALS_PROCINFO_FILE",
         })
 public final class PalsDialect implements Dialect {
     @Override
@@ -45,5 +48,10 @@ public final class PalsDialect implements Dialect {
     public void complete(Request request) {
         PalsHosts.complete(request);
         PalsRanks.complete(request);
+    }
+
+    @Override
+    public String version(String musterVersion) {
+        return PalsLaunch.version(musterVersion);
     }
 }

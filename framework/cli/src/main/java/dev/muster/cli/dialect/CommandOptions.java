@@ -54,6 +54,16 @@ record CommandOptions(Syntax syntax, Caller caller, Resolver resolver, Dialects 
     }
 
     @Override
+    public boolean takesParameter(String name, String value) {
+        return resolver.takes(name, value);
+    }
+
+    @Override
+    public boolean answersParameter(String name) {
+        return resolver.answers(name);
+    }
+
+    @Override
     public String fileToRead(String kind, String name) {
         return caller.fileToRead(kind, name);
     }

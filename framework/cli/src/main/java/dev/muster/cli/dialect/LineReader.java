@@ -122,7 +122,7 @@ public final class LineReader {
             }
             for (Setting setting : settings) {
                 if (component.watches(Translator.PARAMETER_PREFIX + setting.name())
-                        && !resolver().isOwn(setting.name())) {
+                        && !resolver().takes(setting.name(), setting.text())) {
                     return true;
                 }
             }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.cli.options.JobLine;
-
 import dev.muster.cli.options.PlacementOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Refusal;

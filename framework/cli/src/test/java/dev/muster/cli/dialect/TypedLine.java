@@ -1,5 +1,6 @@
 package dev.muster.cli.dialect;
 
+import dev.muster.cli.options.JobOptions;
 import dev.muster.core.Bytes;
 import dev.muster.core.Component;
 import dev.muster.core.Environment;
@@ -89,13 +90,13 @@ final class TypedLine implements Catalog {
     ReadLine read(List<String> arguments) {
         return reader().job(
                         "map",
-                        List.of(LineReader.EXPLAIN),
+                        List.of(LineReader.EXPLAIN, JobOptions.DVM),
                         arguments.stream().map(Bytes::utf8).toList());
     }
 
     /** Splits the line as a shell would. */
     ReadLine read(String line) {
-        return reader().job("map", List.of(LineReader.EXPLAIN), words(line));
+        return reader().job("map", List.of(LineReader.EXPLAIN, JobOptions.DVM), words(line));
     }
 
     /** Returns the same job in Muster's own options. */

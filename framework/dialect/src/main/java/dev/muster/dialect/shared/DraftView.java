@@ -143,6 +143,15 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     }
 
     @Override
+    public boolean namesProgram(List<Bytes> words) {
+        try {
+            return translator.namesProgram(words);
+        } catch (Refusal refusal) {
+            throw source.blame(refusal);
+        }
+    }
+
+    @Override
     public void read(List<Bytes> words) {
         translator.readNested(this, words, false);
     }

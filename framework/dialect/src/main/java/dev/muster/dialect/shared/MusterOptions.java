@@ -30,6 +30,16 @@ public interface MusterOptions {
 
     boolean isParameter(String name);
 
+    /** Whether the parameter is Muster's and can have that value. */
+    default boolean takesParameter(String name, String value) {
+        return isParameter(name);
+    }
+
+    /** Whether Muster has its own answer to a parameter of that name, if only that it is misspelt. */
+    default boolean answersParameter(String name) {
+        return isParameter(name);
+    }
+
     /** Says that neither Muster nor a dialect that counts has this option. */
     Refusal unknown(String argument);
 

@@ -67,6 +67,7 @@ public final class Translator {
     /** Reads a line whose options may stand anywhere. Its other words become the command. */
     public void readScattered(List<Bytes> arguments) {
         read(List.of(reader.scattered(arguments)));
+        applyVariables();
     }
 
     private void read(List<OptionReader.Segment> segments) {
@@ -87,6 +88,10 @@ public final class Translator {
     /** Returns the request so far, as the command line sees it. */
     public Request typed() {
         return new DraftView(this, draft, 0, COMMAND_LINE);
+    }
+
+    boolean namesProgram(List<Bytes> words) {
+        return !reader.programs(words, false).getFirst().command().isEmpty();
     }
 
     void readNested(DraftView view, List<Bytes> words, boolean oneProgram) {
@@ -209,7 +214,7 @@ public final class Translator {
             draft.sources.put(source, "");
             draft.entries.add(
                     new Draft.Entry(Draft.OUTSIDE, MCA, List.of(Bytes.utf8(name), Bytes.utf8(value)), source));
-        } else {
+        } else if (ruleOfParameter(name).isPresent()) {
             assign(draft, PARAMETER_PREFIX + name, Bytes.utf8(value), source, true);
         }
     }
@@ -255,7 +260,8 @@ public final class Translator {
 
     private void takeParameter(Draft.Entry entry, Source source) {
         String name = entry.values().getFirst().toString();
-        Optional<Rule> rule = muster.isParameter(name) ? Optional.empty() : ruleOf(PARAMETER_PREFIX + name, true);
+        boolean own = muster.takesParameter(name, entry.values().getLast().toString());
+        Optional<Rule> rule = own ? Optional.empty() : ruleOfParameter(name);
         if (rule.isPresent()) {
             draft.entries.remove(entry);
             assign(draft, PARAMETER_PREFIX + name, entry.values().getLast(), source, true);
@@ -266,6 +272,15 @@ public final class Translator {
                 new DraftView(this, draft, 0, entry.source()).add("-x", List.of(variable));
             }
         }
+    }
+
+    /** A dialect that only refuses all such names leaves the parameter to Muster, whose message says more. */
+    private Optional<Rule> ruleOfParameter(String name) {
+        Optional<Rule> rule = ruleOf(PARAMETER_PREFIX + name, true);
+        boolean refusedWithTheRest = rule.isPresent()
+                && rule.get().treatment() == Rule.Treatment.REFUSED
+                && !rule.get().names().contains(PARAMETER_PREFIX + name);
+        return refusedWithTheRest && muster.answersParameter(name) ? Optional.empty() : rule;
     }
 
     void assign(Draft into, String variable, Bytes value, Source source, boolean inAnyDialect) {
