@@ -9,7 +9,9 @@ import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
+import dev.muster.iof.OutputLayout;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankPattern;
 import dev.muster.iof.Sink;
 import dev.muster.posix.Descriptors;
 import dev.muster.services.UserFiles;
@@ -26,6 +28,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FilesIofTest extends IofContract {
 
+    private int job = 1;
+    private OutputLayout layout = OutputLayout.PLAIN;
     private int size = 2;
 
     @TempDir
@@ -39,8 +43,8 @@ class FilesIofTest extends IofContract {
     @Override
     protected OutputRequest request(boolean tagged) {
         Namespace namespace = new Namespace("job", List.of("head"), TaskMap.of(new int[size]), List.of(size), size);
-        return new OutputRequest(
-                "job", 1, namespace, tagged, false, Optional.of(Bytes.utf8(folder + "/a/b/out")), false);
+        Optional<Bytes> prefix = layout.hasFiles() ? Optional.empty() : Optional.of(Bytes.utf8(folder + "/a/b/out"));
+        return new OutputRequest("job", job, namespace, tagged, false, prefix, false, layout);
     }
 
     @Override
@@ -85,6 +89,36 @@ class FilesIofTest extends IofContract {
         for (int rank = 0; rank < size; rank++) {
             assertThat(file("%03d".formatted(rank))).hasContent("[" + rank + "] left right\n");
         }
+    }
+
+    private Sink openPatterned(int number, String output) {
+        job = number;
+        layout = OutputLayout.PLAIN.withFile(
+                Output.Channel.STDOUT, RankPattern.parse(Bytes.utf8(folder + output), RankPattern.Purpose.FILE));
+        return open(true);
+    }
+
+    @Test
+    void aPatternTakesOneStream() {
+        Sink sink = openPatterned(1, "/{host}/{stream}.{rank}");
+        write(sink, 1, Output.Channel.STDOUT, "out\n");
+        write(sink, 1, Output.Channel.STDERR, "err\n");
+        complete(sink::close);
+        assertThat(folder.resolve("head").toFile().list()).containsOnly("stdout.0", "stdout.1");
+        assertThat(folder.resolve("head/stdout.1")).hasContent("[1] out\n");
+    }
+
+    @Test
+    void ranksAndSpawnedJobsMayShareAFile() {
+        Sink parent = openPatterned(1, "/all");
+        write(parent, 0, Output.Channel.STDOUT, "open");
+        write(parent, 1, Output.Channel.STDOUT, "whole\n");
+        Sink child = openPatterned(2, "/all");
+        write(child, 0, Output.Channel.STDOUT, "child\n");
+        complete(child::close);
+        write(parent, 0, Output.Channel.STDOUT, "last\n");
+        complete(parent::close);
+        assertThat(folder.resolve("all")).hasContent("[0] open\n[1] whole\n[2:0] child\n[0] last\n");
     }
 
     @Test

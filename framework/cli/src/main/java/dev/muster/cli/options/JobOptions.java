@@ -3,6 +3,7 @@ package dev.muster.cli.options;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Parameter;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.filem.base.PreloadRequest;
 import dev.muster.mca.Setting;
@@ -56,15 +57,17 @@ public final class JobOptions {
             Syntax.option("dvm", "NAME", "Run on daemons that are up already; see 'muster dvm'.");
 
     private static final int JOB_ID_BYTES = 4;
+    private static final String RANK_LIST = "[0-9]{1,7}(-[0-9]{1,7})?(,[0-9]{1,7}(-[0-9]{1,7})?)*+";
     private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
     private static final Parameter<Duration> GRACE = Parameter.seconds("--grace", 2, "");
     private static final Parameter<Duration> CHECKPOINT_EVERY = Parameter.seconds("--checkpoint-every", 0, "");
     private static final Parameter<Integer> MAX_RESTARTS = Parameter.integer("--max-restarts", 0, 0, 1_000_000, "");
-    private static final Parameter<Integer> STDIN =
-            Parameter.of("--stdin", "0", "a rank, 'all' or 'none'", "", text -> switch (text.toLowerCase(Locale.ROOT)) {
+    private static final Parameter<Integer> STDIN = Parameter.of(
+            "--stdin", "0", "a rank, a list such as 2-4,6, 'all' or 'none'", "", text -> switch (text.toLowerCase(
+                    Locale.ROOT)) {
                 case "all" -> LaunchSpec.ALL_RANKS;
                 case "none" -> LaunchSpec.NO_RANK;
-                default -> Integer.parseInt(text.replace('-', ' '));
+                default -> isList(text) ? LaunchSpec.ALL_RANKS : Integer.parseInt(text.replace('-', ' '));
             });
 
     private JobOptions() {}
@@ -78,7 +81,7 @@ public final class JobOptions {
                 Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
                 Syntax.option(
                         "preload-files", "A,B", "Send files or folders to each node, and start the ranks among them."),
-                Syntax.option("stdin", "RANK|all|none", "Who reads standard input. Default: rank 0.")));
+                Syntax.option("stdin", "RANKS|all|none", "Who reads standard input. Default: rank 0.")));
         all.addAll(OutputOptions.all());
         all.addAll(List.of(
                 Syntax.option("report-exits", "", "At the end, say with which status each rank exited."),
@@ -128,6 +131,7 @@ public final class JobOptions {
                 environment,
                 conditions(lines, caller),
                 value(STDIN, lines),
+                listedReaders(Syntax.single(lines, "stdin").orElse("")),
                 caller.sharesInput(),
                 Syntax.has(lines, "tag-output", "l", "tag-format"),
                 Syntax.has(lines, "timestamp-output"),
@@ -199,6 +203,25 @@ public final class JobOptions {
         } catch (InvalidPathException e) {
             throw new Refusal("the locale cannot spell the folder '" + name + "'", "Set LC_ALL to C.UTF-8.");
         }
+    }
+
+    private static boolean isList(String ranks) {
+        return (ranks.contains(",") || ranks.contains("-")) && ranks.matches(RANK_LIST);
+    }
+
+    private static Ranges listedReaders(String ranks) {
+        Ranges readers = Ranges.NONE;
+        for (String item : isList(ranks) ? ranks.split(",", -1) : new String[0]) {
+            String[] ends = item.split("-", -1);
+            int first = Integer.parseInt(ends[0]);
+            int last = Integer.parseInt(ends[ends.length - 1]);
+            if (last < first) {
+                throw new Refusal(
+                        "--stdin has the range " + item + ", which runs backwards", "Write the lower rank first.");
+            }
+            readers = readers.union(Ranges.below(last + 1).without(Ranges.below(first)));
+        }
+        return readers;
     }
 
     private static int umask(String mode) {

@@ -172,6 +172,11 @@ public final class RestartCommand {
         if (PlacementOptions.KINDS.getFirst().stream().anyMatch(option -> option.isIn(typed))) {
             names.addAll(PlacementOption.NO_LOCAL.spellings());
         }
+        if (names.contains("output-filename")) {
+            names.addAll(List.of("stdout-file", "stderr-file"));
+        } else if (names.contains("stdout-file") || names.contains("stderr-file")) {
+            names.add("output-filename");
+        }
         names.remove("wdir");
         return names;
     }

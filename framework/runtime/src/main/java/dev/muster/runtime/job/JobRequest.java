@@ -2,6 +2,7 @@ package dev.muster.runtime.job;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.filem.base.PreloadFolder;
 import dev.muster.iof.Output;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * A job as the user asks for it.
  *
  * @param inputRank the rank that reads standard input, or {@link LaunchSpec#ALL_RANKS} or {@link LaunchSpec#NO_RANK}
+ * @param inputRanks unless it is empty, those that {@link LaunchSpec#ALL_RANKS} stands for
  * @param inputInheritable whether a rank on the head may have the head's own standard input
  * @param forwardedSignals the numbers of those that go to the ranks' process groups
  * @param timeout zero for none
@@ -37,6 +39,7 @@ public record JobRequest(
         Environment environment,
         Conditions conditions,
         int inputRank,
+        Ranges inputRanks,
         boolean inputInheritable,
         boolean tagged,
         boolean timestamped,
@@ -103,6 +106,7 @@ public record JobRequest(
                 environment,
                 conditions,
                 LaunchSpec.NO_RANK,
+                Ranges.NONE,
                 false,
                 tagged,
                 timestamped,

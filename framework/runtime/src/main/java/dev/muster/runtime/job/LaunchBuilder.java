@@ -37,9 +37,11 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
 
     /** Refuses if the job lacks the rank that is to read its input. */
     Namespace namespace(int launch, Plan plan) {
-        if (request.inputRank() >= plan.map().size()) {
+        Ranges readers = request.inputRanks();
+        int highest = readers.isEmpty() ? request.inputRank() : readers.get(readers.size() - 1);
+        if (highest >= plan.map().size()) {
             throw new Refusal(
-                    "--stdin names rank " + request.inputRank() + ", and the job has only "
+                    "--stdin names rank " + highest + ", and the job has only "
                             + Ranges.below(plan.map().size()).named("rank"),
                     "Name one of those, or 'all' or 'none'.");
         }
@@ -54,6 +56,9 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
 
     /** Returns those of the ranks that read standard input. */
     Ranges readersAmong(Ranges ranks) {
+        if (!request.inputRanks().isEmpty()) {
+            return ranks.without(ranks.without(request.inputRanks()));
+        }
         int reader = request.inputRank();
         return reader == LaunchSpec.ALL_RANKS ? ranks : ranks.contains(reader) ? Ranges.of(reader) : Ranges.NONE;
     }
@@ -103,7 +108,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                         request.environment(),
                         oneStream ? request.conditions().withErrorsToOutput() : request.conditions()),
                 new LaunchSpec.Streams(
-                        request.inputRank(),
+                        readersAmong(scope.ranks),
                         inputInherited,
                         Math.clamp(OUTPUT_IN_FLIGHT / daemonOfNode.length, MIN_WINDOW, MAX_WINDOW),
                         output.wantsRankEvents()),

@@ -61,12 +61,12 @@ public record LaunchSpec(
     /**
      * How the ranks' streams travel.
      *
-     * @param inputRank the rank that reads standard input, or {@link #ALL_RANKS} or {@link #NO_RANK}
-     * @param inputInherited whether that rank has the head's own standard input
+     * @param readers the ranks that read standard input
+     * @param inputInherited whether the one reader has the head's own standard input
      * @param outputWindow how many bytes of output each daemon may have under way
      * @param rankEvents whether a sink wants to hear of each rank's start and exit
      */
-    public record Streams(int inputRank, boolean inputInherited, int outputWindow, boolean rankEvents) {}
+    public record Streams(Ranges readers, boolean inputInherited, int outputWindow, boolean rankEvents) {}
 
     /**
      * What a daemon needs to bind its ranks.
@@ -104,7 +104,7 @@ public record LaunchSpec(
     }
 
     public RankSpec.Input inputOf(int rank) {
-        if (streams.inputRank != rank && streams.inputRank != ALL_RANKS) {
+        if (!streams.readers.contains(rank)) {
             return RankSpec.Input.EMPTY;
         }
         return streams.inputInherited ? RankSpec.Input.INHERITED : RankSpec.Input.FORWARDED;

@@ -2,6 +2,7 @@ package dev.muster.sim.jobs;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
 import dev.muster.iof.Sink;
@@ -121,6 +122,7 @@ public final class SimJob implements UserTerminal, UserInput {
                         true,
                         Duration.ofSeconds(2)),
                 script.input().rank(),
+                Ranges.NONE,
                 false,
                 false,
                 false,
