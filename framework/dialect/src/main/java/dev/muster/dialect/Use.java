@@ -2,6 +2,7 @@ package dev.muster.dialect;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -19,13 +20,13 @@ public interface Use {
     /** The program among whose options it stands, from 0. That of a variable is 0. */
     int program();
 
-    /** Returns the first value as text. */
+    /** Returns the first value as text, in which the name of a file keeps its bytes. */
     default String text() {
         return text(0);
     }
 
     default String text(int index) {
-        return values().get(index).toString();
+        return FileNames.decode(values().get(index).toArray());
     }
 
     /** Reads the first value as a switch, or refuses. Any number but 0 is on. */

@@ -24,4 +24,9 @@ public record Setting(String name, String text, String source, boolean fromFile)
                 "this site has locked " + name + " at '" + text + "', so it cannot be " + attempt,
                 "Take that out, or ask whoever keeps " + source.replace(LOCKED, "") + ".");
     }
+
+    /** Whether the parameter's text keeps the bytes of a file's name, as {@code FileNames} has them. */
+    public static boolean namesFile(String parameter) {
+        return parameter.endsWith("_hostfile");
+    }
 }

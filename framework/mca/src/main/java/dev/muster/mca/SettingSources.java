@@ -1,7 +1,11 @@
 package dev.muster.mca;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.TextFile;
+import dev.muster.core.text.FileNames;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,11 +53,16 @@ public final class SettingSources {
         for (String variable : environment.names()) {
             if (variable.startsWith(VARIABLE_PREFIX)) {
                 String name = variable.substring(VARIABLE_PREFIX.length());
-                settings.add(new Setting(name, environment.text(variable).orElse(""), variable, false));
+                settings.add(
+                        new Setting(name, text(name, requireNonNull(environment.bytes(variable))), variable, false));
             }
         }
         settings.addAll(commandLine);
         return settings;
+    }
+
+    private static String text(String parameter, Bytes value) {
+        return Setting.namesFile(parameter) ? FileNames.decode(value.toArray()) : value.toString();
     }
 
     /** Returns the settings that users may not override. */

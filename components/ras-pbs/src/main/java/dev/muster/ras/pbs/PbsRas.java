@@ -1,14 +1,15 @@
 package dev.muster.ras.pbs;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.TextFile;
+import dev.muster.core.text.FileNames;
 import dev.muster.ras.Allocation;
 import dev.muster.ras.Host;
 import dev.muster.ras.NamedHosts;
 import dev.muster.ras.Ras;
 import java.util.List;
-import java.util.Optional;
 
 /** Reads the node file of PBS or Torque, which names a host on one line for each of its slots. */
 @Provides(framework = Ras.FRAMEWORK, name = "pbs", priority = 40, variable = PbsRas.FILE)
@@ -17,13 +18,13 @@ public final class PbsRas implements Ras {
 
     @Override
     public List<Host> allocate(Node node, List<NamedHosts> programs) {
-        Optional<String> file = node.environment().text(FILE);
-        if (file.isEmpty()) {
+        Bytes file = node.environment().bytes(FILE);
+        if (file == null || file.isEmpty()) {
             return List.of();
         }
         Allocation allocation =
                 new Allocation(new Host.Origin("the PBS allocation (" + FILE + ")", "qsub's mpiprocs= or ppn="));
-        for (TextFile.Line line : TextFile.read(FILE, file.get())) {
+        for (TextFile.Line line : TextFile.read(FILE, FileNames.decode(file.toArray()))) {
             allocation.add(FILE + " " + line.place() + ",", line.text(), "1");
         }
         return allocation.hosts();

@@ -1,14 +1,15 @@
 package dev.muster.ras.sge;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.TextFile;
+import dev.muster.core.text.FileNames;
 import dev.muster.ras.Allocation;
 import dev.muster.ras.Host;
 import dev.muster.ras.NamedHosts;
 import dev.muster.ras.Ras;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringTokenizer;
 
 /** Reads Grid Engine's host file, whose lines give a host, its slots, and then a queue and processors. */
@@ -18,8 +19,8 @@ public final class SgeRas implements Ras {
 
     @Override
     public List<Host> allocate(Node node, List<NamedHosts> programs) {
-        Optional<String> path = node.environment().text(FILE);
-        return path.isEmpty() ? List.of() : read(path.get());
+        Bytes path = node.environment().bytes(FILE);
+        return path == null || path.isEmpty() ? List.of() : read(FileNames.decode(path.toArray()));
     }
 
     private static List<Host> read(String path) {

@@ -7,6 +7,7 @@ import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.shared.Strength;
 import dev.muster.dialect.shared.Translation;
@@ -234,7 +235,10 @@ public final class LineReader {
         for (List<Bytes> option : translator.finish().options().getFirst()) {
             if (option.getFirst().toString().equals("--mca")) {
                 settings.add(new Setting(
-                        option.get(1).toString(), option.get(2).toString(), "another launcher's setting", false));
+                        option.get(1).toString(),
+                        FileNames.decode(option.get(2).toArray()),
+                        "another launcher's setting",
+                        false));
             }
         }
         settings.addAll(given);

@@ -201,7 +201,8 @@ public final class JobOptions {
         try {
             return new SnapshotPath(name, Path.of(caller.fileToRead("snapshot folder", name)));
         } catch (InvalidPathException e) {
-            throw new Refusal("the locale cannot spell the folder '" + name + "'", "Set LC_ALL to C.UTF-8.");
+            throw new Refusal(
+                    "the path of the snapshot folder '" + name + "' is not UTF-8 text", "Name a folder whose path is.");
         }
     }
 

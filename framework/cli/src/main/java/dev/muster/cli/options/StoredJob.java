@@ -3,6 +3,7 @@ package dev.muster.cli.options;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import dev.muster.iof.RankPattern;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Setting;
@@ -57,7 +58,8 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
                 continue;
             }
             String text = String.join("=", option.getValues());
-            Bytes value = JobOptions.BYTE_VALUED.contains(key) ? Bytes.latin1(text) : Bytes.utf8(text);
+            Bytes value =
+                    JobOptions.BYTE_VALUED.contains(key) ? Bytes.latin1(text) : Bytes.wrap(FileNames.encode(text));
             if (key.equals("x") && !text.contains("=")) {
                 Bytes own = callers.bytes(text);
                 value = own == null ? value : Bytes.latin1(text + "=").concat(own);
@@ -66,8 +68,8 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
             } else if (PATTERN_VALUED.contains(key)) {
                 value = absolute(RankPattern.quote(folder), value);
             } else if (key.equals("map-by")) {
-                String prefix = Matcher.quoteReplacement(folder + "/");
-                value = Bytes.utf8(text.replaceAll("(?i)(^|:)file=(?!/)", "$0" + prefix));
+                String prefix = Matcher.quoteReplacement(folder.toLatin1() + "/");
+                value = Bytes.latin1(value.toLatin1().replaceAll("(?i)(^|:)file=(?!/)", "$0" + prefix));
             }
             words.add(Bytes.join(List.of(name, Bytes.utf8("="), value)));
         }
@@ -88,7 +90,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         lists.put(
                 "parameters",
                 parameters.stream()
-                        .map(setting -> Bytes.utf8(setting.name() + "=" + setting.text()))
+                        .map(setting -> Bytes.wrap(FileNames.encode(setting.name() + "=" + setting.text())))
                         .toList());
         return lists;
     }
@@ -107,7 +109,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         }
         List<Setting> parameters = new ArrayList<>();
         for (Bytes parameter : snapshot.job().getOrDefault("parameters", List.of())) {
-            String[] parts = parameter.toString().split("=", 2);
+            String[] parts = FileNames.decode(parameter.toArray()).split("=", 2);
             parameters.add(new Setting(parts[0], parts.length == 2 ? parts[1] : "", SOURCE, false));
         }
         return new StoredJob(required(snapshot, "folder").getFirst(), options, commands, parameters);

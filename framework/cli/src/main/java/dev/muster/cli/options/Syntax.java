@@ -3,6 +3,8 @@ package dev.muster.cli.options;
 import dev.muster.cli.text.Printer;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
+import dev.muster.mca.Setting;
 import dev.muster.mca.Spelling;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
@@ -262,9 +264,19 @@ public final class Syntax {
     private String join(Option option, List<Bytes> values) {
         StringBuilder joined = new StringBuilder(dashed(option));
         for (Bytes value : values) {
-            joined.append('=').append(byteValued.contains(option.getKey()) ? value.toLatin1() : value.toString());
+            joined.append('=').append(text(option, values, value));
         }
         return joined.toString();
+    }
+
+    private String text(Option option, List<Bytes> values, Bytes value) {
+        if (byteValued.contains(option.getKey())) {
+            return value.toLatin1();
+        }
+        boolean namesFile = "FILE".equals(option.getArgName())
+                || option.getKey().equals("map-by")
+                || (values.size() == 2 && Setting.namesFile(values.getFirst().toString()));
+        return namesFile ? FileNames.decode(value.toArray()) : value.toString();
     }
 
     public static String dashed(Option option) {

@@ -6,6 +6,7 @@ import dev.muster.cli.options.PlacementOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +43,7 @@ final class BatchDefaults {
                 all.add(Bytes.utf8(Syntax.dashed(option)));
                 boolean bytes = JobOptions.BYTE_VALUED.contains(option.getKey());
                 for (String value : option.getValuesList()) {
-                    all.add(bytes ? Bytes.latin1(value) : Bytes.utf8(value));
+                    all.add(bytes ? Bytes.latin1(value) : Bytes.wrap(FileNames.encode(value)));
                 }
             }
         }

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.core.TextFile;
+import dev.muster.core.text.FileNames;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Use;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     public void add(String option, String... values) {
         List<Bytes> bytes = new ArrayList<>();
         for (String value : values) {
-            bytes.add(Bytes.utf8(value));
+            bytes.add(Bytes.wrap(FileNames.encode(value)));
         }
         add(option, bytes);
     }
@@ -46,7 +47,7 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
                 values.add(
                         entry.values().isEmpty()
                                 ? ""
-                                : entry.values().getFirst().toString());
+                                : FileNames.decode(entry.values().getFirst().toArray()));
             }
         }
         return values;
@@ -65,7 +66,7 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
         String value = null;
         for (Draft.Entry entry : draft.inForce()) {
             if (muster.kind(entry.name(), entry.values()).equals(kind)) {
-                value = entry.values().getLast().toString();
+                value = FileNames.decode(entry.values().getLast().toArray());
             }
         }
         return Optional.ofNullable(value);

@@ -3,6 +3,7 @@ package dev.muster.dialect.shared;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.ShellWords;
@@ -210,12 +211,13 @@ public final class Translator {
      */
     public void parameter(String name, String value, String from, Strength strength) {
         Source source = new Source(name + "=" + value, from, strength, false);
+        Bytes bytes = Bytes.wrap(FileNames.encode(value));
         if (muster.isParameter(name)) {
             draft.sources.put(source, "");
             draft.entries.add(
-                    new Draft.Entry(Draft.OUTSIDE, MCA, List.of(Bytes.utf8(name), Bytes.utf8(value)), source));
+                    new Draft.Entry(Draft.OUTSIDE, MCA, List.of(Bytes.utf8(name), bytes), source));
         } else if (ruleOfParameter(name).isPresent()) {
-            assign(draft, PARAMETER_PREFIX + name, Bytes.utf8(value), source, true);
+            assign(draft, PARAMETER_PREFIX + name, bytes, source, true);
         }
     }
 

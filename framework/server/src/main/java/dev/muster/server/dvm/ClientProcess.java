@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import dev.muster.dvm.Submission;
 import dev.muster.posix.Limit;
 import dev.muster.posix.OtherProcess;
@@ -12,6 +13,8 @@ import dev.muster.posix.Programs;
 import dev.muster.posix.StandardStreams;
 import dev.muster.server.job.Caller;
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -116,17 +119,22 @@ final class ClientProcess {
         /** Reading a pipe could hold up every job of the DVM. */
         @Override
         public String fileToRead(String kind, String name) {
-            File file = new File(fileToWrite(Bytes.utf8(name)).toString());
-            boolean special = file.exists() && !file.isFile() && !file.isDirectory() && !name.equals("/dev/null");
+            String path = FileNames.decode(
+                    fileToWrite(Bytes.wrap(FileNames.encode(name))).toArray());
+            Path file = FileNames.path(path);
+            boolean special = Files.exists(file)
+                    && !Files.isRegularFile(file)
+                    && !Files.isDirectory(file)
+                    && !name.equals("/dev/null");
             for (String start : OF_THE_READER) {
-                special |= file.getPath().startsWith(start);
+                special |= new File(path).getPath().startsWith(start);
             }
             if (special) {
                 throw new Refusal(
                         "the " + kind + " " + name + " is not a regular file",
                         "A DVM reads no pipe or device. Save the text in a file, and name that.");
             }
-            return file.getPath();
+            return new File(path).getPath();
         }
 
         @Override
