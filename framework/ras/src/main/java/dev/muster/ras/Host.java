@@ -28,22 +28,27 @@ public final class Host {
      */
     public record Origin(String source, String setting) {}
 
+    /** The settings of which a host has one each, or else "". */
+    private record Labels(String group, String binding, String interfaceName) {
+        static final Labels NONE = new Labels("", "", "");
+    }
+
     private final String name;
     private final @Nullable String user;
-    private final String group;
+    private final Labels labels;
     private final Basis basis;
     private final int slots;
     private final int maxSlots;
     private final Origin origin;
 
     private Host(
-            String name, @Nullable String user, String group, Basis basis, int slots, int maxSlots, Origin origin) {
+            String name, @Nullable String user, Labels labels, Basis basis, int slots, int maxSlots, Origin origin) {
         if (slots < 0 || maxSlots < 0) {
             throw new IllegalArgumentException("negative slots on " + name);
         }
         this.name = name;
         this.user = user;
-        this.group = group;
+        this.labels = labels;
         this.basis = basis;
         this.maxSlots = Math.min(maxSlots, MAX_SLOTS);
         this.slots = Math.min(slots, this.maxSlots);
@@ -52,12 +57,12 @@ public final class Host {
 
     /** A host with that many slots. Refuses a name that a command could take for an option. */
     public static Host stated(String name, int slots, Origin origin) {
-        return new Host(checked("host", name), null, "", Basis.STATED, slots, MAX_SLOTS, origin);
+        return new Host(checked("host", name), null, Labels.NONE, Basis.STATED, slots, MAX_SLOTS, origin);
     }
 
     /** One mention of a host with no count. Refuses a name that a command could take for an option. */
     public static Host mentioned(String name, Basis basis, Origin origin) {
-        return new Host(checked("host", name), null, "", basis, 1, MAX_SLOTS, origin);
+        return new Host(checked("host", name), null, Labels.NONE, basis, 1, MAX_SLOTS, origin);
     }
 
     private static String checked(String kind, String name) {
@@ -69,7 +74,7 @@ public final class Host {
     }
 
     public Host withName(String otherName) {
-        return new Host(checked("host", otherName), user, group, basis, slots, maxSlots, origin);
+        return new Host(checked("host", otherName), user, labels, basis, slots, maxSlots, origin);
     }
 
     /** Refuses a second user, since a host runs one daemon. */
@@ -79,24 +84,51 @@ public final class Host {
                     "the host " + name + " is named with two users, " + user + " and " + login,
                     "Name one user for it.");
         }
-        return new Host(name, checked("user", login), group, basis, slots, maxSlots, origin);
+        return new Host(name, checked("user", login), labels, basis, slots, maxSlots, origin);
     }
 
     /** An empty name changes nothing. Refuses a second group. */
     public Host withGroup(String rack) {
-        if (rack.isEmpty() || rack.equals(group)) {
+        return with(rack, "", "");
+    }
+
+    /** Takes a value of {@code --bind-to}. An empty one changes nothing. Refuses a second binding. */
+    public Host withBinding(String bindTo) {
+        return with("", bindTo, "");
+    }
+
+    /** An empty name changes nothing. Refuses a second name. */
+    public Host withInterfaceName(String address) {
+        return with("", "", address);
+    }
+
+    /** Adds the group, binding and interface name of another mention of this machine, or refuses. */
+    public Host withSettingsOf(Host again) {
+        return with(again.labels.group, again.labels.binding, again.labels.interfaceName);
+    }
+
+    private Host with(String group, String binding, String interfaceName) {
+        if (group.isEmpty() && binding.isEmpty() && interfaceName.isEmpty()) {
             return this;
         }
-        if (!group.isEmpty()) {
+        Labels both = new Labels(
+                one("group", labels.group, group),
+                one("binding", labels.binding, binding),
+                one("interface name", labels.interfaceName, interfaceName));
+        return new Host(name, user, both, basis, slots, maxSlots, origin);
+    }
+
+    private String one(String kind, String earlier, String later) {
+        if (!earlier.isEmpty() && !later.isEmpty() && !earlier.equals(later)) {
             throw new Refusal(
-                    "the host " + name + " is named with two groups, " + group + " and " + rack,
-                    "Name one group for it.");
+                    "the host " + name + " is named with two " + kind + "s, " + earlier + " and " + later,
+                    "Name one " + kind + " for it.");
         }
-        return new Host(name, user, rack, basis, slots, maxSlots, origin);
+        return later.isEmpty() ? earlier : later;
     }
 
     public Host withMaxSlots(int limit) {
-        return new Host(name, user, group, basis, slots, limit, origin);
+        return new Host(name, user, labels, basis, slots, limit, origin);
     }
 
     /** Adds a further mention of this machine. Slots add up, and so do limits where both mentions have one. */
@@ -105,7 +137,7 @@ public final class Host {
         return new Host(
                 name,
                 again.user == null ? user : withUser(again.user).user,
-                withGroup(again.group).group,
+                withSettingsOf(again).labels,
                 basis == Basis.MENTIONS && again.basis == Basis.MENTIONS ? Basis.MENTIONS : Basis.STATED,
                 slots + again.slots,
                 bothLimited ? maxSlots + again.maxSlots : Math.min(maxSlots, again.maxSlots),
@@ -123,7 +155,17 @@ public final class Host {
 
     /** The name that it shares with the hosts close to it, such as those of its rack; empty if it has none. */
     public String group() {
-        return group;
+        return labels.group;
+    }
+
+    /** The value of {@code --bind-to} that its ranks have in place of the job's; empty if it has none. */
+    public String binding() {
+        return labels.binding;
+    }
+
+    /** The name or address at which other hosts' ranks are to reach its own; empty if it has none. */
+    public String interfaceName() {
+        return labels.interfaceName;
     }
 
     public Basis basis() {

@@ -20,6 +20,8 @@ public final class HostSyntax {
     private static final String MAX_SLOTS = "max_slots";
     private static final String USER = "user";
     private static final String GROUP = "group";
+    private static final String BINDING = "binding";
+    private static final String INTERFACE = "ifhn";
 
     private HostSyntax() {}
 
@@ -59,7 +61,11 @@ public final class HostSyntax {
     }
 
     private static void addLine(String text, Origin origin, List<Host> hosts) {
-        StringTokenizer words = new StringTokenizer(text.replace("=", " = "));
+        // Intel's values of binding= have an equals sign of their own.
+        String plain = text.toLowerCase(Locale.ROOT).contains(BINDING)
+                ? text.replaceFirst("(?i)(=\\s*(?:map|domain))\\s*=\\s*", "$1:")
+                : text;
+        StringTokenizer words = new StringTokenizer(plain.replace("=", " = "));
         List<String> entries = HostList.parse(words.nextToken()).names();
         Map<String, String> settings = new HashMap<>();
         while (words.hasMoreTokens()) {
@@ -87,10 +93,12 @@ public final class HostSyntax {
             case "max_slots", "slots_max" -> MAX_SLOTS;
             case "user", "username" -> USER;
             case "group" -> GROUP;
+            case "binding" -> BINDING;
+            case "ifhn" -> INTERFACE;
             default ->
                 throw new Refusal(
                         "'" + key + "' is not a setting of a host",
-                        "The settings are slots (or cpu, count), max_slots, user and group.");
+                        "The settings are slots (or cpu, count), max_slots, user, group, binding and ifhn.");
         };
     }
 
@@ -130,6 +138,12 @@ public final class HostSyntax {
         String group = settings.getOrDefault(GROUP, "");
         requireName(GROUP, group, "._-:/");
         host = host.withGroup(group.toLowerCase(Locale.ROOT));
+        if (settings.containsKey(BINDING)) {
+            host = host.withBinding(HostBinding.parse(settings.get(BINDING)));
+        }
+        String interfaceName = settings.getOrDefault(INTERFACE, "");
+        requireHostName(interfaceName);
+        host = host.withInterfaceName(interfaceName);
         String user = settings.get(USER);
         if (user == null) {
             return host;

@@ -1,6 +1,6 @@
 /** The ras framework: which nodes and slots a job has. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package dev.muster.ras;
 

@@ -61,6 +61,9 @@ class HostSyntaxTest {
             a:2 slots=4           | slots is given twice
             a slots=4 max_slots=2 | max_slots=2
             a group=r1,r2         | not a group name
+            a binding=cache       | cache' is not a binding
+            a binding=map=1,,0    | is not a binding
+            a ifhn=a/b            | not a host name
             a;b                   | not a host name
             -v                    | start with a dash
             -l@a                  | start with a dash

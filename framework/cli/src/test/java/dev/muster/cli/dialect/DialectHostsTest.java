@@ -1,12 +1,18 @@
 package dev.muster.cli.dialect;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.PlacementOptions;
+import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import dev.muster.ras.HostSyntax;
 import dev.muster.ras.Ras;
 import dev.muster.ras.hosts.HostsRas;
@@ -15,14 +21,20 @@ import dev.muster.rmaps.ppr.PprRmaps;
 import dev.muster.rmaps.rankfile.RankfileRmaps;
 import dev.muster.rmaps.roundrobin.RoundRobinRmaps;
 import dev.muster.rmaps.seq.SeqRmaps;
+import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -186,6 +198,44 @@ class DialectHostsTest {
         assertThatThrownBy(() -> plan(dialect, variables, arguments))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(problem);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a:2 binding=user:1,0            | 1 0
+            a:3 BINDING = map = 1,0         | 1 0 1
+            a:3 user=me binding=core        | 0 1 0
+            a:1 binding=core:2              | 0-1
+            a:2 binding=domain=socket       | 0-1 0-1
+            """)
+    void aHostsOwnBindingHolds(String entry, String cpus) {
+        typed("").file("own", entry + " ifhn=a-ib\nb:1\n");
+        Plan plan = plan("hydra", "", "-f @own");
+        assertThat(plan.cpusOn(0, Topology.uniform(1, 2, 1), Ranges.NONE))
+                .map(Ranges::toString)
+                .containsExactly(cpus.split(" ", -1));
+        assertThat(plan.cpusOn(1, Topology.uniform(1, 2, 1), Ranges.NONE)).containsExactly(Ranges.NONE);
+        assertThat(plan.hosts()).extracting(Destination::interfaceName).containsExactly("a-ib", "");
+    }
+
+    @Test
+    void aSnapshotKeepsTheBytesOfAPath() throws IOException {
+        Bytes cwd = Bytes.utf8(folder + "/").concat(Bytes.latin1("\u00e9"));
+        String name = FileNames.decode(cwd.toArray());
+        Files.createDirectory(FileNames.path(name));
+        Files.writeString(FileNames.path(name + "/h\udcff"), "a:2\n");
+        JobLine typed = JobLine.parse(
+                "run",
+                List.of(),
+                Stream.of("-f", "h\u00ff", "--map-by", "rankfile:file=r\u00ff", "p")
+                        .map(Bytes::latin1)
+                        .toList());
+        PlacementRequest stored = PlacementOptions.request(
+                StoredJob.of(typed, cwd, new Environment(), List.of()).line().lines());
+        assertThat(stored.policy().file()).contains(name + "/r\udcff");
+        assertThat(HostSyntax.readFile(
+                        "hostfile", requireNonNull(stored.programs().getFirst().hostfile())))
+                .hasSize(1);
     }
 
     @ParameterizedTest

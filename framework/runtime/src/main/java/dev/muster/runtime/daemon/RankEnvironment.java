@@ -122,6 +122,11 @@ final class RankEnvironment {
                     entry.slice(0, equals).toLatin1(),
                     pattern.fill(spec.processes().conditions().job(), spec.namespace(), rank));
         }
+        String interfaceName =
+                spec.processes().interfaceNames().get(spec.namespace().map().nodeOf(rank));
+        if (interfaceName != null) {
+            own.set("MPIR_CVAR_CH3_INTERFACE_HOSTNAME", interfaceName);
+        }
         return own.setAll(ofJob)
                 .set("MUSTER_RANK", rank)
                 .set("MUSTER_LOCAL_RANK", localRank)

@@ -1,5 +1,7 @@
 package dev.muster.runtime.head;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
@@ -18,6 +20,7 @@ import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -93,15 +96,18 @@ public final class HostPool {
                     node, selector.inTurn(Frameworks.RAS), selector.inTurn(Frameworks.RMAPS), hosts, nameService));
             UnaryOperator<String> known =
                     memberNames(planner.hosts().stream().map(Destination::name).toList());
-            UnaryOperator<Destination> renamed =
-                    host -> new Destination(known.apply(host.name()), host.user(), host.thisMachine(), host.rack());
+            UnaryOperator<Destination> renamed = host -> new Destination(
+                    known.apply(host.name()), host.user(), host.thisMachine(), host.rack(), host.interfaceName());
             List<Destination> wanted = planner.hosts().stream().map(renamed).toList();
             fleet.start(
                     wanted,
                     true,
                     () -> {
+                        Map<String, Host> listed = new HashMap<>();
+                        planner.allHosts().forEach(host -> listed.put(host.name(), host));
                         planner.capacities(name -> fleet.table().machineOf(known.apply(name)))
-                                .forEach((host, count) -> admit(renamed.apply(host), count));
+                                .forEach((host, count) ->
+                                        admit(renamed.apply(host), count, requireNonNull(listed.get(host.name()))));
                         updateOffer();
                         up.run();
                     },
@@ -116,9 +122,9 @@ public final class HostPool {
         }
     }
 
-    private void admit(Destination destination, int count) {
+    private void admit(Destination destination, int count, Host listed) {
         String name = destination.thisMachine() ? ownName().orElse(destination.name()) : destination.name();
-        Host host = Host.stated(name, count, ORIGIN).withGroup(destination.rack());
+        Host host = Host.stated(name, count, ORIGIN).withSettingsOf(listed);
         String user = destination.user();
         members.put(name, new Member(destination, user == null ? host : host.withUser(user)));
         draining.remove(name);

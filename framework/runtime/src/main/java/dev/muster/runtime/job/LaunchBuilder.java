@@ -80,9 +80,14 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
             Scope scope, Plan plan, Namespace namespace, Occupancy others, JobOutput output, boolean inputInherited) {
         int[] daemonOfNode = new int[plan.hosts().size()];
         Map<Integer, Ranges> heldCpus = new HashMap<>();
+        Map<Integer, String> interfaceNames = new HashMap<>();
         for (int position = 0; position < daemonOfNode.length; position++) {
             String host = plan.hosts().get(position).name();
             daemonOfNode[position] = table.daemonOf(host);
+            String interfaceName = plan.hosts().get(position).interfaceName();
+            if (!interfaceName.isEmpty()) {
+                interfaceNames.put(position, interfaceName);
+            }
             if (!others.cpusOn(host).isEmpty()) {
                 heldCpus.put(position, others.cpusOn(host));
             }
@@ -106,7 +111,8 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                 new LaunchSpec.Processes(
                         request.programs(),
                         request.environment(),
-                        oneStream ? request.conditions().withErrorsToOutput() : request.conditions()),
+                        oneStream ? request.conditions().withErrorsToOutput() : request.conditions(),
+                        interfaceNames),
                 new LaunchSpec.Streams(
                         readersAmong(scope.ranks),
                         inputInherited,

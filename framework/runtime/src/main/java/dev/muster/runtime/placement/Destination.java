@@ -7,5 +7,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param user who to log in as, if not the user who runs the job
  * @param rack its {@code group=} in the hostfile; empty if it has none
+ * @param interfaceName its {@code ifhn=} there; empty if it has none
  */
-public record Destination(String name, @Nullable String user, boolean thisMachine, String rack) {}
+public record Destination(String name, @Nullable String user, boolean thisMachine, String rack, String interfaceName) {
+    public Destination(String name, @Nullable String user, boolean thisMachine, String rack) {
+        this(name, user, thisMachine, rack, "");
+    }
+}

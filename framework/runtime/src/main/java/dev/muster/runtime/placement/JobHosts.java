@@ -96,7 +96,7 @@ final class JobHosts {
 
     Destination destination(int index) {
         Host host = hosts.get(index);
-        return new Destination(host.name(), host.user(), machines.isLocal(host), host.group());
+        return new Destination(host.name(), host.user(), machines.isLocal(host), host.group(), host.interfaceName());
     }
 
     /** The hosts as the ras component gave them, repeats included. */
@@ -176,7 +176,7 @@ final class JobHosts {
     }
 
     private Share refine(Share share, Host mention) {
-        Host host = hosts.get(share.index).withGroup(mention.group());
+        Host host = hosts.get(share.index).withSettingsOf(mention);
         String user = mention.user();
         if (user != null) {
             host = host.withUser(user);

@@ -159,6 +159,11 @@ final class Mapping {
                 byHost.put(nameOf(own.host()), own);
             }
         }
+        for (int index = 0; index < taken.length; index++) {
+            if (taken[index] > 0 && !host(index).binding().isEmpty()) {
+                byHost.putIfAbsent(host(index).name(), BindTo.parse(host(index).binding()));
+            }
+        }
         Binding binding = asked.forJob(size, byHost);
         if (!binding.needsSlots() || rules.slots() == Mapper.Slots.IGNORED) {
             return binding;

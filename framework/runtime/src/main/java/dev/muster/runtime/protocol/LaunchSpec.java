@@ -55,8 +55,16 @@ public record LaunchSpec(
     public static final int ALL_RANKS = -2;
     public static final int INPUT_WINDOW_BYTES = 4 << 20;
 
-    /** What the ranks run, and under which conditions. */
-    public record Processes(List<ProgramSpec> programs, Environment environment, Conditions conditions) {}
+    /**
+     * What the ranks run, and under which conditions.
+     *
+     * @param interfaceNames by node, the {@code ifhn=} of the hosts that have one
+     */
+    public record Processes(
+            List<ProgramSpec> programs,
+            Environment environment,
+            Conditions conditions,
+            Map<Integer, String> interfaceNames) {}
 
     /**
      * How the ranks' streams travel.
