@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.text.FileNames;
 import java.io.BufferedInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -70,20 +67,9 @@ public final class TextFile {
         return lines;
     }
 
-    private static InputStream open(String file) throws IOException {
-        if (FileNames.isText(file)) {
-            return new FileInputStream(file);
-        }
-        try {
-            return Files.newInputStream(FileNames.path(file));
-        } catch (NoSuchFileException e) {
-            throw new IOException(file + " (No such file or directory)", e);
-        }
-    }
-
     private static String content(String kind, String file, Charset charset) {
         byte[] bytes;
-        try (InputStream in = open(file)) {
+        try (InputStream in = FileNames.newInputStream(file)) {
             // Buffered, because a bare FileInputStream would seek, which a pipe such as <(...) cannot.
             bytes = new BufferedInputStream(in).readNBytes(MAX_BYTES + 1);
         } catch (IOException e) {

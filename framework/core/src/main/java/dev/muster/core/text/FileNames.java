@@ -3,10 +3,17 @@ package dev.muster.core.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HexFormat;
 
@@ -52,7 +59,7 @@ public final class FileNames {
     }
 
     /** Whether the name is UTF-8 throughout, so that {@link java.io.File} finds it. */
-    public static boolean isText(String name) {
+    private static boolean isText(String name) {
         for (int at = 0; at < name.length(); at = name.offsetByCodePoints(at, 1)) {
             if (isEscape(name.codePointAt(at))) {
                 return false;
@@ -63,6 +70,18 @@ public final class FileNames {
 
     private static boolean isEscape(int point) {
         return point >= FIRST && point <= LAST;
+    }
+
+    public static InputStream newInputStream(String name) throws IOException {
+        try {
+            return isText(name) ? new FileInputStream(name) : Files.newInputStream(path(name));
+        } catch (NoSuchFileException e) {
+            throw new IOException(name + " (No such file or directory)", e);
+        }
+    }
+
+    public static OutputStream newOutputStream(String name) throws IOException {
+        return isText(name) ? new FileOutputStream(name) : Files.newOutputStream(path(name));
     }
 
     /** Returns the file of that name. A URI is the one way to give Java the bytes of a path. */

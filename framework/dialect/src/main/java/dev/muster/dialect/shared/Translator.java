@@ -214,8 +214,7 @@ public final class Translator {
         Bytes bytes = Bytes.wrap(FileNames.encode(value));
         if (muster.isParameter(name)) {
             draft.sources.put(source, "");
-            draft.entries.add(
-                    new Draft.Entry(Draft.OUTSIDE, MCA, List.of(Bytes.utf8(name), bytes), source));
+            draft.entries.add(new Draft.Entry(Draft.OUTSIDE, MCA, List.of(Bytes.utf8(name), bytes), source));
         } else if (ruleOfParameter(name).isPresent()) {
             assign(draft, PARAMETER_PREFIX + name, bytes, source, true);
         }

@@ -2,12 +2,13 @@ package dev.muster.server.batch;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import java.io.BufferedInputStream;
-import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ public final class BatchFile {
         try {
             return file.equals("-")
                     ? new BatchFile("standard input", new FileInputStream(FileDescriptor.in), 0, splitter)
-                    : new BatchFile(file, new FileInputStream(file), new File(file).length(), splitter);
+                    : new BatchFile(file, FileNames.newInputStream(file), Files.size(FileNames.path(file)), splitter);
         } catch (IOException e) {
             throw unreadable(e.getMessage());
         }

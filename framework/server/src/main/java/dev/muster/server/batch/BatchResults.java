@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.stream.JsonWriter;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import dev.muster.dvm.JobResult;
-import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +32,15 @@ public final class BatchResults {
             requireOther(file, batchFile.equals("-") ? "/proc/self/fd/0" : batchFile, "the batch file ");
             requireOther(file, "/proc/self/fd/1", "the jobs' output in ");
             requireOther(file, "/proc/self/fd/2", "the jobs' errors in ");
-            return new BatchResults(file, new FileOutputStream(file));
+            return new BatchResults(file, FileNames.newOutputStream(file));
         } catch (IOException e) {
             throw unwritable(e.getMessage());
         }
     }
 
     private static void requireOther(String file, String inUse, String what) throws IOException {
-        if (new File(file).isFile() && Files.isSameFile(Path.of(file), Path.of(inUse))) {
+        if (Files.isRegularFile(FileNames.path(file))
+                && Files.isSameFile(FileNames.path(file), FileNames.path(inUse))) {
             throw new Refusal("--results would overwrite " + what + file, "Name another file.");
         }
     }
