@@ -53,6 +53,9 @@ public interface Request {
     /** Returns the value in force of a variable that has a rule, whether the caller, a parameter or a file has set it. */
     Optional<Bytes> variable(String name);
 
+    /** Returns the value that an option gives a variable of the current program's ranks, or else the caller's. */
+    Optional<Bytes> passed(String name);
+
     /** The caller's variables. */
     Environment environment();
 

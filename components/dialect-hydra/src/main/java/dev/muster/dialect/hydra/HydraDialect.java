@@ -15,6 +15,10 @@ import java.util.Map;
 @Watches(
         prefixes = {
             "HYDRA_HOST_FILE",
+            "HYDRA_BINDING",
+            "HYDRA_MAPPING",
+            "HYDRA_MEMBIND",
+            "HYDRA_TOPO_DEBUG",
             "HYDRA_ENV",
             "HYDRA_RMK",
             "HYDRA_LAUNCH",
@@ -60,6 +64,7 @@ public final class HydraDialect implements Dialect {
     @Override
     public void complete(Request request) {
         HydraHosts.complete(request);
+        HydraBinding.complete(request);
         HydraRanks.complete(request);
         HydraLaunch.complete(request);
     }

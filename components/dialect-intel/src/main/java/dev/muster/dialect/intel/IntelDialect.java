@@ -14,6 +14,9 @@ import java.util.Map;
 @Watches(
         prefixes = {
             "I_MPI_PERHOST",
+            "I_MPI_PIN",
+            "I_MPI_BIND_NUMA",
+            "I_MPI_BIND_ORDER",
             "I_MPI_HYDRA_",
             "I_MPI_JOB_",
             "I_MPI_FAULT_",
@@ -48,6 +51,7 @@ public final class IntelDialect implements Dialect {
     @Override
     public void complete(Request request) {
         IntelHosts.complete(request);
+        IntelBinding.complete(request);
         IntelRanks.complete(request);
     }
 

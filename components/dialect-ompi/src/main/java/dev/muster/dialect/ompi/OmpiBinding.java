@@ -1,17 +1,110 @@
 package dev.muster.dialect.ompi;
 
-import dev.muster.dialect.Rule;
-import java.util.List;
+import static dev.muster.dialect.ompi.OmpiHosts.parameter;
 
-/** Which CPUs each rank gets. */
+import dev.muster.core.Refusal;
+import dev.muster.dialect.Request;
+import dev.muster.dialect.Rule;
+import dev.muster.dialect.Use;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The options and parameters that say which CPUs each rank gets. */
 final class OmpiBinding {
+    private static final List<String> TARGETS = List.of("none", "hwthread", "core", "numa", "package", "socket");
+    private static final String NO_MEMORY_BINDING =
+            "A bound rank gets memory near its CPUs when it first touches it. To insist, start it with 'numactl --localalloc'.";
+
     private OmpiBinding() {}
 
     static List<Rule> rules() {
+        List<Rule> rules = new ArrayList<>(options());
+        rules.addAll(variables());
+        return rules;
+    }
+
+    private static List<Rule> options() {
         return List.of(
+                Rule.option("--bind-to").takes("POLICY").honoured("--bind-to POLICY", OmpiBinding::takePolicy),
                 Rule.option("--bind-to-none").means("--bind-to none"),
                 Rule.option("--bind-to-core").means("--bind-to core"),
                 Rule.option("--bind-to-socket").means("--bind-to socket"),
-                Rule.option("--cpus-per-proc", "--cpus-per-rank").takes("N").means("--map-by :PE={N}"));
+                Rule.option("--cpus-per-proc", "--cpus-per-rank").takes("N").means("--map-by :PE={N}"),
+                Rule.option("--cpu-set", "--cpu-list").takes("LIST").means("--cpu-set {LIST}"),
+                Rule.option("--slot-list").takes("LIST").refused("Give cores with --cpu-set, or a --rankfile."),
+                Rule.option("--use-hwthread-cpus").means("--map-by :HWTCPUS"),
+                Rule.option("--report-bindings").means("--report-bindings"));
+    }
+
+    private static List<Rule> variables() {
+        return List.of(
+                Rule.variable(parameter("hwloc_base_binding_policy", "hwloc_default_binding_policy"))
+                        .takes("POLICY")
+                        .honoured("--bind-to POLICY", OmpiBinding::takePolicy),
+                Rule.variable(parameter("hwloc_base_bind_to_core", "bind_to_core"))
+                        .asSwitch()
+                        .means("--bind-to core"),
+                Rule.variable(parameter("hwloc_base_bind_to_socket", "bind_to_socket"))
+                        .asSwitch()
+                        .means("--bind-to socket"),
+                Rule.variable(parameter("hwloc_base_report_bindings", "orte_report_bindings"))
+                        .asSwitch()
+                        .means("--report-bindings"),
+                Rule.variable(parameter(
+                                "hwloc_base_cpu_list",
+                                "hwloc_base_cpu_set",
+                                "hwloc_base_slot_list",
+                                "hwloc_default_cpu_list"))
+                        .takes("LIST")
+                        .means("--cpu-set {LIST}"),
+                Rule.variable(parameter("hwloc_base_use_hwthreads_as_cpus", "use_hwthreads_as_cpus"))
+                        .asSwitch()
+                        .means("--map-by :HWTCPUS"),
+                Rule.variable(parameter("rmaps_base_cpus_per_proc", "rmaps_base_cpus_per_rank"))
+                        .takes("N")
+                        .honoured("--map-by :PE=N", OmpiBinding::takeCpusPerRank),
+                Rule.variable(parameter("hwloc_base_mem_alloc_policy", "hwloc_default_mem_alloc_policy"))
+                        .takes("POLICY")
+                        .honoured("Only none is taken, since Muster binds no memory.", OmpiBinding::checkMemoryPolicy),
+                Rule.variable(parameter("hwloc_base_mem_bind_failure_action", "hwloc_default_mem_bind_failure_action"))
+                        .accepted("Muster binds no memory."),
+                Rule.variable(parameter("hwloc_base_topo_file", "hwloc_use_topo_file"))
+                        .takes("FILE")
+                        .refused("Each daemon reads its own node's layout. Leave CPUs out with --cpu-set."));
+    }
+
+    /** Open MPI 5 takes the start of a word for the word. */
+    private static void takePolicy(Use use, Request request) {
+        List<String> words = new ArrayList<>();
+        for (String word : use.text().strip().split(":", -1)) {
+            words.add(words.isEmpty() ? target(word) : word);
+        }
+        if (words.subList(1, words.size()).removeIf("report"::equalsIgnoreCase)) {
+            request.add("--report-bindings");
+        }
+        request.add("--bind-to", String.join(":", words));
+    }
+
+    private static String target(String start) {
+        List<String> found = new ArrayList<>();
+        for (String target : TARGETS) {
+            if (target.startsWith(start.toLowerCase(Locale.ROOT))) {
+                found.add(target);
+            }
+        }
+        return found.size() == 1 ? found.getFirst() : start;
+    }
+
+    private static void takeCpusPerRank(Use use, Request request) {
+        if (!use.text().equals("0")) {
+            request.add("--map-by", ":PE=" + use.text());
+        }
+    }
+
+    private static void checkMemoryPolicy(Use use, Request request) {
+        if (!List.of("none", "0").contains(use.text())) {
+            throw new Refusal("Muster binds no memory", NO_MEMORY_BINDING);
+        }
     }
 }

@@ -16,6 +16,12 @@ import java.util.Map;
 @Watches(
         prefixes = {
             "OMPI_MCA_mca_base_env_list",
+            "OMPI_MCA_hwloc_",
+            "OMPI_MCA_orte_report_bindings",
+            "PRTE_MCA_hwloc_",
+            "PRTE_MCA_bind_to_",
+            "PRTE_MCA_use_hwthreads_as_cpus",
+            "PRTE_MCA_prte_report_bindings",
             "OMPI_MCA_ras",
             "OMPI_MCA_rmaps",
             "OMPI_MCA_orte_",
@@ -81,6 +87,7 @@ public final class OmpiDialect implements Dialect {
     @Override
     public void complete(Request request) {
         OmpiHosts.complete(request);
+        OmpiDefaultBinding.complete(request);
         OmpiRanks.complete(request);
         OmpiOutput.complete(request);
         OmpiLaunch.complete(request);

@@ -1,13 +1,84 @@
 package dev.muster.dialect.pals;
 
+import dev.muster.core.Refusal;
+import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
+import dev.muster.dialect.Use;
 import java.util.List;
 
 /** Which CPUs each rank gets. */
 final class PalsBinding {
+    private static final String BIND_TO = "--bind-to";
+    private static final String VERBOSE = "verbose";
+    private static final String BINDING =
+            "--bind-to rr for depth and thread, user: for list, and else the same word; verbose is --report-bindings.";
+    private static final String DEPTH = "--map-by :PE=N --map-by :HWTCPUS";
+    private static final String MEMORY = "Only none is taken, since Muster binds no memory.";
+    private static final String NO_GPUS =
+            "Set CUDA_VISIBLE_DEVICES or ZE_AFFINITY_MASK from MUSTER_LOCAL_RANK in a script that starts the program.";
+
     private PalsBinding() {}
 
     static List<Rule> rules() {
-        return List.of();
+        Rule.Action binding = PalsBinding::takeBinding;
+        Rule.Action depth = PalsBinding::takeDepth;
+        Rule.Action memory = PalsBinding::checkMemoryPolicy;
+        return List.of(
+                Rule.option("--cpu-bind").takes("BINDING").honoured(BINDING, binding),
+                Rule.option("--depth", "-d").takes("N").honoured(DEPTH, depth),
+                Rule.option("--mem-bind").takes("POLICY").honoured(MEMORY, memory),
+                Rule.option("--gpu-bind").takes("BINDING").refused(NO_GPUS),
+                Rule.variable("PALS_CPU_BIND").takes("BINDING").honoured(BINDING, binding),
+                Rule.variable("PALS_DEPTH").takes("N").honoured(DEPTH, depth),
+                Rule.variable("PALS_MEM_BIND").takes("POLICY").honoured(MEMORY, memory),
+                Rule.variable("PALS_GPU_BIND").takes("BINDING").refused(NO_GPUS));
+    }
+
+    private static void takeBinding(Use use, Request request) {
+        String binding = use.text().replaceFirst("^" + VERBOSE + "(,|$)", "");
+        if (!binding.equals(use.text())) {
+            request.add("--report-bindings");
+            if (binding.isEmpty()) {
+                return;
+            }
+        }
+        String[] words = binding.split(":", 2);
+        String argument = words.length > 1 ? words[1] : "";
+        request.add(
+                BIND_TO,
+                switch (words.length > 1 ? words[0] + ":" : words[0]) {
+                    case "none" -> "none";
+                    case "depth", "thread" -> "rr:overload-allowed";
+                    case "core" -> "core:overload-allowed";
+                    case "numa", "socket" -> binding + ":1";
+                    case "list:" -> "user:" + argument.replace(',', '+').replace(':', ',') + ":no-overload";
+                    case "mask:" -> "mask:" + argument + ":no-overload";
+                    default ->
+                        throw new Refusal(
+                                "'" + binding + "' is no binding",
+                                "Give none, numa, socket, core, thread, depth, list:0-3:4-7 or mask:0xf,0xf0.");
+                });
+    }
+
+    private static void takeDepth(Use use, Request request) {
+        // Every rank of an enclosing job has the variable, and 1 is its default.
+        if (!use.name().equals("PALS_DEPTH") || !use.text().equals("1")) {
+            request.add("--map-by", ":PE=" + use.text());
+            request.add("--map-by", ":HWTCPUS");
+        }
+    }
+
+    private static void checkMemoryPolicy(Use use, Request request) {
+        if (!use.text().matches("(verbose,)?none")) {
+            throw new Refusal(
+                    "Muster binds no memory", "Start the program with 'numactl --localalloc' or '--membind'.");
+        }
+    }
+
+    /** Each rank gets as many hardware threads as the depth says. */
+    static void complete(Request request) {
+        if (!request.has("--rankfile")) {
+            request.add(BIND_TO, "rr:if-fits:overload-allowed");
+        }
     }
 }

@@ -13,6 +13,10 @@ import java.util.List;
 @Watches(
         prefixes = {
             "PALS_HOSTFILE",
+            "PALS_CPU_BIND",
+            "PALS_DEPTH",
+            "PALS_MEM_BIND",
+            "PALS_GPU_BIND",
             "PALS_ENV",
             "PALS_WDIR",
             "PALS_PATH",
@@ -47,6 +51,7 @@ public final class PalsDialect implements Dialect {
     @Override
     public void complete(Request request) {
         PalsHosts.complete(request);
+        PalsBinding.complete(request);
         PalsRanks.complete(request);
     }
 

@@ -12,9 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say which CPUs each rank gets. */
 final class BindingOptions {
+    /** mpirun's word for what a CPU set does by itself. */
+    private static final String WHOLE_SET = "cpu-list";
+
     private BindingOptions() {}
 
     /** Reads them from one command line per program, or refuses. */
@@ -40,20 +44,43 @@ final class BindingOptions {
         if (general.onlyQualifies() && mapBy.cpusPerRank == 0 && PlacementOption.PER_SOCKET.isIn(lines)) {
             general = BindTo.parse("socket").with(general.toString());
         }
-        String cpuSet = PlacementOption.CPU_SET.value(lines);
         boolean byThread =
                 mapBy.spread == Level.HWTHREAD || general.plainLevel().orElse(Level.CORE) == Level.HWTHREAD;
+        Level cpu = mapBy.cpu.orElse(byThread ? Level.HWTHREAD : Level.CORE);
+        CpuSet cpuSet = mapBy.cpuSet == null ? null : new CpuSet(mapBy.cpuSet);
+        if (mapBy.ordered || isOrdered(lines)) {
+            general = ordered(general, cpuSet, cpu, mapBy.cpusPerRank);
+        }
         return new Binding(
                 mapBy.spread,
                 mapBy.ranksPerPart,
                 mapBy.cpusPerRank,
                 rankBy.orElse(Level.NODE) == Level.NODE ? Optional.empty() : rankBy,
-                mapBy.cpu.orElse(byThread ? Level.HWTHREAD : Level.CORE),
-                cpuSet == null ? "" : new CpuSet(cpuSet).toString(),
+                cpu,
+                cpuSet == null ? "" : cpuSet.toString(),
                 mapBy.oversubscribe,
                 general,
                 bySize,
                 byHost);
+    }
+
+    private static boolean isOrdered(List<CommandLine> lines) {
+        for (Option use : PlacementOption.BIND_TO.uses(lines)) {
+            if (use.getValue().equalsIgnoreCase(WHOLE_SET + ":ordered")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Each rank gets the next CPU of the set. A qualifier of {@code given} still holds. */
+    private static BindTo ordered(BindTo given, @Nullable CpuSet cpuSet, Level cpu, int cpusPerRank) {
+        if (cpusPerRank > 1 || (!given.onlyQualifies() && given.plainLevel().orElse(Level.NODE) != cpu)) {
+            throw PlacementOption.contradiction(
+                    "ORDERED", cpusPerRank > 1 ? "PE=" + cpusPerRank : "--bind-to " + given);
+        }
+        BindTo each = cpuSet == null ? BindTo.parse(cpu.name()) : cpuSet.asListed(cpu);
+        return each.with(given.toString().replaceFirst("^[^:,]*", ""));
     }
 
     /** Returns one value of {@code --bind-to} for each condition. A use that has only qualifiers adds them to all. */
@@ -61,7 +88,9 @@ final class BindingOptions {
         Map<String, BindTo> byCondition = new LinkedHashMap<>();
         String qualifiers = "";
         for (Option use : PlacementOption.BIND_TO.uses(lines)) {
-            BindTo value = BindTo.parse(use.getValue().strip());
+            String text = use.getValue().strip();
+            BindTo value = BindTo.parse(
+                    text.equalsIgnoreCase(WHOLE_SET) || text.equalsIgnoreCase(WHOLE_SET + ":ordered") ? "" : text);
             if (value.onlyQualifies()) {
                 qualifiers = qualifiers.concat(value.toString());
                 continue;

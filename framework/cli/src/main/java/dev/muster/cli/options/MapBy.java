@@ -14,6 +14,7 @@ final class MapBy {
     private static final String FILE = "file=";
     private static final String CYCLE = "cycle";
     private static final String CPUS = "pe=";
+    private static final String CPU_SET = "pe-list=";
 
     /** What is left for the rmaps components, in lower case. */
     List<String> words = new ArrayList<>();
@@ -24,6 +25,11 @@ final class MapBy {
     Level spread = Level.NODE;
     int ranksPerPart;
     int cpusPerRank;
+
+    @Nullable
+    String cpuSet;
+
+    boolean ordered;
     Optional<Level> cpu = Optional.empty();
     boolean oversubscribe;
     boolean noOversubscribe;
@@ -34,9 +40,12 @@ final class MapBy {
         noOversubscribe = PlacementOption.NO_OVERSUBSCRIBE.isIn(lines);
         noLocal = PlacementOption.NO_LOCAL.isIn(lines);
         file = PlacementOption.RANKFILE.value(lines);
+        cpuSet = PlacementOption.CPU_SET.value(lines);
         for (String part : policy(lines).split(":", -1)) {
             if (part.regionMatches(true, 0, FILE, 0, FILE.length())) {
                 setFile(part.substring(FILE.length()));
+            } else if (part.regionMatches(true, 0, CPU_SET, 0, CPU_SET.length())) {
+                setCpuSet(part.substring(CPU_SET.length()));
             } else {
                 for (String word : part.toLowerCase(Locale.ROOT).split(",", -1)) {
                     take(word.strip());
@@ -91,6 +100,13 @@ final class MapBy {
         file = named;
     }
 
+    private void setCpuSet(String list) {
+        if (cpuSet != null && !cpuSet.equals(list)) {
+            throw PlacementOption.contradiction("PE-LIST=" + list, "--cpu-set " + cpuSet);
+        }
+        cpuSet = list;
+    }
+
     private void setCpu(Level level) {
         if (cpu.orElse(level) != level) {
             throw PlacementOption.contradiction("HWTCPUS", "CORECPUS");
@@ -103,6 +119,7 @@ final class MapBy {
             case "" -> {}
             case "oversubscribe" -> oversubscribe = true;
             case "nooversubscribe" -> noOversubscribe = true;
+            case "ordered" -> ordered = true;
             case "hwtcpus" -> setCpu(Level.HWTHREAD);
             case "corecpus" -> setCpu(Level.CORE);
             case "nolocal" -> noLocal = true;

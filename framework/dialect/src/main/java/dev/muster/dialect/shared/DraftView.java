@@ -103,6 +103,23 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     }
 
     @Override
+    public Optional<Bytes> passed(String name) {
+        Bytes forAll = translator.environment().bytes(name);
+        Bytes own = null;
+        for (Draft.Entry entry : draft.inForce()) {
+            List<Bytes> passed = translator.muster().passedVariable(entry.name(), entry.values());
+            if (passed.size() == 2 && passed.getFirst().toString().equals(name)) {
+                if (!translator.muster().belongsToProgram(entry.name())) {
+                    forAll = passed.getLast();
+                } else if (entry.program() == program) {
+                    own = passed.getLast();
+                }
+            }
+        }
+        return Optional.ofNullable(own == null ? forAll : own);
+    }
+
+    @Override
     public Environment environment() {
         return translator.environment();
     }

@@ -5,11 +5,13 @@ import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.rmaps.Level;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One value of {@code --bind-to}, taken apart. It travels as its text. */
@@ -108,9 +110,16 @@ public final class BindTo {
         String[] first = rest.split("[:,=]", 2);
         String qualifiers = first.length > 1 ? first[1] : null;
         level = Level.named(first[0]);
-        if (first[0].equals("user") || (level.isPresent() && rest.startsWith("=", first[0].length()))) {
+        if (first[0].matches("user|mask") || (level.isPresent() && rest.startsWith("=", first[0].length()))) {
             String[] listAndRest = (qualifiers == null ? "" : qualifiers).split(":", 2);
-            takeList(listAndRest[0]);
+            form = Form.LIST;
+            for (String entry : listAndRest[0].split(",", -1)) {
+                if (first[0].equals("mask")) {
+                    takeMask(entry);
+                } else {
+                    takeEntry(entry);
+                }
+            }
             qualifiers = listAndRest.length > 1 ? listAndRest[1] : null;
         } else {
             form = formOf(first[0]);
@@ -144,17 +153,23 @@ public final class BindTo {
         };
     }
 
-    private void takeList(String entries) {
-        form = Form.LIST;
-        for (String entry : entries.split(",", -1)) {
-            String[] cpusAndTimes = entry.split("x", 2);
-            Optional<Ranges> cpus =
-                    entry.equals("none") ? Optional.of(Ranges.NONE) : CpuSet.numbers(cpusAndTimes[0].replace('+', ','));
-            if (cpus.isEmpty()) {
-                throw refusal("Give each rank's CPUs with commas between the ranks, as in user:0-3,4+6,none.");
-            }
-            list.addAll(Collections.nCopies(cpusAndTimes.length > 1 ? number(cpusAndTimes[1]) : 1, cpus.get()));
+    private void takeEntry(String entry) {
+        String[] cpusAndTimes = entry.split("x", 2);
+        Optional<Ranges> cpus =
+                entry.equals("none") ? Optional.of(Ranges.NONE) : CpuSet.numbers(cpusAndTimes[0].replace('+', ','));
+        if (cpus.isEmpty()) {
+            throw refusal("Give each rank's CPUs with commas between the ranks, as in user:0-3,4+6,none.");
         }
+        list.addAll(Collections.nCopies(cpusAndTimes.length > 1 ? number(cpusAndTimes[1]) : 1, cpus.get()));
+    }
+
+    private void takeMask(String entry) {
+        if (!entry.matches("(0x)?0*[1-9a-f][0-9a-f]*")) {
+            throw refusal("Give each rank's CPUs as a hexadecimal mask that is not 0, as in mask:0xf,0xf0.");
+        }
+        BigInteger mask = new BigInteger(entry.replace("0x", ""), 16);
+        list.add(Ranges.of(
+                IntStream.range(0, mask.bitLength()).filter(mask::testBit).toArray()));
     }
 
     private void takeQualifier(String word) {
@@ -184,7 +199,8 @@ public final class BindTo {
         acrossShares = parts.equals("share");
         across = Level.named(acrossShares ? "node" : countAndLevel[countAndLevel.length - 1]);
         if (across.isEmpty()) {
-            throw refusal("Give across= one of hwthread, core, socket, numa, node and share, or several as in 2xcore.");
+            throw refusal(
+                    "Give across= one of hwthread, core, socket, numa, node and share. For a cache, give its cores, as in 8xcore.");
         }
     }
 
@@ -196,6 +212,13 @@ public final class BindTo {
     }
 
     private Refusal unknown() {
+        if (text.matches("(?i)(l[1-5]|die).*")) {
+            return refusal(
+                    "Muster knows no caches or dies. Give core, numa, or the number of cores that share one, as in core:8.");
+        }
+        if (text.matches("(?i)(gpu|pci|ib|hfi|hsn|en|eth).*")) {
+            return refusal("Muster knows no devices. Name the CPUs beside each rank's device, as in user:0-15,32-47.");
+        }
         return refusal("Give one of none, hwthread, core, socket, package, numa, share, rr, user:LIST; a count,"
                 + " :overload-allowed, :if-fits, :across=PART and :in-order may follow.");
     }

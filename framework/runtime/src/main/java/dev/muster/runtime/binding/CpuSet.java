@@ -6,7 +6,9 @@ import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** The value of {@code --cpu-set}: the part of each node that a job may use. */
 public final class CpuSet {
@@ -62,6 +64,20 @@ public final class CpuSet {
             cpus = cpus.union(parts.get(position));
         }
         return cpus;
+    }
+
+    /** Returns the binding that gives each rank the next CPU of the set, in the order in which they are written. */
+    public BindTo asListed(Level cpu) {
+        if (excludes) {
+            return BindTo.parse(cpu == Level.CORE ? "core" : "hwthread:1");
+        }
+        StringJoiner entries = new StringJoiner(",", kernelNumbers ? "user:" : cpu.name() + "=", ":no-overload");
+        for (String range : text.replace(KERNEL, "").split(",", -1)) {
+            for (int number : numbers(range).orElseThrow().toArray()) {
+                entries.add(Integer.toString(number));
+            }
+        }
+        return BindTo.parse(entries.toString().toLowerCase(Locale.ROOT));
     }
 
     /** Returns what is left of the machine, or refuses. Positions count parts of the level {@code cpu}. */
