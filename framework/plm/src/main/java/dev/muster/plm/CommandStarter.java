@@ -58,6 +58,8 @@ public final class CommandStarter implements Starter {
         private int concurrency = 256;
         private @Nullable String remedy;
         private @Nullable Path sharedFolder;
+        private int attempts = 1;
+        private String passingFault = "";
 
         private Builder(Node node, List<String> command, Listener listener) {
             this.node = node;
@@ -77,6 +79,17 @@ public final class CommandStarter implements Starter {
                 throw new IllegalArgumentException("a concurrency of " + limit + " would start no daemon");
             }
             concurrency = limit;
+            return this;
+        }
+
+        /**
+         * Runs the command again, a second later, if it ends with these words before its daemon has greeted.
+         *
+         * @param limit how often it runs at most
+         */
+        public Builder retryingOn(String words, int limit) {
+            passingFault = words;
+            attempts = limit;
             return this;
         }
 
@@ -110,6 +123,7 @@ public final class CommandStarter implements Starter {
     }
 
     private static final Duration TIME_TO_END = Duration.ofSeconds(2);
+    private static final Duration BETWEEN_ATTEMPTS = Duration.ofSeconds(1);
 
     private final Node node;
     private final List<String> command;
@@ -117,6 +131,8 @@ public final class CommandStarter implements Starter {
     private final Launcher launcher;
     private final boolean alongTree;
     private final int concurrency;
+    private final int attempts;
+    private final String passingFault;
     private final @Nullable String remedy;
     private final List<Symptom> symptoms;
     private final @Nullable BriefingFolder folder;
@@ -136,6 +152,8 @@ public final class CommandStarter implements Starter {
         listener = options.listener;
         alongTree = options.alongTree;
         concurrency = options.concurrency;
+        attempts = options.attempts;
+        passingFault = options.passingFault;
         remedy = options.remedy;
         symptoms = List.copyOf(options.symptoms);
         folder = options.sharedFolder == null ? null : new BriefingFolder(node, options.sharedFolder);
@@ -171,7 +189,7 @@ public final class CommandStarter implements Starter {
     public void start(List<Target> targets, Bytes briefing) {
         Services.of(node).processes().reserve(waiting.size() + targets.size());
         for (Target target : targets) {
-            waiting.add(new Entry(target, briefing));
+            waiting.add(new Entry(target, briefing, attempts - 1));
         }
         node.loop().post(this::startNext);
     }
@@ -259,8 +277,10 @@ public final class CommandStarter implements Starter {
         final Target target;
         final Bytes briefing;
         final StartedDaemon daemon;
+        int retries;
 
-        Entry(Target target, Bytes briefing) {
+        Entry(Target target, Bytes briefing, int retries) {
+            this.retries = retries;
             this.target = target;
             this.briefing = briefing;
             daemon = folder == null
@@ -278,7 +298,9 @@ public final class CommandStarter implements Starter {
         public Command attempt(List<String> words) {
             Command built = launcher.command(target, List.copyOf(words));
             node.log(Plm.FRAMEWORK).debug("running {}", built);
-            listener.attempting(target.index(), built.toString());
+            if (retries == attempts - 1) {
+                listener.attempting(target.index(), built.toString());
+            }
             return built;
         }
 
@@ -289,6 +311,7 @@ public final class CommandStarter implements Starter {
 
         @Override
         public void greeted(@Nullable Conduit stream) {
+            retries = 0;
             makeRoom();
             if (!equals(followed.get(target.index()))) {
                 return;
@@ -311,8 +334,17 @@ public final class CommandStarter implements Starter {
 
         @Override
         public void ended(String how) {
-            if (followed.remove(target.index(), this)) {
+            if (retries > 0 && how.contains(passingFault)) {
+                node.loop().after(BETWEEN_ATTEMPTS, this::retry);
+            } else if (followed.remove(target.index(), this)) {
                 listener.ended(target.index(), how);
+            }
+        }
+
+        private void retry() {
+            if (followed.remove(target.index(), this)) {
+                waiting.add(new Entry(target, briefing, retries - 1));
+                startNext();
             }
         }
 

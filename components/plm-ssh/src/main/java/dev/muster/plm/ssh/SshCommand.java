@@ -9,6 +9,8 @@ import dev.muster.services.Services;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Builds the command line that starts one daemon. */
 final class SshCommand implements CommandStarter.Launcher {
@@ -32,6 +34,13 @@ final class SshCommand implements CommandStarter.Launcher {
             }
         }
         return Optional.empty();
+    }
+
+    /** Returns how often the arguments tell ssh to try a host. As in ssh, the first value counts. */
+    int connectionAttempts() {
+        Matcher option =
+                Pattern.compile("(?i) -o ?ConnectionAttempts[ =]+([0-9]{1,9})").matcher(String.join(" ", agent));
+        return option.find() ? Integer.parseInt(option.group(1)) : 1;
     }
 
     @Override

@@ -24,6 +24,7 @@ public final class SshPlm implements Plm {
     static final Parameter<Integer> CONCURRENCY =
             Parameter.integer("plm_ssh_concurrency", 256, 1, 100_000, "How many logins one node has under way at once");
 
+    private static final String UNRESOLVED = "resolve hostname";
     private static final List<Symptom> SYMPTOMS = List.of(
             new Symptom(
                     "Host key verification",
@@ -33,10 +34,7 @@ public final class SshPlm implements Plm {
                     "Permission denied",
                     "login",
                     "Put your key there (ssh-copy-id), and load it into ssh-agent if it has a passphrase."),
-            new Symptom(
-                    "resolve hostname",
-                    "name",
-                    "Check the spelling, or add the host to DNS, /etc/hosts or ~/.ssh/config."),
+            new Symptom(UNRESOLVED, "name", "Check the spelling, or add the host to DNS, /etc/hosts or ~/.ssh/config."),
             new Symptom(
                     "",
                     "login",
@@ -57,12 +55,15 @@ public final class SshPlm implements Plm {
 
     @Override
     public Starter open(Node node, List<String> command, Starter.Listener listener) {
+        SshCommand ssh = new SshCommand(node);
         return CommandStarter.builder(node, command, listener)
+                // ssh itself repeats only the connection, and gives up on a name at once.
+                .retryingOn(UNRESOLVED, ssh.connectionAttempts())
                 .alongTree(!node.get(NO_TREE_SPAWN))
                 .concurrency(node.get(CONCURRENCY))
                 .remedy(
                         "Check that this host can log in there without a prompt, and that Muster is at the same path there.")
                 .symptoms(SYMPTOMS)
-                .build(new SshCommand(node));
+                .build(ssh);
     }
 }

@@ -57,6 +57,21 @@ class SshPlmTest extends PlmContract {
     }
 
     @Test
+    void aNameThatDoesNotResolveIsTriedAsOftenAsSshWouldConnect() throws IOException {
+        Files.writeString(file("agent"), "exec /bin/sh -c \"$3\"\n");
+        node.withParameter("plm_ssh_args", "-oConnectionAttempts=2");
+        start(3, """
+        echo try >>tries$1
+        [ $1 = 3 ] && { echo denied >&2; exit 255; }
+        [ $1 = 1 ] && [ $(wc -l <tries1) = 2 ] && { echo "$GREETING"; exec cat >/dev/null; }
+        echo Could not resolve hostname >&2; exit 255""");
+        runUntil(() -> greetings.containsKey(1) && endings.size() == 2);
+        assertThat(endings.get(2)).contains("resolve hostname");
+        assertThat(Files.readAllLines(file("tries2"))).hasSize(2);
+        assertThat(Files.readAllLines(file("tries3"))).hasSize(1);
+    }
+
+    @Test
     void declinesWithoutItsAgent() {
         assertThat(component().declines(node)).isEmpty();
         node.withParameter("plm_ssh_agent", "no-such-shell -v");
