@@ -74,6 +74,14 @@ final class IntelLaunch {
     private static List<Rule> variables() {
         return List.of(
                 Rule.variable("I_MPI_HYDRA_IFACE").takes("NAME").means("--mca oob_tcp_if_include {NAME}"),
+                Rule.variable("HYDRA_PPN")
+                        .takes("N")
+                        .onlyInDialect()
+                        .honoured("As I_MPI_PERHOST, unless that is set.", (use, request) -> {
+                            if (request.variable("I_MPI_PERHOST").isEmpty()) {
+                                request.assign("I_MPI_PERHOST", use.values().getFirst());
+                            }
+                        }),
                 Rule.variable("I_MPI_HYDRA_DEBUG").asSwitch().means(LaunchRules.VERBOSE),
                 Rule.variable("I_MPI_HYDRA_BRANCH_COUNT").takes("N").honoured(BRANCHES, IntelLaunch::branches),
                 Rule.variable("I_MPI_FAULT_CONTINUE", "I_MPI_FAULT_NODE_CONTINUE")

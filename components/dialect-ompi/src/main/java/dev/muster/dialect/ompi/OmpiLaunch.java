@@ -20,6 +20,8 @@ final class OmpiLaunch {
             "Muster starts its own daemon. A wrapper around the login goes into plm_ssh_agent.";
     private static final String ONE_DVM =
             "Run the jobs in one DVM, where they find each other's names: muster dvm start.";
+    private static final String NO_LOOKUP = "--mca ras_base_lookup_timeout 0";
+    private static final String FEWER_HOSTS = "Name only the hosts that the job may use, with --host or --hostfile.";
     private static final String OWN_FILES = "Muster keeps its files under TMPDIR.";
 
     private OmpiLaunch() {}
@@ -84,6 +86,16 @@ final class OmpiLaunch {
                 Rule.option("--gpu-support")
                         .takes("BOOLEAN")
                         .refused("Set it in the library: --mca accelerator null turns GPUs off."),
+                Rule.option("--app-pmix-prefix")
+                        .takes("FOLDER")
+                        .refused("Give the ranks that library with -x LD_LIBRARY_PATH."),
+                Rule.option("--do-not-resolve").means(NO_LOOKUP),
+                Rule.option("--max-vm-size").takes("N").refused(FEWER_HOSTS),
+                Rule.option("--arch").takes("NAME").refused("Name the hosts of that kind with --host."),
+                Rule.option("--file").takes("FILE").refused("Name a file of programs with --app."),
+                Rule.option("--soft").takes("COUNTS").refused("Give the exact count with -n."),
+                Rule.option("--cartofile", "-cf").takes("FILE").accepted("Open MPI does not read it either."),
+                Rule.option("--parsable", "--parseable").refused("Use 'muster map --json' or 'muster info --json'."),
                 Rule.option("--pset")
                         .takes("NAME")
                         .refused("Muster names no process sets. MPI_APPNUM tells the programs apart."));
@@ -91,7 +103,7 @@ final class OmpiLaunch {
 
     private static List<Rule> daemons() {
         return List.of(
-                parameter("plm_rsh_agent plm_ssh_agent orte_rsh_agent pls_rsh_agent")
+                parameter("plm_rsh_agent plm_ssh_agent orte_rsh_agent pls_rsh_agent orte_ssh_agent")
                         .takes("PROGRAM")
                         .honoured(
                                 "--mca plm_ssh_agent PROGRAM",
@@ -140,6 +152,9 @@ final class OmpiLaunch {
                 parameter("orte_retain_aliases orte_hostname_cutoff orte_hostname_alias_index orte_strip_prefix")
                         .accepted(
                                 "Muster keeps each host's name as it is given, and finds out which names mean one machine."),
+                parameter("orte_do_not_resolve").asSwitch().means(NO_LOOKUP),
+                parameter("orte_max_vm_size").refused(FEWER_HOSTS),
+                parameter("orte_do_not_launch").asSwitch().refused("Use 'muster map', which starts no rank."),
                 parameter("orte_server ess_singleton_server").refused(ONE_DVM),
                 parameter("orte_daemon_cores orte_progress_thread_cpus")
                         .refused("Muster binds no daemon. A taskset in plm_ssh_agent's wrapper can."));

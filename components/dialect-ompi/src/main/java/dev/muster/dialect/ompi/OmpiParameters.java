@@ -87,11 +87,20 @@ final class OmpiParameters {
                                 (use, request) -> request.assign(
                                         PRTE + use.text(), use.values().getLast())),
                 Rule.option("--pmixmca", "--gpmixmca").takes("NAME", "VALUE").means("--genv PMIX_MCA_{NAME} {VALUE}"),
+                Rule.variable(PRTE + "pls_ssh_agent", PRTE + "ess_hnp_forward_signals")
+                        .honoured(
+                                "As the parameter's present name.",
+                                (use, request) -> request.assign(
+                                        PRTE
+                                                + (nameOf(use).startsWith("pls")
+                                                        ? "plm_ssh_agent"
+                                                        : "ess_base_forward_signals"),
+                                        use.values().getFirst())),
                 Rule.variable(OMPI + "prte_*")
                         .honoured(
                                 "As the variable PRTE_MCA_prte_*.",
                                 (use, request) -> request.assign(PRTE + nameOf(use), Bytes.utf8(use.text()))),
-                parameter("plm oob routed odls iof errmgr grpcomm filem ess")
+                parameter("plm oob routed odls iof errmgr grpcomm filem ess sstore")
                         .takes("COMPONENTS")
                         .honoured(
                                 "Muster's components for the same job; plm isolated keeps the job on this machine.",
@@ -108,7 +117,7 @@ final class OmpiParameters {
                                         + " errmgr_default_* grpcomm_direct_* odls_default_* odls_base_max_threads odls_base_num_threads odls_base_cutoff"
                                         + " orte_no_vm orte_stat_history_size orte_debug_verbose orte_progress_thread_debug orte_num_worker_threads"
                                         + " orte_enable_instant_on_support orte_pmix_verbose orte_data_server_verbose orte_signal orte_stacktrace_output"
-                                        + " orte_suppress_override_warning snapc snapc_base_* sstore_base_global_* sstore_base_verbose")
+                                        + " orte_suppress_override_warning snapc snapc_base_* grpcomm_base_starting_context_id orte_show_resolved_nodenames sstore_base_global_* sstore_base_verbose")
                         .accepted("It tunes or logs a part of Open MPI's daemons that Muster does not have."),
                 Rule.variable(
                                 PRTE + "mca_base_*",

@@ -18,6 +18,8 @@ final class OmpiRecovery {
     private static final String RECOVERS = "--mca errmgr continue, or restart beside a number of restarts";
     private static final String ENDLESS =
             "Use --mca errmgr restart with --max-restarts, which starts a failed rank again.";
+    private static final String ONE_STATUS =
+            "Spawned jobs count towards the one exit status. --mca errmgr continue lets their parent go on.";
     private static final String EACH_OPTION = "Each directive is taken as the option of its name.";
     private static final Bytes ON = Bytes.utf8("1");
 
@@ -31,6 +33,8 @@ final class OmpiRecovery {
                 Rule.option("--enable-recovery").honoured(RECOVERS, (_, request) -> request.assign(RECOVERY, ON)),
                 Rule.option("--disable-recovery").means("--mca errmgr abort"),
                 Rule.option(MAX_RESTARTS).takes("K").means("--max-restarts {K}"),
+                Rule.option("--report-child-jobs-separately").refused(ONE_STATUS),
+                parameter("orte_report_child_jobs_separately").asSwitch().refused(ONE_STATUS),
                 Rule.option("--continuous").refused(ENDLESS),
                 Rule.option("--with-ft")
                         .takes("KIND")

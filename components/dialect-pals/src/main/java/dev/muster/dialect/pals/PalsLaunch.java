@@ -37,6 +37,14 @@ final class PalsLaunch {
                 Rule.option("--single-node-vni")
                         .refused("Muster allocates no Slingshot VNI. Start it inside a step that has one."),
                 Rule.option("--sstartup", "--no-sstartup").accepted(NO_STARTUP),
+                Rule.option("--arch").takes("NAME").refused("Name the hosts of that kind with --hosts."),
+                Rule.option("--file").takes("FILE").refused("Name a file of programs with --configfile."),
+                Rule.option("--include-tasks", "--exclude-tasks")
+                        .takes("LIST")
+                        .refused("Name the hosts with --hosts, and their ranks with --ppn."),
+                Rule.option("--exclusive")
+                        .refused("Run the jobs in one DVM, which gives each its own slots: muster dvm start."),
+                Rule.option("--shared").accepted("Muster keeps no other job off the hosts."),
                 Rule.option("--procinfo-file").takes("FILE").refused(NO_FILE),
                 Rule.variable("PALS_FANOUT").takes("N").means("--mca routed_tree_radix {N}"),
                 Rule.variable("PALS_ABORT_ON_FAILURE").takes("0").honoured("--mca errmgr continue", (use, request) -> {

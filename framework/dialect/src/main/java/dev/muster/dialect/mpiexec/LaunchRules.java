@@ -31,6 +31,15 @@ public final class LaunchRules {
                 Rule.option("-demux").takes("ENGINE").accepted("Muster always waits in epoll."),
                 Rule.option("-disable-x").accepted("Muster forwards no X display."),
                 Rule.option("-enable-x").refused("Name a display that the hosts can reach: -genv DISPLAY HOST:0."),
+                Rule.option("-usize")
+                        .takes("SIZE")
+                        .honoured("SYSTEM is what Muster does: the universe is the job's slots.", (use, _) -> {
+                            if (!use.text().equals("SYSTEM")) {
+                                throw new Refusal(
+                                        "Muster's universe is the slots of the job's hosts",
+                                        "Give that many slots, as in -hosts localhost:8.");
+                            }
+                        }),
                 Rule.option("-nameserver").takes("HOST:PORT").refused(NAME_SERVER));
     }
 
