@@ -94,6 +94,18 @@ public final class HostOptions {
         }
     }
 
+    /** Returns the rule for the host files of Cobalt and LoadLeveler, which give way to that of the launcher's own variable. */
+    public static Rule otherSchedulers(String ownVariable) {
+        return Rule.variable("COBALT_NODEFILE", "LOADL_HOSTFILE")
+                .takes("FILE")
+                .onlyInDialect()
+                .honoured("--mca " + DEFAULT_HOSTFILE + " FILE", (use, request) -> {
+                    if (request.environment().text(ownVariable).isEmpty()) {
+                        takeHostfile(use, request);
+                    }
+                });
+    }
+
     /** Takes a variable's list for the hosts of a job that names none. */
     public static void takeHostList(Use variable, Request request) {
         if (!namesHosts(request)) {

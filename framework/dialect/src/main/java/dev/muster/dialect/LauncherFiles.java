@@ -1,7 +1,11 @@
 package dev.muster.dialect;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
 import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Finds the configuration files that a launcher reads without being told to. Each result is a path for {@code TextFile}. */
@@ -11,8 +15,9 @@ public final class LauncherFiles {
     /** Returns the file, if it is a regular one that can be read. A relative name starts from the caller's folder. */
     public static Optional<String> existing(Request request, String name) {
         try {
-            File file = new File(request.fileToRead("configuration file", name));
-            return file.isFile() && file.canRead() ? Optional.of(file.getPath()) : Optional.empty();
+            String file = request.fileToRead("configuration file", name);
+            Path path = FileNames.path(file);
+            return Files.isRegularFile(path) && Files.isReadable(path) ? Optional.of(file) : Optional.empty();
         } catch (Refusal e) {
             return Optional.empty();
         }
@@ -20,8 +25,10 @@ public final class LauncherFiles {
 
     /** Returns a file in the folder that one of the caller's variables names, such as {@code HOME}. */
     public static Optional<String> under(Request request, String variable, String name) {
-        Optional<String> folder = request.environment().text(variable);
-        return folder.isEmpty() ? Optional.empty() : existing(request, folder.get() + "/" + name);
+        Bytes folder = request.environment().bytes(variable);
+        return folder == null || folder.isEmpty()
+                ? Optional.empty()
+                : existing(request, FileNames.decode(folder.toArray()) + "/" + name);
     }
 
     /**

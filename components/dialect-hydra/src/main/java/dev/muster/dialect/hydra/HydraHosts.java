@@ -31,9 +31,7 @@ final class HydraHosts {
                 Rule.option("-rankmap").takes("MAP").refused("Give each rank's host in a --rankfile."),
                 Rule.option("-rmk").takes("NAME").honoured("--mca ras NAME", HostOptions::takeResourceManager),
                 Rule.variable("HYDRA_RMK").takes("NAME").honoured("--mca ras NAME", HostOptions::takeResourceManager),
-                Rule.variable("COBALT_NODEFILE", "LOADL_HOSTFILE")
-                        .takes("FILE")
-                        .honoured("--mca ras_hosts_default_hostfile FILE", HostOptions::takeHostfile),
+                HostOptions.otherSchedulers("HYDRA_HOST_FILE"),
                 Rule.variable("HYDRA_HOST_FILE")
                         .takes("FILE")
                         .honoured("--mca ras_hosts_default_hostfile FILE", HostOptions::takeHostfile),

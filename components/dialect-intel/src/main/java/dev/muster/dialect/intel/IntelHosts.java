@@ -38,9 +38,7 @@ final class IntelHosts {
                 Rule.variable("I_MPI_HYDRA_RMK")
                         .takes("NAME")
                         .honoured("--mca ras NAME", HostOptions::takeResourceManager),
-                Rule.variable("COBALT_NODEFILE", "LOADL_HOSTFILE")
-                        .takes("FILE")
-                        .honoured("--mca ras_hosts_default_hostfile FILE", HostOptions::takeHostfile),
+                HostOptions.otherSchedulers("I_MPI_HYDRA_HOST_FILE"),
                 Rule.variable("I_MPI_HYDRA_HOST_FILE")
                         .takes("FILE")
                         .honoured("--mca ras_hosts_default_hostfile FILE", HostOptions::takeHostfile),

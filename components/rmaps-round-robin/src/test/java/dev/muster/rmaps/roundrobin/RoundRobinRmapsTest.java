@@ -20,7 +20,11 @@ class RoundRobinRmapsTest extends RmapsContract {
 
     @Override
     protected List<Policy> policies() {
-        return List.of(new Policy(List.of()), new Policy(List.of("slot")), new Policy(List.of("node")));
+        return List.of(
+                new Policy(List.of()),
+                new Policy(List.of("slot")),
+                new Policy(List.of("node")),
+                new Policy(List.of("socket", "span")));
     }
 
     @ParameterizedTest
