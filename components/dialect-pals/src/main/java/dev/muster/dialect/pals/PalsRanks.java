@@ -13,7 +13,7 @@ final class PalsRanks {
     private static final String LABEL = "{host} {rank}: ";
     private static final String LINES =
             "Lines always arrive whole, and a rank writes line by line if the output is a terminal.";
-    private static final String TRANSFER = "--preload-binary --wdir .";
+    private static final String TRANSFER = "--preload-binary --wdir ''";
     private static final List<String> PASSED_LIMITS = List.of("CORE", "CPU", "FSIZE", "NOFILE", "STACK");
 
     private PalsRanks() {}
@@ -79,13 +79,13 @@ final class PalsRanks {
         request.assign("PALS_LABEL", Bytes.utf8(use.name().equals("--no-label") ? "0" : "1"));
     }
 
-    /** PALS sends the programs, and still starts them in the caller's folder. */
+    /** PALS sends the programs, and still starts them in the caller's folder, which an empty name stands for. */
     private static void transfer(Use use, Request request) {
         request.add("--preload-binary");
         for (int program = 0; program < request.programCount(); program++) {
             if (!request.program(program).has("--wdir")
                     && (program > 0 || request.variable("PALS_WDIR").isEmpty())) {
-                request.program(program).add("--wdir", ".");
+                request.program(program).add("--wdir", "");
             }
         }
     }

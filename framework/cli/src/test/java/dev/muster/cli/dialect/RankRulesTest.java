@@ -66,7 +66,7 @@ class RankRulesTest {
             intel | I_MPI_JOB_SIGNAL_PROPAGATION=0 | p | --forward-signals USR1
             pals  | X=1 | --envlist A,B p | --unset-env ^PATH,A,B
             pals  | PALS_ENVALL=0 | p | --unset-env ^PATH
-            pals  | X=1 | --transfer p | --preload-binary --wdir .
+            pals  | X=1 | --transfer p | --preload-binary --wdir
             pals  | X=1 | p | --rank-env PALS_LOCAL_RANKID={local_rank}
             """)
     void itMeans(String dialect, String variables, String line, String options) {
