@@ -19,23 +19,18 @@ import org.jspecify.annotations.Nullable;
 final class TreeReader implements ChunkSender.Source {
     static final int CHUNK_BYTES = 256 << 10;
 
-    /** Starts an entry, or else goes on with the newest file. */
-    record Piece(Optional<TreeEntry.EntryHeader> starts, Bytes content) {}
-
-    /** A chunk: encoded pieces, and their CRC-32C. */
-    record CheckedPieces(int checksum, Bytes pieces) {
-        private static final int STEP_BYTES = 8 << 10;
-
-        /** It reads them in small steps, since a copy of every chunk would keep the garbage collector busy. */
-        static CheckedPieces of(Bytes pieces) {
-            byte[] step = new byte[Math.min(STEP_BYTES, pieces.length())];
-            CRC32C checksum = new CRC32C();
-            for (int at = 0; at < pieces.length(); at += step.length) {
-                int count = Math.min(step.length, pieces.length() - at);
-                pieces.slice(at, at + count).copyTo(step, 0);
-                checksum.update(step, 0, count);
-            }
-            return new CheckedPieces((int) checksum.getValue(), pieces);
+    /**
+     * Starts an entry, or else goes on with the newest file.
+     *
+     * @param checksum what {@link #checksumOf} gives for it
+     */
+    record Piece(Optional<TreeEntry.EntryHeader> starts, int checksum, Bytes content) {
+        /** Takes the CRC-32C of the file up to the piece's end, which the reader needs anyway, and covers the header too. */
+        static int checksumOf(Optional<TreeEntry.EntryHeader> starts, CRC32C ofFile) {
+            CRC32C ofHeader = new CRC32C();
+            starts.ifPresent(
+                    header -> ofHeader.update(RecordCodec.encode(header).toArray()));
+            return (int) (ofFile.getValue() ^ ofHeader.getValue());
         }
     }
 
@@ -74,9 +69,10 @@ final class TreeReader implements ChunkSender.Source {
                 open(current);
                 starts = Optional.of(current.header());
             }
-            RecordCodec.write(pieces, new Piece(starts, read(requireNonNull(current), CHUNK_BYTES - pieces.length())));
+            Bytes part = read(requireNonNull(current), CHUNK_BYTES - pieces.length());
+            RecordCodec.write(pieces, new Piece(starts, Piece.checksumOf(starts, checksum), part));
         }
-        return pieces.length() == 0 ? Bytes.EMPTY : RecordCodec.encode(CheckedPieces.of(pieces.toBytes()));
+        return pieces.toBytes();
     }
 
     private void open(TreeEntry file) throws IOException {

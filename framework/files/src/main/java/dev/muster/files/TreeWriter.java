@@ -3,10 +3,10 @@ package dev.muster.files;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.protocol.RecordCodec;
-import dev.muster.files.TreeReader.CheckedPieces;
 import dev.muster.files.disk.Disk;
 import dev.muster.files.disk.FileOutput;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +14,16 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a tree in a new private folder, from the chunks of a {@link TreeReader}. */
 final class TreeWriter implements ChunkReceiver.Sink {
 
+    private static final ThreadLocal<ByteBuffer> BUFFERS =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(TreeReader.CHUNK_BYTES));
+
+    private final CRC32C checksum = new CRC32C();
     private final FileTasks tasks;
     private final FileTasks flushes;
     private final Path root;
@@ -58,24 +63,22 @@ final class TreeWriter implements ChunkReceiver.Sink {
     }
 
     private Path writeChunk(Bytes chunk) throws IOException {
-        WireReader pieces = new WireReader(chunk.isEmpty() ? chunk : verified(chunk));
-        try {
-            if (!unfinished) {
-                createFolder(root, Disk.OWNER_ALL);
-                unfinished = true;
-            }
-            while (!pieces.atEnd()) {
-                TreeReader.Piece piece = RecordCodec.read(TreeReader.Piece.class, pieces);
+        WireReader pieces = new WireReader(chunk);
+        if (!unfinished) {
+            named(() -> createFolder(root, Disk.OWNER_ALL));
+            unfinished = true;
+        }
+        while (!pieces.atEnd()) {
+            TreeReader.Piece piece = RecordCodec.read(TreeReader.Piece.class, pieces);
+            ByteBuffer content = verified(piece);
+            named(() -> {
                 if (piece.starts().isPresent()) {
                     create(piece.starts().get());
                 }
                 if (file != null) {
-                    append(file, piece.content());
+                    append(file, content);
                 }
-            }
-        } catch (IOException e) {
-            String reason = e instanceof FileSystemException known ? known.getReason() : null;
-            throw new IOException(current.name() + ": " + (reason == null ? Disk.describe(e) : reason), e);
+            });
         }
         if (chunk.isEmpty()) {
             for (Path folder : foldersToSync) {
@@ -86,13 +89,35 @@ final class TreeWriter implements ChunkReceiver.Sink {
         return root;
     }
 
-    private static Bytes verified(Bytes chunk) throws IOException {
-        CheckedPieces claimed = RecordCodec.decode(CheckedPieces.class, chunk);
-        CheckedPieces found = CheckedPieces.of(claimed.pieces());
-        if (found.checksum() != claimed.checksum()) {
+    private interface FileStep {
+        void run() throws IOException;
+    }
+
+    /** Names the entry in a failure. */
+    private void named(FileStep step) throws IOException {
+        try {
+            step.run();
+        } catch (IOException e) {
+            String reason = e instanceof FileSystemException known ? known.getReason() : null;
+            throw new IOException(current.name() + ": " + (reason == null ? Disk.describe(e) : reason), e);
+        }
+    }
+
+    /** Returns the content outside the heap, where the checksum and the file can both take it without a copy. */
+    private ByteBuffer verified(TreeReader.Piece piece) throws IOException {
+        ByteBuffer content = BUFFERS.get().clear();
+        boolean fits = piece.content().length() <= content.capacity();
+        if (fits) {
+            piece.content().copyTo(content);
+        }
+        if (piece.starts().isPresent()) {
+            checksum.reset();
+        }
+        checksum.update(content.flip());
+        if (!fits || TreeReader.Piece.checksumOf(piece.starts(), checksum) != piece.checksum()) {
             throw new IOException("a part arrived with a wrong checksum");
         }
-        return found.pieces();
+        return content.rewind();
     }
 
     private void create(TreeEntry.EntryHeader entry) throws IOException {
@@ -115,8 +140,8 @@ final class TreeWriter implements ChunkReceiver.Sink {
         }
     }
 
-    private void append(FileOutput out, Bytes content) throws IOException {
-        out.write(content.asBuffer());
+    private void append(FileOutput out, ByteBuffer content) throws IOException {
+        out.write(content);
         if (out.size() == current.size()) {
             file = null;
             out.close();
