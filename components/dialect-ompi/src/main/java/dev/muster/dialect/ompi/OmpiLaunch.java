@@ -22,6 +22,7 @@ final class OmpiLaunch {
             "Run the jobs in one DVM, where they find each other's names: muster dvm start.";
     private static final String NO_LOOKUP = "--mca ras_base_lookup_timeout 0";
     private static final String FEWER_HOSTS = "Name only the hosts that the job may use, with --host or --hostfile.";
+    private static final String OWN_TOPOLOGY = "Each daemon looks at its own host's CPUs.";
     private static final String OWN_FILES = "Muster keeps its files under TMPDIR.";
 
     private OmpiLaunch() {}
@@ -96,6 +97,7 @@ final class OmpiLaunch {
                 Rule.option("--soft").takes("COUNTS").refused("Give the exact count with -n."),
                 Rule.option("--cartofile", "-cf").takes("FILE").accepted("Open MPI does not read it either."),
                 Rule.option("--parsable", "--parseable").refused("Use 'muster map --json' or 'muster info --json'."),
+                Rule.option("--hetero-nodes", "--uniform-nodes").accepted(OWN_TOPOLOGY),
                 Rule.option("--pset")
                         .takes("NAME")
                         .refused("Muster names no process sets. MPI_APPNUM tells the programs apart."));
@@ -155,6 +157,7 @@ final class OmpiLaunch {
                 parameter("orte_do_not_resolve").asSwitch().means(NO_LOOKUP),
                 parameter("orte_max_vm_size").refused(FEWER_HOSTS),
                 parameter("orte_do_not_launch").asSwitch().refused("Use 'muster map', which starts no rank."),
+                parameter("orte_hetero_nodes orte_uniform_nodes").accepted(OWN_TOPOLOGY),
                 parameter("orte_server ess_singleton_server").refused(ONE_DVM),
                 parameter("orte_daemon_cores orte_progress_thread_cpus")
                         .refused("Muster binds no daemon. A taskset in plm_ssh_agent's wrapper can."));

@@ -60,6 +60,25 @@ final class OmpiParameters {
             "ess alps",
             "ess pals");
 
+    /** Further names that PRRTE has for some parameters. */
+    private static final Map<String, String> OTHER_NAMES = Map.of(
+            "pls_ssh_agent",
+            "plm_ssh_agent",
+            "ess_hnp_forward_signals",
+            "ess_base_forward_signals",
+            "mapby",
+            "rmaps_default_mapping_policy",
+            "map_by",
+            "rmaps_default_mapping_policy",
+            "rankby",
+            "rmaps_default_ranking_policy",
+            "rank_by",
+            "rmaps_default_ranking_policy",
+            "bindto",
+            "hwloc_default_binding_policy",
+            "bind_to",
+            "hwloc_default_binding_policy");
+
     private OmpiParameters() {}
 
     /** Starts the rule of parameters, whose names have spaces between them. */
@@ -87,14 +106,14 @@ final class OmpiParameters {
                                 (use, request) -> request.assign(
                                         PRTE + use.text(), use.values().getLast())),
                 Rule.option("--pmixmca", "--gpmixmca").takes("NAME", "VALUE").means("--genv PMIX_MCA_{NAME} {VALUE}"),
-                Rule.variable(PRTE + "pls_ssh_agent", PRTE + "ess_hnp_forward_signals")
+                Rule.variable(OTHER_NAMES.keySet().stream()
+                                .sorted()
+                                .map(name -> PRTE + name)
+                                .toArray(String[]::new))
                         .honoured(
-                                "As the parameter's present name.",
+                                "As the parameter's usual name.",
                                 (use, request) -> request.assign(
-                                        PRTE
-                                                + (nameOf(use).startsWith("pls")
-                                                        ? "plm_ssh_agent"
-                                                        : "ess_base_forward_signals"),
+                                        PRTE + OTHER_NAMES.get(nameOf(use)),
                                         use.values().getFirst())),
                 Rule.variable(OMPI + "prte_*")
                         .honoured(
@@ -126,6 +145,8 @@ final class OmpiParameters {
                                 PRTE + "relm_*",
                                 PRTE + "hwloc_base_verbose")
                         .accepted("It tunes or logs a part of PRRTE that Muster does not have."),
+                Rule.variable(OMPI + "hwloc", OMPI + "hwloc_base_verbose")
+                        .accepted("Muster does not use hwloc, and the MPI library still gets it."),
                 Rule.variable(theRest()).refused("Unset it. 'muster info' lists Muster's own parameters."));
     }
 

@@ -37,6 +37,7 @@ class LaunchDialectsTest {
             `` | --no-abort-on-failure --no-vni | --mca errmgr continue
             `` | --prtemca plm_ssh_agent ssh:rsh | --mca plm_ssh_agent 'ssh : rsh'
             `` | --pmixmca gds hash --omca btl self | --genv PMIX_MCA_gds hash --mca btl self
+            `` | --prtemca mapby node --hetero-nodes | --map-by node
             `` | --mca plm isolated | --mca plm ^ssh,slurm
             `` | --mca ras ^gridengine,alps | --mca ras ^sge
             `` | --mca oob ^ud -q -n 1 | -n 1
