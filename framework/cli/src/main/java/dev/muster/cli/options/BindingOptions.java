@@ -25,7 +25,6 @@ final class BindingOptions {
     static Binding read(List<CommandLine> lines, MapBy mapBy, Optional<Level> rankBy) {
         BindTo general = BindTo.UNSAID;
         List<BindTo> bySize = new ArrayList<>();
-        Map<String, BindTo> byHost = new LinkedHashMap<>();
         for (BindTo value : values(lines)) {
             Level bound = value.plainLevel().orElse(Level.CORE);
             if (mapBy.cpusPerRank > 1 && (bound == Level.PACKAGE || bound == Level.NUMA)) {
@@ -33,9 +32,7 @@ final class BindingOptions {
                         "PE=" + mapBy.cpusPerRank + " contradicts --bind-to " + value,
                         "With PE=, bind to core, hwthread or none.");
             }
-            if (!value.host().isEmpty()) {
-                byHost.put(value.host(), value);
-            } else if (value.maxRanks() > 0) {
+            if (value.maxRanks() > 0) {
                 bySize.add(value);
             } else {
                 general = value;
@@ -61,7 +58,7 @@ final class BindingOptions {
                 mapBy.oversubscribe,
                 general,
                 bySize,
-                byHost);
+                Map.of());
     }
 
     private static boolean isOrdered(List<CommandLine> lines) {
@@ -83,9 +80,9 @@ final class BindingOptions {
         return each.with(given.toString().replaceFirst("^[^:,]*", ""));
     }
 
-    /** Returns one value of {@code --bind-to} for each condition. A use that has only qualifiers adds them to all. */
+    /** Returns one value of {@code --bind-to} for each size of job. A use that has only qualifiers adds them to all. */
     private static List<BindTo> values(List<CommandLine> lines) {
-        Map<String, BindTo> byCondition = new LinkedHashMap<>();
+        Map<Integer, BindTo> bySize = new LinkedHashMap<>();
         String qualifiers = "";
         for (Option use : PlacementOption.BIND_TO.uses(lines)) {
             String text = use.getValue().strip();
@@ -95,15 +92,14 @@ final class BindingOptions {
                 qualifiers = qualifiers.concat(value.toString());
                 continue;
             }
-            BindTo earlier = byCondition.put(
-                    Integer.toString(value.maxRanks()).concat(" ").concat(value.host()), value);
+            BindTo earlier = bySize.put(value.maxRanks(), value);
             if (earlier != null && !earlier.toString().equalsIgnoreCase(value.toString())) {
                 throw Syntax.givenTwice(use, earlier.toString());
             }
         }
-        // The value without a condition comes later, if there is one, and takes this one's place.
+        // The value for any size comes later, if there is one, and takes this one's place.
         List<BindTo> values = new ArrayList<>(List.of(BindTo.parse(qualifiers)));
-        for (BindTo value : byCondition.values()) {
+        for (BindTo value : bySize.values()) {
             values.add(value.with(qualifiers));
         }
         return values;

@@ -51,9 +51,6 @@ public final class OptionKinds {
         if ((usual.equals("--map-by") || usual.equals("--bind-to")) && first.startsWith(":")) {
             return usual + first.split("=", 2)[0].toLowerCase(Locale.ROOT).replace("corecpus", "hwtcpus");
         }
-        if (usual.equals("--bind-to") && first.contains(":host=")) {
-            return usual + first.substring(first.indexOf(":host="));
-        }
         for (List<PlacementOption> kind : PlacementOptions.KINDS) {
             for (PlacementOption option : kind) {
                 if (option.spellings().contains(Syntax.nameOf(usual))) {

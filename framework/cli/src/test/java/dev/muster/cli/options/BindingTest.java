@@ -104,6 +104,25 @@ class BindingTest {
         assertThat(Drawing.of(machine, Ranges.of(2, 3))).isEqualTo("[./BB][.]");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            3 | ''  | --bind-to share                            | 4-5 6 7
+            2 | ''  | --bind-to core:2:across=socket             | 4-5 6-7
+            2 | ''  | --bind-to user:0-4,7 --cpu-set ^os:1       | 4 7
+            2 | ''  | --bind-to none --cpu-set 1-2               | 4-5 4-5
+            2 | 1   | --bind-to core:if-fits                     | 4 5
+            5 | 1   | --bind-to core:if-fits                     | - - - - -
+            2 | 4   | --bind-to share:if-fits:overload-allowed   | 1 5-7
+            1 | 4   | --bind-to user:4:if-fits                   | -
+            """)
+    void dealsWhatUnevenSocketsAndOtherJobsLeave(int ranks, String held, String options, String cpus) {
+        Topology machine = Topology.uniform(2, 4, 1).without(Ranges.of(0, 2, 3));
+        Ranges taken = held.isEmpty() ? Ranges.NONE : Ranges.of(Integer.parseInt(held));
+        assertThat(Binder.bind(options(options), machine, Ranges.below(ranks).toArray(), Map.of(), taken))
+                .map(own -> own.isEmpty() ? "-" : own.toString())
+                .containsExactly(cpus.split(" ", -1));
+    }
+
     @Test
     void siblingsNeedNotBeNeighbours() {
         List<Topology.Cpu> cpus = IntStream.range(0, 8)

@@ -73,7 +73,7 @@ class PlacementOptionsTest {
             --bind-to user:3-1                      | commas between the ranks
             --bind-to core:0                        | from 1 to
             --bind-to share:2                       | A count follows only
-            --bind-to :host=a                       | follows what to bind to
+            --bind-to :max-ranks=2                  | follows what to bind to
             --bind-to core:across=rack              | Give across= one of
             --cpu-set 1-                            | Give cores such as
             --map-by :HWTCPUS:CORECPUS              | HWTCPUS contradicts

@@ -34,7 +34,6 @@ public final class BindTo {
     public static final BindTo UNSAID = parse("");
     public static final BindTo NONE = parse("none");
 
-    private static final String HOST = ":host=";
     private static final String ACROSS = "across=";
     private static final String MAX_RANKS = "max-ranks=";
 
@@ -54,7 +53,6 @@ public final class BindTo {
 
     private final String text;
     private int maxRanks;
-    private String host = "";
 
     private BindTo(String text) {
         this.text = text;
@@ -79,13 +77,7 @@ public final class BindTo {
 
     /** Returns the same with further qualifiers, each after its colon. They override its own. */
     public BindTo with(String qualifiers) {
-        int end = text.contains(HOST) ? text.indexOf(HOST) : text.length();
-        return parse(text.substring(0, end).concat(qualifiers).concat(text.substring(end)));
-    }
-
-    /** The one host that it is for, or "". */
-    public String host() {
-        return host;
+        return parse(text.concat(qualifiers));
     }
 
     /** The most ranks of a job that it is for, or 0. */
@@ -104,9 +96,7 @@ public final class BindTo {
     }
 
     private void takeAll() {
-        int end = text.indexOf(HOST);
-        host = end < 0 ? "" : text.substring(end + HOST.length());
-        String rest = text.substring(0, end < 0 ? text.length() : end).toLowerCase(Locale.ROOT);
+        String rest = text.toLowerCase(Locale.ROOT);
         String[] first = rest.split("[:,=]", 2);
         String qualifiers = first.length > 1 ? first[1] : null;
         level = Level.named(first[0]);
@@ -127,11 +117,8 @@ public final class BindTo {
         for (String word : qualifiers == null ? new String[0] : qualifiers.split("[:,]", -1)) {
             takeQualifier(word);
         }
-        if (form == Form.UNSAID
-                ? count > 0 || maxRanks > 0 || end >= 0
-                : end >= 0 && (host.isEmpty() || maxRanks > 0)) {
-            throw refusal(
-                    "A count, max-ranks=N or host=NAME follows what to bind to, and the last two exclude each other.");
+        if (form == Form.UNSAID && (count > 0 || maxRanks > 0)) {
+            throw refusal("A count or max-ranks=N follows what to bind to.");
         }
         if (count > 0 && (form == Form.SHARE || form == Form.LIST)) {
             throw refusal("A count follows only rr, hwthread, core, socket or numa.");

@@ -17,7 +17,7 @@ import java.util.Optional;
  * @param cpuSet the value of {@code --cpu-set}, or ""
  * @param oversubscribe whether the user has allowed that
  * @param bySize what takes the place of {@code bindTo} in a small job, until {@link #forJob} has chosen
- * @param byHost what takes its place on some hosts
+ * @param byHost what takes its place on some hosts, as a hostfile says
  */
 public record Binding(
         Level spread,
@@ -38,7 +38,7 @@ public record Binding(
         return new Binding(Level.NODE, 0, 0, Optional.empty(), Level.CORE, "", false, bindTo, List.of(), Map.of());
     }
 
-    /** Returns the binding of a job of that size, with these hosts in place of {@link #byHost}. */
+    /** Returns the binding of a job of that size, in which these hosts have their own. */
     public Binding forJob(int ranks, Map<String, BindTo> hosts) {
         BindTo chosen = bindTo;
         for (BindTo small : bySize) {
@@ -82,7 +82,7 @@ public record Binding(
                 0,
                 0,
                 Optional.empty(),
-                passed.plainLevel().orElse(Level.CORE) == Level.HWTHREAD || spread != Level.HWTHREAD ? cpu : Level.CORE,
+                passed.plainLevel().orElse(Level.CORE) == Level.HWTHREAD || !cpuSet.isEmpty() ? cpu : Level.CORE,
                 cpuSet,
                 oversubscribe && said,
                 passed,

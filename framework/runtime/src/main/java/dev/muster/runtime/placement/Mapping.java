@@ -18,9 +18,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** One attempt at mapping a job: the slots of the pool's hosts, and the ranks placed so far. */
 final class Mapping {
@@ -149,16 +147,6 @@ final class Mapping {
     /** Settles what depends on the job's size and on its hosts. */
     private Binding bindingOf(Binding asked) {
         Map<String, BindTo> byHost = new HashMap<>();
-        if (!asked.byHost().isEmpty()) {
-            Set<String> names = pool.hosts().stream().map(Host::name).collect(Collectors.toSet());
-            for (BindTo own : asked.byHost().values()) {
-                if (!names.contains(nameOf(own.host()))) {
-                    throw new Refusal(
-                            "--bind-to " + own + " is for a host that the job does not have", "Name one of its hosts.");
-                }
-                byHost.put(nameOf(own.host()), own);
-            }
-        }
         for (int index = 0; index < taken.length; index++) {
             if (taken[index] > 0 && !host(index).binding().isEmpty()) {
                 byHost.putIfAbsent(host(index).name(), BindTo.parse(host(index).binding()));
