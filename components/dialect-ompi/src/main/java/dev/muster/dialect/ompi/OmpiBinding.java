@@ -42,10 +42,16 @@ final class OmpiBinding {
                 Rule.variable(parameter("hwloc_base_binding_policy", "hwloc_default_binding_policy"))
                         .takes("POLICY")
                         .honoured("--bind-to POLICY", OmpiBinding::takePolicy),
-                Rule.variable(parameter("hwloc_base_bind_to_core", "bind_to_core"))
+                Rule.variable(
+                                "OMPI_MCA_hwloc_base_bind_to_core",
+                                "PRTE_MCA_hwloc_base_bind_to_core",
+                                "PRTE_MCA_bind_to_core")
                         .asSwitch()
                         .means("--bind-to core"),
-                Rule.variable(parameter("hwloc_base_bind_to_socket", "bind_to_socket"))
+                Rule.variable(
+                                "OMPI_MCA_hwloc_base_bind_to_socket",
+                                "PRTE_MCA_hwloc_base_bind_to_socket",
+                                "PRTE_MCA_bind_to_socket")
                         .asSwitch()
                         .means("--bind-to socket"),
                 Rule.variable(parameter("hwloc_base_report_bindings", "orte_report_bindings"))
@@ -58,7 +64,10 @@ final class OmpiBinding {
                                 "hwloc_default_cpu_list"))
                         .takes("LIST")
                         .means("--cpu-set {LIST}"),
-                Rule.variable(parameter("hwloc_base_use_hwthreads_as_cpus", "use_hwthreads_as_cpus"))
+                Rule.variable(
+                                "OMPI_MCA_hwloc_base_use_hwthreads_as_cpus",
+                                "PRTE_MCA_hwloc_base_use_hwthreads_as_cpus",
+                                "PRTE_MCA_use_hwthreads_as_cpus")
                         .asSwitch()
                         .means("--map-by :HWTCPUS"),
                 Rule.variable(parameter("rmaps_base_cpus_per_proc", "rmaps_base_cpus_per_rank"))

@@ -219,6 +219,15 @@ class DialectHostsTest {
     }
 
     @Test
+    void openMpiLeavesAnOversubscribedHostUnbound() {
+        typed("").file("own", "a slots=1\nb slots=3\n");
+        Plan plan = plan("ompi", "", "--hostfile @own -N 2 --oversubscribe");
+        Topology machine = Topology.uniform(2, 2, 1);
+        assertThat(plan.cpusOn(0, machine, Ranges.NONE)).containsOnly(Ranges.NONE);
+        assertThat(plan.cpusOn(1, machine, Ranges.NONE)).containsExactly(Ranges.of(0, 1), Ranges.of(2, 3));
+    }
+
+    @Test
     void aSnapshotKeepsTheBytesOfAPath() throws IOException {
         Bytes cwd = Bytes.utf8(folder + "/").concat(Bytes.latin1("\u00e9"));
         String name = FileNames.decode(cwd.toArray());
