@@ -1,6 +1,6 @@
 package dev.muster.cli.doctor;
 
-import dev.muster.cli.dialect.LineReader;
+import dev.muster.cli.dialect.CommandReader;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.PlacementOptions;
@@ -40,7 +40,7 @@ public final class DoctorCommand {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
         options.addAll(ParameterOptions.all());
         Syntax syntax = new Syntax("doctor", options, Set.of());
-        LineReader reader = new LineReader(PlainRun.origin(invocation));
+        CommandReader reader = new CommandReader(PlainRun.origin(invocation));
         Syntax.Arguments typed = reader.options(syntax, arguments);
         syntax.answerQuestions(invocation, typed.lines(), USAGE);
         List<String> words = typed.words();
@@ -49,10 +49,11 @@ public final class DoctorCommand {
                     "doctor takes only options, not '" + words.getFirst() + "'",
                     "Name hosts with --host or --hostfile.");
         }
+        CommandReader.Given given = reader.given(typed.lines());
         Map<String, List<Finding>> findings = DryRun.examine(
                 invocation,
-                Configuration.load(invocation, reader.settings(typed.lines())),
-                PlacementOptions.request(typed.lines()),
+                Configuration.load(invocation, given.settings()),
+                PlacementOptions.request(given.lines()),
                 JobOptions.conditions(typed.lines(), Caller.SELF));
         Printer.print(report(findings));
         return findings.values().stream().flatMap(List::stream).anyMatch(Finding::fatal) ? Refusal.EXIT_STATUS : 0;

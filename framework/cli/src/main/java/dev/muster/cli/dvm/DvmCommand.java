@@ -2,7 +2,7 @@ package dev.muster.cli.dvm;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import dev.muster.cli.dialect.LineReader;
+import dev.muster.cli.dialect.CommandReader;
 import dev.muster.cli.options.Syntax;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
@@ -18,7 +18,6 @@ import dev.muster.dvm.DvmHost;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
-import dev.muster.mca.Setting;
 import dev.muster.posix.StandardStreams;
 import dev.muster.server.dvm.DvmNameLock;
 import dev.muster.server.dvm.DvmServer;
@@ -70,10 +69,11 @@ public final class DvmCommand {
 
     /** Makes this process the head that {@code muster dvm start} has asked for. */
     public static int runHead(Invocation invocation, List<Bytes> arguments) {
-        DvmLine line = DvmLine.parse(arguments);
-        List<Setting> given = new LineReader(PlainRun.origin(invocation)).settings(line.lines());
+        DvmLine typed = DvmLine.parse(arguments);
+        CommandReader.Given given = new CommandReader(PlainRun.origin(invocation)).given(typed.lines());
+        DvmLine line = new DvmLine(typed.syntax(), given.lines(), typed.action(), typed.words());
         return DvmServer.run(
-                invocation, line, Configuration.load(invocation, given), new DvmRequestParser(line.name()));
+                invocation, line, Configuration.load(invocation, given.settings()), new DvmRequestParser(line.name()));
     }
 
     private static int order(DvmFolder folder, DvmLine line, List<Bytes> arguments) {

@@ -1,6 +1,6 @@
 package dev.muster.cli.restart;
 
-import dev.muster.cli.dialect.LineReader;
+import dev.muster.cli.dialect.CommandReader;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.ParameterOptions;
@@ -56,13 +56,13 @@ public final class RestartCommand {
 
     private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
     private final JobOrigin origin;
-    private final LineReader reader;
+    private final CommandReader reader;
     private final List<String> named;
     private final List<CommandLine> typed;
 
     public RestartCommand(List<Bytes> arguments, JobOrigin origin) {
         this.origin = origin;
-        reader = new LineReader(origin);
+        reader = new CommandReader(origin);
         Syntax.Arguments all = reader.options(syntax, arguments);
         typed = all.lines();
         named = all.words();
@@ -97,7 +97,7 @@ public final class RestartCommand {
                     "Name the one that was given to --snapshot-dir: muster restart DIR.");
         }
 
-        List<Setting> settings = reader.settings(typed);
+        List<Setting> settings = reader.given(typed).settings();
         SnapshotLocation location = JobOptions.snapshotLocation(
                 named.getFirst(), origin.caller(), () -> origin.configure().apply(settings));
         return new ParsedJob(

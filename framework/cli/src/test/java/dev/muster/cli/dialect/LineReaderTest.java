@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.cli.options.JobLine;
+import dev.muster.cli.options.PlacementOption;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Provides;
@@ -18,6 +19,7 @@ import dev.muster.dialect.Watches;
 import dev.muster.mca.Setting;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.commons.cli.CommandLine;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +51,7 @@ class LineReaderTest {
                     Rule.variable("ONE_BIND", "OMPI_MCA_one_bind")
                             .evenIfPassed()
                             .means("--bind-to {VALUE}"),
+                    Rule.variable("ONE_HOSTS").means("--host {VALUE}"),
                     Rule.variable("ONE_AGENT").means("--mca plm_ssh_agent {VALUE}"),
                     Rule.variable("ONE_WINDOW").asSwitch().refused("Use --output-filename."),
                     Rule.variable("OMPI_MCA_one_log*").accepted("It only logs."));
@@ -220,13 +223,20 @@ class LineReaderTest {
 
     @Test
     void givesOtherCommandsTheOptionsAndParametersOfOtherLaunchers() {
-        LineReader reader = typed.variables("ONE_AGENT=rsh ONE_BIND=core").reader();
+        CommandReader reader = new CommandReader(
+                typed.variables("ONE_AGENT=rsh ONE_BIND=core ONE_HOSTS=a").origin());
         List<Bytes> words = ShellWords.split("folder -label -- -odd");
         Syntax.Arguments read =
                 reader.options(JobLine.empty("restart", List.of()).syntax(), words);
         assertThat(read.words()).containsExactly("folder", "-odd");
         assertThat(read.lines().getFirst().hasOption("tag-output")).isTrue();
-        assertThat(reader.settings(read.lines()).stream().map(setting -> setting.name() + "=" + setting.text()))
+        assertThat(reader.given(read.lines()).settings().stream().map(setting -> setting.name() + "=" + setting.text()))
                 .containsExactly("plm_ssh_agent=rsh");
+        assertThat(PlacementOption.HOSTS.value(reader.given(read.lines()).lines()))
+                .isEqualTo("a");
+        List<CommandLine> ownHosts = reader.options(
+                        JobLine.empty("doctor", List.of()).syntax(), ShellWords.split("-H b"))
+                .lines();
+        assertThat(PlacementOption.HOSTS.value(reader.given(ownHosts).lines())).isEqualTo("b");
     }
 }

@@ -81,10 +81,14 @@ final class TypedLine implements Catalog {
                 Bytes.utf8(line.replace("$DIR", folder.toString())).toLatin1());
     }
 
-    LineReader reader() {
-        return new LineReader(new JobOrigin(Caller.SELF, environment, () -> this, standing, _ -> {
+    JobOrigin origin() {
+        return new JobOrigin(Caller.SELF, environment, () -> this, standing, _ -> {
             throw new UnsupportedOperationException();
-        }));
+        });
+    }
+
+    LineReader reader() {
+        return new LineReader(origin());
     }
 
     ReadLine read(List<String> arguments) {
