@@ -66,7 +66,7 @@ class CompletionTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             muster doc                                   | doctor
-            muster run --ta                              | --tag-output
+            muster run --tag-o                           | --tag-output
             muster run -H a:2,b --mca oob tcp -n 2 --mac | --machinefile
             muster sim --see                             | --seeds;--seed
             muster info rou                              | routed
@@ -82,7 +82,7 @@ class CompletionTest {
             muster run -np 2 sha512s                     | sha512sum
             muster run true --ta                         |
             muster run true pla                          | plain file
-            muster run true : --ta                       | --tag-output
+            muster run true : --tag-o                    | --tag-output
             muster run -- true : --ta                    |
             mpiexec --mca routed z                       | zigzag
             muster run --mca dialect hydra -prepend-r    | -prepend-rank

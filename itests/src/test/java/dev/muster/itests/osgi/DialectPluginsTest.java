@@ -46,8 +46,10 @@ class DialectPluginsTest {
 
         Run.Result unasked = muster.shell("BROKEN_X=1 muster run --pes 1 echo ran 2>&1");
         assertThat(unasked.success()).containsOnlyOnce("no rules today").endsWith("ran\n");
-        assertThat(muster.shell("muster run --mca dialect broken true").failure(125))
-                .contains("org.example.broken", "no rules today");
+        assertThat(muster.shell("muster run --mca dialect broken echo ran 2>&1; echo $?").successLines())
+                .noneMatch("ran"::equals)
+                .anyMatch(line -> line.matches(".*org.example.broken.*no rules today"))
+                .endsWith("125");
         assertThat(muster.run("info", "dialect", "broken").success()).contains("declines", "no rules today");
     }
 }
