@@ -31,6 +31,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ReferenceTest {
     private static final Muster MUSTER = Muster.local();
     private static final String OPTION = "(?<![\\w'-])(--?[A-Za-z][\\w-]*)";
+    private static final String OTHER_COMMAND = "\\b(gdb|xterm) -.*? PROGRAM";
+
+    /** Parameters of Open MPI's library, which Muster passes on. */
+    private static final String OF_THE_LIBRARY = "o?mpi_.*|accelerator";
+
     private static final Syntax OF_A_JOB = JobLine.empty("run", List.of()).syntax();
 
     private static Set<String> inHelp;
@@ -51,8 +56,9 @@ class ReferenceTest {
     /** Returns the options and parameters that a text names and Muster lacks. Capitals stand for any name. */
     private static List<String> missingFrom(String text) {
         return Stream.concat(
-                        found(OPTION, text).filter(option -> !isOption(option)),
-                        found("--mca ([a-z][a-z0-9_]*)\\b", text).filter(name -> !parameters.contains(name)))
+                        found(OPTION, text.replaceAll(OTHER_COMMAND, "")).filter(option -> !isOption(option)),
+                        found("--mca ([a-z][a-z0-9_]*)\\b", text)
+                                .filter(name -> !parameters.contains(name) && !name.matches(OF_THE_LIBRARY)))
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 

@@ -46,7 +46,8 @@ class DialectPluginsTest {
 
         Run.Result unasked = muster.shell("BROKEN_X=1 muster run --pes 1 echo ran 2>&1");
         assertThat(unasked.success()).containsOnlyOnce("no rules today").endsWith("ran\n");
-        assertThat(muster.shell("muster run --mca dialect broken echo ran 2>&1; echo $?").successLines())
+        assertThat(muster.shell("muster run --mca dialect broken echo ran 2>&1; echo $?")
+                        .successLines())
                 .noneMatch("ran"::equals)
                 .anyMatch(line -> line.matches(".*org.example.broken.*no rules today"))
                 .endsWith("125");
