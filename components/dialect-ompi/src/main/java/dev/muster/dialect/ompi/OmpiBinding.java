@@ -2,6 +2,7 @@ package dev.muster.dialect.ompi;
 
 import static dev.muster.dialect.ompi.OmpiHosts.parameter;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
@@ -15,6 +16,8 @@ final class OmpiBinding {
     private static final List<String> TARGETS = List.of("none", "hwthread", "core", "numa", "package", "socket");
     private static final String NO_MEMORY_BINDING =
             "A bound rank gets memory near its CPUs when it first touches it. To insist, start it with 'numactl --localalloc'.";
+
+    private static final String LIBRARY_POLICY = "OMPI_MCA_hwloc_base_binding_policy";
 
     private OmpiBinding() {}
 
@@ -92,7 +95,17 @@ final class OmpiBinding {
         if (words.subList(1, words.size()).removeIf("report"::equalsIgnoreCase)) {
             request.add("--report-bindings");
         }
+        // Open MPI 4's library would bind an unbound rank by the variable, though an option has overridden it.
+        if (use.name().equals(LIBRARY_POLICY) && isOverridden(use, request)) {
+            request.add("-x", "OMPI_MCA_orte_bound_at_launch=1");
+        }
         request.add("--bind-to", String.join(":", words));
+    }
+
+    private static boolean isOverridden(Use use, Request request) {
+        Bytes inherited = request.environment().bytes(LIBRARY_POLICY);
+        return inherited != null
+                && (request.has("--bind-to") || !inherited.equals(use.values().getFirst()));
     }
 
     private static String target(String start) {

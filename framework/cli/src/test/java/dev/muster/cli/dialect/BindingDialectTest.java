@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** From another launcher's line to each rank's CPUs. The tables marked as recorded are the real launchers' answers for these layouts. */
 class BindingDialectTest {
@@ -237,5 +238,13 @@ class BindingDialectTest {
         assertThatThrownBy(() -> cpus(TWO_SOCKETS, 2, variables, line))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(reason);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--bind-to none", "--mca hwloc_base_binding_policy none"})
+    void anOverriddenVariableDoesNotMakeTheLibraryBind(String option) {
+        TypedLine typed = new TypedLine(folder).variables("OMPI_MCA_hwloc_base_binding_policy=core");
+        assertThat(typed.translate(option + " p")).contains("--bind-to none", "-x OMPI_MCA_orte_bound_at_launch=1");
+        assertThat(typed.translate("p")).isEqualTo("--bind-to core p");
     }
 }
