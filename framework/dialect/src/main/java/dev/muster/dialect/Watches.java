@@ -18,4 +18,8 @@ public @interface Watches {
     /** What their names start with. A parameter that is not Muster's counts as the variable {@code OMPI_MCA_NAME}. */
     @Attribute
     String[] prefixes();
+
+    /** Settings of the form {@code NAME=VALUE} that change nothing, as a scheduler makes in every job. They do not load it. */
+    @Attribute
+    String[] except() default {};
 }

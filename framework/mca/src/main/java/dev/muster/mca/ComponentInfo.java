@@ -14,7 +14,7 @@ import java.util.Optional;
  *
  * @param location its bundle's, in the OSGi framework
  * @param variable without which it cannot apply, or empty
- * @param watched for a dialect, what the names of the variables start with that it reads unasked
+ * @param watched for a dialect, what the names of the variables start with that it reads unasked, and as {@code NAME=VALUE} the settings among them that change nothing
  */
 public record ComponentInfo(
         String framework,
@@ -39,6 +39,9 @@ public record ComponentInfo(
             for (Map<String, String> watches : capabilities(header, WATCHES)) {
                 if (required(watches, "class").equals(attributes.get("class"))) {
                     watched.addAll(splitOutsideQuotes(required(watches, "prefixes"), ','));
+                    if (!watches.getOrDefault("except", "").isEmpty()) {
+                        watched.addAll(splitOutsideQuotes(required(watches, "except"), ','));
+                    }
                 }
             }
             components.add(new ComponentInfo(

@@ -35,7 +35,8 @@ import java.util.Map;
             "MPIR_CVAR_CH3_PORT",
             "MPIR_PARAM_PORT",
             "MPIR_PARAM_CH3_PORT",
-        })
+        },
+        except = {"HYDRA_BOOTSTRAP=slurm", "HYDRA_LAUNCHER_EXTRA_ARGS=--external-launcher"})
 public final class HydraDialect implements Dialect {
     @Override
     public String launcher() {

@@ -26,6 +26,11 @@ import java.util.Map;
             "MPIEXEC_TIMEOUT",
             "MPIEXEC_PORT",
             "HYDRA_LAUNCHER",
+        },
+        except = {
+            "I_MPI_HYDRA_BOOTSTRAP=slurm",
+            "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS=--external-launcher",
+            "HYDRA_LAUNCHER_EXTRA_ARGS=--external-launcher"
         })
 public final class IntelDialect implements Dialect {
     @Override

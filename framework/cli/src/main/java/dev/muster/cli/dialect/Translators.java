@@ -27,7 +27,7 @@ record Translators(JobOrigin origin) {
                 continue;
             }
             for (String name : names) {
-                if (component.watches(name)) {
+                if (component.watches(name) && (variables.contains(name) || !changesNothing(name, component))) {
                     return true;
                 }
             }
@@ -59,5 +59,10 @@ record Translators(JobOrigin origin) {
         for (Setting setting : given) {
             translator.parameter(setting.name(), setting.text(), setting.source(), Strength.MUSTER_VARIABLE);
         }
+    }
+
+    private boolean changesNothing(String variable, ComponentInfo dialect) {
+        String value = origin.environment().text(variable).orElse("");
+        return dialect.watched().contains(variable + "=" + value);
     }
 }

@@ -30,6 +30,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads command lines as {@code muster map} does, with the real dialects. A "$DIR" in any text stands for the test's folder. */
 final class TypedLine implements Catalog {
@@ -53,7 +54,10 @@ final class TypedLine implements Catalog {
         for (Component component : all) {
             Provides provides = component.getClass().getAnnotation(Provides.class);
             Watches watches = component.getClass().getAnnotation(Watches.class);
-            List<String> watched = watches == null ? List.of() : List.of(watches.prefixes());
+            List<String> watched = watches == null
+                    ? List.of()
+                    : Stream.concat(Stream.of(watches.prefixes()), Stream.of(watches.except()))
+                            .toList();
             components.put(
                     new ComponentInfo(provides.framework(), provides.name(), provides.priority(), "", "", "", watched),
                     component);
