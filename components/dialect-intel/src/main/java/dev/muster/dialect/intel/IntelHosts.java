@@ -96,8 +96,10 @@ final class IntelHosts {
         }
         Optional<String> perHost = HostOptions.removePerHost(request, PER_HOST);
         boolean allocated = HostOptions.hasAllocation(request) && !HostOptions.namesHosts(request);
-        // Intel's mpiexec asks a file's hosts for their cores only for a job of one program.
-        boolean asksCores = !allocated && (request.programCount() == 1 || !request.has("--hostfile"));
+        // With several programs, Intel's mpiexec asks no host for its cores that is in a file or has a count.
+        List<String> lists = request.values("--host");
+        boolean counted = !lists.isEmpty() && String.join(",", lists).matches("([^,:]+:[0-9]+,?)++");
+        boolean asksCores = !allocated && (request.programCount() == 1 || !(counted || request.has("--hostfile")));
         if (keepsCounts(request) || (perHost.isEmpty() && !asksCores)) {
             request.add("--map-by", ":cycle");
             return;

@@ -34,7 +34,7 @@ final class IntelRanks {
                 Rule.variable("I_MPI_HYDRA_ENV").takes("all|none").honoured("--genvlist", IntelRanks::send),
                 Rule.option("-wdir")
                         .takes("FOLDER")
-                        .honouredLater("--wdir FOLDER, for this program and the later ones"),
+                        .honouredLater("--wdir FOLDER, for this program and the later ones that name no other host"),
                 Rule.option("-gwdir").takes("FOLDER").honoured("--wdir FOLDER, for every program", IntelRanks::startIn),
                 Rule.option("-path", "-gpath").takes("FOLDER").honoured("FOLDER/PROGRAM", IntelRanks::findIn),
                 Rule.option("-umask").takes("MODE").means("--umask {MODE}"),
@@ -117,8 +117,13 @@ final class IntelRanks {
         for (Use use : request.uses("-wdir")) {
             for (int program = use.program(); program < request.programCount(); program++) {
                 Request later = request.onBehalfOf(use).program(program);
-                later.remove("--wdir");
-                later.add("--wdir", use.values());
+                // The folder stays in force on the hosts that have started the earlier program.
+                List<String> hosts = later.values("--host");
+                if (hosts.isEmpty()
+                        || hosts.equals(request.program(use.program()).values("--host"))) {
+                    later.remove("--wdir");
+                    later.add("--wdir", use.values());
+                }
             }
         }
         request.add("--forward-signals", "INT,TERM,USR1");

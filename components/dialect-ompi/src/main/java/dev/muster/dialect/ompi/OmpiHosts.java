@@ -144,6 +144,10 @@ final class OmpiHosts {
         if (onlyThisMachine && !said) {
             request.add("--nooversubscribe");
         }
+        // Open MPI keeps its own machine first in its pool. Version 5 goes by a program's own list if it has one.
+        if (!onlyThisMachine && !(OmpiDialect.isVersion5(request) && HostOptions.namesHosts(request))) {
+            request.add("--mca", "rmaps_base_local_first", "1");
+        }
         OmpiMapping.complete(request);
     }
 

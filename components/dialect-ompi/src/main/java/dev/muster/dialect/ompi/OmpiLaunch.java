@@ -61,6 +61,9 @@ final class OmpiLaunch {
                 Rule.option("--hnp", "--ompi-server", "--report-uri")
                         .takes("URI")
                         .refused(ONE_DVM),
+                Rule.option("--keepalive", "--singleton").takes("ID").refused(ONE_DVM),
+                Rule.option("--system-server", "--set-sid").refused(ONE_DVM),
+                Rule.option("--no-ready-msg").accepted("A run prints no such message."),
                 Rule.option("--report-pid")
                         .takes("FILE")
                         .refused("Start Muster in the background, and take the shell's $!."),

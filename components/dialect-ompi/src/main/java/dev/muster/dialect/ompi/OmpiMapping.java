@@ -131,7 +131,7 @@ final class OmpiMapping {
                 case "displayalloc" -> request.add("--mca", SHOW_HOSTS, "1");
                 case "span" -> {
                     // Only the parts of a host can be spanned.
-                    if (!kept.isEmpty() && !kept.getFirst().matches("(?i)slot|node|board|ppr")) {
+                    if (!kept.isEmpty() && !kept.getFirst().matches("(?i)slot|node|board|ppr|seq")) {
                         kept.add(word);
                     }
                 }

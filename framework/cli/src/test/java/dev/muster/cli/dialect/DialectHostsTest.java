@@ -258,4 +258,24 @@ class DialectHostsTest {
     void translates(String variables, String arguments, String expected) {
         assertThat(typed(variables).translate(arguments)).isEqualTo(expected);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            4 | -H a,head,b                                | head a b
+            4 | -H a:2,localhost:1 -n 2                    | localhost a
+            4 | -H a,head --map-by seq:SPAN                | a head
+            4 | -H a,head --mca rmaps_base_local_first 0   | a head
+            5 | -H a,head,b                                | a head b
+            5 | --default-hostfile @second -n 3            | head head a
+            """)
+    void openMpiFillsItsOwnMachineFirst(int version, String arguments, String expected) {
+        new TypedLine(folder).file("second", "a\nhead\n");
+        assertThat(hosts("ompi", "", "--mca dialect_ompi_version " + version + " " + arguments))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void intelKeepsTheCountsOfAListForSeveralPrograms() {
+        assertThat(hosts("intel", "", "-hosts a:1,b:2 -n 2 p : -n 2")).isEqualTo("a b b a");
+    }
 }

@@ -116,4 +116,12 @@ class RankRulesTest {
         assertThat(programs[1]).contains("--wdir /a");
         assertThat(programs[2]).contains("--wdir /a");
     }
+
+    @Test
+    void intelsFolderDoesNotHoldOnAnotherHost() {
+        String[] programs = translate("intel", "", "-n 1 -host a -wdir /a p : -n 1 -host b q : -n 1 -host a r")
+                .split(" : ", -1);
+        assertThat(programs[1]).doesNotContain("--wdir");
+        assertThat(programs[2]).contains("--wdir /a");
+    }
 }

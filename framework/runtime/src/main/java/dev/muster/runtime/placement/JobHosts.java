@@ -30,6 +30,11 @@ final class JobHosts {
     static final Parameter<String> EXCLUDE =
             Parameter.text("ras_base_exclude", "", "Hosts to pass over, such as node[3-4],node9");
 
+    static final Parameter<Boolean> LOCAL_FIRST = Parameter.flag(
+            "rmaps_base_local_first",
+            false,
+            "Whether this machine is filled first, wherever the list of hosts has it.");
+
     private final MachineNames machines;
     private final List<Host> allocated;
     private final List<Host> hosts;
@@ -51,8 +56,16 @@ final class JobHosts {
         }
         for (NamedHosts named : lists.merged(machines)) {
             List<Share> narrowed = without(excluded, narrow(narrow(all, named.hostfile()), named.hostOption()));
-            shares.add(request.noLocal() ? remote(narrowed) : narrowed);
+            shares.add(request.noLocal() ? remote(narrowed) : node.get(LOCAL_FIRST) ? localFirst(narrowed) : narrowed);
         }
+    }
+
+    private List<Share> localFirst(List<Share> offered) {
+        List<Share> ordered = new ArrayList<>(offered.size());
+        for (Share share : offered) {
+            ordered.add(machines.isLocal(share.host) ? 0 : ordered.size(), share);
+        }
+        return ordered;
     }
 
     private JobHosts(JobHosts former) {

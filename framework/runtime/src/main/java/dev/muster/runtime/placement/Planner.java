@@ -129,7 +129,7 @@ public final class Planner {
     }
 
     public static List<Parameter<?>> parameters() {
-        return List.of(OVERSUBSCRIBE, DEFAULT_SLOTS, DISPLAY_MAP, DISPLAY_HOSTS);
+        return List.of(OVERSUBSCRIBE, DEFAULT_SLOTS, JobHosts.LOCAL_FIRST, DISPLAY_MAP, DISPLAY_HOSTS);
     }
 
     public static List<Parameter<?>> hostParameters() {
