@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Assumptions;
 
 /** What a test needs of the machine. Without it the test is skipped, or with {@code CI=true} fails. */
 public final class Needs {
-    private static final Path PEERS =
+    public static final Path PEERS =
             Path.of(System.getenv().getOrDefault("PEERS", System.getProperty("user.home") + "/.cache/muster-peers"));
 
     private Needs() {}
