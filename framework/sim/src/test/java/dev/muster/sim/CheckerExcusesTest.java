@@ -159,7 +159,7 @@ class CheckerExcusesTest {
         }
         SimNode late = last;
         history.accept(late);
-        late.at(seconds * 1000 * Timeline.MS, () -> late.exit("it ended"));
+        late.at(seconds * 1000L * Timeline.MS, () -> late.exit("it ended"));
         simulation.cluster.time.run(SeedRun.LIMIT_NS);
         EndChecker.requireNothingLeft(simulation.cluster);
     }

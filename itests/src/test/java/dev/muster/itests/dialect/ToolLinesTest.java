@@ -40,10 +40,14 @@ class ToolLinesTest {
         Files.writeString(
                 folder.resolve("hostfile"),
                 "pi-worker-0.pi.default.svc%1$s2\npi-worker-1.pi.default.svc%1$s2\n".formatted(slots));
-        Files.writeString(
-                folder.resolve("names"),
-                "Host pi-worker-0.*\nHostName node1\nHost pi-worker-1.*\nHostName node2\n"
-                        + "Host *\nInclude /etc/ssh/ssh_config\n");
+        Files.writeString(folder.resolve("names"), """
+                Host pi-worker-0.*
+                HostName node1
+                Host pi-worker-1.*
+                HostName node2
+                Host *
+                Include /etc/ssh/ssh_config
+                """);
         String variables = "K_MPI_JOB_ROLE=launcher %s=$PWD/hostfile %s=\"-o ConnectionAttempts=10 -F $PWD/names\" %s"
                 .formatted(hostfile, arguments, others);
         for (String chosen : List.of(dialect, "none")) {
