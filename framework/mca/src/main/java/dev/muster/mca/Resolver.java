@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts settings into Muster's own, which it checks, and those for the ranks' MPI library. */
 public final class Resolver {
@@ -76,8 +77,15 @@ public final class Resolver {
 
     private final Catalog catalog;
     private final List<Framework<?>> frameworks;
+    private final @Nullable Predicate<String> ofOtherLauncher;
 
     public Resolver(Catalog catalog, List<Framework<?>> frameworks) {
+        this(catalog, frameworks, null);
+    }
+
+    /** A name that passes {@code ofOtherLauncher} is no misspelling, however close it is to one of Muster's. */
+    public Resolver(Catalog catalog, List<Framework<?>> frameworks, @Nullable Predicate<String> ofOtherLauncher) {
+        this.ofOtherLauncher = ofOtherLauncher;
         this.catalog = catalog;
         this.frameworks = frameworks;
     }
@@ -91,9 +99,7 @@ public final class Resolver {
     public Resolved resolve(List<Setting> settings, List<Setting> locked) {
         Map<String, Setting> locks = new LinkedHashMap<>();
         for (Setting lock : locked) {
-            locks.put(
-                    canonical(lock.name()),
-                    new Setting(lock.name(), lock.text(), Setting.LOCKED + lock.source(), true));
+            locks.put(canonical(lock.name()), lock.locked());
         }
         Map<String, Setting> strongest = new LinkedHashMap<>();
         for (Setting setting : settings) {
@@ -121,7 +127,9 @@ public final class Resolver {
                 resolved.own.set(name, setting.text(), setting.source());
             } else {
                 if (!belongsToBrokenComponent(name)) {
-                    refuseIfNearlyOwn(name, setting);
+                    if (setting.isLocked() || ofOtherLauncher == null || !ofOtherLauncher.test(setting.name())) {
+                        refuseIfNearlyOwn(name, setting);
+                    }
                     resolved.forRanks.add(setting);
                 }
                 // It stays, so that a job is refused for want of its hook.

@@ -12,7 +12,12 @@ public record Setting(String name, String text, String source, boolean fromFile)
     public static final String COMMAND_LINE = "the command line";
 
     /** What the source of a locked setting starts with. */
-    static final String LOCKED = "locked by the site: ";
+    private static final String LOCKED = "locked by the site: ";
+
+    /** Returns this setting as one that the site has locked. */
+    public Setting locked() {
+        return new Setting(name, text, LOCKED + source, true);
+    }
 
     public boolean isLocked() {
         return source.startsWith(LOCKED);

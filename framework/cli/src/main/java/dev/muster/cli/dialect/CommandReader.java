@@ -7,7 +7,6 @@ import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.core.text.FileNames;
 import dev.muster.dialect.shared.Translation;
 import dev.muster.dialect.shared.Translator;
 import dev.muster.mca.Setting;
@@ -86,13 +85,10 @@ public final class CommandReader {
         boolean hostsAreTyped = PlacementOptions.KINDS.getFirst().stream().anyMatch(option -> option.isIn(lines));
         CommandLine.Builder line = CommandLine.builder();
         lines.getFirst().iterator().forEachRemaining(line::addOption);
-        List<Setting> settings = new ArrayList<>();
-        for (List<Bytes> option : translator.finish().options().getFirst()) {
-            String name = option.getFirst().toString();
-            if (name.equals("--mca")) {
-                String value = FileNames.decode(option.get(2).toArray());
-                settings.add(new Setting(option.get(1).toString(), value, "another launcher's setting", false));
-            } else if (NAMING_HOSTS.contains(name) && !hostsAreTyped) {
+        Translation translation = translator.finish();
+        List<Setting> settings = new OptionSources(translation.derived()).settings();
+        for (List<Bytes> option : translation.options().getFirst()) {
+            if (NAMING_HOSTS.contains(option.getFirst().toString()) && !hostsAreTyped) {
                 syntax.parse(option).line().iterator().forEachRemaining(line::addOption);
             }
         }

@@ -4,9 +4,11 @@ import dev.muster.cli.options.OptionKinds;
 import dev.muster.core.Bytes;
 import dev.muster.dialect.Dialect;
 import dev.muster.mca.Resolver;
+import dev.muster.mca.Selection;
 import dev.muster.mca.Setting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds the parameter {@code dialect}, which must be known before the rest of a line can be read. */
 final class DialectChoice {
@@ -21,6 +23,21 @@ final class DialectChoice {
             choice = isName(setting.name()) ? setting : choice;
         }
         return choice;
+    }
+
+    /** Returns the site's lock on the choice, if there is one. */
+    static Optional<Setting> lockIn(List<Setting> standing) {
+        return standing.stream()
+                .filter(setting -> setting.isLocked() && isName(setting.name()))
+                .reduce((_, last) -> last);
+    }
+
+    static void requireAllowed(Setting choice, List<Setting> standing) {
+        Setting lock = lockIn(standing).orElse(choice);
+        if (!Selection.parse(Dialect.FRAMEWORK, lock.text())
+                .equals(Selection.parse(Dialect.FRAMEWORK, choice.text()))) {
+            throw lock.overriddenBy("'" + choice.text() + "' (from " + choice.source() + ")");
+        }
     }
 
     /** Returns what looks like a choice among the words, the last first. Some may be a program's arguments. */

@@ -51,7 +51,6 @@ final class InstalledDialects implements Dialects {
 
     @Override
     public List<Vocabulary> watching(String variable) {
-
         List<ComponentInfo> watching = new ArrayList<>(ranked);
         watching.removeIf(component -> !component.watches(variable));
         return usable(watching);

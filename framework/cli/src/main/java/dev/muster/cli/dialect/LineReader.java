@@ -35,8 +35,8 @@ public final class LineReader {
     }
 
     /** Reads a job that a client has sent. */
-    public JobLine jobOfDvm(List<Bytes> arguments) {
-        return job("run", List.of(JobOptions.DVM), arguments, false).line();
+    public ReadLine jobOfDvm(List<Bytes> arguments) {
+        return job("run", List.of(JobOptions.DVM), arguments, false);
     }
 
     private ReadLine job(String command, List<Option> ownOptions, List<Bytes> arguments, boolean isClient) {
@@ -47,7 +47,7 @@ public final class LineReader {
             // A dialect may know the option. If none does, the translation refuses it.
         }
         if (plain != null && needsNoTranslation(plain, isClient)) {
-            return new ReadLine(plain, null, null, List.of());
+            return new ReadLine(plain, null, null, arguments, origin);
         }
         return translate(JobLine.empty(command, ownOptions).syntax(), arguments, isClient, List.of());
     }
@@ -55,6 +55,7 @@ public final class LineReader {
     /** The files of {@code --tune} may be pipes, so they are read once. {@code known} has their settings if that has been done. */
     private ReadLine translate(Syntax syntax, List<Bytes> arguments, boolean isClient, List<Setting> known) {
         Started started = start(syntax, arguments, known);
+        DialectChoice.requireAllowed(started.choice(), origin.standing());
         Translator translator = started.translator();
         Translators.readParameters(translator, origin.standing(), untyped(known));
         translator.readLine(arguments);
@@ -77,10 +78,16 @@ public final class LineReader {
         List<List<Bytes>> options =
                 translation.options().stream().map(LineReader::flat).toList();
         return new ReadLine(
-                JobLine.of(syntax, options, translation.commands(), tuned),
-                started.dialect(),
+                JobLine.of(
+                        syntax,
+                        options,
+                        translation.commands(),
+                        tuned,
+                        new OptionSources(translation.derived()).settings()),
+                started,
                 translation,
-                translator.optionsIn(arguments));
+                arguments,
+                origin);
     }
 
     private boolean needsNoTranslation(JobLine line, boolean isClient) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Sets up translations for one caller, and tells whether any is needed. */
 record Translators(JobOrigin origin) {
     /** A translation that is under way. */
-    record Started(Translator translator, @Nullable Vocabulary dialect) {}
+    record Started(Translator translator, @Nullable Vocabulary dialect, Setting choice) {}
 
     /** Whether a dialect watches one of these variables or settings, or one of the caller's variables. */
     boolean isAnyWatched(List<String> variables, List<Setting> settings) {
@@ -45,7 +45,7 @@ record Translators(JobOrigin origin) {
         InstalledDialects dialects = new InstalledDialects(origin.catalog().get(), choice);
         Vocabulary chosen = dialects.chosen();
         CommandOptions options = new CommandOptions(syntax, origin.caller(), resolver(), dialects);
-        return new Started(new Translator(options, dialects, chosen, origin.environment()), chosen);
+        return new Started(new Translator(options, dialects, chosen, origin.environment()), chosen, choice);
     }
 
     private Resolver resolver() {

@@ -1,6 +1,7 @@
 package dev.muster.cli.dvm;
 
 import dev.muster.cli.dialect.LineReader;
+import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.Syntax;
 import dev.muster.cli.restart.RestartCommand;
@@ -19,10 +20,11 @@ import org.apache.commons.cli.Option;
 record DvmRequestParser(String dvmName) implements RequestParser {
     @Override
     public ParsedJob run(List<Bytes> arguments, JobOrigin origin) {
-        JobLine line = new LineReader(origin).jobOfDvm(arguments);
+        ReadLine read = new LineReader(origin).jobOfDvm(arguments);
+        JobLine line = read.line();
         requireForThisDvm(line.lines());
         line.requirePrograms();
-        return RunCommand.job(line, origin);
+        return RunCommand.job(read, origin);
     }
 
     @Override

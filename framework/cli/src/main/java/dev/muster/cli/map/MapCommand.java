@@ -8,6 +8,7 @@ import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
 import dev.muster.runtime.binding.Drawing;
 import dev.muster.runtime.head.Preview;
 import dev.muster.runtime.placement.PlacementRequest;
@@ -40,9 +41,14 @@ public final class MapCommand {
             Printer.print(read.explanation().text());
         }
         Configuration configuration = Configuration.load(invocation, line.settings(invocation.environment()));
-        PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
-                .placement();
-        Preview.Result result = DryRun.map(invocation, configuration, request);
+        Preview.Result result;
+        try {
+            PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
+                    .placement();
+            result = DryRun.map(invocation, configuration, request);
+        } catch (Refusal refusal) {
+            throw explain ? refusal : read.withSources(refusal);
+        }
         return json ? MapJson.print(result, explain ? read.explanation() : null) : Printer.print(text(result));
     }
 

@@ -16,8 +16,14 @@ import org.apache.commons.cli.Option;
  * The arguments of {@code muster run}: for each program, its options and its command.
  *
  * @param tuned the settings in the files of {@code --tune}
+ * @param derived the parameters among the options that stand for another launcher's settings, each with its true source
  */
-public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> commands, List<Setting> tuned) {
+public record JobLine(
+        Syntax syntax,
+        List<CommandLine> lines,
+        List<List<Bytes>> commands,
+        List<Setting> tuned,
+        List<Setting> derived) {
     public static final Option APP =
             Syntax.option("app", "FILE", "File with one program and its options on each line.");
 
@@ -31,7 +37,11 @@ public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> 
         options.addAll(ParameterOptions.all());
         options.addAll(ownOptions);
         return new JobLine(
-                new Syntax(command, options, JobOptions.BYTE_VALUED), new ArrayList<>(), new ArrayList<>(), List.of());
+                new Syntax(command, options, JobOptions.BYTE_VALUED),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                List.of(),
+                List.of());
     }
 
     /** Reads a line that has only Muster's own options, and none of the files that they name. */
@@ -53,17 +63,28 @@ public record JobLine(Syntax syntax, List<CommandLine> lines, List<List<Bytes>> 
 
     /** Returns the line of these programs, each with the words of its options. */
     public static JobLine of(
-            Syntax syntax, List<List<Bytes>> options, List<List<Bytes>> commands, List<Setting> tuned) {
+            Syntax syntax,
+            List<List<Bytes>> options,
+            List<List<Bytes>> commands,
+            List<Setting> tuned,
+            List<Setting> derived) {
         List<CommandLine> lines = new ArrayList<>();
         for (List<Bytes> words : options) {
             lines.add(syntax.parse(words).line());
         }
-        return new JobLine(syntax, lines, commands, tuned);
+        return new JobLine(syntax, lines, commands, tuned, derived);
     }
 
     /** Returns the settings of its files, of the caller's variables and of its options, the weakest first. */
     public List<Setting> settings(Environment environment) {
-        return ParameterOptions.given(tuned, environment, lines);
+        List<Setting> settings = ParameterOptions.given(tuned, environment, lines);
+        for (Setting setting : derived) {
+            int at = settings.indexOf(new Setting(setting.name(), setting.text(), Setting.COMMAND_LINE, false));
+            if (at >= 0) {
+                settings.set(at, setting);
+            }
+        }
+        return settings;
     }
 
     /** Whether it asks for help or the version. */

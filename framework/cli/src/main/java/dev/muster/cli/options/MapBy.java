@@ -141,7 +141,6 @@ final class MapBy {
 
     private void takeCounts(List<CommandLine> lines) {
         setCount("-N", "ppr", PlacementOption.PER_NODE.count(lines), "node");
-
         setCount("-npersocket", "ppr", PlacementOption.PER_SOCKET.count(lines), "socket");
         setCount("-ppn", "ppn", PlacementOption.PER_TURN.count(lines), "node");
         if (words.size() == 3 && words.getFirst().equals("ppr")) {

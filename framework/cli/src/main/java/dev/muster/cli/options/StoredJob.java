@@ -33,6 +33,9 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
 
     private static final Set<String> PATTERN_VALUED = Set.of(OutputOptions.OUTPUT_FILE, OutputOptions.ERROR_FILE);
     private static final Set<String> FOLDER_VALUED = Set.of("wdir", "wd");
+    private static final String CPUS = "[:,](?i:pe)=[0-9]+";
+    private static final String ONLY_CPUS = "--map-by=" + CPUS;
+    private static final String WITH_CPUS = "--map-by=.*" + CPUS + ".*";
 
     public static StoredJob of(JobLine line, Bytes folder, Environment callers, List<Setting> parameters) {
         List<List<Bytes>> options = new ArrayList<>();
@@ -125,15 +128,35 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         return list;
     }
 
-    /** Returns the job without the options of these names, and with other words for its first program. */
+    /**
+     * Returns the job without the options of these names, and with other words for its first program. A count of CPUs that stands alone,
+     * as {@code --cpus-per-proc} leaves it, is a kind of its own: it neither replaces a policy nor is replaced by one.
+     */
     public StoredJob replacing(Set<String> names, List<Bytes> words) {
+        boolean givesCpus = words.stream().anyMatch(word -> word.toLatin1().matches(WITH_CPUS));
+        boolean givesOnlyCpus = givesCpus
+                && words.stream()
+                        .allMatch(word -> !isPolicy(word) || word.toLatin1().matches(ONLY_CPUS));
         List<List<Bytes>> changed = new ArrayList<>();
         for (List<Bytes> own : options) {
-            changed.add(new ArrayList<>(own));
-            changed.getLast().removeIf(word -> names.contains(keyOf(word)));
+            List<Bytes> kept = new ArrayList<>();
+            for (Bytes word : own) {
+                if (word.toLatin1().matches(ONLY_CPUS)) {
+                    kept.addAll(givesCpus ? List.of() : List.of(word));
+                } else if (givesOnlyCpus && isPolicy(word)) {
+                    kept.add(Bytes.latin1(word.toLatin1().replaceAll(CPUS, "")));
+                } else if (!names.contains(keyOf(word))) {
+                    kept.add(word);
+                }
+            }
+            changed.add(kept);
         }
         changed.getFirst().addAll(words);
         return new StoredJob(folder, changed, commands, parameters);
+    }
+
+    private static boolean isPolicy(Bytes word) {
+        return OptionKinds.kind(keyOf(word), List.of()).equals(PlacementOption.MAP_BY.name());
     }
 
     /** Returns the job as if it had been typed in that folder: paths that led into the old one lead into that. */
@@ -168,7 +191,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
     }
 
     public JobLine line() {
-        return JobLine.of(JobLine.empty("run", List.of()).syntax(), options, commands, List.of());
+        return JobLine.of(JobLine.empty("run", List.of()).syntax(), options, commands, List.of(), List.of());
     }
 
     private static String keyOf(Bytes word) {

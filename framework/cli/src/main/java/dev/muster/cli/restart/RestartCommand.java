@@ -102,7 +102,8 @@ public final class RestartCommand {
                 named.getFirst(), origin.caller(), () -> origin.configure().apply(settings));
         return new ParsedJob(
                 new ParsedJob.FolderChoice(location, true, number),
-                snapshot -> resolve(snapshot.orElseThrow(), location, settings));
+                snapshot -> resolve(snapshot.orElseThrow(), location, settings),
+                null);
     }
 
     private ParsedJob.ReadyJob resolve(Snapshot snapshot, SnapshotLocation location, List<Setting> settings) {

@@ -18,7 +18,6 @@ import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.apache.commons.cli.Option;
 
 /** {@code muster run --dvm NAME --batch FILE}. Like any client of a DVM, it boots no OSGi framework. */
@@ -41,7 +40,11 @@ final class BatchCommand {
         // What is wrong here would otherwise fail every job.
         JobOptions.request(line, new Environment(), List.of(), Caller.SELF);
         JobOptions.checkpointPeriod(line.lines());
-        if (Syntax.has(line.lines(), "output-filename")) {
+        List<List<Bytes>> shared = new ArrayList<>(read.typedOptions());
+        shared.removeIf(option -> OWN.contains(nameOf(option)));
+        // A dialect may translate its option of that name only in the DVM.
+        if (shared.stream().anyMatch(option -> nameOf(option).equals("output-filename"))
+                || Syntax.has(line.lines(), "output-filename")) {
             throw new Refusal(
                     "with one --output-filename, the jobs of a batch would overwrite each other's files",
                     "Give each line its own.");
@@ -56,8 +59,6 @@ final class BatchCommand {
         if (Syntax.has(line.lines(), "snapshot-dir")) {
             throw new Refusal("the jobs of a batch cannot share one --snapshot-dir", "Give each line its own.");
         }
-        List<Option> shared = new ArrayList<>(List.of(line.lines().getFirst().getOptions()));
-        shared.removeIf(option -> OWN.contains(option.getKey()));
 
         BatchFile file = BatchFile.open(batchFile, ShellWords::split);
         DvmConnection dvm = DvmConnection.open(new DvmFolder(), name);
@@ -65,21 +66,10 @@ final class BatchCommand {
                 .map(resultFile -> BatchResults.open(resultFile, batchFile))
                 .orElse(null);
 
-        UnaryOperator<List<Bytes>> defaults = read.dialect() == null
-                ? new BatchDefaults(line.syntax(), shared)::applyTo
-                : words -> before(words, read.typedOptions());
-        return Batch.run(invocation, dvm, file, defaults, results);
+        return Batch.run(invocation, dvm, file, new BatchDefaults(shared, read::meaningOf)::applyTo, results);
     }
 
-    /** In a dialect, the options of the batch stand before each line's as they were typed, and the dialect judges them. */
-    private static List<Bytes> before(List<Bytes> words, List<List<Bytes>> typed) {
-        List<Bytes> all = new ArrayList<>();
-        for (List<Bytes> option : typed) {
-            if (!OWN.contains(Syntax.nameOf(option.getFirst().toString()))) {
-                all.addAll(option);
-            }
-        }
-        all.addAll(words);
-        return all;
+    private static String nameOf(List<Bytes> option) {
+        return Syntax.nameOf(option.getFirst().toString());
     }
 }

@@ -1,68 +1,58 @@
 package dev.muster.cli.run;
 
-import dev.muster.cli.options.JobOptions;
-import dev.muster.cli.options.PlacementOption;
-import dev.muster.cli.options.PlacementOptions;
-import dev.muster.cli.options.Syntax;
+import dev.muster.cli.options.OptionKinds;
 import dev.muster.core.Bytes;
-import dev.muster.core.Refusal;
-import dev.muster.core.text.FileNames;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.apache.commons.cli.CommandLine;
-import org.apache.commons.cli.Option;
+import java.util.function.Function;
 
-/** The options on the command line of a batch. Each job gets those that its own line does not replace. */
+/** The options on the command line of a batch. Each job gets those that its own line does not replace, as they were typed. */
 final class BatchDefaults {
     private static final Set<String> ADDING_UP =
-            Set.of("x", "genv", "env", "rank-env", "unset-env", "mca", "gmca", "tune", "preload-files");
+            Set.of("-x", "--genv", "--env", "--rank-env", "--unset-env", "--mca", "--tune", "--preload-files");
 
-    private final Syntax syntax;
-    private final List<Option> options;
+    /** A line replaces the option if it has all of its kinds. One without any is never replaced. */
+    private record Shared(List<Bytes> words, Set<String> kinds) {}
 
-    BatchDefaults(Syntax syntax, List<Option> options) {
-        this.syntax = syntax;
-        this.options = options;
+    private final List<Shared> shared = new ArrayList<>();
+    private final Function<List<Bytes>, List<List<Bytes>>> meaning;
+
+    /**
+     * Takes the words of each option.
+     *
+     * @param meaning returns Muster's options for those that start a list of words, each as its name and values
+     */
+    BatchDefaults(List<List<Bytes>> options, Function<List<Bytes>, List<List<Bytes>>> meaning) {
+        this.meaning = meaning;
+        for (List<Bytes> words : options) {
+            List<List<Bytes>> own = meaning.apply(words);
+            boolean addsUp = own.stream()
+                    .anyMatch(option -> ADDING_UP.contains(
+                            OptionKinds.usualName(option.getFirst().toString())));
+            shared.add(new Shared(words, addsUp ? Set.of() : kindsOf(own)));
+        }
     }
 
     List<Bytes> applyTo(List<Bytes> words) {
-        if (options.isEmpty()) {
-            return words;
-        }
-        List<CommandLine> own;
-        try {
-            own = List.of(syntax.parse(words).line());
-        } catch (Refusal e) {
-            // The line has an option that only the DVM's dialects know, or one that the DVM will refuse.
-            own = List.of();
-        }
+        boolean anyMayGo = shared.stream().anyMatch(option -> !option.kinds.isEmpty());
+        Set<String> own = anyMayGo ? kindsOf(meaning.apply(words)) : Set.of();
         List<Bytes> all = new ArrayList<>();
-        for (Option option : options) {
-            if (ADDING_UP.contains(option.getKey()) || !Syntax.has(own, rivalsOf(option.getKey()))) {
-                all.add(Bytes.utf8(Syntax.dashed(option)));
-                boolean bytes = JobOptions.BYTE_VALUED.contains(option.getKey());
-                for (String value : option.getValuesList()) {
-                    all.add(bytes ? Bytes.latin1(value) : Bytes.wrap(FileNames.encode(value)));
-                }
+        for (Shared option : shared) {
+            if (option.kinds.isEmpty() || !own.containsAll(option.kinds)) {
+                all.addAll(option.words);
             }
         }
         all.addAll(words);
         return all;
     }
 
-    private static String[] rivalsOf(String key) {
-        List<List<PlacementOption>> kinds = new ArrayList<>(PlacementOptions.KINDS);
-        for (PlacementOption option : PlacementOption.values()) {
-            kinds.add(List.of(option));
+    private static Set<String> kindsOf(List<List<Bytes>> options) {
+        Set<String> kinds = new HashSet<>();
+        for (List<Bytes> option : options) {
+            kinds.add(OptionKinds.kind(option.getFirst().toString(), option.subList(1, option.size())));
         }
-        for (List<PlacementOption> kind : kinds) {
-            List<String> names = new ArrayList<>();
-            kind.forEach(option -> names.addAll(option.spellings()));
-            if (names.contains(key)) {
-                return names.toArray(new String[0]);
-            }
-        }
-        return key.equals("wd") || key.equals("wdir") ? new String[] {"wd", "wdir"} : new String[] {key};
+        return kinds;
     }
 }

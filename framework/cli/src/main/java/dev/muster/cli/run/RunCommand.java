@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.apache.commons.cli.Option;
+import org.jspecify.annotations.Nullable;
 
 /** {@code muster run}: runs a job with this process as its head, or in a DVM. */
 public final class RunCommand {
@@ -54,11 +55,19 @@ public final class RunCommand {
         if (dvm.isPresent()) {
             return DvmClient.run(dvm.get(), new RunJob(new Submission(arguments, true)));
         }
-        return PlainRun.run(invocation, job(line, origin));
+        return PlainRun.run(invocation, job(read, origin));
     }
 
     /** Returns the job that the line describes, or refuses. */
-    public static ParsedJob job(JobLine line, JobOrigin origin) {
+    public static ParsedJob job(ReadLine read, JobOrigin origin) {
+        try {
+            return job(read.line(), origin, read.sources());
+        } catch (Refusal refusal) {
+            throw read.withSources(refusal);
+        }
+    }
+
+    private static ParsedJob job(JobLine line, JobOrigin origin, ParsedJob.@Nullable Hint hint) {
         Caller caller = origin.caller();
         Configuration configuration = origin.configure().apply(line.settings(origin.environment()));
         JobRequest request = line.request(configuration, caller, origin.environment());
@@ -71,7 +80,8 @@ public final class RunCommand {
             }
             return new ParsedJob(
                     null,
-                    _ -> new ParsedJob.ReadyJob(configuration, request, Duration.ZERO, Map.of(), Optional.empty()));
+                    _ -> new ParsedJob.ReadyJob(configuration, request, Duration.ZERO, Map.of(), Optional.empty()),
+                    hint);
         }
         SnapshotLocation location = JobOptions.snapshotLocation(name.get(), caller, () -> configuration);
         StoredJob stored =
@@ -79,6 +89,6 @@ public final class RunCommand {
         ParsedJob.ReadyJob job = new ParsedJob.ReadyJob(
                 configuration, request, JobOptions.checkpointPeriod(line.lines()), stored.toLists(), Optional.empty());
 
-        return new ParsedJob(new ParsedJob.FolderChoice(location, false, OptionalLong.empty()), _ -> job);
+        return new ParsedJob(new ParsedJob.FolderChoice(location, false, OptionalLong.empty()), _ -> job, hint);
     }
 }

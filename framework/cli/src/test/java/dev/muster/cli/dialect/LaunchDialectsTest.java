@@ -8,7 +8,12 @@ import dev.muster.dialect.hydra.HydraDialect;
 import dev.muster.dialect.intel.IntelDialect;
 import dev.muster.dialect.ompi.OmpiDialect;
 import dev.muster.dialect.pals.PalsDialect;
+import dev.muster.mca.Resolver;
+import dev.muster.mca.Setting;
+import dev.muster.runtime.Frameworks;
+import dev.muster.server.node.DialectParameters;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,12 +109,22 @@ class LaunchDialectsTest {
     }
 
     @Test
+    void aParameterOfOpenMpiIsNoMisspellingInMustersOwnFiles() {
+        TypedLine catalog = new TypedLine(folder);
+        Resolver resolver = new Resolver(catalog, Frameworks.ALL, new DialectParameters(catalog));
+        Setting known = new Setting("oob_tcp_sndbuf", "0", "a file", true);
+        assertThat(resolver.resolve(List.of(known)).forRanks()).containsExactly(known);
+        assertThatThrownBy(() -> resolver.resolve(List.of(new Setting("oob_tcp_if_inclde", "lo", "a file", true))))
+                .hasMessageContaining("Did you mean oob_tcp_if_include?");
+    }
+
+    @Test
     void theLibrarysSettingsAndSlurmsLoadNoDialect() {
         TypedLine line = with("OMPI_MCA_btl=self OMPI_MCA_schizo=ompi I_MPI_ROOT=/a HYDRA_FULL_ERROR=1")
                 .variables(
                         "HYDRA_BOOTSTRAP=slurm I_MPI_HYDRA_BOOTSTRAP=slurm HYDRA_LAUNCHER_EXTRA_ARGS=--external-launcher")
                 .variables("OMPI_MCA_plm_slurm_args=--external-launcher");
-        assertThat(line.read("--mca plm ssh --mca pml ob1 p").translation()).isNull();
+        assertThat(line.read("--mca plm ssh --mca pml ob1 p").sources()).isNull();
         assertThat(line.loaded).noneMatch(name -> name.startsWith("dialect"));
     }
 

@@ -2,9 +2,11 @@ package dev.muster.cli.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.PlacementOption;
+import dev.muster.cli.options.PlacementOptions;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Provides;
@@ -123,7 +125,7 @@ class LineReaderTest {
             ""                      | -N2 -spr -special --mca dialect one a     | -n 2 --map-by node --nolocal --bind-to none a
             MUSTER_MCA_dialect=one  | --bind-to core a                          | --bind-to core a
             MUSTER_MCA_dialect=one  | --mca=dialect=two -spread a               | --map-by socket a
-            MUSTER_MCA_dialect=one  | --mca dialect '' -N 2 a                   | -N 2 a
+            MUSTER_MCA_dialect=one  | --mca dialect '' -N 2 a                   | --mca dialect '' -N 2 a
             ""                      | --mca dialect ^two -spread a              | --map-by node a
             ONE_BIND=core           | a                                         | --bind-to core a
             ONE_BIND=core           | --bind-to none a                          | --bind-to none a
@@ -217,8 +219,67 @@ class LineReaderTest {
                         "--bind-to numa => --bind-to numa",
                         "ONE_BIND=core => (--bind-to core gives way to --bind-to numa)");
         assertThat(explanation.command())
-                .isEqualTo("muster run --mca dialect '' -x 'A=it'\\''s \u00e9' --bind-to numa a");
+                .isEqualTo("muster run --mca dialect ^one,two -x 'A=it'\\''s \u00e9' --bind-to numa a");
         assertThat(ShellWords.join(List.of(Bytes.latin1("\u00ff\n")))).isEqualTo("$'\\377\\012'");
+    }
+
+    @Test
+    void theExplainedLineIsNotChangedByAnotherLaunchersVariables() {
+        typed.variables("ONE_HOSTS=a MUSTER_MCA_dialect=two");
+        String command = typed.read("--explain -label p").explanation().command();
+        assertThat(typed.translate(command.replace("muster run ", ""))).isEqualTo("--tag-output p");
+    }
+
+    @Test
+    void aJobThatFitsOnNoLineIsExplainedAsItWasTyped() {
+        typed.file("app", "a : b\nc\n");
+        assertThat(typed.translate("--app $DIR/app")).isEqualTo("--app $DIR/app");
+    }
+
+    @Test
+    void aLockedDialectAnswersForNoOtherAndIsExplainedAsTyped() {
+        typed.standing.add(new Setting("dialect", "one", "the file", true).locked());
+        assertThatThrownBy(() -> typed.read("--mca dialect two --version"))
+                .hasMessageContaining("has locked dialect at 'one', so it cannot be 'two'");
+        assertThat(typed.translate("-N 2 a --explain --mca dialect two"))
+                .isEqualTo("-N 2 a --explain --mca dialect two");
+    }
+
+    @Test
+    void aParameterKeepsTheSourceThatItStandsFor() {
+        JobLine line = typed.variables("ONE_AGENT=rsh").read("--mca btl self a").line();
+        assertThat(line.settings(typed.environment))
+                .extracting(Setting::source)
+                .containsExactly(Setting.COMMAND_LINE, "ONE_AGENT=rsh");
+    }
+
+    @Test
+    void aRefusalSaysWhereAnOptionComesFromThatWasNotTyped() {
+        ReadLine read = typed.variables("ONE_BIND=socket").read("-label --map-by :PE=2 a");
+        Refusal refusal = catchThrowableOfType(
+                Refusal.class, () -> PlacementOptions.request(read.line().lines()));
+        assertThat(read.withSources(refusal))
+                .hasMessageEndingWith(
+                        "\n--bind-to socket comes from ONE_BIND=socket. 'muster map --explain' shows how a line is read.");
+        Refusal ofTyped = new Refusal("--map-by is wrong", "Mend it.");
+        assertThat(read.withSources(ofTyped)).isSameAs(ofTyped);
+    }
+
+    @Test
+    void aLineOfABatchIsReadInTheBatchsDialect() {
+        ReadLine plain = typed.read("-np=2 -genv A=1");
+        assertThat(plain.typedOptions()).map(ShellWords::join).containsExactly("-np=2", "-genv A=1");
+        assertThat(plain.meaningOf(ShellWords.split("-N 3 p -l")))
+                .map(ShellWords::join)
+                .containsExactly("-N 3");
+        assertThat(typed.loaded).isEmpty();
+        assertThat(plain.meaningOf(ShellWords.split("-n 3 -label p")))
+                .map(ShellWords::join)
+                .containsExactly("-n 3", "--tag-output");
+        assertThat(plain.meaningOf(ShellWords.split("-nosuch p"))).isEmpty();
+        assertThat(typed.read("--mca dialect one").meaningOf(ShellWords.split("-N 3 p")))
+                .map(ShellWords::join)
+                .containsExactly("-n 3");
     }
 
     @Test

@@ -112,7 +112,7 @@ final class TypedLine implements Catalog {
         return read("--explain " + line)
                 .explanation()
                 .command()
-                .replaceFirst("^muster run( --mca dialect '')? ?", "")
+                .replaceFirst("^muster run( --mca dialect \\^\\S+)? ?", "")
                 .replace(folder.toString(), "$DIR");
     }
 

@@ -11,6 +11,7 @@ import dev.muster.server.batch.BatchFile;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,12 +43,14 @@ class BatchPartsTest {
     void aLineReplacesTheSharedOptionsOfItsKindAndAddsToVariables() {
         Syntax syntax = JobLine.empty("run", List.of()).syntax();
         BatchDefaults defaults = new BatchDefaults(
-                syntax,
-                List.of(syntax.parse(ShellWords.split("-np 2 -x A=1 -H a -l -genv B x=y --timeout=5"))
-                        .line()
-                        .getOptions()));
+                Stream.of("-np 2", "-x A=1", "-H a", "-l", "-genv B x=y", "--timeout=5")
+                        .map(ShellWords::split)
+                        .toList(),
+                words -> Stream.of(syntax.parse(words).line().getOptions())
+                        .map(option -> ShellWords.split(
+                                Syntax.dashed(option) + " " + String.join(" ", option.getValuesList())))
+                        .toList());
         assertThat(defaults.applyTo(ShellWords.split("-n 3 -x A=2 -f hosts prog --timeout 1")))
-                .isEqualTo(
-                        ShellWords.split("-x A=1 -l --genv B x=y --timeout 5 -n 3 -x A=2 -f hosts prog --timeout 1"));
+                .isEqualTo(ShellWords.split("-x A=1 -l -genv B x=y --timeout=5 -n 3 -x A=2 -f hosts prog --timeout 1"));
     }
 }

@@ -1,6 +1,9 @@
 package dev.muster.dialect.shared;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dialect.ShellWords;
+import java.util.List;
 
 /**
  * An option, variable, line of a file or default that has counted.
@@ -12,6 +15,11 @@ import dev.muster.core.Refusal;
 record Source(String text, String place, Strength strength, boolean speaksForItself) {
     String describe() {
         return place.isEmpty() || text.isEmpty() ? place + text : text + " (" + place + ")";
+    }
+
+    /** Whether it is that option, but for the number of its dashes. */
+    boolean isWrittenAs(List<Bytes> option) {
+        return Vocabulary.withoutDashes(text).equals(Vocabulary.withoutDashes(ShellWords.join(option)));
     }
 
     /** Returns the refusal with this source named before it. */

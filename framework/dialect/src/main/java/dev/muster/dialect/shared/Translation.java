@@ -13,8 +13,13 @@ import java.util.Set;
  *
  * @param options for each program, its options, each as its name and its values
  * @param steps each option, variable and line of a file that was read
+ * @param derived the options that the caller has not written as they are
  */
-public record Translation(List<List<List<Bytes>>> options, List<List<Bytes>> commands, List<Step> steps) {
+public record Translation(
+        List<List<List<Bytes>>> options, List<List<Bytes>> commands, List<Step> steps, List<Derived> derived) {
+    /** An option, as its name and its values, that stands for another option, a variable or a default. */
+    public record Derived(List<Bytes> words, String source) {}
+
     /** What one source was taken to mean. */
     public record Step(String source, String meaning) {}
 
@@ -23,8 +28,12 @@ public record Translation(List<List<List<Bytes>>> options, List<List<Bytes>> com
         for (int program = 0; program < draft.commands.size(); program++) {
             options.add(new ArrayList<>());
         }
+        List<Derived> derived = new ArrayList<>();
         for (Draft.Entry entry : draft.settle()) {
             options.get(entry.program()).add(entry.words());
+            if (!entry.source().speaksForItself() && !entry.source().isWrittenAs(entry.words())) {
+                derived.add(new Derived(entry.words(), entry.source().describe()));
+            }
         }
         List<Step> steps = new ArrayList<>();
         for (Map.Entry<Source, String> source : draft.sources.entrySet()) {
@@ -33,7 +42,7 @@ public record Translation(List<List<List<Bytes>>> options, List<List<Bytes>> com
                 steps.add(new Step(source.getKey().describe(), meaning));
             }
         }
-        return new Translation(options, List.copyOf(draft.commands), steps);
+        return new Translation(options, List.copyOf(draft.commands), steps, derived);
     }
 
     private static String meaning(Draft draft, Source source, String remark) {
@@ -52,6 +61,16 @@ public record Translation(List<List<List<Bytes>>> options, List<List<Bytes>> com
         return parts.isEmpty() ? remark : String.join(" ", parts);
     }
 
+    /** Whether {@link #arguments} can say it all. "--" ends the options for good, so it serves only the last program. */
+    public boolean fitsOnALine() {
+        return commands.subList(0, commands.size() - 1).stream().noneMatch(Translation::needsDashes);
+    }
+
+    private static boolean needsDashes(List<Bytes> command) {
+        return command.contains(Bytes.utf8(":"))
+                || (!command.isEmpty() && command.getFirst().indexOf('-', 0) == 0);
+    }
+
     /** Returns the arguments of the {@code muster run} that runs the same job. */
     public List<Bytes> arguments() {
         List<Bytes> words = new ArrayList<>();
@@ -61,8 +80,7 @@ public record Translation(List<List<List<Bytes>>> options, List<List<Bytes>> com
             }
             options.get(program).forEach(words::addAll);
             List<Bytes> command = commands.get(program);
-            if (command.contains(Bytes.utf8(":"))
-                    || (!command.isEmpty() && command.getFirst().indexOf('-', 0) == 0)) {
+            if (needsDashes(command)) {
                 words.add(Bytes.utf8("--"));
             }
             words.addAll(command);

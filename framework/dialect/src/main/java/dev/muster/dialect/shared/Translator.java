@@ -60,6 +60,13 @@ public final class Translator {
         return options;
     }
 
+    /** Returns Muster's options for those of the first program among the words, as far as they tell by themselves. */
+    public List<List<Bytes>> meaningOf(List<Bytes> words) {
+        Translator alone = new Translator(muster, dialects, chosen, environment);
+        alone.readLine(words);
+        return alone.finish().options().getFirst();
+    }
+
     /** Reads a line of programs and their options. */
     public void readLine(List<Bytes> arguments) {
         read(reader.programs(arguments, true));
@@ -278,9 +285,8 @@ public final class Translator {
     /** A dialect that only refuses all such names leaves the parameter to Muster, whose message says more. */
     private Optional<Rule> ruleOfParameter(String name) {
         Optional<Rule> rule = ruleOf(PARAMETER_PREFIX + name, true);
-        boolean refusedWithTheRest = rule.isPresent()
-                && rule.get().treatment() == Rule.Treatment.REFUSED
-                && !rule.get().names().contains(PARAMETER_PREFIX + name);
+        boolean refusedWithTheRest =
+                rule.isPresent() && Vocabulary.refusesWithTheRest(rule.get(), PARAMETER_PREFIX + name);
         return refusedWithTheRest && muster.answersParameter(name) ? Optional.empty() : rule;
     }
 

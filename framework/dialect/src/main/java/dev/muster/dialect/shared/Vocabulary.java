@@ -33,6 +33,11 @@ public final class Vocabulary {
         return option.substring(option.startsWith("--") ? 2 : option.startsWith("-") ? 1 : 0);
     }
 
+    /** Whether the rule refuses the variable only for the start of its name. */
+    public static boolean refusesWithTheRest(Rule rule, String variable) {
+        return rule.treatment() == Rule.Treatment.REFUSED && !rule.names().contains(variable);
+    }
+
     public String name() {
         return name;
     }

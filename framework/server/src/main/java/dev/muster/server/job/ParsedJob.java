@@ -18,8 +18,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder null for a job that takes no snapshots
  * @param resolver takes the snapshot that a restart goes on from, which describes the job; it may refuse
+ * @param hint null for a line that was not translated
  */
-public record ParsedJob(@Nullable FolderChoice folder, Function<Optional<Snapshot>, ReadyJob> resolver) {
+public record ParsedJob(
+        @Nullable FolderChoice folder,
+        Function<Optional<Snapshot>, ReadyJob> resolver,
+        @Nullable Hint hint) {
+    /** Says where the options come from that a message names and the user has not typed. */
+    public interface Hint {
+        Optional<String> about(String message);
+    }
+
     /**
      * Where a job keeps its snapshots.
      *

@@ -36,6 +36,7 @@ public final class SubmittedJob {
     private @Nullable JobSnapshotFolder snapshots;
     private @Nullable HeadJob run;
     private @Nullable ControlSocket control;
+    private ParsedJob.@Nullable Hint hint;
     private List<Integer> forwarded = List.of();
 
     /** Whether a failure of a rank ends the job, so that ranks which a forwarded signal ends are not started again. */
@@ -57,6 +58,7 @@ public final class SubmittedJob {
 
     /** A job that is refused says why, and finishes like any other. */
     public void start(ParsedJob parsed) {
+        hint = parsed.hint();
         if (parsed.folder() == null) {
             submit(parsed, Optional.empty());
         } else {
@@ -219,6 +221,9 @@ public final class SubmittedJob {
 
     /** The result waits for the folder's lock, so that the next command finds the folder free. */
     private void ended(int status) {
+        if (status == Refusal.EXIT_STATUS && hint != null && run != null && !finished) {
+            hint.about(run.failuresSoFar()).ifPresent(client.terminal()::say);
+        }
         if (snapshots == null) {
             finish(status);
         } else {

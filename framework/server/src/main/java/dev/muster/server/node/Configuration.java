@@ -30,9 +30,13 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         List<Setting> all = new ArrayList<>(invocation.standingSettings());
         all.addAll(given);
         Catalog catalog = invocation.catalog();
-        Resolver.Resolved resolved = new Resolver(catalog, Frameworks.ALL)
+        Resolver.Resolved resolved = resolver(catalog)
                 .resolve(all, SettingSources.locked(invocation.product().home()));
         return new Configuration(catalog, resolved.own(), resolved.forRanks(), given);
+    }
+
+    private static Resolver resolver(Catalog catalog) {
+        return new Resolver(catalog, Frameworks.ALL, new DialectParameters(catalog));
     }
 
     /** Returns that of a job in the DVM whose configuration this is: the same, with what the job is given on top. */
@@ -40,7 +44,7 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         if (own.isEmpty()) {
             return new Configuration(catalog, settings.copy(), forRanks, own);
         }
-        Resolver resolver = new Resolver(catalog, Frameworks.ALL);
+        Resolver resolver = resolver(catalog);
         List<Setting> all = new ArrayList<>(forRanks);
         all.addAll(own);
         Resolver.Resolved resolved =

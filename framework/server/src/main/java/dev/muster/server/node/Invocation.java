@@ -75,7 +75,9 @@ public final class Invocation {
     public List<Setting> standingSettings() {
         if (standing == null) {
             List<Setting> read = SettingSources.standing(product.home(), environment);
-            read.addAll(SettingSources.locked(product.home()));
+            for (Setting lock : SettingSources.locked(product.home())) {
+                read.add(lock.locked());
+            }
             standing = List.copyOf(read);
         }
         return standing;
@@ -84,7 +86,6 @@ public final class Invocation {
     /** Returns the components. The first call starts the OSGi framework. */
     public Catalog catalog() {
         if (catalog != null) {
-
             return catalog;
         }
         List<Path> plugins = PluginFolders.jarsIn(pluginFolders());
