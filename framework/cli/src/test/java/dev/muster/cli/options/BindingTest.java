@@ -88,6 +88,7 @@ class BindingTest {
             two-sockets | 4 | --map-by socket:PE=2                             | 0-1 4-5 2-3 6-7
             two-sockets | 2 | --map-by core:PE=3                               | 0-2 3-5
             two-sockets | 4 | --map-by ppr:2:socket --bind-to core             | 0 1 4 5
+            two-sockets | 3 | --map-by ppr:2:socket --bind-to core:2           | 0-1 2-3 4-5
             two-sockets | 4 | --map-by socket --rank-by core --bind-to core    | 0 1 4 5
             two-sockets | 6 | --map-by core --rank-by socket --bind-to core    | 0 4 1 5 2 3
             """)
@@ -113,6 +114,7 @@ class BindingTest {
             2 | 1   | --bind-to core:if-fits                     | 4 5
             5 | 1   | --bind-to core:if-fits                     | - - - - -
             2 | 4   | --bind-to share:if-fits:overload-allowed   | 1 5-7
+            5 | 4   | --bind-to share:if-fits:overload-allowed   | - - - - -
             1 | 4   | --bind-to user:4:if-fits                   | -
             """)
     void dealsWhatUnevenSocketsAndOtherJobsLeave(int ranks, String held, String options, String cpus) {
@@ -144,6 +146,9 @@ class BindingTest {
                 .hasMessageContainingAll("9 ranks", "8 cores", "overload-allowed");
         assertThatThrownBy(() -> bind(machine, 1, "--map-by socket:PE=5"))
                 .hasMessageContainingAll("5 cores", "2 sockets");
+        assertThatThrownBy(() -> bind(machine, 2, "--map-by ppr:2:socket --bind-to core:3"))
+                .hasMessageContainingAll("3 cores each do not fit", "2 sockets");
+        assertThatThrownBy(() -> options("--bind-to user:0x99999,1x99999")).hasMessageContaining("at most 100000");
         assertThatThrownBy(() -> Binder.bind(
                         Binding.DEFAULT, machine, new int[] {0}, Map.of(0, CpuSlots.parse("2:0")), Ranges.NONE))
                 .hasMessageContainingAll("slot=2:0", "2 sockets and 8 cores");

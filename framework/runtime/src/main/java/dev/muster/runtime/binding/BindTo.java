@@ -36,6 +36,7 @@ public final class BindTo {
 
     private static final String ACROSS = "across=";
     private static final String MAX_RANKS = "max-ranks=";
+    private static final int MAX_ENTRIES = 100_000;
 
     Form form = Form.UNSAID;
     Optional<Level> level = Optional.empty();
@@ -148,6 +149,9 @@ public final class BindTo {
             throw refusal("Give each rank's CPUs with commas between the ranks, as in user:0-3,4+6,none.");
         }
         list.addAll(Collections.nCopies(cpusAndTimes.length > 1 ? number(cpusAndTimes[1]) : 1, cpus.get()));
+        if (list.size() > MAX_ENTRIES) {
+            throw refusal("A list is for the ranks of one host, and has at most " + MAX_ENTRIES + " entries.");
+        }
     }
 
     private void takeMask(String entry) {

@@ -48,6 +48,8 @@ public final class Binder {
             new Binder(binding, whole, usable).fill(cpus, ranks, pinned);
         }
         boolean clashes = !free && (usable.cpus().isEmpty() ? binding.isSaid() : overlaps(cpus, held));
+        // Ranks that may share CPUs do better unbound than crowded onto the few that other jobs leave.
+        clashes |= !free && !named && binding.overload() && ranks.length > usable.count(binding.cpu());
         if (clashes && !(ifFits && pinned.isEmpty())) {
             throw new Refusal("other jobs' ranks are bound to " + held.named("CPU"), "Use --bind-to none.");
         }
@@ -164,8 +166,12 @@ public final class Binder {
     private List<Ranges> domains(int count) {
         Domains domains = new Domains(binding, machine, count);
         Level level = domains.level();
-        if ((level == Level.HWTHREAD || level == Level.CORE) && !binding.overload() && !domains.suffice()) {
+        boolean exclusive = (level == Level.HWTHREAD || level == Level.CORE) && !binding.overload();
+        if (exclusive && !domains.suffice()) {
             throw tooFew(count, domains.size(), level);
+        }
+        if (exclusive && domains.overfillARegion()) {
+            throw doNotFit(count, domains.size(), level);
         }
         return CpuAssigner.numbered(domains.deal(), machine, binding.numbering().orElse(Level.NODE));
     }
@@ -193,10 +199,7 @@ public final class Binder {
         CpuAssigner assigner = new CpuAssigner(binding, machine, unit, perRank);
         for (int rank = 0; rank < count; rank++) {
             if (!assigner.assignNext(exclusive)) {
-                throw new Refusal(
-                        count + " ranks of " + counted(perRank, unit.noun()) + " each do not fit into the "
-                                + available(machine, binding.across()) + " that may be used",
-                        "Put fewer ranks on each, or map by slot.");
+                throw doNotFit(count, perRank, unit);
             }
         }
         Level bound = bindTo.level.orElse(unit);
@@ -217,6 +220,13 @@ public final class Binder {
             cpus = part.overlaps(own) ? cpus.union(part) : cpus;
         }
         return cpus;
+    }
+
+    private Refusal doNotFit(int count, int perRank, Level unit) {
+        return new Refusal(
+                count + " ranks of " + counted(perRank, unit.noun()) + " each do not fit into the "
+                        + available(machine, binding.across()) + " that may be used",
+                "Put fewer ranks on each, or map by slot.");
     }
 
     private Refusal tooFew(int count, int perRank, Level unit) {

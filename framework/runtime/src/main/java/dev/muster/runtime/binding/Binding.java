@@ -67,6 +67,11 @@ public record Binding(
         return byHost.isEmpty() ? this : with(byHost.getOrDefault(host, bindTo), Map.of());
     }
 
+    /** Returns the binding of ranks that keep to the job's CPU set and are not bound otherwise. */
+    public Binding onlyCpuSet() {
+        return with(BindTo.NONE, Map.of());
+    }
+
     private Binding with(BindTo other, Map<String, BindTo> hosts) {
         return new Binding(
                 spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, oversubscribe, other, List.of(), hosts);

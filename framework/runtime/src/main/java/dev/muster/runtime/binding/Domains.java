@@ -90,13 +90,31 @@ final class Domains {
         return (long) ranks * size <= parts.size();
     }
 
+    /** Whether {@code ppr} puts more ranks into a region than it has domains. */
+    boolean overfillARegion() {
+        int[] taken = new int[regions.size()];
+        for (int rank = 0; rank < ranks && areRegionsFixed(); rank++) {
+            int region = fixedRegionOf(rank);
+            if (++taken[region] > regions.get(region).parts.size() / size) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean areRegionsFixed() {
+        return binding.ranksPerPart() > 0 && binding.across() == binding.spread() && regions.size() > 1;
+    }
+
+    private int fixedRegionOf(int rank) {
+        return rank / binding.ranksPerPart() % regions.size();
+    }
+
     /** Returns each rank's CPUs. */
     List<Ranges> deal() {
         List<Ranges> cpus = new ArrayList<>();
-        if (binding.ranksPerPart() > 0 && binding.across() == binding.spread() && regions.size() > 1) {
-            for (int rank = 0; rank < ranks; rank++) {
-                cpus.add(take(regions.get(rank / binding.ranksPerPart() % regions.size())));
-            }
+        for (int rank = 0; rank < ranks && areRegionsFixed(); rank++) {
+            cpus.add(take(regions.get(fixedRegionOf(rank))));
         }
         while (cpus.size() < ranks) {
             List<Ranges> round = round(Math.clamp(perRound(), 1, ranks - cpus.size()));

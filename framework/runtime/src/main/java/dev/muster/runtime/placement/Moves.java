@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * The ranks that have left the host of their first launch. They run unbound, and the others keep the CPUs they had.
+ * The ranks that have left the host of their first launch. They keep only to the job's CPU set, and the others keep the CPUs they had.
  *
  * @param origins by rank, the name of that host
  */
@@ -33,8 +33,10 @@ public record Moves(Map<Integer, String> origins) {
                 .sorted()
                 .toArray();
         List<Ranges> cpus = first.length == 0 ? List.of() : Binder.bind(binding.on(host), machine, first, pinned, held);
+        Ranges ofMoved = Binder.bind(binding.onlyCpuSet(), machine, new int[1], Map.of(), Ranges.NONE)
+                .getFirst();
         return Arrays.stream(ranks)
-                .mapToObj(rank -> origins.containsKey(rank) ? Ranges.NONE : cpus.get(Arrays.binarySearch(first, rank)))
+                .mapToObj(rank -> origins.containsKey(rank) ? ofMoved : cpus.get(Arrays.binarySearch(first, rank)))
                 .toList();
     }
 }

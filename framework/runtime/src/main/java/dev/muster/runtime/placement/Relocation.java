@@ -45,7 +45,7 @@ public record Relocation(
             chosen.add(choose(rank, slots, taken, planner.mayOversubscribe()));
             taken.merge(chosen.getLast(), 1, Integer::sum);
         }
-        return planOf(chosen, Binding.OFF, Map.of(), Moves.NONE);
+        return planOf(chosen, before.binding().onlyCpuSet(), Map.of(), Moves.NONE);
     }
 
     private Destination choose(

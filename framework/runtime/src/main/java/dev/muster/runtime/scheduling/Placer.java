@@ -178,8 +178,9 @@ public final class Placer {
             mapper.startDaemons(unknown, mapAround, retry);
             return true;
         }
-        Plan plan =
-                attempt.few != null ? attempt.few.apply(planner.beside(others)) : wholeJob(planner, others, othersWait);
+        Plan plan = attempt.few != null
+                ? checked(attempt.few.apply(planner.beside(others)), others)
+                : wholeJob(planner, others, othersWait);
         if (plan == null) {
             fleet.probe(mapper.planner().hosts(), allocation::reviewQueue);
             return false;

@@ -6,12 +6,14 @@ import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.binding.BindTo;
 import dev.muster.runtime.binding.Binding;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +62,13 @@ class RelocationTest {
     void aRankThatMovesAgainStillLeavesItsGapOnItsFirstHost() {
         Plan twice = restart(restart(full(TO_CORES, Map.of()), 0, SPARE), 0, B);
         assertThat(cpus(twice)).containsExactly(Ranges.NONE, Ranges.of(1), Ranges.of(0), Ranges.of(1));
+    }
+
+    @Test
+    void aRankThatMovedKeepsToTheCpuSet() {
+        Binding confined = new Binding(
+                Level.NODE, 0, 0, Optional.empty(), Level.CORE, "1", false, BindTo.UNSAID, List.of(), Map.of());
+        assertThat(cpus(restart(full(confined, Map.of()), 0, SPARE))).containsOnly(Ranges.of(1));
     }
 
     @Test
