@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -117,8 +118,12 @@ public final class RankPattern {
                 ? LineLabels.TIME_FORMAT
                 : Bytes.latin1(field.substring("time:".length())).toString();
         try {
-            return DateTimeFormatter.ofPattern(format, Locale.US).withZone(ZoneId.systemDefault());
-        } catch (IllegalArgumentException e) {
+            DateTimeFormatter clock =
+                    DateTimeFormatter.ofPattern(format, Locale.US).withZone(ZoneId.systemDefault());
+            // A field that is wider than its padding fails only when it is written.
+            clock.formatTo(Instant.now(), new StringBuilder());
+            return clock;
+        } catch (IllegalArgumentException | DateTimeException e) {
             throw new Refusal(
                     "'" + format + "' is no format of a time: " + e.getMessage(),
                     "Write one such as {time:HH:mm:ss.SSS}.");

@@ -50,6 +50,7 @@ class RankPatternTest {
             {rank      | TAG      | is not closed
             {rnak}     | TAG      | Its fields are rank,
             {time:bb}  | TAG      | is no format of a time
+            {time:pu}  | TAG      | is no format of a time
             {time}     | FILE     | cannot have the field {time}
             {stream}   | VARIABLE | cannot have the field {stream}
             """)

@@ -109,7 +109,7 @@ public final class Head {
         Optional<Bytes> prefix = request.filePrefix();
         List<Bytes> files = request.fileNames();
         for (Bytes name : files) {
-            if (isWritten(name)) {
+            if (isWritten(name) && (prefix.isPresent() || !DvmFileNames.maySeveralJobsUse(name))) {
                 throw new Refusal(
                         "another job in this DVM writes to the files of "
                                 + (prefix.isPresent() ? "--output-filename " : "") + name,
@@ -132,12 +132,9 @@ public final class Head {
         return job;
     }
 
-    /** Whether a job has files of that prefix or pattern. Jobs may share a device, and their ids keep files apart. */
+    /** Whether a job has files of that prefix or pattern. */
     private boolean isWritten(Bytes name) {
-        String text = name.toLatin1();
-        return !text.equals("/dev/null")
-                && !text.contains("{id}")
-                && outputFiles.values().stream().anyMatch(names -> names.contains(name));
+        return outputFiles.values().stream().anyMatch(names -> names.contains(name));
     }
 
     /** Takes no more jobs. The last one ends the daemons while its output is written, and finishes when they are gone. */

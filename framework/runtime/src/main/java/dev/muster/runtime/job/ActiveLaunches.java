@@ -77,7 +77,9 @@ final class ActiveLaunches {
                     order.selector(),
                     outputRequest(namespace),
                     listener,
-                    order.request().reportExits() ? List.of(new ExitReport(order.terminal()::say)) : List.of());
+                    order.request().reportExits()
+                            ? List.of(new ExitReport(owner.number(), order.terminal()::say))
+                            : List.of());
         }
         plan = placed;
         allocation.move(placed);

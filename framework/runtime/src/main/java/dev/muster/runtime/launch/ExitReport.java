@@ -18,8 +18,9 @@ public final class ExitReport implements Sink {
     private final Consumer<String> speaker;
     private final Map<Integer, Integer> statuses = new HashMap<>();
 
-    public ExitReport(Consumer<String> speaker) {
-        this.speaker = speaker;
+    /** {@code job} is 1, or the number of a spawned job. */
+    public ExitReport(int job, Consumer<String> speaker) {
+        this.speaker = job == 1 ? speaker : text -> speaker.accept("spawned job " + job + ": " + text);
     }
 
     @Override

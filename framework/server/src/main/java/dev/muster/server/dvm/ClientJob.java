@@ -16,6 +16,7 @@ import dev.muster.posix.Signals;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.head.DvmFileNames;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.server.job.JobClient;
@@ -121,6 +122,9 @@ final class ClientJob implements JobClient {
 
     @Override
     public HeadJob submit(JobOrder order) {
+        if (order.request().layout().hasFiles()) {
+            order.request().fileNames().forEach(DvmFileNames::requireNoDescriptor);
+        }
         return server.head().submit(order);
     }
 
