@@ -1,6 +1,7 @@
 package dev.muster.dialect;
 
 import dev.muster.core.Component;
+import dev.muster.core.Environment;
 import java.util.List;
 import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -9,7 +10,7 @@ import org.osgi.annotation.versioning.ConsumerType;
  * Turns one launcher's options, variables and files into options of {@code muster run}.
  *
  * <p>When it is chosen, its rules come before Muster's own options, and all of its methods are called. When none is chosen,
- * its rules serve the options that Muster lacks and the variables that it {@link Watches}, and nothing else is called.
+ * its rules serve the options that Muster lacks and the variables that it {@link Watches}, and it reads no files and adds no defaults.
  */
 @ConsumerType
 public interface Dialect extends Component {
@@ -26,6 +27,13 @@ public interface Dialect extends Component {
 
     /** Adds the launcher's defaults, last of all. An option or a variable of the same kind overrides what it adds. */
     default void complete(Request request) {}
+
+    /**
+     * Whether the launcher itself has set a variable, for a job in which the caller is a rank. The variable then steers nothing.
+     */
+    default boolean isOfEnclosingJob(String variable, Environment environment) {
+        return false;
+    }
 
     /** The answer to {@code --version}. It must say that this is Muster, and may use the words that tools look for. */
     default String version(String musterVersion) {

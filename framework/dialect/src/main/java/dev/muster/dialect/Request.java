@@ -56,6 +56,9 @@ public interface Request {
     /** Returns the value that an option gives a variable of the current program's ranks, or else the caller's. */
     Optional<Bytes> passed(String name);
 
+    /** Has {@code muster map --explain} give this sentence as the reason why the source has added no option. */
+    void explainNoEffect(String reason);
+
     /** The caller's variables. */
     Environment environment();
 

@@ -178,7 +178,7 @@ public final class Rule {
             return takes("1");
         }
 
-        /** It has its meaning only when this dialect is chosen. Else it is refused, and the message names the dialect. */
+        /** It has its meaning only when this dialect is chosen. Else it is refused, and the message names the dialect. A variable whose rule refuses is then passed over if the caller has only inherited it. */
         public Builder onlyInDialect() {
             onlyInDialect = true;
             return this;

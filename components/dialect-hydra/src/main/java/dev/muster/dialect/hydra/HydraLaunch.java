@@ -57,6 +57,7 @@ final class HydraLaunch {
                         .asSwitch()
                         .refused("It debugs Hydra's proxies. For Muster's daemons, use " + LaunchRules.VERBOSE + "."),
                 Rule.variable("HYDRA_LAUNCHER_*", "HYDRA_BOOTSTRAP_*")
+                        .onlyInDialect()
                         .refused("'muster info plm' lists what steers the start of daemons."),
                 LaunchRules.timeout("MPIEXEC_TIMEOUT"),
                 LaunchRules.portRange(

@@ -45,11 +45,8 @@ final class IntelBinding {
                         .takes("LIST")
                         .honoured("--bind-to user:LIST, or --cpu-set os:LIST beside a domain.", pin),
                 pinning(IntelPinning.EXCLUDED).takes("LIST").honoured("--cpu-set ^os:LIST", pin),
-                pinning("I_MPI_PIN_RESPECT_CPUSET")
-                        .takes("1")
-                        .honoured(
-                                "Only 1 is taken, since a rank never leaves its daemon's CPUs.",
-                                IntelBinding::checkCpuSet),
+                Rule.variable("I_MPI_PIN_RESPECT_CPUSET")
+                        .accepted("Ranks share out their daemon's CPUs, and a list entry outside those is refused."),
                 Rule.variable("I_MPI_PIN_RESPECT_HCA", "I_MPI_PIN_MODE", "I_MPI_PIN_DISABLE_NUMA_AWARE_BUNCH")
                         .accepted("Muster binds each rank before it starts, and begins at the first socket."),
                 Rule.variable(
@@ -104,13 +101,6 @@ final class IntelBinding {
     private static void checkMemoryPolicy(Use use, Request request) {
         if (!List.of("firsttouch", "none").contains(use.text())) {
             throw new Refusal("Muster binds no memory", NO_MEMORY_BINDING);
-        }
-    }
-
-    private static void checkCpuSet(Use use, Request request) {
-        if (!use.isOn()) {
-            throw new Refusal(
-                    "a rank cannot leave its daemon's CPUs", "Start Muster with all the CPUs that the job needs.");
         }
     }
 

@@ -90,6 +90,17 @@ final class IntelHosts {
         return respect.isEmpty() || respect.getLast().isOn();
     }
 
+    private static void explainGivingWay(Request request) {
+        String reason = HostOptions.namesHosts(request)
+                ? "The machine file's counts hold. With -f in its place, this one does."
+                : "The scheduler's counts hold, unless " + RESPECT + " is 0.";
+        for (String name : List.of("-ppn", ROUND_ROBIN, PER_HOST)) {
+            for (Use use : request.uses(name)) {
+                request.onBehalfOf(use).explainNoEffect(reason);
+            }
+        }
+    }
+
     static void complete(Request request) {
         if (HostOptions.hasPolicy(request)) {
             return;
@@ -100,6 +111,9 @@ final class IntelHosts {
         List<String> lists = request.values("--host");
         boolean counted = !lists.isEmpty() && String.join(",", lists).matches("([^,:]+:[0-9]+,?)++");
         boolean asksCores = !allocated && (request.programCount() == 1 || !(counted || request.has("--hostfile")));
+        if (keepsCounts(request)) {
+            explainGivingWay(request);
+        }
         if (keepsCounts(request) || (perHost.isEmpty() && !asksCores)) {
             request.add("--map-by", ":cycle");
             return;

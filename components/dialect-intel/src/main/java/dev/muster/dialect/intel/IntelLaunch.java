@@ -129,6 +129,7 @@ final class IntelLaunch {
                 Rule.variable("I_MPI_GTOOL").refused(TOOL),
                 Rule.variable("I_MPI_HYDRA_NAMESERVER").refused(LaunchRules.NAME_SERVER),
                 Rule.variable("I_MPI_HYDRA_*", "I_MPI_JOB_*")
+                        .onlyInDialect()
                         .refused("Unset it. 'muster info' lists what steers Muster."));
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.dialect.ompi;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.dialect.Dialect;
@@ -50,6 +51,9 @@ public final class OmpiDialect implements Dialect {
     private static final Parameter<Integer> VERSION = Parameter.integer(
             "dialect_ompi_version", 4, 4, 5, "Whose defaults and forms of output hold where Open MPI 4 and 5 differ");
 
+    private static final String SET_BY_OPTIONS = "OMPI_MCA_((hwloc|iof|rmaps(?!_base_oversubscribe))_.*"
+            + "|orte_(rankfile|report_bindings|display_.*|.*_output|xml_file|xterm|enable_recovery|max_restarts))";
+
     static boolean isVersion5(Request request) {
         return VERSION.parse(request.parameter(VERSION.name()).orElse(VERSION.defaultText()), "the settings") == 5;
     }
@@ -93,6 +97,12 @@ public final class OmpiDialect implements Dialect {
         OmpiOutput.complete(request);
         OmpiLaunch.complete(request);
         OmpiRecovery.complete(request);
+    }
+
+    /** Open MPI 4 turns its options into variables, which its ranks inherit. */
+    @Override
+    public boolean isOfEnclosingJob(String variable, Environment environment) {
+        return environment.bytes("OMPI_MCA_orte_hnp_uri") != null && variable.matches(SET_BY_OPTIONS);
     }
 
     @Override

@@ -79,6 +79,9 @@ final class OmpiHosts {
                 Rule.variable(parameter("ras")).takes("LIST").honoured("--mca ras LIST", OmpiHosts::takeAllocators),
                 Rule.variable(parameter("ras_base_verbose", "ras_gridengine_verbose", "ras_gridengine_show_jobid"))
                         .accepted("It only adds messages."),
+                Rule.variable(parameter(
+                                "ras_gridengine_priority", "ras_slurm_config_file", "ras_slurm_dyn_allocate_timeout"))
+                        .accepted("Muster takes the hosts of the allocation that it runs in."),
                 Rule.variable(parameter("ras_base_launch_orted_on_hn"))
                         .accepted("The head serves the ranks of its own machine."),
                 Rule.variable(parameter("ras_slurm_enable_dyn_alloc", "ras_slurm_enable_rolling_alloc"))
@@ -116,7 +119,7 @@ final class OmpiHosts {
         List<String> names = new ArrayList<>();
         for (String name : use.text().substring(excludes ? 1 : 0).split(",", -1)) {
             String own = name.equals("tm") ? "pbs" : name.equals("gridengine") ? "sge" : name;
-            if (!excludes || List.of("slurm", "pbs", "sge", "lsf").contains(own)) {
+            if (List.of("slurm", "pbs", "sge", "lsf").contains(own) || !(excludes || own.matches("alps|pals"))) {
                 names.add(own);
             }
         }

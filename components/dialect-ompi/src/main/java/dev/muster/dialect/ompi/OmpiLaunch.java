@@ -135,7 +135,7 @@ final class OmpiLaunch {
                 }),
                 parameter(
                                 "plm_rsh_disable_* plm_ssh_disable_* plm_rsh_daemonize_* plm_ssh_daemonize_* plm_rsh_priority plm_ssh_priority"
-                                        + " plm_slurm_warning plm_tm_* plm_lsf_* plm_alps_* plm_pals_*")
+                                        + " plm_slurm_warning plm_slurm_disable_warning plm_slurm_ignore_args plm_tm_* plm_lsf_* plm_alps_* plm_pals_*")
                         .accepted("Muster starts its daemons with srun in a Slurm job, and else with ssh."),
                 parameter(
                                 "plm_rsh_assume_same_shell plm_ssh_assume_same_shell orte_assume_same_shell plm_rsh_chdir plm_ssh_chdir"
@@ -211,7 +211,9 @@ final class OmpiLaunch {
                     String path = parts.length == 2
                             ? parts[1]
                             : request.environment().text(parts[0]).orElse("");
-                    request.program(passed.program()).onBehalfOf(prefix).add("--env", parts[0], join(folder, path));
+                    Request program = request.program(passed.program()).onBehalfOf(prefix);
+                    program.add("--env", parts[0], join(folder, path));
+                    keepSearchPath(parts[0], join(folder, path), passed.program(), program);
                 }
             }
         }
@@ -225,6 +227,18 @@ final class OmpiLaunch {
                 path = passed.startsWith(start) ? passed.substring(start.length()) : path;
             }
             request.add("-x", start + join(first.getValue(), path));
+            for (int program = 0; program <= use.program(); program++) {
+                keepSearchPath(first.getKey(), join(first.getValue(), path), program, request.program(program));
+            }
+        }
+    }
+
+    /** The folders of a program's --path stay before a PATH that the prefix has changed. */
+    private static void keepSearchPath(String variable, String value, int program, Request request) {
+        for (Use folders : request.uses("--path")) {
+            if (variable.equals("PATH") && folders.program() == program) {
+                request.add("--env", variable, join(folders.text(), value));
+            }
         }
     }
 

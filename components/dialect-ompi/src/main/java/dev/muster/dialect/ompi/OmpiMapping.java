@@ -107,6 +107,7 @@ final class OmpiMapping {
                                 "ras_base_display_devel_alloc"))
                         .asSwitch()
                         .means("--mca " + SHOW_HOSTS + " 1"),
+                Rule.variable("PRTE_MCA_display").takes("LIST").honoured("As --display.", OmpiMapping::takeDisplays),
                 Rule.variable(parameter("rmaps_base_display_topo_with_map"))
                         .asSwitch()
                         .refused(SEE_TOPOLOGY));

@@ -41,9 +41,13 @@ final class OmpiOutput {
     static List<Rule> rules() {
         return List.of(
                 Rule.option("--tag-output").means("--tag-output"),
-                Rule.variable("OMPI_MCA_orte_tag_output").asSwitch().means("--tag-output"),
+                Rule.variable("OMPI_MCA_orte_tag_output", "PRTE_MCA_iof_tag_output")
+                        .asSwitch()
+                        .means("--tag-output"),
                 Rule.option("--timestamp-output").means("--timestamp-output"),
-                Rule.variable("OMPI_MCA_orte_timestamp_output").asSwitch().means("--timestamp-output"),
+                Rule.variable("OMPI_MCA_orte_timestamp_output", "PRTE_MCA_iof_timestamp_output")
+                        .asSwitch()
+                        .means("--timestamp-output"),
                 Rule.option("--merge-stderr-to-stdout").means("--merge-stderr-to-stdout"),
                 Rule.variable("OMPI_MCA_iof_base_redirect_app_stderr_to_stdout")
                         .asSwitch()
@@ -60,13 +64,18 @@ final class OmpiOutput {
                 Rule.option("--stream-buffering").takes("MODE").means("-x OMPI_MCA_ompi_stream_buffering={MODE}"),
                 Rule.variable("OMPI_MCA_ess_base_stream_buffering")
                         .accepted("The MPI library sets the buffers of its own streams."),
-                Rule.variable("OMPI_MCA_iof_base_output_limit", "PRTE_MCA_iof_base_output_limit")
+                Rule.variable(
+                                "OMPI_MCA_iof_base_output_limit",
+                                "PRTE_MCA_iof_base_output_limit",
+                                "PRTE_MCA_iof_output_limit")
                         .accepted("Ranks wait for a slow reader, so no output piles up."),
                 Rule.variable("OMPI_MCA_orte_map_stddiag_to_stderr", "OMPI_MCA_orte_map_stddiag_to_stdout")
                         .accepted("Ranks have no third stream, and write their diagnostics to standard error."),
                 Rule.option("--xml").refused(NO_XML),
                 Rule.option("--xml-file").takes("FILE").refused(NO_XML),
-                Rule.variable("OMPI_MCA_orte_xml_output").asSwitch().refused(NO_XML),
+                Rule.variable("OMPI_MCA_orte_xml_output", "PRTE_MCA_iof_xml_output")
+                        .asSwitch()
+                        .refused(NO_XML),
                 Rule.variable("OMPI_MCA_orte_xml_file").refused(NO_XML),
                 Rule.option("--xterm").takes("RANKS").refused(NO_XTERM),
                 Rule.variable("OMPI_MCA_orte_xterm", "PRTE_MCA_prte_xterm").refused(NO_XTERM));

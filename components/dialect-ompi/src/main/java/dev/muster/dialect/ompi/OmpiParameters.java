@@ -8,6 +8,7 @@ import dev.muster.dialect.Use;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The options that set MCA parameters, the choice of components, and every parameter of the launcher that has no closer rule. */
@@ -136,6 +137,7 @@ final class OmpiParameters {
                                         + " errmgr_default_* grpcomm_direct_* odls_default_* odls_base_max_threads odls_base_num_threads odls_base_cutoff"
                                         + " orte_no_vm orte_stat_history_size orte_debug_verbose orte_progress_thread_debug orte_num_worker_threads"
                                         + " orte_enable_instant_on_support orte_pmix_verbose orte_data_server_verbose orte_signal orte_stacktrace_output"
+                                        + " plm_base_node_regex_threshold orte_in_parallel_debugger"
                                         + " orte_suppress_override_warning snapc snapc_base_* grpcomm_base_starting_context_id orte_show_resolved_nodenames sstore_base_global_* sstore_base_verbose")
                         .accepted("It tunes or logs a part of Open MPI's daemons that Muster does not have."),
                 Rule.variable(
@@ -143,11 +145,34 @@ final class OmpiParameters {
                                 PRTE + "pmix_*",
                                 PRTE + "prtereachable*",
                                 PRTE + "relm_*",
+                                PRTE + "mca_component_*",
+                                PRTE + "mca_verbose",
+                                PRTE + "prtebacktrace*",
+                                PRTE + "prtedl*",
+                                PRTE + "errmgr_dvm_priority",
+                                PRTE + "errmgr_prted_priority",
+                                PRTE + "prte_bind_progress_thread_reqd",
+                                PRTE + "schizo_base_test_proxy_launch",
+                                PRTE + "psec",
+                                PRTE + "gds",
+                                PRTE + "ptl",
                                 PRTE + "hwloc_base_verbose")
                         .accepted("It tunes or logs a part of PRRTE that Muster does not have."),
                 Rule.variable(OMPI + "hwloc", OMPI + "hwloc_base_verbose")
                         .accepted("Muster does not use hwloc, and the MPI library still gets it."),
-                Rule.variable(theRest()).refused("Unset it. 'muster info' lists Muster's own parameters."));
+                parameter("orte_allow_run_as_root orte_allow_run_as_root_confirm")
+                        .accepted("Muster runs as any user."),
+                parameter("orte_forward_job_control orte_abort_timeout orte_abort_print_stack orte_heartbeat_rate")
+                        .accepted("Open MPI 4 and 5 do not read it."),
+                parameter(
+                                "orte_daemon_fail orte_daemon_fail_delay orte_daemon_spin orte_debugger_test_* orte_soft_locations")
+                        .refused("It tests Open MPI's own daemons. 'muster sim' simulates hosts and their faults."),
+                Rule.variable(PRTE + "mca_param_files", PRTE + "mca_base_param_files")
+                        .takes("FILES")
+                        .refused("Give each setting with --prtemca, or put it into ~/.prte/mca-params.conf."),
+                Rule.variable(theRest())
+                        .onlyInDialect()
+                        .refused("Unset it. 'muster info' lists Muster's own parameters."));
     }
 
     private static String[] theRest() {
@@ -176,7 +201,10 @@ final class OmpiParameters {
                 names.add(RENAMED.getOrDefault(component, item.strip()));
             }
         }
-        if (!served) {
+        // Module files name their scheduler's component for every run.
+        if (!served && request.environment().text(use.name()).equals(Optional.of(use.text()))) {
+            request.explainNoEffect("Muster starts its daemons with srun in a Slurm job, and else with ssh.");
+        } else if (!served) {
             throw new Refusal(
                     "Muster has no such component",
                     "Leave the choice to Muster. 'muster info " + framework + "' lists its components.");

@@ -61,7 +61,7 @@ final class PalsBinding {
     }
 
     private static void takeDepth(Use use, Request request) {
-        // Every rank of an enclosing job has the variable, and 1 is its default.
+        // Scripts set the variable to its default, which asks for nothing.
         if (!use.name().equals("PALS_DEPTH") || !use.text().equals("1")) {
             request.add("--map-by", ":PE=" + use.text());
             request.add("--map-by", ":HWTCPUS");

@@ -1,5 +1,6 @@
 package dev.muster.dialect.pals;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Provides;
 import dev.muster.dialect.Dialect;
 import dev.muster.dialect.Request;
@@ -53,6 +54,12 @@ public final class PalsDialect implements Dialect {
         PalsHosts.complete(request);
         PalsBinding.complete(request);
         PalsRanks.complete(request);
+    }
+
+    /** PALS tells each rank its depth. */
+    @Override
+    public boolean isOfEnclosingJob(String variable, Environment environment) {
+        return variable.equals("PALS_DEPTH") && environment.bytes("PALS_APINFO") != null;
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.muster.dialect.Use;
 import dev.muster.dialect.mpiexec.ConfigFile;
 import dev.muster.dialect.mpiexec.LaunchRules;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /** How the daemons start, and all that steers the launcher itself. */
@@ -17,6 +18,9 @@ final class PalsLaunch {
     private static final String NO_STARTUP =
             "Muster does not copy the program's libraries, and --preload-files sends files.";
     private static final String NO_FILE = "Muster writes no such file. 'muster map' shows each rank's host.";
+
+    private static final String NO_TASKS =
+            "Muster runs no ATOM tasks. Scripts around a job go into the parameters of hook_script.";
 
     private PalsLaunch() {}
 
@@ -36,12 +40,9 @@ final class PalsLaunch {
                 Rule.option("--no-vni").accepted("Muster allocates no Slingshot VNI."),
                 Rule.option("--single-node-vni")
                         .refused("Muster allocates no Slingshot VNI. Start it inside a step that has one."),
-                Rule.option("--sstartup", "--no-sstartup").accepted(NO_STARTUP),
-                Rule.option("--arch").takes("NAME").refused("Name the hosts of that kind with --hosts."),
-                Rule.option("--file").takes("FILE").refused("Name a file of programs with --configfile."),
-                Rule.option("--include-tasks", "--exclude-tasks")
-                        .takes("LIST")
-                        .refused("Name the hosts with --hosts, and their ranks with --ppn."),
+                Rule.option("--sstartup", "--no-sstartup", "--spindle").accepted(NO_STARTUP),
+                Rule.option("--arch", "--file").takes("VALUE").accepted("PALS ignores it too."),
+                Rule.option("--include-tasks", "--exclude-tasks").takes("LIST").refused(NO_TASKS),
                 Rule.option("--exclusive")
                         .refused("Run the jobs in one DVM, which gives each its own slots: muster dvm start."),
                 Rule.option("--shared").accepted("Muster keeps no other job off the hosts."),
@@ -55,6 +56,7 @@ final class PalsLaunch {
                 Rule.variable("PALS_PMI").onlyInDialect().takes("KIND").honoured(PROTOCOL, protocol),
                 Rule.variable("PALS_RPC_TIMEOUT", "PALS_PING_PERIOD", "PALS_PING_TIMEOUT")
                         .accepted(NO_CALLS),
+                Rule.variable("PALS_LOCAL_LAUNCH").accepted("The head always starts its own host's ranks."),
                 Rule.variable("PALS_SSTARTUP").accepted(NO_STARTUP),
                 Rule.variable("PALS_PROCINFO_FILE").refused(NO_FILE),
                 Rule.variable(
@@ -74,7 +76,7 @@ final class PalsLaunch {
     }
 
     private static void protocol(Use use, Request request) {
-        if (!Set.of("pmix", "none").contains(use.text())) {
+        if (!Set.of("pmix", "none").contains(use.text().toLowerCase(Locale.ROOT))) {
             throw new Refusal(
                     "Muster does not serve the PMI '" + use.text() + "'",
                     "Give pmix, with an MPI library that speaks PMIx, PMI-1 or PMI-2.");

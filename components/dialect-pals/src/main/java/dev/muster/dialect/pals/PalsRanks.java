@@ -2,11 +2,13 @@ package dev.muster.dialect.pals;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dialect.Patterns;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Use;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** What the ranks run with, and what becomes of their streams and signals. */
 final class PalsRanks {
@@ -50,8 +52,22 @@ final class PalsRanks {
                 Rule.variable("PALS_LABEL")
                         .asSwitch()
                         .honoured("--tag-format '" + LABEL + "'", (_, request) -> request.add("--tag-format", LABEL)),
+                Rule.option("-o", "-e")
+                        .takes("PATTERN")
+                        .honoured("--stdout-file or --stderr-file PATTERN, with {rank} for %r", PalsRanks::toFiles),
                 Rule.option("--line-buffer", "--no-line-buffer").accepted(LINES),
                 Rule.variable("PALS_LINE_BUFFER").accepted(LINES));
+    }
+
+    private static void toFiles(Use use, Request request) {
+        if (use.text().replace("%r", "").contains("%")) {
+            throw new Refusal(
+                    "Muster knows only the code %r of PALS",
+                    "Give --stdout-file or --stderr-file a pattern with {host} or {node}.");
+        }
+        request.add(
+                use.name().equals("-o") ? "--stdout-file" : "--stderr-file",
+                List.of(Patterns.fromPercentCodes(use.values().getFirst(), Map.of("%r", "{rank}"))));
     }
 
     private static void sendAll(Use use, Request request) {

@@ -230,7 +230,6 @@ class BindingDialectTest {
             I_MPI_PIN=maybe                     | ''                                                 | neither on nor off
             I_MPI_PIN_DOMAIN=cache3             | ''                                                 | For a cache
             I_MPI_PIN_SHIFT=2                   | ''                                                 | user:LIST
-            I_MPI_PIN_RESPECT_CPUSET=0          | ''                                                 | cannot leave
             I_MPI_PIN=0 HYDRA_BINDING=core      | ''                                                 | contradicts
             ''                                  | -env I_MPI_PIN_PROCESSOR_LIST 0 a : -env I_MPI_PIN_PROCESSOR_LIST 1 | differs between
             """)

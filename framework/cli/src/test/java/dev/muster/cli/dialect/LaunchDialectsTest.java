@@ -1,5 +1,6 @@
 package dev.muster.cli.dialect;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -64,6 +65,8 @@ class LaunchDialectsTest {
             MPIEXEC_TIMEOUT=5 I_MPI_JOB_TIMEOUT=5 | `` | --timeout 5
             MPIEXEC_TIMEOUT=5 | --timeout 7 | --timeout 7
             MPIEXEC_TIMEOUT=-1 | -n 1 | -n 1
+            PRTE_MCA_iof_tag_output=1 PRTE_MCA_display=bindings | `` | --tag-output --report-bindings
+            `` | --spindle -o o.%r -e e.%r | --stdout-file 'o.{rank}' --stderr-file 'e.{rank}'
             MPIEXEC_PORT_RANGE=2000:2100 | `` | --mca oob_tcp_port_range 2000-2100
             I_MPI_HYDRA_BRANCH_COUNT=-1 | `` | --mca plm_ssh_no_tree_spawn 1
             I_MPI_JOB_TIMEOUT_SIGNAL=9 | `` | --grace 0
@@ -85,7 +88,9 @@ class LaunchDialectsTest {
             `` | --runtime-options stop-in-init | debugger
             `` | --runtime-options timeout | is no time
             `` | --pmi cray | Give pmix
-            I_MPI_HYDRA_NEW=1 | `` | I_MPI_HYDRA_NEW=1
+            MUSTER_MCA_dialect=intel I_MPI_HYDRA_NEW=1 | `` | I_MPI_HYDRA_NEW=1
+            OMPI_MCA_orte_daemon_spin=1 | `` | orte_daemon_spin
+            `` | -o out.%h | only the code %r
             MPIEXEC_TIMEOUT=soon | `` | number of seconds
             HYDRA_IFACE=a I_MPI_HYDRA_IFACE=b | `` | HYDRA_IFACE=a contradicts I_MPI_HYDRA_IFACE=b
             """)
@@ -103,6 +108,11 @@ class LaunchDialectsTest {
             OMPI_MCA_ess=^singleton OMPI_MCA_orte_hnp_uri=1 OMPI_MCA_orte_ess_num_procs=1 OMPI_MCA_ess_base_vpid=0 OMPI_MCA_orte_launch=1
             OMPI_MCA_orte_tmpdir_base=/tmp OMPI_MCA_orte_bound_at_launch=1 OMPI_MCA_orte_app_num=0 OMPI_MCA_schizo=ompi
             HYDRA_FULL_ERROR=1 PALS_PMI=cray PALS_RANKID=0
+            OMPI_MCA_orte_allow_run_as_root=1 PRTE_MCA_psec=native PRTE_MCA_plm_slurm_disable_warning=true
+            OMPI_MCA_plm=tm OMPI_MCA_ras=alps I_MPI_PIN_RESPECT_CPUSET=0
+            OMPI_MCA_orte_new=1 PRTE_MCA_new=1 I_MPI_JOB_NEW=1 HYDRA_LAUNCHER_NEW=1 PALS_ENVIRONMENT=test
+            OMPI_MCA_orte_hnp_uri=1 OMPI_MCA_rmaps_base_mapping_policy=ppr:1:node OMPI_MCA_orte_tag_output=1 OMPI_MCA_hwloc_base_cpu_set=3
+            PALS_APINFO=/run/apinfo PALS_DEPTH=16
             """)
     void whatOthersHaveSetChangesNothing(String variables) {
         assertThat(with(variables).translate("-n 1 p")).isEqualTo("-n 1 p");
@@ -139,6 +149,24 @@ class LaunchDialectsTest {
         assertThat(in("ompi", "").translate("--max-restarts 2 --snapshot-dir d p"))
                 .doesNotContain("errmgr");
         assertThat(in("ompi", "").translate("--prefix /a -x PATH=/b p")).contains("--env PATH /a/bin:/b");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--path /p --prefix /a", "--prefix /a --path /p", "-x PATH --path /p --prefix /a"})
+    void theSearchPathAndThePrefixBothHold(String options) {
+        assertThat(in("ompi", "PATH=/b").translate(options + " p").replaceFirst(".*--env PATH ", ""))
+                .startsWith("/p:/a/bin:/b ");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-machinefile $DIR/hosts, The machine file's counts hold", "-n 2, The scheduler's counts hold"})
+    void aCountThatGivesWayIsExplained(String options, String reason) {
+        TypedLine line = in("intel", "PBS_NODEFILE=$DIR/hosts").file("hosts", "a:2\n");
+
+        assertThat(requireNonNull(line.read("-ppn 1 " + options + " p").translation())
+                        .steps())
+                .anyMatch(
+                        step -> step.source().equals("-ppn 1") && step.meaning().startsWith("no effect: " + reason));
     }
 
     @Test

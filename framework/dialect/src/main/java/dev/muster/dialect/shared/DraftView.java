@@ -120,6 +120,11 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     }
 
     @Override
+    public void explainNoEffect(String reason) {
+        draft.sources.put(source, "no effect: " + reason);
+    }
+
+    @Override
     public Environment environment() {
         return translator.environment();
     }

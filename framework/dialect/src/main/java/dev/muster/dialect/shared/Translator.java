@@ -235,7 +235,12 @@ public final class Translator {
         for (String name : environment.names()) {
             Bytes value = environment.bytes(name);
             if (value != null && ruleOf(name, false).isPresent()) {
-                assign(draft, name, value, new Source(name + "=" + value, "", Strength.VARIABLE, false), false);
+                Source source = new Source(name + "=" + value, "", Strength.VARIABLE, false);
+                if (isOfEnclosingJob(name)) {
+                    draft.sources.put(source, "no effect: An enclosing launcher has set it for its own job.");
+                } else {
+                    assign(draft, name, value, source, false);
+                }
             }
         }
         takeVariablesFromOptions();
@@ -246,6 +251,15 @@ public final class Translator {
         if (chosen != null && defaults) {
             chosen.dialect().complete(new DraftView(this, draft, 0, ofDialect));
         }
+    }
+
+    private boolean isOfEnclosingJob(String variable) {
+        for (Vocabulary vocabulary : chosen == null ? dialects.watching(variable) : List.of(chosen)) {
+            if (vocabulary.dialect().isOfEnclosingJob(variable, environment)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Finds the parameters and variables on the line that are meant for another launcher. */
@@ -316,8 +330,14 @@ public final class Translator {
         if (rule.isEmpty() || given.value().isEmpty()) {
             return;
         }
-        if (rule.get().isOnlyInDialect()
-                && (chosen == null || chosen.variable(name).isEmpty())) {
+        boolean outsideDialect = rule.get().isOnlyInDialect()
+                && (chosen == null || chosen.variable(name).isEmpty());
+        boolean refuses = rule.get().treatment() == Rule.Treatment.REFUSED;
+        if (outsideDialect && refuses && given.source().strength() == Strength.VARIABLE) {
+            draft.sources.put(given.source(), "no effect: No launcher is known to read it.");
+            return;
+        }
+        if (outsideDialect && !refuses) {
             throw new Refusal(
                     given.source().describe() + " has a meaning only in its launcher's dialect",
                     "Unset it, or add --mca dialect "

@@ -282,12 +282,28 @@ public final class Fleet {
         }
         Links opened = links;
         if (plm == null) {
+            requireLauncher();
             head.pin(Frameworks.PLM, chosen -> {
                 plm = chosen;
                 return opened.starter();
             });
         }
         return opened;
+    }
+
+    /** Those who leave launchers out mean to keep a job on this machine, so the reasons of the remaining ones would not help. */
+    private void requireLauncher() {
+        String choice = head.selector().settings().get(Frameworks.PLM.selection());
+        try {
+            if (choice.startsWith("^")) {
+                var _ = head.selector().first(Frameworks.PLM);
+            }
+        } catch (Refusal e) {
+            throw new Refusal(
+                    "the job needs another host, but plm is '" + choice
+                            + "', which leaves no way to start a daemon there",
+                    "Name only this machine, or take that setting out. '-launcher fork', HYDRA_LAUNCHER=fork and 'plm isolated' stand for it.");
+        }
     }
 
     private Briefing briefing(List<Target> tree) {
