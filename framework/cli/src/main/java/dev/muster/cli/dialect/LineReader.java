@@ -72,6 +72,9 @@ public final class LineReader {
                     Translators.readParameters(translator, List.of(), untyped(tuned));
                 }
                 translator.readEnvironment(true);
+                if (!isClient) {
+                    translator.dropDaemonSettings();
+                }
             }
         }
         Translation translation = translator.finish();

@@ -1,10 +1,10 @@
 package dev.muster.cli.dialect;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Refusal;
+import dev.muster.dialect.ShellWords;
 import dev.muster.dialect.hydra.HydraDialect;
 import dev.muster.dialect.intel.IntelDialect;
 import dev.muster.dialect.ompi.OmpiDialect;
@@ -139,6 +139,17 @@ class LaunchDialectsTest {
     }
 
     @Test
+    void aJobInADvmKeepsOnlyTheTypedSettingsOfDaemons() {
+        LineReader reader = with("I_MPI_HYDRA_BOOTSTRAP=ssh HYDRA_IFACE=lo MPIEXEC_TIMEOUT=5")
+                .reader();
+
+        assertThat(reader.jobOfDvm(ShellWords.split("-launcher-exec mine p"))
+                        .explanation()
+                        .command())
+                .isEqualTo("muster run --mca plm_ssh_agent mine --timeout 5 p");
+    }
+
+    @Test
     void anAgentGoesBeforeEachProgram() {
         assertThat(with("").translate("--exec-agent 'nice -5' p : q")).isEqualTo("nice -5 p : nice -5 q");
     }
@@ -163,8 +174,7 @@ class LaunchDialectsTest {
     void aCountThatGivesWayIsExplained(String options, String reason) {
         TypedLine line = in("intel", "PBS_NODEFILE=$DIR/hosts").file("hosts", "a:2\n");
 
-        assertThat(requireNonNull(line.read("-ppn 1 " + options + " p").translation())
-                        .steps())
+        assertThat(line.read("-ppn 1 " + options + " p").explanation().steps())
                 .anyMatch(
                         step -> step.source().equals("-ppn 1") && step.meaning().startsWith("no effect: " + reason));
     }

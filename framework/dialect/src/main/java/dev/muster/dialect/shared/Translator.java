@@ -253,6 +253,19 @@ public final class Translator {
         }
     }
 
+    /** For a job in a DVM, drops what another launcher's variables and standing files say of starting and connecting daemons. */
+    public void dropDaemonSettings() {
+        for (Draft.Entry entry : List.copyOf(draft.entries)) {
+            Strength strength = entry.source().strength();
+            if ((strength == Strength.VARIABLE || strength == Strength.LAUNCHER_FILE)
+                    && entry.name().equals(MCA)
+                    && entry.values().getFirst().toString().matches("(plm|oob|routed)(_.*)?")) {
+                draft.entries.remove(entry);
+                draft.sources.put(entry.source(), "no effect: The DVM's daemons are running already.");
+            }
+        }
+    }
+
     private boolean isOfEnclosingJob(String variable) {
         for (Vocabulary vocabulary : chosen == null ? dialects.watching(variable) : List.of(chosen)) {
             if (vocabulary.dialect().isOfEnclosingJob(variable, environment)) {
