@@ -47,9 +47,4 @@ public interface Dialect extends Component {
     default Map<String, List<String>> commands() {
         return Map.of("mpirun", List.of(), "mpiexec", List.of());
     }
-
-    /** Whether the start of an option's name stands for it if no other starts so, as with {@code getopt_long}. */
-    default boolean takesAbbreviations() {
-        return false;
-    }
 }

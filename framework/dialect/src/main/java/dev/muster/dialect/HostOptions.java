@@ -80,10 +80,6 @@ public final class HostOptions {
         }
     }
 
-    public static boolean hasDefaultHostfile(Request request) {
-        return !request.parameter(DEFAULT_HOSTFILE).orElse("").isEmpty();
-    }
-
     /** Takes a variable's file for the hosts of a job that names none, even inside an allocation. */
     public static void takeHostfile(Use variable, Request request) {
         request.add("--mca", DEFAULT_HOSTFILE, variable.text());

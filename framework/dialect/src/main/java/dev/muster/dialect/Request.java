@@ -38,9 +38,6 @@ public interface Request {
     /** Returns the value in force of one of Muster's own parameters, unless it has its default. */
     Optional<String> parameter(String name);
 
-    /** Whether Muster has a parameter of that name. */
-    boolean isParameter(String name);
-
     /** Returns the dialect's own options and variables that have been read so far, in order. Any name of a rule finds all its uses. */
     List<Use> uses(String name);
 

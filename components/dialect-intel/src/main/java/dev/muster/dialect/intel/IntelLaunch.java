@@ -127,7 +127,8 @@ final class IntelLaunch {
                                 "I_MPI_JOB_CHECK_LIBS")
                         .accepted("It counts only beside an option that Muster refuses."),
                 Rule.variable("I_MPI_GTOOL").refused(TOOL),
-                Rule.variable("I_MPI_HYDRA_NAMESERVER").refused(LaunchRules.NAME_SERVER),
+                Rule.variable("I_MPI_HYDRA_NAMESERVER")
+                        .refused("Run the jobs in one DVM, where they find each other's names: muster dvm start."),
                 Rule.variable("I_MPI_HYDRA_*", "I_MPI_JOB_*")
                         .onlyInDialect()
                         .refused("Unset it. 'muster info' lists what steers Muster."));

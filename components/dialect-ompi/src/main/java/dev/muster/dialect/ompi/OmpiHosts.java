@@ -139,7 +139,7 @@ final class OmpiHosts {
         }
         boolean onlyThisMachine = !HostOptions.namesHosts(request)
                 && !HostOptions.hasAllocation(request)
-                && !HostOptions.hasDefaultHostfile(request);
+                && request.parameter("ras_hosts_default_hostfile").orElse("").isEmpty();
         boolean said = request.parameter(OVERSUBSCRIBE).isPresent()
                 || String.join(":", request.values("--map-by"))
                         .toLowerCase(Locale.ROOT)

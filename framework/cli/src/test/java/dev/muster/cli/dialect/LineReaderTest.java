@@ -77,11 +77,6 @@ class LineReaderTest {
         public void complete(Request request) {
             request.add("--bind-to", "none");
         }
-
-        @Override
-        public boolean takesAbbreviations() {
-            return true;
-        }
     }
 
     @Provides(framework = Dialect.FRAMEWORK, name = "two", priority = 1)
@@ -122,7 +117,7 @@ class LineReaderTest {
             ""                      | -label -- a : b                           | --tag-output -- a : b
             ""                      | -label a --mca dialect one                | --tag-output a --mca dialect one
             ""                      | -label a --mca dialect nosuch             | --tag-output a --mca dialect nosuch
-            ""                      | -N2 -spr -special --mca dialect one a     | -n 2 --map-by node --nolocal --bind-to none a
+            ""                      | -N2 -spread -special --mca dialect one a  | -n 2 --map-by node --nolocal --bind-to none a
             MUSTER_MCA_dialect=one  | --bind-to core a                          | --bind-to core a
             MUSTER_MCA_dialect=one  | --mca=dialect=two -spread a               | --map-by socket a
             MUSTER_MCA_dialect=one  | --mca dialect '' -N 2 a                   | --mca dialect '' -N 2 a

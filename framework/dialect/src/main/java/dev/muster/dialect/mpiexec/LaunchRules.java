@@ -9,10 +9,6 @@ public final class LaunchRules {
     /** What a launcher's own switch for a report of the launch stands for. */
     public static final String VERBOSE = "--mca plm_base_verbose 10";
 
-    /** The equivalent of a name server. */
-    public static final String NAME_SERVER =
-            "Run the jobs in one DVM, where they find each other's names: muster dvm start.";
-
     private LaunchRules() {}
 
     /** Returns the options that MPICH's Hydra and Intel's both have. */
@@ -40,7 +36,9 @@ public final class LaunchRules {
                                         "Give that many slots, as in -hosts localhost:8.");
                             }
                         }),
-                Rule.option("-nameserver").takes("HOST:PORT").refused(NAME_SERVER));
+                Rule.option("-nameserver")
+                        .takes("HOST:PORT")
+                        .refused("Run the jobs in one DVM, where they find each other's names: muster dvm start."));
     }
 
     /** Returns the rule of variables that limit a job's time, and set no limit unless they are positive. */

@@ -73,11 +73,6 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     }
 
     @Override
-    public boolean isParameter(String name) {
-        return translator.muster().isParameter(name);
-    }
-
-    @Override
     public List<Use> uses(String name) {
         List<Use> uses = new ArrayList<>();
         for (Draft.Applied use : draft.uses) {

@@ -80,14 +80,14 @@ final class OptionReader {
     }
 
     private Token option(List<Bytes> words) {
-        Optional<Reading> exact = chosen == null ? Optional.empty() : reading(chosen, words, false);
+        Optional<Reading> exact = chosen == null ? Optional.empty() : reading(chosen, words);
         Optional<MusterOptions.Typed> own = exact.isPresent() ? Optional.empty() : muster.read(words);
         if (own.isPresent()) {
             return new Token(words.subList(0, own.get().length()), own.get(), List.of());
         }
         List<Reading> readings = new ArrayList<>();
         if (chosen != null) {
-            exact.or(() -> reading(chosen, words, true)).ifPresent(readings::add);
+            exact.ifPresent(readings::add);
         } else {
             readInAnyDialect(words, readings);
         }
@@ -99,7 +99,7 @@ final class OptionReader {
 
     private void readInAnyDialect(List<Bytes> words, List<Reading> readings) {
         for (Vocabulary vocabulary : dialects.all()) {
-            reading(vocabulary, words, false).ifPresent(readings::add);
+            reading(vocabulary, words).ifPresent(readings::add);
         }
         for (Reading reading : readings) {
             if (reading.length != readings.getFirst().length
@@ -119,12 +119,12 @@ final class OptionReader {
                 "Choose its dialect: --mca dialect " + String.join(" or --mca dialect ", names) + ".");
     }
 
-    private static Optional<Reading> reading(Vocabulary vocabulary, List<Bytes> words, boolean abbreviated) {
+    private static Optional<Reading> reading(Vocabulary vocabulary, List<Bytes> words) {
         Bytes word = words.getFirst();
         int equals = word.indexOf('=', 0);
         String name = Vocabulary.withoutDashes(
                 word.slice(0, equals < 0 ? word.length() : equals).toString());
-        Optional<Vocabulary.Match> match = abbreviated ? vocabulary.abbreviated(name) : vocabulary.option(name);
+        Optional<Vocabulary.Match> match = vocabulary.option(name);
         List<Bytes> values = new ArrayList<>();
         if (match.isPresent() && equals >= 0) {
             values.add(word.slice(equals + 1));

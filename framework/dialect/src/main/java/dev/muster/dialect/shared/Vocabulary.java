@@ -2,7 +2,6 @@ package dev.muster.dialect.shared;
 
 import dev.muster.dialect.Dialect;
 import dev.muster.dialect.Rule;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,18 +53,6 @@ public final class Vocabulary {
     /** Takes a name without dashes. */
     public Optional<Match> option(String name) {
         return Optional.ofNullable(options.get(name));
-    }
-
-    /** Returns the one option whose name starts so. */
-    Optional<Match> abbreviated(String start) {
-        List<Match> found = new ArrayList<>();
-        for (Map.Entry<String, Match> option : options.entrySet()) {
-            if (option.getKey().startsWith(start)
-                    && (found.isEmpty() || !found.getFirst().rule.equals(option.getValue().rule))) {
-                found.add(option.getValue());
-            }
-        }
-        return found.size() == 1 && dialect.takesAbbreviations() ? Optional.of(found.getFirst()) : Optional.empty();
     }
 
     public Optional<Rule> variable(String name) {
