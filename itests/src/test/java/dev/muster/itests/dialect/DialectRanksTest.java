@@ -31,7 +31,8 @@ class DialectRanksTest {
     @Test
     void intelFeedsSomeRanksAndDivertsOneStream() {
         Run.Result result = in("intel").shell("""
-                echo in | muster run -H head:1,node1:2 -n 3 -s 0,2 -errfile-pattern e.%r -print-all-exitcodes \\
+                (echo head:1; echo node1:2) >machines
+                echo in | muster run -machinefile machines -n 3 -s 0,2 -errfile-pattern e.%r -print-all-exitcodes \\
                   sh -c 'echo "$PMI_RANK:$(cat)"; echo $MPI_LOCALRANKID/$MPI_LOCALNRANKS >&2'""");
         assertThat(result.lines()).containsExactlyInAnyOrder("0:in", "1:", "2:in");
         assertThat(result.err()).isEqualTo("muster: ranks 0-2 exited with status 0\n");
