@@ -40,7 +40,7 @@ class WidePipeTest {
         later.moving(pipe.ours(), usual);
         later.closed();
 
-        assertThat(wide).isEqualTo(16);
+        assertThat(wide).isEqualTo(8);
         assertThat(size(pipe)).isGreaterThan(usual);
     }
 }

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 
 /** A regular file as a job's standard input, from where it stood. It is opened for each read, so there is nothing to close. */
 final class FileInput implements UserInput {
-    private static final int CHUNK_BYTES = 256 << 10;
+    private static final int CHUNK_BYTES = 512 << 10;
 
     private final Loop loop;
     private final WorkerThread reader;
