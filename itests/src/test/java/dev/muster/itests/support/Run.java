@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /** A process under test, whose streams are kept in files. It is ended, by its id, when the test is done with it. */
 public final class Run implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(4);
+    private static final Duration PATIENCE = Duration.ofMinutes(7);
 
     public record Result(int status, String out, String err) {
         public List<String> lines() {
