@@ -97,9 +97,10 @@ class FittingInTest {
                 [[ $(manpath -q) == */usr/share/man* && $(type -P mpirun) != "$MOVED"* ]] && echo hides nothing
                 module load muster-mpirun
                 type -P mpiexec
-                module load muster-mpirun-ompi
+                module load muster-mpirun-ompi 2>/dev/null || echo conflicts
+                module switch muster-mpirun muster-mpirun-ompi
                 type -P mpiexec
-                module unload muster-mpirun-ompi muster-mpirun muster
+                module unload muster-mpirun-ompi muster
                 [[ $(state) == "$before" ]] && echo restored || state""")
                 .successLines();
         assertThat(lines)
@@ -110,6 +111,7 @@ class FittingInTest {
                         "muster",
                         "hides nothing",
                         moved.home() + "/mpi/bin/mpiexec",
+                        "conflicts",
                         moved.home() + "/mpi/ompi/bin/mpiexec",
                         "restored");
     }

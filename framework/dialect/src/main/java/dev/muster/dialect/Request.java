@@ -25,6 +25,9 @@ public interface Request {
     /** Takes out each use of an option, whatever its source. An option that belongs to one program is taken from the current one. */
     void remove(String option);
 
+    /** Takes back what one use of the dialect's options has added, since another takes its place. */
+    void withdraw(Use use);
+
     /**
      * Returns the first value of each use of an option that is in force, or "" for one that takes none. For an option that belongs to
      * one program, such as {@code -n}, these are the current program's.
@@ -55,6 +58,9 @@ public interface Request {
 
     /** Has {@code muster map --explain} give this sentence as the reason why the source has added no option. */
     void explainNoEffect(String reason);
+
+    /** Tells the user of something that does not stop the job, in a clause with no full stop. */
+    void warn(String problem);
 
     /** The caller's variables. */
     Environment environment();

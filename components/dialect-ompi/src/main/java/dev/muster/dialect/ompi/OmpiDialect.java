@@ -91,6 +91,7 @@ public final class OmpiDialect implements Dialect {
 
     @Override
     public void complete(Request request) {
+        OmpiRepeats.complete(request);
         OmpiHosts.complete(request);
         OmpiDefaultBinding.complete(request);
         OmpiRanks.complete(request);

@@ -14,6 +14,7 @@ import java.util.Locale;
 final class OmpiHosts {
     static final String OVERSUBSCRIBE = "rmaps_base_oversubscribe";
 
+    private static final String NO_OVERSUBSCRIBE = "rmaps_base_no_oversubscribe";
     private static final String NO_DYNAMIC_ALLOCATION = "Get the allocation first, with salloc or sbatch.";
 
     private OmpiHosts() {}
@@ -37,7 +38,7 @@ final class OmpiHosts {
 
     private static List<Rule> options() {
         return List.of(
-                Rule.option("-n", "-np", "-c").takes("N").means("-n {N}"),
+                Rule.option("-n", "-np", "-c").takes("N").honoured("-n N; 0 fills the slots", OmpiHosts::takeCount),
                 Rule.option("--host", "-H").takes("LIST").means("--host {LIST}"),
                 Rule.option("--hostfile", "--machinefile").takes("FILE").means("--hostfile {FILE}"),
                 Rule.option("--default-hostfile").takes("FILE").means("--mca ras_hosts_default_hostfile {FILE}"),
@@ -70,9 +71,9 @@ final class OmpiHosts {
                 Rule.variable(parameter(OVERSUBSCRIBE))
                         .takes("1")
                         .honoured("--mca " + OVERSUBSCRIBE + " 1", OmpiHosts::takeOversubscribe),
-                Rule.variable(parameter("rmaps_base_no_oversubscribe"))
+                Rule.variable(parameter(NO_OVERSUBSCRIBE))
                         .asSwitch()
-                        .means("--nooversubscribe"),
+                        .honoured("--nooversubscribe", OmpiHosts::takeNoOversubscribe),
                 Rule.variable(parameter("rmaps_base_no_schedule_local"))
                         .asSwitch()
                         .means("--nolocal"),
@@ -94,6 +95,14 @@ final class OmpiHosts {
                         .refused("'muster info ras' lists the parameters, and 'muster sim' simulates hosts."));
     }
 
+    private static void takeCount(Use use, Request request) {
+        if (use.text().equals("0")) {
+            request.explainNoEffect("The job fills the slots, as it does without a count.");
+        } else {
+            request.add("-n", use.values());
+        }
+    }
+
     private static void takeDefaultHostfile(Use use, Request request) {
         request.add("--mca", "ras_hosts_default_hostfile", use.text().equals("none") ? "" : use.text());
     }
@@ -105,6 +114,28 @@ final class OmpiHosts {
 
     private static void takeOversubscribe(Use use, Request request) {
         request.add("--mca", OVERSUBSCRIBE, use.isOn() ? "1" : "0");
+        refuseBoth(use, NO_OVERSUBSCRIBE, request);
+    }
+
+    private static void takeNoOversubscribe(Use use, Request request) {
+        request.add("--nooversubscribe");
+        refuseBoth(use, OVERSUBSCRIBE, request);
+    }
+
+    /** The two variables stand for options of different kinds, so nothing else sees that they disagree. */
+    private static void refuseBoth(Use use, String opposite, Request request) {
+        for (Use other : request.uses(OmpiParameters.OMPI + opposite)) {
+            if (isOnInEnvironment(use, request)
+                    && isOnInEnvironment(other, request)
+                    && !request.has("--oversubscribe")) {
+                throw new Refusal("it contradicts " + other.name() + "=" + other.text(), "Unset one of the two.");
+            }
+        }
+    }
+
+    private static boolean isOnInEnvironment(Use use, Request request) {
+        return use.isOn()
+                && use.values().getFirst().equals(request.environment().bytes(use.name()));
     }
 
     private static void requireAllocation(Use use, Request request) {

@@ -101,6 +101,9 @@ final class OmpiRanks {
     }
 
     private static void pass(Use use, Request request) {
+        if (!use.text().matches("(?s)|.*[=*].*") && request.environment().bytes(use.text()) == null) {
+            request.warn("-x " + use.text() + " passes nothing on, since that variable is not set");
+        }
         give("--env", use.values().getFirst(), request);
     }
 
@@ -123,6 +126,8 @@ final class OmpiRanks {
             request.add(option, List.of(item.slice(0, Math.max(equals, 0)), item.slice(equals + 1)));
             return;
         }
+        // This is shown only if nothing is added.
+        request.explainNoEffect("No such variable is set.");
         String wanted = item.toLatin1();
         for (Bytes entry : request.environment().entries()) {
             if (entry.toLatin1()

@@ -35,6 +35,7 @@ final class PalsBinding {
     }
 
     private static void takeBinding(Use use, Request request) {
+        requireSameForAll(use, request, "PALS_CPU_BIND", "depth");
         String binding = use.text().replaceFirst("^" + VERBOSE + "(,|$)", "");
         if (!binding.equals(use.text())) {
             request.add("--report-bindings");
@@ -61,10 +62,28 @@ final class PalsBinding {
     }
 
     private static void takeDepth(Use use, Request request) {
+        requireSameForAll(use, request, "PALS_DEPTH", "1");
         // Scripts set the variable to its default, which asks for nothing.
         if (!use.name().equals("PALS_DEPTH") || !use.text().equals("1")) {
             request.add("--map-by", ":PE=" + use.text());
             request.add("--map-by", ":HWTCPUS");
+        }
+    }
+
+    /** Refuses an option of a later program that would change how the earlier ones are bound. */
+    private static void requireSameForAll(Use use, Request request, String variable, String usual) {
+        // The place before the programs of a file has no command.
+        boolean isLater = use.program() > 1
+                || (use.program() == 1 && !request.program(0).command().isEmpty());
+        String earlier = request.environment().text(variable).orElse(usual);
+        for (Use other : request.uses(use.name())) {
+            earlier = other.program() < use.program() ? other.text() : earlier;
+        }
+        if (isLater && !earlier.equals(use.text())) {
+            throw new Refusal(
+                    "Muster binds all programs of a job alike, and an earlier one has " + use.name() + " " + earlier,
+                    "Give " + use.name() + " once, before the first program, or give each rank's CPUs there,"
+                            + " as in --cpu-bind list:0:1-2.");
         }
     }
 

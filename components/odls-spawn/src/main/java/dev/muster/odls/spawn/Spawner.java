@@ -181,7 +181,9 @@ final class Spawner {
             throw new NotStarted(
                     NOT_FOUND,
                     "the program '" + name + "' was not found"
-                            + (name.indexOf('/', 0) < 0 ? " on PATH or in " + directory : ""),
+                            + (name.indexOf('/', 0) < 0
+                                    ? " on PATH or in " + directory
+                                    : name.at(0) == '/' ? "" : " in " + directory),
                     "Check the name, or give a path that every host has.");
         }
         return found.get();

@@ -14,9 +14,15 @@ import dev.muster.server.job.Caller;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One command's own options, as a translation needs to know them. */
-record CommandOptions(Syntax syntax, Caller caller, Resolver resolver, Dialects dialects) implements MusterOptions {
+record CommandOptions(
+        Syntax syntax,
+        Caller caller,
+        Resolver resolver,
+        Dialects dialects,
+        @Nullable Vocabulary chosen) implements MusterOptions {
     @Override
     public Optional<Typed> read(List<Bytes> words) {
         return syntax.next(words)
@@ -69,12 +75,28 @@ record CommandOptions(Syntax syntax, Caller caller, Resolver resolver, Dialects 
     }
 
     @Override
+    public Optional<String> nearest(String word, List<String> choices) {
+        return Spelling.nearest(word, choices);
+    }
+
+    @Override
     public Refusal unknown(String argument) {
         String name = Syntax.nameOf(argument);
         List<String> names = new ArrayList<>();
         dialects.all().forEach(dialect -> names.addAll(dialect.optionNames()));
         if (names.contains(name)) {
             return syntax.unknown(argument, "It belongs to " + ownersOf(name) + ". ");
+        }
+        if (chosen != null && name.length() > 2) {
+            List<String> choices = new ArrayList<>(chosen.optionNames());
+            syntax.nearest(name).map(Syntax::nameOf).ifPresent(choices::add);
+            Optional<Vocabulary.Match> meant = nearest(name, choices).flatMap(chosen::option);
+            if (meant.isPresent()) {
+                return new Refusal(
+                        "there is no option '" + argument + "'",
+                        "Did you mean " + meant.get().spelling() + "? 'muster info dialect " + chosen.name()
+                                + "' lists the options.");
+            }
         }
         Optional<String> near = syntax.nearest(name).isPresent() || name.length() <= 2
                 ? Optional.empty()

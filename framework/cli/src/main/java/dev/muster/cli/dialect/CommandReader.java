@@ -74,7 +74,7 @@ public final class CommandReader {
         List<Setting> given = ParameterOptions.given(lines, origin.caller(), origin.environment());
         List<Setting> all = new ArrayList<>(origin.standing());
         all.addAll(given);
-        if (!translators.isAnyWatched(List.of(), all)) {
+        if (DialectChoice.among(all).text().isEmpty() && !translators.isAnyWatched(List.of(), all)) {
             return new Given(lines, given);
         }
         Syntax syntax = JobLine.empty("run", List.of()).syntax();

@@ -12,6 +12,7 @@ import dev.muster.dialect.Dialect;
 import dev.muster.dialect.shared.Translation;
 import dev.muster.dialect.shared.Vocabulary;
 import dev.muster.mca.ComponentInfo;
+import dev.muster.posix.StandardStreams;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
@@ -47,6 +48,17 @@ public final class ReadLine {
 
     private @Nullable Vocabulary dialect() {
         return started == null ? null : started.dialect();
+    }
+
+    List<String> warnings() {
+        return started == null ? List.of() : started.translator().warnings();
+    }
+
+    /** Tells the user of this process what the dialect has found amiss. */
+    public void printWarnings() {
+        for (String warning : warnings()) {
+            System.err.print(StandardStreams.prefixed(warning));
+        }
     }
 
     /** Ends the command with the answer to {@code --help} or {@code --version}, if either was given. */

@@ -44,7 +44,7 @@ record Translators(JobOrigin origin) {
     Started start(Syntax syntax, Setting choice) {
         InstalledDialects dialects = new InstalledDialects(origin.catalog().get(), choice);
         Vocabulary chosen = dialects.chosen();
-        CommandOptions options = new CommandOptions(syntax, origin.caller(), resolver(), dialects);
+        CommandOptions options = new CommandOptions(syntax, origin.caller(), resolver(), dialects, chosen);
         return new Started(new Translator(options, dialects, chosen, origin.environment()), chosen, choice);
     }
 

@@ -33,6 +33,7 @@ public final class MapCommand {
         ReadLine read = new LineReader(PlainRun.origin(invocation))
                 .job("map", List.of(Syntax.JSON, LineReader.EXPLAIN), arguments);
         read.answerQuestions(invocation, USAGE);
+        read.printWarnings();
         JobLine line = read.line();
         boolean json = Syntax.has(line.lines(), "json");
         boolean explain = Syntax.has(line.lines(), "explain");

@@ -92,6 +92,7 @@ final class BindingOptions {
                 qualifiers = qualifiers.concat(value.toString());
                 continue;
             }
+            value.requireListAsItIs();
             BindTo earlier = bySize.put(value.maxRanks(), value);
             if (earlier != null && !earlier.toString().equalsIgnoreCase(value.toString())) {
                 throw Syntax.givenTwice(use, earlier.toString());

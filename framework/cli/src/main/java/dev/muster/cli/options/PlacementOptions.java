@@ -70,6 +70,9 @@ public final class PlacementOptions {
             programs.add(part(List.of(line), caller));
         }
         MapBy mapBy = new MapBy(perProgram);
+        if (mapBy.words.contains("cycle")) {
+            requireCountsForTurns(perProgram);
+        }
         String rankBy = Objects.requireNonNullElse(PlacementOption.RANK_BY.value(perProgram), "")
                 .strip()
                 .toLowerCase(Locale.ROOT);
@@ -83,6 +86,17 @@ public final class PlacementOptions {
                 mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
                 mapBy.noLocal,
                 BindingOptions.read(perProgram, mapBy, Level.named(rankBy)));
+    }
+
+    /** A cycle does not ask the hosts for their cores, so such an entry would get one rank a turn. */
+    private static void requireCountsForTurns(List<CommandLine> perProgram) {
+        for (Option use : PlacementOption.HOSTS.uses(perProgram)) {
+            if (use.getValue().matches("(?s).*:(\\*|auto)(,.*)?")) {
+                throw new Refusal(
+                        "--map-by cycle needs a number of ranks for each host of '" + use.getValue() + "'",
+                        "Write NAME:N, or give every host a rank for each core with --map-by cycle=core.");
+            }
+        }
     }
 
     private static PlacementRequest.Part part(List<CommandLine> own, Caller caller) {

@@ -46,6 +46,7 @@ public final class RunCommand {
         JobOrigin origin = PlainRun.origin(invocation);
         ReadLine read = new LineReader(origin).job("run", List.of(JobOptions.DVM, BATCH, RESULTS), arguments);
         read.answerQuestions(invocation, USAGE);
+        read.printWarnings();
         JobLine line = read.line();
         if (Syntax.has(line.lines(), BATCH.getKey(), RESULTS.getKey())) {
             return BatchCommand.run(invocation, read);

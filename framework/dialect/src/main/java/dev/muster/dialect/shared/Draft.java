@@ -41,6 +41,7 @@ final class Draft {
     final List<Entry> entries = new ArrayList<>();
     final List<List<Bytes>> commands = new ArrayList<>(List.of(List.of()));
     final List<Applied> uses = new ArrayList<>();
+    final List<String> warnings = new ArrayList<>();
     final Map<String, Assignment> variables = new LinkedHashMap<>();
 
     /** In the order in which they were read, each with what to say if it has added no option. */

@@ -40,6 +40,15 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     }
 
     @Override
+    public void withdraw(Use use) {
+        Source from = ((Draft.Applied) use).source();
+        draft.entries.removeIf(
+                entry -> entry.program() == use.program() && entry.source().equals(from));
+        draft.uses.remove(use);
+        draft.sources.put(from, "no effect: The option is given again.");
+    }
+
+    @Override
     public List<String> values(String option) {
         List<String> values = new ArrayList<>();
         for (Draft.Entry entry : draft.entries) {
@@ -117,6 +126,11 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
     @Override
     public void explainNoEffect(String reason) {
         draft.sources.put(source, "no effect: " + reason);
+    }
+
+    @Override
+    public void warn(String problem) {
+        draft.warnings.add(problem);
     }
 
     @Override

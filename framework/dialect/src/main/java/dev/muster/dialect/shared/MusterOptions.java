@@ -43,5 +43,10 @@ public interface MusterOptions {
     /** Says that neither Muster nor a dialect that counts has this option. */
     Refusal unknown(String argument);
 
+    /** Returns the choice that is within a slip or two of the word. */
+    default Optional<String> nearest(String word, List<String> choices) {
+        return Optional.empty();
+    }
+
     String fileToRead(String kind, String name);
 }

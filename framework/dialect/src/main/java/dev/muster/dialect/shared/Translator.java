@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.core.text.FileNames;
+import dev.muster.dialect.HostOptions;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.ShellWords;
@@ -21,6 +22,7 @@ public final class Translator {
     public static final String PARAMETER_PREFIX = "OMPI_MCA_";
 
     static final String MCA = "--mca";
+    private static final String DEFAULT_HOSTFILE = "ras_hosts_default_hostfile";
     private static final int MAX_NESTING = 8;
     private static final Source COMMAND_LINE = new Source("", "", Strength.OPTION, true);
 
@@ -224,6 +226,8 @@ public final class Translator {
             draft.entries.add(new Draft.Entry(Draft.OUTSIDE, MCA, List.of(Bytes.utf8(name), bytes), source));
         } else if (ruleOfParameter(name).isPresent()) {
             assign(draft, PARAMETER_PREFIX + name, bytes, source, true);
+        } else {
+            refuseMisspeltParameter(name, source);
         }
     }
 
@@ -241,6 +245,8 @@ public final class Translator {
                 } else {
                     assign(draft, name, value, source, false);
                 }
+            } else if (value != null && !value.isEmpty()) {
+                refuseMisspelt(name, new Source(name + "=" + value, "", Strength.VARIABLE, false));
             }
         }
         takeVariablesFromOptions();
@@ -253,16 +259,39 @@ public final class Translator {
         }
     }
 
-    /** For a job in a DVM, drops what another launcher's variables and standing files say of starting and connecting daemons. */
+    /**
+     * For a job in a DVM, drops what another launcher's variables and standing files say of starting and connecting daemons. A
+     * variable's default hostfile picks among the DVM's hosts.
+     */
     public void dropDaemonSettings() {
         for (Draft.Entry entry : List.copyOf(draft.entries)) {
             Strength strength = entry.source().strength();
-            if ((strength == Strength.VARIABLE || strength == Strength.LAUNCHER_FILE)
-                    && entry.name().equals(MCA)
-                    && entry.values().getFirst().toString().matches("(plm|oob|routed)(_.*)?")) {
+            if (!entry.name().equals(MCA) || (strength != Strength.VARIABLE && strength != Strength.LAUNCHER_FILE)) {
+                continue;
+            }
+            String name = entry.values().getFirst().toString();
+            boolean isHostfile = name.equals(DEFAULT_HOSTFILE);
+            if (isHostfile && strength == Strength.VARIABLE) {
+                pickHostsBy(entry);
+            }
+            if (isHostfile
+                    || name.matches("(plm|oob|routed)(_.*)?")
+                    || (strength == Strength.LAUNCHER_FILE && name.matches("ras(_.*)?"))) {
                 draft.entries.remove(entry);
                 draft.sources.put(entry.source(), "no effect: The DVM's daemons are running already.");
             }
+        }
+    }
+
+    private void pickHostsBy(Draft.Entry defaultHostfile) {
+        Bytes file = defaultHostfile.values().getLast();
+        // If the DVM was started with that file, the job also gets the hosts that were added since.
+        boolean isTheDvms = draft.entries.stream()
+                .anyMatch(entry ->
+                        entry.program() == Draft.OUTSIDE && entry.values().equals(defaultHostfile.values()));
+        Request request = new DraftView(this, draft, 0, defaultHostfile.source());
+        if (!file.isEmpty() && !isTheDvms && !HostOptions.namesHosts(request)) {
+            request.add("--hostfile", List.of(file));
         }
     }
 
@@ -306,6 +335,22 @@ public final class Translator {
                         .concat(entry.values().getLast());
                 new DraftView(this, draft, 0, entry.source()).add("-x", List.of(variable));
             }
+        } else if (!own) {
+            refuseMisspeltParameter(name, source);
+        }
+    }
+
+    private void refuseMisspeltParameter(String name, Source source) {
+        List<Vocabulary> watching = dialects.watching(PARAMETER_PREFIX + name);
+        if (!watching.isEmpty() && !muster.answersParameter(name)) {
+            Misspellings.refuse(PARAMETER_PREFIX + name, source, watching, muster);
+        }
+    }
+
+    /** With no dialect chosen, nothing says that the variable was meant for a launcher. */
+    private void refuseMisspelt(String variable, Source source) {
+        if (chosen != null) {
+            Misspellings.refuse(variable, source, List.of(chosen), muster);
         }
     }
 
@@ -340,7 +385,11 @@ public final class Translator {
 
     private void applyVariable(String name, Draft.Assignment given) {
         Optional<Rule> rule = ruleOf(name, given.inAnyDialect());
-        if (rule.isEmpty() || given.value().isEmpty()) {
+        if (given.value().isEmpty()) {
+            return;
+        }
+        if (rule.isEmpty()) {
+            refuseMisspelt(name, given.source());
             return;
         }
         boolean outsideDialect = rule.get().isOnlyInDialect()
@@ -356,6 +405,13 @@ public final class Translator {
                     "Unset it, or add --mca dialect "
                             + dialects.watching(name).getFirst().name() + ".");
         }
+        if (Vocabulary.refusesWithTheRest(rule.get(), name)) {
+            Misspellings.refuse(
+                    name,
+                    given.source(),
+                    chosen != null && chosen.variable(name).isPresent() ? List.of(chosen) : dialects.watching(name),
+                    muster);
+        }
         apply(draft, new Draft.Applied(rule.get(), name, List.of(given.value()), 0, given.source()));
     }
 
@@ -367,6 +423,11 @@ public final class Translator {
             }
         }
         return rule;
+    }
+
+    /** Returns what the rules have to tell the user. */
+    public List<String> warnings() {
+        return draft.warnings.stream().distinct().toList();
     }
 
     /** Returns the job, or refuses. */

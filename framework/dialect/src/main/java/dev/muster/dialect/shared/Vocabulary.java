@@ -50,6 +50,11 @@ public final class Vocabulary {
         return List.copyOf(options.keySet());
     }
 
+    /** The names of its variables, without those that stand for many. */
+    List<String> variableNames() {
+        return variables.keySet().stream().filter(name -> !name.endsWith("*")).toList();
+    }
+
     /** Takes a name without dashes. */
     public Optional<Match> option(String name) {
         return Optional.ofNullable(options.get(name));

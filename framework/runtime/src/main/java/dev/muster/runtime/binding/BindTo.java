@@ -91,6 +91,13 @@ public final class BindTo {
         return form == Form.UNSAID;
     }
 
+    /** Refuses a list that is to be dealt across parts. */
+    public void requireListAsItIs() {
+        if (form == Form.LIST && across.isPresent()) {
+            throw refusal("A list gives each rank its CPUs. Drop :across, and write the entries in the ranks' order.");
+        }
+    }
+
     /** The level of a value that names one and gives no count. */
     public Optional<Level> plainLevel() {
         return form == Form.PART && count == 0 ? level : Optional.empty();
