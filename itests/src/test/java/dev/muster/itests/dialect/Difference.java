@@ -44,7 +44,8 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
             of(
                     "never raises the count of a hostfile",
                     it -> it.lineHas("file hosts -+(H|host) ") && it.musterRefuses("too few slots.*from the hostfile"),
-                    OMPI4),
+                    OMPI4,
+                    OMPI5),
             of("Ranks beyond the slots are shared evenly", Difference::overfillsFirstHost, OMPI5),
             of(
                     "too few slots for its share of `ppr`",
@@ -63,8 +64,24 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
                             && it.lineHas(OVERSUBSCRIBES)
                             && it.real("host").equals(it.muster("host")),
                     OMPI5),
+            of(
+                    "`--map-by seq` without `-n`",
+                    it -> !it.lineHas(" -+(n|np|c) ") && it.realFails("not enough node entries"),
+                    OMPI4),
 
             // Open MPI: binding.
+            of(
+                    "gives each rank one core of the set",
+                    it -> it.isIn("cpus")
+                            && it.lineHas("(core|hwthread) --cpu-(set|list) 0,1")
+                            && it.real("cpus").equals("0-1"),
+                    OMPI4),
+            of(
+                    "`PE=1` may stand beside",
+                    it -> it.realFails(
+                            "cpus-per-proc: 1 .* policy given: (SOCKET|NUMA)|the \"PE=N\" option: Policy: NONE"),
+                    OMPI4,
+                    OMPI5),
             of("goes with any mapping and binding", Difference::mishandlesCpuSet, OMPI4, OMPI5),
             of("any number may share a socket", Difference::refusesOverload, OMPI4, OMPI5),
             of(
@@ -196,7 +213,8 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
     private static boolean dropsOversubscribe(Mismatch it) {
         return it.lineHas(PARAMETER_POLICY)
                 && it.lineHas("-oversubscribe")
-                && (it.realFails("more processes than the ppr") || (it.isIn("cpus") && !it.isReallyUnbound()));
+                && (it.realFails("more processes than the ppr|not enough slots|already filled")
+                        || (it.isIn("cpus") && !it.isReallyUnbound()));
     }
 
     private static boolean mishandlesCpuSet(Mismatch it) {

@@ -275,6 +275,13 @@ class DialectHostsTest {
     }
 
     @Test
+    void theParameterThatOversubscribesAlsoLetsBoundRanksShare() {
+        Plan plan = plan("ompi", "OMPI_MCA_rmaps_base_oversubscribe=1", "--bind-to core -n 3");
+        assertThat(plan.cpusOn(0, Topology.uniform(1, 2, 1), Ranges.of(new int[0])))
+                .hasToString("[0, 1, 0]");
+    }
+
+    @Test
     void intelKeepsTheCountsOfAListForSeveralPrograms() {
         assertThat(hosts("intel", "", "-hosts a:1,b:2 -n 2 p : -n 2")).isEqualTo("a b b a");
     }

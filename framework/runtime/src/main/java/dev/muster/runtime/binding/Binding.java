@@ -49,6 +49,13 @@ public record Binding(
         return with(chosen, hosts);
     }
 
+    /** Returns the binding of a job that may oversubscribe, by an option or by a parameter. The default stays as it is. */
+    public Binding oversubscribing() {
+        return isSaid()
+                ? new Binding(spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, true, bindTo, bySize, byHost)
+                : this;
+    }
+
     /** Whether a host that has more ranks than slots leaves them unbound. */
     public boolean needsSlots() {
         return bindTo.ifFits && !overload();

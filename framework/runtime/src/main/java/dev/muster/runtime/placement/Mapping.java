@@ -152,7 +152,8 @@ final class Mapping {
                 byHost.putIfAbsent(host(index).name(), BindTo.parse(host(index).binding()));
             }
         }
-        Binding binding = asked.forJob(size, byHost);
+        Binding sized = asked.forJob(size, byHost);
+        Binding binding = rules.oversubscribe() ? sized.oversubscribing() : sized;
         if (!binding.needsSlots() || rules.slots() == Mapper.Slots.IGNORED) {
             return binding;
         }
