@@ -47,6 +47,11 @@ final class HydraBinding {
     }
 
     private static void takeMapping(Use use, Request request) {
+        // Horovod writes Open MPI's word, which Hydra does not read unless it binds.
+        if (use.text().equals("slot")) {
+            request.explainNoEffect("Ranks get their CPUs in order.");
+            return;
+        }
         String[] partAndCount = use.text().split(":", 2);
         String part = partAndCount[0].replace("numanode", "numa").replace("machine", "node");
         request.add(BIND_TO, ":across=" + (partAndCount.length > 1 ? partAndCount[1] + "x" : "") + part);

@@ -62,6 +62,7 @@ class SlipsAndRepeatsTest {
             ''                   | ompi  | -np 2 -np 1 a : -np 2 b                  | -n 2 b         | -n 2 -n
             ''                   | ompi  | -np 2 -np 1 --mca dialect_ompi_version 5 a | -n 2         | -n 1
             ''                   | ompi  | -np 2 -np 0 a                            | --bind-to      | '-n '
+            ''                   | hydra | -bind-to none -map-by slot a             | --bind-to none | across
             HYDRA_HOSTFILE=h     | ''    | -n 1 a                                   | -n 1           | hostfile
             I_MPI_PMI=pmi2 I_MPI_LINK=opt | intel | -n 1 a                          | -n 1           | pmi2
             OMPI_MCA_pml=ob1 OMPI_MCA_io=ompio | ompi | --mca pml_base_verbose 1 a  | pml_base_      | plm
