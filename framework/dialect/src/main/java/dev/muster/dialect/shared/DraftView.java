@@ -97,7 +97,7 @@ record DraftView(Translator translator, Draft draft, int program, Source source)
         Strength strength = source.strength() == Strength.OPTION ? Strength.PARAMETER : source.strength();
         draft.sources.remove(source, "");
         String text = source.text().isEmpty() ? variable + "=" + value : source.text();
-        translator.assign(draft, variable, value, new Source(text, source.place(), strength, false), false);
+        translator.variables().assign(draft, variable, value, new Source(text, source.place(), strength, false), false);
     }
 
     @Override
