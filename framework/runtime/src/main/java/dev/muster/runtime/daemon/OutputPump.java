@@ -174,7 +174,8 @@ final class OutputPump {
                 append(data.slice(0, wholeLines));
                 sendLine();
             }
-            append(data.slice(wholeLines));
+            // A slice would keep the whole read alive until the line ends, for the collector to copy.
+            append(wholeLines > 0 ? Bytes.wrap(data.slice(wholeLines).toArray()) : data);
             if (lineBytes >= MAX_LINE_BYTES) {
                 sendLine();
             }
