@@ -1,5 +1,6 @@
 package dev.muster.dialect.pals;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
@@ -75,7 +76,10 @@ final class PalsBinding {
         // The place before the programs of a file has no command.
         boolean isLater = use.program() > 1
                 || (use.program() == 1 && !request.program(0).command().isEmpty());
-        String earlier = request.environment().text(variable).orElse(usual);
+        Environment environment = request.environment();
+        String earlier = new PalsDialect().isOfEnclosingJob(variable, environment)
+                ? usual
+                : environment.text(variable).orElse(usual);
         for (Use other : request.uses(use.name())) {
             earlier = other.program() < use.program() ? other.text() : earlier;
         }

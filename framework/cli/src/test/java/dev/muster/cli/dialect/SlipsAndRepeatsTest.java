@@ -34,6 +34,9 @@ class SlipsAndRepeatsTest {
             ''                   | pals  | -d 1 a : -d 2 b                          | an earlier one has -d 1
             ''                   | pals  | --cpu-bind core a : --cpu-bind none b    | an earlier one has --cpu-bind core
             ''                   | ompi  | --mca dialect_ompi_version 5 -n 1 a : -n 1 --bind-to none b | --bind-to none is given for a later
+            ''                   | ompi  | --mca dialect_ompi_version 5 -n 1 a : -n 1 --cpu-set 1 b | --cpu-set 1 is given for a later
+            ''                   | ompi  | --mca dialect_ompi_version 5 -n 1 a : --pernode b | --pernode is given for a later
+            PALS_APINFO=x PALS_DEPTH=2 | pals | -n 1 a : -n 1 -d 2 b                | an earlier one has -d 1
             ''                   | ompi  | --mca dialect_ompi_version 5 --bind-to core --bind-to none a | --bind-to
             ''                   | ''    | --mca hwloc_base_binding_polcy none a    | Did you mean hwloc_base_binding_policy?
             ''                   | ompi  | --mca rmaps_base_maping_policy node a    | Did you mean rmaps_base_mapping_policy?
@@ -69,6 +72,13 @@ class SlipsAndRepeatsTest {
             """)
     void takes(String variables, String dialect, String line, String present, String absent) {
         assertThat(translate(variables, dialect, line)).contains(present).doesNotContain(absent);
+    }
+
+    @Test
+    void refusesInVersion5ABindingOnALaterLineOfAnAppFile() {
+        TypedLine typed = new TypedLine(folder).file("apps", "-n 1 a\n-n 1 --bind-to none b\n");
+        assertThatThrownBy(() -> typed.read("--mca dialect ompi --mca dialect_ompi_version 5 --app $DIR/apps"))
+                .hasMessageContaining("--bind-to none is given for a later");
     }
 
     @Test
