@@ -56,9 +56,20 @@ record Answer(int status, List<Map<String, String>> ranks, String message) {
         return status != 0 && ranks.isEmpty() && !broke();
     }
 
-    /** Whether it ran out of time, was killed by SIGABRT, SIGFPE, SIGKILL or SIGSEGV, or met a bug in Muster. */
+    /** Muster has one status for its own errors. */
+    boolean refusedAsMuster() {
+        return status == 125 && refused();
+    }
+
+    /** Whether timeout ended it, with SIGTERM or at last with SIGKILL. */
+    boolean hung() {
+        return status == 124 || status == 137;
+    }
+
+    /** Whether it ran out of time, was killed by SIGABRT, SIGFPE or SIGSEGV, or met a bug in Muster. */
     boolean broke() {
-        return Set.of(124, 134, 136, 137, 139).contains(status)
+        return hung()
+                || Set.of(134, 136, 139).contains(status)
                 || message.matches("(?s).*muster: [^\\n]*internal error.*");
     }
 

@@ -93,7 +93,23 @@ public final class Comparison {
                             .toList());
         }
         System.out.print(summary(verdicts));
-        return verdicts.values().stream().flatMap(List::stream).noneMatch(Verdict::disagreed);
+        verdicts.forEach((peer, all) -> {
+            if (tooFewAgree(all)) {
+                System.err.println("compare: under a third of the lines of " + peer.word()
+                        + " agreed. Check that the launcher and ssh work in the test cluster.");
+            }
+        });
+        return verdicts.values().stream().allMatch(Comparison::passes);
+    }
+
+    static boolean passes(List<Verdict> verdicts) {
+        return !tooFewAgree(verdicts) && verdicts.stream().noneMatch(Verdict::disagreed);
+    }
+
+    /** Where nothing can start, both refuse every line and none disagrees. */
+    private static boolean tooFewAgree(List<Verdict> verdicts) {
+        return verdicts.size() >= 50
+                && 3 * verdicts.stream().filter(Verdict::agreed).count() < verdicts.size();
     }
 
     private Verdict compare(LineRunner runner, Peer peer, int number) {

@@ -6,6 +6,7 @@ import static dev.muster.itests.dialect.Peer.INTEL;
 import static dev.muster.itests.dialect.Peer.OMPI4;
 import static dev.muster.itests.dialect.Peer.OMPI5;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -47,10 +48,7 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
                     OMPI4,
                     OMPI5),
             of("Ranks beyond the slots are shared evenly", Difference::overfillsFirstHost, OMPI5),
-            of(
-                    "too few slots for its share of `ppr`",
-                    it -> it.lineHas("ppr:") && it.musterRefuses("too few slots"),
-                    OMPI5),
+            of("too few slots for its share of `ppr`", Difference::cutsShareOfPattern, OMPI5),
             of("`--rank-by span` is refused", it -> it.musterRefuses("cannot number ranks across"), OMPI5),
             of(
                     "may stand beside `--byslot`",
@@ -101,11 +99,14 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
             of("`PE=n` holds with", Difference::mishandlesCpusPerRank, OMPI4, OMPI5),
             of(
                     "Ranks that `seq` places",
-                    it -> it.isIn("cpus") && it.lineHas("\\bseq\\b") && it.isRemote() && it.isReallyUnbound(),
+                    it -> it.musterBinds(AskedCpus::byOpenMpi)
+                            && it.lineHas("\\bseq\\b")
+                            && it.isRemote()
+                            && it.isReallyUnbound(),
                     OMPI4),
             of(
                     "more slots than cores",
-                    it -> it.isIn("cpus")
+                    it -> it.musterBinds(AskedCpus::byOpenMpi)
                             && it.lineHas("(by|policy)[ =\"]*slot")
                             && it.lineHas("(:|slots=)[34]")
                             && it.isReallyUnbound(),
@@ -114,7 +115,10 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
             // Hydra.
             of(
                     "`HYDRA_BINDING` holds on every host",
-                    it -> it.isIn("cpus") && it.lineHas("HYDRA_BINDING") && it.isRemote() && it.isReallyUnbound(),
+                    it -> it.musterBinds(AskedCpus::byHydraVariable)
+                            && it.lineHas("HYDRA_BINDING")
+                            && it.isRemote()
+                            && it.isReallyUnbound(),
                     HYDRA4,
                     HYDRA5),
             of("comes back later in the list", Difference::splitsHost, HYDRA4, HYDRA5),
@@ -130,30 +134,33 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
             of("`-wdir` holds for", Difference::keepsFolderByHost, INTEL),
             of(
                     "hold on every host, whatever `-genvlist`",
-                    it -> it.isIn("cpus") && it.lineHas("I_MPI_PIN\\w*=\".*-genv(none|list)") && it.isRemote(),
+                    it -> it.musterBinds(AskedCpus::byIntelVariables)
+                            && it.lineHas("I_MPI_PIN\\w*=\".*-genv(none|list)")
+                            && it.isRemote(),
                     INTEL),
             of(
                     "alone on its host",
-                    it -> it.isIn("cpus")
+                    it -> it.musterBinds(AskedCpus::byIntelVariables)
                             && it.lineHas("PROCESSOR_LIST|\\[0x")
                             && it.realRanksOfSame("host").size() == 1
                             && it.isReallyUnbound(),
                     INTEL),
             of(
                     "Ranks go round the masks",
-                    it -> it.isIn("cpus")
+                    it -> it.musterBinds(AskedCpus::byIntelVariables)
                             && it.lineHas("\\[0x")
                             && it.realRanksOfSame("host").size() > 2,
                     INTEL),
             of(
                     "in the order written",
-                    it -> it.isIn("cpus")
+                    it -> it.musterBinds(AskedCpus::byIntelVariables)
                             && it.lineHas("PROCESSOR_LIST[ ='\"]+1,0")
                             && (it.real("cpus") + it.muster("cpus")).matches("01|10"),
                     INTEL),
             of(
                     "With the domain `numa`",
-                    it -> it.isIn("cpus") && it.lineHas("DOMAIN[ ='\"]+numa.*ORDER[ ='\"]+scatter"),
+                    it -> it.musterBinds(AskedCpus::byIntelVariables)
+                            && it.lineHas("DOMAIN[ ='\"]+numa.*ORDER[ ='\"]+scatter"),
                     INTEL));
 
     private static Difference of(String words, Predicate<Mismatch> test, Peer... peers) {
@@ -188,20 +195,54 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
     }
 
     private static boolean startsLaterProgramElsewhere(Mismatch it) {
-        List<String> programs = it.verdict().real().column("program");
+        if (!it.followsFromHosts() || !it.lineHas(SEVERAL_PROGRAMS) || !it.lineHas(OVERSUBSCRIBES)) {
+            return false;
+        }
+        List<String> programs = it.verdict().muster().column("program");
+        List<String> hosts = it.verdict().muster().column("host");
         int first = programs.lastIndexOf("p0") + 1;
-        return it.followsFromHosts()
-                && it.lineHas(SEVERAL_PROGRAMS)
-                && it.lineHas(OVERSUBSCRIBES)
-                && it.verdict()
-                        .real()
-                        .column("host")
-                        .subList(0, first)
-                        .equals(it.verdict().muster().column("host").subList(0, first));
+        return it.verdict().real().column("host").subList(0, first).equals(hosts.subList(0, first))
+                && musterSharesEvenly(it)
+                && programs.stream().distinct().skip(1).allMatch(program -> {
+                    int start = programs.indexOf(program);
+                    return it.slots()
+                            .firstFreeAfter(hosts.subList(0, start))
+                            .map(hosts.subList(start, programs.lastIndexOf(program) + 1)::contains)
+                            .orElse(true);
+                });
     }
 
     private static boolean overfillsFirstHost(Mismatch it) {
-        return it.followsFromHosts() && it.lineHas(OVERSUBSCRIBES) && it.realValuesAmongSame("host", "program") == 1;
+        return it.followsFromHosts()
+                && it.lineHas(OVERSUBSCRIBES)
+                && !it.lineHas("(map-by|mapping_policy)[ =\"]+(slot|node|seq|ppr)|--by(slot|node)")
+                && it.realValuesAmongSame("host", "program") == 1
+                && it.slots().areExceededBy(it.verdict().real().column("host"))
+                && musterSharesEvenly(it);
+    }
+
+    /** It holds after each program. */
+    private static boolean musterSharesEvenly(Mismatch it) {
+        List<String> programs = it.verdict().muster().column("program");
+        List<String> hosts = it.verdict().muster().column("host");
+        List<String> names = programs.stream().distinct().toList();
+        return names.stream()
+                .allMatch(name -> it.slots()
+                        .areSharedEvenlyBy(hosts.subList(0, programs.lastIndexOf(name) + 1), names.indexOf(name) + 1));
+    }
+
+    /** The host that Muster names has fewer slots than its share, and the real launcher gave it only that many ranks. */
+    private static boolean cutsShareOfPattern(Mismatch it) {
+        int each =
+                it.verdict().line().find("ppr:(\\d+):").map(Integer::parseInt).orElse(0);
+        int share = it.lineHas("ppr:\\d+:core") ? each * AskedCpus.COUNT : each;
+        List<String> hosts = it.verdict().real().column("host");
+        return it.slots().byHost().entrySet().stream()
+                .anyMatch(host -> host.getValue() < share
+                        && Collections.frequency(hosts, host.getKey()) == host.getValue()
+                        && (hosts.size() > host.getValue() || !it.lineHas(" -+(n|np|c) "))
+                        && it.musterRefuses(
+                                "too few slots.* " + host.getKey().replace("head", "(head|localhost)") + ":"));
     }
 
     private static boolean refusesFormOfPolicy(Mismatch it) {
@@ -214,7 +255,10 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
         return it.lineHas(PARAMETER_POLICY)
                 && it.lineHas("-oversubscribe")
                 && (it.realFails("more processes than the ppr|not enough slots|already filled")
-                        || (it.isIn("cpus") && !it.isReallyUnbound()));
+                        || (it.isIn("cpus")
+                                && it.slots()
+                                        .areExceededBy(it.verdict().muster().column("host"))
+                                && it.muster("cpus").equals(AskedCpus.ALL)));
     }
 
     private static boolean mishandlesCpuSet(Mismatch it) {

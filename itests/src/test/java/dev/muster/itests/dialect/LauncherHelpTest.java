@@ -87,13 +87,27 @@ class LauncherHelpTest {
         assertThat(withoutRule(new OmpiDialect(), Set.of("-genvlist"))).containsExactly("-genvlist");
     }
 
+    @Test
+    void aParameterThatOnlyTheRuleForTheRestMatchesIsReported() {
+        assertThat(passedOver(Stream.of("OMPI_MCA_orte_novel", "PRTE_MCA_novel", "OMPI_MCA_plm_rsh_agent")))
+                .containsExactly("OMPI_MCA_orte_novel", "PRTE_MCA_novel");
+    }
+
     private static void assertParametersHaveRules(String prefix, Stream<String> found, String known) {
         Set<String> names = found.collect(Collectors.toCollection(TreeSet::new));
         assertThat(names).hasSizeGreaterThan(100).contains(known);
+        assertThat(passedOver(names.stream().map(name -> prefix + name))).isEmpty();
+    }
+
+    /** A rule for all the rest that holds only in the dialect lets an inherited variable pass when no dialect is chosen. */
+    private static List<String> passedOver(Stream<String> variables) {
         Vocabulary vocabulary = new Vocabulary("ompi", new OmpiDialect());
-        assertThat(names.stream()
-                        .filter(name -> vocabulary.variable(prefix + name).isEmpty()))
-                .isEmpty();
+        return variables
+                .filter(name -> vocabulary
+                        .variable(name)
+                        .map(rule -> Vocabulary.refusesWithTheRest(rule, name) && rule.isOnlyInDialect())
+                        .orElse(true))
+                .toList();
     }
 
     private static Set<String> hydraOptions(String mpiexec) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A command line with its variables and files. Its text is for a shell, in which $PWD is the line's own folder. */
@@ -37,5 +38,14 @@ final class Line {
     /** Whether the regular expression occurs in the arguments, variables or files. */
     boolean has(String pattern) {
         return Pattern.compile(pattern).matcher(script("")).find();
+    }
+
+    /** The first group of the regular expression, where it first occurs. */
+    Optional<String> find(String pattern) {
+        return Pattern.compile(pattern)
+                .matcher(script(""))
+                .results()
+                .findFirst()
+                .map(match -> match.group(1));
     }
 }

@@ -43,9 +43,14 @@ record LineRunner(List<String> onHead, Path scratch, Path peers, Path muster, Op
             Path kept = answers.get()
                     .resolve(UUID.nameUUIDFromBytes(question.getBytes(UTF_8)).toString());
             if (!Files.exists(kept)) {
+                String text = runPeer(peer, line, launcher);
+                Answer answer = Answer.parse(text);
+                // A busy machine can cause a hang, and a kept one would excuse the line for ever.
+                if (answer.hung()) {
+                    return answer;
+                }
                 Path draft = Files.createTempFile(Files.createDirectories(answers.get()), "answer", "");
-                Files.move(
-                        Files.writeString(draft, runPeer(peer, line, launcher)), kept, StandardCopyOption.ATOMIC_MOVE);
+                Files.move(Files.writeString(draft, text), kept, StandardCopyOption.ATOMIC_MOVE);
             }
             return Answer.parse(Files.readString(kept));
         } catch (IOException e) {

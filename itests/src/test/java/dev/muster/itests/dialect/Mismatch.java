@@ -1,8 +1,11 @@
 package dev.muster.itests.dialect;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** One field of one rank in which Muster departs from the real launcher, or else the outcome of the whole line. */
 record Mismatch(Verdict verdict, int rank, String field) {
@@ -19,7 +22,7 @@ record Mismatch(Verdict verdict, int rank, String field) {
 
     /** Whether Muster refused with such words, and the real launcher ran the line. */
     boolean musterRefuses(String pattern) {
-        return verdict.real().ran() && verdict.muster().refused() && says(verdict.muster(), pattern);
+        return verdict.real().ran() && verdict.muster().refusedAsMuster() && says(verdict.muster(), pattern);
     }
 
     private static boolean says(Answer answer, String pattern) {
@@ -35,7 +38,35 @@ record Mismatch(Verdict verdict, int rank, String field) {
     /** Whether the field is the host, or follows from the hosts of the ranks. A is set only on the head unless it is passed. */
     boolean followsFromHosts() {
         return isIn("host|cpus|A|.*(LOCAL|NODE_RANK).*")
-                && !verdict.real().column("host").equals(verdict.muster().column("host"));
+                && !verdict.real().column("host").equals(verdict.muster().column("host"))
+                && (!isIn(".*(LOCAL|NODE)_RANK") || muster(field).equals(String.valueOf(musterLocalRank())))
+                && (!isIn(".*LOCAL_SIZE") || muster(field).equals(String.valueOf(musterLocalSize())));
+    }
+
+    /** Whether the field is the CPUs, and Muster gave each rank of this host those that the line asks for. */
+    boolean musterBinds(Function<AskedCpus, String> asked) {
+        if (!isIn("cpus")) {
+            return false;
+        }
+        List<String> given = verdict.muster().ranks().stream()
+                .filter(other -> muster("host").equals(other.get("host")))
+                .map(other -> other.getOrDefault("cpus", ""))
+                .toList();
+        return given.equals(IntStream.range(0, given.size())
+                .mapToObj(localRank -> asked.apply(new AskedCpus(verdict.line(), localRank, given.size())))
+                .toList());
+    }
+
+    private int musterLocalRank() {
+        return Collections.frequency(verdict.muster().column("host").subList(0, rank), muster("host"));
+    }
+
+    private int musterLocalSize() {
+        return Collections.frequency(verdict.muster().column("host"), muster("host"));
+    }
+
+    StatedSlots slots() {
+        return StatedSlots.of(verdict.line());
     }
 
     String real(String name) {
@@ -67,6 +98,6 @@ record Mismatch(Verdict verdict, int rank, String field) {
 
     /** Whether the real launcher let this rank use every CPU. All test hosts have those of this machine. */
     boolean isReallyUnbound() {
-        return real("cpus").equals("0-" + (Runtime.getRuntime().availableProcessors() - 1));
+        return real("cpus").equals(AskedCpus.ALL);
     }
 }

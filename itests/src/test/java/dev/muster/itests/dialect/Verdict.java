@@ -14,12 +14,12 @@ record Verdict(Peer peer, Line line, Answer real, Answer muster) {
 
     /** The real launchers find some errors only when other hosts have started their ranks. */
     boolean bothRefused() {
-        return real.status() != 0 && !real.broke() && muster.refused();
+        return real.status() != 0 && !real.broke() && muster.refusedAsMuster();
     }
 
     /** Returns the row that explains the first mismatch, if each mismatch has a row. */
     Optional<Difference> listedDifference() {
-        if (agreed() || bothRefused() || !(muster.ran() || muster.refused())) {
+        if (agreed() || bothRefused() || !(muster.ran() || muster.refusedAsMuster())) {
             return Optional.empty();
         }
         List<Optional<Difference>> rows = mismatches()
