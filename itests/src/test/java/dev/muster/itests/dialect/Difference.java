@@ -251,13 +251,16 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
                 || (it.lineHas("\\bseq\\b") && !it.lineHas("host") && it.realFails("No nodes are available"));
     }
 
+    /** Where the option counts, Open MPI 5 itself binds no rank of an overfull job, nor any that a pattern places. */
     private static boolean dropsOversubscribe(Mismatch it) {
         return it.lineHas(PARAMETER_POLICY)
                 && it.lineHas("-oversubscribe")
                 && (it.realFails("more processes than the ppr|not enough slots|already filled")
                         || (it.isIn("cpus")
-                                && it.slots()
-                                        .areExceededBy(it.verdict().muster().column("host"))
+                                && (it.lineHas("ppr:")
+                                        || it.slots()
+                                                .areExceededBy(
+                                                        it.verdict().muster().column("host")))
                                 && it.muster("cpus").equals(AskedCpus.ALL)));
     }
 

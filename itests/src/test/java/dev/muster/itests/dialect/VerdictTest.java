@@ -84,6 +84,7 @@ class VerdictTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             OMPI5 | -H a:1,b:1 --oversubscribe | p0/a/* p0/a/* | p0/a/* p0/b/* | p0/b/* p0/b/*
             OMPI4 | -H a:1,b:1,c:1 --oversubscribe p0 : p1 | p0/a/* p1/a/* | p0/a/* p1/b/* | p0/a/* p1/c/*
+            OMPI5 | -H a:2 --oversubscribe --mca rmaps_default_mapping_policy ppr:1:node | p0/a/0 | p0/a/* | p0/a/1
             OMPI4 | -H a --map-by seq | p0/a/* | p0/a/0 | p0/a/1
             INTEL | -genv I_MPI_PIN_PROCESSOR_LIST '1,0' | p0/a/* | p0/a/1 | p0/a/0
             INTEL | -genv I_MPI_PIN_DOMAIN '[0x2,0x1]' | p0/a/0 p0/a/1 p0/a/0 | p0/a/1 p0/a/0 p0/a/1 | p0/a/1 p0/a/1 p0/a/1
