@@ -47,7 +47,7 @@ final class SlotShortage {
             remedy = "Ask for fewer ranks with -n, or raise max_slots, which holds even with --oversubscribe.";
         } else {
             remedy = rules.strict()
-                    ? "Ask for fewer ranks with -n, or give the hosts more slots. Ranks may exceed those only with --oversubscribe and without --nooversubscribe."
+                    ? "Ask for fewer ranks with -n, or give the hosts more slots."
                     : "Ask for fewer ranks with -n, give the hosts more slots, or add --oversubscribe.";
         }
         return new Refusal(problem(ranks), remedy);
