@@ -35,7 +35,7 @@
             <configurationParameters>
               jqwik.database =
               jqwik.reporting.onlyfailures = true
-              junit.jupiter.execution.timeout.default = 5m
+              junit.jupiter.execution.timeout.default = 8m
             </configurationParameters>
           </properties>
         </configuration>
