@@ -49,10 +49,12 @@ enum FelixPatch {
         }
     },
 
-    /** Felix tries {@code sun.misc.Unsafe} for its URL handlers, which are off. The launcher denies it, but slowly. */
+        /** Felix tries {@code sun.misc.Unsafe} and reflection for its URL handlers, which are off. Both are denied, but slowly. */
     UNSAFE {
         @Override
         void applyTo(JarEditor jar) {
+            skip(jar, "org/apache/felix/framework/URLHandlersActivator", "start", CodeBuilder::return_);
+
             jar.replace(
                     SECURE_ACTION,
                     "getAccessor",
