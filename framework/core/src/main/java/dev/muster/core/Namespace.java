@@ -8,7 +8,7 @@ import java.util.List;
  * @param name is unique and cannot be guessed
  * @param nodes the names of the hosts that run ranks; the task map's nodes are positions in this list
  * @param programSizes how many ranks each program has; a program's ranks follow those of the one before
- * @param universeSize the slots that the job could use, and at least its size
+ * @param universeSize the slots that the job could use, and at least its size; or what the user has set, which is -1 for no limit
  */
 public record Namespace(String name, List<String> nodes, TaskMap map, List<Integer> programSizes, int universeSize) {
     public static Namespace read(WireReader in) {

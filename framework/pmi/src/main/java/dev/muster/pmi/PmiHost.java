@@ -17,8 +17,12 @@ public interface PmiHost {
 
     int node();
 
-    /** Whether this node has more ranks than CPUs, so that ranks should yield when idle. */
+    /** Whether ranks here have to share CPUs, with each other or with other jobs' ranks, and so should yield when idle. */
     boolean oversubscribed();
+
+    default LaunchDetails details() {
+        return LaunchDetails.builder().build();
+    }
 
     Scratch scratch();
 

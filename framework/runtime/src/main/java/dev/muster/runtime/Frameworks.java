@@ -30,6 +30,14 @@ import java.util.Locale;
 public final class Frameworks {
     public static final Parameter<Duration> FENCE_WARNING = Parameter.seconds(
             "pmi_base_fence_warning", 10, "Seconds after which a fence that waits says for whom; 0 is never");
+    /** The value is 0 for the job's slots, and -1 for no limit, as in PMI-1. */
+    public static final Parameter<Integer> UNIVERSE_SIZE = Parameter.of(
+            "pmi_base_universe_size",
+            "slots",
+            "a positive number, 'slots' or 'infinite'",
+            "What MPI_UNIVERSE_SIZE is; it does not limit what a job may spawn",
+            Frameworks::universeSize);
+
     public static final Parameter<Integer> LINE_WAIT_MS = Parameter.integer(
             "iof_base_line_wait_ms",
             150,
@@ -83,7 +91,8 @@ public final class Frameworks {
     public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
-    public static final Framework<Pmi> PMI = new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING));
+    public static final Framework<Pmi> PMI =
+            new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING, UNIVERSE_SIZE));
     public static final Framework<Iof> IOF =
             new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS, INPUT_LIMIT));
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
@@ -112,6 +121,19 @@ public final class Frameworks {
             HOOK, DIALECT);
 
     private Frameworks() {}
+
+    private static int universeSize(String text) {
+        if (text.equalsIgnoreCase("slots")) {
+            return 0;
+        } else if (text.equalsIgnoreCase("infinite")) {
+            return -1;
+        }
+        int size = Integer.parseInt(text);
+        if (size < 1) {
+            throw new IllegalArgumentException(text);
+        }
+        return size;
+    }
 
     private static String withoutExclusion(String text) {
         if (text.contains("^")) {

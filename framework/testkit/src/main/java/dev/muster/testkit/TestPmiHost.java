@@ -10,6 +10,7 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
 import dev.muster.core.TaskMap;
+import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
@@ -42,6 +43,7 @@ public final class TestPmiHost implements PmiHost {
     private final Map<String, String> settings = new HashMap<>();
     private @Nullable PmiSession session;
     private boolean oversubscribed;
+    private LaunchDetails details = LaunchDetails.builder().build();
 
     private TestPmiHost(Loop loop, Namespace namespace, List<TestPmiHost> peers, Path folder) {
         this.loop = loop;
@@ -84,6 +86,11 @@ public final class TestPmiHost implements PmiHost {
         oversubscribed = true;
     }
 
+    /** Sets what {@link #details} returns. */
+    public void setDetails(LaunchDetails given) {
+        details = given;
+    }
+
     /** The calls so far, such as "arrived 3", "fence 0-3", "abort 1 42 MESSAGE" and "fail MESSAGE". */
     public List<String> events() {
         return List.copyOf(events);
@@ -107,6 +114,11 @@ public final class TestPmiHost implements PmiHost {
     @Override
     public boolean oversubscribed() {
         return oversubscribed;
+    }
+
+    @Override
+    public LaunchDetails details() {
+        return details;
     }
 
     @Override

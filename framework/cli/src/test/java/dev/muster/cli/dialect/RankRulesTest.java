@@ -59,6 +59,8 @@ class RankRulesTest {
             hydra | X=1 | -prepend-pattern '%g.%p@%h %t' p | --tag-format {spawn}.{node}@{host} {seconds}
             hydra | X=1 | p | --rank-env MPI_LOCALRANKID={local_rank} --rank-env MPI_LOCALNRANKS={local_size}
             hydra | X=1 | p | --forward-signals INT,TERM,USR1,ALRM
+            hydra | X=1 | -usize 8 p | --mca pmi_base_universe_size 8
+            intel | X=1 | -usize SYSTEM p | --mca pmi_base_universe_size slots
             intel | X=1 | -genvexcl A,B -envexcl C p | --genvlist ^A,B --unset-env C
             intel | X=1 | -gpath /opt p : q | /opt/q
             intel | X=1 | -s all p | --stdin all

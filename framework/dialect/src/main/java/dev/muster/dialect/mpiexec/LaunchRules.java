@@ -29,13 +29,12 @@ public final class LaunchRules {
                 Rule.option("-enable-x").refused("Name a display that the hosts can reach: -genv DISPLAY HOST:0."),
                 Rule.option("-usize")
                         .takes("SIZE")
-                        .honoured("SYSTEM is what Muster does: the universe is the job's slots.", (use, _) -> {
-                            if (!use.text().equals("SYSTEM")) {
-                                throw new Refusal(
-                                        "Muster's universe is the slots of the job's hosts",
-                                        "Give that many slots, as in -hosts localhost:8.");
-                            }
-                        }),
+                        .honoured(
+                                "--mca pmi_base_universe_size SIZE",
+                                (use, request) -> request.add(
+                                        "--mca",
+                                        "pmi_base_universe_size",
+                                        use.text().equals("SYSTEM") ? "slots" : use.text())),
                 Rule.option("-nameserver")
                         .takes("HOST:PORT")
                         .refused("Run the jobs in one DVM, where they find each other's names: muster dvm start."));

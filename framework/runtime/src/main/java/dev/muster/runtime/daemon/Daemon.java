@@ -131,6 +131,15 @@ public final class Daemon {
         return launchesMade++;
     }
 
+    /** Counts the ranks of all jobs on this node. */
+    int ranksAlive() {
+        int alive = 0;
+        for (NodeLaunch launch : launches.values()) {
+            alive += launch.ranksAlive();
+        }
+        return alive;
+    }
+
     /** On the head: has its own ranks in the launch use the store that it has opened already. */
     public void shareStore(int launch, Store store) {
         headStores.put(launch, store);

@@ -7,6 +7,7 @@ import dev.muster.core.protocol.RecordCodec;
 import dev.muster.mca.Selector;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSpec;
+import dev.muster.pmi.LaunchDetails;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Countdown;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One daemon's share of a launch, which on the head may be no rank at all. It prepares the ranks, starts and ends them. */
 final class NodeLaunch {
+    private final Daemon daemon;
     private final LaunchSpec spec;
     private final JobLoop loop;
     private final JobNode node;
@@ -52,6 +54,7 @@ final class NodeLaunch {
 
     /** {@code headStore} is the store that the head has opened already, if this is the head and the job takes snapshots. */
     NodeLaunch(Daemon daemon, LaunchSpec spec, @Nullable Store headStore) {
+        this.daemon = daemon;
         this.spec = spec;
         loop = new JobLoop(daemon.node(), this::fail);
         node = new JobNode(daemon.node(), spec.settings(), loop);
@@ -147,7 +150,7 @@ final class NodeLaunch {
         if (gone) {
             return;
         }
-        ranks.openServices(selector);
+        ranks.openServices(selector, details(specs));
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
         }
@@ -156,6 +159,32 @@ final class NodeLaunch {
                         .launch(node, spec.processes().conditions(), specs, ranks),
                 ranks::warn);
         ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
+    }
+
+    private LaunchDetails details(List<RankSpec> specs) {
+        LaunchDetails.Builder details = LaunchDetails.builder()
+                .epoch(spec.epoch())
+                .ranksOnNode(daemon.ranksAlive())
+                .fabricKey(spec.fabricKey());
+        List<ProgramSpec> programs = spec.processes().programs();
+        for (int program = 0; program < programs.size(); program++) {
+            details.program(
+                    program,
+                    programs.get(program).command(),
+                    programs.get(program).directory());
+        }
+        for (RankSpec rank : specs) {
+            int program = spec.namespace().programOf(rank.rank());
+            // Preloading and hooks may have changed the folder. A wrapper that a hook has added is no part of the
+            // command.
+            details.program(program, programs.get(program).command(), rank.directory())
+                    .cpus(rank.rank(), rank.cpus());
+        }
+        return details.build();
+    }
+
+    int ranksAlive() {
+        return ranks.alive();
     }
 
     private List<Ranges> bind(int[] own) {

@@ -12,6 +12,7 @@ import dev.muster.core.Scratch;
 import dev.muster.errmgr.Failure;
 import dev.muster.grpcomm.Group;
 import dev.muster.mca.Selector;
+import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
@@ -50,6 +51,8 @@ final class PmiService {
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
     private long nextQuestion;
     private int ranksConnected;
+    private LaunchDetails details = LaunchDetails.builder().build();
+    private boolean oversubscribed;
     private @Nullable HeadRequests requests;
 
     PmiService(
@@ -76,6 +79,19 @@ final class PmiService {
                 asker.accept(message.answer());
             }
         });
+    }
+
+    /** Comes before any protocol is opened. */
+    void describe(LaunchDetails launch) {
+        details = launch;
+        Ranges used = Ranges.NONE;
+        int bound = 0;
+        for (int rank : ranks.keySet()) {
+            used = used.union(launch.cpus(rank));
+            bound += launch.cpus(rank).isEmpty() ? 0 : 1;
+        }
+        oversubscribed = bound > used.size()
+                || launch.ranksOnNode() > node.facility(Topology.class).cpus().size();
     }
 
     void open(Selector.Chosen<Pmi> protocol) {
@@ -179,7 +195,12 @@ final class PmiService {
 
         @Override
         public boolean oversubscribed() {
-            return ranks.size() > node.facility(Topology.class).cpus().size();
+            return oversubscribed;
+        }
+
+        @Override
+        public LaunchDetails details() {
+            return details;
         }
 
         @Override

@@ -12,6 +12,7 @@ import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
+import dev.muster.pmi.LaunchDetails;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
@@ -95,7 +96,17 @@ final class RankMonitor implements LocalRanks.Listener {
         saves = prepared;
     }
 
-    void openServices(Selector selector) {
+    /** Counts the ranks that run or are about to. */
+    int alive() {
+        int alive = 0;
+        for (LocalRank rank : ranks.values()) {
+            alive += rank.state == RankState.STARTING || rank.state == RankState.RUNNING ? 1 : 0;
+        }
+        return alive;
+    }
+
+    void openServices(Selector selector, LaunchDetails details) {
+        pmi.describe(details);
         selector.openAll(Frameworks.PMI, pmi::open, this::warn);
         if (!lost.ranks().isEmpty()) {
             pmi.lost(lost.ranks(), lost.why());

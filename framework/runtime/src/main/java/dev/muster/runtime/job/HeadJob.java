@@ -420,8 +420,8 @@ public final class HeadJob {
                 return;
             }
             OtherJobs.Parent parent = new OtherJobs.Parent(of.namespace(), request.rank(), request.note());
-            SpawnedJob child =
-                    new SpawnedJob(supervisor, parent, placement.mapper::hosts, order.terminal(), loop, requester);
+            SpawnedJob child = new SpawnedJob(
+                    supervisor, parent, of.fabricKey(), placement.mapper::hosts, order.terminal(), loop, requester);
             ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
             child.start(() -> new HeadJob(
                     head,

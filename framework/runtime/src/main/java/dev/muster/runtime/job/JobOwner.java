@@ -1,5 +1,6 @@
 package dev.muster.runtime.job;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.ras.Host;
@@ -20,6 +21,11 @@ public interface JobOwner {
     void finished(int status);
 
     default Optional<OtherJobs.Parent> parent() {
+        return Optional.empty();
+    }
+
+    /** That of the job's parent, since some fabrics connect only ranks that have the same. */
+    default Optional<Bytes> fabricKey() {
         return Optional.empty();
     }
 

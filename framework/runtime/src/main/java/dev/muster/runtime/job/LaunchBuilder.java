@@ -1,12 +1,15 @@
 package dev.muster.runtime.job;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.mca.Settings;
+import dev.muster.pmi.LaunchDetails;
 import dev.muster.routed.shared.Router;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.launch.JobOutput;
 import dev.muster.runtime.placement.Occupancy;
@@ -51,7 +54,9 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
         String name = "muster-" + request.conditions().job() + "-"
                 + HexFormat.of().formatHex(node.random(NAMESPACE_SECRET_BYTES).toArray()) + "@"
                 + (1 + launch % MAX_NAME_NUMBER);
-        return new Namespace(name, hosts, plan.map(), plan.programSizes(), plan.universeSize());
+        int universe = settings.get(Frameworks.UNIVERSE_SIZE);
+        return new Namespace(
+                name, hosts, plan.map(), plan.programSizes(), universe == 0 ? plan.universeSize() : universe);
     }
 
     /** Returns those of the ranks that read standard input. */
@@ -97,6 +102,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
         // One stream keeps the order. Into a pipe C programs write blocks, and errors would land inside their lines.
         boolean oneStream = request.conditions().terminalSize().isPresent() && output.mixesStreams();
         JobPreload preload = request.preload();
+        Bytes random = node.random(JOB_KEY_BYTES + LaunchDetails.FABRIC_KEY_BYTES);
         return new LaunchSpec(
                 scope.id,
                 scope.epoch,
@@ -105,7 +111,8 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                 namespace,
                 TaskMap.of(daemonOfNode),
                 Ranges.of(daemonOfNode),
-                node.random(JOB_KEY_BYTES),
+                random.slice(0, JOB_KEY_BYTES),
+                owner.fabricKey().orElse(random.slice(JOB_KEY_BYTES)),
                 settings,
                 owner.parent(),
                 new LaunchSpec.Processes(

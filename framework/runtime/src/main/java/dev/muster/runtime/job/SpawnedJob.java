@@ -2,6 +2,7 @@ package dev.muster.runtime.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class SpawnedJob implements JobOwner {
     private final Supervisor supervisor;
     private final OtherJobs.Parent parent;
+    private final Bytes fabricKey;
     private final Supplier<List<Host>> hosts;
     private final UserTerminal terminal;
     private final Loop loop;
@@ -31,12 +33,14 @@ final class SpawnedJob implements JobOwner {
     SpawnedJob(
             Supervisor supervisor,
             OtherJobs.Parent parent,
+            Bytes fabricKey,
             Supplier<List<Host>> hosts,
             UserTerminal terminal,
             Loop loop,
             Requester requester) {
         this.supervisor = supervisor;
         this.parent = parent;
+        this.fabricKey = fabricKey;
         this.hosts = hosts;
         this.terminal = terminal;
         this.loop = loop;
@@ -64,6 +68,11 @@ final class SpawnedJob implements JobOwner {
     @Override
     public Optional<OtherJobs.Parent> parent() {
         return Optional.of(parent);
+    }
+
+    @Override
+    public Optional<Bytes> fabricKey() {
+        return Optional.of(fabricKey);
     }
 
     @Override

@@ -27,6 +27,7 @@ import java.util.Optional;
  * @param daemonOfNode the daemon of each of the namespace's nodes, packed as if the nodes were its ranks
  * @param nodeDaemons those daemons, as a set
  * @param key the secret of the ranks, which is not that of the daemons
+ * @param fabricKey what fabrics know the job by; it is no secret
  * @param survivesFailures whether the errmgr may let the job go on, and so may start the ranks elsewhere
  * @param reportsStart whether each daemon says when all its ranks have started, and when all have connected
  * @param hookChannel the number under which the job's hooks exchange messages, or {@link #NO_HOOKS}
@@ -40,6 +41,7 @@ public record LaunchSpec(
         TaskMap daemonOfNode,
         Ranges nodeDaemons,
         Bytes key,
+        Bytes fabricKey,
         Settings settings,
         Optional<OtherJobs.Parent> parent,
         Processes processes,
