@@ -25,6 +25,11 @@ public interface JobControl {
     /** The job goes on without these ranks, and the exit status will tell. */
     void giveUp(Ranges ranks);
 
+    /** As {@link #giveUp}, but their failure does not count towards the exit status, if any other rank still runs. */
+    default void excuse(Ranges ranks) {
+        giveUp(ranks);
+    }
+
     /**
      * Starts failed ranks again, in their next epoch, while the others run on. Where the node is gone they go to free
      * slots elsewhere; with none, the job ends. Ranks that have not failed, or are being restarted, are passed over.

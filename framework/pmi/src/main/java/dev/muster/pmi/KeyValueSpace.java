@@ -37,6 +37,7 @@ public final class KeyValueSpace {
     private final PmiHost host;
     private final String name;
     private final FenceQueue fences;
+    private final DeadProcesses dead;
     private final Map<String, String> values = new HashMap<>();
     private final Set<String> unsent = new LinkedHashSet<>();
     private final Map<Class<?>, Object> attachments = new HashMap<>();
@@ -44,10 +45,11 @@ public final class KeyValueSpace {
     private long totalBytes;
     private int members;
 
-    KeyValueSpace(PmiHost host, String name, Map<String, String> initial, FenceQueue fences) {
+    KeyValueSpace(PmiHost host, String name, Map<String, String> initial, FenceQueue fences, DeadProcesses dead) {
         this.host = host;
         this.name = name;
         this.fences = fences;
+        this.dead = dead;
         initial.forEach(this::store);
     }
 
@@ -58,7 +60,7 @@ public final class KeyValueSpace {
 
     /** Returns the value that this node knows, without waiting for one. */
     public Optional<String> get(String key) {
-        return Optional.ofNullable(values.get(key));
+        return Optional.ofNullable(key.equals(DeadProcesses.KEY) ? dead.value() : values.get(key));
     }
 
     /** Stores the value in place of any earlier one. It refuses once the space holds 256 MiB. */

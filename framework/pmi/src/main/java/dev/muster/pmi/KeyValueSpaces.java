@@ -15,6 +15,7 @@ public final class KeyValueSpaces {
     private final Map<String, String> initial;
     private final int localSize;
     private final FenceQueue fences;
+    private final DeadProcesses dead = new DeadProcesses();
     private final Map<Integer, Integer> programsOfRank = new HashMap<>();
     private final Map<Integer, KeyValueSpace> unfilled = new HashMap<>();
 
@@ -30,15 +31,22 @@ public final class KeyValueSpaces {
     public KeyValueSpace join(int rank) {
         int program = programsOfRank.merge(rank, 1, Integer::sum);
         String name = host.namespace().name() + (program == 1 ? "" : "." + program);
-        KeyValueSpace space = unfilled.computeIfAbsent(program, _ -> new KeyValueSpace(host, name, initial, fences));
+        KeyValueSpace space =
+                unfilled.computeIfAbsent(program, _ -> new KeyValueSpace(host, name, initial, fences, dead));
         if (space.admit() == localSize) {
             unfilled.remove(program);
         }
         return space;
     }
 
-    /** Fails the fences that wait, and all later ones. Call it from {@link PmiSession#lost}. */
+    /** Fails the fences that wait, and all later ones, and lists the ranks under {@code PMI_dead_processes}. Call it from {@link PmiSession#lost}. */
     public void lost(Ranges ranks) {
+        dead.add(ranks);
         fences.lost(ranks);
+    }
+
+    /** Sends SIGUSR1 to the ranks that have joined, on which MPICH reads that key. Call it from {@link PmiSession#notifyLoss}. */
+    public void notifyLoss() {
+        host.signal(Ranges.of(programsOfRank.keySet()), "USR1");
     }
 }

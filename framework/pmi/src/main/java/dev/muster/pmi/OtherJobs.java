@@ -78,4 +78,14 @@ public interface OtherJobs {
 
     /** Puts a question to this protocol's session on the node of another job's rank. A job that has ended gives nothing. */
     void ask(String namespace, int rank, Bytes question, Consumer<Optional<Bytes>> reply);
+
+    /**
+     * Has this protocol's sessions {@linkplain PmiSession#receive receive} a message, on all nodes but this one. The messages
+     * of one session keep their order.
+     *
+     * @param namespaces the jobs that get it, which may include this one; none stands for all that run
+     */
+    default void broadcast(List<String> namespaces, Bytes message) {
+        throw new UnsupportedOperationException("this host carries no broadcasts");
+    }
 }

@@ -74,6 +74,11 @@ public interface PmiHost {
     /** Sends a question to this protocol's session on another node. */
     void ask(int node, Bytes question, Consumer<Bytes> reply);
 
+    /** Sends a signal such as "USR1" to those of the ranks that are between initializing and finalizing, and have a handler. */
+    default void signal(Ranges ranks, String signal) {
+        throw new UnsupportedOperationException("this host sends no signals");
+    }
+
     /** The rank asks to end the job with this exit status. The message may be empty. */
     void abort(int rank, int status, String message);
 

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -35,6 +36,18 @@ public interface PmiSession {
      * @param why one line for the user
      */
     default void lost(Ranges ranks, String why) {}
+
+    /**
+     * The user wants the survivors told of these ranks, through whatever the protocol has for that. They belong to this job,
+     * and have been {@link #lost} already, or to one that it is related to by a spawn or has met in a fence.
+     *
+     * @param status as Muster would exit with: 128 and the number for a signal
+     * @param lostHost the ranks' host, if they were lost with it
+     */
+    default void notifyLoss(String namespace, Ranges ranks, int status, Optional<String> lostHost) {}
+
+    /** Takes what this protocol's session on another node sent with {@link OtherJobs#broadcast}. */
+    default void receive(Bytes message) {}
 
     /** Called when the job's local ranks are gone. */
     default void close() {}

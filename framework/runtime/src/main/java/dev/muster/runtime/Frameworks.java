@@ -38,6 +38,10 @@ public final class Frameworks {
             "What MPI_UNIVERSE_SIZE is; it does not limit what a job may spawn",
             Frameworks::universeSize);
 
+    public static final Parameter<Boolean> NOTIFY = Parameter.flag(
+            "errmgr_base_notify",
+            false,
+            "Whether the survivors are told of a lost rank: by an event in PMIx, and by SIGUSR1 in PMI-1 and PMI-2");
     public static final Parameter<Integer> LINE_WAIT_MS = Parameter.integer(
             "iof_base_line_wait_ms",
             150,
@@ -95,7 +99,7 @@ public final class Frameworks {
             new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING, UNIVERSE_SIZE));
     public static final Framework<Iof> IOF =
             new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS, INPUT_LIMIT));
-    public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of());
+    public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of(NOTIFY));
 
     public static final Framework<Hook> HOOK =
             new Framework<>(Hook.FRAMEWORK, Hook.class, List.of(PROLOG_TIMEOUT, EPILOG_TIMEOUT, REQUIRED_HOOKS));

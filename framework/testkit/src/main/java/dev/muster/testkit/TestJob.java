@@ -44,6 +44,11 @@ public final class TestJob implements JobControl {
     }
 
     @Override
+    public void excuse(Ranges ranks) {
+        orders.add("excuse " + ranks);
+    }
+
+    @Override
     public void restart(Ranges ranks, boolean elsewhere) {
         orders.add("restart " + ranks + (elsewhere ? " elsewhere" : ""));
     }

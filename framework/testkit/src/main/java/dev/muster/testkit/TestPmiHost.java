@@ -183,6 +183,11 @@ public final class TestPmiHost implements PmiHost {
     }
 
     @Override
+    public void signal(Ranges ranks, String signal) {
+        events.add("signal " + ranks + " " + signal);
+    }
+
+    @Override
     public void abort(int rank, int status, String message) {
         events.add("abort " + rank + " " + status + " " + message);
     }

@@ -16,6 +16,8 @@ final class OmpiRecovery {
     private static final String MAX_RESTARTS = "--max-restarts";
     private static final String RECOVERY = "OMPI_MCA_orte_enable_recovery";
     private static final String RECOVERS = "--mca errmgr continue, or restart beside a number of restarts";
+    private static final String TOLERATES = "ulfm is --mca errmgr continue, with errmgr_base_notify,"
+            + " errmgr_continue_excuse and mpi_ft_enable set to 1. no is the default.";
     private static final String ENDLESS =
             "Use --mca errmgr restart with --max-restarts, which starts a failed rank again.";
     private static final String ONE_STATUS =
@@ -36,15 +38,7 @@ final class OmpiRecovery {
                 Rule.option("--report-child-jobs-separately").refused(ONE_STATUS),
                 parameter("orte_report_child_jobs_separately").asSwitch().refused(ONE_STATUS),
                 Rule.option("--continuous").refused(ENDLESS),
-                Rule.option("--with-ft")
-                        .takes("KIND")
-                        .honoured("no is the default, and the others are refused.", (use, _) -> {
-                            if (!use.text().matches("(?i)no|false|0")) {
-                                throw new Refusal(
-                                        "Muster does not tell the other ranks of a failure, as ULFM needs",
-                                        "--mca errmgr continue lets them go on, and --max-restarts restarts the job.");
-                            }
-                        }),
+                Rule.option("--with-ft").takes("KIND").honoured(TOLERATES, OmpiRecovery::tolerateFaults),
                 Rule.option("--runtime-options", "--rtos").takes("LIST").honoured(EACH_OPTION, runtimeOptions),
                 Rule.variable("PRTE_MCA_runtime_options", "PRTE_MCA_rtos")
                         .takes("LIST")
@@ -70,9 +64,7 @@ final class OmpiRecovery {
                         }),
                 parameter("state_base_autorestart").asSwitch().means("--mca errmgr restart"),
                 parameter("state_base_continuous").asSwitch().refused(ENDLESS),
-                parameter("state_base_notify_errors")
-                        .asSwitch()
-                        .refused("Muster sends no event for a failure. --mca errmgr continue lets the others go on."),
+                parameter("state_base_notify_errors").asSwitch().means("--mca errmgr_base_notify 1"),
                 parameter("orte_abort_on_non_zero_status state_base_error_non_zero_exit orte_allowed_exit_without_sync")
                         .takes("SWITCH")
                         .honoured("--mca errmgr continue, where it lets the job go on", (use, request) -> {
@@ -86,6 +78,17 @@ final class OmpiRecovery {
     static void complete(Request request) {
         if (restarts(request) && !request.has("--snapshot-dir")) {
             request.add(MCA, "errmgr", "restart");
+        }
+    }
+
+    private static void tolerateFaults(Use use, Request request) {
+        if (use.text().matches("(?i)ulfm|mpi|yes|true|1")) {
+            request.add(MCA, "errmgr", "continue");
+            for (String name : List.of("errmgr_base_notify", "errmgr_continue_excuse", "mpi_ft_enable")) {
+                request.add(MCA, name, "1");
+            }
+        } else if (!use.text().matches("(?i)no|false|0")) {
+            throw new Refusal("'" + use.text() + "' is no kind of fault tolerance", "Give ulfm or no.");
         }
     }
 

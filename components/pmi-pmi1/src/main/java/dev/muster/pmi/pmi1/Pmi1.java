@@ -63,6 +63,11 @@ public final class Pmi1 implements Pmi {
             }
 
             @Override
+            public void notifyLoss(String namespace, Ranges ranks, int status, Optional<String> lostHost) {
+                spaces().notifyLoss();
+            }
+
+            @Override
             public boolean adopt(int rank, String greeting, Conduit socket) {
                 if (!MpiConventions.asksForVersion(greeting, 1)) {
                     return false;

@@ -10,6 +10,7 @@ import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Serves PMI-2 on the socket that each rank has as {@code PMI_FD}. */
@@ -28,6 +29,11 @@ public final class Pmi2 implements Pmi {
             @Override
             public void lost(Ranges ranks, String why) {
                 spaces().lost(ranks);
+            }
+
+            @Override
+            public void notifyLoss(String namespace, Ranges ranks, int status, Optional<String> lostHost) {
+                spaces().notifyLoss();
             }
 
             @Override

@@ -158,7 +158,8 @@ final class Pmi2Client implements PmiConnection.Handler {
 
     private @Nullable String jobAttribute(String key) {
         return switch (key) {
-            case MpiConventions.PROCESS_MAPPING -> space.get(key).orElse(null);
+            case MpiConventions.PROCESS_MAPPING, "PMI_dead_processes" ->
+                space.get(key).orElse(null);
             case "universeSize" -> Integer.toString(host.namespace().universeSize());
             default -> null;
         };

@@ -39,7 +39,10 @@ class LaunchDialectsTest {
             `` | -bootstrap=ssh -bootstrap-exec-args '-p 22' | --mca plm ssh --mca plm_ssh_args '-p 22'
             `` | -launcher-exec mine -launcher rsh | --mca plm_ssh_agent mine --mca plm ssh
             `` | -launcher fork | --mca plm ^ssh,slurm
-            `` | -disable-auto-cleanup | --mca errmgr continue
+            `` | -disable-auto-cleanup | --mca errmgr continue --mca errmgr_base_notify 1
+            `` | --with-ft ulfm | --mca errmgr continue --mca errmgr_base_notify 1 --mca errmgr_continue_excuse 1 --mca mpi_ft_enable 1
+            `` | --with-ft no -n 1 | -n 1
+            `` | --rtos recoverable,notifyerrors | --mca errmgr continue --mca errmgr_base_notify 1
             `` | --no-abort-on-failure --no-vni | --mca errmgr continue
             `` | --prtemca plm_ssh_agent ssh:rsh | --mca plm_ssh_agent 'ssh : rsh'
             `` | --pmixmca gds hash --omca btl self | --genv PMIX_MCA_gds hash --mca btl self
@@ -79,7 +82,7 @@ class LaunchDialectsTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             `` | -launcher manual | --mca plm_ssh_agent
             `` | -launcher-exec mine -launcher slurm | srun on the PATH
-            `` | --with-ft ulfm | --mca errmgr continue
+            `` | --with-ft cr | Give ulfm or no
             `` | -gtool 'vtune:0' | before the program
             `` | --launch-agent 'singularity exec x orted' | plm_ssh_agent
             `` | --mca plm tm | muster info plm

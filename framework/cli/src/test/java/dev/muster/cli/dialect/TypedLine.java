@@ -11,6 +11,7 @@ import dev.muster.dialect.hydra.HydraDialect;
 import dev.muster.dialect.intel.IntelDialect;
 import dev.muster.dialect.ompi.OmpiDialect;
 import dev.muster.dialect.pals.PalsDialect;
+import dev.muster.errmgr.carryon.ContinueErrmgr;
 import dev.muster.iof.console.ConsoleIof;
 import dev.muster.iof.files.FilesIof;
 import dev.muster.mca.Catalog;
@@ -49,8 +50,14 @@ final class TypedLine implements Catalog {
     TypedLine(Path folder, Component... dialects) {
         this.folder = folder;
         List<Component> all = new ArrayList<>(List.of(dialects));
-        all.addAll(
-                List.of(new HostsRas(), new SshPlm(), new SlurmPlm(), new TcpOob(), new ConsoleIof(), new FilesIof()));
+        all.addAll(List.of(
+                new HostsRas(),
+                new SshPlm(),
+                new SlurmPlm(),
+                new TcpOob(),
+                new ConsoleIof(),
+                new FilesIof(),
+                new ContinueErrmgr()));
         for (Component component : all) {
             Provides provides = component.getClass().getAnnotation(Provides.class);
             Watches watches = component.getClass().getAnnotation(Watches.class);

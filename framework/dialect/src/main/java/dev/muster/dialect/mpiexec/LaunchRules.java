@@ -19,7 +19,7 @@ public final class LaunchRules {
                 Rule.option("-verbose", "-v", "-debug").means(VERBOSE),
                 Rule.option("-profile").means("--timing"),
                 Rule.option("-iface").takes("NAME").means("--mca oob_tcp_if_include {NAME}"),
-                Rule.option("-disable-auto-cleanup").means("--mca errmgr continue"),
+                Rule.option("-disable-auto-cleanup").means("--mca errmgr continue --mca errmgr_base_notify 1"),
                 Rule.option("-enable-auto-cleanup").means("--mca errmgr abort"),
                 Rule.option("-localhost").takes("NAME").accepted("Daemons try all of the head's addresses."),
                 Rule.option("-disable-hostname-propagation", "-enable-hostname-propagation")

@@ -96,7 +96,8 @@ final class FenceTracker {
     }
 
     private void warnIfLostRanksNeeded(Ranges needed) {
-        if (!needed.isEmpty()) {
+        // Survivors that are told of losses expect this, and Open MPI ends each such job with a fence over all ranks.
+        if (!needed.isEmpty() && !node.get(Frameworks.NOTIFY)) {
             channel.sendToHead(new Warning("a fence fails, since it needs the lost " + needed.named("rank")));
         }
     }

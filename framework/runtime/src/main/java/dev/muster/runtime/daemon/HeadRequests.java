@@ -8,6 +8,7 @@ import dev.muster.pmi.OtherJobs;
 import dev.muster.rmaps.Program;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.protocol.JobServiceMessages.AskRank;
+import dev.muster.runtime.protocol.JobServiceMessages.BroadcastToJobs;
 import dev.muster.runtime.protocol.JobServiceMessages.Contributions;
 import dev.muster.runtime.protocol.JobServiceMessages.DescribeJob;
 import dev.muster.runtime.protocol.JobServiceMessages.FenceJobs;
@@ -119,6 +120,11 @@ final class HeadRequests {
                 Consumer<String> failed) {
             long id = expect(Contributions.class, result -> done.accept(result.all()), failed);
             channel.sendToHead(new FenceJobs(id, protocol + " " + series, ranksByNamespace, contribution));
+        }
+
+        @Override
+        public void broadcast(List<String> namespaces, Bytes message) {
+            channel.sendToHead(new BroadcastToJobs(namespaces, protocol, message));
         }
 
         @Override

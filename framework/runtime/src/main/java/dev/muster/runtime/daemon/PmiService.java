@@ -19,25 +19,34 @@ import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignAnswer;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignQuestion;
+import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
+import dev.muster.runtime.protocol.JobServiceMessages.PmiBroadcast;
 import dev.muster.runtime.protocol.LaunchMessages.PmiAnswer;
 import dev.muster.runtime.protocol.LaunchMessages.PmiQuestion;
 import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
+import dev.muster.runtime.snapshots.RankWatch;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Serves a node's ranks with every PMI protocol at once. */
 final class PmiService {
+    private static final int MAX_EARLY_MESSAGES = 512;
+
     private final JobNode node;
     private final TypedMessenger channel;
     private final LaunchCollectives collectives;
@@ -49,6 +58,10 @@ final class PmiService {
     private final FenceTracker fences;
     private final Map<String, PmiSession> sessions = new LinkedHashMap<>();
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
+    /** What has come for the sessions before they were open. */
+    private final List<Runnable> early = new ArrayList<>();
+
+    private boolean opened;
     private long nextQuestion;
     private int ranksConnected;
     private LaunchDetails details = LaunchDetails.builder().build();
@@ -73,6 +86,14 @@ final class PmiService {
         this.fences = new FenceTracker(node, channel, spec, fail, collectives::logProgress);
         channel.listen(PmiQuestion.class, (from, message) -> node.loop().post(() -> answer(from, message)));
         channel.listen(ForeignQuestion.class, (_, message) -> node.loop().post(() -> answerOtherJob(message)));
+        channel.listen(PmiBroadcast.class, (_, message) -> {
+            if (message.sender() != channel.raw().self()) {
+                whenOpen(() -> receive(message));
+            }
+        });
+        if (node.get(Frameworks.NOTIFY)) {
+            channel.listen(LossNotice.class, (_, notice) -> whenOpen(() -> notifyLoss(notice)));
+        }
         channel.listen(PmiAnswer.class, (_, message) -> {
             Consumer<Bytes> asker = openQuestions.remove(message.id());
             if (asker != null) {
@@ -96,6 +117,34 @@ final class PmiService {
 
     void open(Selector.Chosen<Pmi> protocol) {
         sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
+    }
+
+    /** All sessions are open, and know which ranks are lost. */
+    void opened() {
+        opened = true;
+        early.forEach(Runnable::run);
+        early.clear();
+    }
+
+    private void whenOpen(Runnable delivery) {
+        if (opened) {
+            delivery.run();
+        } else if (!ranks.isEmpty() && early.size() < MAX_EARLY_MESSAGES) {
+            early.add(delivery);
+        }
+    }
+
+    private void receive(PmiBroadcast message) {
+        PmiSession session = sessions.get(message.protocol());
+        if (session != null) {
+            session.receive(message.message());
+        }
+    }
+
+    private void notifyLoss(LossNotice notice) {
+        for (PmiSession session : sessions.values()) {
+            session.notifyLoss(notice.namespace(), notice.ranks(), notice.status(), notice.lostHost());
+        }
     }
 
     void lost(Ranges lost, String why) {
@@ -283,6 +332,19 @@ final class PmiService {
             long id = nextQuestion++;
             openQuestions.put(id, reply);
             channel.send(spec.daemonOfNode().nodeOf(to), new PmiQuestion(id, protocol, question));
+        }
+
+        @Override
+        public void signal(Ranges chosen, String signal) {
+            Set<Integer> pids = new HashSet<>();
+            for (LocalRank local : ranks.values()) {
+                if (chosen.contains(local.rank) && local.initialized && local.state == RankState.RUNNING) {
+                    pids.add(local.pid);
+                }
+            }
+            if (!pids.isEmpty()) {
+                node.facility(RankWatch.class).signal(pids, signal);
+            }
         }
 
         @Override

@@ -111,6 +111,7 @@ final class RankMonitor implements LocalRanks.Listener {
         if (!lost.ranks().isEmpty()) {
             pmi.lost(lost.ranks(), lost.why());
         }
+        pmi.opened();
     }
 
     void addServiceVariables(int rank, Environment environment) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
+import dev.muster.errmgr.Failure;
 import dev.muster.iof.OutputRequest;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Countdown;
@@ -17,6 +18,7 @@ import dev.muster.runtime.launch.JobOutput;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.launch.Survey;
 import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
 import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
@@ -223,7 +225,23 @@ final class ActiveLaunches {
     }
 
     void tellLost(Ranges ranks, String why) {
-        live.forEach(launch -> launch.tellLost(ranks, why));
+        for (LaunchMonitor launch : live) {
+            launch.tellLost(ranks, why);
+            head.services().lost(launch.spec().namespace().name(), ranks);
+        }
+    }
+
+    /** Has the survivors told of the ranks that a failure has cost, in the jobs that want it. */
+    void notifyLoss(Failure failure, Ranges ranks) {
+        Optional<String> host =
+                failure.kind() == Failure.Kind.DAEMON_LOST ? Optional.of(failure.host()) : Optional.empty();
+        for (LaunchMonitor launch : live) {
+            LaunchSpec spec = launch.spec();
+            Ranges own = ranks.without(ranks.without(spec.ranks()));
+            if (!own.isEmpty()) {
+                head.services().notifyLoss(spec, new LossNotice(spec.namespace().name(), own, failure.status(), host));
+            }
+        }
     }
 
     void end(Duration grace, boolean forRestart) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 
 /** The failures of a job that stand, and the ranks whose fate is open. */
@@ -142,13 +143,22 @@ final class Failures {
         return theirs.headline();
     }
 
+    /** Gives each failure that has cost any of the ranks, with those of them that it has. */
+    void forEachCause(Ranges ranks, BiConsumer<Failure, Ranges> action) {
+        for (Entry entry : entries) {
+            if (entry.unmended.overlaps(ranks)) {
+                action.accept(entry.failure, ranks.without(ranks.without(entry.unmended)));
+            }
+        }
+    }
+
     void giveUp(Ranges ranks) {
         for (int rank : ranks.toArray()) {
             undecided.clear(rank);
         }
     }
 
-    /** The ranks run again, so what befell them no longer counts. */
+    /** The ranks run again or are excused, so what befell them no longer counts. */
     void mend(Ranges ranks) {
         giveUp(ranks);
         entries.removeIf(entry -> {

@@ -388,6 +388,10 @@ public final class HeadJob {
         return state == JobState.RUNNING;
     }
 
+    boolean anyRankRuns() {
+        return launches.anyRankRuns();
+    }
+
     /** Whether it goes on from a snapshot of an earlier run. */
     boolean isResumed() {
         return firstEpoch > 0;

@@ -73,17 +73,28 @@ final class Recovery {
         commonEpoch = firstEpoch;
     }
 
-    void giveUp(Ranges wanted) {
+    /** {@code survivors} is whether any rank runs, in this job or in one that has the same errmgr. */
+    void giveUp(Ranges wanted, boolean survivors, boolean excused) {
         Ranges ranks = open(wanted, failures.undecided());
         if (!ranks.isEmpty()) {
             String why = failures.headline(ranks);
             failures.giveUp(ranks);
-            if (launches.anyRankRuns()) {
+            if (launches.anyRankRuns() || (survivors && excused)) {
                 listener.announce(why + "; the job goes on without " + ranks.named("rank"));
-                launches.tellLost(ranks, why);
+            }
+            if (survivors) {
+                tellLost(ranks, why);
+                if (excused) {
+                    failures.mend(ranks);
+                }
             }
             listener.review();
         }
+    }
+
+    private void tellLost(Ranges ranks, String why) {
+        launches.tellLost(ranks, why);
+        failures.forEachCause(ranks, launches::notifyLoss);
     }
 
     void restart(Ranges wanted, boolean elsewhere) {
@@ -163,7 +174,7 @@ final class Recovery {
                     chosen -> {
                         Ranges ranks = restart.ranks;
                         String headline = failures.headline(ranks);
-                        launches.tellLost(ranks, headline);
+                        tellLost(ranks, headline);
                         announce(ranks, headline, ranks.named("rank"), start, chosen.hosts());
                         startInNextEpochs(relocation.apply(chosen), ranks, start);
                         restarts.remove();

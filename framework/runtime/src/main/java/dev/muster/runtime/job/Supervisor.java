@@ -2,6 +2,7 @@ package dev.muster.runtime.job;
 
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.errmgr.Failure;
 import dev.muster.errmgr.JobControl;
@@ -70,6 +71,11 @@ final class Supervisor implements JobControl {
             restartsRanks = chosen.restartsRanks();
             return chosen.open(node, this);
         });
+        if (!survivesFailures && node.get(Frameworks.NOTIFY)) {
+            throw new Refusal(
+                    Frameworks.NOTIFY.name() + " is set, and the errmgr leaves no survivors to tell",
+                    "Add --mca errmgr continue, or use --with-ft ulfm.");
+        }
     }
 
     /** The submitted job has been mapped, and has this many ranks. */
@@ -228,7 +234,16 @@ final class Supervisor implements JobControl {
 
     @Override
     public void giveUp(Ranges ranks) {
-        forEachOwner(ranks, Recovery::giveUp);
+        forEachOwner(ranks, (recovery, own) -> recovery.giveUp(own, anyRankRuns(), false));
+    }
+
+    @Override
+    public void excuse(Ranges ranks) {
+        forEachOwner(ranks, (recovery, own) -> recovery.giveUp(own, anyRankRuns(), true));
+    }
+
+    private boolean anyRankRuns() {
+        return members.stream().anyMatch(member -> member.job.anyRankRuns());
     }
 
     @Override

@@ -7,13 +7,17 @@ import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.JobServiceMessages.AskRank;
+import dev.muster.runtime.protocol.JobServiceMessages.BroadcastToJobs;
 import dev.muster.runtime.protocol.JobServiceMessages.Contributions;
 import dev.muster.runtime.protocol.JobServiceMessages.DescribeJob;
 import dev.muster.runtime.protocol.JobServiceMessages.FenceJobs;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignAnswer;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignQuestion;
 import dev.muster.runtime.protocol.JobServiceMessages.Lookup;
+import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
+import dev.muster.runtime.protocol.JobServiceMessages.PmiBroadcast;
 import dev.muster.runtime.protocol.JobServiceMessages.Publish;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.Unpublish;
@@ -21,24 +25,29 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Serves what ranks ask about other jobs of the head: names, fences over several namespaces, and questions to a rank. */
+/** Serves what ranks ask about other jobs of the head: names, fences over several namespaces, questions to a rank, and news. */
 public final class JobServices {
     private static final String ENDED = "one of its jobs has ended";
+    private static final String LOST = "it needs a rank that is lost";
 
-    private record Running(LaunchSpec spec, TypedMessenger channel) {}
+    /** {@code partners} are the running jobs that it has met in a fence, as by MPI_Comm_connect. */
+    private record Running(LaunchSpec spec, TypedMessenger channel, Set<String> partners) {}
 
     private record FenceId(String series, Map<String, Ranges> ranks) {}
 
     private record Arrival(Bytes contribution, Requester requester) {}
 
-    private record Question(String namespace, Requester requester) {}
+    private record Question(String namespace, int rank, Requester requester) {}
 
     private final Map<String, Running> launches = new HashMap<>();
+    private final Map<String, Ranges> lostRanks = new HashMap<>();
     private final PublishedNames names;
     /** For each daemon that takes part, its arrivals at this fence and at later ones of the series. */
     private final Map<FenceId, SortedMap<Integer, Deque<Arrival>>> fences = new HashMap<>();
@@ -53,7 +62,7 @@ public final class JobServices {
     /** Serves the launch, and makes it known to the others. */
     public void add(LaunchSpec spec, TypedMessenger channel) {
         String job = spec.namespace().name();
-        launches.put(job, new Running(spec, channel));
+        launches.put(job, new Running(spec, channel, new HashSet<>()));
         channel.listen(DescribeJob.class, (from, m) -> describe(m.namespace(), new Requester(channel, from, m.id())));
         channel.listen(
                 Publish.class,
@@ -67,6 +76,7 @@ public final class JobServices {
                 (from, m) -> new Requester(channel, from, m.id()).reply(names.unpublish(job, m.key()), Bytes.EMPTY));
         channel.listen(FenceJobs.class, (from, m) -> arrive(m, new Requester(channel, from, m.id())));
         channel.listen(AskRank.class, (from, m) -> ask(m, new Requester(channel, from, m.id())));
+        channel.listen(BroadcastToJobs.class, this::broadcast);
         channel.listen(ForeignAnswer.class, (_, m) -> {
             Question question = questions.remove(m.id());
             if (question != null) {
@@ -77,22 +87,64 @@ public final class JobServices {
 
     /** The launch's ranks are gone, so whatever waits for them fails. */
     public void remove(String job) {
-        if (launches.remove(job) == null) {
+        Running ended = launches.remove(job);
+        if (ended == null) {
             return;
         }
         names.forget(job);
+        lostRanks.remove(job);
+        for (String partner : ended.partners) {
+            requireNonNull(launches.get(partner)).partners.remove(job);
+        }
+        failWhatNeeds(job, Ranges.below(ended.spec.namespace().size()), ENDED);
+    }
+
+    /** The launch goes on without these ranks, so whatever needs them fails, now or later. */
+    public void lost(String job, Ranges ranks) {
+        if (launches.containsKey(job)) {
+            lostRanks.merge(job, ranks, Ranges::union);
+            failWhatNeeds(job, ranks, LOST);
+        }
+    }
+
+    /** Tells of a launch's loss: the launch, the jobs under the same submitted job, and its partners, if they want to hear. */
+    public void notifyLoss(LaunchSpec harmed, LossNotice notice) {
+        String submitted = harmed.processes().conditions().job();
+        for (Running launch : launches.values()) {
+            boolean related = launch.spec.processes().conditions().job().equals(submitted)
+                    || launch.partners.contains(notice.namespace());
+            if (related && launch.spec.settings().get(Frameworks.NOTIFY)) {
+                launch.channel.broadcast(notice);
+            }
+        }
+    }
+
+    private void failWhatNeeds(String job, Ranges ranks, String why) {
         for (Long id : List.copyOf(questions.keySet())) {
-            if (requireNonNull(questions.get(id)).namespace.equals(job)) {
-                questions.remove(id).requester.fail(ENDED);
+            Question question = requireNonNull(questions.get(id));
+            if (question.namespace.equals(job) && ranks.contains(question.rank)) {
+                questions.remove(id).requester.fail(why);
             }
         }
         for (FenceId id : List.copyOf(fences.keySet())) {
-            if (id.ranks.containsKey(job)) {
+            if (id.ranks.getOrDefault(job, Ranges.NONE).overlaps(ranks)) {
                 requireNonNull(fences.remove(id))
                         .values()
-                        .forEach(arrivals -> arrivals.forEach(arrival -> arrival.requester.fail(ENDED)));
+                        .forEach(arrivals -> arrivals.forEach(arrival -> arrival.requester.fail(why)));
             }
         }
+    }
+
+    private boolean anyLost(String job, Ranges ranks) {
+        return lostRanks.getOrDefault(job, Ranges.NONE).overlaps(ranks);
+    }
+
+    private void broadcast(int sender, BroadcastToJobs request) {
+        launches.forEach((job, launch) -> {
+            if (request.namespaces().isEmpty() || request.namespaces().contains(job)) {
+                launch.channel.broadcast(new PmiBroadcast(sender, request.protocol(), request.message()));
+            }
+        });
     }
 
     private void describe(String namespace, Requester requester) {
@@ -110,13 +162,21 @@ public final class JobServices {
             requester.fail(ENDED);
             return;
         }
-        questions.put(nextQuestion, new Question(request.namespace(), requester));
+        if (anyLost(request.namespace(), Ranges.of(request.rank()))) {
+            requester.fail(LOST);
+            return;
+        }
+        questions.put(nextQuestion, new Question(request.namespace(), request.rank(), requester));
         launch.channel.send(
                 launch.spec.daemonOf(request.rank()),
                 new ForeignQuestion(nextQuestion++, request.protocol(), request.question()));
     }
 
     private void arrive(FenceJobs request, Requester requester) {
+        if (request.ranksByNamespace().entrySet().stream().anyMatch(job -> anyLost(job.getKey(), job.getValue()))) {
+            requester.fail(LOST);
+            return;
+        }
         FenceId id = new FenceId(request.series(), request.ranksByNamespace());
         SortedMap<Integer, Deque<Arrival>> arrivals = fences.containsKey(id) ? fences.get(id) : daemonsOf(id);
         Deque<Arrival> own = arrivals.get(requester.daemon());
@@ -131,8 +191,19 @@ public final class JobServices {
             Bytes result = RecordCodec.encode(
                     new Contributions(all.stream().map(Arrival::contribution).toList()));
             all.forEach(arrival -> arrival.requester.succeed(result));
+            notePartners(id.ranks.keySet());
             if (arrivals.values().stream().allMatch(Deque::isEmpty)) {
                 fences.remove(id);
+            }
+        }
+    }
+
+    private void notePartners(Set<String> jobs) {
+        for (String job : jobs) {
+            for (String other : jobs) {
+                if (!other.equals(job) && launches.containsKey(job) && launches.containsKey(other)) {
+                    launches.get(job).partners.add(other);
+                }
             }
         }
     }

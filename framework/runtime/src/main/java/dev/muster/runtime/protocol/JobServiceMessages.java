@@ -35,6 +35,15 @@ public final class JobServiceMessages {
 
     public record ForeignAnswer(long id, Optional<Bytes> answer) {}
 
+    /** It gets no reply. */
+    public record BroadcastToJobs(List<String> namespaces, String protocol, Bytes message) {}
+
+    /** The head passes a {@link BroadcastToJobs} on to all daemons of those jobs. The one that sent it drops it. */
+    public record PmiBroadcast(int sender, String protocol, Bytes message) {}
+
+    /** From the head, to the jobs that want their ranks told. The lost ranks may be another job's. */
+    public record LossNotice(String namespace, Ranges ranks, int status, Optional<String> lostHost) {}
+
     /** After a failure the body is the reason, as text. */
     public record Reply(long id, boolean success, Bytes body) {}
 
