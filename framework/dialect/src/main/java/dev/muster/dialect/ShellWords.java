@@ -3,6 +3,7 @@ package dev.muster.dialect;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.core.TextFile;
+import dev.muster.core.text.ProblemAndRemedy;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -77,8 +78,8 @@ public final class ShellWords {
         try {
             return split(line.text());
         } catch (Refusal refusal) {
-            String[] problemAndRemedy = refusal.getMessage().split("\n", 2);
-            throw line.refusal(problemAndRemedy[0], problemAndRemedy[1]);
+            ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+            throw line.refusal(why.problem(), why.remedy());
         }
     }
 

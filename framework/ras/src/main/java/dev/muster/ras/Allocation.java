@@ -1,6 +1,7 @@
 package dev.muster.ras;
 
 import dev.muster.core.Refusal;
+import dev.muster.core.text.ProblemAndRemedy;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,7 +24,7 @@ public final class Allocation {
 
     /** Returns the same, with the problem of another refusal. */
     public static Refusal damaged(String place, Refusal cause) {
-        return damaged(place, cause.getMessage().split("\n", 2)[0]);
+        return damaged(place, ProblemAndRemedy.of(cause).problem());
     }
 
     /** Adds a host, unless it has no slot. */

@@ -3,6 +3,7 @@ package dev.muster.ras;
 import dev.muster.core.HostList;
 import dev.muster.core.Refusal;
 import dev.muster.core.TextFile;
+import dev.muster.core.text.ProblemAndRemedy;
 import dev.muster.ras.Host.Basis;
 import dev.muster.ras.Host.Origin;
 import java.net.Inet6Address;
@@ -50,8 +51,8 @@ public final class HostSyntax {
             try {
                 addLine(line.uncommented(), origin, hosts);
             } catch (Refusal refusal) {
-                String[] problemAndRemedy = refusal.getMessage().split("\n", 2);
-                throw line.refusal(problemAndRemedy[0], problemAndRemedy[1]);
+                ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+                throw line.refusal(why.problem(), why.remedy());
             }
         }
         if (hosts.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.muster.cli.dialect;
 
 import dev.muster.core.Refusal;
 import dev.muster.core.text.FileNames;
+import dev.muster.core.text.ProblemAndRemedy;
 import dev.muster.dialect.ShellWords;
 import dev.muster.dialect.shared.Translation;
 import dev.muster.mca.Setting;
@@ -43,9 +44,9 @@ public record OptionSources(List<Translation.Derived> options) implements Parsed
 
     /** Returns the refusal with the hint after it, if there is one. */
     public Refusal addTo(Refusal refusal) {
-        String[] problemAndRemedy = refusal.getMessage().split("\n", 2);
+        ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
         return about(refusal.getMessage())
-                .map(hint -> new Refusal(problemAndRemedy[0], problemAndRemedy[1] + "\n" + hint))
+                .map(hint -> new Refusal(why.problem(), why.remedy() + "\n" + hint))
                 .orElse(refusal);
     }
 

@@ -2,6 +2,7 @@ package dev.muster.dialect.shared;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.ProblemAndRemedy;
 import dev.muster.dialect.ShellWords;
 import java.util.List;
 
@@ -25,11 +26,11 @@ record Source(String text, String place, Strength strength, boolean speaksForIts
     /** Returns the refusal with this source named before it. */
     Refusal blame(Refusal refusal) {
         String prefix = (place.isEmpty() ? "" : place + ": ") + (speaksForItself || text.isEmpty() ? "" : text + ": ");
-        String[] problemAndRemedy = refusal.getMessage().split("\n", 2);
-        if (problemAndRemedy[0].contains(prefix)) {
+        ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+        if (why.problem().contains(prefix)) {
             return refusal;
         }
-        Refusal named = new Refusal(prefix + problemAndRemedy[0], problemAndRemedy[1]);
+        Refusal named = new Refusal(prefix + why.problem(), why.remedy());
         // The first frame tells whether a plug-in has made it.
         named.setStackTrace(refusal.getStackTrace());
         return named;

@@ -1,5 +1,6 @@
 package dev.muster.runtime.protocol;
 
+import dev.muster.core.text.ProblemAndRemedy;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,8 +15,8 @@ public record Diagnosis(String detail, String remedy) {
 
     /** From a reason that has any remedy on its second line. */
     public static Diagnosis ofReason(String reason) {
-        String[] lines = reason.split("\n", 2);
-        return new Diagnosis(lines[0], lines.length > 1 ? lines[1] : "");
+        ProblemAndRemedy why = ProblemAndRemedy.of(reason);
+        return new Diagnosis(why.problem(), why.remedy());
     }
 
     /** From how a command ended. If the daemon refused, its problem comes first and its remedy is the remedy. */

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.Framing;
+import dev.muster.core.text.ProblemAndRemedy;
 import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.dvm.ControlMessages.Hello;
 import dev.muster.dvm.ControlMessages.Refused;
@@ -122,8 +123,8 @@ public final class ClientConnection {
                 }
             }
         } catch (Refusal e) {
-            String[] problemAndRemedy = e.getMessage().split("\n", 2);
-            refuse(problemAndRemedy[0], problemAndRemedy[problemAndRemedy.length - 1]);
+            ProblemAndRemedy why = ProblemAndRemedy.of(e);
+            refuse(why.problem(), why.remedy());
         } catch (ProtocolException | RuntimeException e) {
             refuse(headName + " cannot make sense of this client", "Use " + invocation.launcher() + ".");
         }
