@@ -7,6 +7,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
+import dev.muster.mca.Settings;
 import dev.muster.oob.Transport;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
@@ -293,16 +294,17 @@ public final class Fleet {
 
     /** Those who leave launchers out mean to keep a job on this machine, so the reasons of the remaining ones would not help. */
     private void requireLauncher() {
-        String choice = head.selector().settings().get(Frameworks.PLM.selection());
+        Settings settings = head.selector().settings();
+        String choice = settings.get(Frameworks.PLM.selection());
         try {
             if (choice.startsWith("^")) {
                 var _ = head.selector().first(Frameworks.PLM);
             }
         } catch (Refusal e) {
             throw new Refusal(
-                    "the job needs another host, but plm is '" + choice
-                            + "', which leaves no way to start a daemon there",
-                    "Name only this machine, or take that setting out. '-launcher fork', HYDRA_LAUNCHER=fork and 'plm isolated' stand for it.");
+                    "the job needs another host, but plm is '" + choice + "' (from " + settings.source(Plm.FRAMEWORK)
+                            + "), which leaves no way to start a daemon there",
+                    "Name only this machine, or take that setting out.");
         }
     }
 
