@@ -20,6 +20,7 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Spelling;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
+import dev.muster.runtime.head.Head;
 import dev.muster.server.dvm.DvmStarter;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.Product;
@@ -78,7 +79,7 @@ public final class Cli {
         String command = arguments.getFirst().toString();
         List<Bytes> rest = arguments.subList(1, arguments.size());
         return switch (command) {
-            case "run" -> RunCommand.run(invocation.prepared(), rest);
+            case "run" -> RunCommand.run(invocation.prepared(Head::prepareMessages), rest);
             case "map" -> MapCommand.run(invocation.prepared(), rest);
             case "info" -> InfoCommand.run(invocation.prepared(), rest);
             case "doctor" -> DoctorCommand.run(invocation.prepared(), rest);

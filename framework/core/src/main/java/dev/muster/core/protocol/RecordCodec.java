@@ -49,6 +49,11 @@ public final class RecordCodec {
         return type.cast(ofClass(type).reader.apply(in));
     }
 
+    /** Does the reflection for a type now, which its first message would otherwise wait for. */
+    public static void prepare(Class<? extends Record> type) {
+        Codec _ = ofClass(type);
+    }
+
     private static Codec ofClass(Class<?> type) {
         Codec codec = CODECS.get(type);
         if (codec == null) {

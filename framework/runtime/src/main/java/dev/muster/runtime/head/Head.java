@@ -5,6 +5,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.core.protocol.RecordCodec;
 import dev.muster.errmgr.Errmgr;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Catalog;
@@ -24,6 +25,7 @@ import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.InputBudget;
 import dev.muster.runtime.launch.JobServices;
 import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +79,12 @@ public final class Head {
                 List.of(Frameworks.PMI));
     }
 
-    /** The same for those that it takes to start daemons. */
+    /** Works out the codec of the largest message ahead of its use. Any thread may call it. */
+    public static void prepareMessages() {
+        RecordCodec.prepare(LaunchSpec.class);
+    }
+
+    /** Like {@link #prepareForRanks}, for the components that it takes to start daemons. */
     public static void prepareForDaemons(Catalog catalog, Settings settings, Environment environment) {
         Selector.prepare(
                 catalog,

@@ -30,8 +30,7 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         List<Setting> all = new ArrayList<>(invocation.standingSettings());
         all.addAll(given);
         Catalog catalog = invocation.catalog();
-        Resolver.Resolved resolved = resolver(catalog)
-                .resolve(all, SettingSources.locked(invocation.product().home()));
+        Resolver.Resolved resolved = resolver(catalog).resolve(all, invocation.locks());
         return new Configuration(catalog, resolved.own(), resolved.forRanks(), given);
     }
 

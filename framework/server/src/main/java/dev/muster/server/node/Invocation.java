@@ -50,6 +50,7 @@ public final class Invocation {
 
     private @Nullable Catalog catalog;
     private @Nullable List<Setting> standing;
+    private @Nullable List<Setting> locks;
     private Consumer<String> bugLog = _ -> {};
 
     public Invocation(Product product) {
@@ -75,12 +76,20 @@ public final class Invocation {
     public List<Setting> standingSettings() {
         if (standing == null) {
             List<Setting> read = SettingSources.standing(product.home(), environment);
-            for (Setting lock : SettingSources.locked(product.home())) {
+            for (Setting lock : locks()) {
                 read.add(lock.locked());
             }
             standing = List.copyOf(read);
         }
         return standing;
+    }
+
+    /** Returns the site's locked settings, as they were when this process first read them. */
+    List<Setting> locks() {
+        if (locks == null) {
+            locks = SettingSources.locked(product.home());
+        }
+        return locks;
     }
 
     /** Returns the components. The first call starts the OSGi framework. */
@@ -171,7 +180,16 @@ public final class Invocation {
 
     /** Has a second thread do what can go beside the start of the OSGi framework. {@link #openNode} waits for it. */
     public Invocation prepared() {
-        new Thread(facilities, "muster-prepare").start();
+        return prepared(() -> {});
+    }
+
+    /** The same, after which that thread does {@code more}, for which nothing waits. */
+    public Invocation prepared(Runnable more) {
+        Runnable both = () -> {
+            facilities.run();
+            more.run();
+        };
+        new Thread(both, "muster-prepare").start();
         return this;
     }
 
