@@ -2,14 +2,20 @@
  *   spawn N     spawns N ranks, and then two programs of one rank, with arguments and a folder
  *   refused N   spawns N ranks, which must fail, and then a missing program, and then one rank
  *   crash CODE  spawns a rank that exits with this status, and waits for it in vain
+ *   keys CASE...  for each CASE, such as "2 map_by=node bind_to=core", spawns that many ranks with those info keys, and
+ *               prints "failed", or each one's host, CPU count, first PATH entry and whether it starts among preloaded files
  *   serve NAME  publishes a port, and accepts one client
  *   call NAME   looks the port up until it is there, and connects
  */
+#define _GNU_SOURCE
 #include <mpi.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#define LINE 512
 
 static int rank;
 
@@ -87,6 +93,46 @@ static void return_errors(void) {
   MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
 }
 
+static void describe_self(MPI_Comm parent) {
+  char line[LINE] = "", host[64] = "", folder[4096];
+  const char *path = getenv("PATH"), *copies = getenv("MUSTER_PRELOAD_DIR");
+  cpu_set_t cpus;
+
+  gethostname(host, sizeof host - 1);
+  sched_getaffinity(0, sizeof cpus, &cpus);
+  snprintf(line, LINE, "%s,%d,%.*s%s", host, CPU_COUNT(&cpus), (int)strcspn(path, ":"), path,
+           copies && strcmp(copies, getcwd(folder, sizeof folder)) == 0 && access("data", R_OK) == 0 ? ",preloaded" : "");
+  MPI_Barrier(parent);
+  MPI_Send(line, LINE, MPI_CHAR, 0, 0, parent);
+  MPI_Comm_disconnect(&parent);
+}
+
+static void spawn_with_keys(char *self, char *words) {
+  char *arguments[] = {"describe", NULL}, line[LINE];
+  int count = atoi(strtok(words, " ")), codes[count], started, good = 0;
+  MPI_Info info;
+  MPI_Comm children;
+
+  MPI_Info_create(&info);
+  for (char *key; (key = strtok(NULL, "="));) MPI_Info_set(info, key, strtok(NULL, " "));
+  if (MPI_Comm_spawn(self, arguments, count, info, 0, MPI_COMM_SELF, &children, codes) == MPI_SUCCESS) {
+    MPI_Comm_remote_size(children, &started);
+    for (int i = 0; i < count; i++) good += codes[i] == MPI_SUCCESS;
+    MPI_Barrier(children);
+    for (int i = 0; i < started; i++) {
+      MPI_Recv(line, LINE, MPI_CHAR, i, 0, children, MPI_STATUS_IGNORE);
+      printf("%s%s", i ? " " : "", line);
+    }
+    if (good != started) printf(" with %d good error codes", good);
+    printf("\n");
+    MPI_Comm_disconnect(&children);
+  } else {
+    printf("failed\n");
+  }
+  fflush(stdout);
+  MPI_Info_free(&info);
+}
+
 int main(int argc, char **argv) {
   char port[MPI_MAX_PORT_NAME] = "";
   MPI_Comm other;
@@ -94,8 +140,13 @@ int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_get_parent(&other);
-  if (other != MPI_COMM_NULL) {
+  if (other != MPI_COMM_NULL && argc == 2 && strcmp(argv[1], "describe") == 0) {
+    describe_self(other);
+  } else if (other != MPI_COMM_NULL) {
     child(other, argc, argv);
+  } else if (argc > 2 && strcmp(argv[1], "keys") == 0) {
+    return_errors();
+    for (int i = 2; i < argc; i++) spawn_with_keys(argv[0], argv[i]);
   } else if (argc == 3 && strcmp(argv[1], "spawn") == 0) {
     spawn(MPI_COMM_WORLD, argv[0], atoi(argv[2]), &other);
     talk(other, 0, "spawned");

@@ -7,6 +7,8 @@ import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -51,6 +53,58 @@ class SpawnTest {
         assertThat(result.err()).contains("a spawn failed: too few slots", "'/no/such/program' was not found");
     }
 
+    /** Returns the child's host for each rank of each spawn, with the folder of a prefix and a mark for preloading. */
+    private static List<String> placesIn(Run.Result result) {
+        assertThat(result.status()).as(result.toString()).isZero();
+        return result.out()
+                .replaceAll(",\\d+,(?!/prefix)[^ ,\\n]*|,\\d+(?=,)", "")
+                .lines()
+                .toList();
+    }
+
+    /** The two versions put npernode into different PMIx keys. */
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "OMPI5"})
+    void infoKeysAddHostsMapAndPreload(Mpi mpi) throws IOException {
+        Files.writeString(folder.resolve("data"), "node2 slots=2");
+        Run.Result result = run("-H head:1 -n 1 " + mpi.spawn() + " keys '1 bind_to=nothing'"
+                + " '2 add-host=node1:2 add-hostfile=data npernode=1 ompi_stdin_target=none ompi_prefix=/prefix"
+                + " ompi_preload_binary=true ompi_preload_files=data display_map=true' '1 hostfile=data'");
+        assertThat(placesIn(result))
+                .containsExactly("failed", "node2,/prefix/bin,preloaded node1,/prefix/bin,preloaded", "node2");
+        assertThat(result.err()).contains("--bind-to cannot be 'nothing'", "node1: rank 1");
+    }
+
+    @Test
+    void mpichSpawnsAsManyAsSoftAllowsOnANewHost() {
+        assertThat(placesIn(run("-H head:1 -n 1 " + Mpi.MPICH5.spawn() + " keys '9 soft=2:8:2 host=node1:3'")))
+                .containsExactly("node1 node1");
+    }
+
+    @Test
+    void noHostIsAddedToAnAllocation() throws IOException {
+        Files.writeString(folder.resolve("nodes"), "head\nhead\n");
+        Run.Result result = Cluster.head()
+                .in(folder)
+                .env("PBS_JOBID", "1")
+                .env("PBS_NODEFILE", "nodes")
+                .shell("muster run " + OPTIONS + "-n 1 " + Mpi.OMPI4.spawn()
+                        + " keys '1 add-host=node1' '2 add-host=head:9' '1 add-host=head'");
+        assertThat(placesIn(result)).containsExactly("failed", "failed", "head");
+        assertThat(result.err()).contains("names node1, outside", "too few slots");
+    }
+
+    @Test
+    void libpmi2SpawnsAndEachJobReadsTheOthersKeys() {
+        Run.Result result = run("-H head:2,node1:1 -n 1 " + Needs.peer("bin/spawn.pmi2") + " node1");
+        assertThat(result.status()).as(result.toString()).isZero();
+        assertThat(result.out().lines())
+                .containsExactly(
+                        "program 0 on head got 'a;b=c' and 'hello'",
+                        "program 1 on node1 got 'two words' and 'hello'",
+                        "too many ranks failed, no such job failed");
+    }
+
     @Test
     void aChildThatFailsEndsItsParentAndHasItsOwnFile() {
         assertThat(run("-H head:2 -n 1 --tag-output --output-filename out " + Mpi.OMPI4.spawn() + " crash 7")
@@ -89,6 +143,9 @@ class SpawnTest {
             assertThat(muster.shell(run + "-n 2 " + Mpi.OMPI4.spawn() + " spawn 2")
                             .successLines())
                     .containsExactly("spawned remote=2 hosts=3", "multiple remote=2 hosts=3");
+            Run.Result outside = muster.shell(run + "-n 1 " + Mpi.OMPI4.spawn() + " keys '1 host=head add-host=node3'");
+            assertThat(placesIn(outside)).containsExactly("failed");
+            assertThat(outside.err()).contains("names node3, outside the DVM");
         } finally {
             muster.run("dvm", "stop", "--name", name).success();
         }

@@ -13,6 +13,7 @@ import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.PmiSpawn;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,7 @@ public final class Pmi1 implements Pmi {
         // A job that was spawned through another protocol has no note, and no parent that MPICH could reach.
         Optional<OtherJobs.Parent> parent = host.others().parent();
         boolean spawned = parent.isPresent() && !parent.get().note().isEmpty();
-        Map<String, String> preputs =
-                spawned ? SpawnRequest.preputsIn(parent.get().note()) : Map.of();
+        Map<String, String> preputs = spawned ? PmiSpawn.preputsIn(parent.get().note()) : Map.of();
         return new PmiSession() {
             private @Nullable KeyValueSpaces spaces;
             private final TopologyFile topology = new TopologyFile(node, host, topologies, TIME_TO_DISCOVER);

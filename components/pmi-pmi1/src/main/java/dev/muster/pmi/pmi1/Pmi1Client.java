@@ -178,7 +178,7 @@ final class Pmi1Client implements PmiConnection.Handler {
                             rank,
                             request.programs(),
                             request.note(),
-                            _ -> connection.send("cmd=spawn_result rc=0\n"),
+                            child -> connection.send("cmd=spawn_result rc=0" + request.errorCodes(child) + "\n"),
                             why -> {
                                 String word =
                                         why.lines().findFirst().orElse("failed").replaceAll("[^!-~]", "_");

@@ -1,17 +1,15 @@
 package dev.muster.pmi.pmi1;
 
 import dev.muster.core.Bytes;
-import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
-import dev.muster.core.WireReader;
-import dev.muster.core.WireWriter;
 import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.pmi.PmiSpawn;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 
 /** A spawn, which comes as one field a line, in one block for each program. */
@@ -49,37 +47,34 @@ final class SpawnRequest {
         return List.copyOf(programs);
     }
 
-    /** The keys and values that the new job starts with, for {@link #preputsIn}. */
+    /** The keys and values that the new job starts with. */
     Bytes note() {
-        return new WireWriter()
-                .list(preputs.entrySet(), (out, put) -> out.text(put.getKey()).text(put.getValue()))
-                .toBytes();
+        return PmiSpawn.note(preputs);
     }
 
-    static Map<String, String> preputsIn(Bytes note) {
-        Map<String, String> preputs = new HashMap<>();
-        WireReader in = new WireReader(note);
-        for (int left = in.integer(); left > 0; left--) {
-            preputs.put(in.text(), in.text());
+    /** Returns the field that marks the ranks which {@code soft} has left out, or "" if all have been started. */
+    String errorCodes(Namespace child) {
+        if (child.size() >= programs.stream().mapToLong(Program::ranks).sum()) {
+            return "";
         }
-        return preputs;
+        StringBuilder codes = new StringBuilder();
+        for (int i = 0; i < programs.size(); i++) {
+            int started = child.programSizes().get(i);
+            int left = programs.get(i).ranks() - started;
+            if (codes.length() + 2L * (started + left) > MAX_BYTES) {
+                return "";
+            }
+            codes.repeat(",0", started).repeat(",1", left);
+        }
+        return " errcodes=" + codes.substring(1);
     }
 
     private boolean endBlock() {
-        Map<String, String> hints = pairs("info");
-        String file = field("execname");
-        boolean elsewhere = hints.containsKey("path") && !file.contains("/");
-        List<Bytes> command = new ArrayList<>();
-        command.add(Bytes.latin1(elsewhere ? hints.get("path") + "/" + file : file));
+        List<String> arguments = new ArrayList<>();
         for (int i = 1; i <= count("argcnt"); i++) {
-            command.add(Bytes.latin1(field("arg" + i)));
+            arguments.add(field("arg" + i));
         }
-        programs.add(new Program(
-                command,
-                new Environment(),
-                number("nprocs"),
-                Optional.ofNullable(hints.get("wdir")).map(Bytes::latin1),
-                Optional.ofNullable(hints.getOrDefault("host", hints.get("hosts")))));
+        programs.add(PmiSpawn.program(field("execname"), arguments, number("nprocs"), pairs("info")));
         preputs.putAll(pairs("preput"));
         boolean last = number("spawnssofar") >= number("totspawns");
         block.clear();

@@ -156,8 +156,9 @@ class Pmi1Test extends PmiSocketContract {
                 .map(it -> it.ranks() + " " + it.command() + " "
                         + it.directory().orElse(Bytes.EMPTY) + it.hosts().orElse(""))
                 .containsExactly("2 [a, x cmd=finalize, ] ", "2 [/opt/a] /wn1");
-        spawn.started().accept(TestPmiHost.job(0));
-        assertThat(rank.say(fence())).isEqualTo("cmd=spawn_result rc=0\ncmd=barrier_out rc=0\n");
+        // As after the key soft, a rank is missing.
+        spawn.started().accept(new Namespace("child", List.of("n1"), TaskMap.of(new int[3]), List.of(2, 1), 3));
+        assertThat(rank.say(fence())).isEqualTo("cmd=spawn_result rc=0 errcodes=0,0,0,1\ncmd=barrier_out rc=0\n");
 
         TestPmiHost child =
                 TestPmiHost.of(node(0).loop(), TestPmiHost.job(0), folder()).getFirst();

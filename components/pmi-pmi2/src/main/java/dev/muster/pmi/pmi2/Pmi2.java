@@ -1,16 +1,19 @@
 package dev.muster.pmi.pmi2;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.core.Ranges;
+import dev.muster.pmi.KeyValueSpace;
 import dev.muster.pmi.KeyValueSpaces;
 import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Serves PMI-2 on the socket that each rank has as {@code PMI_FD}. */
@@ -20,6 +23,7 @@ public final class Pmi2 implements Pmi {
     public PmiSession open(Node node, PmiHost host) {
         return new PmiSession() {
             private @Nullable KeyValueSpaces spaces;
+            private @Nullable KeyValueSpace newest;
 
             @Override
             public void prepare(int rank, Environment environment) {
@@ -41,8 +45,14 @@ public final class Pmi2 implements Pmi {
                 if (!MpiConventions.asksForVersion(greeting, 2)) {
                     return false;
                 }
-                new Pmi2Client(host, spaces().join(rank), rank, socket).greet();
+                newest = spaces().join(rank);
+                new Pmi2Client(host, newest, rank, socket).greet();
                 return true;
+            }
+
+            @Override
+            public void answer(Bytes question, Consumer<Bytes> reply) {
+                reply.accept(ConnectedJobs.answer(newest, question));
             }
 
             private KeyValueSpaces spaces() {

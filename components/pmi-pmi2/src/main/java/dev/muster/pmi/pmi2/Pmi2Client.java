@@ -7,6 +7,8 @@ import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.PmiConnection;
 import dev.muster.pmi.PmiHost;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ final class Pmi2Client implements PmiConnection.Handler {
     private final PmiConnection connection;
     private final NodeAttributes attributes;
     private final Ring ring;
+    private final ConnectedJobs jobs;
     private int nameRequests;
 
     Pmi2Client(PmiHost host, KeyValueSpace space, int rank, Conduit socket) {
@@ -28,6 +31,7 @@ final class Pmi2Client implements PmiConnection.Handler {
         connection = new PmiConnection("PMI-2", host, rank, socket);
         attributes = space.attachment(NodeAttributes.class, NodeAttributes::new);
         ring = space.attachment(Ring.class, () -> new Ring(host));
+        jobs = space.attachment(ConnectedJobs.class, () -> new ConnectedJobs(host.others()));
     }
 
     void greet() {
@@ -51,11 +55,13 @@ final class Pmi2Client implements PmiConnection.Handler {
 
     @Override
     public void serve(Bytes request) {
-        Map<String, String> fields =
+        List<Map.Entry<String, String>> inOrder =
                 Pmi2Message.fields(request.slice(Pmi2Message.HEADER_BYTES).toLatin1());
-        if (fields == null) {
+        if (inOrder == null) {
             throw connection.malformed("that is not a list of NAME=VALUE;", request);
         }
+        Map<String, String> fields = new HashMap<>();
+        inOrder.forEach(entry -> fields.putIfAbsent(entry.getKey(), entry.getValue()));
         UnaryOperator<String> field = name -> connection.required(fields, name, request);
         Pmi2Message response = Pmi2Message.responseTo(fields);
         switch (field.apply("cmd")) {
@@ -70,9 +76,7 @@ final class Pmi2Client implements PmiConnection.Handler {
                 MpiConventions.put(space, field.apply("key"), field.apply("value"));
                 connection.send(response.succeeded());
             }
-            case "kvs-get" ->
-                connection.send(response.withFound(space.get(field.apply("key")).orElse(null))
-                        .succeeded());
+            case "kvs-get" -> get(fields.getOrDefault("jobid", ""), field.apply("key"), response);
             case "kvs-fence" ->
                 space.fence(
                         rank,
@@ -134,13 +138,49 @@ final class Pmi2Client implements PmiConnection.Handler {
                                                         .with("port", port.get().toLatin1())
                                                         .succeeded()
                                                 : response.withFound(null).failed("service not found")));
-            case "spawn", "job-connect", "job-disconnect" ->
-                connection.send(response.failed("not supported by Muster"));
+            case "spawn" -> spawn(new Pmi2Spawn(inOrder, fault -> connection.malformed(fault, request)), response);
+            case "job-connect" ->
+                jobs.connect(
+                        field.apply("jobid"),
+                        runs -> connection.send(
+                                runs ? response.with("kvscopy", "FALSE").succeeded() : response.failed("no such job")));
+            case "job-disconnect" ->
+                connection.send(
+                        jobs.knows(field.apply("jobid")) ? response.succeeded() : response.failed("not connected"));
             default -> throw connection.malformed("with an unknown command", request);
         }
     }
 
+    private void get(String job, String key, Pmi2Message response) {
+        if (jobs.knows(job) && !job.equals(space.name())) {
+            jobs.get(
+                    job,
+                    key,
+                    value -> connection.send(
+                            response.withFound(value.orElse(null)).succeeded()),
+                    () -> connection.send(response.failed("the job has ended")));
+        } else {
+            connection.send(
+                    response.withFound(space.get(key).orElse(jobs.preput(key))).succeeded());
+        }
+    }
+
+    private void spawn(Pmi2Spawn spawn, Pmi2Message response) {
+        host.others()
+                .spawn(
+                        rank,
+                        spawn.programs(),
+                        spawn.note(),
+                        child -> {
+                            jobs.add(child.name());
+                            connection.send(response.with("jobid", child.name()).succeeded());
+                        },
+                        // The head has told the user why.
+                        _ -> connection.send(response.failed("the spawn failed")));
+    }
+
     private Pmi2Message identity(Pmi2Message response) {
+        jobs.spawner().ifPresent(job -> response.with("spawner-jobid", job));
         return response.with("pmi-version", 2)
                 .with("pmi-subversion", 0)
                 .with("rank", rank)

@@ -1,6 +1,7 @@
 package dev.muster.pmi.pmi2;
 
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,9 +18,9 @@ final class Pmi2Message {
         return thread == null ? response : response.with("thrid", thread);
     }
 
-    /** Returns the fields, or null if the body is not a list of them. */
-    static @Nullable Map<String, String> fields(String body) {
-        Map<String, String> fields = new HashMap<>();
+    /** Returns the fields in order, or null if the body is not a list of them. */
+    static @Nullable List<Map.Entry<String, String>> fields(String body) {
+        List<Map.Entry<String, String>> fields = new ArrayList<>();
         int start = 0;
         while (start < body.length()) {
             int equals = body.indexOf('=', start);
@@ -33,9 +34,9 @@ final class Pmi2Message {
             if (end < 0) {
                 return null;
             }
-            fields.putIfAbsent(
+            fields.add(Map.entry(
                     body.substring(start, equals),
-                    body.substring(equals + 1, end).replace(";;", ";"));
+                    body.substring(equals + 1, end).replace(";;", ";")));
             start = end + 1;
         }
         return fields;

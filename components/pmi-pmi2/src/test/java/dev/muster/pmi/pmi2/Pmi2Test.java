@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.Namespace;
 import dev.muster.core.TaskMap;
 import dev.muster.pmi.Pmi;
+import dev.muster.pmi.PmiSpawn;
 import dev.muster.testkit.PmiSocketContract;
+import dev.muster.testkit.TestOtherJobs;
 import dev.muster.testkit.TestPmiHost;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -136,10 +139,26 @@ class Pmi2Test extends PmiSocketContract {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"spawn", "job-connect", "job-disconnect"})
-    void whatIsNotServedIsAnErrorThatTheRankCanHandle(String command) {
-        assertThat(greetAll(open(TestPmiHost.job(0))).getFirst().say(framed("cmd=" + command + ";")))
+    @ValueSource(strings = {"job-connect", "job-disconnect"})
+    void anUnknownJobIsAnErrorThatTheRankCanHandle(String command) {
+        assertThat(greetAll(open(TestPmiHost.job(0))).getFirst().say(framed("cmd=" + command + ";jobid=x;")))
                 .contains("cmd=" + command + "-response;rc=1;errmsg=");
+    }
+
+    @Test
+    void eachProgramOfASpawnHasItsOwnFieldsAndOnlyHydrasKeys() {
+        TestPmiHost host = open(TestPmiHost.job(0)).getFirst();
+        Rank rank = greetAll(List.of(host)).getFirst();
+        rank.say(framed("cmd=spawn;thrid=7;ncmds=2;preputcount=1;ppkey0=k;ppval0=v;"
+                + "subcmd=a;maxprocs=1;argc=2;argv0=x;;y;argv1=;"
+                + "subcmd=b;maxprocs=3;argc=0;infokeycount=2;infokey0=soft;infoval0=1:3;infokey1=map_by;infoval1=x;"));
+        TestOtherJobs.Spawn spawn = host.others().spawns().getFirst();
+        assertThat(spawn.programs())
+                .map(it -> it.ranks() + " " + it.command() + " " + it.keys())
+                .containsExactly("1 [a, x;y, ] {}", "3 [b] {soft=[1:3]}");
+        assertThat(PmiSpawn.preputsIn(spawn.note())).containsExactly(Map.entry("k", "v"));
+        spawn.failed().accept("no slots");
+        assertThat(rank.say(fence())).contains("cmd=spawn-response;thrid=7;rc=1;");
     }
 
     @ParameterizedTest
@@ -148,6 +167,8 @@ class Pmi2Test extends PmiSocketContract {
             cmd=kvs-put;key=k;                      | fail rank 0 sent a PMI-2 request without value=
             cmd=kvs-put;key=k;;                     | fail rank 0 sent a PMI-2 request that is not a list
             cmd=kvs-fence                           | fail rank 0 sent a PMI-2 request that is not a list
+            cmd=spawn;ncmds=2;subcmd=a;maxprocs=1;  | fail rank 0 sent a PMI-2 request whose ncmds=
+            cmd=spawn;ncmds=1;subcmd=a;argc=9;      | fail rank 0 sent a PMI-2 request without argv0=
             cmd=dance;                              | fail rank 0 sent a PMI-2 request with an unknown command
             """)
     void endsTheJob(String request, String event) {

@@ -5,10 +5,11 @@ import dev.muster.posix.Native;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A copy of an array of {@code pmix_info_t} that libpmix passed. Its layout holds from version 4.2 to 6.1. */
 final class Directives {
-    private static final long INFO_BYTES = 552;
+    static final long INFO_BYTES = 552;
     private static final long VALUE_OFFSET = 520;
 
     /** Keys are one character per byte. */
@@ -22,6 +23,10 @@ final class Directives {
 
     Optional<Value> get(String key) {
         return values.getOrDefault(key, Optional.empty());
+    }
+
+    Set<String> keys() {
+        return values.keySet();
     }
 
     boolean isSet(String key) {

@@ -36,7 +36,7 @@ final class DynamicUpcalls {
 
     /** (proc, infos, count, programs, count, callback, its argument). */
     static int spawn(ServedJob job, int rank, long[] a) {
-        Directives ofJob = new Directives(a[1], a[2]);
+        SpawnInfos ofJob = new SpawnInfos(a[1], a[2]);
         List<Program> programs = new ArrayList<>();
         for (long app = a[3]; app < a[3] + a[4] * APP_BYTES; app += APP_BYTES) {
             programs.add(programAt(app, ofJob));
@@ -50,8 +50,8 @@ final class DynamicUpcalls {
         return Library.SUCCESS;
     }
 
-    private static Program programAt(long app, Directives ofJob) {
-        Directives own = new Directives(pointer(app + INFOS), pointer(app + INFO_COUNT));
+    private static Program programAt(long app, SpawnInfos ofJob) {
+        SpawnInfos own = new SpawnInfos(pointer(app + INFOS), pointer(app + INFO_COUNT));
         List<Bytes> command = strings(pointer(app + ARGUMENTS));
         string(pointer(app)).ifPresent(file -> {
             if (!command.isEmpty()) {
@@ -64,7 +64,8 @@ final class DynamicUpcalls {
                 Environment.of(strings(pointer(app + VARIABLES))),
                 Native.intAt(app + RANKS),
                 own.text("pmix.wdir").or(() -> ofJob.text("pmix.wdir")).or(() -> string(pointer(app + DIRECTORY))),
-                own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString));
+                own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString),
+                own.keysWith(ofJob));
     }
 
     /** (proc, infos, count, callback, its argument). */

@@ -148,7 +148,8 @@ public final class JobOptions {
                 Syntax.has(lines, "preload-binary", "preload-files")
                         ? preload(lines, programs, environment, caller.folder())
                         : null,
-                Syntax.has(lines, "timing") ? new Timing() : null);
+                Syntax.has(lines, "timing") ? new Timing() : null,
+                new SpawnLine(caller));
     }
 
     private static JobPreload preload(

@@ -102,6 +102,23 @@ public record Binding(
                 Map.of());
     }
 
+    /** Returns a spawn's own binding, with what it has {@link #inherited} wherever it says nothing. */
+    public Binding orElse(Binding inherited) {
+        boolean takesTarget = bindTo.onlyQualifies() && cpusPerRank == 0 && !inherited.bindTo.onlyQualifies();
+        boolean takesSet = cpuSet.isEmpty() && !inherited.cpuSet.isEmpty();
+        return new Binding(
+                spread,
+                ranksPerPart,
+                cpusPerRank,
+                numbering,
+                takesSet || (takesTarget && cpu == Level.CORE) ? inherited.cpu : cpu,
+                takesSet ? inherited.cpuSet : cpuSet,
+                oversubscribe,
+                takesTarget ? inherited.bindTo.with(bindTo.toString()) : bindTo,
+                bySize,
+                byHost);
+    }
+
     /** Whether ranks may be bound to CPUs that others have. Open MPI 4's manual has --oversubscribe allow that too. */
     boolean overload() {
         return bindTo.overload.orElse(oversubscribe && !bindTo.ifFits);

@@ -425,14 +425,17 @@ public final class HeadJob {
             }
             OtherJobs.Parent parent = new OtherJobs.Parent(of.namespace(), request.rank(), request.note());
             SpawnedJob child = new SpawnedJob(
-                    supervisor, parent, of.fabricKey(), placement.mapper::hosts, order.terminal(), loop, requester);
-            ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
-            child.start(() -> new HeadJob(
-                    head,
-                    order.spawning(order.request().spawning(program, request.programs())),
-                    child,
                     supervisor,
-                    of.epoch()));
+                    parent,
+                    of.fabricKey(),
+                    supervisor.root().placement.mapper.spawnHosts(),
+                    order.terminal(),
+                    loop,
+                    requester);
+            ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
+            child.start(
+                    () -> new SpawnBuilder(order.request(), program, request.programs()),
+                    spawned -> new HeadJob(head, order.spawning(spawned), child, supervisor, of.epoch()));
         }
 
         @Override

@@ -5,6 +5,7 @@ import dev.muster.mca.Selector;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.snapshots.JobSnapshots;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /**
@@ -12,6 +13,7 @@ import java.util.function.IntConsumer;
  *
  * @param node the head as this job's components see it, with the job's parameters and streams
  * @param selector goes by the job's parameters
+ * @param checkLocks refuses a spawned job that would get round a locked parameter
  * @param finished gets the exit status
  */
 public record JobOrder(
@@ -21,9 +23,11 @@ public record JobOrder(
         JobSnapshots snapshots,
         UserTerminal terminal,
         UserInput input,
+        Consumer<JobRequest> checkLocks,
         IntConsumer finished) {
     /** Returns the order of a job that this one spawns, which writes to the same streams and takes no snapshots. */
     JobOrder spawning(JobRequest spawned) {
-        return new JobOrder(node, selector, spawned, JobSnapshots.NONE, terminal, input, _ -> {});
+        checkLocks.accept(spawned);
+        return new JobOrder(node, selector, spawned, JobSnapshots.NONE, terminal, input, checkLocks, _ -> {});
     }
 }

@@ -5,6 +5,7 @@ import dev.muster.core.Namespace;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.ras.Host;
 import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.scheduling.SoftSizes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -36,6 +37,16 @@ public interface JobOwner {
 
     default Placer.WhenFull whenFull() {
         return Placer.WhenFull.QUEUE;
+    }
+
+    /** Present if fewer ranks will do. */
+    default Optional<SoftSizes> softSizes() {
+        return Optional.empty();
+    }
+
+    /** Whether it wants the map shown, whatever the parameters say. */
+    default boolean displaysMap() {
+        return false;
     }
 
     /** All ranks have been started. A job that is neither spawned nor timed does not tell. */

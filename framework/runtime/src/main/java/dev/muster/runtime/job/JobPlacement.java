@@ -27,6 +27,7 @@ final class JobPlacement implements JobMapper.Client {
     final JobMapper mapper;
     final Placer placer;
     private final JobLoop loop;
+    private final JobOwner owner;
     private final Supervisor supervisor;
     private final Stopwatch stopwatch;
     private final Supplier<JobState> state;
@@ -42,6 +43,7 @@ final class JobPlacement implements JobMapper.Client {
             Supplier<JobState> state,
             Consumer<List<Failure>> failed) {
         this.loop = node.loop();
+        this.owner = owner;
         this.supervisor = supervisor;
         this.stopwatch = stopwatch;
         this.state = state;
@@ -63,7 +65,7 @@ final class JobPlacement implements JobMapper.Client {
                             if (saving.isPresent()) {
                                 stopwatch.ended(Timing.Phase.RESTORING);
                             }
-                            placer.placeFirst(plan -> {
+                            placer.placeFirst(owner.softSizes(), plan -> {
                                 display(node, order, plan);
                                 launch.accept(plan, saving);
                             });
@@ -81,7 +83,7 @@ final class JobPlacement implements JobMapper.Client {
         if (node.get(Planner.DISPLAY_HOSTS)) {
             order.terminal().say(MapDisplay.ofHosts(mapper.hosts()));
         }
-        if (node.get(Planner.DISPLAY_MAP)) {
+        if (node.get(Planner.DISPLAY_MAP) || owner.displaysMap()) {
             order.terminal().say(MapDisplay.ofRanks(plan));
         }
     }

@@ -12,8 +12,11 @@ import dev.muster.ras.Host;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.scheduling.SoftSizes;
+import dev.muster.runtime.scheduling.SpawnHosts;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,19 +25,22 @@ final class SpawnedJob implements JobOwner {
     private final Supervisor supervisor;
     private final OtherJobs.Parent parent;
     private final Bytes fabricKey;
-    private final Supplier<List<Host>> hosts;
+    private final SpawnHosts hosts;
     private final UserTerminal terminal;
     private final Loop loop;
     private final int number;
     private final Placer.WhenFull whenFull;
     private @Nullable Requester requester;
     private @Nullable HeadJob job;
+    private List<Host> added = List.of();
+    private Optional<SoftSizes> soft = Optional.empty();
+    private boolean displaysMap;
 
     SpawnedJob(
             Supervisor supervisor,
             OtherJobs.Parent parent,
             Bytes fabricKey,
-            Supplier<List<Host>> hosts,
+            SpawnHosts hosts,
             UserTerminal terminal,
             Loop loop,
             Requester requester) {
@@ -49,10 +55,14 @@ final class SpawnedJob implements JobOwner {
         whenFull = supervisor.spawned().isEmpty() ? Placer.WhenFull.FAIL : Placer.WhenFull.RETRY;
     }
 
-    /** {@code make} may refuse. */
-    void start(Supplier<HeadJob> make) {
+    /** {@code read} and {@code make} may refuse. */
+    void start(Supplier<SpawnBuilder> read, Function<JobRequest, HeadJob> make) {
         try {
-            job = make.get();
+            SpawnBuilder spawn = read.get();
+            added = hosts.toAdd(spawn.addedHosts());
+            soft = spawn.soft();
+            displaysMap = spawn.displaysMap();
+            job = make.apply(spawn.request());
             supervisor.add(job);
             job.start();
         } catch (Refusal e) {
@@ -62,7 +72,17 @@ final class SpawnedJob implements JobOwner {
 
     @Override
     public Optional<Supplier<List<Host>>> hosts() {
-        return Optional.of(hosts);
+        return Optional.of(() -> hosts.with(added));
+    }
+
+    @Override
+    public Optional<SoftSizes> softSizes() {
+        return soft;
+    }
+
+    @Override
+    public boolean displaysMap() {
+        return displaysMap;
     }
 
     @Override
@@ -88,6 +108,8 @@ final class SpawnedJob implements JobOwner {
     @Override
     public void started(Namespace namespace) {
         if (requester != null) {
+            // Not sooner, or a host that cannot be reached would hold up every later spawn.
+            hosts.add(added);
             requester.succeed(RecordCodec.encode(namespace));
             requester = null;
             supervisor.supervise(requireNonNull(job), number, namespace.size());

@@ -17,6 +17,7 @@ import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.protocol.PreloadPlan;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,15 @@ public final class JobPreload {
     /** The same files, for a job with other programs. */
     public JobPreload asFiles() {
         return new JobPreload(request, false);
+    }
+
+    /** The same with all that a parent job, typed in the same folder, has preloaded. */
+    public JobPreload withFilesOf(JobPreload parent) {
+        List<Bytes> files = new ArrayList<>(parent.request.files());
+        files.addAll(request.files());
+        List<PreloadRequest.ProgramSearch> programs = new ArrayList<>(parent.request.programs());
+        programs.addAll(request.programs());
+        return new JobPreload(new PreloadRequest(files, programs, request.folder()), startsCopies);
     }
 
     /** Refuses if there is no component, and else answers later. */

@@ -55,6 +55,7 @@ public final class JobMapper {
     private final Client client;
     private @Nullable Planner planner;
     private List<Host> plannedOffer = List.of();
+    private @Nullable SpawnHosts spawnHosts;
 
     /** {@code offer} gives the hosts, unless the job is to find its own through a ras component. */
     public JobMapper(
@@ -105,7 +106,15 @@ public final class JobMapper {
                 failures -> then.accept(() -> notUp.accept(failures)));
     }
 
-    /** The hosts for the jobs that this one spawns. */
+    /** The hosts for the jobs that this one spawns, and that those spawn. */
+    public SpawnHosts spawnHosts() {
+        if (spawnHosts == null) {
+            spawnHosts = new SpawnHosts(node, selector, fleet.table(), names, this);
+        }
+        return spawnHosts;
+    }
+
+    /** Its own hosts, or those on offer. */
     public List<Host> hosts() {
         return offer.isEmpty() ? planner().allHosts() : offer.get().get();
     }

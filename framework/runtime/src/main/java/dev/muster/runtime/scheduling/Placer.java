@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -66,6 +67,7 @@ public final class Placer {
     private final WhenFull whenFull;
     private final Consumer<String> sayWaiting;
     private @Nullable Attempt current;
+    private Optional<SoftSizes> soft = Optional.empty();
     private boolean waiting;
     private int tries;
 
@@ -92,7 +94,8 @@ public final class Placer {
     }
 
     /** Places the job for its first launch. A host that the user named for it must be up; one on offer is passed over. */
-    public void placeFirst(Consumer<Plan> done) {
+    public void placeFirst(Optional<SoftSizes> sizes, Consumer<Plan> done) {
+        soft = sizes;
         if (mapper.findsOwnHosts()) {
             mapper.mapAlone(_ -> true, plan -> done.accept(checked(plan, Occupancy.NONE)));
         } else {
@@ -102,6 +105,7 @@ public final class Placer {
 
     /** Places all ranks again, or those of which {@code few} makes a plan. It replaces a placing that is under way. */
     public void placeAgain(List<Integer> programSizes, @Nullable Function<Planner, Plan> few, Consumer<Plan> done) {
+        soft = Optional.empty();
         begin(new Attempt(programSizes, few, CANNOT_RESTART, done));
     }
 
@@ -202,6 +206,9 @@ public final class Placer {
 
     /** Returns null if it has to wait, and refuses if that would not help. */
     private @Nullable Plan wholeJob(Planner planner, Occupancy others, boolean othersWait) {
+        if (soft.isPresent()) {
+            return soft.get().largest(sizes -> plan(planner.around(Set.of(), sizes), others));
+        }
         if (whenFull != WhenFull.QUEUE) {
             return plan(planner, others);
         }

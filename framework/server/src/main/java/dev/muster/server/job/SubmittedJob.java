@@ -89,6 +89,7 @@ public final class SubmittedJob {
                     saved == null ? JobSnapshots.NONE : saved,
                     client.terminal(),
                     input,
+                    job.configuration()::checkLocks,
                     this::ended));
             run = submitted;
             forwarded = job.request().forwardedSignals();

@@ -78,7 +78,14 @@ public final class SimJob implements UserTerminal, UserInput {
                         _ -> {})
                 : JobSnapshots.NONE;
         submitted = to.submit(new JobOrder(
-                head, selector, request(RankGroup.register(this, script, ranks)), snapshots, this, this, exitStatus -> {
+                head,
+                selector,
+                request(RankGroup.register(this, script, ranks)),
+                snapshots,
+                this,
+                this,
+                _ -> {},
+                exitStatus -> {
                     status = OptionalInt.of(exitStatus);
                     jobs.queue.finished(ranks);
                     checker.ended(exitStatus, lastMessage, gaveUp);
@@ -134,7 +141,10 @@ public final class SimJob implements UserTerminal, UserInput {
                 false,
                 script.restarts() ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),
                 null,
-                null);
+                null,
+                (_, _, _) -> {
+                    throw new IllegalStateException("a simulated rank gives no info keys");
+                });
     }
 
     /** Empty until it has ended. */
