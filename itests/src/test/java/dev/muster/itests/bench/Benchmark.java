@@ -102,12 +102,15 @@ public final class Benchmark {
             case SCALE -> growth.scale();
             case MAP -> List.of(growth.map());
             case SIM -> List.of(growth.sim());
-            case MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
+            case LATENCY, MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
         };
     }
 
     private void report(Work work, Setup setup) throws IOException, InterruptedException {
         switch (work) {
+            case LATENCY ->
+                failed |= !new Latency(setup, new Stopwatch(setup.scratch(), leftovers)::time, table, complaints::add)
+                        .report(rounds);
             case MEMORY -> new Memory(setup, hosts, leftovers, table).report();
             case STORE -> program(setup, 3, SOURCES + "/store");
             case RECOVERY -> program(setup, 5, JAVA, SOURCES + "/RecoveryBenchmark.java");
