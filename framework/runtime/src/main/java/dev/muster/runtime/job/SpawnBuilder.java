@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.ProblemAndRemedy;
 import dev.muster.filem.base.PreloadFolder;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.ras.Host;
@@ -122,8 +123,9 @@ public final class SpawnBuilder {
                     .flatMap(List::stream)
                     .map(Bytes::toString)
                     .toList();
-            String[] lines = e.getMessage().split("\n", 2);
-            throw new Refusal("its info keys stand for '" + String.join(" ", words) + "': " + lines[0], lines[1]);
+            ProblemAndRemedy why = ProblemAndRemedy.of(e);
+            throw new Refusal(
+                    "its info keys stand for '" + String.join(" ", words) + "': " + why.problem(), why.remedy());
         }
     }
 
