@@ -1,5 +1,8 @@
 package dev.muster.pmi.pmix;
 
+import dev.muster.pmi.pmix.relay.Greeting;
+import dev.muster.pmi.pmix.relay.Relay;
+import dev.muster.pmi.pmix.server.ServedJob;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;

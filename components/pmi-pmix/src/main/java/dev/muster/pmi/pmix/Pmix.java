@@ -6,19 +6,15 @@ import dev.muster.core.Provides;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.pmix.abi.Library;
 import java.util.List;
 
 /** Serves PMIx through the system's libpmix, which is loaded when the first rank connects. */
 @Provides(framework = Pmi.FRAMEWORK, name = "pmix", priority = 10)
 public final class Pmix implements Pmi {
-    static final Parameter<String> LIBRARY = Parameter.text(
-            "pmi_pmix_library",
-            "libpmix.so.2",
-            "The libpmix to load, 4.2 or newer: a path, or a name for the system's loader");
-
     @Override
     public List<Parameter<?>> parameters() {
-        return List.of(LIBRARY);
+        return List.of(Library.FILE);
     }
 
     @Override
@@ -28,6 +24,6 @@ public final class Pmix implements Pmi {
 
     @Override
     public void examine(Node node) {
-        Library _ = new Library(node.get(LIBRARY));
+        Library _ = new Library(node.get(Library.FILE));
     }
 }

@@ -8,6 +8,13 @@ import dev.muster.core.WireReader;
 import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.pmix.relay.Relay;
+import dev.muster.pmi.pmix.server.LocalJobs;
+import dev.muster.pmi.pmix.server.Modex;
+import dev.muster.pmi.pmix.server.PmixFolders;
+import dev.muster.pmi.pmix.server.ServedJob;
+import dev.muster.pmi.pmix.server.Server;
+import dev.muster.pmi.pmix.upcalls.Upcalls;
 import dev.muster.posix.EpollLoop;
 import java.util.Arrays;
 import java.util.List;
@@ -17,10 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives ranks the variables that libpmix would, with the port of a relay, so that libpmix can start when needed. */
 final class PmixSession implements PmiSession {
-    static final String SERVER_NAME = "muster-daemons";
-    static final String STORE = "hash";
-    static final String LOOPBACK = ";tcp4://127.0.0.1:";
-
     /** A client looks for the variable of the newest version that it knows. */
     private static final List<String> URI_VARIABLES = List.of(
             "PMIX_SERVER_URI2", "PMIX_SERVER_URI21", "PMIX_SERVER_URI3", "PMIX_SERVER_URI4", "PMIX_SERVER_URI41");
@@ -33,6 +36,9 @@ final class PmixSession implements PmiSession {
     private final int[] localRanks;
     private final List<Integer> nodeRanks;
     private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
+    /** Has libpmix serve the job, if it does not yet. */
+    private final Runnable starter = this::served;
+
     private Ranges lost = Ranges.NONE;
     private @Nullable ServedJob served;
     private boolean closed;
@@ -49,16 +55,16 @@ final class PmixSession implements PmiSession {
                 this::findServer,
                 localLosses,
                 host::fail);
-        String uri = SERVER_NAME + "." + node.self().rank() + LOOPBACK + relay.port();
+        String uri = Server.SERVER_NAME + "." + node.self().rank() + Server.LOOPBACK + relay.port();
         for (String name : URI_VARIABLES) {
             common.set(name, uri);
         }
         common.set("PMIX_NAMESPACE", host.namespace().name())
                 .set("PMIX_HOSTNAME", host.namespace().nodes().get(host.node()))
                 .set("PMIX_SECURITY_MODE", "native")
-                .set("PMIX_GDS_MODULE", STORE)
+                .set("PMIX_GDS_MODULE", Server.STORE)
                 .set("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
-        nodeRanks = LocalJobs.join(host.namespace().name(), this, localRanks.length);
+        nodeRanks = LocalJobs.join(host.namespace().name(), starter, localRanks.length);
     }
 
     @Override
@@ -106,16 +112,11 @@ final class PmixSession implements PmiSession {
         if (!closed) {
             closed = true;
             relay.close();
-            LocalJobs.leave(host.namespace().name(), this, nodeRanks);
+            LocalJobs.leave(host.namespace().name(), starter, nodeRanks);
             if (served != null) {
                 served.close();
             }
         }
-    }
-
-    /** Has libpmix serve the job, if it does not yet. */
-    void start() {
-        served();
     }
 
     private void findServer(IntConsumer connect) {
@@ -130,7 +131,7 @@ final class PmixSession implements PmiSession {
         if (served == null) {
             served = new ServedJob(node, host);
             served.requests().lost(lost);
-            served.start(folders, nodeRanks);
+            served.start(folders, nodeRanks, Upcalls::module);
         }
         return served;
     }

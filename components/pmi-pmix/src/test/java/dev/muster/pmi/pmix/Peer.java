@@ -7,12 +7,12 @@ import dev.muster.posix.FdConduit;
 import dev.muster.posix.Sockets;
 
 /** The test's end of a connection. */
-final class Peer {
-    final Conduit conduit;
-    final StringBuilder heard = new StringBuilder();
-    boolean ended;
+public final class Peer {
+    public final Conduit conduit;
+    public final StringBuilder heard = new StringBuilder();
+    public boolean ended;
 
-    Peer(EpollLoop loop, int socket) {
+    public Peer(EpollLoop loop, int socket) {
         conduit = FdConduit.socket(loop, socket);
         conduit.onReadable(() -> {
             Bytes data = conduit.read();
@@ -21,7 +21,7 @@ final class Peer {
         });
     }
 
-    static Peer saying(String text, EpollLoop loop, int port) {
+    public static Peer saying(String text, EpollLoop loop, int port) {
         Peer peer = new Peer(loop, Sockets.connectToLoopback(port));
         peer.conduit.write(Bytes.latin1(text));
         return peer;

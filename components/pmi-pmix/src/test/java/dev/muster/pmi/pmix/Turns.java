@@ -7,10 +7,10 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** Runs a real loop on the test's thread. */
-final class Turns {
+public final class Turns {
     private Turns() {}
 
-    static void until(EpollLoop loop, BooleanSupplier condition) {
+    public static void until(EpollLoop loop, BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
             assertThat(Thread.interrupted()).as("timed out").isFalse();
             loop.after(Duration.ofMillis(1), loop::stop);

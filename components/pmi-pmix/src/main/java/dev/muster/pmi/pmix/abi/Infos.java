@@ -1,11 +1,11 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.abi;
 
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import java.util.function.LongConsumer;
 
 /** Builds an array of {@code pmix_info_t}. libpmix lays it out, so this holds for all of its versions. */
-final class Infos {
+public final class Infos {
     private static final int BOOL = 1;
     private static final int STRING = 3;
     private static final int UINT16 = 13;
@@ -15,54 +15,54 @@ final class Infos {
     private static final int PROC_RANK = 40;
 
     /** Takes the array and its length, which last until it returns. */
-    interface User {
+    public interface User {
         void use(long array, long length);
     }
 
     private final Library library;
     private final long list;
 
-    Infos(Library library) {
+    public Infos(Library library) {
         this.library = library;
         list = library.call("PMIx_Info_list_start");
     }
 
-    Infos flag(String key, boolean value) {
+    public Infos flag(String key, boolean value) {
         return number(key, value ? 1 : 0, BOOL);
     }
 
-    Infos uint16(String key, int value) {
+    public Infos uint16(String key, int value) {
         return number(key, value, UINT16);
     }
 
-    Infos uint32(String key, int value) {
+    public Infos uint32(String key, int value) {
         return number(key, value, UINT32);
     }
 
-    Infos rank(String key, int value) {
+    public Infos rank(String key, int value) {
         return number(key, value, PROC_RANK);
     }
 
-    Infos text(String key, String value) {
+    public Infos text(String key, String value) {
         try (Memory memory = new Memory()) {
             return add(key, memory.string(value), STRING);
         }
     }
 
-    Infos proc(String key, Proc value) {
+    public Infos proc(String key, Proc value) {
         try (Memory memory = new Memory()) {
             return add(key, value.copyTo(memory), PROC);
         }
     }
 
     /** Uses up the inner list. */
-    Infos nested(String key, Infos inner) {
+    public Infos nested(String key, Infos inner) {
         inner.consume(array -> add(key, array, DATA_ARRAY));
         return this;
     }
 
     /** Uses up this list. */
-    void passTo(User user) {
+    public void passTo(User user) {
         consume(array -> user.use(Native.longAt(array + 16), Native.longAt(array + 8)));
     }
 

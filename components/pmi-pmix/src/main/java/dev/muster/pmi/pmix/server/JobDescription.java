@@ -1,6 +1,9 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Namespace;
+import dev.muster.pmi.pmix.abi.Infos;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

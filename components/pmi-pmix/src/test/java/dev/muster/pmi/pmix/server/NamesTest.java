@@ -1,8 +1,11 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
+import dev.muster.pmi.pmix.abi.Value;
 import dev.muster.testkit.TestPmiHost;
 import dev.muster.testkit.VirtualLoop;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.relay;
 
 import static java.util.Objects.requireNonNull;
 
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
  * The port that ranks are given before libpmix has one. It holds their connections until libpmix listens, and then
  * carries bytes both ways. Any user of the machine can reach it, so it passes on only those that name the job.
  */
-final class Relay {
-    static final int MAX_GREETING_BYTES = 16 << 10;
+public final class Relay {
+    public static final int MAX_GREETING_BYTES = 16 << 10;
     static final int SPARE_CONNECTIONS = 64;
 
     /** Follows the connections between ranks and libpmix. */
-    interface Watcher {
+    public interface Watcher {
         void opened(Greeting greeting);
 
         /** The rank has no connection left. libpmix does not know yet. */
@@ -55,7 +55,7 @@ final class Relay {
     private final LinkedHashMap<FdConduit, Bytes> unknown = new LinkedHashMap<>();
 
     /** For each rank's connection, {@code findServer} gets a callback for libpmix's port, which it may never call. */
-    Relay(
+    public Relay(
             EpollLoop loop,
             String jobName,
             int ranks,
@@ -71,23 +71,23 @@ final class Relay {
         loop.watch(listener, EpollLoop.READABLE, this::accept);
     }
 
-    int port() {
+    public int port() {
         return Sockets.port(listener);
     }
 
     /** Ends the rank's connections, and returns whether it had any. */
-    boolean hangUp(int rank) {
+    public boolean hangUp(int rank) {
         List<Link> own = links.getOrDefault(rank, List.of());
         own.forEach(this::hangUp);
         return !own.isEmpty();
     }
 
     /** Greets libpmix in the rank's name, as the model did in its own, and hangs up. */
-    void standIn(int rank, Greeting model) {
+    public void standIn(int rank, Greeting model) {
         findServer.accept(port -> connect(null, model.from(rank, jobName), port));
     }
 
-    void close() {
+    public void close() {
         loop.unwatch(listener);
         Descriptors.close(listener);
         List.copyOf(open).forEach(this::drop);

@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +8,8 @@ import dev.muster.core.Ranges;
 import dev.muster.core.WireWriter;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +19,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 
 /** What involves other jobs: spawning, fences and data. Its methods may be called on any thread, and reply on the loop. */
-final class Relations {
+public final class Relations {
     private static final Modex UNREACHABLE = new Modex(Library.UNREACHABLE, Bytes.EMPTY);
 
     private final PmiHost host;
@@ -33,7 +35,7 @@ final class Relations {
     }
 
     /** Replies with the new job's name, or with nothing if it could not be started. */
-    void spawn(int rank, List<OtherJobs.Program> programs, Consumer<Optional<String>> reply) {
+    public void spawn(int rank, List<OtherJobs.Program> programs, Consumer<Optional<String>> reply) {
         replies.run(
                 reply,
                 Optional.empty(),
@@ -50,7 +52,7 @@ final class Relations {
     }
 
     /** A fence, connect or disconnect, for all of this node's ranks among the members, of whichever job. */
-    void fence(String series, List<Proc> members, Bytes contribution, Consumer<Modex> reply) {
+    public void fence(String series, List<Proc> members, Bytes contribution, Consumer<Modex> reply) {
         Map<String, List<Integer>> ranksOfJobs = new TreeMap<>();
         members.forEach(member -> ranksOfJobs
                 .computeIfAbsent(member.job(), _ -> new ArrayList<>())
@@ -90,7 +92,7 @@ final class Relations {
     }
 
     /** Gets the data of a rank of a job that is not served here. That of the job as a whole comes with meeting it. */
-    void fetch(Proc proc, Consumer<Modex> reply) {
+    public void fetch(Proc proc, Consumer<Modex> reply) {
         replies.run(
                 reply,
                 UNREACHABLE,

@@ -1,7 +1,8 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.abi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
@@ -11,19 +12,24 @@ import java.util.List;
 import java.util.Map;
 
 /** The functions of libpmix that Muster calls, all of which it has from version 4.2. */
-final class Library {
-    static final int SUCCESS = 0;
-    static final int ERROR = -1;
-    static final int EXISTS = -11;
-    static final int UNREACHABLE = -25;
-    static final int BAD_PARAMETER = -27;
-    static final int NOT_FOUND = -46;
-    static final int NOT_SUPPORTED = -47;
-    static final int FAILED_TO_LAUNCH = -181;
+public final class Library {
+    public static final Parameter<String> FILE = Parameter.text(
+            "pmi_pmix_library",
+            "libpmix.so.2",
+            "The libpmix to load, 4.2 or newer: a path, or a name for the system's loader");
+
+    public static final int SUCCESS = 0;
+    public static final int ERROR = -1;
+    public static final int EXISTS = -11;
+    public static final int UNREACHABLE = -25;
+    public static final int BAD_PARAMETER = -27;
+    public static final int NOT_FOUND = -46;
+    public static final int NOT_SUPPORTED = -47;
+    public static final int FAILED_TO_LAUNCH = -181;
     /** PMIX_ERR_PROC_TERM_WO_SYNC. */
-    static final int RANK_LOST = -200;
+    public static final int RANK_LOST = -200;
     /** Done already, so no callback follows. */
-    static final int OPERATION_SUCCEEDED = -157;
+    public static final int OPERATION_SUCCEEDED = -157;
 
     private static final int RTLD_LAZY = 1;
     /** Otherwise the plug-ins of its hwloc switch themselves off, and the ranks' topology lacks their devices. */
@@ -49,7 +55,7 @@ final class Library {
     private final Map<String, Long> functions = new HashMap<>();
 
     /** Loads the file or refuses. It calls the loader itself, because the JDK does not tell why a load failed. */
-    Library(String file) {
+    public Library(String file) {
         this.file = file;
         try (Memory memory = new Memory()) {
             long path = memory.string(file);
@@ -74,21 +80,20 @@ final class Library {
         return new Refusal(
                 "the program uses PMIx, as Open MPI does, and so needs libpmix, " + why,
                 "Install libpmix 4.2 or newer (Debian and Ubuntu: libpmix2; Fedora and RHEL: pmix), or name the file with --mca "
-                        + Pmix.LIBRARY.name() + " PATH.");
+                        + FILE.name() + " PATH.");
     }
 
-    long call(String function, long... arguments) {
+    public long call(String function, long... arguments) {
         return Native.call(requireNonNull(functions.get(function), function), arguments);
     }
 
     /** Calls a function that returns a status, and refuses if it fails. */
-    void require(String function, long... arguments) {
+    public void require(String function, long... arguments) {
         int status = (int) call(function, arguments);
         if (status != SUCCESS && status != OPERATION_SUCCEEDED) {
             throw new Refusal(
                     function + " of " + file + " failed: " + Native.readString(call("PMIx_Error_string", status)),
-                    "Check any PMIX_MCA_ variables, or name another libpmix with --mca " + Pmix.LIBRARY.name()
-                            + " PATH.");
+                    "Check any PMIX_MCA_ variables, or name another libpmix with --mca " + FILE.name() + " PATH.");
         }
     }
 }

@@ -1,8 +1,10 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.upcalls;
 
 import static java.util.Map.entry;
 
 import dev.muster.core.Bytes;
+import dev.muster.pmi.pmix.abi.Directives;
+import dev.muster.pmi.pmix.abi.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

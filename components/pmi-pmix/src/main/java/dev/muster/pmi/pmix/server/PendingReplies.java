@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Loop;
 import java.util.Collection;
@@ -13,7 +13,7 @@ import java.util.function.Consumer;
  * The replies that libpmix awaits from one job's session. Each is given once, and fails if the session closes first, since
  * ranks of another job may be among those who wait.
  */
-final class PendingReplies {
+public final class PendingReplies {
     private final Loop loop;
     private final Map<Object, Runnable> failures = new LinkedHashMap<>();
     private boolean closed;
@@ -23,7 +23,7 @@ final class PendingReplies {
     }
 
     /** May be called on any thread. The operation runs on the loop, and is given the means to reply. */
-    <T> void run(Consumer<T> reply, T failure, Consumer<Consumer<T>> operation) {
+    public <T> void run(Consumer<T> reply, T failure, Consumer<Consumer<T>> operation) {
         loop.post(() -> {
             if (closed) {
                 reply.accept(failure);
@@ -43,14 +43,14 @@ final class PendingReplies {
         return closed;
     }
 
-    void close() {
+    public void close() {
         closed = true;
         failures.values().forEach(Runnable::run);
         failures.clear();
     }
 
     /** Starts a step for each item, and hands on their results, in the items' order, once all have come. */
-    static <T, R> void forAll(Collection<T> items, BiConsumer<T, Consumer<R>> step, Consumer<List<R>> done) {
+    public static <T, R> void forAll(Collection<T> items, BiConsumer<T, Consumer<R>> step, Consumer<List<R>> done) {
         Map<Integer, R> results = new TreeMap<>();
         int count = items.size();
         if (count == 0) {

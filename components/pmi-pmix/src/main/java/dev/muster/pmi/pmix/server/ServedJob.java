@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +8,8 @@ import dev.muster.core.Refusal;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Memory;
 import java.nio.file.Path;
@@ -18,10 +20,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A job from the moment that it needs libpmix. If libpmix cannot serve it, the job fails and those who wait stay waiting. */
-final class ServedJob {
+public final class ServedJob {
     /** Both ends of the relay's connection to libpmix, and the rank's to the relay. */
     private static final int DESCRIPTORS_PER_RANK = 3;
 
@@ -40,7 +43,7 @@ final class ServedJob {
     private final Map<Long, Consumer<Bytes>> unanswered = new HashMap<>();
     private Server.@Nullable Access access;
 
-    ServedJob(Node node, PmiHost host) {
+    public ServedJob(Node node, PmiHost host) {
         this.node = node;
         this.host = host;
         name = host.namespace().name();
@@ -51,7 +54,8 @@ final class ServedJob {
         names = new Names(node.loop(), host, replies);
     }
 
-    void start(PmixFolders folders, List<Integer> nodeRanks) {
+    /** The supplier makes the table of upcalls, should libpmix not run yet. */
+    public void start(PmixFolders folders, List<Integer> nodeRanks, LongSupplier module) {
         Path serverFolder;
         try {
             DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * nodeRanks.size() + DESCRIPTORS_OF_LIBRARY);
@@ -72,7 +76,8 @@ final class ServedJob {
                 folders.session(),
                 serverFolder);
         Server.OF_PROCESS.add(
-                node.get(Pmix.LIBRARY),
+                node.get(Library.FILE),
+                module,
                 new JobDescription(host.namespace(), Optional.of(here)),
                 this,
                 ready -> requests.post(() -> {
@@ -90,30 +95,43 @@ final class ServedJob {
         waiting.clear();
     }
 
-    Relations relations() {
+    /** Only its facts may be read on another thread than the loop. */
+    public PmiHost host() {
+        return host;
+    }
+
+    public PendingReplies replies() {
+        return replies;
+    }
+
+    public KnownJobs knownJobs() {
+        return knownJobs;
+    }
+
+    public Relations relations() {
         return relations;
     }
 
-    Names names() {
+    public Names names() {
         return names;
     }
 
-    Requests requests() {
+    public Requests requests() {
         return requests;
     }
 
     /** Has libpmix leave a local rank out of the fences that list it. */
-    void forget(int rank) {
+    public void forget(int rank) {
         whenReady(server -> {
             try (Memory memory = new Memory()) {
                 // With a callback it does not block, and still comes before all that ranks send from now on.
                 server.library()
-                        .call("PMIx_server_deregister_client", new Proc(name, rank).copyTo(memory), Upcalls.IGNORE);
+                        .call("PMIx_server_deregister_client", new Proc(name, rank).copyTo(memory), Callbacks.IGNORE);
             }
         });
     }
 
-    void whenReady(Consumer<Server.Access> user) {
+    public void whenReady(Consumer<Server.Access> user) {
         if (access == null) {
             waiting.add(user);
         } else {
@@ -122,17 +140,17 @@ final class ServedJob {
     }
 
     /** Replies with a local rank's data, once the rank has published it. */
-    void read(int rank, Consumer<Bytes> reply) {
+    public void read(int rank, Consumer<Bytes> reply) {
         long reader = NEXT_READER.incrementAndGet();
         unanswered.put(reader, reply);
         whenReady(server -> {
-            Upcalls.READERS.put(reader, modex -> requests.post(() -> answer(reader, modex)));
+            Callbacks.READERS.put(reader, modex -> requests.post(() -> answer(reader, modex)));
             try (Memory memory = new Memory()) {
                 int status = (int) server.library()
                         .call(
                                 "PMIx_server_dmodex_request",
                                 new Proc(name, rank).copyTo(memory),
-                                Upcalls.DATA_READY,
+                                Callbacks.DATA_READY,
                                 reader);
                 if (status != Library.SUCCESS) {
                     answer(reader, new Modex(status, Bytes.EMPTY));
@@ -141,7 +159,7 @@ final class ServedJob {
         });
     }
 
-    void close() {
+    public void close() {
         requests.close();
         List.copyOf(unanswered.keySet()).forEach(reader -> answer(reader, Modex.NOT_FOUND));
         replies.close();
@@ -151,7 +169,7 @@ final class ServedJob {
 
     private void answer(long reader, Modex modex) {
         if (access != null) {
-            Upcalls.READERS.remove(reader);
+            Callbacks.READERS.remove(reader);
         }
         requireNonNull(unanswered.remove(reader)).accept(modex.encode());
     }

@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where a job's ranks keep their session files and their shared memory. Only named, until a rank needs them. */
-final class PmixFolders {
+public final class PmixFolders {
     private static final String SHARED_MEMORY = "/dev/shm";
     private static final String SEGMENTS = "muster-segments";
     private static final List<String> BACKING_VARIABLES = List.of(
@@ -27,7 +27,7 @@ final class PmixFolders {
     private final Path memory;
     private final Environment backing = new Environment();
 
-    PmixFolders(Scratch scratch) {
+    public PmixFolders(Scratch scratch) {
         this.scratch = scratch;
         session = scratch.reserve(scratch.temporaryFolder());
         memory = scratch.reserve(
@@ -56,12 +56,12 @@ final class PmixFolders {
         return serverFolder;
     }
 
-    Path session() {
+    public Path session() {
         return session;
     }
 
     /** The user's own folder stays. One that is inherited from a job around this one may never be made. */
-    void prepare(Environment environment) {
+    public void prepare(Environment environment) {
         Environment wanted = backing;
         for (String name : BACKING_VARIABLES) {
             if (!environment.text(name).orElse(SEGMENTS).endsWith(SEGMENTS)) {

@@ -1,11 +1,11 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.relay;
 
 import dev.muster.core.Bytes;
 import java.nio.ByteBuffer;
 
 /** What a client of libpmix first sends. The job's name and a zero byte are followed by the rank, in four bytes. */
-final class Greeting {
-    static final int NO_RANK = -1;
+public final class Greeting {
+    public static final int NO_RANK = -1;
 
     private final Bytes bytes;
     private final int rankOffset;
@@ -16,11 +16,11 @@ final class Greeting {
         rankOffset = bytes.toLatin1().indexOf(jobName) + jobName.length() + 1;
     }
 
-    Bytes bytes() {
+    public Bytes bytes() {
         return bytes;
     }
 
-    int rank() {
+    public int rank() {
         return rankOffset + Integer.BYTES > bytes.length()
                 ? NO_RANK
                 : bytes.slice(rankOffset).asBuffer().getInt();

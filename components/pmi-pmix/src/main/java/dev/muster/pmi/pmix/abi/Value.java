@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.abi;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
@@ -9,7 +9,7 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code pmix_value_t} that holds a string, a byte object or a number. */
-record Value(int type, Bytes data) {
+public record Value(int type, Bytes data) {
 
     private static final int BOOL = 1;
     private static final int STRING = 3;
@@ -20,7 +20,7 @@ record Value(int type, Bytes data) {
     private static final long DATA_OFFSET = 8;
 
     /** Copies one that libpmix passed, or returns null if it is of another kind. */
-    static @Nullable Value at(long address) {
+    public static @Nullable Value at(long address) {
         int type = Native.at(address, 2).getShort();
         long data = address + DATA_OFFSET;
         if (type == STRING || type == BYTE_OBJECT) {
@@ -39,16 +39,16 @@ record Value(int type, Bytes data) {
                 : null;
     }
 
-    static Value read(WireReader in) {
+    public static Value read(WireReader in) {
         return new Value(in.integer(), in.bytes());
     }
 
-    void write(WireWriter out) {
+    public void write(WireWriter out) {
         out.number(type).bytes(data);
     }
 
     /** Fills zeroed memory, with pointers that last as long as the memory. */
-    void copyTo(long address, Memory memory) {
+    public void copyTo(long address, Memory memory) {
         Native.at(address, 2).putShort((short) type);
         if (type == STRING || type == BYTE_OBJECT) {
             Native.at(address + DATA_OFFSET, 8).putLong(memory.string(data));
@@ -59,17 +59,17 @@ record Value(int type, Bytes data) {
     }
 
     /** As PMIx has it, a flag that is given with no value is set. */
-    boolean isTrue() {
+    public boolean isTrue() {
         return type != BOOL || data.at(0) != 0;
     }
 
     /** Whether it is this one-byte constant, such as a range or a persistence. */
-    boolean is(int constant) {
+    public boolean is(int constant) {
         return !data.isEmpty() && data.at(0) == constant;
     }
 
     /** The value as a C {@code int}. */
-    int integer() {
+    public int integer() {
         return data.length() < Integer.BYTES
                 ? 0
                 : data.asBuffer().order(ByteOrder.nativeOrder()).getInt();

@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Namespace;
 import dev.muster.pmi.PmiHost;
@@ -11,7 +11,7 @@ import java.util.function.Consumer;
  * The other jobs that one job's ranks deal with. libpmix must be told of each before a rank hears of it: it waits for ever
  * for the data of a job that it was not told of, and miscounts the local ranks of a fence.
  */
-final class KnownJobs {
+public final class KnownJobs {
     /** A job that spawns for weeks must forget those that have ended. */
     private static final int FIRST_SWEEP = 32;
 
@@ -27,7 +27,7 @@ final class KnownJobs {
     }
 
     /** Replies once libpmix knows the job, or with nothing if there is none of that name. */
-    void find(String name, Consumer<Optional<Namespace>> reply) {
+    public void find(String name, Consumer<Optional<Namespace>> reply) {
         Namespace other = name.equals(host.namespace().name()) ? host.namespace() : known.get(name);
         if (other != null) {
             introduce(other, () -> reply.accept(Optional.of(other)));
@@ -52,7 +52,7 @@ final class KnownJobs {
         Server.OF_PROCESS.introduce(other, job, () -> job.requests().post(introduced));
     }
 
-    void close() {
+    public void close() {
         closed = true;
         known.keySet().forEach(name -> Server.OF_PROCESS.release(name, job));
         known.clear();

@@ -1,9 +1,12 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.pmix.abi.Infos;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.posix.AtExit;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
@@ -20,18 +23,23 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * libpmix's server, of which a process has one, once: it does not survive a second start. It runs from the first job
  * that uses it until the process ends. The calls that block are made in order on one thread, which owns the fields.
  */
-final class Server {
+public final class Server {
+    public static final String SERVER_NAME = "muster-daemons";
+    public static final String STORE = "hash";
+    public static final String LOOPBACK = ";tcp4://127.0.0.1:";
+
     static final Server OF_PROCESS = new Server();
     private static final int MAX_STOP_SECONDS = 2;
 
     /** How a job reaches the server that has taken it. */
-    record Access(Library library, int port) {}
+    public record Access(Library library, int port) {}
 
     private final ExecutorService thread = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("pmix").daemon().factory());
@@ -43,23 +51,27 @@ final class Server {
     private Server() {}
 
     /** Registers a job, and calls back on another thread unless that fails the job. */
-    void add(String file, JobDescription description, ServedJob job, Consumer<Access> added) {
+    public void add(
+            String file, LongSupplier module, JobDescription description, ServedJob job, Consumer<Access> added) {
         execute(job, () -> {
             if (running == null) {
-                running = start(new Library(file), description.here().orElseThrow());
+                running = start(
+                        new Library(file),
+                        module.getAsLong(),
+                        description.here().orElseThrow());
             }
             String name = description.namespace().name();
             if (strangers.remove(name)) {
                 deregister(name);
             }
-            Upcalls.JOBS.put(name, job);
+            JobTable.JOBS.put(name, job);
             added.accept(new Access(running, register(running, description)));
         });
     }
 
-    void remove(String job) {
+    public void remove(String job) {
         thread.execute(() -> {
-            if (running != null && Upcalls.JOBS.remove(job) != null) {
+            if (running != null && JobTable.JOBS.remove(job) != null) {
                 deregister(job);
             }
         });
@@ -70,10 +82,10 @@ final class Server {
         execute(to, () -> {
             Library library = running;
             if (library != null) {
-                Upcalls.INTERESTED
+                JobTable.INTERESTED
                         .computeIfAbsent(other.name(), _ -> ConcurrentHashMap.newKeySet())
                         .add(to);
-                if (!Upcalls.JOBS.containsKey(other.name()) && strangers.add(other.name())) {
+                if (!JobTable.JOBS.containsKey(other.name()) && strangers.add(other.name())) {
                     describe(library, new JobDescription(other, Optional.empty()));
                 }
                 done.run();
@@ -84,9 +96,9 @@ final class Server {
     /** Undoes {@link #introduce}. libpmix forgets the job when none deals with it. */
     void release(String other, ServedJob by) {
         thread.execute(() -> {
-            Set<ServedJob> interested = Upcalls.INTERESTED.get(other);
+            Set<ServedJob> interested = JobTable.INTERESTED.get(other);
             if (interested != null && interested.remove(by) && interested.isEmpty()) {
-                Upcalls.INTERESTED.remove(other);
+                JobTable.INTERESTED.remove(other);
                 if (strangers.remove(other)) {
                     deregister(other);
                 }
@@ -119,7 +131,7 @@ final class Server {
         }
     }
 
-    private Library start(Library library, JobDescription.Here job) {
+    private Library start(Library library, long module, JobDescription.Here job) {
         if (spent) {
             throw new Refusal(
                     "libpmix has failed to start in this process, and cannot be tried again",
@@ -128,10 +140,10 @@ final class Server {
         spent = true;
         try (Memory memory = new Memory()) {
             // Ranks were told of this store before the server could choose one.
-            Libc.SETENV.require(memory.string("PMIX_MCA_gds"), memory.string(PmixSession.STORE), 1);
+            Libc.SETENV.require(memory.string("PMIX_MCA_gds"), memory.string(STORE), 1);
         }
         new Infos(library)
-                .text("pmix.srv.nspace", PmixSession.SERVER_NAME)
+                .text("pmix.srv.nspace", SERVER_NAME)
                 .rank("pmix.srv.rank", job.daemon())
                 .text("pmix.hname", job.hostName())
                 .text("pmix.srvr.tmpdir", job.serverFolder().toString())
@@ -139,7 +151,7 @@ final class Server {
                 // Spares each rank its own discovery of the hardware.
                 .flag("pmix.srvr.share", true)
                 .flag("pmix.iof.local", false)
-                .passTo((infos, count) -> library.require("PMIx_server_init", Upcalls.MODULE, infos, count));
+                .passTo((infos, count) -> library.require("PMIx_server_init", module, infos, count));
         AtExit.add(() -> stop(library));
         return library;
     }
@@ -171,7 +183,7 @@ final class Server {
             String uri = takeVariables(Native.longAt(variables))
                     .text("PMIX_SERVER_URI4")
                     .orElse("");
-            if (!uri.contains(PmixSession.LOOPBACK)) {
+            if (!uri.contains(LOOPBACK)) {
                 throw new Refusal(
                         "libpmix listens on '" + uri + "', and not on 127.0.0.1",
                         "Remove the PMIX_MCA_ptl settings that choose its interface.");

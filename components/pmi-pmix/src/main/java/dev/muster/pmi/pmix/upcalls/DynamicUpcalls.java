@@ -1,8 +1,15 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.upcalls;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.pmi.pmix.abi.Directives;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
+import dev.muster.pmi.pmix.abi.Value;
+import dev.muster.pmi.pmix.server.JobTable;
+import dev.muster.pmi.pmix.server.Names;
+import dev.muster.pmi.pmix.server.ServedJob;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import java.time.Duration;
@@ -126,7 +133,7 @@ final class DynamicUpcalls {
     /** (procs, count, infos, count, callback, its argument). Both connect and disconnect are fences with no data. */
     static int connection(String series, long[] a) {
         List<Proc> members = Proc.listAt(a[0], a[1]);
-        ServedJob job = Upcalls.anyOf(members);
+        ServedJob job = JobTable.anyOf(members);
         if (job == null) {
             return Library.NOT_FOUND;
         }

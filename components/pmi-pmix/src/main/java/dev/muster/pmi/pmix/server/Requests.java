@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
@@ -7,6 +7,8 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -15,7 +17,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Takes what libpmix asks for one job, on any thread, to the host on the loop. Nothing passes once it is closed. */
-final class Requests {
+public final class Requests {
     /** A fence or a fetch that libpmix waits for, and that is answered once. */
     private final class Pending {
         private final Ranges needed;
@@ -68,14 +70,14 @@ final class Requests {
     private Ranges lost = Ranges.NONE;
     private boolean closed;
 
-    Requests(Loop loop, PmiHost host) {
+    public Requests(Loop loop, PmiHost host) {
         this.loop = loop;
         this.host = host;
         namespace = host.namespace();
     }
 
     /** libpmix shows only whole nodes arriving at a fence, so this is the one point at which a rank can be missed. */
-    void connected(int rank) {
+    public void connected(int rank) {
         post(() -> {
             if (lost.contains(rank)) {
                 return;
@@ -91,7 +93,7 @@ final class Requests {
         });
     }
 
-    void finalized(int rank) {
+    public void finalized(int rank) {
         post(() -> {
             active.remove(rank);
             host.finalized(rank);
@@ -99,7 +101,7 @@ final class Requests {
     }
 
     /** Goes behind what libpmix has said of the rank, and ahead of what it will say on seeing this. */
-    void disconnected(int rank) {
+    public void disconnected(int rank) {
         post(() -> {
             if (active.remove(rank)) {
                 vanished.add(rank);
@@ -108,12 +110,12 @@ final class Requests {
     }
 
     /** Called on the loop. */
-    boolean hasVanished(int rank) {
+    public boolean hasVanished(int rank) {
         return vanished.contains(rank);
     }
 
     /** Called on the loop. Fails what needs these ranks, now and later. */
-    void lost(Ranges ranks) {
+    public void lost(Ranges ranks) {
         lost = lost.union(ranks);
         held.removeIf(waiting -> waiting.needed.overlaps(ranks));
         for (Pending waiting : List.copyOf(pending)) {
@@ -123,12 +125,12 @@ final class Requests {
         }
     }
 
-    void abort(int rank, int status, String message) {
+    public void abort(int rank, int status, String message) {
         post(() -> host.abort(rank, status, message));
     }
 
     /** Returns a status. The reply follows only on success. */
-    int fence(int[] ranks, Bytes contribution, Consumer<Modex> reply) {
+    public int fence(int[] ranks, Bytes contribution, Consumer<Modex> reply) {
         return among(
                 ranks,
                 fence -> host.fence(
@@ -139,7 +141,7 @@ final class Requests {
     }
 
     /** A fence that collects no data. */
-    int barrier(int[] ranks, Consumer<Modex> reply) {
+    public int barrier(int[] ranks, Consumer<Modex> reply) {
         return among(
                 ranks,
                 fence -> host.barrier(fence.needed, () -> fence.answer(new Modex(Library.SUCCESS, Bytes.EMPTY))),
@@ -161,7 +163,7 @@ final class Requests {
     }
 
     /** Asks the rank's node for its data, and returns a status. The reply follows only on success. */
-    int fetch(int rank, Consumer<Modex> reply) {
+    public int fetch(int rank, Consumer<Modex> reply) {
         if (!exists(rank)) {
             return Library.NOT_FOUND;
         }
@@ -179,7 +181,7 @@ final class Requests {
                         : new Refusal("cannot serve PMIx: " + cause, "This is a fault in Muster: please report it.")));
     }
 
-    void post(Runnable task) {
+    public void post(Runnable task) {
         loop.post(() -> {
             if (!closed) {
                 task.run();
@@ -188,7 +190,7 @@ final class Requests {
     }
 
     /** Called on the loop. */
-    void close() {
+    public void close() {
         closed = true;
     }
 

@@ -1,9 +1,11 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.relay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.pmix.Peer;
+import dev.muster.pmi.pmix.Turns;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Sockets;

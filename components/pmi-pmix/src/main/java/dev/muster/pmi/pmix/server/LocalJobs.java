@@ -1,4 +1,4 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Map;
 
 /** The jobs that have ranks on this node now, whether or not they use PMIx. */
-final class LocalJobs {
-    private static final Map<String, PmixSession> SESSIONS = new HashMap<>();
+public final class LocalJobs {
+    private static final Map<String, Runnable> STARTERS = new HashMap<>();
     private static final BitSet NODE_RANKS = new BitSet();
 
     private LocalJobs() {}
 
     /** Returns a node rank for each of the job's local ranks, which no other job's rank has. */
-    static synchronized List<Integer> join(String job, PmixSession session, int localRanks) {
-        SESSIONS.put(job, session);
+    public static synchronized List<Integer> join(String job, Runnable starter, int localRanks) {
+        STARTERS.put(job, starter);
         List<Integer> taken = new ArrayList<>(localRanks);
         for (int free = 0; taken.size() < localRanks; free++) {
             free = NODE_RANKS.nextClearBit(free);
@@ -25,18 +25,18 @@ final class LocalJobs {
         return List.copyOf(taken);
     }
 
-    static synchronized void leave(String job, PmixSession session, List<Integer> nodeRanks) {
-        SESSIONS.remove(job, session);
+    public static synchronized void leave(String job, Runnable starter, List<Integer> nodeRanks) {
+        STARTERS.remove(job, starter);
         for (int nodeRank : nodeRanks) {
             NODE_RANKS.clear(nodeRank);
         }
     }
 
     /** If the job has ranks here, has libpmix serve it without waiting for one to connect. */
-    static synchronized void start(String job) {
-        PmixSession session = SESSIONS.get(job);
-        if (session != null) {
-            session.start();
+    public static synchronized void start(String job) {
+        Runnable starter = STARTERS.get(job);
+        if (starter != null) {
+            starter.run();
         }
     }
 }

@@ -1,10 +1,13 @@
-package dev.muster.pmi.pmix;
+package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.Proc;
+import dev.muster.pmi.pmix.abi.Value;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -13,12 +16,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** PMIx's publish, lookup and unpublish for one job. Its methods may be called on any thread, and reply on the loop. */
-final class Names {
+public final class Names {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
     private static final int MAX_RETRIES = 6000;
 
     /** A {@code pmix_pdata_t}. */
-    record Entry(String key, Proc publisher, Value value) {}
+    public record Entry(String key, Proc publisher, Value value) {}
 
     private final Loop loop;
     private final PmiHost host;
@@ -33,7 +36,8 @@ final class Names {
     }
 
     /** The reply is a status. */
-    void publish(int rank, Map<String, Value> data, boolean ownJobOnly, boolean readOnce, Consumer<Integer> reply) {
+    public void publish(
+            int rank, Map<String, Value> data, boolean ownJobOnly, boolean readOnce, Consumer<Integer> reply) {
         replies.run(
                 reply,
                 Library.UNREACHABLE,
@@ -55,7 +59,7 @@ final class Names {
     }
 
     /** The reply has the entries that were found. */
-    void lookup(List<String> keys, boolean ownJobOnly, Duration wait, Consumer<List<Entry>> reply) {
+    public void lookup(List<String> keys, boolean ownJobOnly, Duration wait, Consumer<List<Entry>> reply) {
         replies.run(
                 reply,
                 List.of(),
@@ -71,7 +75,7 @@ final class Names {
     }
 
     /** With no keys, it removes all that the rank has published. The reply is a status. */
-    void unpublish(int rank, List<String> keys, boolean ownJobOnly, Consumer<Integer> reply) {
+    public void unpublish(int rank, List<String> keys, boolean ownJobOnly, Consumer<Integer> reply) {
         replies.run(reply, Library.UNREACHABLE, answer -> {
             List<String> names = keys.isEmpty()
                     ? publishers.entrySet().stream()
