@@ -7,6 +7,7 @@
 #include <jni.h>
 #include <signal.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -101,6 +102,33 @@ JNIEXPORT void muster_write_signal(int number) {
   int saved = errno;
   UNUSED ssize_t written = write(muster_signal_pipe, &number, sizeof number);
   errno = saved;
+}
+
+/* The handler of dev.muster.posix.NativeFaults. The JVM uses these signals too, and says which are its own. */
+JNIEXPORT volatile int muster_fault_reported;
+static const char *last_words;
+static int (*jvm_handler)(int, siginfo_t *, void *, int);
+
+static void on_fault(int number, siginfo_t *info, void *context) {
+  if (number != SIGABRT && jvm_handler(number, info, context, 0)) return;
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_SETMASK, &all, NULL);
+  muster_write_signal(number);
+  sleep(2);
+  if (muster_fault_reported) sleep(20);
+  UNUSED ssize_t written = write(STDERR_FILENO, last_words, strlen(last_words));
+  _exit(125);
+}
+
+JNIEXPORT void muster_catch_fault(int number, const char *words) {
+  struct sigaction action;
+  last_words = words;
+  jvm_handler = dlsym(RTLD_DEFAULT, "JVM_handle_linux_signal");
+  if (!jvm_handler || sigaction(number, NULL, &action) < 0) return;
+  action.sa_sigaction = on_fault;
+  action.sa_flags |= SA_SIGINFO;
+  sigaction(number, &action, NULL);
 }
 
 /* What dev.muster.posix.Spawn asks for. The lists end with -1. */

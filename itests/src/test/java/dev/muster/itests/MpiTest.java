@@ -98,12 +98,12 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OMPI4", "OMPI5"})
-    void aParameterNamesAnotherLibpmix(Mpi mpi) {
-        String library = Needs.peer("ompi5/lib/libpmix.so.2");
-        assertThat(run("--mca pmi_pmix_library " + library + " -H node1:2,node2:2 " + mpi.check())
-                        .success())
-                .isEqualTo("ok size=4 nodes=2\n");
+    @CsvSource({"OMPI4, ompi5", "OMPI5, ompi5", "OMPI4, pmix6", "OMPI5, pmix6"})
+    void aParameterNamesAnotherLibpmix(Mpi mpi, String peer) {
+        String library = Needs.peer(peer + "/lib/libpmix.so.2");
+        Run.Result result = run("--mca pmi_pmix_library " + library + " -H node1:2,node2:2 " + mpi.check());
+        assertThat(result.success()).isEqualTo("ok size=4 nodes=2\n");
+        assertThat(result.err()).isEmpty();
     }
 
     @ParameterizedTest

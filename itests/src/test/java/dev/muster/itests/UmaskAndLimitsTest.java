@@ -234,13 +234,4 @@ class UmaskAndLimitsTest {
             assertThat(folder.resolve("saved")).exists();
         }
     }
-
-    @Test
-    void aJobCannotChooseTheLibpmixOfLaterJobs() {
-        Muster muster = as("root");
-        startDvm(muster, "", "").success();
-        assertThat(muster.shell("muster run --dvm default -n 1 --mca pmi_pmix_library other.so true")
-                        .failure(125))
-                .contains("pmi_pmix_library", "muster dvm start");
-    }
 }

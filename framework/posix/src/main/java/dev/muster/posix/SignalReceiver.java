@@ -45,6 +45,11 @@ final class SignalReceiver {
         actions[signal] = action;
     }
 
+    /** For a signal that another handler of the stub passes on. */
+    synchronized void expect(int signal, Runnable action) {
+        actions[signal] = action;
+    }
+
     synchronized boolean handles(int signal) {
         return actions[signal] != null;
     }

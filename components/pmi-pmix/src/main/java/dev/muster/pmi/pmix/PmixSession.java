@@ -5,48 +5,40 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
-import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.PmiHost;
-import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.pmix.helper.HelperSide;
 import dev.muster.pmi.pmix.relay.Relay;
-import dev.muster.pmi.pmix.server.LocalJobs;
 import dev.muster.pmi.pmix.server.Modex;
+import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.pmi.pmix.server.ServedJob;
-import dev.muster.pmi.pmix.server.Server;
 import dev.muster.pmi.pmix.upcalls.Upcalls;
 import dev.muster.posix.EpollLoop;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Gives ranks the variables that libpmix would, with the port of a relay, so that libpmix can start when needed. */
-final class PmixSession implements PmiSession {
-    /** A client looks for the variable of the newest version that it knows. */
-    private static final List<String> URI_VARIABLES = List.of(
-            "PMIX_SERVER_URI2", "PMIX_SERVER_URI21", "PMIX_SERVER_URI3", "PMIX_SERVER_URI4", "PMIX_SERVER_URI41");
-
+/** Serves one job with the libpmix of this process, which starts when it is needed. */
+final class PmixSession implements HelperSide {
     private final Node node;
     private final PmiHost host;
     private final PmixFolders folders;
     private final Relay relay;
-    private final Environment common = new Environment();
+    private final Neighbours neighbours;
+    private final PmixVariables variables;
     private final int[] localRanks;
     private final List<Integer> nodeRanks;
     private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
-    /** Has libpmix serve the job, if it does not yet. */
-    private final Runnable starter = this::served;
-
     private Ranges lost = Ranges.NONE;
     private @Nullable ServedJob served;
     private boolean closed;
 
-    PmixSession(Node node, PmiHost host) {
+    PmixSession(Node node, PmiHost host, PmixFolders folders, Neighbours neighbours) {
         this.node = node;
         this.host = host;
-        folders = new PmixFolders(host.scratch());
+        this.folders = folders;
+        this.neighbours = neighbours;
         localRanks = host.namespace().map().ranksOn(host.node());
         relay = new Relay(
                 node.facility(EpollLoop.class),
@@ -55,29 +47,13 @@ final class PmixSession implements PmiSession {
                 this::findServer,
                 localLosses,
                 host::fail);
-        String uri = Server.SERVER_NAME + "." + node.self().rank() + Server.LOOPBACK + relay.port();
-        for (String name : URI_VARIABLES) {
-            common.set(name, uri);
-        }
-        common.set("PMIX_NAMESPACE", host.namespace().name())
-                .set("PMIX_HOSTNAME", host.namespace().nodes().get(host.node()))
-                .set("PMIX_SECURITY_MODE", "native")
-                .set("PMIX_GDS_MODULE", Server.STORE)
-                .set("PMIX_BFROP_BUFFER_TYPE", "PMIX_BFROP_BUFFER_NON_DESC");
-        nodeRanks = LocalJobs.join(host.namespace().name(), starter, localRanks.length);
+        nodeRanks = neighbours.join(this::start);
+        variables = new PmixVariables(node, host, folders, nodeRanks, relay.port());
     }
 
     @Override
     public void prepare(int rank, Environment environment) {
-        MpiConventions.setVariables(environment);
-        folders.prepare(environment);
-        environment
-                .setAll(common)
-                .set("PMIX_RANK", rank)
-                .set("OMPI_COMM_WORLD_NODE_RANK", nodeRanks.get(Arrays.binarySearch(localRanks, rank)));
-        if (host.oversubscribed()) {
-            environment.setIfAbsent("OMPI_MCA_mpi_yield_when_idle", "1");
-        }
+        variables.set(rank, environment);
     }
 
     /** Direct modex: another node wants the data of one of this node's ranks. */
@@ -112,11 +88,21 @@ final class PmixSession implements PmiSession {
         if (!closed) {
             closed = true;
             relay.close();
-            LocalJobs.leave(host.namespace().name(), starter, nodeRanks);
+            neighbours.leave();
             if (served != null) {
                 served.close();
             }
         }
+    }
+
+    @Override
+    public void start() {
+        served();
+    }
+
+    @Override
+    public void findPort(IntConsumer reply) {
+        served().whenReady(_ -> reply.accept(relay.port()));
     }
 
     private void findServer(IntConsumer connect) {
@@ -129,7 +115,7 @@ final class PmixSession implements PmiSession {
 
     private ServedJob served() {
         if (served == null) {
-            served = new ServedJob(node, host);
+            served = new ServedJob(node, host, neighbours);
             served.requests().lost(lost);
             served.start(folders, nodeRanks, Upcalls::module);
         }

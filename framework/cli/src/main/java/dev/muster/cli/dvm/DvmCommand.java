@@ -73,7 +73,10 @@ public final class DvmCommand {
         CommandReader.Given given = new CommandReader(PlainRun.origin(invocation)).given(typed.lines());
         DvmLine line = new DvmLine(typed.syntax(), given.lines(), typed.action(), typed.words());
         return DvmServer.run(
-                invocation, line, Configuration.load(invocation, given.settings()), new DvmRequestParser(line.name()));
+                invocation,
+                line,
+                Configuration.loadForDvm(invocation, given.settings()),
+                new DvmRequestParser(line.name()));
     }
 
     private static int order(DvmFolder folder, DvmLine line, List<Bytes> arguments) {

@@ -54,6 +54,16 @@ public final class RecordCodec {
         Codec _ = ofClass(type);
     }
 
+    /** Returns the writer of any type that a component may have, or throws {@link IllegalArgumentException}. */
+    public static BiConsumer<WireWriter, Object> writerOf(Type type) {
+        return of(type).writer;
+    }
+
+    /** Returns the reader of what {@link #writerOf} writes. */
+    public static Function<WireReader, Object> readerOf(Type type) {
+        return of(type).reader;
+    }
+
     private static Codec ofClass(Class<?> type) {
         Codec codec = CODECS.get(type);
         if (codec == null) {
@@ -68,7 +78,7 @@ public final class RecordCodec {
             return new Codec(WireReader::integer, (out, value) -> out.number((Integer) value));
         } else if (type == long.class || type == Long.class) {
             return new Codec(WireReader::number, (out, value) -> out.number((Long) value));
-        } else if (type == boolean.class) {
+        } else if (type == boolean.class || type == Boolean.class) {
             return new Codec(WireReader::flag, (out, value) -> out.flag((Boolean) value));
         } else if (type == String.class) {
             return new Codec(WireReader::text, (out, value) -> out.text((String) value));

@@ -25,6 +25,8 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
     /** The frameworks that are chosen when a DVM starts. */
     private static final Set<String> OF_THE_DAEMONS = Set.of("oob", "plm", "routed", "sensor", "ras");
 
+    private static final String ISOLATE_LIBPMIX = "pmi_pmix_isolate";
+
     /** Finds the components, and puts the settings that this command was {@code given} on top of the standing ones. */
     public static Configuration load(Invocation invocation, List<Setting> given) {
         List<Setting> all = new ArrayList<>(invocation.standingSettings());
@@ -32,6 +34,15 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         Catalog catalog = invocation.catalog();
         Resolver.Resolved resolved = resolver(catalog).resolve(all, invocation.locks());
         return new Configuration(catalog, resolved.own(), resolved.forRanks(), given);
+    }
+
+    /** The same for a DVM, whose daemons serve many jobs and so must outlast a crash in libpmix. */
+    public static Configuration loadForDvm(Invocation invocation, List<Setting> given) {
+        Configuration loaded = load(invocation, given);
+        if (!loaded.settings.texts().containsKey(ISOLATE_LIBPMIX)) {
+            loaded.settings.set(ISOLATE_LIBPMIX, "true", "the DVM's default");
+        }
+        return loaded;
     }
 
     private static Resolver resolver(Catalog catalog) {
@@ -51,8 +62,7 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         Settings merged = settings.copy();
         resolved.own().texts().forEach((name, text) -> {
             Setting wanted = new Setting(name, text, resolved.own().source(name), false);
-            // A process loads libpmix once, so one job's choice would hold for all later ones.
-            if (!OF_THE_DAEMONS.contains(name.split("_", 2)[0]) && !name.equals("pmi_pmix_library")) {
+            if (!OF_THE_DAEMONS.contains(name.split("_", 2)[0])) {
                 merged.set(name, text, wanted.source());
             } else if (!wanted.isLocked()) {
                 requireAsInDvm(resolver, wanted);

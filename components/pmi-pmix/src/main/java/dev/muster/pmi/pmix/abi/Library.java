@@ -18,6 +18,11 @@ public final class Library {
             "libpmix.so.2",
             "The libpmix to load, 4.2 or newer: a path, or a name for the system's loader");
 
+    public static final Parameter<Boolean> ISOLATE = Parameter.flag(
+            "pmi_pmix_isolate",
+            false,
+            "Whether libpmix runs in a process of its own, so that a crash in it spares the daemon; on in a DVM");
+
     public static final int SUCCESS = 0;
     public static final int ERROR = -1;
     public static final int EXISTS = -11;
@@ -74,6 +79,25 @@ public final class Library {
                 functions.put(name, address);
             }
         }
+    }
+
+    public String file() {
+        return file;
+    }
+
+    /** {@code how} follows the word "crashed". */
+    public static Refusal crashed(String file, String how) {
+        return new Refusal(
+                "libpmix (" + file + ") crashed" + how,
+                "Name another libpmix with --mca " + FILE.name() + " PATH, or use a newer MPI library:"
+                        + " libpmix 6.1 cannot serve Open MPI 4.0.");
+    }
+
+    /** Returns what to tell the user of a problem in serving PMIx. */
+    public static Refusal explain(Throwable problem) {
+        return problem instanceof Refusal refusal
+                ? refusal
+                : new Refusal("cannot serve PMIx: " + problem, "This is a fault in Muster: please report it.");
     }
 
     private static Refusal unusable(String why) {

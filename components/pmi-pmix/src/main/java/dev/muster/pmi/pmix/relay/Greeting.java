@@ -2,10 +2,14 @@ package dev.muster.pmi.pmix.relay;
 
 import dev.muster.core.Bytes;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** What a client of libpmix first sends. The job's name and a zero byte are followed by the rank, in four bytes. */
 public final class Greeting {
     public static final int NO_RANK = -1;
+
+    private static final int HEADER_BYTES = 16;
+    private static final int LENGTH_OFFSET = 8;
 
     private final Bytes bytes;
     private final int rankOffset;
@@ -16,14 +20,33 @@ public final class Greeting {
         rankOffset = bytes.toLatin1().indexOf(jobName) + jobName.length() + 1;
     }
 
-    public Bytes bytes() {
-        return bytes;
-    }
-
     public int rank() {
         return rankOffset + Integer.BYTES > bytes.length()
                 ? NO_RANK
                 : bytes.slice(rankOffset).asBuffer().getInt();
+    }
+
+    /**
+     * Older clients, such as that of Open MPI 4.1, end their greeting with a spare zero byte. libpmix 6 takes it for a list of
+     * keys, and prints an error for each rank.
+     */
+    Bytes withoutSpareByte() {
+        // After the rank come the client's version, its encoding, a byte for its kind of buffer, and its store.
+        int end = afterText(afterText(afterText(rankOffset + Integer.BYTES)) + 1);
+        ByteBuffer copy = ByteBuffer.wrap(bytes.toArray()).order(ByteOrder.nativeOrder());
+        if (end != bytes.length() - 1
+                || end < HEADER_BYTES
+                || copy.get(end) != 0
+                || copy.getInt(LENGTH_OFFSET) != bytes.length() - HEADER_BYTES) {
+            return bytes;
+        }
+        return Bytes.wrap(copy.putInt(LENGTH_OFFSET, end - HEADER_BYTES).array())
+                .slice(0, end);
+    }
+
+    private int afterText(int start) {
+        int zero = start < bytes.length() ? bytes.indexOf('\0', start) : -1;
+        return zero < 0 ? bytes.length() : zero + 1;
     }
 
     /** What another rank of this node would have sent. */

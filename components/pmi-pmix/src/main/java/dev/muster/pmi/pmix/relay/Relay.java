@@ -30,13 +30,18 @@ public final class Relay {
 
     /** Follows the connections between ranks and libpmix. */
     public interface Watcher {
-        void opened(Greeting greeting);
+        default void opened(Greeting greeting) {}
 
         /** The rank has no connection left. libpmix does not know yet. */
-        void leaving(int rank);
+        default void leaving(int rank) {}
 
         /** libpmix has closed its end of the rank's last connection. */
-        void closed(int rank);
+        default void closed(int rank) {}
+
+        /** The server has ended a connection first. The rank learns of it when {@code passOn} is run. */
+        default void dropped(Runnable passOn) {
+            passOn.run();
+        }
     }
 
     /** A stand-in has no client. */
@@ -128,13 +133,13 @@ public final class Relay {
         try {
             Link link = new Link(greeting.rank(), client, adopt(Sockets.connectToLoopback(port)));
             links.computeIfAbsent(link.rank, _ -> new ArrayList<>()).add(link);
-            link.server.write(greeting.bytes());
+            link.server.write(greeting.withoutSpareByte());
             if (client == null) {
                 hangUp(link);
             } else {
                 carry(client, link.server, () -> clientEnded(link));
                 // Neither side of PMIx closes half of a connection.
-                carry(link.server, client, () -> client.whenWritten(() -> end(link)));
+                carry(link.server, client, () -> watcher.dropped(() -> client.whenWritten(() -> end(link))));
                 watcher.opened(greeting);
             }
         } catch (Errno e) {
@@ -142,14 +147,21 @@ public final class Relay {
         }
     }
 
+    /** Bytes go behind the loop's tasks, so that the daemon has heard what libpmix said of a rank before the rank can act. */
     private void carry(FdConduit from, FdConduit to, Runnable atEnd) {
         from.onReadable(() -> {
             Bytes data = from.read();
             if (data == null) {
                 from.onReadable(null);
                 atEnd.run();
-                return;
+            } else {
+                loop.post(() -> pass(data, from, to, atEnd));
             }
+        });
+    }
+
+    private void pass(Bytes data, FdConduit from, FdConduit to, Runnable atEnd) {
+        if (open.contains(from) && open.contains(to)) {
             to.write(data);
             if (to.isBackedUp()) {
                 from.onReadable(null);
@@ -159,7 +171,7 @@ public final class Relay {
                     }
                 });
             }
-        });
+        }
     }
 
     private void clientEnded(Link link) {

@@ -17,11 +17,13 @@ public final class KnownJobs {
 
     private final PmiHost host;
     private final ServedJob job;
+    private final Neighbours neighbours;
     private final Map<String, Namespace> known = new HashMap<>();
     private int nextSweep = FIRST_SWEEP;
     private boolean closed;
 
-    KnownJobs(PmiHost host, ServedJob job) {
+    KnownJobs(PmiHost host, ServedJob job, Neighbours neighbours) {
+        this.neighbours = neighbours;
         this.host = host;
         this.job = job;
     }
@@ -48,8 +50,11 @@ public final class KnownJobs {
         if (known.put(other.name(), other) == null && known.size() >= nextSweep) {
             sweep();
         }
-        LocalJobs.start(other.name());
-        Server.OF_PROCESS.introduce(other, job, () -> job.requests().post(introduced));
+        neighbours.start(other.name(), () -> {
+            if (!closed) {
+                Server.OF_PROCESS.introduce(other, job, () -> job.requests().post(introduced));
+            }
+        });
     }
 
     public void close() {

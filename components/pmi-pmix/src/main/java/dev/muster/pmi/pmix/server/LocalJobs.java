@@ -1,42 +1,73 @@
 package dev.muster.pmi.pmix.server;
 
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.abi.Library;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The jobs that have ranks on this node now, whether or not they use PMIx. */
-public final class LocalJobs {
-    private static final Map<String, Runnable> STARTERS = new HashMap<>();
+/** One job's place among those that have ranks on this node now, whether or not they use PMIx. */
+public final class LocalJobs implements Neighbours {
+    private static final Map<String, LocalJobs> JOBS = new HashMap<>();
     private static final BitSet NODE_RANKS = new BitSet();
 
-    private LocalJobs() {}
+    private final Node node;
+    private final PmiHost host;
+    private final List<Integer> nodeRanks = new ArrayList<>();
+    private Runnable starter = () -> {};
 
-    /** Returns a node rank for each of the job's local ranks, which no other job's rank has. */
-    public static synchronized List<Integer> join(String job, Runnable starter, int localRanks) {
-        STARTERS.put(job, starter);
-        List<Integer> taken = new ArrayList<>(localRanks);
-        for (int free = 0; taken.size() < localRanks; free++) {
-            free = NODE_RANKS.nextClearBit(free);
-            NODE_RANKS.set(free);
-            taken.add(free);
-        }
-        return List.copyOf(taken);
+    public LocalJobs(Node node, PmiHost host) {
+        this.node = node;
+        this.host = host;
     }
 
-    public static synchronized void leave(String job, Runnable starter, List<Integer> nodeRanks) {
-        STARTERS.remove(job, starter);
-        for (int nodeRank : nodeRanks) {
-            NODE_RANKS.clear(nodeRank);
+    @Override
+    public List<Integer> join(Runnable starter) {
+        this.starter = starter;
+        int localRanks = host.namespace().map().ranksOn(host.node()).length;
+        synchronized (JOBS) {
+            JOBS.put(host.namespace().name(), this);
+            for (int free = 0; nodeRanks.size() < localRanks; free++) {
+                free = NODE_RANKS.nextClearBit(free);
+                NODE_RANKS.set(free);
+                nodeRanks.add(free);
+            }
+        }
+        return List.copyOf(nodeRanks);
+    }
+
+    @Override
+    public void start(String job, Runnable started) {
+        LocalJobs other;
+        synchronized (JOBS) {
+            other = JOBS.get(job);
+        }
+        if (other != null && !other.server().equals(server())) {
+            // A fence over both needs one libpmix that counts all of the node's ranks.
+            throw new Refusal(
+                    "the job uses " + server() + ", and cannot meet one on the same host that uses " + other.server(),
+                    "Give both jobs the same " + Library.FILE.name() + " and " + Library.ISOLATE.name() + ".");
+        } else if (other != null) {
+            other.starter.run();
+        }
+        started.run();
+    }
+
+    @Override
+    public void leave() {
+        synchronized (JOBS) {
+            JOBS.remove(host.namespace().name(), this);
+            for (int nodeRank : nodeRanks) {
+                NODE_RANKS.clear(nodeRank);
+            }
         }
     }
 
-    /** If the job has ranks here, has libpmix serve it without waiting for one to connect. */
-    public static synchronized void start(String job) {
-        Runnable starter = STARTERS.get(job);
-        if (starter != null) {
-            starter.run();
-        }
+    private String server() {
+        return node.get(Library.FILE) + (node.get(Library.ISOLATE) ? "" : " inside the daemon");
     }
 }

@@ -1,8 +1,11 @@
 package dev.muster.pmi.pmix.server;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
+import dev.muster.core.WireReader;
+import dev.muster.core.WireWriter;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,13 +31,34 @@ public final class PmixFolders {
     private final Environment backing = new Environment();
 
     public PmixFolders(Scratch scratch) {
+        this(
+                scratch,
+                scratch.reserve(scratch.temporaryFolder()),
+                scratch.reserve(
+                        new File(SHARED_MEMORY).canWrite() ? Path.of(SHARED_MEMORY) : scratch.temporaryFolder()));
+    }
+
+    private PmixFolders(Scratch scratch, Path session, Path memory) {
         this.scratch = scratch;
-        session = scratch.reserve(scratch.temporaryFolder());
-        memory = scratch.reserve(
-                new File(SHARED_MEMORY).canWrite() ? Path.of(SHARED_MEMORY) : scratch.temporaryFolder());
+        this.session = session;
+        this.memory = memory;
         for (String name : BACKING_VARIABLES) {
             backing.set(name, memory.resolve(SEGMENTS).toString());
         }
+    }
+
+    public static PmixFolders decode(Scratch scratch, Bytes encoded) {
+        WireReader in = new WireReader(encoded);
+        return new PmixFolders(scratch, Path.of(in.text()), Path.of(in.text()));
+    }
+
+    public Bytes encode() {
+        return new WireWriter().text(session.toString()).text(memory.toString()).toBytes();
+    }
+
+    /** In a helper process, whose daemon has made the folder and will remove it. */
+    public static synchronized void useForServer(Path folder) {
+        serverFolder = folder;
     }
 
     /** Open MPI 4 clears its folder away when it finalizes, so it is not given the job's own. */
@@ -44,11 +68,12 @@ public final class PmixFolders {
 
     /** Returns the folder of libpmix's server, which outlasts the job. */
     Path ofServer() {
-        return serverFolder(scratch.ofProcess());
+        return serverFolder(scratch);
     }
 
-    private static synchronized Path serverFolder(Scratch lasting) {
+    private static synchronized Path serverFolder(Scratch ofJob) {
         if (serverFolder == null) {
+            Scratch lasting = ofJob.ofProcess();
             Path folder = lasting.reserve(lasting.temporaryFolder());
             lasting.create(folder);
             serverFolder = folder;

@@ -4,7 +4,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
-import dev.muster.core.Refusal;
 import dev.muster.core.WireWriter;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.pmix.abi.Library;
@@ -175,10 +174,7 @@ public final class Requests {
     }
 
     void broke(Throwable cause) {
-        post(() -> host.fail(
-                cause instanceof Refusal refusal
-                        ? refusal
-                        : new Refusal("cannot serve PMIx: " + cause, "This is a fault in Muster: please report it.")));
+        post(() -> host.fail(Library.explain(cause)));
     }
 
     public void post(Runnable task) {

@@ -43,13 +43,13 @@ public final class ServedJob {
     private final Map<Long, Consumer<Bytes>> unanswered = new HashMap<>();
     private Server.@Nullable Access access;
 
-    public ServedJob(Node node, PmiHost host) {
+    public ServedJob(Node node, PmiHost host, Neighbours neighbours) {
         this.node = node;
         this.host = host;
         name = host.namespace().name();
         requests = new Requests(node.loop(), host);
         replies = new PendingReplies(node.loop());
-        knownJobs = new KnownJobs(host, this);
+        knownJobs = new KnownJobs(host, this, neighbours);
         relations = new Relations(host, replies, knownJobs, node.log(Pmi.FRAMEWORK));
         names = new Names(node.loop(), host, replies);
     }
@@ -75,6 +75,9 @@ public final class ServedJob {
                 parent.map(spawner -> new Proc(spawner.namespace().name(), spawner.rank())),
                 folders.session(),
                 serverFolder);
+        if (!node.get(Library.ISOLATE)) {
+            LibraryCrash.watch(node.get(Library.FILE), requests);
+        }
         Server.OF_PROCESS.add(
                 node.get(Library.FILE),
                 module,
@@ -165,6 +168,7 @@ public final class ServedJob {
         replies.close();
         knownJobs.close();
         Server.OF_PROCESS.remove(name);
+        LibraryCrash.forget(requests);
     }
 
     private void answer(long reader, Modex modex) {

@@ -43,12 +43,17 @@ public final class Server {
 
     private final ExecutorService thread = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("pmix").daemon().factory());
-    private @Nullable Library running;
+    private volatile @Nullable Library running;
     private boolean spent;
     /** The registered jobs that are not served here. */
     private final Set<String> strangers = new HashSet<>();
 
     private Server() {}
+
+    /** Whether libpmix has started. Any thread may ask. */
+    public static boolean isRunning() {
+        return OF_PROCESS.running != null;
+    }
 
     /** Registers a job, and calls back on another thread unless that fails the job. */
     public void add(
@@ -59,6 +64,10 @@ public final class Server {
                         new Library(file),
                         module.getAsLong(),
                         description.here().orElseThrow());
+            } else if (!running.file().equals(file)) {
+                throw new Refusal(
+                        "the daemon has loaded " + running.file() + " for an earlier job, and cannot also load " + file,
+                        "Leave " + Library.ISOLATE.name() + " on, so that each libpmix has a process of its own.");
             }
             String name = description.namespace().name();
             if (strangers.remove(name)) {
@@ -118,6 +127,9 @@ public final class Server {
 
     /** Takes a few milliseconds, in which libpmix removes the files that ranks have registered with it. */
     private void stop(Library library) {
+        if (LibraryCrash.hasHappened()) {
+            return;
+        }
         try {
             thread.submit(() -> {
                         running = null;

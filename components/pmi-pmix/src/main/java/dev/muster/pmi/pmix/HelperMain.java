@@ -1,0 +1,52 @@
+package dev.muster.pmi.pmix;
+
+import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.pmi.pmix.helper.DaemonLink;
+import dev.muster.pmi.pmix.helper.DaemonSide;
+import dev.muster.pmi.pmix.server.Neighbours;
+import dev.muster.pmi.pmix.server.PmixFolders;
+import dev.muster.pmi.pmix.server.Server;
+import dev.muster.posix.AtExit;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code muster pmix-helper JAVA_HOME FOLDER}: runs libpmix for the daemon at the other end of its input and output. */
+public final class HelperMain {
+    private record NeighboursInDaemon(DaemonSide daemon, List<Integer> nodeRanks) implements Neighbours {
+        @Override
+        public List<Integer> join(Runnable starter) {
+            return nodeRanks;
+        }
+
+        @Override
+        public void start(String job, Runnable started) {
+            daemon.startNeighbour(job, started);
+        }
+
+        @Override
+        public void leave() {}
+    }
+
+    private HelperMain() {}
+
+    public static void main(String[] arguments) {
+        if (arguments.length != 3) {
+            System.err.print(
+                    StandardStreams.prefixed("only a daemon starts 'muster pmix-helper'\nTry 'muster --help'."));
+            ThisProcess.exit(Refusal.EXIT_STATUS);
+        }
+        PmixFolders.useForServer(Path.of(arguments[2]));
+        new DaemonLink(HelperMain::open, Server::isRunning).serve(() -> {
+            AtExit.run();
+            ThisProcess.exit(0);
+        });
+    }
+
+    private static PmixSession open(Node node, DaemonSide daemon, DaemonSide.Setup setup) {
+        PmixFolders folders = PmixFolders.decode(daemon.host().scratch(), setup.folders());
+        return new PmixSession(node, daemon.host(), folders, new NeighboursInDaemon(daemon, setup.nodeRanks()));
+    }
+}

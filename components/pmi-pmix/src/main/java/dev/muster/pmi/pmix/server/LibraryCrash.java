@@ -1,0 +1,49 @@
+package dev.muster.pmi.pmix.server;
+
+import dev.muster.core.Refusal;
+import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.posix.NativeFaults;
+import dev.muster.posix.Signals;
+import dev.muster.posix.StandardStreams;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Fails the jobs that libpmix serves when it crashes inside the daemon, which then has only seconds left. */
+final class LibraryCrash {
+    private static final Set<Requests> JOBS = new HashSet<>();
+    private static boolean watching;
+    private static @Nullable Refusal happened;
+
+    private LibraryCrash() {}
+
+    /** Call it before the library is loaded. */
+    static synchronized void watch(String file, Requests job) {
+        JOBS.add(job);
+        if (happened != null) {
+            job.broke(happened);
+        } else if (!watching && NativeFaults.canBeCaught() && System.getenv("MUSTER_DEBUG") == null) {
+            watching = true;
+            NativeFaults.catchAll(
+                    StandardStreams.prefixed(Library.crashed(file, "").getMessage()),
+                    signal -> report(Library.crashed(file, " with " + Signals.name(signal))));
+        }
+    }
+
+    static synchronized void forget(Requests job) {
+        JOBS.remove(job);
+    }
+
+    static synchronized boolean hasHappened() {
+        return happened != null;
+    }
+
+    private static synchronized void report(Refusal reason) {
+        happened = reason;
+        for (Requests job : JOBS) {
+            // First, since failing may close the job. It never runs if the fault is on the loop's own thread.
+            job.post(NativeFaults::reported);
+            job.broke(reason);
+        }
+    }
+}
