@@ -27,7 +27,7 @@ class LibpmixCrashTest {
 
     @AfterEach
     void nothingIsLeft() {
-        Cluster.awaitNothingLeft("head", "node1");
+        Cluster.awaitNothingLeft("head", "node1", "node2");
         assertThat(folder.toFile().list()).isEmpty();
         assertThat(temporary.toFile().list()).noneMatch(name -> name.startsWith("muster-"));
     }
@@ -61,6 +61,14 @@ class LibpmixCrashTest {
                 .containsOnlyOnce("libpmix (" + faulty() + ") crashed with " + signal)
                 .contains(host, "--mca pmi_pmix_library");
         assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void aFaultThatStopsARemoteDaemonsLoopIsReportedToo() {
+        Run.Result result = head().shell("ulimit -Sc hard; muster run " + Mpi.QUICK + " --mca pmi_pmix_library "
+                + faulty() + " --mca pmix_base_async_modex 1 --mca pmix_base_collect_data 0 -H node1,node2 "
+                + Mpi.OMPI4.check());
+        assertThat(result.failure(125)).contains("libpmix (" + faulty() + ") crashed", "--mca pmi_pmix_library");
     }
 
     @Test

@@ -1,0 +1,60 @@
+package dev.muster.pmi.pmix.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.Namespace;
+import dev.muster.core.Refusal;
+import dev.muster.posix.EpollLoop;
+import dev.muster.testkit.TestNode;
+import dev.muster.testkit.TestPmiHost;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class LocalJobsTest {
+    private final EpollLoop loop = new EpollLoop();
+    private final List<String> events = new ArrayList<>();
+    private final List<LocalJobs> joined = new ArrayList<>();
+
+    @AfterEach
+    void leave() {
+        joined.forEach(LocalJobs::leave);
+    }
+
+    private LocalJobs join(String name, String library, boolean isolated) {
+        Namespace model = TestPmiHost.job(0);
+        Namespace job = new Namespace(name, model.nodes(), model.map(), model.programSizes(), 1);
+        LocalJobs member = new LocalJobs(
+                new TestNode(0, loop)
+                        .withParameter("pmi_pmix_library", library)
+                        .withParameter("pmi_pmix_isolate", Boolean.toString(isolated)),
+                TestPmiHost.of(loop, job, Path.of("/nowhere")).getFirst());
+        member.join(() -> events.add("start " + name));
+        joined.add(member);
+        return member;
+    }
+
+    @Test
+    void aJobThatIsMetIsStartedFirstIfItHasRanksHere() {
+        LocalJobs own = join("a", "one.so", true);
+        join("b", "one.so", true);
+        own.start("b", () -> events.add("met b"));
+        own.start("far", () -> events.add("met far"));
+        assertThat(events).containsExactly("start b", "met b", "met far");
+    }
+
+    @Test
+    void jobsOfOneNodeCannotMeetThroughTwoServers() {
+        LocalJobs own = join("a", "one.so", true);
+        join("b", "two.so", true);
+        join("c", "one.so", false);
+        assertThatThrownBy(() -> own.start("b", () -> events.add("met")))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContainingAll("one.so", "two.so", "pmi_pmix_library");
+        assertThatThrownBy(() -> own.start("c", () -> events.add("met"))).hasMessageContaining("inside the daemon");
+        assertThat(events).isEmpty();
+    }
+}
