@@ -19,7 +19,10 @@ public @interface Watches {
     @Attribute
     String[] prefixes();
 
-    /** Settings of the form {@code NAME=VALUE} that change nothing, as a scheduler makes in every job. They do not load it. */
+    /**
+     * Settings of the form {@code NAME=VALUE} that change nothing, as a scheduler makes in every job. They do not load it.
+     * The value {@code *} stands for any.
+     */
     @Attribute
     String[] except() default {};
 }

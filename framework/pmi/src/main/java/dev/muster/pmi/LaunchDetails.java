@@ -20,6 +20,7 @@ public final class LaunchDetails {
     private final int epoch;
     private final int ranksOnNode;
     private final Bytes fabricKey;
+    private final boolean yieldingRefused;
 
     private LaunchDetails(Builder given) {
         programs = new HashMap<>(given.programs);
@@ -27,6 +28,7 @@ public final class LaunchDetails {
         epoch = given.epoch;
         ranksOnNode = given.ranksOnNode;
         fabricKey = given.fabricKey;
+        yieldingRefused = given.yieldingRefused;
     }
 
     public static Builder builder() {
@@ -34,7 +36,11 @@ public final class LaunchDetails {
     }
 
     public static LaunchDetails read(WireReader in) {
-        Builder read = builder().epoch(in.integer()).ranksOnNode(in.integer()).fabricKey(in.bytes());
+        Builder read = builder()
+                .epoch(in.integer())
+                .ranksOnNode(in.integer())
+                .fabricKey(in.bytes())
+                .yieldingRefused(in.flag());
         for (int left = in.integer(); left > 0; left--) {
             read.program(in.integer(), in.list(WireReader::bytes), in.bytes());
         }
@@ -45,7 +51,11 @@ public final class LaunchDetails {
     }
 
     public void write(WireWriter out) {
-        out.number(epoch).number(ranksOnNode).bytes(fabricKey).number(programs.size());
+        out.number(epoch)
+                .number(ranksOnNode)
+                .bytes(fabricKey)
+                .flag(yieldingRefused)
+                .number(programs.size());
         programs.forEach((number, program) ->
                 out.number(number).list(program.command, WireWriter::bytes).bytes(program.directory));
         out.number(cpus.size());
@@ -87,6 +97,11 @@ public final class LaunchDetails {
         return fabricKey;
     }
 
+    /** Returns whether the user has told any of the ranks not to yield, even on an oversubscribed node. */
+    public boolean yieldingRefused() {
+        return yieldingRefused;
+    }
+
     /** Collects the details. */
     public static final class Builder {
         private final Map<Integer, Program> programs = new HashMap<>();
@@ -94,6 +109,7 @@ public final class LaunchDetails {
         private int epoch;
         private int ranksOnNode;
         private Bytes fabricKey = Bytes.EMPTY;
+        private boolean yieldingRefused;
 
         private Builder() {}
 
@@ -119,6 +135,11 @@ public final class LaunchDetails {
 
         public Builder fabricKey(Bytes key) {
             fabricKey = key;
+            return this;
+        }
+
+        public Builder yieldingRefused(boolean refused) {
+            yieldingRefused = refused;
             return this;
         }
 

@@ -17,7 +17,15 @@ public final class MpiConventions {
     /** The longest value of PMI-1 and PMI-2. */
     public static final int MAX_VALUE_BYTES = 1024;
 
+    /** The variable that says whether Open MPI gives up the CPU while it waits. */
+    public static final String YIELD_WHEN_IDLE = "OMPI_MCA_mpi_yield_when_idle";
+
     private MpiConventions() {}
+
+    /** Whether a rank's variables switch yielding off. Besides 0, Open MPI takes false, no and disabled for that. */
+    public static boolean refusesYielding(Environment environment) {
+        return "0fFnNdD".indexOf(environment.text(YIELD_WHEN_IDLE).orElse("1").charAt(0)) >= 0;
+    }
 
     /**
      * Sets {@code PMI_FD}, and the variables that make an MPI look for its launcher. One that finds none runs each rank as a

@@ -20,6 +20,7 @@ class LaunchDetailsTest {
                 .epoch(4)
                 .ranksOnNode(7)
                 .fabricKey(Bytes.utf8("key"))
+                .yieldingRefused(true)
                 .build()
                 .write(out);
         LaunchDetails read = LaunchDetails.read(new WireReader(out.toBytes()));
@@ -32,6 +33,7 @@ class LaunchDetailsTest {
                         read.ranksOnNode(),
                         read.fabricKey()))
                 .containsExactly(command, Bytes.utf8("/work"), Ranges.of(2, 3), 4, 7, Bytes.utf8("key"));
+        assertThat(read.yieldingRefused()).isTrue();
         assertThat(List.of(read.command(0), read.directory(0), read.cpus(4)))
                 .containsExactly(List.of(), Bytes.EMPTY, Ranges.NONE);
     }

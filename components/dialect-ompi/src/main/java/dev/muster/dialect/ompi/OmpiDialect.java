@@ -46,7 +46,11 @@ import java.util.Map;
             "OMPI_MCA_sstore",
             "PRTE_MCA_",
         },
-        except = {"OMPI_MCA_plm_slurm_args=--external-launcher", "PRTE_MCA_plm_slurm_args=--external-launcher"})
+        except = {
+            "OMPI_MCA_plm_slurm_args=--external-launcher",
+            "PRTE_MCA_plm_slurm_args=--external-launcher",
+            "OMPI_MCA_orte_precondition_transports=*"
+        })
 public final class OmpiDialect implements Dialect {
     private static final Parameter<Integer> VERSION = Parameter.integer(
             "dialect_ompi_version", 4, 4, 5, "Whose defaults and forms of output hold where Open MPI 4 and 5 differ");

@@ -89,12 +89,7 @@ final class OmpiRanks {
             request.add("--genvlist", SENT);
         }
         request.add("--rank-env", "OMPI_UNIVERSE_SIZE={universe}");
-        request.add("--rank-env", "OMPI_NUM_APP_CTX={programs}");
-        request.add("--rank-env", "OMPI_APP_CTX_NUM_PROCS={program_sizes}");
-        if (version5) {
-            request.add("--rank-env", "OMPI_WORLD_SIZE={size}");
-            request.add("--rank-env", "OMPI_WORLD_LOCAL_SIZE={local_size}");
-        } else {
+        if (!version5) {
             request.add("--rank-env", "OMPI_MCA_orte_num_nodes={nodes}");
         }
         request.add("--forward-signals", withUserSignals(version5 ? SIGNALS_OF_5 : SIGNALS_OF_4, request));

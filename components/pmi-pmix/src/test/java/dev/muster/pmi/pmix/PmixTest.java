@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Namespace;
 import dev.muster.core.Node;
+import dev.muster.core.TaskMap;
+import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.Modex;
@@ -15,6 +18,7 @@ import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +62,69 @@ class PmixTest extends PmiContract {
         assertThat(prepared(host, new Environment()).text(YIELD)).contains("1");
         assertThat(prepared(host, new Environment().set(YIELD, "0")).text(YIELD))
                 .contains("0");
+    }
+
+    private Environment launched(Namespace job, Environment environment, String... command) {
+        TestPmiHost host = open(job).getFirst();
+        host.setDetails(LaunchDetails.builder()
+                .program(0, Stream.of(command).map(Bytes::utf8).toList(), Bytes.utf8("/work"))
+                .fabricKey(Bytes.utf8("0123456789abcdef"))
+                .epoch(2)
+                .build());
+        return prepared(host, environment);
+    }
+
+    @Test
+    void tellsARankOfItsProgramItsJobAndItsFabricKey() {
+        Namespace job = new Namespace("job", List.of("a", "b"), TaskMap.of(0, 0, 0, 1, 1), List.of(2, 3), 7);
+        assertThat(launched(job, new Environment().set("OMPI_COMMAND", "outer"), "./app", "a b", "c")
+                        .entries())
+                .map(Bytes::toString)
+                .contains(
+                        "OMPI_COMMAND=./app",
+                        "OMPI_ARGV=a b c",
+                        "OMPI_MCA_initial_wdir=/work",
+                        "OMPI_MCA_num_restarts=2",
+                        "OMPI_UNIVERSE_SIZE=7",
+                        "OMPI_WORLD_LOCAL_SIZE=3",
+                        "OMPI_APP_CTX_NUM_PROCS=2 3",
+                        "OMPI_FIRST_RANKS=0 2",
+                        "OMPI_MCA_orte_precondition_transports=3031323334353637-3839616263646566",
+                        "FI_OPX_UUID=30313233343536373839616263646566");
+    }
+
+    @Test
+    void keepsTheUsersKeysAndNamesNoUniverseThatHasNoLimit() {
+        Namespace job = new Namespace("job", List.of("a"), TaskMap.of(0), List.of(1), -1);
+        Environment own = new Environment().set("FI_OPX_UUID", "1").set("MUSTER_PRELOAD_DIR", "/sent");
+        assertThat(launched(job, own, "app").entries())
+                .map(Bytes::toString)
+                .contains("FI_OPX_UUID=1", "OMPI_FILE_LOCATION=/sent")
+                .noneMatch(entry -> entry.startsWith("OMPI_UNIVERSE_SIZE"));
+    }
+
+    @Test
+    void leavesOutArgumentsThatCouldKeepTheProgramFromStarting() {
+        Environment outer = new Environment().set("OMPI_ARGV", "outer");
+        assertThat(launched(TestPmiHost.job(0), outer, "app", "x".repeat(OpenMpiVariables.MAX_VALUE_BYTES + 1))
+                        .names())
+                .contains("OMPI_COMMAND")
+                .doesNotContain("OMPI_ARGV");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mpirun, -n, false",
+        "env, /usr/bin/mpirun.openmpi, false",
+        "sh, cd a;mpiexec -n 2 app, false",
+        "/opt/mpirun/app, mpirun.log, true",
+        "mympirun, x, true"
+    })
+    void aLauncherGetsNothingThatWouldMakeItFail(String program, String argument, boolean given) {
+        List<String> names = launched(TestPmiHost.job(0), new Environment(), program, argument)
+                .names();
+        assertThat(List.of(names.contains("OMPI_UNIVERSE_SIZE"), names.contains(BACKING)))
+                .containsOnly(given);
     }
 
     @Test

@@ -63,6 +63,7 @@ record Translators(JobOrigin origin) {
 
     private boolean changesNothing(String variable, ComponentInfo dialect) {
         String value = origin.environment().text(variable).orElse("");
-        return dialect.watched().contains(variable + "=" + value);
+        return dialect.watched().contains(variable + "=" + value)
+                || dialect.watched().contains(variable + "=*");
     }
 }

@@ -136,7 +136,7 @@ class LaunchDialectsTest {
         TypedLine line = with("OMPI_MCA_btl=self OMPI_MCA_schizo=ompi I_MPI_ROOT=/a HYDRA_FULL_ERROR=1")
                 .variables(
                         "HYDRA_BOOTSTRAP=slurm I_MPI_HYDRA_BOOTSTRAP=slurm HYDRA_LAUNCHER_EXTRA_ARGS=--external-launcher")
-                .variables("OMPI_MCA_plm_slurm_args=--external-launcher");
+                .variables("OMPI_MCA_plm_slurm_args=--external-launcher OMPI_MCA_orte_precondition_transports=1-2");
         assertThat(line.read("--mca plm ssh --mca pml ob1 p").sources()).isNull();
         assertThat(line.loaded).noneMatch(name -> name.startsWith("dialect"));
     }

@@ -8,6 +8,7 @@ import dev.muster.mca.Selector;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSpec;
 import dev.muster.pmi.LaunchDetails;
+import dev.muster.pmi.MpiConventions;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Countdown;
@@ -179,6 +180,9 @@ final class NodeLaunch {
             // command.
             details.program(program, programs.get(program).command(), rank.directory())
                     .cpus(rank.rank(), rank.cpus());
+            if (MpiConventions.refusesYielding(rank.environment())) {
+                details.yieldingRefused(true);
+            }
         }
         return details.build();
     }

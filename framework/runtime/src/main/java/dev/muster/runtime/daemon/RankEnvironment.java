@@ -66,6 +66,9 @@ final class RankEnvironment {
                     .setAll(VariableRules.select("OMPI_MCA_*", shared))
                     .setAll(VariableRules.select(sent, shared));
         }
+        if (spec.processes().environment().bytes("OMPI_COMM_WORLD_RANK") != null) {
+            dropDefaultsOfEnclosingJob(shared);
+        }
         shared.removeIf(RankEnvironment::belongsToEnclosingJob);
         SlurmVariables.adapt(shared, node);
         if (!catalog.plugins().isEmpty()) {
@@ -82,6 +85,16 @@ final class RankEnvironment {
                     .setAll(node.environment().removeIf(name -> !HOST_SPECIFIC.contains(name)));
         }
         return shared;
+    }
+
+    /** Outside a job these are the user's own, and are kept. So is a key for OPX that does not stem from the job's. */
+    private static void dropDefaultsOfEnclosingJob(Environment shared) {
+        String key = "OMPI_MCA_orte_precondition_transports";
+        String forOpx = shared.text(key).orElse("").replace("-", "");
+        if (shared.text("FI_OPX_UUID").orElse("").equals(forOpx)) {
+            shared.removeIf("FI_OPX_UUID"::equals);
+        }
+        shared.removeIf(Set.of(key, "OMPI_UNIVERSE_SIZE", "OMPI_MCA_orte_ess_num_procs")::contains);
     }
 
     /** What a launcher gave to the rank or job step inside which this Muster runs. */

@@ -1,7 +1,9 @@
 package dev.muster.pmi.pmix.abi;
 
+import dev.muster.core.Bytes;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
+import java.util.List;
 import java.util.function.LongConsumer;
 
 /** Builds an array of {@code pmix_info_t}. libpmix lays it out, so this holds for all of its versions. */
@@ -10,9 +12,11 @@ public final class Infos {
     private static final int STRING = 3;
     private static final int UINT16 = 13;
     private static final int UINT32 = 14;
+    private static final int UINT64 = 15;
     private static final int PROC = 22;
     private static final int DATA_ARRAY = 39;
     private static final int PROC_RANK = 40;
+    private static final int DEVICE_TYPES = 57;
 
     /** Takes the array and its length, which last until it returns. */
     public interface User {
@@ -43,7 +47,19 @@ public final class Infos {
         return number(key, value, PROC_RANK);
     }
 
+    public Infos uint64(String key, long value) {
+        return number(key, value, UINT64);
+    }
+
+    Infos deviceTypes(String key, long bits) {
+        return number(key, bits, DEVICE_TYPES);
+    }
+
     public Infos text(String key, String value) {
+        return text(key, Bytes.utf8(value));
+    }
+
+    public Infos text(String key, Bytes value) {
         try (Memory memory = new Memory()) {
             return add(key, memory.string(value), STRING);
         }
@@ -53,6 +69,21 @@ public final class Infos {
         try (Memory memory = new Memory()) {
             return add(key, value.copyTo(memory), PROC);
         }
+    }
+
+    public Infos procs(String key, List<Proc> values) {
+        try (Memory memory = new Memory()) {
+            long first = memory.allocate(Proc.BYTES * values.size());
+            for (int i = 0; i < values.size(); i++) {
+                Native.write(first + i * Proc.BYTES, Native.read(values.get(i).copyTo(memory), (int) Proc.BYTES));
+            }
+            return array(key, memory.longs(PROC, values.size(), first));
+        }
+    }
+
+    /** Copies a {@code pmix_data_array_t}. */
+    Infos array(String key, long array) {
+        return add(key, array, DATA_ARRAY);
     }
 
     /** Uses up the inner list. */
@@ -67,9 +98,9 @@ public final class Infos {
     }
 
     /** Both supported processors are little-endian, so a narrower number is the start of a wider one. */
-    private Infos number(String key, int value, int type) {
+    private Infos number(String key, long value, int type) {
         try (Memory memory = new Memory()) {
-            return add(key, memory.integer(value), type);
+            return add(key, memory.longs(value), type);
         }
     }
 

@@ -66,6 +66,10 @@ public final class PmixFolders {
         return session.resolve("ranks");
     }
 
+    public static Path ofRank(Path session, int rank) {
+        return ofRanks(session).resolve(Integer.toString(rank));
+    }
+
     /** Returns the folder of libpmix's server, which outlasts the job. */
     Path ofServer() {
         return serverFolder(scratch);
@@ -96,11 +100,14 @@ public final class PmixFolders {
         environment.setAll(wanted);
     }
 
-    void create() {
+    void create(int[] ranks) {
         scratch.create(session);
         scratch.create(memory);
         try {
             Files.createDirectory(ofRanks(session));
+            for (int rank : ranks) {
+                Files.createDirectory(ofRank(session, rank));
+            }
             Files.createDirectory(memory.resolve(SEGMENTS));
         } catch (IOException e) {
             throw new Refusal("cannot make a folder for the ranks: " + e.getMessage(), "Check that there is room.");

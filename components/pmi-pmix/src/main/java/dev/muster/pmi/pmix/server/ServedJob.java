@@ -59,7 +59,7 @@ public final class ServedJob {
         Path serverFolder;
         try {
             DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * nodeRanks.size() + DESCRIPTORS_OF_LIBRARY);
-            folders.create();
+            folders.create(host.namespace().map().ranksOn(host.node()));
             serverFolder = folders.ofServer();
         } catch (Refusal refusal) {
             host.fail(refusal);
@@ -69,9 +69,11 @@ public final class ServedJob {
         JobDescription.Here here = new JobDescription.Here(
                 host.node(),
                 host.namespace().nodes().get(host.node()),
+                node.hostName(),
                 node.self().rank(),
                 nodeRanks,
                 host.oversubscribed(),
+                host.details(),
                 parent.map(spawner -> new Proc(spawner.namespace().name(), spawner.rank())),
                 folders.session(),
                 serverFolder);
