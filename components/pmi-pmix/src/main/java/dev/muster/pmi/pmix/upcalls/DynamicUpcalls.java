@@ -46,7 +46,7 @@ final class DynamicUpcalls {
         SpawnInfos ofJob = new SpawnInfos(a[1], a[2]);
         List<Program> programs = new ArrayList<>();
         for (long app = a[3]; app < a[3] + a[4] * APP_BYTES; app += APP_BYTES) {
-            programs.add(programAt(app, ofJob));
+            programs.add(programAt(app, ofJob, job.host().oversubscribed()));
         }
         job.relations().spawn(rank, programs, child -> {
             try (Memory memory = new Memory()) {
@@ -57,7 +57,7 @@ final class DynamicUpcalls {
         return Library.SUCCESS;
     }
 
-    private static Program programAt(long app, SpawnInfos ofJob) {
+    private static Program programAt(long app, SpawnInfos ofJob, boolean crowded) {
         SpawnInfos own = new SpawnInfos(pointer(app + INFOS), pointer(app + INFO_COUNT));
         List<Bytes> command = strings(pointer(app + ARGUMENTS));
         string(pointer(app)).ifPresent(file -> {
@@ -68,11 +68,23 @@ final class DynamicUpcalls {
         });
         return new Program(
                 command,
-                Environment.of(strings(pointer(app + VARIABLES))),
+                variables(strings(pointer(app + VARIABLES)), crowded),
                 Native.intAt(app + RANKS),
                 own.text("pmix.wdir").or(() -> ofJob.text("pmix.wdir")).or(() -> string(pointer(app + DIRECTORY))),
                 own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString),
                 own.keysWith(ofJob));
+    }
+
+    /**
+     * Open MPI lists the caller's own {@code OMPI_MCA_} variables, and then those of the info keys, which must win. A caller
+     * on a crowded node was told to yield, which would slow children that have CPUs to themselves.
+     */
+    static Environment variables(List<Bytes> entries, boolean crowded) {
+        List<Bytes> wanted = new ArrayList<>(entries);
+        if (crowded) {
+            wanted.remove(Bytes.utf8("OMPI_MCA_mpi_yield_when_idle=1"));
+        }
+        return Environment.of(wanted.reversed());
     }
 
     /** (proc, infos, count, callback, its argument). */
