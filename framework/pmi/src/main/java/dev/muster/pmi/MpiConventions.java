@@ -37,6 +37,8 @@ public final class MpiConventions {
         environment.setIfAbsent("MPIR_CVAR_PMI_VERSION", "1");
         // Open MPI 4 otherwise looks for PMIx only under the launchers that it knows.
         environment.setIfAbsent("OMPI_MCA_schizo", "ompi");
+        // libpmix otherwise passes on each of Open MPI 5's help texts once in its life, whichever rank or job sends it.
+        environment.setIfAbsent("OMPI_MCA_opal_base_help_aggregate", "0");
     }
 
     /** Whether a {@linkplain PmiSession#adopt greeting} is PMI's {@code cmd=init}, and asks for this version. */

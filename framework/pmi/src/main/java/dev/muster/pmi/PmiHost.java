@@ -82,6 +82,19 @@ public interface PmiHost {
     /** The rank asks to end the job with this exit status. The message may be empty. */
     void abort(int rank, int status, String message);
 
+    /**
+     * Shows the user a rank's text on standard error. Of the texts that come with one topic, the first is printed once, with
+     * all of their ranks.
+     */
+    default void report(int rank, String topic, String text) {
+        throw new UnsupportedOperationException("this host shows no texts");
+    }
+
+    /** Adds to a rank's standard output, and answers whether it could: that may have ended, or be held up by its reader. */
+    default void print(int rank, Bytes lines, Consumer<Boolean> taken) {
+        taken.accept(false);
+    }
+
     /** The protocol cannot be served, which fails the job. The same refusal from many nodes is printed once. */
     void fail(Refusal reason);
 }

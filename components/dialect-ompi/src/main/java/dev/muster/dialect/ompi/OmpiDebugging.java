@@ -28,7 +28,8 @@ final class OmpiDebugging {
         return List.of(
                 Rule.option("--verbose", "-v", "--debug-devel", "-d", "--debug-daemons", "--debug-daemons-file")
                         .means(VERBOSE),
-                Rule.option("--quiet", "-q", "--no-aggregate-help").accepted(MESSAGES),
+                Rule.option("--quiet", "-q").accepted(MESSAGES),
+                Rule.option("--no-aggregate-help").means("--mca pmi_pmix_aggregate_help 0"),
                 Rule.option("--leave-session-attached").accepted(ATTACHED),
                 Rule.option("--show-progress").accepted(PROGRESS),
                 Rule.option("--get-stack-traces", "--report-state-on-timeout").accepted(AT_TIMEOUT),
@@ -54,8 +55,8 @@ final class OmpiDebugging {
                 parameter("orte_debug orte_debug_daemons orte_debug_daemons_file")
                         .asSwitch()
                         .means(VERBOSE),
-                parameter("orte_execute_quiet orte_base_help_aggregate orte_report_silent_errors")
-                        .accepted(MESSAGES),
+                parameter("orte_base_help_aggregate").takes("BOOLEAN").means("--mca pmi_pmix_aggregate_help {BOOLEAN}"),
+                parameter("orte_execute_quiet orte_report_silent_errors").accepted(MESSAGES),
                 parameter("orte_leave_session_attached").accepted(ATTACHED),
                 parameter("orte_report_launch_progress state_base_show_launch_progress")
                         .accepted(PROGRESS),

@@ -20,6 +20,7 @@ final class OmpiLaunch {
             "Muster starts its own daemon. A wrapper around the login goes into plm_ssh_agent.";
     private static final String ONE_DVM =
             "Run the jobs in one DVM, where they find each other's names: muster dvm start.";
+    private static final String PROCESS_SETS = "pmi_pmix_psets";
     private static final String NO_LOOKUP = "--mca ras_base_lookup_timeout 0";
     private static final String FEWER_HOSTS = "Name only the hosts that the job may use, with --host or --hostfile.";
     private static final String OWN_TOPOLOGY = "Each daemon looks at its own host's CPUs.";
@@ -103,7 +104,22 @@ final class OmpiLaunch {
                 Rule.option("--hetero-nodes", "--uniform-nodes").accepted(OWN_TOPOLOGY),
                 Rule.option("--pset")
                         .takes("NAME")
-                        .refused("Muster names no process sets. MPI_APPNUM tells the programs apart."));
+                        .honoured("--mca pmi_pmix_psets, with NAME in this program's place", OmpiLaunch::processSet));
+    }
+
+    private static void processSet(Use use, Request request) {
+        if (use.text().contains(",")) {
+            throw new Refusal(
+                    "the name of a process set cannot hold a comma: '" + use.text() + "'", "Choose another name.");
+        }
+        List<String> names = new ArrayList<>(
+                List.of(request.parameter(PROCESS_SETS).orElse("").split(",", -1)));
+        int program = request.programCount() - 1;
+        while (names.size() <= program) {
+            names.add("");
+        }
+        names.set(program, use.text());
+        request.add(MCA, PROCESS_SETS, String.join(",", names));
     }
 
     private static List<Rule> daemons() {

@@ -121,7 +121,8 @@ final class OmpiRecovery {
                 case "recoverable", "autorestart", "continuous" ->
                     request.assign("PRTE_MCA_state_base_" + name, Bytes.utf8(value));
                 case "notifyerrors" -> request.assign("PRTE_MCA_state_base_notify_errors", Bytes.utf8(value));
-                case "aggregate-help", "default-exec-agent" -> {}
+                case "aggregate-help" -> request.assign("PRTE_MCA_prte_base_help_aggregate", Bytes.utf8(value));
+                case "default-exec-agent" -> {}
                 case "donotlaunch",
                         "show-progress",
                         "output-proctable",

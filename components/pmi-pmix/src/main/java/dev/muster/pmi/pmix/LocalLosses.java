@@ -32,6 +32,11 @@ final class LocalLosses implements Relay.Watcher {
     }
 
     @Override
+    public String serverVersion() {
+        return job.get().library().version();
+    }
+
+    @Override
     public void opened(Greeting greeting) {
         if (greeting.rank() != Greeting.NO_RANK) {
             model = greeting;

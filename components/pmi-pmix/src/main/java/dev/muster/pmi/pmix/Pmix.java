@@ -18,7 +18,8 @@ import java.util.List;
 public final class Pmix implements Pmi {
     @Override
     public List<Parameter<?>> parameters() {
-        return List.of(Library.FILE, Library.ISOLATE, HelperProcess.JOBS_EACH);
+        return List.of(
+                Library.FILE, Library.ISOLATE, Library.AGGREGATE_HELP, Library.PROCESS_SETS, HelperProcess.JOBS_EACH);
     }
 
     @Override

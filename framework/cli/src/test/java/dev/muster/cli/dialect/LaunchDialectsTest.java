@@ -54,8 +54,10 @@ class LaunchDialectsTest {
             `` | --mca plm_ssh_agnt x | --mca plm_ssh_agnt x
             `` | --mca oob_tcp_connect_timeout x | --mca oob_tcp_connect_timeout x
             `` | --mca oob_tcp_dynamic_ipv4_ports 2000-2100 | --mca oob_tcp_port_range 2000-2100
-            `` | --mca orte_base_help_aggregate 0 | -x OMPI_MCA_orte_base_help_aggregate=0
+            `` | --mca orte_base_help_aggregate 0 | --mca pmi_pmix_aggregate_help 0
             `` | --enable-recovery | --mca errmgr continue
+            `` | --no-aggregate-help | --mca pmi_pmix_aggregate_help 0
+            `` | --pset ocean | --mca pmi_pmix_psets ocean
             `` | --enable-recovery --max-restarts 2 | --max-restarts 2 --mca errmgr restart
             `` | --runtime-options timeout=1:30,error-nonzero-status=false | --timeout 90 --mca errmgr continue
             PATH=/bin | --prefix /opt/mpi/ | -x LD_LIBRARY_PATH=/opt/mpi/lib -x PATH=/opt/mpi/bin:/bin

@@ -62,6 +62,17 @@ final class OutputPump {
         }
     }
 
+    /** Sends lines as a rank's standard output, unless its streams have ended or there is no credit. */
+    boolean insert(int rank, Bytes lines) {
+        if (!openOfRank.containsKey(rank) || !window.isOpen()) {
+            return false;
+        }
+        OutputData message = new OutputData(rank, false, lines);
+        channel.sendToHead(message);
+        window.sent(message.cost());
+        return true;
+    }
+
     /** Calls back when all of the rank's output has been sent. */
     void afterOutputOf(int rank, Runnable callback) {
         if (openOfRank.containsKey(rank)) {

@@ -27,6 +27,7 @@ import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
 import dev.muster.runtime.protocol.JobServiceMessages.PmiBroadcast;
 import dev.muster.runtime.protocol.LaunchMessages.PmiAnswer;
 import dev.muster.runtime.protocol.LaunchMessages.PmiQuestion;
+import dev.muster.runtime.protocol.LaunchMessages.RankReport;
 import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
@@ -55,6 +56,7 @@ final class PmiService {
     private final int position;
     private final Map<Integer, LocalRank> ranks;
     private final Consumer<Failure> fail;
+    private final OutputPump output;
     private final FenceTracker fences;
     private final Map<String, PmiSession> sessions = new LinkedHashMap<>();
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
@@ -74,6 +76,7 @@ final class PmiService {
             LaunchCollectives collectives,
             LaunchSpec spec,
             Map<Integer, LocalRank> ranks,
+            OutputPump output,
             Consumer<Failure> fail) {
         this.node = node;
         this.channel = channel;
@@ -82,6 +85,7 @@ final class PmiService {
 
         this.position = spec.nodeOf(channel.raw().self());
         this.ranks = ranks;
+        this.output = output;
         this.fail = fail;
         this.fences = new FenceTracker(node, channel, spec, fail, collectives::logProgress);
         channel.listen(PmiQuestion.class, (from, message) -> node.loop().post(() -> answer(from, message)));
@@ -355,6 +359,16 @@ final class PmiService {
             int exitStatus = status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF;
             fail.accept(spec.failure(
                     Failure.Kind.RANK_ABORTED, rank, exitStatus, what, "pid " + requireNonNull(ranks.get(rank)).pid));
+        }
+
+        @Override
+        public void report(int rank, String topic, String text) {
+            channel.sendToHead(new RankReport(rank, topic, text));
+        }
+
+        @Override
+        public void print(int rank, Bytes lines, Consumer<Boolean> taken) {
+            taken.accept(output.insert(rank, lines));
         }
 
         @Override

@@ -75,12 +75,12 @@ final class RankMonitor implements LocalRanks.Listener {
         lost = new RanksLost(
                 spec.ranks().size() == size ? Ranges.NONE : Ranges.below(size).without(spec.ranks()),
                 "this rank was restarted alone");
-        pmi = new PmiService(node, channel, collectives, spec, ranks, this::fail);
         output = new OutputPump(
                 node.loop(),
                 channel,
                 spec.streams().outputWindow(),
                 Duration.ofMillis(node.get(Frameworks.LINE_WAIT_MS)));
+        pmi = new PmiService(node, channel, collectives, spec, ranks, output, this::fail);
         input = new InputFeed(channel, readers);
         exited = new RankBatch(
                 node.loop(), ranks.size(), some -> channel.sendToHead(new RanksExited(some, earliestExit)));

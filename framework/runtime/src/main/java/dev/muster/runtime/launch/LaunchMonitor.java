@@ -25,6 +25,7 @@ import dev.muster.runtime.protocol.LaunchMessages.LongFenceWait;
 import dev.muster.runtime.protocol.LaunchMessages.NodeOutputEnded;
 import dev.muster.runtime.protocol.LaunchMessages.RankFailure;
 import dev.muster.runtime.protocol.LaunchMessages.RankOutputEnded;
+import dev.muster.runtime.protocol.LaunchMessages.RankReport;
 import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
 import dev.muster.runtime.protocol.LaunchMessages.RanksExited;
 import dev.muster.runtime.protocol.LaunchMessages.RanksGone;
@@ -45,6 +46,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The head's side of one launch: it follows what the daemons report of its ranks, and tells them when to end. */
 public final class LaunchMonitor {
@@ -93,6 +95,7 @@ public final class LaunchMonitor {
     private final BitSet outputComplete = new BitSet();
     private final List<Loop.Timer> deadlines = new ArrayList<>();
 
+    private @Nullable RankReports reports;
     private boolean ending;
     private int ranksStarted;
     private int ranksConnected;
@@ -143,6 +146,12 @@ public final class LaunchMonitor {
             if (warnings.add(warning.text())) {
                 listener.say(fleet.table().hostOf(daemon) + ": " + warning.text());
             }
+        });
+        daemons.listen(RankReport.class, (_, report) -> {
+            if (reports == null) {
+                reports = new RankReports(node.loop(), spec.namespace()::hostOf, listener::say);
+            }
+            reports.add(report.rank(), report.topic(), report.text());
         });
         daemons.listen(RanksStarted.class, (_, message) -> {
             ranksStarted += message.count();
@@ -298,6 +307,7 @@ public final class LaunchMonitor {
 
     /** Has the daemons free what they keep of the launch, once its saves are stored. */
     public void forget(JobSnapshots snapshots) {
+        flushReports();
         deadlines.forEach(Loop.Timer::cancel);
         fleet.noteRestartable(spec.id(), Ranges.NONE);
         snapshots.afterSaves(spec.id(), () -> tellAll(new ForgetLaunch(spec.id())));
@@ -320,7 +330,16 @@ public final class LaunchMonitor {
 
     private void heard(ReplyTracker replies, int daemon) {
         replies.heard(daemon);
+        if (ranksGone.isComplete()) {
+            flushReports();
+        }
         listener.progressed();
+    }
+
+    private void flushReports() {
+        if (reports != null) {
+            reports.flush();
+        }
     }
 
     private void exited(RanksExited message) {

@@ -57,6 +57,9 @@ public final class LaunchMessages {
     /** Nothing is left of the node's ranks. */
     public record RanksGone() {}
 
+    /** What a rank's library has to tell the user. Texts of one topic are printed once. */
+    public record RankReport(int rank, String topic, String text) {}
+
     public record Warning(String text) {}
 
     public record LongFenceWait() {}

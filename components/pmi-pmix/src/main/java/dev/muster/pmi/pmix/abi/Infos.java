@@ -10,6 +10,8 @@ import java.util.function.LongConsumer;
 public final class Infos {
     private static final int BOOL = 1;
     private static final int STRING = 3;
+    private static final int SIZE = 4;
+    private static final int BYTE_OBJECT = 27;
     private static final int UINT16 = 13;
     private static final int UINT32 = 14;
     private static final int UINT64 = 15;
@@ -95,6 +97,29 @@ public final class Infos {
     /** Uses up this list. */
     public void passTo(User user) {
         consume(array -> user.use(Native.longAt(array + 16), Native.longAt(array + 8)));
+    }
+
+    public Infos size(String key, long value) {
+        return number(key, value, SIZE);
+    }
+
+    public Infos bytes(String key, Bytes value) {
+        try (Memory memory = new Memory()) {
+            return add(key, memory.longs(memory.string(value), value.length()), BYTE_OBJECT);
+        }
+    }
+
+    /** Uses up this list. The array lasts until the returned task is run. */
+    public Runnable lendTo(User user) {
+        Memory memory = new Memory();
+        long array = memory.allocate(24);
+        library.require("PMIx_Info_list_convert", list, array);
+        library.call("PMIx_Info_list_release", list);
+        user.use(Native.longAt(array + 16), Native.longAt(array + 8));
+        return () -> {
+            library.call("PMIx_Data_array_destruct", array);
+            memory.close();
+        };
     }
 
     /** Both supported processors are little-endian, so a narrower number is the start of a wider one. */

@@ -23,9 +23,21 @@ public final class Library {
             false,
             "Whether libpmix runs in a process of its own, so that a crash in it spares the daemon; on in a DVM");
 
+    public static final Parameter<Boolean> AGGREGATE_HELP = Parameter.flag(
+            "pmi_pmix_aggregate_help",
+            true,
+            "Whether a text that several ranks send through PMIx_Log is printed only once");
+
+    public static final Parameter<String> PROCESS_SETS = Parameter.text(
+            "pmi_pmix_psets",
+            "",
+            "The process set of each program, in their order, with commas between; an empty name puts a program in none");
+
     public static final int SUCCESS = 0;
     public static final int ERROR = -1;
     public static final int EXISTS = -11;
+    public static final int TIMEOUT = -24;
+    public static final int PARTIAL_SUCCESS = -52;
     public static final int UNREACHABLE = -25;
     public static final int BAD_PARAMETER = -27;
     public static final int NOT_FOUND = -46;
@@ -54,6 +66,7 @@ public final class Library {
             "PMIx_Cpuset_destruct",
             "PMIx_Compute_distances",
             "PMIx_Error_string",
+            "PMIx_Get_version",
             "PMIx_Info_list_start",
             "PMIx_Info_list_add",
             "PMIx_Info_list_convert",
@@ -83,6 +96,11 @@ public final class Library {
                 functions.put(name, address);
             }
         }
+    }
+
+    /** Returns a text that begins like "OpenPMIx 5.0.8". */
+    public String version() {
+        return Native.readString(call("PMIx_Get_version")).toString();
     }
 
     public String file() {

@@ -44,6 +44,18 @@ public final class Greeting {
                 .slice(0, end);
     }
 
+    /** Returns the version of the client's libpmix, which is empty unless the greeting has come whole. */
+    String version() {
+        int start = rankOffset + Integer.BYTES;
+        if (start >= bytes.length()
+                || bytes.length() < HEADER_BYTES
+                || bytes.asBuffer().slice().order(ByteOrder.nativeOrder()).getInt(LENGTH_OFFSET)
+                        != bytes.length() - HEADER_BYTES) {
+            return "";
+        }
+        return bytes.slice(start, afterText(start) - 1).toLatin1();
+    }
+
     private int afterText(int start) {
         int zero = start < bytes.length() ? bytes.indexOf('\0', start) : -1;
         return zero < 0 ? bytes.length() : zero + 1;

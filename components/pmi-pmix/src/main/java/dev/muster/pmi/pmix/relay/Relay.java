@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,11 @@ public final class Relay {
 
     /** Follows the connections between ranks and libpmix. */
     public interface Watcher {
+        /** Returns the version of the libpmix that has just been connected to, or an empty text if it is not known. */
+        default String serverVersion() {
+            return "";
+        }
+
         default void opened(Greeting greeting) {}
 
         /** The rank has no connection left. libpmix does not know yet. */
@@ -137,9 +143,15 @@ public final class Relay {
             if (client == null) {
                 hangUp(link);
             } else {
-                carry(client, link.server, () -> clientEnded(link));
+                GroupTranslator groups = GroupTranslator.between(greeting.version(), watcher.serverVersion())
+                        .orElse(null);
+                carry(client, link.server, groups == null ? data -> data : groups::fromClient, () -> clientEnded(link));
                 // Neither side of PMIx closes half of a connection.
-                carry(link.server, client, () -> watcher.dropped(() -> client.whenWritten(() -> end(link))));
+                carry(
+                        link.server,
+                        client,
+                        groups == null ? data -> data : groups::fromServer,
+                        () -> watcher.dropped(() -> client.whenWritten(() -> end(link))));
                 watcher.opened(greeting);
             }
         } catch (Errno e) {
@@ -148,26 +160,26 @@ public final class Relay {
     }
 
     /** Bytes go behind the loop's tasks, so that the daemon has heard what libpmix said of a rank before the rank can act. */
-    private void carry(FdConduit from, FdConduit to, Runnable atEnd) {
+    private void carry(FdConduit from, FdConduit to, UnaryOperator<Bytes> change, Runnable atEnd) {
         from.onReadable(() -> {
             Bytes data = from.read();
             if (data == null) {
                 from.onReadable(null);
                 atEnd.run();
             } else {
-                loop.post(() -> pass(data, from, to, atEnd));
+                loop.post(() -> pass(data, from, to, change, atEnd));
             }
         });
     }
 
-    private void pass(Bytes data, FdConduit from, FdConduit to, Runnable atEnd) {
+    private void pass(Bytes data, FdConduit from, FdConduit to, UnaryOperator<Bytes> change, Runnable atEnd) {
         if (open.contains(from) && open.contains(to)) {
-            to.write(data);
+            to.write(change.apply(data));
             if (to.isBackedUp()) {
                 from.onReadable(null);
                 to.whenWritten(() -> {
                     if (open.contains(from)) {
-                        carry(from, to, atEnd);
+                        carry(from, to, change, atEnd);
                     }
                 });
             }

@@ -44,7 +44,8 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
             LaunchDetails details,
             Optional<Proc> parent,
             Path folder,
-            Path serverFolder) {}
+            Path serverFolder,
+            ProcessSets processSets) {}
 
     /** Returns how many ranks each program has, with spaces between the numbers. */
     public static String programSizes(Namespace job) {
@@ -87,13 +88,15 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
         int first = 0;
         for (int program = 0; program < namespace.programSizes().size(); program++) {
             int end = first + namespace.programSizes().get(program);
+            Optional<String> setName =
+                    here.isPresent() ? here.get().processSets().nameOf(program) : Optional.empty();
             boolean described = false;
             for (int rank = first; rank < end; rank++) {
                 int node = namespace.map().nodeOf(rank);
                 int localRank = placed[node]++;
                 Here local = here.isPresent() && here.get().node() == node ? here.get() : null;
                 // Once it is given anything about one rank, libpmix derives only the host's name of any from the maps.
-                if (local == null && namespace.size() > MAX_FULLY_DESCRIBED) {
+                if (local == null && setName.isEmpty() && namespace.size() > MAX_FULLY_DESCRIBED) {
                     if (namespace.size() <= MAX_MAPPED) {
                         infos.nested(
                                 "pmix.pdata",
@@ -115,6 +118,7 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
                 if (local != null) {
                     addLocal(local, rank, ofRank, locality);
                 }
+                setName.ifPresent(name -> ofRank.text("pmix.pset.nm", name));
                 infos.nested("pmix.pdata", ofRank);
                 described = true;
             }

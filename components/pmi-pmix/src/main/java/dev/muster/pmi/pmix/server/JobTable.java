@@ -1,10 +1,12 @@
 package dev.muster.pmi.pmix.server;
 
 import dev.muster.pmi.pmix.abi.Proc;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,11 @@ public final class JobTable {
             }
         }
         return null;
+    }
+
+    /** Returns the jobs that are served here, in the order of their names. */
+    public static Collection<ServedJob> all() {
+        return new TreeMap<>(JOBS).values();
     }
 
     /** Returns the job of this name, if it is served here. */

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -39,6 +40,8 @@ public final class ServedJob {
     private final KnownJobs knownJobs;
     private final Relations relations;
     private final Names names;
+    private final ProcessSets processSets;
+    private final Map<String, List<Proc>> groups = new ConcurrentHashMap<>();
     private final List<Consumer<Server.Access>> waiting = new ArrayList<>();
     private final Map<Long, Consumer<Bytes>> unanswered = new HashMap<>();
     private Server.@Nullable Access access;
@@ -51,6 +54,7 @@ public final class ServedJob {
         replies = new PendingReplies(node.loop());
         knownJobs = new KnownJobs(host, this, neighbours);
         relations = new Relations(host, replies, knownJobs, node.log(Pmi.FRAMEWORK));
+        processSets = ProcessSets.of(node, host);
         names = new Names(node.loop(), host, replies);
     }
 
@@ -58,6 +62,7 @@ public final class ServedJob {
     public void start(PmixFolders folders, List<Integer> nodeRanks, LongSupplier module) {
         Path serverFolder;
         try {
+            processSets.check();
             DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * nodeRanks.size() + DESCRIPTORS_OF_LIBRARY);
             folders.create(host.namespace().map().ranksOn(host.node()));
             serverFolder = folders.ofServer();
@@ -76,7 +81,8 @@ public final class ServedJob {
                 host.details(),
                 parent.map(spawner -> new Proc(spawner.namespace().name(), spawner.rank())),
                 folders.session(),
-                serverFolder);
+                serverFolder,
+                processSets);
         if (!node.get(Library.ISOLATE)) {
             LibraryCrash.watch(node.get(Library.FILE), requests);
         }
@@ -105,6 +111,15 @@ public final class ServedJob {
         return host;
     }
 
+    /** Returns the libpmix that has this job in its {@link JobTable}, on any thread. */
+    public Library library() {
+        return Server.OF_PROCESS.library();
+    }
+
+    public Node node() {
+        return node;
+    }
+
     public PendingReplies replies() {
         return replies;
     }
@@ -115,6 +130,15 @@ public final class ServedJob {
 
     public Relations relations() {
         return relations;
+    }
+
+    public ProcessSets processSets() {
+        return processSets;
+    }
+
+    /** The members of each group that ranks here have constructed through this job. Any thread may use it. */
+    public Map<String, List<Proc>> groups() {
+        return groups;
     }
 
     public Names names() {

@@ -1,5 +1,7 @@
 package dev.muster.pmi.pmix.server;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
@@ -44,6 +46,9 @@ public final class Server {
     private final ExecutorService thread = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().name("pmix").daemon().factory());
     private volatile @Nullable Library running;
+    /** Stays set when the server has stopped. */
+    private volatile @Nullable Library loaded;
+
     private boolean spent;
     /** The registered jobs that are not served here. */
     private final Set<String> strangers = new HashSet<>();
@@ -115,6 +120,11 @@ public final class Server {
         });
     }
 
+    /** It is there once a job has been added. */
+    public Library library() {
+        return requireNonNull(loaded);
+    }
+
     private void execute(ServedJob job, Runnable task) {
         thread.execute(() -> {
             try {
@@ -150,6 +160,7 @@ public final class Server {
                     "Mend what the first failure named, and start the DVM anew.");
         }
         spent = true;
+        loaded = library;
         try (Memory memory = new Memory()) {
             // Ranks were told of this store before the server could choose one.
             Libc.SETENV.require(memory.string("PMIX_MCA_gds"), memory.string(STORE), 1);

@@ -63,6 +63,9 @@ public final class Upcalls {
         serveRank(Slot.SPAWN, DynamicUpcalls::spawn);
         serve(Slot.CONNECT, a -> DynamicUpcalls.connection("connect", a));
         serve(Slot.DISCONNECT, a -> DynamicUpcalls.connection("disconnect", a));
+        serve(Slot.QUERY, QueryUpcalls::query);
+        serve(Slot.LOG, LogUpcalls::log);
+        serve(Slot.GROUP, GroupUpcalls::group);
         // Only where job control is present does libpmix remove the files that ranks register with it.
         serve(Slot.JOB_CONTROL, _ -> Library.NOT_SUPPORTED);
     }

@@ -1,0 +1,185 @@
+package dev.muster.pmi.pmix.relay;
+
+import dev.muster.core.Bytes;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets a client of one libpmix make groups with the server of another. libpmix changed those messages in 4.2.4 and in 6.0, and
+ * neither end allows for the other's version.
+ */
+final class GroupTranslator {
+    /** What a reply to a construct has after its status. */
+    enum Format {
+        /** The context id. A destruct names no members, as it does in the others. */
+        BEFORE_4_2_4,
+        /** The members and the context id. */
+        BEFORE_6,
+        /** The members, whether there is a context id, that id, and the members' infos. */
+        FROM_6;
+
+        /** Reads a text such as "5.0.8" or "OpenPMIx 5.0.8 (...)". No version before 4 has groups. */
+        static Optional<Format> of(String version) {
+            Matcher parts =
+                    Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})").matcher(version);
+            int number = 0;
+            for (int part = parts.find() ? 1 : 4; part <= 3; part++) {
+                number = number * 1000 + Integer.parseInt(parts.group(part));
+            }
+            return number < 4_000_000
+                    ? Optional.empty()
+                    : Optional.of(number < 4_002_004 ? BEFORE_4_2_4 : number < 6_000_000 ? BEFORE_6 : FROM_6);
+        }
+    }
+
+    /** Each item is a count and then that many values. Numbers have seven bits a byte, and signed ones are doubled. */
+    private static final byte ONE = 2;
+
+    private static final Bytes CONSTRUCT = Bytes.wrap(new byte[] {ONE, 24});
+    private static final Bytes DESTRUCT = Bytes.wrap(new byte[] {ONE, 28});
+    /** Success, a size of 0, or false. */
+    private static final Bytes ZERO = Bytes.wrap(new byte[] {ONE, 0});
+
+    private static final Bytes TRUE = Bytes.wrap(new byte[] {ONE, 1});
+    /** A longer one is SIZE_MAX, which stands for none. */
+    private static final int MAX_CONTEXT_ID_BYTES = 9;
+    /** The server accepts a client with a status and an index. */
+    private static final int HANDSHAKE_BYTES = 8;
+
+    /** Steps through the items of a body, and stops at its end. */
+    private static final class Items {
+        private final Bytes body;
+        private int at;
+
+        Items(Bytes body) {
+            this.body = body;
+        }
+
+        Bytes number() {
+            int start = at;
+            next();
+            next();
+            return body.slice(start, at);
+        }
+
+        Bytes text() {
+            int start = at;
+            next();
+            skipText();
+            return body.slice(start, at);
+        }
+
+        /** Their number, and then the processes if there are any. */
+        Bytes members() {
+            int start = at;
+            if (!number().equals(ZERO)) {
+                for (long left = next() / 2; left > 0 && at < body.length(); left--) {
+                    skipText();
+                    next();
+                }
+            }
+            return body.slice(start, at);
+        }
+
+        Bytes rest() {
+            return body.slice(at);
+        }
+
+        private void skipText() {
+            long length = next() >>> 1;
+            at += (int) Math.min(body.length() - at, length);
+        }
+
+        private long next() {
+            long value = 0;
+            for (int shift = 0; at < body.length(); shift += 7) {
+                int part = body.at(at++);
+                value |= (part & 0x7FL) << shift;
+                if ((part & 0x80) == 0) {
+                    break;
+                }
+            }
+            return value;
+        }
+    }
+
+    private final Format client;
+    private final Format server;
+    private final Map<Integer, Bytes> membersByTag = new HashMap<>();
+    private final Map<Bytes, Bytes> membersByName = new HashMap<>();
+    private final MessageRewriter requests = new MessageRewriter(0, this::changeOfRequest);
+    private final MessageRewriter replies = new MessageRewriter(HANDSHAKE_BYTES, (tag, _) -> {
+        Bytes members = membersByTag.remove(tag);
+        return members == null ? null : body -> constructed(body, members);
+    });
+
+    private GroupTranslator(Format client, Format server) {
+        this.client = client;
+        this.server = server;
+    }
+
+    /** Returns nothing if these versions need no translation. */
+    static Optional<GroupTranslator> between(String clientVersion, String serverVersion) {
+        return Format.of(clientVersion)
+                .flatMap(client -> Format.of(serverVersion)
+                        .filter(server -> server != client)
+                        .map(server -> new GroupTranslator(client, server)));
+    }
+
+    Bytes fromClient(Bytes data) {
+        return requests.next(data);
+    }
+
+    Bytes fromServer(Bytes data) {
+        return replies.next(data);
+    }
+
+    private @Nullable UnaryOperator<Bytes> changeOfRequest(int tag, Bytes command) {
+        if (command.equals(CONSTRUCT)) {
+            return body -> construct(tag, body);
+        }
+        return command.equals(DESTRUCT) ? this::destruct : null;
+    }
+
+    private Bytes construct(int tag, Bytes body) {
+        Items items = new Items(body.slice(CONSTRUCT.length()));
+        Bytes name = items.text();
+        Bytes members = items.members();
+        membersByTag.put(tag, members);
+        membersByName.put(name, members);
+        return body;
+    }
+
+    private Bytes destruct(Bytes body) {
+        Items items = new Items(body.slice(DESTRUCT.length()));
+        Bytes name = items.text();
+        Bytes members = client == Format.BEFORE_4_2_4 ? membersByName.getOrDefault(name, ZERO) : items.members();
+        membersByName.remove(name);
+        return Bytes.join(List.of(DESTRUCT, name, server == Format.BEFORE_4_2_4 ? Bytes.EMPTY : members, items.rest()));
+    }
+
+    private Bytes constructed(Bytes body, Bytes requestedMembers) {
+        Items items = new Items(body);
+        Bytes status = items.number();
+        if (!status.equals(ZERO)) {
+            return status;
+        }
+        Bytes members = server == Format.BEFORE_4_2_4 ? requestedMembers : items.members();
+        Bytes id = server != Format.FROM_6 || items.number().equals(TRUE) ? items.number() : Bytes.EMPTY;
+        if (id.length() > MAX_CONTEXT_ID_BYTES) {
+            id = Bytes.EMPTY;
+        }
+        return Bytes.join(
+                switch (client) {
+                    case BEFORE_4_2_4 -> List.of(status, id);
+                    case BEFORE_6 -> List.of(status, members, id);
+                    case FROM_6 -> List.of(status, members, id.isEmpty() ? ZERO : TRUE, id, ZERO);
+                });
+    }
+}
