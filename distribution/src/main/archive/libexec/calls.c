@@ -139,6 +139,7 @@ struct child {
   const long *descriptors;
   long umask;
   const long *limits; /* pairs of a resource and its soft limit, where -1 is none */
+  long copy;          /* if above the descriptors, a second number for the last of them */
 };
 
 /* Returns only if a step fails. It runs in the parent's memory, so it makes nothing but system calls. The raw ones also
@@ -152,6 +153,7 @@ static void become(const struct child *child) {
     if (dup2(child->descriptors[count], count) < 0 || fcntl(count, F_SETFD, 0) < 0) return;
   }
   closefrom(count);
+  if (child->copy >= count && dup2(count - 1, child->copy) < 0) return;
   if (chdir(child->folder) < 0) return;
   umask(child->umask);
   for (const long *pair = child->limits; *pair >= 0; pair += 2) {

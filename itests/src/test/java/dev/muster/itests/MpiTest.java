@@ -61,7 +61,15 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @CsvSource({"INTEL,slot", "INTEL,node", "MVAPICH,slot", "MVAPICH,node"})
+    void descendantsOfMpichBySlotAndByNode(Mpi mpi, String mapping) {
+        assertThat(run("-H node1:2,node2:2 --map-by " + mapping + " " + mpi.check())
+                        .success())
+                .isEqualTo("ok size=4 nodes=2\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH4", "MPICH5"})
     void twoProgramsAreOneJobWithTheHeadAmongItsHosts(Mpi mpi) {
         assertThat(run("-H head:1,node1:3 -n 2 " + mpi.check() + " : -n 2 " + mpi.check())
                         .success())
@@ -69,7 +77,7 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH4", "MPICH5"})
     void abortGivesItsCodeAndNamesTheRank(Mpi mpi) {
         for (String hosts : List.of("-n 4", "-H node1:2,node2:2")) {
             Run.Result result = run(hosts + " " + mpi.check() + " abort 1 42");
@@ -79,7 +87,7 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH4", "MPICH5"})
     void aRankThatVanishesFailsTheJobByName(Mpi mpi) {
         for (String hosts : List.of("-n 4", "-H node1:2,node2:2")) {
             Run.Result result = run(hosts + " " + mpi.check() + " vanish 1");
@@ -107,7 +115,7 @@ class MpiTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH4", "MPICH5"})
     void withoutLibpmixOnlyOpenMpiFailsAndIsToldThePackage(Mpi mpi) {
         Run.Result result = run("--mca pmi_pmix_library /nowhere/libpmix.so.2 -H node1:2,node2:2 " + mpi.check());
         if (mpi == Mpi.MPICH4 || mpi == Mpi.MPICH5) {

@@ -74,7 +74,7 @@ class ProcessStateTest {
         assertThat(site.muster(folder).shell("""
                 env --block-signal --ignore-signal $RUN -n 1 grep -E '^Sig(Blk|Ign)' /proc/self/status \\
                   : -n 1 sh -c 'ls -m /proc/$$/fd; true' 7</dev/null""").successLines())
-                .containsExactlyInAnyOrder("SigBlk:\t0000000000000000", "SigIgn:\t0000000000000000", "0, 1, 2, 3");
+                .containsExactlyInAnyOrder("SigBlk:\t0000000000000000", "SigIgn:\t0000000000000000", "0, 1, 2, 3, 41");
     }
 
     @ParameterizedTest

@@ -47,7 +47,7 @@ class WaitingTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH4", "MPICH5"})
     void aRankThatNeverCallsMpiInitFailsAnMpiJob(Mpi mpi) {
         for (String hosts : List.of("", "-H node1:2,node2:1")) {
             Run.Result result = Cluster.head()

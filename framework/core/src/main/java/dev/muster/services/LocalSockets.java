@@ -6,15 +6,27 @@ import dev.muster.core.Scratch;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Unix stream sockets, which only this user's processes on this node can connect to. In the simulator nobody connects. */
+/** Stream sockets, which only this user's processes on this node can connect to. In the simulator nobody connects. */
 @ProviderType
 public interface LocalSockets {
     /**
-     * Listens on a new socket in a private folder, or refuses. Close the socket when you are done.
+     * Listens on a new Unix socket in a private folder, or refuses. Close the socket when you are done.
      *
      * @param scratch makes the folder, and so removes it if Muster is killed
      */
     ListeningSocket listen(Scratch scratch, Listener listener);
+
+    /** Listens on a free TCP port of 127.0.0.1, for a client that cannot use a Unix socket, or refuses. */
+    ListeningPort listenOnLoopback(Listener listener);
+
+    /** A port that takes connections. */
+    @ProviderType
+    interface ListeningPort {
+        int number();
+
+        /** Stops listening. Connections stay open. A second call does nothing. */
+        void close();
+    }
 
     /** A socket that takes connections. */
     @ProviderType

@@ -43,7 +43,7 @@ public final class MpiConventions {
 
     /** Whether a {@linkplain PmiSession#adopt greeting} is PMI's {@code cmd=init}, and asks for this version. */
     public static boolean asksForVersion(String greeting, int version) {
-        List<String> fields = List.of(greeting.split(" ", -1));
+        List<String> fields = List.of(greeting.replace('\t', ' ').split(" ", -1));
         return fields.contains("cmd=init") && fields.contains("pmi_version=" + version);
     }
 
@@ -51,6 +51,20 @@ public final class MpiConventions {
     public static Map<String, String> initialValues(TaskMap map) {
         String mapping = ProcessMapping.of(map, MAX_VALUE_BYTES);
         return mapping == null ? Map.of() : Map.of(PROCESS_MAPPING, mapping);
+    }
+
+    /**
+     * Returns the value of {@link #PROCESS_MAPPING} for a client's buffer of that size, with every round of the placement
+     * if they fit. Otherwise it is one round that repeats, or else empty, which means unknown.
+     */
+    public static String processMapping(TaskMap map, int maxBytes) {
+        String mapping = ProcessMapping.of(map, maxBytes);
+        return mapping == null ? "" : mapping;
+    }
+
+    /** Whether the {@link #processMapping} has every round. */
+    public static boolean fitsEveryRound(TaskMap map, int maxBytes) {
+        return ProcessMapping.whole(map, maxBytes) != null;
     }
 
     /** Refuses a key or value, of one character per byte, that would not fit another rank's buffer. */

@@ -21,7 +21,8 @@ public final class PmiConnection {
         void serve(Bytes request);
     }
 
-    static final String REMEDY = "Check that only the MPI library writes to descriptor 3, which is PMI_FD.";
+    static final String REMEDY =
+            "Check that only the MPI library writes to PMI_FD and to descriptor 3, which are one socket.";
 
     private static final int MAX_REQUEST_BYTES = 64 << 10;
     private static final int MAX_UNTAKEN_BYTES = 64 << 10;
@@ -46,6 +47,19 @@ public final class PmiConnection {
     /** Begins to read. Call it once, after {@link PmiHost#initialized}. */
     public void start(Handler handler) {
         socket.onReadable(() -> read(handler));
+    }
+
+    /** Reads no more for now. A handler calls it when it holds a request back, by giving no length for it. */
+    public void pause() {
+        socket.onReadable(null);
+    }
+
+    /** Ends a {@link #pause}, and offers the handler the input again. */
+    public void proceed(Handler handler) {
+        if (!done) {
+            start(handler);
+            serveUnread(handler);
+        }
     }
 
     /** Queues a reply, with its framing. */
@@ -146,10 +160,7 @@ public final class PmiConnection {
 
     private void resume(Handler handler) {
         untakenBytes = 0;
-        if (!done) {
-            start(handler);
-            serveUnread(handler);
-        }
+        proceed(handler);
     }
 
     private void stopReading() {

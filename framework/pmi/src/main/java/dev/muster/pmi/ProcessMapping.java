@@ -10,11 +10,14 @@ final class ProcessMapping {
 
     /** Returns null if the text would not fit in a value. Ranks then compare host names, while a part would mislead. */
     static @Nullable String of(TaskMap map, int maxBytes) {
-        StringBuilder text = new StringBuilder("(vector");
+        String whole = whole(map, maxBytes);
         TaskMap.Block first = map.blocks().getFirst();
-        if (repeatsThroughout(first, map)) {
-            return text.append(round(first)).append(')').toString();
-        }
+        return whole == null && repeatsThroughout(first, map) ? "(vector" + round(first) + ")" : whole;
+    }
+
+    /** Returns every round, since Intel MPI repeats none, or null if they do not fit. */
+    static @Nullable String whole(TaskMap map, int maxBytes) {
+        StringBuilder text = new StringBuilder("(vector");
         for (TaskMap.Block block : map.blocks()) {
             for (int i = 0; i < block.rounds(); i++) {
                 // The closing bracket and C's final zero must fit too.

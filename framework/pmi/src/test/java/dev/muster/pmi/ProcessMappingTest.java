@@ -29,6 +29,15 @@ class ProcessMappingTest {
     }
 
     @Test
+    void everyRoundIsWrittenWheneverItFits() {
+        TaskMap cyclic = TaskMap.of(0, 1, 0, 1);
+        String whole = "(vector,(0,2,1),(0,2,1))";
+        assertThat(mapping(cyclic)).isEqualTo(whole);
+        assertThat(MpiConventions.processMapping(cyclic, whole.length() + 1)).isEqualTo(whole);
+        assertThat(MpiConventions.processMapping(cyclic, whole.length())).isEqualTo("(vector,(0,2,1))");
+    }
+
+    @Test
     void aLayoutThatDoesNotFitIsLeftOut() {
         assertThat(mapping(TaskMap.of(
                         IntStream.range(0, 500).map(rank -> 499 - rank).toArray())))
@@ -45,7 +54,6 @@ class ProcessMappingTest {
                         Collections.nCopies(Integer.parseInt(block.group(3)), Integer.parseInt(block.group(1)) + node));
             }
         });
-        assertThat(IntStream.range(0, nodes.size()).mapToObj(rank -> cycle.get(rank % cycle.size())))
-                .containsExactlyElementsOf(nodes);
+        assertThat(cycle).containsExactlyElementsOf(nodes);
     }
 }

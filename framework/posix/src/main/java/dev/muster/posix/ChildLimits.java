@@ -26,11 +26,16 @@ public final class ChildLimits {
         this.softLimits = softLimits;
     }
 
-    /** Does what {@link Spawn#start} does, under these limits. */
-    public int spawn(Bytes program, List<Bytes> command, Environment environment, Bytes directory, int... descriptors) {
+    /**
+     * Does what {@link Spawn#start} does, under these limits.
+     *
+     * @param copy if it is above the descriptors, a second number under which the child has the last of them
+     */
+    public int spawn(
+            Bytes program, List<Bytes> command, Environment environment, Bytes directory, int copy, int[] descriptors) {
         if (STUB_SPAWN == 0) {
             return DescriptorLimit.whileUnchanged(
-                    () -> spawnWithoutStub(program, command, environment, directory, descriptors));
+                    () -> spawnWithoutStub(program, command, environment, directory, copy, descriptors));
         }
         return Spawn.orByShell(program, command, (file, arguments) -> {
             long[] sources = new long[descriptors.length + 1];
@@ -43,7 +48,8 @@ public final class ChildLimits {
                         memory.string(directory),
                         memory.longs(sources),
                         umask,
-                        memory.longs(resourcesAndValues()));
+                        memory.longs(resourcesAndValues()),
+                        copy);
                 int pid = (int) Native.call(STUB_SPAWN, child);
                 if (pid < 0) {
                     throw new Errno("spawn", -pid);
@@ -65,7 +71,7 @@ public final class ChildLimits {
     }
 
     private int spawnWithoutStub(
-            Bytes program, List<Bytes> command, Environment environment, Bytes directory, int... descriptors) {
+            Bytes program, List<Bytes> command, Environment environment, Bytes directory, int copy, int[] descriptors) {
         List<Bytes> wrappers = new ArrayList<>();
         boolean otherUmask = umask != OwnUmask.VALUE;
         // This gives the thread a umask of its own. A container may forbid it.
@@ -83,7 +89,7 @@ public final class ChildLimits {
         try {
             // A file that cannot be executed goes unwrapped, for the exact error.
             if (wrappers.isEmpty() || !Programs.isExecutable(program)) {
-                return Spawn.start(program, command, environment, directory, descriptors);
+                return Spawn.startWithCopy(program, command, environment, directory, copy, descriptors);
             }
             // A wrapper looks for argv[0] on PATH.
             boolean findsIt = environment.bytes("PATH") != null
@@ -92,7 +98,7 @@ public final class ChildLimits {
                             .isPresent();
             wrappers.add(findsIt ? command.getFirst() : program);
             wrappers.addAll(command.subList(1, command.size()));
-            return Spawn.start(wrappers.getFirst(), wrappers, environment, directory, descriptors);
+            return Spawn.startWithCopy(wrappers.getFirst(), wrappers, environment, directory, copy, descriptors);
         } finally {
             if (onThread) {
                 Libc.UMASK.call(OwnUmask.VALUE);

@@ -31,6 +31,7 @@ public enum Libc {
     FTRUNCATE,
     GETCWD,
     GETPAGESIZE,
+    GETPEERNAME,
     GETPGRP,
     GETRANDOM,
     GETRLIMIT,

@@ -36,6 +36,11 @@ public final class PrivateSockets implements LocalSockets {
         }
     }
 
+    @Override
+    public ListeningPort listenOnLoopback(Listener listener) {
+        return new PrivatePort(loop, listener);
+    }
+
     /** A process in another locale would misread a path that is not ASCII. */
     private static boolean suitsAnyProcess(String path) {
         return path.length() <= MAX_PATH_BYTES && Bytes.utf8(path).length() == path.length();

@@ -9,6 +9,7 @@ import java.util.function.ToIntBiFunction;
 
 /** Starts a process as a fresh one would be: in a session of its own, with default signals and no stray descriptor. */
 public final class Spawn {
+    private static final int NO_COPY = -1;
     private static final int SETSIGDEF = 0x04;
     private static final int SETSIGMASK = 0x08;
     private static final int SETSID = 0x80;
@@ -38,23 +39,36 @@ public final class Spawn {
      */
     public static int start(
             Bytes program, List<Bytes> command, Environment environment, Bytes directory, int... descriptors) {
+        return startWithCopy(program, command, environment, directory, NO_COPY, descriptors);
+    }
+
+    /** The child also has the last of the descriptors under the number {@code copy}, if that is above them. */
+    static int startWithCopy(
+            Bytes program, List<Bytes> command, Environment environment, Bytes directory, int copy, int[] descriptors) {
         try (Memory memory = new Memory()) {
             long actions = memory.allocate(128);
             Libc.POSIX_SPAWN_FILE_ACTIONS_INIT.call(actions);
             try {
                 for (int target = 0; target < descriptors.length; target++) {
-                    int error = (int) Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, descriptors[target], target);
-                    if (error != 0) {
-                        throw new Errno("posix_spawn_file_actions_adddup2", error);
-                    }
+                    addCopy(actions, descriptors[target], target);
                 }
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP.call(actions, descriptors.length);
+                if (copy >= descriptors.length) {
+                    addCopy(actions, descriptors.length - 1, copy);
+                }
                 Libc.POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP.call(actions, memory.string(directory));
                 return orByShell(
                         program, command, (file, arguments) -> spawn(memory, file, arguments, environment, actions));
             } finally {
                 Libc.POSIX_SPAWN_FILE_ACTIONS_DESTROY.call(actions);
             }
+        }
+    }
+
+    private static void addCopy(long actions, int source, int target) {
+        int error = (int) Libc.POSIX_SPAWN_FILE_ACTIONS_ADDDUP2.call(actions, source, target);
+        if (error != 0) {
+            throw new Errno("posix_spawn_file_actions_adddup2", error);
         }
     }
 

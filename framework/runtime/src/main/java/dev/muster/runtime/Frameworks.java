@@ -42,6 +42,16 @@ public final class Frameworks {
             "errmgr_base_notify",
             false,
             "Whether the survivors are told of a lost rank: by an event in PMIx, and by SIGUSR1 in PMI-1 and PMI-2");
+    /** Scripts pick 3 to 9 and round numbers, and shells from 10 up and 63 down. Muster's own limit is at least 48. */
+    public static final Parameter<Integer> PMI_DESCRIPTOR = Parameter.integer(
+            "pmi_base_descriptor",
+            41,
+            3,
+            47,
+            "The descriptor that PMI_FD names, under the built-in odls; 3 is open as well");
+
+    public static final Parameter<Boolean> PMI_PORT = Parameter.flag(
+            "pmi_base_port", false, "Whether ranks get a loopback port in place of PMI_FD, as with --pmi-port");
     public static final Parameter<Integer> LINE_WAIT_MS = Parameter.integer(
             "iof_base_line_wait_ms",
             150,
@@ -96,7 +106,7 @@ public final class Frameworks {
     public static final Framework<Routed> ROUTED = new Framework<>(Routed.FRAMEWORK, Routed.class, List.of());
     public static final Framework<Grpcomm> GRPCOMM = new Framework<>(Grpcomm.FRAMEWORK, Grpcomm.class, List.of());
     public static final Framework<Pmi> PMI =
-            new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING, UNIVERSE_SIZE));
+            new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING, PMI_DESCRIPTOR, PMI_PORT, UNIVERSE_SIZE));
     public static final Framework<Iof> IOF =
             new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS, INPUT_LIMIT));
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of(NOTIFY));

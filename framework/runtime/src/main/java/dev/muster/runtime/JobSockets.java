@@ -9,7 +9,16 @@ import dev.muster.services.LocalSockets;
 record JobSockets(LocalSockets sockets, JobLoop loop) implements LocalSockets {
     @Override
     public ListeningSocket listen(Scratch scratch, Listener listener) {
-        return sockets.listen(scratch, new Listener() {
+        return sockets.listen(scratch, ofJob(listener));
+    }
+
+    @Override
+    public ListeningPort listenOnLoopback(Listener listener) {
+        return sockets.listenOnLoopback(ofJob(listener));
+    }
+
+    private Listener ofJob(Listener listener) {
+        return new Listener() {
             @Override
             public void accepted(Conduit connection) {
                 loop.execute(() -> listener.accepted(new JobProcesses.JobConduit(connection, loop)));
@@ -19,6 +28,6 @@ record JobSockets(LocalSockets sockets, JobLoop loop) implements LocalSockets {
             public void failed(Refusal reason) {
                 loop.execute(() -> listener.failed(reason));
             }
-        });
+        };
     }
 }

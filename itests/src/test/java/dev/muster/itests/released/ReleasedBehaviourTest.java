@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,6 +23,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** What the probes found out about each release still holds, and what that release stored still opens. */
 class ReleasedBehaviourTest {
     private static final Release FIRST = new Release(Release.TOOLS.resolve("records/0.1.0"));
+
+    /** Facts that were changed on purpose, each with the one that must hold in its place. */
+    private static final Map<String, String> REPLACED = Map.of(
+            // Wrappers reuse descriptor 3. It is still open and served, which PmiWireTest shows.
+            "rank 2 of 3 gets PMI_FD=3", "rank 2 of 3 gets PMI_FD=41");
 
     @TempDir
     static Path classes;
@@ -67,7 +73,10 @@ class ReleasedBehaviourTest {
         List<String> recorded =
                 Run.read(release.file("facts/" + name + ".txt")).lines().toList();
         assertThat(recorded).isNotEmpty();
-        return recorded.stream().filter(fact -> !found.lines().contains(fact)).toList();
+        return recorded.stream()
+                .map(fact -> REPLACED.getOrDefault(fact, fact))
+                .filter(fact -> !found.lines().contains(fact))
+                .toList();
     }
 
     @ParameterizedTest

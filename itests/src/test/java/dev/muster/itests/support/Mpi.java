@@ -7,7 +7,9 @@ public enum Mpi {
     OMPI4,
     OMPI5,
     MPICH4,
-    MPICH5;
+    MPICH5,
+    INTEL,
+    MVAPICH;
 
     /** Keeps Open MPI from probing for fabrics, and its ranks from spinning on the cores that all test hosts share. */
     public static final String QUICK = "--mca pml ob1 --mca btl self,vader,tcp --mca mpi_yield_when_idle 1";

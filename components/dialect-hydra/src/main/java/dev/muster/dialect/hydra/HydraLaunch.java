@@ -30,12 +30,10 @@ final class HydraLaunch {
                 .rules());
         rules.addAll(List.of(
                 ConfigFile.PLAIN.rule(CONFIG_OPTION),
-                Rule.option("-pmi-port").accepted("Ranks reach their daemon through PMI_FD, which every MPICH takes."),
+                Rule.option("-pmi-port").means("--pmi-port"),
                 Rule.option("-hybrid-hosts")
                         .accepted("A host that lacks Muster at the same path fails the launch, and is named."),
-                Rule.option("-memory-alloc-kinds")
-                        .takes("KINDS")
-                        .refused("Give MPI_Session_init the info key mpi_memory_alloc_kinds."),
+                Rule.option("-memory-alloc-kinds").takes("KINDS").means("--mca pmi_pmi1_memory_alloc_kinds {KINDS}"),
                 Rule.option("-pmi_args")
                         .refused("Only Hydra's own singleton start uses it. Start the program with muster run."),
                 Rule.variable(CONFIG_VARIABLE)

@@ -87,7 +87,9 @@ final class Spawner {
             int[] descriptors = new int[4];
             RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
             int pid = onCpus(
-                    rank.cpus(), () -> limits.spawn(program, rank.command(), environment, directory, descriptors));
+                    rank.cpus(),
+                    () -> limits.spawn(
+                            program, rank.command(), environment, directory, pmiDescriptor(environment), descriptors));
 
             Child child = new Child(loop, pid);
             ours.clear();
@@ -99,6 +101,15 @@ final class Spawner {
         } finally {
             ours.forEach(Descriptors::close);
             theirs.forEach(Descriptors::close);
+        }
+    }
+
+    /** The rank has its PMI socket as descriptor 3, and also as the one that {@code PMI_FD} names. */
+    private static int pmiDescriptor(Environment environment) {
+        try {
+            return Integer.parseInt(environment.text("PMI_FD").orElse("3"));
+        } catch (NumberFormatException e) {
+            return 3;
         }
     }
 

@@ -29,13 +29,27 @@ public final class Pmi1 implements Pmi {
             "lstopo-no-graphics",
             "The program of hwloc that describes a node's hardware once for all of its MPICH ranks; empty for none");
 
+    static final Parameter<String> MEMORY_KINDS = Parameter.of(
+            "pmi_pmi1_memory_alloc_kinds",
+            "",
+            "names such as system or cuda:device, with commas between them",
+            "The kinds of memory that MPICH is asked to support; empty for its default",
+            Pmi1::memoryKinds);
+
     private static final Duration TIME_TO_DISCOVER = Duration.ofSeconds(10);
 
     private final Map<String, Bytes> topologies = new ConcurrentHashMap<>();
 
     @Override
     public List<Parameter<?>> parameters() {
-        return List.of(LSTOPO);
+        return List.of(LSTOPO, MEMORY_KINDS);
+    }
+
+    private static String memoryKinds(String text) {
+        if (!text.isEmpty() && !text.matches("[\\w:,.-]{1,512}")) {
+            throw new IllegalArgumentException(text);
+        }
+        return text;
     }
 
     @Override
@@ -45,12 +59,14 @@ public final class Pmi1 implements Pmi {
         boolean spawned = parent.isPresent() && !parent.get().note().isEmpty();
         Map<String, String> preputs = spawned ? PmiSpawn.preputsIn(parent.get().note()) : Map.of();
         return new PmiSession() {
+            private final HydraConventions hydra = new HydraConventions(host, node.get(MEMORY_KINDS));
             private @Nullable KeyValueSpaces spaces;
             private final TopologyFile topology = new TopologyFile(node, host, topologies, TIME_TO_DISCOVER);
 
             @Override
             public void prepare(int rank, Environment environment) {
                 MpiConventions.setVariables(environment);
+                hydra.setVariables(rank, environment);
                 topology.note(rank, environment);
                 if (spawned) {
                     environment.set("PMI_SPAWNED", 1);
@@ -72,14 +88,13 @@ public final class Pmi1 implements Pmi {
                 if (!MpiConventions.asksForVersion(greeting, 1)) {
                     return false;
                 }
-                new Pmi1Client(host, spaces().join(rank), preputs, topology, rank, socket).greet();
+                new Pmi1Client(host, spaces().join(rank), preputs, topology, hydra, rank, socket).greet(greeting);
                 return true;
             }
 
             private KeyValueSpaces spaces() {
                 if (spaces == null) {
-                    spaces = new KeyValueSpaces(
-                            host, MpiConventions.initialValues(host.namespace().map()));
+                    spaces = new KeyValueSpaces(host, hydra.initialValues());
                 }
                 return spaces;
             }

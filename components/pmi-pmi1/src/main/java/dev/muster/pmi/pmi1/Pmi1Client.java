@@ -3,20 +3,23 @@ package dev.muster.pmi.pmi1;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Namespace;
+import dev.muster.core.Refusal;
 import dev.muster.pmi.KeyValueSpace;
 import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.PmiConnection;
 import dev.muster.pmi.PmiHost;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one rank's requests, each of which is a line, but for spawn. */
 final class Pmi1Client implements PmiConnection.Handler {
-    // Subversion 2 would promise barriers over groups of ranks.
-    private static final String GREETING = "cmd=response_to_init pmi_version=1 pmi_subversion=1 rc=0\n";
+    /** What MPICH and its descendants ask before anything else. */
+    private static final List<String> OPENING_OF_MPICH = List.of("get_maxes", "get_appnum", "get_my_kvsname");
     /** MPICH 5 asks for this in MPI_Init, and then waits for its node's ranks in shared memory, with no fence. */
-    private static final String ASKED_IN_MPI_INIT = "PMI_mpi_memory_alloc_kinds";
+    private static final String ASKED_IN_MPI_INIT = HydraConventions.MEMORY_KINDS_KEY;
 
     private static final String SERVICE = " service=";
     private static final String PORT = " port=";
@@ -29,14 +32,19 @@ final class Pmi1Client implements PmiConnection.Handler {
     private final PmiConnection connection;
     private final Map<String, String> preputs;
     private final TopologyFile topology;
+    private final HydraConventions hydra;
+    private final List<String> opening = new ArrayList<>();
     private @Nullable SpawnRequest spawn;
     private int nameRequests;
+    private boolean inBarrier;
+    private boolean holdsRequest;
 
     Pmi1Client(
             PmiHost host,
             KeyValueSpace space,
             Map<String, String> preputs,
             TopologyFile topology,
+            HydraConventions hydra,
             int rank,
             Conduit socket) {
         this.host = host;
@@ -45,18 +53,48 @@ final class Pmi1Client implements PmiConnection.Handler {
         connection = new PmiConnection("PMI-1", host, rank, socket);
         this.preputs = preputs;
         this.topology = topology;
+        this.hydra = hydra;
     }
 
-    void greet() {
+    void greet(String greeting) {
         host.initialized(rank);
-        connection.send(GREETING);
+        answerInit(Line.fields(greeting));
         connection.start(this);
+    }
+
+    /** Names the version that is used, which is at most the client's. Subversion 2 would promise barriers over groups. */
+    private void answerInit(Map<String, String> fields) {
+        boolean older = "1".equals(fields.get("pmi_version")) && "0".equals(fields.get("pmi_subversion"));
+        connection.send("cmd=response_to_init pmi_version=1 pmi_subversion=" + (older ? 0 : 1) + " rc=0\n");
     }
 
     @Override
     public int requestLength(Bytes input) {
+        if (spawn == null && isPmi2(input)) {
+            throw new Refusal(
+                    "rank " + rank + " speaks PMI-2, though it was answered that PMI-1 is used",
+                    "Allow the component pmi2 with --mca pmi, and have the program ask for version 2.");
+        }
         int newline = input.indexOf('\n', 0);
-        return newline < 0 ? -1 : newline + 1;
+        holdsRequest = newline >= 0 && inBarrier && waitsForBarrier(input.slice(0, newline));
+        if (holdsRequest) {
+            connection.pause();
+        }
+        return newline < 0 || holdsRequest ? -1 : newline + 1;
+    }
+
+    /** What is sent ahead of a barrier's end must see the others' puts. An abort cannot wait, and a second barrier is refused. */
+    private static boolean waitsForBarrier(Bytes request) {
+        String command = Line.fields(request.toLatin1()).getOrDefault("cmd", "");
+        return !command.equals("abort") && !command.equals("barrier_in");
+    }
+
+    private void leaveBarrier(String reply) {
+        inBarrier = false;
+        connection.send(reply);
+        if (holdsRequest) {
+            connection.proceed(this);
+        }
     }
 
     @Override
@@ -69,8 +107,12 @@ final class Pmi1Client implements PmiConnection.Handler {
         }
         Map<String, String> fields = Line.fields(line);
         Namespace job = host.namespace();
-        switch (connection.required(fields, "cmd", request)) {
-            case "init" -> connection.send(GREETING);
+        String command = connection.required(fields, "cmd", request);
+        if (opening.size() < OPENING_OF_MPICH.size()) {
+            opening.add(command);
+        }
+        switch (command) {
+            case "init" -> answerInit(fields);
             case "get_maxes" ->
                 connection.send("cmd=maxes rc=0 kvsname_max=" + MAX_NAME_BYTES + " keylen_max="
                         + MpiConventions.MAX_KEY_BYTES + " vallen_max=" + MpiConventions.MAX_VALUE_BYTES + "\n");
@@ -92,7 +134,9 @@ final class Pmi1Client implements PmiConnection.Handler {
                     host.arrived(rank);
                 }
                 String value = space.get(key).orElse(preputs.get(key));
-                if (value == null && key.equals(TopologyFile.KEY)) {
+                if (key.equals(MpiConventions.PROCESS_MAPPING) && opening.equals(OPENING_OF_MPICH)) {
+                    sendValue(hydra.mappingForMpich());
+                } else if (value == null && key.equals(TopologyFile.KEY)) {
                     topology.find(
                             rank,
                             file -> sendValue(file.isPresent() ? file.get().toString() : null));
@@ -100,12 +144,14 @@ final class Pmi1Client implements PmiConnection.Handler {
                     sendValue(value);
                 }
             }
-            case "barrier_in" ->
+            case "barrier_in" -> {
+                inBarrier = true;
                 space.fence(
                         rank,
-                        () -> connection.send("cmd=barrier_out rc=0\n"),
+                        () -> leaveBarrier("cmd=barrier_out rc=0\n"),
                         // MPICH 4 reads no rc in a barrier_out, and would go on as if all had come.
-                        lost -> connection.send("cmd=barrier_failed rc=1 msg=" + lost.replace(' ', '_') + "\n"));
+                        lost -> leaveBarrier("cmd=barrier_failed rc=1 msg=" + lost.replace(' ', '_') + "\n"));
+            }
             case "finalize" -> {
                 connection.finish();
                 connection.send("cmd=finalize_ack rc=0\n");
@@ -148,6 +194,13 @@ final class Pmi1Client implements PmiConnection.Handler {
                                         + "\n"));
             default -> throw connection.malformed("with an unknown command", request);
         }
+    }
+
+    /** Such a request has six characters of length in front and no newline, so that it would never seem whole. */
+    private static boolean isPmi2(Bytes input) {
+        return input.length() >= 10
+                && input.at(0) <= '9'
+                && input.slice(0, 10).toLatin1().matches(" *[0-9]+ *cmd=");
     }
 
     private void sendValue(@Nullable String value) {

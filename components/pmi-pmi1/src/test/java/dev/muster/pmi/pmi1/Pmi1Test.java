@@ -10,16 +10,23 @@ import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSession;
 import dev.muster.testkit.PmiSocketContract;
+import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestOtherJobs;
 import dev.muster.testkit.TestPmiHost;
+import dev.muster.testkit.VirtualLoop;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class Pmi1Test extends PmiSocketContract {
+    private static final String OPENING_OF_MPICH = "cmd=get_maxes\ncmd=get_appnum\ncmd=get_my_kvsname\n";
+
     @Override
     protected Pmi component() {
         return new Pmi1();
@@ -71,6 +78,71 @@ class Pmi1Test extends PmiSocketContract {
                         cmd=universe_size rc=0 size=16
                         cmd=get_result rc=0 value=(vector,(0,2,2))
                         """);
+    }
+
+    private static Namespace placed(int ranks, IntUnaryOperator nodeOfRank) {
+        return TestPmiHost.job(IntStream.range(0, ranks).map(nodeOfRank).toArray());
+    }
+
+    private Optional<String> mappingAfter(String opening, Namespace job) {
+        Rank rank = greetAll(open(job)).getFirst();
+        rank.say(opening);
+        return valueIn(rank.say(get("PMI_process_mapping")));
+    }
+
+    @Test
+    void aMappingThatIsTooLongIsEmptyButForMpichWhichFindsNone() {
+        Namespace irregular = placed(600, rank -> Integer.bitCount(rank) % 2);
+        assertThat(mappingAfter("", irregular)).contains("");
+        assertThat(mappingAfter(OPENING_OF_MPICH, irregular)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"83,83,83,", "84,84,1,pmi_alltoall", "126,126,1,pmi_alltoall", "127,1,1,pmi_alltoall"})
+    void theRoundsFitEachClientsBufferAndIntelMpiIsToldWhenTheyDoNot(
+            int rounds, int written, int writtenForMpich, @Nullable String algorithm) {
+        Namespace cyclic = placed(2 * rounds, rank -> rank % 2);
+        assertThat(mappingAfter("", cyclic)).contains("(vector" + ",(0,2,1)".repeat(written) + ")");
+        assertThat(mappingAfter(OPENING_OF_MPICH, cyclic))
+                .contains("(vector" + ",(0,2,1)".repeat(writtenForMpich) + ")");
+        Environment variables = new Environment();
+        open(cyclic).getFirst().session().prepare(0, variables);
+        assertThat(variables.text("I_MPI_NODEMAP_ALGORITHM")).isEqualTo(Optional.ofNullable(algorithm));
+    }
+
+    @Test
+    void fieldsMayComeInAnyOrderAndAnOlderClientKeepsItsVersion() {
+        Rank rank = greetAll(open(TestPmiHost.job(0))).getFirst();
+        assertThat(rank.say("value=v\tkey=k  more=1 cmd=put\n")).isEqualTo("cmd=put_result rc=0\n");
+        assertThat(valueIn(rank.say(get("k")))).contains("v");
+        assertThat(rank.say("cmd=init pmi_version=1 pmi_subversion=0\n")).contains("pmi_subversion=0 rc=0");
+        assertThat(rank.say("cmd=init pmi_version=1 pmi_subversion=7\n")).contains("pmi_subversion=1 rc=0");
+    }
+
+    @Test
+    void aClientThatGoesOnInPmi2FailsTheJobAndDoesNotHang() {
+        List<TestPmiHost> hosts = open(TestPmiHost.job(0));
+        greetAll(hosts).getFirst().say("38    cmd=fullinit;pmirank=0;threaded=FALSE;");
+        assertThat(hosts.getFirst().events().getLast()).startsWith("fail rank 0 speaks PMI-2");
+    }
+
+    @Test
+    void mpichIsToldWhichKindsOfMemoryAreWanted() {
+        TestPmiHost host =
+                TestPmiHost.of(node(0).loop(), TestPmiHost.job(0), folder()).getFirst();
+        host.open(
+                component(),
+                new TestNode(0, new VirtualLoop()).withParameter("pmi_pmi1_memory_alloc_kinds", "system,cuda:device"));
+        assertThat(valueIn(greet(host, 0).say(get("PMI_mpi_memory_alloc_kinds"))))
+                .contains("system,cuda:device");
+    }
+
+    @Test
+    void aRequestBehindABarrierIsAnsweredAfterIt() {
+        List<Rank> ranks = greetAll(open(TestPmiHost.job(0, 1)));
+        assertThat(ranks.get(0).say(fence() + get("k"))).isEmpty();
+        ranks.get(1).say(put("k", "v") + fence());
+        assertThat(ranks.get(0).heard()).isEqualTo("cmd=barrier_out rc=0\ncmd=get_result rc=0 value=v\n");
     }
 
     @Test

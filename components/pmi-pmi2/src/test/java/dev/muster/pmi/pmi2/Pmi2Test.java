@@ -71,7 +71,7 @@ class Pmi2Test extends PmiSocketContract {
         assertThat(rank.say(framed("cmd=job-getid;thrid=0x1;")))
                 .isEqualTo(framed("cmd=job-getid-response;thrid=0x1;jobid=J;rc=0;"));
         assertThat(valueIn(rank.say(framed("cmd=info-getjobattr;key=PMI_process_mapping;"))))
-                .contains("(vector,(0,2,1))");
+                .contains("(vector,(0,2,1),(0,1,1))");
         assertThat(valueIn(rank.say(framed("cmd=info-getjobattr;key=universeSize;"))))
                 .contains("16");
         assertThat(rank.say(framed("cmd=info-getjobattr;key=other;"))).contains("found=FALSE");

@@ -78,6 +78,7 @@ public final class JobOptions {
                 Syntax.option("wdir", "FOLDER", "Where this program starts. Default: the current folder."),
                 Syntax.option("wd", "FOLDER", null),
                 Syntax.option("umask", "MODE", "The ranks' umask, in octal. Default: your own."),
+                Syntax.option("pmi-port", "", "Serve PMI on a loopback port, for wrappers that close descriptors."),
                 Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
                 Syntax.option(
                         "preload-files", "A,B", "Send files or folders to each node, and start the ranks among them."),

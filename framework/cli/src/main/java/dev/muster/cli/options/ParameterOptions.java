@@ -3,6 +3,7 @@ package dev.muster.cli.options;
 import dev.muster.core.Environment;
 import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
+import dev.muster.runtime.Frameworks;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
@@ -54,6 +55,9 @@ public final class ParameterOptions {
 
     private static List<Setting> typed(List<CommandLine> lines) {
         List<Setting> typed = new ArrayList<>();
+        if (Syntax.has(lines, "pmi-port")) {
+            typed.add(new Setting(Frameworks.PMI_PORT.name(), "true", Setting.COMMAND_LINE, false));
+        }
         for (Option use : Syntax.uses(lines, "mca", "gmca")) {
             typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
         }

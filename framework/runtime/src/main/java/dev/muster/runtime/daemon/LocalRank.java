@@ -1,6 +1,7 @@
 package dev.muster.runtime.daemon;
 
 import dev.muster.odls.LocalRanks;
+import dev.muster.runtime.pmisocket.RankSockets;
 import dev.muster.runtime.protocol.NodeStatus;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,9 @@ final class LocalRank {
     /** What to say if it exits as a shell does that cannot run a command. */
     String hintIfNotRun = "";
 
-    /** Present while it runs. */
+    /** Present from just before its start until its exit. */
     @Nullable
-    PmiSocket socket;
+    RankSockets sockets;
 
     /** Whether it is between the start and the end of a PMI conversation. */
     boolean initialized;

@@ -12,6 +12,7 @@ import dev.muster.pmi.MpiConventions;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Countdown;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
@@ -155,11 +156,20 @@ final class NodeLaunch {
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
         }
-        LocalRanks processes = selector.retry(
-                () -> WrappedSpawn.select(selector)
-                        .launch(node, spec.processes().conditions(), specs, ranks),
-                ranks::warn);
+        LocalRanks processes = selector.retry(() -> launch(selector, specs), ranks::warn);
         ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
+    }
+
+    private LocalRanks launch(Selector selector, List<RankSpec> specs) {
+        // Another odls, or the tool that it puts before a rank, need pass on no descriptor but 3.
+        int descriptor =
+                selector.first(Frameworks.ODLS).name().equals("spawn") ? node.get(Frameworks.PMI_DESCRIPTOR) : 3;
+        for (RankSpec rank : specs) {
+            if (rank.environment().bytes("PMI_FD") != null) {
+                rank.environment().set("PMI_FD", descriptor);
+            }
+        }
+        return WrappedSpawn.select(selector).launch(node, spec.processes().conditions(), specs, ranks);
     }
 
     private LaunchDetails details(List<RankSpec> specs) {

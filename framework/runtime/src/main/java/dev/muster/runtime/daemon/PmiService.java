@@ -21,6 +21,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.pmisocket.RankSockets;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignAnswer;
 import dev.muster.runtime.protocol.JobServiceMessages.ForeignQuestion;
 import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
@@ -32,6 +33,7 @@ import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
 import dev.muster.runtime.snapshots.RankWatch;
+import dev.muster.services.LocalSockets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -160,31 +162,42 @@ final class PmiService {
         for (PmiSession session : sessions.values()) {
             session.prepare(rank, environment);
         }
+        RankSockets sockets = new RankSockets(
+                node.loop(), rank, spec.namespace().size(), sessions.values(), line -> notUnderstood(rank, line));
+        requireNonNull(ranks.get(rank)).sockets = sockets;
+        if (node.get(Frameworks.PMI_PORT)) {
+            int port = sockets.listen(
+                    node.facility(LocalSockets.class),
+                    reason -> fail.accept(
+                            Failure.of(reason, spec.namespace().nodes().get(position))));
+            // MPICH looks for a port only if there is no descriptor.
+            environment
+                    .removeIf("PMI_FD"::equals)
+                    .set("PMI_PORT", "127.0.0.1:" + port)
+                    .set("PMI_ID", rank);
+        }
     }
 
     void attach(int rank, Conduit socket) {
-        PmiSocket shared = new PmiSocket(socket, greeting -> {
-            for (PmiSession session : sessions.values()) {
-                if (session.adopt(rank, greeting, socket)) {
-                    return;
-                }
-            }
-            fail.accept(spec.failure(
-                    Failure.Kind.RANK_FAILED,
-                    rank,
-                    Refusal.EXIT_STATUS,
-                    "wrote to descriptor 3 (PMI_FD) what no pmi component in use understands: '" + greeting
-                            + "'\nAllow more components with --mca pmi, or have the program use another descriptor.",
-                    ""));
-        });
-        requireNonNull(ranks.get(rank)).socket = shared;
-        shared.awaitGreeting();
+        requireNonNull(requireNonNull(ranks.get(rank)).sockets).attach(socket);
+    }
+
+    private void notUnderstood(int rank, String greeting) {
+        fail.accept(spec.failure(
+                Failure.Kind.RANK_FAILED,
+                rank,
+                Refusal.EXIT_STATUS,
+                "wrote to descriptor 3 (PMI_FD) what no pmi component in use understands: '" + greeting
+                        + "'\nAllow more components with --mca pmi, or have the program use another descriptor.",
+                ""));
     }
 
     void detach(int rank) {
         LocalRank local = requireNonNull(ranks.get(rank));
-        requireNonNull(local.socket).close();
-        local.socket = null;
+        if (local.sockets != null) {
+            local.sockets.close();
+            local.sockets = null;
+        }
     }
 
     List<NodeStatus.FenceSeries> fences() {
@@ -196,6 +209,7 @@ final class PmiService {
         // gone.
         sessions.values().forEach(session -> node.loop().execute(session::close));
         sessions.clear();
+        ranks.keySet().forEach(this::detach);
         openQuestions.clear();
         fences.close();
         if (requests != null) {
@@ -288,8 +302,8 @@ final class PmiService {
         public void finalized(int rank) {
             LocalRank local = requireNonNull(ranks.get(rank));
             local.initialized = false;
-            if (local.socket != null) {
-                local.socket.awaitGreeting();
+            if (local.sockets != null) {
+                local.sockets.conversationEnded();
             }
         }
 

@@ -2,6 +2,7 @@ package dev.muster.runtime.daemon;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
@@ -16,6 +17,7 @@ import dev.muster.pmi.LaunchDetails;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.pmisocket.ClosedDescriptorWatch;
 import dev.muster.runtime.protocol.LaunchMessages.RankDeparted;
 import dev.muster.runtime.protocol.LaunchMessages.RankFailure;
 import dev.muster.runtime.protocol.LaunchMessages.RankFinished;
@@ -211,7 +213,14 @@ final class RankMonitor implements LocalRanks.Listener {
             channel.sendToHead(new RanksStarted(ranksStarted));
         }
         pmi.attach(rank, streams.pmi());
-        output.add(rank, streams);
+        Conduit errors = streams.errors();
+        output.add(
+                rank,
+                new RankStreams(
+                        streams.input(),
+                        new ClosedDescriptorWatch(streams.output(), this::warn),
+                        errors == null ? null : new ClosedDescriptorWatch(errors, this::warn),
+                        streams.pmi()));
         if (streams.input() != null) {
             input.add(rank, streams.input());
         }

@@ -10,6 +10,16 @@ final class SimSockets implements LocalSockets {
         return new Unvisited(scratch.reserve(scratch.temporaryFolder()) + "/sock");
     }
 
+    @Override
+    public ListeningPort listenOnLoopback(Listener listener) {
+        return new UnvisitedPort(1);
+    }
+
+    private record UnvisitedPort(int number) implements ListeningPort {
+        @Override
+        public void close() {}
+    }
+
     private record Unvisited(String path) implements ListeningSocket {
         @Override
         public void close() {}
