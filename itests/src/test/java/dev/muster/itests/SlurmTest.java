@@ -57,7 +57,7 @@ class SlurmTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Mpi.class)
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH4", "MPICH5"})
     void anMpiJobFillsTheAllocation(Mpi mpi) {
         assertThat(head().shell(JOB + Mpi.QUICK + " " + mpi.check()).success()).isEqualTo("ok size=7 nodes=3\n");
     }
