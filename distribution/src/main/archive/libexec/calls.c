@@ -32,8 +32,8 @@ JNIEXPORT jlong METHOD(find)(JNIEnv *env, UNUSED jobject self, jstring name) {
 }
 
 JNIEXPORT jlong METHOD(call)(UNUSED JNIEnv *env, UNUSED jobject self, jlong address, jlong a, jlong b, jlong c, jlong d,
-                             jlong e, jlong f) {
-  long result = ((function *)address)(a, b, c, d, e, f);
+                             jlong e, jlong f, jlong g) {
+  long result = ((function *)address)(a, b, c, d, e, f, g);
   last_errno = errno;
   return result;
 }

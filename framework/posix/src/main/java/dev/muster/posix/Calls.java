@@ -7,7 +7,7 @@ interface Calls {
     /** Returns the address of one of the C library's functions, or 0. */
     long find(String name);
 
-    long call(long function, long a, long b, long c, long d, long e, long f);
+    long call(long function, long a, long b, long c, long d, long e, long f, long g);
 
     /** The {@code errno} of this thread's last call. */
     int errno();

@@ -18,7 +18,7 @@ import java.nio.ByteBuffer;
 final class ForeignCalls implements Calls {
     private static final MethodHandle CALL = Linker.nativeLinker()
             .downcallHandle(
-                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
                     Linker.Option.captureCallState("errno"));
     private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
     private static final ThreadLocal<MemorySegment> ERRNO =
@@ -34,9 +34,9 @@ final class ForeignCalls implements Calls {
     }
 
     @Override
-    public long call(long function, long a, long b, long c, long d, long e, long f) {
+    public long call(long function, long a, long b, long c, long d, long e, long f, long g) {
         try {
-            return (long) CALL.invokeExact(MemorySegment.ofAddress(function), ERRNO.get(), a, b, c, d, e, f);
+            return (long) CALL.invokeExact(MemorySegment.ofAddress(function), ERRNO.get(), a, b, c, d, e, f, g);
         } catch (Throwable problem) {
             throw new IllegalStateException(problem);
         }

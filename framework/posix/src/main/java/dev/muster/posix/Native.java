@@ -25,11 +25,11 @@ public final class Native {
         return CALLS.find(name);
     }
 
-    /** Calls a function with up to six integers or pointers. If it returns a C {@code int}, cast the result to one. */
+    /** Calls a function with up to seven integers or pointers. If it returns a C {@code int}, cast the result to one. */
     public static long call(long function, long... arguments) {
-        long[] a = new long[6];
+        long[] a = new long[7];
         System.arraycopy(arguments, 0, a, 0, arguments.length);
-        return CALLS.call(function, a[0], a[1], a[2], a[3], a[4], a[5]);
+        return CALLS.call(function, a[0], a[1], a[2], a[3], a[4], a[5], a[6]);
     }
 
     /** Returns the address of a C function that calls the body. A process has room for 32. */

@@ -13,7 +13,7 @@ final class StubCalls implements Calls {
     public native long find(String name);
 
     @Override
-    public native long call(long function, long a, long b, long c, long d, long e, long f);
+    public native long call(long function, long a, long b, long c, long d, long e, long f, long g);
 
     @Override
     public native int errno();
