@@ -8,6 +8,7 @@ import dev.muster.core.Refusal;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.pmix.events.EventInbox;
 import dev.muster.pmi.pmix.helper.DaemonSide;
 import dev.muster.pmi.pmix.helper.HelperProcess;
 import dev.muster.pmi.pmix.helper.HelperSide;
@@ -18,7 +19,9 @@ import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.EpollLoop;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -47,6 +50,7 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
     /** What the helper is to be told, should it be needed. */
     private final List<Consumer<HelperSide>> news = new ArrayList<>();
 
+    private final Deque<Bytes> earlyEvents = new ArrayDeque<>();
     private HelperProcess.@Nullable Use helper;
     private boolean closed;
 
@@ -90,12 +94,22 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
         tell(session -> session.notifyLoss(namespace, ranks, status, lostHost));
     }
 
-    /** Until a rank has connected there is nobody to hear it, and a job may run for weeks without one doing so. */
+    /** A job may run for weeks with no rank that connects, so only the newest events are kept for one. */
     @Override
     public void receive(Bytes message) {
         if (helper != null) {
             tell(session -> session.receive(message));
+            return;
         }
+        if (earlyEvents.isEmpty()) {
+            tell(session -> {
+                earlyEvents.forEach(session::receive);
+                earlyEvents.clear();
+            });
+        } else if (earlyEvents.size() == EventInbox.MAX_WAITING) {
+            earlyEvents.remove();
+        }
+        earlyEvents.add(message);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.events.EventInbox;
 import dev.muster.pmi.pmix.helper.HelperSide;
 import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.Modex;
@@ -15,6 +16,7 @@ import dev.muster.pmi.pmix.server.ServedJob;
 import dev.muster.pmi.pmix.upcalls.Upcalls;
 import dev.muster.posix.EpollLoop;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,7 @@ final class PmixSession implements HelperSide {
     private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
     private Ranges lost = Ranges.NONE;
     private @Nullable ServedJob served;
+    private @Nullable EventInbox events;
     private boolean closed;
 
     PmixSession(Node node, PmiHost host, PmixFolders folders, Neighbours neighbours) {
@@ -84,6 +87,20 @@ final class PmixSession implements HelperSide {
     }
 
     @Override
+    public void notifyLoss(String namespace, Ranges ranks, int status, Optional<String> lostHost) {
+        if (!closed) {
+            events().notifyLoss(namespace, ranks, status, lostHost);
+        }
+    }
+
+    @Override
+    public void receive(Bytes message) {
+        if (!closed) {
+            events().receive(message);
+        }
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             closed = true;
@@ -109,6 +126,16 @@ final class PmixSession implements HelperSide {
         served().whenReady(server -> connect.accept(server.port()));
     }
 
+    private EventInbox events() {
+        if (events == null) {
+            events = new EventInbox(host.namespace().name());
+            if (served != null) {
+                events.open(served);
+            }
+        }
+        return events;
+    }
+
     private Relay relay() {
         return relay;
     }
@@ -118,6 +145,9 @@ final class PmixSession implements HelperSide {
             served = new ServedJob(node, host, neighbours);
             served.requests().lost(lost);
             served.start(folders, nodeRanks, Upcalls::module);
+            if (events != null) {
+                events.open(served);
+            }
         }
         return served;
     }

@@ -66,6 +66,10 @@ public final class Upcalls {
         serve(Slot.QUERY, QueryUpcalls::query);
         serve(Slot.LOG, LogUpcalls::log);
         serve(Slot.GROUP, GroupUpcalls::group);
+        // Events come unasked, but libpmix refuses handlers for system events without these two.
+        serve(Slot.REGISTER_EVENTS, _ -> Library.OPERATION_SUCCEEDED);
+        serve(Slot.DEREGISTER_EVENTS, _ -> Library.OPERATION_SUCCEEDED);
+        serve(Slot.NOTIFY_EVENT, EventUpcalls::notifyEvent);
         // Only where job control is present does libpmix remove the files that ranks register with it.
         serve(Slot.JOB_CONTROL, _ -> Library.NOT_SUPPORTED);
     }
