@@ -2,6 +2,7 @@ package dev.muster.pmi.pmix.upcalls;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.OtherJobs.Program;
 import dev.muster.pmi.pmix.abi.Directives;
 import dev.muster.pmi.pmix.abi.Library;
@@ -82,7 +83,7 @@ final class DynamicUpcalls {
     static Environment variables(List<Bytes> entries, boolean crowded) {
         List<Bytes> wanted = new ArrayList<>(entries);
         if (crowded) {
-            wanted.remove(Bytes.utf8("OMPI_MCA_mpi_yield_when_idle=1"));
+            wanted.remove(Bytes.utf8(MpiConventions.YIELD_WHEN_IDLE + "=1"));
         }
         return Environment.of(wanted.reversed());
     }
