@@ -1,8 +1,8 @@
 /* Makes communicators from groups, with no MPI_Init. Rank 0 prints one line for each step.
  *
- *   mpi_sessions          the world, its two halves by parity, an intercommunicator between those, and the world again
- *   mpi_sessions psets    also the names of the process sets that the launcher has defined
- *   mpi_sessions spawn    with MPI_Init: one communicator from a group of this job and two spawned ranks
+ *   mpi_sessions                 the world, its two halves by parity, an intercommunicator between those, and the world again
+ *   mpi_sessions psets NAME...   also these process sets, whose sizes their first ranks print
+ *   mpi_sessions spawn           with MPI_Init: one communicator from a group of this job and two spawned ranks
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -42,14 +42,15 @@ static int spawn(char *program) {
     return MPI_Finalize();
 }
 
-static void list_sets(MPI_Session session, int rank) {
-    int sets;
-    MPI_Session_get_num_psets(session, MPI_INFO_NULL, &sets);
-    for (int set = 0; set < sets; set++) {
-        char name[MPI_MAX_PSET_NAME_LEN];
-        int length = sizeof name;
-        MPI_Session_get_nth_pset(session, MPI_INFO_NULL, set, &length, name);
-        if (rank == 0 && !strstr(name, "://")) printf("set=%s\n", name);
+static void count_sets(MPI_Session session, char **names) {
+    for (; *names; names++) {
+        MPI_Group group;
+        int rank;
+        MPI_Group_from_session_pset(session, *names, &group);
+        MPI_Group_rank(group, &rank);
+        int sum = rank == MPI_UNDEFINED ? 0 : count_group(group, *names);
+        if (rank == 0) printf("%s=%d\n", *names, sum);
+        MPI_Group_free(&group);
     }
 }
 
@@ -72,7 +73,7 @@ int main(int argc, char **argv) {
     MPI_Comm_free(&inter);
     int again = count_group(world, "world");
     if (rank == 0) printf("world=%d half=%d remote=%d again=%d\n", all, half, remote, again);
-    if (!strcmp(mode, "psets")) list_sets(session, rank);
+    if (!strcmp(mode, "psets")) count_sets(session, argv + 2);
     MPI_Group_free(&halves[0]);
     MPI_Group_free(&halves[1]);
     MPI_Group_free(&world);

@@ -1,4 +1,6 @@
-/* Uses groups, queries and the log of whichever libpmix it is run with. Rank 0 prints what it finds. */
+/* Uses groups, queries and the log of whichever libpmix it is run with. Rank 0 prints what it finds.
+ * With the argument "infos", it also reads what the last rank has brought to a group.
+ */
 #include <pmix.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,16 +32,19 @@ static void query(char *key, const char *qualifier, const char *name) {
 }
 
 static size_t construct(const char *name, pmix_proc_t *members, size_t size) {
-    pmix_info_t wish = info(PMIX_GROUP_ASSIGN_CONTEXT_ID, NULL, PMIX_BOOL), *results;
+    pmix_info_t own = info(PMIX_GROUP_LOCAL_CID, &(size_t){100 + me.rank}, PMIX_SIZE), *results;
+    pmix_info_t wishes[] = {
+        info(PMIX_GROUP_ASSIGN_CONTEXT_ID, NULL, PMIX_BOOL),
+        info(PMIX_GROUP_INFO, &(pmix_data_array_t){PMIX_INFO, 1, &own}, PMIX_DATA_ARRAY)};
     size_t count;
-    require(PMIx_Group_construct(name, members, size, &wish, 1, &results, &count), "construct");
+    require(PMIx_Group_construct(name, members, size, wishes, 2, &results, &count), "construct");
     for (size_t i = 0; i < count; i++)
         if (!strcmp(results[i].key, PMIX_GROUP_CONTEXT_ID)) return results[i].value.data.size;
     require(PMIX_ERR_NOT_FOUND, "context id");
     return 0;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     pmix_value_t *value;
     require(PMIx_Init(&me, NULL, 0), "init");
     pmix_proc_t other = me, members[64];
@@ -61,6 +66,12 @@ int main(void) {
         printf("shared=%d distinct=%d\n", value->data.size == first, first != second);
         require(PMIx_Get(&members[size - 1], PMIX_PSET_NAME, NULL, 0, &value), "the last rank's set");
         printf("last=%s\n", value->data.string);
+        if (argc > 1 && !strcmp(argv[1], "infos")) {
+            pmix_info_t context = info(PMIX_GROUP_CONTEXT_ID, &second, PMIX_SIZE);
+            context.flags |= PMIX_INFO_QUALIFIER;
+            require(PMIx_Get(&members[size - 1], PMIX_GROUP_LOCAL_CID, &context, 1, &value), "the last rank's info");
+            printf("brought=%zu\n", value->data.size);
+        }
         query(PMIX_QUERY_NUM_PSETS, "unused", "");
         query(PMIX_QUERY_PSET_NAMES, "unused", "");
         query(PMIX_QUERY_PSET_MEMBERSHIP, PMIX_PSET_NAME, "ice");

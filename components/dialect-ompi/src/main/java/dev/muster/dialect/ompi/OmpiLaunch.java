@@ -1,5 +1,6 @@
 package dev.muster.dialect.ompi;
 
+import java.util.Collections;
 import static dev.muster.dialect.ompi.OmpiParameters.parameter;
 
 import dev.muster.core.Bytes;
@@ -112,13 +113,14 @@ final class OmpiLaunch {
             throw new Refusal(
                     "the name of a process set cannot hold a comma: '" + use.text() + "'", "Choose another name.");
         }
-        List<String> names = new ArrayList<>(
-                List.of(request.parameter(PROCESS_SETS).orElse("").split(",", -1)));
-        int program = request.programCount() - 1;
-        while (names.size() <= program) {
-            names.add("");
+        List<String> names = new ArrayList<>(Collections.nCopies(use.program() + 1, ""));
+        for (Use earlier : request.uses("--pset")) {
+            if (earlier.program() <= use.program()) {
+                names.set(earlier.program(), earlier.text());
+                request.withdraw(earlier);
+            }
         }
-        names.set(program, use.text());
+        names.set(use.program(), use.text());
         request.add(MCA, PROCESS_SETS, String.join(",", names));
     }
 

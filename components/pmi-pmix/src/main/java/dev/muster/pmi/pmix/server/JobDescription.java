@@ -167,6 +167,8 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
                 .uint32("pmix.appnum", program)
                 .uint32("pmix.app.size", namespace.programSizes().get(program))
                 .rank("pmix.aldr", firstRank);
+        // A client of libpmix 5 looks for it here, and one of 4.2 among the keys of the rank.
+        here.flatMap(local -> local.processSets().nameOf(program)).ifPresent(name -> infos.text("pmix.pset.nm", name));
         here.map(Here::details)
                 .filter(details -> !details.command(program).isEmpty())
                 .ifPresent(details -> infos.text("pmix.app.argv", spaced(details.command(program)))

@@ -1,5 +1,6 @@
 package dev.muster.pmi.pmix.upcalls;
 
+import dev.muster.pmi.pmix.abi.MemberInfos;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
@@ -29,20 +30,22 @@ final class GroupUpcalls {
     private static final long CONTEXT_IDS = 1L << 56;
 
     /** What one node brings. The context id is 0 if none is asked for. */
-    record Part(long contextId, Bytes endpoints) {
+    record Part(long contextId, Bytes endpoints, List<Bytes> infos) {
         Bytes encode() {
-            return new WireWriter().number(contextId).bytes(endpoints).toBytes();
+            return new WireWriter().number(contextId).bytes(endpoints).list(infos, WireWriter::bytes).toBytes();
         }
 
         /** Makes one of all nodes' parts. */
         static Part merge(Bytes parts) {
             long highest = 0;
             List<Bytes> endpoints = new ArrayList<>();
+            List<Bytes> infos = new ArrayList<>();
             for (WireReader in = new WireReader(parts); !in.atEnd(); ) {
                 highest = Math.max(highest, in.number());
                 endpoints.add(in.bytes());
+ infos.addAll(in.list(WireReader::bytes));
             }
-            return new Part(highest, Bytes.join(endpoints));
+            return new Part(highest, Bytes.join(endpoints), infos);
         }
     }
 
@@ -68,7 +71,8 @@ final class GroupUpcalls {
         }
         Part own = new Part(
                 given.isSet("pmix.grp.actxid") ? ThreadLocalRandom.current().nextLong(1, CONTEXT_IDS) : 0,
-                given.text(ENDPOINTS).orElse(Bytes.EMPTY));
+                given.text(ENDPOINTS).orElse(Bytes.EMPTY),
+ MemberInfos.pack(job.library(), a[4], a[5]));
         Consumer<Modex> done = result -> {
             if (result.status() != Library.SUCCESS) {
                 reply.send(result.status());
@@ -122,6 +126,8 @@ final class GroupUpcalls {
         Infos infos = new Infos(job.library()).procs("pmix.grp.mbrs", members);
         if (all.contextId != 0) {
             infos.size("pmix.grp.ctxid", all.contextId);
+ // libpmix files them under the context id, and never answers if it gets them without one.
+ all.infos.forEach(packed -> MemberInfos.unpack(job.library(), packed, infos));
         }
         if (!all.endpoints.isEmpty()) {
             infos.bytes(ENDPOINTS, all.endpoints);

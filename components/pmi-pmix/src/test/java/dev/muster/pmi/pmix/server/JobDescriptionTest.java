@@ -49,7 +49,8 @@ class JobDescriptionTest {
                 LaunchDetails.builder().build(),
                 Optional.empty(),
                 Path.of("/job"),
-                Path.of("/server"));
+                Path.of("/server"),
+ new ProcessSets(job, ""));
         List<String> keys = new ArrayList<>();
         new JobDescription(job, Optional.of(here).filter(_ -> hasRanksHere))
                 .toInfos(library())
