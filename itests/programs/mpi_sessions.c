@@ -1,8 +1,7 @@
-/* Makes communicators from groups, with no MPI_Init. Rank 0 prints one line for each step.
+/* Makes communicators from groups, with no MPI_Init. Rank 0 prints what it has counted.
  *
- *   mpi_sessions                 the world, its two halves by parity, an intercommunicator between those, and the world again
- *   mpi_sessions psets NAME...   also these process sets, whose sizes their first ranks print
- *   mpi_sessions spawn           with MPI_Init: one communicator from a group of this job and two spawned ranks
+ *   mpi_sessions         the world, its two halves by parity, an intercommunicator between those, and the world again
+ *   mpi_sessions spawn   with MPI_Init: one communicator from a group of this job and two spawned ranks
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -42,18 +41,6 @@ static int spawn(char *program) {
     return MPI_Finalize();
 }
 
-static void count_sets(MPI_Session session, char **names) {
-    for (; *names; names++) {
-        MPI_Group group;
-        int rank;
-        MPI_Group_from_session_pset(session, *names, &group);
-        MPI_Group_rank(group, &rank);
-        int sum = rank == MPI_UNDEFINED ? 0 : count_group(group, *names);
-        if (rank == 0) printf("%s=%d\n", *names, sum);
-        MPI_Group_free(&group);
-    }
-}
-
 int main(int argc, char **argv) {
     const char *mode = argc > 1 ? argv[1] : "";
     if (!strcmp(mode, "spawn")) return spawn(argv[0]);
@@ -73,7 +60,6 @@ int main(int argc, char **argv) {
     MPI_Comm_free(&inter);
     int again = count_group(world, "world");
     if (rank == 0) printf("world=%d half=%d remote=%d again=%d\n", all, half, remote, again);
-    if (!strcmp(mode, "psets")) count_sets(session, argv + 2);
     MPI_Group_free(&halves[0]);
     MPI_Group_free(&halves[1]);
     MPI_Group_free(&world);

@@ -57,6 +57,8 @@ class LaunchDialectsTest {
             `` | --mca orte_base_help_aggregate 0 | --mca pmi_pmix_aggregate_help 0
             `` | --enable-recovery | --mca errmgr continue
             `` | --no-aggregate-help | --mca pmi_pmix_aggregate_help 0
+            `` | --rtos aggregate-help=false | --mca pmi_pmix_aggregate_help false
+            `` | --pset a x : y : --pset b | x : y : --mca pmi_pmix_psets a,,b
             `` | --pset ocean | --mca pmi_pmix_psets ocean
             `` | --enable-recovery --max-restarts 2 | --max-restarts 2 --mca errmgr restart
             `` | --runtime-options timeout=1:30,error-nonzero-status=false | --timeout 90 --mca errmgr continue

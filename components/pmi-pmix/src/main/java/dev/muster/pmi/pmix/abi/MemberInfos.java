@@ -1,11 +1,11 @@
 package dev.muster.pmi.pmix.abi;
 
-import dev.muster.posix.Libc;
 import dev.muster.core.Bytes;
-import dev.muster.posix.Native;
+import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
-import java.util.List;
+import dev.muster.posix.Native;
 import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What members bring to a group under {@code PMIX_GROUP_INFO}, on its way to other nodes. libpmix 6 leaves that to its host.
@@ -33,7 +33,8 @@ public final class MemberInfos {
                 try (Memory memory = new Memory()) {
                     long buffer = memory.allocate(BUFFER_BYTES);
                     library.require("PMIx_Data_pack", 0, buffer, info, 1, INFO);
-                    packed.add(Native.read(Native.longAt(buffer), Math.toIntExact(Native.longAt(buffer + USED_OFFSET))));
+                    packed.add(
+                            Native.read(Native.longAt(buffer), Math.toIntExact(Native.longAt(buffer + USED_OFFSET))));
                     Libc.FREE.call(Native.longAt(buffer));
                 }
             }
@@ -55,7 +56,8 @@ public final class MemberInfos {
     }
 
     private static boolean namesItsMember(long info) {
-        if (!Native.readString(info).toLatin1().equals(KEY) || Native.at(info + TYPE_OFFSET, 2).getShort() != DATA_ARRAY) {
+        if (!Native.readString(info).toLatin1().equals(KEY)
+                || Native.at(info + TYPE_OFFSET, 2).getShort() != DATA_ARRAY) {
             return false;
         }
         long array = Native.longAt(info + DATA_OFFSET);

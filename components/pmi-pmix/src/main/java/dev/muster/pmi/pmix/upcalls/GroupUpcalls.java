@@ -1,12 +1,12 @@
 package dev.muster.pmi.pmix.upcalls;
 
-import dev.muster.pmi.pmix.abi.MemberInfos;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.pmi.pmix.abi.Directives;
 import dev.muster.pmi.pmix.abi.Infos;
 import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.MemberInfos;
 import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.pmi.pmix.abi.Value;
 import dev.muster.pmi.pmix.server.JobTable;
@@ -32,7 +32,11 @@ final class GroupUpcalls {
     /** What one node brings. The context id is 0 if none is asked for. */
     record Part(long contextId, Bytes endpoints, List<Bytes> infos) {
         Bytes encode() {
-            return new WireWriter().number(contextId).bytes(endpoints).list(infos, WireWriter::bytes).toBytes();
+            return new WireWriter()
+                    .number(contextId)
+                    .bytes(endpoints)
+                    .list(infos, WireWriter::bytes)
+                    .toBytes();
         }
 
         /** Makes one of all nodes' parts. */
@@ -43,7 +47,7 @@ final class GroupUpcalls {
             for (WireReader in = new WireReader(parts); !in.atEnd(); ) {
                 highest = Math.max(highest, in.number());
                 endpoints.add(in.bytes());
- infos.addAll(in.list(WireReader::bytes));
+                infos.addAll(in.list(WireReader::bytes));
             }
             return new Part(highest, Bytes.join(endpoints), infos);
         }
@@ -72,7 +76,7 @@ final class GroupUpcalls {
         Part own = new Part(
                 given.isSet("pmix.grp.actxid") ? ThreadLocalRandom.current().nextLong(1, CONTEXT_IDS) : 0,
                 given.text(ENDPOINTS).orElse(Bytes.EMPTY),
- MemberInfos.pack(job.library(), a[4], a[5]));
+                MemberInfos.pack(job.library(), a[4], a[5]));
         Consumer<Modex> done = result -> {
             if (result.status() != Library.SUCCESS) {
                 reply.send(result.status());
@@ -126,8 +130,8 @@ final class GroupUpcalls {
         Infos infos = new Infos(job.library()).procs("pmix.grp.mbrs", members);
         if (all.contextId != 0) {
             infos.size("pmix.grp.ctxid", all.contextId);
- // libpmix files them under the context id, and never answers if it gets them without one.
- all.infos.forEach(packed -> MemberInfos.unpack(job.library(), packed, infos));
+            // libpmix files them under the context id, and never answers if it gets them without one.
+            all.infos.forEach(packed -> MemberInfos.unpack(job.library(), packed, infos));
         }
         if (!all.endpoints.isEmpty()) {
             infos.bytes(ENDPOINTS, all.endpoints);

@@ -50,7 +50,7 @@ class JobDescriptionTest {
                 Optional.empty(),
                 Path.of("/job"),
                 Path.of("/server"),
- new ProcessSets(job, ""));
+                new ProcessSets(job, ""));
         List<String> keys = new ArrayList<>();
         new JobDescription(job, Optional.of(here).filter(_ -> hasRanksHere))
                 .toInfos(library())
