@@ -6,6 +6,8 @@ import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,15 +22,24 @@ class PmixServicesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'', -n 2, ranks 0-1 on head", "pmix6, '-H head:1,node1:1', 'ranks 0-1 on head,node1'"})
-    void aHelpTextIsPrintedOnceWithItsRanks(String server, String hosts, String senders) {
-        // No rank is ended before it has sent the text.
-        Run.Result result = run(server, hosts + " --mca errmgr continue --mca btl nosuch " + Mpi.OMPI5.check());
+    @CsvSource({"'', -n 2", "pmix6, '-H head:1,node1:1'"})
+    void aHelpTextIsPrintedOnceWithItsRanks(String server, String hosts) {
+        // No rank ends before it has sent the text.
+        Run.Result result = run(
+                server,
+                hosts + " --mca errmgr continue --mca opal_abort_delay 1 --mca btl nosuch " + Mpi.OMPI5.check());
         assertThat(result.status()).isNotZero();
-        assertThat(result.err())
-                .containsOnlyOnce("A requested component was not found")
-                .containsOnlyOnce("Component: nosuch")
-                .containsPattern(senders + " reported:\n.*\nmuster: A requested component");
+        assertThat(result.err()).containsOnlyOnce("Component: nosuch");
+        // A rank that is much later than the other gets a line of its own.
+        Pattern senders =
+                Pattern.compile("ranks? (\\S+) on \\S+ reported(:\n.*\nmuster:| again:) A requested component");
+        assertThat(senders.matcher(result.err())
+                        .results()
+                        .map(found -> found.group(1))
+                        .sorted()
+                        .toList())
+                .as(result.toString())
+                .isIn(List.of("0-1"), List.of("0", "1"));
     }
 
     @ParameterizedTest

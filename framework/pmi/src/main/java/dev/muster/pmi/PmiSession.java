@@ -49,6 +49,11 @@ public interface PmiSession {
     /** Takes what this protocol's session on another node sent with {@link OtherJobs#broadcast}. */
     default void receive(Bytes message) {}
 
+    /** The job's local ranks are gone. Call back once the host has heard all that they sent, for which it waits a second at most. */
+    default void drain(Runnable done) {
+        done.run();
+    }
+
     /** Called when the job's local ranks are gone. */
     default void close() {}
 }

@@ -1,6 +1,5 @@
 package dev.muster.dialect.ompi;
 
-import java.util.Collections;
 import static dev.muster.dialect.ompi.OmpiParameters.parameter;
 
 import dev.muster.core.Bytes;
@@ -9,6 +8,7 @@ import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Use;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -117,10 +117,10 @@ final class OmpiLaunch {
         for (Use earlier : request.uses("--pset")) {
             if (earlier.program() <= use.program()) {
                 names.set(earlier.program(), earlier.text());
-                request.withdraw(earlier);
             }
         }
         names.set(use.program(), use.text());
+        // Of the values that this gives the parameter, the last counts.
         request.add(MCA, PROCESS_SETS, String.join(",", names));
     }
 

@@ -113,6 +113,15 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
     }
 
     @Override
+    public void drain(Runnable done) {
+        if (helper == null) {
+            done.run();
+        } else {
+            relay.whenIdle(() -> tell(session -> session.drain(done)));
+        }
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             closed = true;

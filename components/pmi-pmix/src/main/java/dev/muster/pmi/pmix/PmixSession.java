@@ -101,6 +101,16 @@ final class PmixSession implements HelperSide {
     }
 
     @Override
+    public void drain(Runnable done) {
+        if (served == null) {
+            done.run();
+        } else {
+            // What libpmix has said meanwhile is among the loop's tasks.
+            relay.whenIdle(() -> node.loop().post(done));
+        }
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             closed = true;

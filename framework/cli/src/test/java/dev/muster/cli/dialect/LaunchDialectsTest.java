@@ -58,7 +58,7 @@ class LaunchDialectsTest {
             `` | --enable-recovery | --mca errmgr continue
             `` | --no-aggregate-help | --mca pmi_pmix_aggregate_help 0
             `` | --rtos aggregate-help=false | --mca pmi_pmix_aggregate_help false
-            `` | --pset a x : y : --pset b | x : y : --mca pmi_pmix_psets a,,b
+            `` | --pset a x : y : --pset b | --mca pmi_pmix_psets a x : y : --mca pmi_pmix_psets a,,b
             `` | --pset ocean | --mca pmi_pmix_psets ocean
             `` | --enable-recovery --max-restarts 2 | --max-restarts 2 --mca errmgr restart
             `` | --runtime-options timeout=1:30,error-nonzero-status=false | --timeout 90 --mca errmgr continue

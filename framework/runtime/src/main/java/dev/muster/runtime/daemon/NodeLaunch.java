@@ -262,8 +262,10 @@ final class NodeLaunch {
     }
 
     private void finish() {
-        ranks.close();
-        whenGone.run();
+        ranks.drain(() -> {
+            ranks.close();
+            whenGone.run();
+        });
     }
 
     void removeFiles() {

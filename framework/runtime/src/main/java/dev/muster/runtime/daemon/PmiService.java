@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
+import dev.muster.core.Loop;
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
@@ -34,6 +35,7 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
 import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.services.LocalSockets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -49,6 +51,8 @@ import org.jspecify.annotations.Nullable;
 /** Serves a node's ranks with every PMI protocol at once. */
 final class PmiService {
     private static final int MAX_EARLY_MESSAGES = 512;
+
+    private static final Duration TIME_TO_DRAIN = Duration.ofSeconds(1);
 
     private final JobNode node;
     private final TypedMessenger channel;
@@ -202,6 +206,28 @@ final class PmiService {
 
     List<NodeStatus.FenceSeries> fences() {
         return fences.fences();
+    }
+
+    /** A rank's last words, such as the reason why it failed, may still be on their way through a session. */
+    void drain(Runnable done) {
+        Set<PmiSession> busy = new HashSet<>(sessions.values());
+        List<Loop.Timer> deadline = new ArrayList<>();
+        for (PmiSession session : sessions.values()) {
+            session.drain(() -> {
+                if (busy.remove(session) && busy.isEmpty() && !deadline.isEmpty()) {
+                    deadline.getFirst().cancel();
+                    done.run();
+                }
+            });
+        }
+        if (busy.isEmpty()) {
+            done.run();
+        } else {
+            deadline.add(node.loop().after(TIME_TO_DRAIN, () -> {
+                busy.clear();
+                done.run();
+            }));
+        }
     }
 
     void close() {

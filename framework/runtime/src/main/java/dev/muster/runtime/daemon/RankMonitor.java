@@ -298,6 +298,10 @@ final class RankMonitor implements LocalRanks.Listener {
         whenGone.run();
     }
 
+    void drain(Runnable done) {
+        pmi.drain(done);
+    }
+
     /** Tells the head that nothing is left of the ranks, and sends the rest of their output. */
     void close() {
         if (saves != null) {

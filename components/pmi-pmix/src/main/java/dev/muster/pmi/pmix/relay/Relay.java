@@ -65,6 +65,8 @@ public final class Relay {
     /** Connections that have not named the job yet, oldest first, with what they have sent. */
     private final LinkedHashMap<FdConduit, Bytes> unknown = new LinkedHashMap<>();
 
+    private @Nullable Runnable idle;
+
     /** For each rank's connection, {@code findServer} gets a callback for libpmix's port, which it may never call. */
     public Relay(
             EpollLoop loop,
@@ -96,6 +98,15 @@ public final class Relay {
     /** Greets libpmix in the rank's name, as the model did in its own, and hangs up. */
     public void standIn(int rank, Greeting model) {
         findServer.accept(port -> connect(null, model.from(rank, jobName), port));
+    }
+
+    /** Calls back when libpmix has read all that ranks have sent on connections that have ended, and none is open. */
+    public void whenIdle(Runnable callback) {
+        if (links.isEmpty()) {
+            callback.run();
+        } else {
+            idle = callback;
+        }
     }
 
     public void close() {
@@ -228,6 +239,11 @@ public final class Relay {
         if (own.isEmpty()) {
             links.remove(link.rank);
             watcher.closed(link.rank);
+        }
+        Runnable callback = idle;
+        if (callback != null && links.isEmpty()) {
+            idle = null;
+            callback.run();
         }
     }
 
