@@ -97,7 +97,8 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
                 Here local = here.isPresent() && here.get().node() == node ? here.get() : null;
                 // Once it is given anything about one rank, libpmix derives only the host's name of any from the maps.
                 if (local == null && setName.isEmpty() && namespace.size() > MAX_FULLY_DESCRIBED) {
-                    if (namespace.size() <= MAX_MAPPED) {
+                    // It turns every rank away if it knows nothing of the last.
+                    if (namespace.size() <= MAX_MAPPED || rank == namespace.size() - 1) {
                         infos.nested(
                                 "pmix.pdata",
                                 new Infos(library).rank("pmix.rank", rank).uint32("pmix.nodeid", node));

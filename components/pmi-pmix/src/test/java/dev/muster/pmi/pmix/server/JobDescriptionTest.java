@@ -78,13 +78,13 @@ class JobDescriptionTest {
     }
 
     @Test
-    void ofAHugeJobOnlyTheLocalRanksAreDescribed() {
+    void ofAHugeJobOnlyTheLocalRanksAndTheLastAreDescribed() {
         int nodes = JobDescription.MAX_MAPPED / RANKS_PER_NODE + 1;
         assertThat(keys(nodes, true))
                 .contains("pmix.node.arr")
                 .doesNotContain("pmix.pmap")
                 .filteredOn("pmix.pdata"::equals)
-                .hasSize(RANKS_PER_NODE);
-        assertThat(keys(nodes, false)).contains("pmix.job.size").doesNotContain("pmix.pdata");
+                .hasSize(RANKS_PER_NODE + 1);
+        assertThat(keys(nodes, false)).contains("pmix.job.size").containsOnlyOnce("pmix.pdata");
     }
 }
