@@ -37,11 +37,19 @@ class SpawnTest {
 
     /** One host has only parents, one has both, and one only children. The second spawn needs the first one's slots. */
     @ParameterizedTest
-    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH5"})
+    @EnumSource(names = {"OMPI4", "OMPI5", "MPICH5", "MVAPICH"})
     void childrenTalkWithTheirParents(Mpi mpi) {
         assertThat(run("-H head:1,node1:2,node2:1 -n 2 " + mpi.spawn() + " spawn 2")
                         .successLines())
                 .containsExactly("spawned remote=2 hosts=3", "multiple remote=2 hosts=3");
+    }
+
+    /** Its first children are still running at the second spawn, which therefore needs slots of its own. */
+    @Test
+    void intelMpiSpawnsToo() {
+        assertThat(run("-H head:1,node1:4 -n 1 " + Mpi.INTEL.spawn() + " spawn 2")
+                        .successLines())
+                .containsExactly("spawned remote=2 hosts=2", "multiple remote=2 hosts=2");
     }
 
     @ParameterizedTest
