@@ -78,7 +78,7 @@ public final class ShellWords {
         try {
             return split(line.text());
         } catch (Refusal refusal) {
-            ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+            ProblemAndRemedy why = ProblemAndRemedy.of(refusal.getMessage());
             throw line.refusal(why.problem(), why.remedy());
         }
     }

@@ -24,7 +24,7 @@ public final class Allocation {
 
     /** Returns the same, with the problem of another refusal. */
     public static Refusal damaged(String place, Refusal cause) {
-        return damaged(place, ProblemAndRemedy.of(cause).problem());
+        return damaged(place, ProblemAndRemedy.of(cause.getMessage()).problem());
     }
 
     /** Adds a host, unless it has no slot. */

@@ -51,7 +51,7 @@ public final class HostSyntax {
             try {
                 addLine(line.uncommented(), origin, hosts);
             } catch (Refusal refusal) {
-                ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+                ProblemAndRemedy why = ProblemAndRemedy.of(refusal.getMessage());
                 throw line.refusal(why.problem(), why.remedy());
             }
         }

@@ -2,7 +2,7 @@ package dev.muster.pmi.pmix;
 
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
-import dev.muster.pmi.pmix.helper.DaemonLink;
+import dev.muster.pmi.pmix.helper.DaemonEndpoint;
 import dev.muster.pmi.pmix.helper.DaemonSide;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
@@ -39,7 +39,7 @@ public final class HelperMain {
             ThisProcess.exit(Refusal.EXIT_STATUS);
         }
         PmixFolders.useForServer(Path.of(arguments[2]));
-        new DaemonLink(HelperMain::open, Server::isRunning).serve(() -> {
+        new DaemonEndpoint(HelperMain::open, Server::isRunning).serve(() -> {
             AtExit.run();
             ThisProcess.exit(0);
         });

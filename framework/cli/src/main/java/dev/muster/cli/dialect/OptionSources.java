@@ -44,7 +44,7 @@ public record OptionSources(List<Translation.Derived> options) implements Parsed
 
     /** Returns the refusal with the hint after it, if there is one. */
     public Refusal addTo(Refusal refusal) {
-        ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+        ProblemAndRemedy why = ProblemAndRemedy.of(refusal.getMessage());
         return about(refusal.getMessage())
                 .map(hint -> new Refusal(why.problem(), why.remedy() + "\n" + hint))
                 .orElse(refusal);

@@ -1,8 +1,6 @@
 package dev.muster.core.text;
 
-import dev.muster.core.Refusal;
-
-/** The two parts of a message such as a {@link Refusal}'s: the problem on its first line, and the remedy below. */
+/** The two parts of a message such as a refusal's: the problem on its first line, and the remedy below. */
 public final class ProblemAndRemedy {
     private final String problem;
     private final String remedy;
@@ -10,11 +8,6 @@ public final class ProblemAndRemedy {
     private ProblemAndRemedy(String problem, String remedy) {
         this.problem = problem;
         this.remedy = remedy;
-    }
-
-    /** Splits a refusal's message. */
-    public static ProblemAndRemedy of(Refusal refusal) {
-        return of(refusal.getMessage());
     }
 
     /** Splits a message. One of a single line has an empty remedy. */

@@ -26,7 +26,7 @@ record Source(String text, String place, Strength strength, boolean speaksForIts
     /** Returns the refusal with this source named before it. */
     Refusal blame(Refusal refusal) {
         String prefix = (place.isEmpty() ? "" : place + ": ") + (speaksForItself || text.isEmpty() ? "" : text + ": ");
-        ProblemAndRemedy why = ProblemAndRemedy.of(refusal);
+        ProblemAndRemedy why = ProblemAndRemedy.of(refusal.getMessage());
         if (why.problem().contains(prefix)) {
             return refusal;
         }

@@ -123,7 +123,7 @@ public final class SpawnBuilder {
                     .flatMap(List::stream)
                     .map(Bytes::toString)
                     .toList();
-            ProblemAndRemedy why = ProblemAndRemedy.of(e);
+            ProblemAndRemedy why = ProblemAndRemedy.of(e.getMessage());
             throw new Refusal(
                     "its info keys stand for '" + String.join(" ", words) + "': " + why.problem(), why.remedy());
         }

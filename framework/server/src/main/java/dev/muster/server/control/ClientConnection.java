@@ -123,7 +123,7 @@ public final class ClientConnection {
                 }
             }
         } catch (Refusal e) {
-            ProblemAndRemedy why = ProblemAndRemedy.of(e);
+            ProblemAndRemedy why = ProblemAndRemedy.of(e.getMessage());
             refuse(why.problem(), why.remedy());
         } catch (ProtocolException | RuntimeException e) {
             refuse(headName + " cannot make sense of this client", "Use " + invocation.launcher() + ".");

@@ -19,7 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
 /** The daemon as its helper sees it, through standard input and output. The daemon's calls are made on the helper's loop. */
-public final class DaemonLink {
+public final class DaemonEndpoint {
     private static final int F_DUPFD_CLOEXEC = 1030;
 
     /** Makes a job's session in the helper. */
@@ -37,7 +37,7 @@ public final class DaemonLink {
     private volatile CompletableFuture<HelperMessage> answer = new CompletableFuture<>();
 
     /** {@code isRunning} says whether libpmix has started. If not, a later job had better try in a new process. */
-    public DaemonLink(Opener opener, BooleanSupplier isRunning) {
+    public DaemonEndpoint(Opener opener, BooleanSupplier isRunning) {
         this.opener = opener;
         this.isRunning = isRunning;
         // What libpmix or the JVM prints must stay out of the messages.
