@@ -31,6 +31,8 @@ record Latency(Setup setup, Contest.Timer timer, Table table, Consumer<String> c
         failed.addAll(compare("Open MPI 5", "ompi5", Launcher.OPEN_MPI_5, rounds));
         failed.addAll(compare("MPICH 4", "mpich4", Launcher.HYDRA, rounds));
         failed.addAll(compare("MPICH 5", "mpich5", Launcher.HYDRA_5, rounds));
+        failed.addAll(compare("Intel MPI", "intel", Launcher.INTEL, rounds));
+        failed.addAll(compare("MVAPICH", "mvapich", Launcher.MVAPICH, rounds));
         return !failed.contains(Launcher.MUSTER);
     }
 
@@ -76,13 +78,14 @@ record Latency(Setup setup, Contest.Timer timer, Table table, Consumer<String> c
 
     private String command(Launcher launcher, String suffix) {
         String options = switch (launcher) {
-            case MUSTER -> " run";
-            case OPEN_MPI_4, OPEN_MPI_5 -> " --allow-run-as-root";
-            default -> "";
+            case MUSTER -> " run --bind-to core";
+            case OPEN_MPI_4, OPEN_MPI_5 -> " --allow-run-as-root --bind-to core";
+            case INTEL -> " -genv I_MPI_PIN_DOMAIN core";
+            default -> " --bind-to core";
         };
         // Open MPI 5 sleeps for a second when it drops this transport, which ranks of one host do not use.
-        return (suffix.equals("ompi5") ? "env OMPI_MCA_btl=^ofi " : "") + launcher.program(setup) + options
-                + " --bind-to core -n 2 " + Trial.quote(setup.peers().resolve("bin/latency." + suffix));
+        return (suffix.equals("ompi5") ? "env OMPI_MCA_btl=^ofi " : "") + launcher.program(setup) + options + " -n 2 "
+                + Trial.quote(setup.peers().resolve("bin/latency." + suffix));
     }
 
     /** Adds the figures of a good run, and returns whether it was one. */

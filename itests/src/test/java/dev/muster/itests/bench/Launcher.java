@@ -11,6 +11,8 @@ enum Launcher {
     OPEN_MPI_5("Open MPI 5", "[1,0]<stdout>: "),
     HYDRA("Hydra", "[0] "),
     HYDRA_5("Hydra 5", "[0] "),
+    INTEL("Intel MPI", "[0] "),
+    MVAPICH("MVAPICH", "[0] "),
     SRUN("srun", "0: ");
 
     static final List<Launcher> USUAL = List.of(MUSTER, OPEN_MPI_4, OPEN_MPI_5, HYDRA, SRUN);
@@ -30,6 +32,8 @@ enum Launcher {
             case OPEN_MPI_5 -> Trial.quote(setup.peers().resolve("ompi5/bin/mpirun"));
             case HYDRA -> "mpiexec.hydra";
             case HYDRA_5 -> Trial.quote(setup.peers().resolve("mpich5/bin/mpiexec"));
+            case INTEL -> Trial.quote(setup.peers().resolve("intel/bin/mpiexec.hydra"));
+            case MVAPICH -> Trial.quote(setup.peers().resolve("mvapich/bin/mpiexec.hydra"));
             case SRUN -> "srun";
         };
     }
@@ -46,7 +50,7 @@ enum Launcher {
         String options = switch (this) {
             case MUSTER -> " run" + mpirun;
             case OPEN_MPI_4, OPEN_MPI_5 -> " --allow-run-as-root" + mpirun;
-            case HYDRA, HYDRA_5 -> nodes > 0 ? " -hosts " + hosts : "";
+            case HYDRA, HYDRA_5, INTEL, MVAPICH -> nodes > 0 ? " -hosts " + hosts : "";
             case SRUN -> " --overcommit -N %1$d -w 'node[1-%1$d]'".formatted(Math.max(nodes, 1));
         };
         return program(setup) + options + " -n " + ranks + " ";
@@ -55,7 +59,7 @@ enum Launcher {
     String tagOption() {
         return switch (this) {
             case MUSTER, OPEN_MPI_4, OPEN_MPI_5 -> "--tag-output ";
-            case HYDRA, HYDRA_5, SRUN -> "-l ";
+            case HYDRA, HYDRA_5, INTEL, MVAPICH, SRUN -> "-l ";
         };
     }
 }

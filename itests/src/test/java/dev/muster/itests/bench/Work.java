@@ -7,7 +7,7 @@ enum Work {
     TRUE(1, true, "-n 4 /bin/true"),
     MANY(1, true, "-n 512 /bin/true, also beside a bare C loop"),
     MPI(1, true, "mpi_check with 32 ranks, for each of four MPI libraries"),
-    LATENCY(1, true, "ping-pong and MPI_Allreduce between two bound ranks, for each of four MPI libraries"),
+    LATENCY(1, true, "ping-pong and MPI_Allreduce between two bound ranks, for each of six MPI libraries"),
     SSH(16, true, "/bin/true on 16 hosts"),
     OUTPUT(1, true, "4 ranks write 256 MB of 80-byte lines into a pipe"),
     TAGGED(1, true, "the same, with tags"),
