@@ -117,7 +117,8 @@ class UmaskAndLimitsTest {
         assertThat(muster.shell("""
                 echo 'echo no interpreter' >plain; chmod +x plain; touch data
                 look() {
-                  env PS1=a a.b=$'\\377' OLDPWD=/none $RUN env | grep -av -e ^PMI -e ^MUSTER_[JM] -e ^OMPI_MCA
+                  env PS1=a a.b=$'\\377' OLDPWD=/none $RUN env | grep -av -e ^PMI -e ^MUSTER_[JM] -e ^OMPI_MCA \\
+                    -e ^OMPI_FILE_LOCATION= -e ^FI_OPX_UUID=
                   $RUN cat /proc/self/cmdline; $RUN grep -E '^Sig(Blk|Ign)' /proc/self/status
                   $RUN sh -c 'read pid _ _ _ _ session _ </proc/$$/stat; echo $((pid - session)); ls -m /proc/$$/fd; true'
                   for program in ./plain ./data ./absent; do $RUN $program 2>&1; echo $?; done
