@@ -213,12 +213,14 @@ final class PmiService {
         Set<PmiSession> busy = new HashSet<>(sessions.values());
         List<Loop.Timer> deadline = new ArrayList<>();
         for (PmiSession session : sessions.values()) {
-            session.drain(() -> {
+            Runnable drained = () -> {
                 if (busy.remove(session) && busy.isEmpty() && !deadline.isEmpty()) {
                     deadline.getFirst().cancel();
                     done.run();
                 }
-            });
+            };
+            // One that throws must not keep the head from hearing that the ranks are gone.
+            node.loop().execute(() -> session.drain(drained));
         }
         if (busy.isEmpty()) {
             done.run();
