@@ -49,7 +49,7 @@ enum FelixPatch {
         }
     },
 
-        /** Felix tries {@code sun.misc.Unsafe} and reflection for its URL handlers, which are off. Both are denied, but slowly. */
+    /** Felix tries {@code sun.misc.Unsafe} and reflection for its URL handlers, which are off. Both are denied, but slowly. */
     UNSAFE {
         @Override
         void applyTo(JarEditor jar) {

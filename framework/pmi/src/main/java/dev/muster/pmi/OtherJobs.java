@@ -7,7 +7,6 @@ import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,56 +25,47 @@ public interface OtherJobs {
      * @param variables what it gets on top of its parent's
      * @param directory where it starts, if not where its parent did
      * @param hosts as for {@code --host}
-     * @param keys its other info keys, under Open MPI's names, such as {@code map_by}, each with all the values that it was
-     *     given. One that the head does not know fails the spawn, so leave out those that are to be ignored.
      */
     record Program(
-            List<Bytes> command,
-            Environment variables,
-            int ranks,
-            Optional<Bytes> directory,
-            Optional<String> hosts,
-            Map<String, List<Bytes>> keys) {
-        /** A program with no other info keys. */
-        public Program(
-                List<Bytes> command,
-                Environment variables,
-                int ranks,
-                Optional<Bytes> directory,
-                Optional<String> hosts) {
-            this(command, variables, ranks, directory, hosts, Map.of());
-        }
-
+            List<Bytes> command, Environment variables, int ranks, Optional<Bytes> directory, Optional<String> hosts) {
         public static Program read(WireReader in) {
             return new Program(
                     in.list(WireReader::bytes),
                     Environment.read(in),
                     in.integer(),
                     Optional.of(in.bytes()).filter(given -> !given.isEmpty()),
-                    Optional.of(in.text()).filter(given -> !given.isEmpty()),
-                    readKeys(in));
-        }
-
-        private static Map<String, List<Bytes>> readKeys(WireReader in) {
-            Map<String, List<Bytes>> keys = new LinkedHashMap<>();
-            for (int left = in.integer(); left > 0; left--) {
-                keys.put(in.text(), in.list(WireReader::bytes));
-            }
-            return keys;
+                    Optional.of(in.text()).filter(given -> !given.isEmpty()));
         }
 
         public void write(WireWriter out) {
             variables.write(out.list(command, WireWriter::bytes));
             out.number(ranks).bytes(directory.orElse(Bytes.EMPTY)).text(hosts.orElse(""));
-            out.list(keys.entrySet(), (to, key) -> to.text(key.getKey()).list(key.getValue(), WireWriter::bytes));
         }
     }
+
+    /**
+     * A program to spawn, with its other info keys.
+     *
+     * @param keys under Open MPI's names, such as {@code map_by}, each with all the values that it was given. One that the
+     *     head does not know fails the spawn, so leave out those that are to be ignored.
+     */
+    record ProgramWithKeys(Program program, Map<String, List<Bytes>> keys) {}
 
     /** The rank that spawned a job, and what its protocol passed on. */
     record Parent(Namespace namespace, int rank, Bytes note) {}
 
     /** Starts a job in the free slots. {@code started} is called when all of its ranks have been started. */
     void spawn(int rank, List<Program> programs, Bytes note, Consumer<Namespace> started, Consumer<String> failed);
+
+    /** The same for programs with info keys. */
+    default void spawnWithKeys(
+            int rank,
+            List<ProgramWithKeys> programs,
+            Bytes note,
+            Consumer<Namespace> started,
+            Consumer<String> failed) {
+        throw new UnsupportedOperationException("this host takes no info keys");
+    }
 
     Optional<Parent> parent();
 

@@ -15,7 +15,8 @@ public final class PmiSpawn {
     private PmiSpawn() {}
 
     /** Returns a program with the info keys that Hydra honours, and {@code soft}. MPI has the others ignored. */
-    public static OtherJobs.Program program(String file, List<String> arguments, int ranks, Map<String, String> info) {
+    public static OtherJobs.ProgramWithKeys program(
+            String file, List<String> arguments, int ranks, Map<String, String> info) {
         boolean elsewhere = info.containsKey("path") && !file.contains("/");
         List<Bytes> command = new ArrayList<>();
         command.add(Bytes.latin1(elsewhere ? info.get("path") + "/" + file : file));
@@ -29,8 +30,10 @@ public final class PmiSpawn {
             keys.put("add-hostfile", List.of(name));
         });
         value(info, "soft").ifPresent(sizes -> keys.put("soft", List.of(sizes)));
-        return new OtherJobs.Program(
-                command, new Environment(), ranks, value(info, "wdir"), hosts.map(Bytes::toString), keys);
+        return new OtherJobs.ProgramWithKeys(
+                new OtherJobs.Program(
+                        command, new Environment(), ranks, value(info, "wdir"), hosts.map(Bytes::toString)),
+                keys);
     }
 
     private static Optional<Bytes> value(Map<String, String> info, String key) {

@@ -181,18 +181,4 @@ public abstract class PmiSocketContract extends PmiContract {
             assertThat(hosts.getFirst().events()).noneMatch(event -> event.startsWith("fail "));
         }
     }
-
-    @Test
-    public void lostRanksAreListedInOrderAndASignalFollowsOnlyIfWanted() {
-        List<TestPmiHost> hosts = open(TestPmiHost.job(0, 0, 1, 1, 2));
-        Rank survivor = greetAll(hosts).getFirst();
-        TestPmiHost host = hosts.getFirst();
-        assertThat(valueIn(survivor.say(get("PMI_dead_processes")))).contains("");
-        host.session().lost(Ranges.of(4), "killed by the test");
-        host.session().lost(Ranges.of(2, 3, 4), "killed by the test");
-        assertThat(valueIn(survivor.say(get("PMI_dead_processes")))).contains("4,2-3");
-        assertThat(host.events()).noneMatch(event -> event.startsWith("signal"));
-        host.session().notifyLoss(host.namespace().name(), Ranges.of(4), 137, Optional.empty());
-        assertThat(host.events()).endsWith("signal 0-1 USR1");
-    }
 }

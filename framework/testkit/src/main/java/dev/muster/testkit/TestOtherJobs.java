@@ -9,6 +9,7 @@ import dev.muster.rmaps.Program;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 
 /** The surroundings of a job that is alone. Names are kept in memory, lookups do not wait, and the test answers spawns. */
 public final class TestOtherJobs implements OtherJobs {
-    /** A call of {@link #spawn}. */
+    /** A call of {@link #spawn} or {@link #spawnWithKeys}. */
     public record Spawn(
             int rank, List<Program> programs, Bytes note, Consumer<Namespace> started, Consumer<String> failed) {}
 
@@ -24,6 +25,7 @@ public final class TestOtherJobs implements OtherJobs {
 
     private final Loop loop;
     private final List<Spawn> spawns = new ArrayList<>();
+    private final IdentityHashMap<Spawn, List<Map<String, List<Bytes>>>> keys = new IdentityHashMap<>();
     private final Map<String, Published> names = new HashMap<>();
     private Optional<Parent> parent = Optional.empty();
 
@@ -44,6 +46,22 @@ public final class TestOtherJobs implements OtherJobs {
     public void spawn(
             int rank, List<Program> programs, Bytes note, Consumer<Namespace> started, Consumer<String> failed) {
         spawns.add(new Spawn(rank, programs, note, started, failed));
+    }
+
+    @Override
+    public void spawnWithKeys(
+            int rank,
+            List<ProgramWithKeys> programs,
+            Bytes note,
+            Consumer<Namespace> started,
+            Consumer<String> failed) {
+        spawn(rank, programs.stream().map(ProgramWithKeys::program).toList(), note, started, failed);
+        keys.put(spawns.getLast(), programs.stream().map(ProgramWithKeys::keys).toList());
+    }
+
+    /** Returns the info keys of each program of a call of {@link #spawnWithKeys}, and none for one of {@link #spawn}. */
+    public List<Map<String, List<Bytes>>> keysOf(Spawn spawn) {
+        return keys.getOrDefault(spawn, List.of());
     }
 
     @Override

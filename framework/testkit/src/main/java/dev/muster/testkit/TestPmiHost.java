@@ -188,6 +188,11 @@ public final class TestPmiHost implements PmiHost {
     }
 
     @Override
+    public void report(int rank, String topic, String text) {
+        events.add("report " + rank + " " + topic + " " + text);
+    }
+
+    @Override
     public void abort(int rank, int status, String message) {
         events.add("abort " + rank + " " + status + " " + message);
     }

@@ -227,7 +227,7 @@ final class Pmi1Client implements PmiConnection.Handler {
         if (request.add(line)) {
             spawn = null;
             host.others()
-                    .spawn(
+                    .spawnWithKeys(
                             rank,
                             request.programs(),
                             request.note(),

@@ -3,7 +3,7 @@ package dev.muster.pmi.pmi1;
 import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
-import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.pmi.OtherJobs.ProgramWithKeys;
 import dev.muster.pmi.PmiSpawn;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 final class SpawnRequest {
     static final int MAX_BYTES = 4 << 20;
 
-    private final List<Program> programs = new ArrayList<>();
+    private final List<ProgramWithKeys> programs = new ArrayList<>();
     private final Map<String, String> preputs = new LinkedHashMap<>();
     private final Map<String, String> block = new HashMap<>();
     private final Function<String, Refusal> malformed;
@@ -43,7 +43,7 @@ final class SpawnRequest {
         return false;
     }
 
-    List<Program> programs() {
+    List<ProgramWithKeys> programs() {
         return List.copyOf(programs);
     }
 
@@ -54,13 +54,14 @@ final class SpawnRequest {
 
     /** Returns the field that marks the ranks which {@code soft} has left out, or "" if all have been started. */
     String errorCodes(Namespace child) {
-        if (child.size() >= programs.stream().mapToLong(Program::ranks).sum()) {
+        if (child.size()
+                >= programs.stream().mapToLong(one -> one.program().ranks()).sum()) {
             return "";
         }
         StringBuilder codes = new StringBuilder();
         for (int i = 0; i < programs.size(); i++) {
             int started = child.programSizes().get(i);
-            int left = programs.get(i).ranks() - started;
+            int left = programs.get(i).program().ranks() - started;
             if (codes.length() + 2L * (started + left) > MAX_BYTES) {
                 return "";
             }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
@@ -251,5 +252,19 @@ class Pmi1Test extends PmiSocketContract {
         assertThat(rank.say(fence())).isEqualTo("cmd=spawn_result rc=1 msg=no_free_slots\ncmd=barrier_out rc=0\n");
         rank.say(spawnBlock(1, "argcnt=2000000000"));
         assertThat(host.events().getLast()).startsWith("fail rank 0 sent a PMI-1 request without arg1=");
+    }
+
+    @Test
+    void lostRanksAreListedInOrderAndASignalFollowsOnlyIfWanted() {
+        List<TestPmiHost> hosts = open(TestPmiHost.job(0, 0, 1, 1, 2));
+        Rank survivor = greetAll(hosts).getFirst();
+        TestPmiHost host = hosts.getFirst();
+        assertThat(valueIn(survivor.say(get("PMI_dead_processes")))).contains("");
+        host.session().lost(Ranges.of(4), "killed by the test");
+        host.session().lost(Ranges.of(2, 3, 4), "killed by the test");
+        assertThat(valueIn(survivor.say(get("PMI_dead_processes")))).contains("4,2-3");
+        assertThat(host.events()).noneMatch(event -> event.startsWith("signal"));
+        host.session().notifyLoss(host.namespace().name(), Ranges.of(4), 137, Optional.empty());
+        assertThat(host.events()).endsWith("signal 0-1 USR1");
     }
 }

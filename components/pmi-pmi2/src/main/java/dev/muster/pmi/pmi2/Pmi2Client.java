@@ -167,7 +167,7 @@ final class Pmi2Client implements PmiConnection.Handler {
 
     private void spawn(Pmi2Spawn spawn, Pmi2Message response) {
         host.others()
-                .spawn(
+                .spawnWithKeys(
                         rank,
                         spawn.programs(),
                         spawn.note(),

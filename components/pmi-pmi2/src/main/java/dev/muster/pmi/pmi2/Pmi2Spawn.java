@@ -2,7 +2,7 @@ package dev.muster.pmi.pmi2;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.pmi.OtherJobs.ProgramWithKeys;
 import dev.muster.pmi.PmiSpawn;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import java.util.function.Function;
 /** A spawn. The fields of the whole job come first, and each {@code subcmd} begins those of a program. */
 final class Pmi2Spawn {
     private final Function<String, Refusal> malformed;
-    private final List<Program> programs = new ArrayList<>();
+    private final List<ProgramWithKeys> programs = new ArrayList<>();
     private final Bytes note;
 
     /** The function makes the refusal for a fault. */
@@ -45,7 +45,7 @@ final class Pmi2Spawn {
         }
     }
 
-    List<Program> programs() {
+    List<ProgramWithKeys> programs() {
         return List.copyOf(programs);
     }
 

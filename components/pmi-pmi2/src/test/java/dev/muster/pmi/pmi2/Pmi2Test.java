@@ -3,6 +3,7 @@ package dev.muster.pmi.pmi2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSpawn;
@@ -154,8 +155,9 @@ class Pmi2Test extends PmiSocketContract {
                 + "subcmd=b;maxprocs=3;argc=0;infokeycount=2;infokey0=soft;infoval0=1:3;infokey1=map_by;infoval1=x;"));
         TestOtherJobs.Spawn spawn = host.others().spawns().getFirst();
         assertThat(spawn.programs())
-                .map(it -> it.ranks() + " " + it.command() + " " + it.keys())
-                .containsExactly("1 [a, x;y, ] {}", "3 [b] {soft=[1:3]}");
+                .map(it -> it.ranks() + " " + it.command())
+                .containsExactly("1 [a, x;y, ]", "3 [b]");
+        assertThat(host.others().keysOf(spawn)).hasToString("[{}, {soft=[1:3]}]");
         assertThat(PmiSpawn.preputsIn(spawn.note())).containsExactly(Map.entry("k", "v"));
         spawn.failed().accept("no slots");
         assertThat(rank.say(fence())).contains("cmd=spawn-response;thrid=7;rc=1;");
@@ -175,5 +177,19 @@ class Pmi2Test extends PmiSocketContract {
         List<TestPmiHost> hosts = open(TestPmiHost.job(0));
         greetAll(hosts).getFirst().say(framed(request));
         assertThat(hosts.getFirst().events().getLast()).startsWith(event);
+    }
+
+    @Test
+    void lostRanksAreListedInOrderAndASignalFollowsOnlyIfWanted() {
+        List<TestPmiHost> hosts = open(TestPmiHost.job(0, 0, 1, 1, 2));
+        Rank survivor = greetAll(hosts).getFirst();
+        TestPmiHost host = hosts.getFirst();
+        assertThat(valueIn(survivor.say(get("PMI_dead_processes")))).contains("");
+        host.session().lost(Ranges.of(4), "killed by the test");
+        host.session().lost(Ranges.of(2, 3, 4), "killed by the test");
+        assertThat(valueIn(survivor.say(get("PMI_dead_processes")))).contains("4,2-3");
+        assertThat(host.events()).noneMatch(event -> event.startsWith("signal"));
+        host.session().notifyLoss(host.namespace().name(), Ranges.of(4), 137, Optional.empty());
+        assertThat(host.events()).endsWith("signal 0-1 USR1");
     }
 }

@@ -34,15 +34,17 @@ class SpawnLineTest {
 
     /** Each program has 8 ranks. */
     private static SpawnBuilder spawn(String parentOptions, String... keysOfEach) {
-        List<OtherJobs.Program> programs = new ArrayList<>();
+        List<OtherJobs.ProgramWithKeys> programs = new ArrayList<>();
         for (String words : keysOfEach) {
             Map<String, List<Bytes>> keys = new LinkedHashMap<>();
             for (Bytes word : ShellWords.split(words)) {
                 String[] parts = word.toString().split("=", 2);
                 keys.computeIfAbsent(parts[0], _ -> new ArrayList<>()).add(Bytes.utf8(parts[1]));
             }
-            programs.add(new OtherJobs.Program(
-                    List.of(Bytes.utf8("child")), new Environment(), 8, Optional.empty(), Optional.empty(), keys));
+            programs.add(new OtherJobs.ProgramWithKeys(
+                    new OtherJobs.Program(
+                            List.of(Bytes.utf8("child")), new Environment(), 8, Optional.empty(), Optional.empty()),
+                    keys));
         }
         JobRequest parent = run(parentOptions);
         return new SpawnBuilder(parent, parent.programs().getFirst(), programs);

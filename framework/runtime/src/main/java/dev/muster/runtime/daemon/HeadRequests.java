@@ -81,6 +81,19 @@ final class HeadRequests {
         @Override
         public void spawn(
                 int rank, List<Program> programs, Bytes note, Consumer<Namespace> started, Consumer<String> failed) {
+            List<ProgramWithKeys> plain = programs.stream()
+                    .map(program -> new ProgramWithKeys(program, Map.of()))
+                    .toList();
+            spawnWithKeys(rank, plain, note, started, failed);
+        }
+
+        @Override
+        public void spawnWithKeys(
+                int rank,
+                List<ProgramWithKeys> programs,
+                Bytes note,
+                Consumer<Namespace> started,
+                Consumer<String> failed) {
             channel.sendToHead(new SpawnJob(expect(Namespace.class, started, failed), rank, note, programs));
         }
 

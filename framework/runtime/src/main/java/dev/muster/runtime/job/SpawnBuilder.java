@@ -37,7 +37,8 @@ public final class SpawnBuilder {
     private final @Nullable JobRequest asked;
 
     /** {@code parent} is the program of {@code job} whose rank asks. It may refuse. */
-    public SpawnBuilder(JobRequest job, ProgramSpec parent, List<OtherJobs.Program> wanted) {
+    public SpawnBuilder(JobRequest job, ProgramSpec parent, List<OtherJobs.ProgramWithKeys> programs) {
+        wanted = programs.stream().map(OtherJobs.ProgramWithKeys::program).toList();
         if (wanted.isEmpty()) {
             throw new Refusal("a spawn names no program", "Name one.");
         }
@@ -46,8 +47,7 @@ public final class SpawnBuilder {
         }
         this.job = job;
         this.parent = parent;
-        this.wanted = wanted;
-        keys = wanted.stream().map(SpawnKeys::new).toList();
+        keys = programs.stream().map(program -> new SpawnKeys(program.keys())).toList();
         soft = keys.stream().anyMatch(own -> own.has("soft")) ? softSizes() : null;
         asked = read(SpawnKeys::options);
         JobRequest addedFiles = read(SpawnKeys::addedFileOptions);

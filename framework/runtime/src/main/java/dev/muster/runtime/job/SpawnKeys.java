@@ -2,10 +2,10 @@ package dev.muster.runtime.job;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.pmi.OtherJobs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,12 +26,12 @@ final class SpawnKeys {
             "ompi_preload_files",
             "soft");
 
-    private final OtherJobs.Program program;
+    private final Map<String, List<Bytes>> keys;
 
     /** Refuses a key that cannot be honoured. */
-    SpawnKeys(OtherJobs.Program program) {
-        this.program = program;
-        for (String key : program.keys().keySet()) {
+    SpawnKeys(Map<String, List<Bytes>> keys) {
+        this.keys = keys;
+        for (String key : keys.keySet()) {
             if (!HONOURED.contains(key)) {
                 throw new Refusal(
                         "the info key " + key + " is not supported",
@@ -43,7 +43,7 @@ final class SpawnKeys {
     }
 
     boolean has(String key) {
-        return program.keys().containsKey(key);
+        return keys.containsKey(key);
     }
 
     /** Refuses two different values. */
@@ -58,7 +58,7 @@ final class SpawnKeys {
     }
 
     private List<Bytes> all(String key) {
-        return program.keys().getOrDefault(key, List.of());
+        return keys.getOrDefault(key, List.of());
     }
 
     /** Returns the options that say the same as the keys about the hosts to use, mapping, binding and preloading. */

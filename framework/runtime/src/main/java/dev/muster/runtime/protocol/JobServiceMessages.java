@@ -13,7 +13,7 @@ import java.util.Optional;
 public final class JobServiceMessages {
     private JobServiceMessages() {}
 
-    public record SpawnJob(long id, int rank, Bytes note, List<OtherJobs.Program> programs) {}
+    public record SpawnJob(long id, int rank, Bytes note, List<OtherJobs.ProgramWithKeys> programs) {}
 
     public record DescribeJob(long id, String namespace) {}
 

@@ -35,12 +35,12 @@ public final class Relations {
     }
 
     /** Replies with the new job's name, or with nothing if it could not be started. */
-    public void spawn(int rank, List<OtherJobs.Program> programs, Consumer<Optional<String>> reply) {
+    public void spawn(int rank, List<OtherJobs.ProgramWithKeys> programs, Consumer<Optional<String>> reply) {
         replies.run(
                 reply,
                 Optional.empty(),
                 answer -> host.others()
-                        .spawn(
+                        .spawnWithKeys(
                                 rank,
                                 programs,
                                 Bytes.EMPTY,

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.pmi.MpiConventions;
 import dev.muster.pmi.OtherJobs.Program;
+import dev.muster.pmi.OtherJobs.ProgramWithKeys;
 import dev.muster.pmi.pmix.abi.Directives;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Proc;
@@ -45,7 +46,7 @@ final class DynamicUpcalls {
     /** (proc, infos, count, programs, count, callback, its argument). */
     static int spawn(ServedJob job, int rank, long[] a) {
         SpawnInfos ofJob = new SpawnInfos(a[1], a[2]);
-        List<Program> programs = new ArrayList<>();
+        List<ProgramWithKeys> programs = new ArrayList<>();
         for (long app = a[3]; app < a[3] + a[4] * APP_BYTES; app += APP_BYTES) {
             programs.add(programAt(app, ofJob, job.host().oversubscribed()));
         }
@@ -58,7 +59,7 @@ final class DynamicUpcalls {
         return Library.SUCCESS;
     }
 
-    private static Program programAt(long app, SpawnInfos ofJob, boolean crowded) {
+    private static ProgramWithKeys programAt(long app, SpawnInfos ofJob, boolean crowded) {
         SpawnInfos own = new SpawnInfos(pointer(app + INFOS), pointer(app + INFO_COUNT));
         List<Bytes> command = strings(pointer(app + ARGUMENTS));
         string(pointer(app)).ifPresent(file -> {
@@ -67,13 +68,13 @@ final class DynamicUpcalls {
             }
             command.addFirst(file);
         });
-        return new Program(
+        Program program = new Program(
                 command,
                 variables(strings(pointer(app + VARIABLES)), crowded),
                 Native.intAt(app + RANKS),
                 own.text("pmix.wdir").or(() -> ofJob.text("pmix.wdir")).or(() -> string(pointer(app + DIRECTORY))),
-                own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString),
-                own.keysWith(ofJob));
+                own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString));
+        return new ProgramWithKeys(program, own.keysWith(ofJob));
     }
 
     /**
