@@ -28,6 +28,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReleasedApiTest {
     private static final String CORE = "dev.muster.core";
 
+    /** Its layout has to reach the LabellingSink that a released plug-in makes from it. Compiled plug-ins still run. */
+    private static final String GROWN_RECORD = "dev/muster/iof/OutputRequest";
+
     @TempDir
     Path folder;
 
@@ -54,6 +57,14 @@ class ReleasedApiTest {
         Signatures.genericTypes(released).forEach((member, type) -> {
             if (!now.getOrDefault(member, type).equals(type)) {
                 faults.add(member + " no longer has the type " + type);
+            }
+        });
+        // A record pattern names every component, so keeping the old constructor does not make up for a new one.
+        Map<String, List<String>> records = Signatures.recordComponents(built);
+        Signatures.recordComponents(released).forEach((name, components) -> {
+            if (!name.equals(GROWN_RECORD)
+                    && !records.getOrDefault(name, components).equals(components)) {
+                faults.add(name + " no longer has just the components " + components);
             }
         });
         return faults;
@@ -121,6 +132,7 @@ class ReleasedApiTest {
             ras  | int size();   | int size();                      | 1.0.0;muster=internal | no longer exported
             ras  | void start(); | void start(); void more();       | 1.1.0       |
             ras  | int slots     | int slots, int gpus              | 1.1.0       | REMOVED <init>(int)
+            ras  | slots) {}     | slots, int n) { public Host(int s) { this(s, 0); } } | 1.1.0 | components [slots]
             ras  | LIMIT = 1     | LIMIT = 2                        | 1.1.0       | no longer the value
             ras  | List<String>  | List<Long>                       | 1.1.0       | names()
             core | void start(); | void start(); void more();       | 1.1.0 1.0.0 | ADDED more()

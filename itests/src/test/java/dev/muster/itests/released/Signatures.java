@@ -109,22 +109,43 @@ public final class Signatures {
     /** The generic type of each method that others can call, by its class, name and erased type. */
     static Map<String, String> genericTypes(Path file) throws IOException {
         Map<String, String> types = new TreeMap<>();
-        try (JarFile jar = new JarFile(file.toFile())) {
-            for (JarEntry entry : jar.stream()
-                    .filter(each -> each.getName().endsWith(".class"))
-                    .toList()) {
-                ClassModel type = read(jar, entry);
-                for (MethodModel method : type.methods()) {
-                    if (isVisible(type.flags()) && isVisible(method.flags())) {
-                        method.findAttribute(Attributes.signature())
-                                .ifPresent(generic -> types.put(
-                                        type.thisClass().asInternalName() + " " + method.methodName()
-                                                + method.methodType(),
-                                        generic.signature().stringValue()));
-                    }
+        for (ClassModel type : visibleClasses(file)) {
+            for (MethodModel method : type.methods()) {
+                if (isVisible(method.flags())) {
+                    method.findAttribute(Attributes.signature())
+                            .ifPresent(generic -> types.put(
+                                    type.thisClass().asInternalName() + " " + method.methodName() + method.methodType(),
+                                    generic.signature().stringValue()));
                 }
             }
         }
+        return types;
+    }
+
+    /** The names of the components of each record that others can use, by its class. */
+    static Map<String, List<String>> recordComponents(Path file) throws IOException {
+        Map<String, List<String>> records = new TreeMap<>();
+        for (ClassModel type : visibleClasses(file)) {
+            type.findAttribute(Attributes.record())
+                    .ifPresent(attribute -> records.put(
+                            type.thisClass().asInternalName(),
+                            attribute.components().stream()
+                                    .map(component -> component.name().stringValue())
+                                    .toList()));
+        }
+        return records;
+    }
+
+    private static List<ClassModel> visibleClasses(Path file) throws IOException {
+        List<ClassModel> types = new ArrayList<>();
+        try (JarFile jar = new JarFile(file.toFile())) {
+            for (JarEntry entry : jar.stream().toList()) {
+                if (entry.getName().endsWith(".class")) {
+                    types.add(read(jar, entry));
+                }
+            }
+        }
+        types.removeIf(type -> !isVisible(type.flags()));
         return types;
     }
 
