@@ -75,11 +75,7 @@ public final class Infos {
 
     public Infos procs(String key, List<Proc> values) {
         try (Memory memory = new Memory()) {
-            long first = memory.allocate(Proc.BYTES * values.size());
-            for (int i = 0; i < values.size(); i++) {
-                Native.write(first + i * Proc.BYTES, Native.read(values.get(i).copyTo(memory), (int) Proc.BYTES));
-            }
-            return array(key, memory.longs(PROC, values.size(), first));
+            return array(key, Proc.copyAsDataArray(values, memory));
         }
     }
 
@@ -113,8 +109,7 @@ public final class Infos {
     public Runnable lendTo(User user) {
         Memory memory = new Memory();
         long array = memory.allocate(24);
-        library.require("PMIx_Info_list_convert", list, array);
-        library.call("PMIx_Info_list_release", list);
+        moveTo(array);
         user.use(Native.longAt(array + 16), Native.longAt(array + 8));
         return () -> {
             library.call("PMIx_Data_array_destruct", array);
@@ -140,12 +135,19 @@ public final class Infos {
     private void consume(LongConsumer user) {
         try (Memory memory = new Memory()) {
             long array = memory.allocate(24);
-            library.require("PMIx_Info_list_convert", list, array);
+            moveTo(array);
             try {
                 user.accept(array);
             } finally {
                 library.call("PMIx_Data_array_destruct", array);
             }
+        }
+    }
+
+    /** The list goes at once, so that a large job's keys are not held three times while libpmix copies them. */
+    private void moveTo(long array) {
+        try {
+            library.require("PMIx_Info_list_convert", list, array);
         } finally {
             library.call("PMIx_Info_list_release", list);
         }

@@ -18,10 +18,6 @@ public final class MemberInfos {
     private static final long TYPE_OFFSET = 520;
     private static final long DATA_OFFSET = 528;
 
-    // pmix_data_buffer_t
-    private static final long BUFFER_BYTES = 40;
-    private static final long USED_OFFSET = 32;
-
     private MemberInfos() {}
 
     /** Packs those among the directives that say whose they are, as a client of libpmix 6 has them do. */
@@ -30,13 +26,7 @@ public final class MemberInfos {
         for (long i = 0; i < length; i++) {
             long info = directives + i * Directives.INFO_BYTES;
             if (namesItsMember(info)) {
-                try (Memory memory = new Memory()) {
-                    long buffer = memory.allocate(BUFFER_BYTES);
-                    library.require("PMIx_Data_pack", 0, buffer, info, 1, INFO);
-                    packed.add(
-                            Native.read(Native.longAt(buffer), Math.toIntExact(Native.longAt(buffer + USED_OFFSET))));
-                    Libc.FREE.call(Native.longAt(buffer));
-                }
+                packed.add(PackedInfo.pack(library, info));
             }
         }
         return packed;
@@ -44,10 +34,8 @@ public final class MemberInfos {
 
     public static void unpack(Library library, Bytes packed, Infos into) {
         try (Memory memory = new Memory()) {
-            long start = memory.string(packed);
-            long buffer = memory.longs(start, start + packed.length(), start, packed.length(), packed.length());
             long info = memory.allocate(Directives.INFO_BYTES);
-            library.require("PMIx_Data_unpack", 0, buffer, info, memory.integer(1), INFO);
+            PackedInfo.unpack(library, packed, info);
             long array = Native.longAt(info + DATA_OFFSET);
             into.array(KEY, array);
             library.call("PMIx_Data_array_destruct", array);

@@ -3,7 +3,9 @@ package dev.muster.pmi.pmix.events;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.pmi.pmix.abi.Directives;
 import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.PackedInfo;
 import dev.muster.pmi.pmix.abi.Proc;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,11 +28,11 @@ public record Event(int code, Proc source, List<Proc> targets, List<Bytes> infos
     public static Optional<Event> copy(Library library, int code, Proc source, int range, long array, long length) {
         List<Proc> listed = new ArrayList<>();
         List<Bytes> infos = new ArrayList<>();
-        for (long info = array; info < array + length * EventInfos.INFO_BYTES; info += EventInfos.INFO_BYTES) {
+        for (long info = array; info < array + length * Directives.INFO_BYTES; info += Directives.INFO_BYTES) {
             if (EventInfos.listsTargets(info)) {
                 listed.addAll(EventInfos.procsIn(info));
             } else {
-                infos.add(EventInfos.pack(library, info));
+                infos.add(PackedInfo.pack(library, info));
             }
         }
         return targetsOf(range, source, listed).map(targets -> new Event(code, source, targets, infos));

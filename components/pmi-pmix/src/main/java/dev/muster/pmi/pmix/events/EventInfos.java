@@ -1,7 +1,9 @@
 package dev.muster.pmi.pmix.events;
 
 import dev.muster.core.Bytes;
+import dev.muster.pmi.pmix.abi.Directives;
 import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.abi.PackedInfo;
 import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.pmi.pmix.server.Callbacks;
 import dev.muster.posix.Errno;
@@ -14,13 +16,10 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The array of {@code pmix_info_t} of one event for local ranks. The static methods read one that libpmix passed. */
 final class EventInfos {
-    static final long INFO_BYTES = 552;
+
     private static final long VALUE_OFFSET = 520;
     private static final long DATA_OFFSET = 528;
     private static final String TARGETS = "pmix.evrange";
-
-    /** A {@code pmix_data_buffer_t}: its start, where to pack, where to unpack, its size and the bytes in use. */
-    private static final long BUFFER_BYTES = 40;
 
     private static final int BOOL = 1;
     private static final int STRING = 3;
@@ -47,7 +46,7 @@ final class EventInfos {
     EventInfos(Library library, int capacity) {
         this.library = library;
         // libpmix frees it, with all that it points to.
-        array = Libc.CALLOC.call(capacity + 1L, INFO_BYTES);
+        array = Libc.CALLOC.call(capacity + 1L, Directives.INFO_BYTES);
         if (array == 0) {
             throw new Errno("calloc", Errno.ENOMEM);
         }
@@ -69,22 +68,8 @@ final class EventInfos {
                 : List.of();
     }
 
-    static Bytes pack(Library library, long info) {
-        try (Memory memory = new Memory()) {
-            long buffer = memory.allocate(BUFFER_BYTES);
-            try {
-                library.require("PMIx_Data_pack", 0, buffer, info, 1, INFO);
-                return Native.read(Native.longAt(buffer), Math.toIntExact(Native.longAt(buffer + 32)));
-            } finally {
-                Libc.FREE.call(Native.longAt(buffer));
-            }
-        }
-    }
-
     void unpack(Bytes packed) {
-        long start = memory.string(packed);
-        long buffer = memory.longs(start, start + packed.length(), start, packed.length(), packed.length());
-        library.require("PMIx_Data_unpack", 0, buffer, next(), memory.integer(1), INFO);
+        PackedInfo.unpack(library, packed, next());
     }
 
     void flag(String key) {
@@ -105,11 +90,7 @@ final class EventInfos {
 
     /** Uses up the infos. The range is always a list, since libpmix gives an event of any other to all of its jobs. */
     void deliver(int code, Proc source, List<Proc> targets) {
-        long procs = memory.allocate(targets.size() * Proc.BYTES);
-        for (int i = 0; i < targets.size(); i++) {
-            Native.write(procs + i * Proc.BYTES, Native.read(targets.get(i).copyTo(memory), (int) Proc.BYTES));
-        }
-        load(TARGETS, memory.longs(PROC, targets.size(), procs), DATA_ARRAY);
+        load(TARGETS, Proc.copyAsDataArray(targets, memory), DATA_ARRAY);
         long sender = source.copyTo(memory);
         LENT.put(array, this);
         // With a callback it does not block.
@@ -129,6 +110,6 @@ final class EventInfos {
     }
 
     private long next() {
-        return array + count++ * INFO_BYTES;
+        return array + count++ * Directives.INFO_BYTES;
     }
 }

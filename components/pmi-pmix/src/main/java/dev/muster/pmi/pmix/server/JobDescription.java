@@ -22,7 +22,7 @@ import java.util.StringJoiner;
 
 /** All that libpmix is told of a job on one node. It is immutable, since another thread reads it. */
 public record JobDescription(Namespace namespace, Optional<Here> here) {
-    /** In a larger job, libpmix is told of another node's rank only which node that is. Libraries ask for no more. */
+    /** In a larger job, libpmix is told of another node's rank only its node and its set. Libraries ask for no more. */
     static final int MAX_FULLY_DESCRIBED = 1024;
 
     /** In a larger job it is not told even that, since each rank that it knows costs the daemon and every local rank 2 KB. */
@@ -96,12 +96,15 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
                 int localRank = placed[node]++;
                 Here local = here.isPresent() && here.get().node() == node ? here.get() : null;
                 // Once it is given anything about one rank, libpmix derives only the host's name of any from the maps.
-                if (local == null && setName.isEmpty() && namespace.size() > MAX_FULLY_DESCRIBED) {
+                if (local == null && namespace.size() > MAX_FULLY_DESCRIBED) {
                     // It turns every rank away if it knows nothing of the last.
                     if (namespace.size() <= MAX_MAPPED || rank == namespace.size() - 1) {
-                        infos.nested(
-                                "pmix.pdata",
-                                new Infos(library).rank("pmix.rank", rank).uint32("pmix.nodeid", node));
+                        Infos brief = new Infos(library).rank("pmix.rank", rank).uint32("pmix.nodeid", node);
+                        if (setName.isPresent()) {
+                            brief.uint32("pmix.appnum", program).text("pmix.pset.nm", setName.get());
+                            described = true;
+                        }
+                        infos.nested("pmix.pdata", brief);
                     }
                     continue;
                 }

@@ -48,10 +48,12 @@ public final class LocalJobs implements Neighbours {
         }
         if (other != null && !other.server().equals(server())) {
             // A fence over both needs one libpmix that counts all of the node's ranks.
-            throw new Refusal(
+            host.fail(new Refusal(
                     "the job uses " + server() + ", and cannot meet one on the same host that uses " + other.server(),
-                    "Give both jobs the same " + Library.FILE.name() + " and " + Library.ISOLATE.name() + ".");
-        } else if (other != null) {
+                    "Give both jobs the same " + Library.FILE.name() + " and " + Library.ISOLATE.name() + "."));
+            return;
+        }
+        if (other != null) {
             other.starter.run();
         }
         started.run();

@@ -11,7 +11,7 @@ public interface Neighbours {
      */
     List<Integer> join(Runnable starter);
 
-    /** If the job has ranks here, has libpmix serve it without waiting for one to connect. Then calls back, or refuses. */
+    /** If the job has ranks here, has libpmix serve it without waiting for one to connect. Then calls back, or fails this job. */
     void start(String job, Runnable started);
 
     void leave();

@@ -65,10 +65,7 @@ public final class Server {
             String file, LongSupplier module, JobDescription description, ServedJob job, Consumer<Access> added) {
         execute(job, () -> {
             if (running == null) {
-                running = start(
-                        new Library(file),
-                        module.getAsLong(),
-                        description.here().orElseThrow());
+                running = start(new Library(file), module, description.here().orElseThrow());
             } else if (!running.file().equals(file)) {
                 throw new Refusal(
                         "the daemon has loaded " + running.file() + " for an earlier job, and cannot also load " + file,
@@ -153,7 +150,7 @@ public final class Server {
         }
     }
 
-    private Library start(Library library, long module, JobDescription.Here job) {
+    private Library start(Library library, LongSupplier module, JobDescription.Here job) {
         if (spent) {
             throw new Refusal(
                     "libpmix has failed to start in this process, and cannot be tried again",
@@ -161,6 +158,8 @@ public final class Server {
         }
         spent = true;
         loaded = library;
+        // Only now, since the process has no room for a second table's functions.
+        long upcalls = module.getAsLong();
         try (Memory memory = new Memory()) {
             // Ranks were told of this store before the server could choose one.
             Libc.SETENV.require(memory.string("PMIX_MCA_gds"), memory.string(STORE), 1);
@@ -174,7 +173,7 @@ public final class Server {
                 // Spares each rank its own discovery of the hardware.
                 .flag("pmix.srvr.share", true)
                 .flag("pmix.iof.local", false)
-                .passTo((infos, count) -> library.require("PMIx_server_init", module, infos, count));
+                .passTo((infos, count) -> library.require("PMIx_server_init", upcalls, infos, count));
         AtExit.add(() -> stop(library));
         return library;
     }

@@ -121,7 +121,7 @@ final class DynamicUpcalls {
                 long entries = memory.allocate(ENTRY_BYTES * found.size());
                 long at = entries;
                 for (Names.Entry entry : found) {
-                    Native.write(at, Native.read(entry.publisher().copyTo(memory), (int) Proc.BYTES));
+                    entry.publisher().writeAt(at);
                     Native.write(at + KEY, Bytes.latin1(entry.key()));
                     entry.value().copyTo(at + VALUE, memory);
                     at += ENTRY_BYTES;

@@ -45,13 +45,11 @@ final class LogUpcalls {
                         .ifPresent(text -> entries.add(new Entry(false, text)));
             }
         }
-        Consumer<Integer> reply = status -> Native.call(a[5], status, a[6]);
+        Consumer<Integer> reply = a[5] == 0 ? _ -> {} : status -> Native.call(a[5], status, a[6]);
         ServedJob job = JobTable.find(sender.job());
         if (job == null || entries.isEmpty() || !runsHere(job.host(), sender.rank())) {
             int status = logged ? Library.SUCCESS : Library.NOT_SUPPORTED;
-            if (a[5] != 0) {
-                Thread.ofPlatform().daemon().start(() -> reply.accept(status));
-            }
+            Thread.ofPlatform().daemon().start(() -> reply.accept(status));
         } else {
             List<Entry> chosen = new Directives(a[3], a[4]).isSet("pmix.log.once") ? entries.subList(0, 1) : entries;
             job.replies()

@@ -30,6 +30,10 @@ class JobDescriptionTest {
 
     /** Returns the outermost keys that the second node's libpmix is given. */
     private static List<String> keys(int nodes, boolean hasRanksHere) {
+        return keys(nodes, hasRanksHere, "");
+    }
+
+    private static List<String> keys(int nodes, boolean hasRanksHere, String processSets) {
         int size = nodes * RANKS_PER_NODE;
         Namespace job = new Namespace(
                 "job",
@@ -50,7 +54,7 @@ class JobDescriptionTest {
                 Optional.empty(),
                 Path.of("/job"),
                 Path.of("/server"),
-                new ProcessSets(job, ""));
+                new ProcessSets(job, processSets));
         List<String> keys = new ArrayList<>();
         new JobDescription(job, Optional.of(here).filter(_ -> hasRanksHere))
                 .toInfos(library())
@@ -75,6 +79,13 @@ class JobDescriptionTest {
         List<String> keys = keys(nodes, true);
         assertThat(keys).contains("pmix.pmap").containsOnlyOnce("pmix.app.arr");
         assertThat(keys).filteredOn("pmix.pdata"::equals).hasSize(nodes * RANKS_PER_NODE);
+    }
+
+    @Test
+    void processSetsDoNotLiftTheLimit() {
+        assertThat(keys(JobDescription.MAX_MAPPED / RANKS_PER_NODE + 1, true, "ocean,ice"))
+                .filteredOn("pmix.pdata"::equals)
+                .hasSize(RANKS_PER_NODE + 1);
     }
 
     @Test

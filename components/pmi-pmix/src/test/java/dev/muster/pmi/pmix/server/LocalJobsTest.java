@@ -1,10 +1,8 @@
 package dev.muster.pmi.pmix.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Namespace;
-import dev.muster.core.Refusal;
 import dev.muster.posix.EpollLoop;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
@@ -18,6 +16,7 @@ class LocalJobsTest {
     private final EpollLoop loop = new EpollLoop();
     private final List<String> events = new ArrayList<>();
     private final List<LocalJobs> joined = new ArrayList<>();
+    private final List<TestPmiHost> hosts = new ArrayList<>();
 
     @AfterEach
     void leave() {
@@ -27,11 +26,12 @@ class LocalJobsTest {
     private LocalJobs join(String name, String library, boolean isolated) {
         Namespace model = TestPmiHost.job(0);
         Namespace job = new Namespace(name, model.nodes(), model.map(), model.programSizes(), 1);
+        hosts.addAll(TestPmiHost.of(loop, job, Path.of("/nowhere")));
         LocalJobs member = new LocalJobs(
                 new TestNode(0, loop)
                         .withParameter("pmi_pmix_library", library)
                         .withParameter("pmi_pmix_isolate", Boolean.toString(isolated)),
-                TestPmiHost.of(loop, job, Path.of("/nowhere")).getFirst());
+                hosts.getLast());
         member.join(() -> events.add("start " + name));
         joined.add(member);
         return member;
@@ -51,10 +51,12 @@ class LocalJobsTest {
         LocalJobs own = join("a", "one.so", true);
         join("b", "two.so", true);
         join("c", "one.so", false);
-        assertThatThrownBy(() -> own.start("b", () -> events.add("met")))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContainingAll("one.so", "two.so", "pmi_pmix_library");
-        assertThatThrownBy(() -> own.start("c", () -> events.add("met"))).hasMessageContaining("inside the daemon");
+        own.start("b", () -> events.add("met"));
+        own.start("c", () -> events.add("met"));
+        assertThat(hosts.getFirst().events())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("one.so", "two.so"),
+                        second -> assertThat(second).contains("inside the daemon"));
         assertThat(events).isEmpty();
     }
 }
