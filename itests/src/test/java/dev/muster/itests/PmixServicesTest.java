@@ -52,6 +52,19 @@ class PmixServicesTest {
                 .isEqualTo("world=4 half=2 remote=2 again=4\n");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', false", "pmix6, true"})
+    void aGroupThatRunsOutOfTimeOrLosesARankFailsForAllMembers(String server, boolean isolated) {
+        Run.Result result = run(
+                server,
+                "--mca pmi_pmix_isolate " + isolated + " --mca errmgr continue -H head:1,node1:2 "
+                        + Needs.peer("bin/group_faults.pmix"));
+        assertThat(result.status()).as(result.toString()).isEqualTo(137);
+        assertThat(result.out().lines())
+                .containsExactlyInAnyOrder(
+                        "rank 0 late=-24", "rank 1 late=-24", "rank 2 late=-24", "rank 0 lost=-25", "rank 1 lost=-25");
+    }
+
     @Test
     void aGroupSpansAJobAndTheOneThatItSpawned() {
         assertThat(run("ompi5", Mpi.QUICK + " " + TWO_HOSTS + " -n 1 " + Needs.peer("bin/sessions.ompi5") + " spawn")

@@ -1,5 +1,6 @@
 package dev.muster.pmi.pmix;
 
+import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.pmi.pmix.relay.Greeting;
 import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.ServedJob;
@@ -53,6 +54,7 @@ final class LocalLosses implements Relay.Watcher {
     public void closed(int rank) {
         if (closing.remove(rank)) {
             job.get().forget(rank);
+            relay.get().failGroupsThatNeed(new Proc(job.get().host().namespace().name(), rank));
         }
     }
 

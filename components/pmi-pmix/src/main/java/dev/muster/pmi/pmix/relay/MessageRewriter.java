@@ -3,7 +3,9 @@ package dev.muster.pmi.pmix.relay;
 import dev.muster.core.Bytes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ final class MessageRewriter {
 
     private final Rule rule;
     private final List<Bytes> held = new ArrayList<>();
+    private final List<Bytes> inserted = new ArrayList<>();
+    private final Set<Integer> forestalled = new HashSet<>();
+    private boolean dropping;
     private int heldBytes;
     private int wanted = HEADER_BYTES;
     private long passing;
@@ -46,7 +51,9 @@ final class MessageRewriter {
             at += count;
             if (passing > 0) {
                 passing -= count;
-                out.add(piece);
+                if (!dropping) {
+                    out.add(piece);
+                }
             } else {
                 held.add(piece);
                 heldBytes += count;
@@ -54,8 +61,30 @@ final class MessageRewriter {
                     advance(out);
                 }
             }
+            flushInserted(out);
         }
         return Bytes.join(out);
+    }
+
+    /** Sends a message in place of the next one with this tag, should that ever come. Returns the bytes to pass on now. */
+    Bytes forestall(int tag, Bytes body) {
+        forestalled.add(tag);
+        inserted.add(Bytes.wrap(ByteBuffer.allocate(HEADER_BYTES)
+                        .putInt(TAG_OFFSET, tag)
+                        .putInt(LENGTH_OFFSET, body.length())
+                        .array())
+                .concat(body));
+        List<Bytes> out = new ArrayList<>();
+        flushInserted(out);
+        return Bytes.join(out);
+    }
+
+    /** They wait for the end of a message that has been passed on in part. */
+    private void flushInserted(List<Bytes> out) {
+        if (passing == 0) {
+            out.addAll(inserted);
+            inserted.clear();
+        }
     }
 
     private void advance(List<Bytes> out) {
@@ -67,11 +96,12 @@ final class MessageRewriter {
             return;
         }
         Bytes body = message.slice(HEADER_BYTES);
-        if (change == null && whole <= MAX_HELD_BYTES) {
+        dropping = change == null && forestalled.remove(header.getInt(TAG_OFFSET));
+        if (change == null && !dropping && whole <= MAX_HELD_BYTES) {
             change = rule.changeOf(header.getInt(TAG_OFFSET), body);
         }
         if (change == null) {
-            out.add(message);
+            out.add(dropping ? Bytes.EMPTY : message);
             passing = whole - heldBytes;
         } else if (heldBytes < whole) {
             wanted = (int) whole;

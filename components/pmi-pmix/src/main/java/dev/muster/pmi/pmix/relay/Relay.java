@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
@@ -51,7 +52,11 @@ public final class Relay {
     }
 
     /** A stand-in has no client. */
-    private record Link(int rank, @Nullable FdConduit client, FdConduit server) {}
+    private record Link(
+            int rank,
+            @Nullable FdConduit client,
+            FdConduit server,
+            @Nullable GroupTranslator groups) {}
 
     private final EpollLoop loop;
     private final String jobName;
@@ -93,6 +98,17 @@ public final class Relay {
         List<Link> own = links.getOrDefault(rank, List.of());
         own.forEach(this::hangUp);
         return !own.isEmpty();
+    }
+
+    /** libpmix never answers a group's request whose last missing member on this node is lost. */
+    public void failGroupsThatNeed(Proc lost) {
+        for (List<Link> own : links.values()) {
+            for (Link link : own) {
+                if (link.client != null && link.groups != null && open.contains(link.client)) {
+                    link.client.write(link.groups.failWhatNeeds(lost));
+                }
+            }
+        }
     }
 
     /** Greets libpmix in the rank's name, as the model did in its own, and hangs up. */
@@ -148,14 +164,14 @@ public final class Relay {
 
     private void connect(@Nullable FdConduit client, Greeting greeting, int port) {
         try {
-            Link link = new Link(greeting.rank(), client, adopt(Sockets.connectToLoopback(port)));
+            GroupTranslator groups = GroupTranslator.between(greeting.version(), watcher.serverVersion())
+                    .orElse(null);
+            Link link = new Link(greeting.rank(), client, adopt(Sockets.connectToLoopback(port)), groups);
             links.computeIfAbsent(link.rank, _ -> new ArrayList<>()).add(link);
             link.server.write(greeting.withoutSpareByte());
             if (client == null) {
                 hangUp(link);
             } else {
-                GroupTranslator groups = GroupTranslator.between(greeting.version(), watcher.serverVersion())
-                        .orElse(null);
                 carry(client, link.server, groups == null ? data -> data : groups::fromClient, () -> clientEnded(link));
                 // Neither side of PMIx closes half of a connection.
                 carry(
@@ -228,7 +244,11 @@ public final class Relay {
         }
     }
 
+    /** Both sides may end at the same time, and then it is called twice. */
     private void end(Link link) {
+        if (!open.contains(link.server)) {
+            return;
+        }
         if (link.client != null) {
             drop(link.client);
         }

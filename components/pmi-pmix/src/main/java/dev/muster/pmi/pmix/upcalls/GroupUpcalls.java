@@ -9,6 +9,7 @@ import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.MemberInfos;
 import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.pmi.pmix.abi.Value;
+import dev.muster.pmi.pmix.relay.GroupTranslator;
 import dev.muster.pmi.pmix.server.JobTable;
 import dev.muster.pmi.pmix.server.Modex;
 import dev.muster.pmi.pmix.server.ServedJob;
@@ -17,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Constructs and destructs groups. Each is a fence among the members' nodes, under the group's name. */
@@ -90,39 +90,21 @@ final class GroupUpcalls {
         if (given.isSet(LOCAL_ONLY)) {
             job.requests().post(() -> done.accept(new Modex(Library.SUCCESS, own.encode())));
         } else {
-            int seconds = given.get("pmix.timeout").map(Value::integer).orElse(0);
-            job.relations()
-                    .fence(
-                            (construct ? "group " : "end of group ") + name,
-                            members,
-                            own.encode(),
-                            within(seconds, job, done));
+            Duration limit = Duration.ofSeconds(given.get("pmix.timeout")
+                    .or(() -> given.get(GroupTranslator.HIDDEN_TIMEOUT))
+                    .map(Value::integer)
+                    .orElse(0));
+            TimedFence fence = new TimedFence(
+                    (series, contribution, met) -> job.relations().fence(series, members, contribution, met),
+                    (construct ? "group " : "end of group ") + name,
+                    done);
+            job.node().loop().post(() -> fence.enter(own.encode(), job.node().loop(), limit));
         }
         return Library.SUCCESS;
     }
 
     private static void forget(String group) {
         JobTable.all().forEach(job -> job.groups().remove(group));
-    }
-
-    /** Passes on the first of the result and a timeout. Without a number of seconds, there is no timeout. */
-    private static Consumer<Modex> within(int seconds, ServedJob job, Consumer<Modex> done) {
-        if (seconds <= 0) {
-            return done;
-        }
-        AtomicBoolean answered = new AtomicBoolean();
-        Consumer<Modex> once = result -> {
-            if (!answered.getAndSet(true)) {
-                done.accept(result);
-            }
-        };
-        job.requests()
-                .post(() -> job.node()
-                        .loop()
-                        .after(
-                                Duration.ofSeconds(seconds),
-                                () -> once.accept(new Modex(Library.TIMEOUT, Bytes.EMPTY))));
-        return once;
     }
 
     private static void constructed(ServedJob job, String name, List<Proc> members, Part all, InfoReply reply) {

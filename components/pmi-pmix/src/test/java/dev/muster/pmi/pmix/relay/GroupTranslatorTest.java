@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix.relay;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.pmi.pmix.abi.Proc;
 import java.util.HexFormat;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,7 @@ class GroupTranslatorTest {
     @CsvSource({
         "5.0.8, OpenPMIx 4.2.2 (x), 0200 id, 0200 members id",
         "5.0.8, 4.2.2, 0231 id, 0231",
+        "4.2.9, 5.0.8, 0200 members id 0203, 0200 members id 0203",
         "5.0.8, 6.1.0, 0200 members 0201 id 0200, 0200 members id",
         "5.0.8, 6.0.0, 0200 members 0200, 0200 members",
         "4.2.3, 4.2.4, 0200 members id, 0200 id",
@@ -72,6 +74,34 @@ class GroupTranslatorTest {
                 .isEqualTo(message(2, "021c" + NAME + spelled(seen) + NO_INFOS));
     }
 
+    @ParameterizedTest
+    @CsvSource({"4.2.2, mstr.timeout", "5.0.8, pmix.timeout"})
+    void aTimeLimitIsHiddenFromAServerThatWouldFreeTheRequest(String server, String seen) {
+        UnaryOperator<String> request = key -> message(
+                1,
+                "0218" + NAME + MEMBERS + "0201021a"
+                        + HexFormat.of().formatHex(Bytes.utf8(key).toArray()) + "00");
+        GroupTranslator translator = GroupTranslator.between("4.2.2", server).orElseThrow();
+        assertThat(through(translator::fromClient, request.apply("pmix.timeout"), 5))
+                .isEqualTo(request.apply(seen));
+    }
+
+    @Test
+    void aRequestThatListsALostRankIsAnsweredOnceAndBetweenOtherMessages() {
+        GroupTranslator translator = GroupTranslator.between("5.0.8", "5.0.8").orElseThrow();
+        through(translator::fromClient, message(5, CONSTRUCT), 1000);
+        through(translator::fromServer, HANDSHAKE, 1000);
+        assertThat(translator.failWhatNeeds(new Proc("j", 1)).length()).isZero();
+        assertThat(translator.failWhatNeeds(new Proc("k", 200)).length()).isZero();
+        String other = message(4, "02000200");
+        int cut = other.length() - 2;
+        assertThat(through(translator::fromServer, other.substring(0, cut), 1)).isEqualTo(other.substring(0, cut));
+        assertThat(translator.failWhatNeeds(new Proc("j", 200)).length()).isZero();
+        assertThat(through(translator::fromServer, other.substring(cut) + message(5, spelled("0231 id")) + other, 3))
+                .isEqualTo(
+                        other.substring(cut) + "00000000" + message(5, "0231").substring(8) + other);
+    }
+
     @Test
     void aConstructThatIsCutShortIsLeftToTheServer() {
         for (int length = 4; length < CONSTRUCT.length(); length += 2) {
@@ -82,7 +112,7 @@ class GroupTranslatorTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"4.2.9, 5.0.8", "6.0.0, 6.1.0", "3.2.3, 5.0.8", "'', 5.0.8", "5.0.8, ''"})
+    @CsvSource({"3.2.3, 5.0.8", "'', 5.0.8", "5.0.8, ''"})
     void otherPairsAreLeftAlone(String client, String server) {
         assertThat(GroupTranslator.between(client, server)).isEmpty();
     }
