@@ -59,7 +59,8 @@ class LibpmixCrashTest {
                         + Mpi.OMPI4.check());
         assertThat(result.failure(125))
                 .containsOnlyOnce("libpmix (" + faulty() + ") crashed with " + signal)
-                .contains(host, "--mca pmi_pmix_library");
+                .contains(host, "--mca pmi_pmix_library", "The library is /")
+                .doesNotContain("Open MPI 4.0");
         assertThat(result.out()).isEmpty();
     }
 
@@ -88,7 +89,8 @@ class LibpmixCrashTest {
                 assertThat(helpers()).hasSize(2);
 
                 String crashed = "libpmix (" + faulty() + ") crashed";
-                assertThat(head().shell("$RUN -n 3" + check).failure(125)).contains(crashed, "node1");
+                assertThat(head().shell("$RUN -n 3" + check).failure(125))
+                        .contains(crashed, "node1", "The library is /");
                 assertThat(same.finish().failure(125)).contains(crashed);
                 assertThat(head().shell("$RUN -n 2" + check).success()).isEqualTo("ok size=2 nodes=1\n");
 

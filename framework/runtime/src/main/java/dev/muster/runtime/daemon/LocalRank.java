@@ -44,8 +44,9 @@ final class LocalRank {
     }
 
     /** What to say if it exits in a conversation. */
-    String unfinished() {
-        return "exited without calling " + finalCall + ", which leaves the other ranks waiting\n" + remedy;
+    String unfinished(boolean jobGoesOn) {
+        return "exited without calling " + finalCall + (jobGoesOn ? "" : ", which would leave other ranks waiting")
+                + "\n" + remedy;
     }
 
     NodeStatus.Rank status(LocalRanks.Usage usage, String history) {

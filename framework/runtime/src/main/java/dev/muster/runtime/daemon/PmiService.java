@@ -31,6 +31,7 @@ import dev.muster.runtime.protocol.LaunchMessages.PmiAnswer;
 import dev.muster.runtime.protocol.LaunchMessages.PmiQuestion;
 import dev.muster.runtime.protocol.LaunchMessages.RankReport;
 import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
+import dev.muster.runtime.protocol.LaunchMessages.Warning;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
 import dev.muster.runtime.snapshots.RankWatch;
@@ -132,6 +133,10 @@ final class PmiService {
     /** All sessions are open, and know which ranks are lost. */
     void opened() {
         opened = true;
+        if (node.get(Frameworks.PMI_PORT) && Set.of("pmix", "java").containsAll(sessions.keySet())) {
+            channel.sendToHead(new Warning(
+                    "--pmi-port has no effect, since neither of the pmi components pmi1 and pmi2 is in use"));
+        }
         early.forEach(Runnable::run);
         early.clear();
     }
@@ -191,7 +196,8 @@ final class PmiService {
                 Failure.Kind.RANK_FAILED,
                 rank,
                 Refusal.EXIT_STATUS,
-                "wrote to descriptor 3 (PMI_FD) what no pmi component in use understands: '" + greeting
+                "wrote to its PMI socket (PMI_FD, descriptor 3 or PMI_PORT) what no pmi component in use understands: '"
+                        + greeting
                         + "'\nAllow more components with --mca pmi, or have the program use another descriptor.",
                 ""));
     }

@@ -254,7 +254,11 @@ final class RankMonitor implements LocalRanks.Listener {
         RankState state = local.on(well ? RankState.Event.EXITED_WELL : RankState.Event.EXITED_BADLY);
         if (state == RankState.FAILED && deserted) {
             fail(spec.failure(
-                    Failure.Kind.RANK_DESERTED, rank, Refusal.EXIT_STATUS, local.unfinished(), "pid " + local.pid));
+                    Failure.Kind.RANK_DESERTED,
+                    rank,
+                    Refusal.EXIT_STATUS,
+                    local.unfinished(spec.survivesFailures()),
+                    "pid " + local.pid));
         } else if (state == RankState.FAILED) {
             String history = history(rank);
             String detail = "pid " + local.pid + ", peak memory " + exit.peakMemory()

@@ -11,6 +11,7 @@ import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.launch.ExitReport;
+import dev.muster.runtime.launch.GroupWatch;
 import dev.muster.runtime.launch.InputForwarder;
 import dev.muster.runtime.launch.JobEvents;
 import dev.muster.runtime.launch.JobInput;
@@ -105,7 +106,13 @@ final class ActiveLaunches {
         head.services().add(spec, channel.typed());
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
-        live.add(new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener));
+        LaunchMonitor launch = new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener);
+        live.add(launch);
+        head.services()
+                .watch(
+                        namespace.name(),
+                        new GroupWatch(
+                                node.loop(), node.get(Frameworks.FENCE_WARNING), launch::hasExited, listener::say));
         supervisor.hooks.launched(spec);
     }
 
@@ -157,6 +164,7 @@ final class ActiveLaunches {
 
     /** Drops the launches whose ranks are gone and whose output has come. */
     void review() {
+        head.services().review();
         for (LaunchMonitor launch : List.copyOf(live)) {
             if (launch.areRanksGone()) {
                 head.services().remove(launch.spec().namespace().name());
@@ -222,6 +230,16 @@ final class ActiveLaunches {
             }
         }
         return ranks;
+    }
+
+    /** Frees the slots of ranks that are given up, so that the survivors can spawn others. Those of a lost host are no use. */
+    void vacate(Ranges ranks) {
+        Plan placed = plan();
+        allocation.vacate(Ranges.of(Arrays.stream(ranks.toArray())
+                .filter(rank -> head.fleet()
+                        .table()
+                        .isUp(placed.hosts().get(placed.map().nodeOf(rank))))
+                .toArray()));
     }
 
     void tellLost(Ranges ranks, String why) {

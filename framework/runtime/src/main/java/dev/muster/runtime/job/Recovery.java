@@ -83,6 +83,9 @@ final class Recovery {
                 listener.announce(why + "; the job goes on without " + ranks.named("rank"));
             }
             if (survivors) {
+                if (excused) {
+                    launches.vacate(ranks);
+                }
                 tellLost(ranks, why);
                 if (excused) {
                     failures.mend(ranks);

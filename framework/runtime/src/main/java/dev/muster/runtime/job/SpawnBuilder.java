@@ -123,7 +123,8 @@ public final class SpawnBuilder {
                     .flatMap(List::stream)
                     .map(Bytes::toString)
                     .toList();
-            ProblemAndRemedy why = ProblemAndRemedy.of(e.getMessage());
+            ProblemAndRemedy why =
+                    ProblemAndRemedy.of(String.valueOf(e.getMessage()).replace(" (from the command line)", ""));
             throw new Refusal(
                     "its info keys stand for '" + String.join(" ", words) + "': " + why.problem(), why.remedy());
         }
@@ -198,6 +199,9 @@ public final class SpawnBuilder {
                         : parent.directory().concat(Bytes.utf8("/")).concat(given))
                 .orElse(parent.directory());
         Environment variables = parent.variables().copy().setAll(program.variables());
+        if (own.has("env")) {
+            own.requireVariables(job.environment().copy().setAll(variables));
+        }
         own.value("ompi_prefix").ifPresent(prefix -> {
             prepend(variables, "PATH", prefix.concat(Bytes.utf8("/bin")));
             prepend(variables, "LD_LIBRARY_PATH", prefix.concat(Bytes.utf8("/lib")));

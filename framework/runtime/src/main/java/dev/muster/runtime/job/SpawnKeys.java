@@ -1,6 +1,7 @@
 package dev.muster.runtime.job;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,16 @@ final class SpawnKeys {
             "ompi_prefix",
             "ompi_preload_binary",
             "ompi_preload_files",
+            "env",
             "soft");
+
+    /** Words of a refusal that name an option, and the keys that stand for it. */
+    private static final List<Map.Entry<String, String>> KEYS_OF_OPTIONS = List.of(
+            Map.entry("--host names", "host or add-host"),
+            Map.entry("--map-by", "map_by, ppr or npernode"),
+            Map.entry("--rank-by", "rank_by"),
+            Map.entry("--bind-to", "bind_to"),
+            Map.entry("--wdir", "wdir"));
 
     private final Map<String, List<Bytes>> keys;
 
@@ -38,6 +48,32 @@ final class SpawnKeys {
                         key.equals("ompi_stdin_target")
                                 ? "A spawned job has no standard input. Give 'none', or leave the key out."
                                 : "Leave it out. A spawned job takes such settings from the options of 'muster run'.");
+            }
+        }
+    }
+
+    /** Adds to the reason for a failed spawn which info keys stand for the options that it names. */
+    static String explain(String why) {
+        StringBuilder text = new StringBuilder(why);
+        for (Map.Entry<String, String> option : KEYS_OF_OPTIONS) {
+            if (why.contains(option.getKey())) {
+                text.append("\nIn a spawn, ")
+                        .append(option.getKey().split(" ", 2)[0])
+                        .append(" is the info key ")
+                        .append(option.getValue())
+                        .append('.');
+            }
+        }
+        return text.toString();
+    }
+
+    /** Refuses a variable that {@code env} names without a value, unless the new job inherits it. */
+    void requireVariables(Environment inherited) {
+        for (Bytes name : all("env")) {
+            if (inherited.bytes(name.toLatin1()) == null) {
+                throw new Refusal(
+                        "the info key env names " + name + ", which the job was not started with",
+                        "Write " + name + "=VALUE.");
             }
         }
     }

@@ -129,7 +129,7 @@ final class SpawnedJob implements JobOwner {
     /** An empty text is no news to the user. */
     private void refuse(String why) {
         if (!why.isEmpty()) {
-            terminal.say("a spawn failed: " + why);
+            terminal.say("a spawn failed: " + SpawnKeys.explain(why));
         }
         requireNonNull(requester).fail(why);
         requester = null;

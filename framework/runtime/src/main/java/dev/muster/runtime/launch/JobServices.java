@@ -23,6 +23,7 @@ import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.Unpublish;
 import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,6 +32,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Serves what ranks ask about other jobs of the head: names, fences over several namespaces, questions to a rank, and news. */
 public final class JobServices {
@@ -51,6 +53,11 @@ public final class JobServices {
     private final PublishedNames names;
     /** For each daemon that takes part, its arrivals at this fence and at later ones of the series. */
     private final Map<FenceId, SortedMap<Integer, Deque<Arrival>>> fences = new HashMap<>();
+
+    private final Map<String, GroupWatch> watches = new HashMap<>();
+
+    /** One for each waiting fence among the ranks of a single launch. */
+    private final Map<FenceId, Loop.Timer> clocks = new HashMap<>();
 
     private final Map<Long, Question> questions = new HashMap<>();
     private long nextQuestion;
@@ -85,6 +92,53 @@ public final class JobServices {
         });
     }
 
+    /** Has the fences among this launch's ranks alone watched. One among several jobs may rightly wait for long. */
+    public void watch(String job, GroupWatch watch) {
+        watches.put(job, watch);
+    }
+
+    /** Call it when ranks have exited. A watched fence that waits for one of them fails. */
+    public void review() {
+        for (FenceId id : List.copyOf(clocks.keySet())) {
+            failIfDeserted(id);
+        }
+    }
+
+    private void failIfDeserted(FenceId id) {
+        if (requireNonNull(watchOf(id)).isDeserted(awaited(id))) {
+            fail(id, "it needs a rank that has exited");
+        }
+    }
+
+    private @Nullable GroupWatch watchOf(FenceId id) {
+        return id.ranks.size() == 1 ? watches.get(id.ranks.keySet().iterator().next()) : null;
+    }
+
+    /** Returns the ranks of a watched fence whose daemons have not come to it. */
+    private Ranges awaited(FenceId id) {
+        Map.Entry<String, Ranges> job = id.ranks.entrySet().iterator().next();
+        LaunchSpec spec = requireNonNull(launches.get(job.getKey())).spec;
+        Map<Integer, Deque<Arrival>> arrivals = requireNonNull(fences.get(id));
+        return Ranges.of(Arrays.stream(job.getValue().toArray())
+                .filter(rank ->
+                        requireNonNull(arrivals.get(spec.daemonOf(rank))).isEmpty())
+                .toArray());
+    }
+
+    private void stopClock(FenceId id) {
+        Loop.Timer clock = clocks.remove(id);
+        if (clock != null) {
+            clock.cancel();
+        }
+    }
+
+    private void fail(FenceId id, String why) {
+        stopClock(id);
+        requireNonNull(fences.remove(id))
+                .values()
+                .forEach(arrivals -> arrivals.forEach(arrival -> arrival.requester.fail(why)));
+    }
+
     /** The launch's ranks are gone, so whatever waits for them fails. */
     public void remove(String job) {
         Running ended = launches.remove(job);
@@ -93,6 +147,7 @@ public final class JobServices {
         }
         names.forget(job);
         lostRanks.remove(job);
+        watches.remove(job);
         for (String partner : ended.partners) {
             requireNonNull(launches.get(partner)).partners.remove(job);
         }
@@ -128,9 +183,7 @@ public final class JobServices {
         }
         for (FenceId id : List.copyOf(fences.keySet())) {
             if (id.ranks.getOrDefault(job, Ranges.NONE).overlaps(ranks)) {
-                requireNonNull(fences.remove(id))
-                        .values()
-                        .forEach(arrivals -> arrivals.forEach(arrival -> arrival.requester.fail(why)));
+                fail(id, why);
             }
         }
     }
@@ -192,9 +245,15 @@ public final class JobServices {
                     new Contributions(all.stream().map(Arrival::contribution).toList()));
             all.forEach(arrival -> arrival.requester.succeed(result));
             notePartners(id.ranks.keySet());
+            stopClock(id);
             if (arrivals.values().stream().allMatch(Deque::isEmpty)) {
                 fences.remove(id);
             }
+        }
+        GroupWatch watch = watchOf(id);
+        if (watch != null && fences.containsKey(id) && !clocks.containsKey(id)) {
+            clocks.put(id, watch.startClock(() -> awaited(id)));
+            failIfDeserted(id);
         }
     }
 

@@ -293,6 +293,14 @@ public final class LaunchMonitor {
         return draining.get(rank) && !outputComplete.get(rank) && !fleet.table().isLost(spec.daemonOf(rank));
     }
 
+    /** Whether the rank has ended well, and the launch goes on. */
+    public boolean hasExited(int rank) {
+        return !ending
+                && !running.get(rank)
+                && !failed.get(rank)
+                && spec.ranks().contains(rank);
+    }
+
     public boolean anyRankRuns() {
         return !running.isEmpty();
     }

@@ -179,11 +179,13 @@ final class JobHosts {
             }
         }
         if (!outside.isEmpty()) {
+            String command = offered.getFirst().host.origin().setting();
             throw new Refusal(
                     named.getFirst().origin().source() + " names " + HostList.of(outside) + ", outside "
                             + offered.getFirst().host.origin().source() + ", which has "
                             + HostList.of(new ArrayList<>(byName.keySet())),
-                    "Name only hosts of that list, or add these to it.");
+                    "Name only hosts of that list, or add these to it"
+                            + (command.startsWith("muster ") ? " with '" + command + "'." : "."));
         }
         return kept;
     }

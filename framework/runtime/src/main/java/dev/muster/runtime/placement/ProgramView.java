@@ -237,9 +237,10 @@ final class ProgramView implements Program {
         for (int host = from; host < to; host++) {
             Host named = shares.get(host).named();
             if (named != null && free[host] < unused(host) && !mayGrow(host)) {
-                shortage.add(named, named.slots(), 0);
+                shortage.add(named, named.slots(), 0, 0);
             } else {
-                shortage.add(host(host), unused(host) + takenBefore[host], takenBefore[host]);
+                int held = mapping.held(poolIndex(host)) - mapping.overdrawn(poolIndex(host));
+                shortage.add(host(host), unused(host) + takenBefore[host], takenBefore[host], held);
             }
         }
         return shortage;

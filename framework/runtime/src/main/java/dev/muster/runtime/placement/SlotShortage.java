@@ -21,18 +21,20 @@ final class SlotShortage {
         this.rules = rules;
     }
 
-    void add(Host host, int slots, int taken) {
+    /** {@code slots} leaves out the {@code held} ones, which other jobs have. */
+    void add(Host host, int slots, int taken, int held) {
         free += Math.max(0, slots - taken);
         mayExceed &= rules.mayExceed(host);
         String source = host.origin().source();
         String perCore = ", " + rules.ratio() + ", as " + source + " gives no count";
-        String description = counted(slots, "slot")
+        String description = counted(slots + held, "slot")
                 + switch (host.basis()) {
                     case STATED -> " from " + source;
-                    case MENTIONS -> slots > host.slots() ? perCore : ", one per mention in " + source;
+                    case MENTIONS -> slots + held > host.slots() ? perCore : ", one per mention in " + source;
                     case CORES, CORES_OR_MORE -> perCore;
                 }
                 + (host.maxSlots() < Host.MAX_SLOTS ? ", max_slots=" + host.maxSlots() : "")
+                + (held > 0 ? ", " + held + " held by running jobs" : "")
                 + (taken > 0 ? ", " + taken + " taken by earlier programs" : "")
                 + " (change with " + host.origin().setting() + ")";
         hostsByDescription.computeIfAbsent(description, _ -> new ArrayList<>()).add(host.name());

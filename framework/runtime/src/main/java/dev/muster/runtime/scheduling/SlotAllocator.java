@@ -80,6 +80,7 @@ public final class SlotAllocator {
         private @Nullable Plan plan;
         private Occupancy neighbours = Occupancy.NONE;
         private @Nullable Occupancy holding;
+        private Ranges vacated = Ranges.NONE;
 
         Occupancy others() {
             return without(this);
@@ -101,6 +102,7 @@ public final class SlotAllocator {
 
         void take(Plan placed) {
             neighbours = others();
+            vacated = Ranges.NONE;
             move(placed);
         }
 
@@ -109,6 +111,13 @@ public final class SlotAllocator {
             plan = placed;
             holding = null;
             taken.add(this);
+        }
+
+        /** These ranks are gone for good, so their slots are free. Their CPUs stay the job's. */
+        public void vacate(Ranges ranks) {
+            vacated = vacated.union(ranks);
+            holding = null;
+            review();
         }
 
         /** {@code attempt} says whether the wait is over. A job that held slots goes to the front. */
@@ -138,7 +147,12 @@ public final class SlotAllocator {
                 holding = new Occupancy(new HashMap<>(), new HashMap<>());
                 for (int node = 0; node < placed.hosts().size(); node++) {
                     String host = placed.hosts().get(node).name();
-                    holding.slots().put(host, placed.map().ranksOn(node).length);
+                    holding.slots()
+                            .put(
+                                    host,
+                                    Ranges.of(placed.map().ranksOn(node))
+                                            .without(vacated)
+                                            .size());
                     for (Ranges cpus : placed.cpusOn(node, machineOfHost.apply(host), neighbours.cpusOn(host))) {
                         holding.cpus().merge(host, cpus, Ranges::union);
                     }

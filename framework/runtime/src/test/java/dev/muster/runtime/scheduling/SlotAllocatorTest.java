@@ -47,6 +47,14 @@ class SlotAllocatorTest {
     }
 
     @Test
+    void aRankThatIsGivenUpFreesItsSlot() {
+        SlotAllocator.Allocation job = placed(3);
+        assertThat(slots.all().slotsOn("n")).isEqualTo(3);
+        job.vacate(Ranges.of(1));
+        assertThat(slots.all().slotsOn("n")).isEqualTo(2);
+    }
+
+    @Test
     void nobodyOvertakesAJobThatWaits() {
         SlotAllocator.Allocation running = placed(3);
         SlotAllocator.Allocation cancelled = slots.newAllocation();

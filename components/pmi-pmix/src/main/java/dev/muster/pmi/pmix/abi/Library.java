@@ -7,6 +7,10 @@ import dev.muster.core.Refusal;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +81,9 @@ public final class Library {
             "PMIx_Info_list_release",
             "PMIx_Data_array_destruct");
 
+    /** Says which file and version this process has loaded, if any. */
+    private static volatile String loaded = "";
+
     private final String file;
     private final Map<String, Long> functions = new HashMap<>();
 
@@ -111,12 +118,38 @@ public final class Library {
         return file;
     }
 
+    /** Has later reports of a crash give this library's path and version, and returns the sentence that does. */
+    public String noteAsLoaded() {
+        String sentence = "The library is " + path() + ", " + version().split(" \\(", 2)[0] + ".";
+        loaded = "\n" + sentence;
+        return sentence;
+    }
+
+    /** The loader may have found the file anywhere, so this looks for the mapping that holds its code. */
+    private String path() {
+        long code = requireNonNull(functions.get("PMIx_Get_version"));
+        try {
+            for (String line : Files.readAllLines(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)) {
+                String[] range = line.split("[- ]", 3);
+                if (line.contains("/")
+                        && Long.parseUnsignedLong(range[0], 16) <= code
+                        && code < Long.parseUnsignedLong(range[1], 16)) {
+                    return line.substring(line.indexOf('/'));
+                }
+            }
+            return file;
+        } catch (IOException e) {
+            return file;
+        }
+    }
+
     /** {@code how} follows the word "crashed". */
     public static Refusal crashed(String file, String how) {
+        String problem = "libpmix (" + file + ") crashed" + how + loaded;
         return new Refusal(
-                "libpmix (" + file + ") crashed" + how,
-                "Name another libpmix with --mca " + FILE.name() + " PATH, or use a newer MPI library:"
-                        + " libpmix 6.1 cannot serve Open MPI 4.0.");
+                problem,
+                "Name another libpmix with --mca " + FILE.name() + " PATH."
+                        + (problem.contains("PMIx 6.") ? " libpmix 6 cannot serve Open MPI 4.0." : ""));
     }
 
     /** Returns what to tell the user of a problem in serving PMIx. */

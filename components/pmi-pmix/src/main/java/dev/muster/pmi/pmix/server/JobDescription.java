@@ -139,6 +139,8 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
         boolean byNode = namespace.size() > namespace.nodes().size()
                 && namespace.map().nodeOf(0) != namespace.map().nodeOf(1);
         Infos infos = new Infos(library)
+                // libpmix keeps one universe size for each session, so each job is a session. This must come first.
+                .uint32("pmix.session.id", namespace.name().hashCode() & Integer.MAX_VALUE)
                 .text("pmix.jobid", namespace.name())
                 .rank("pmix.offset", 0)
                 .uint32("pmix.job.size", namespace.size())

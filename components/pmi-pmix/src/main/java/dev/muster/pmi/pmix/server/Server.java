@@ -65,7 +65,13 @@ public final class Server {
             String file, LongSupplier module, JobDescription description, ServedJob job, Consumer<Access> added) {
         execute(job, () -> {
             if (running == null) {
-                running = start(new Library(file), module, description.here().orElseThrow());
+                Library library = new Library(file);
+                String sentence = library.noteAsLoaded();
+                if (job.node().get(Library.ISOLATE)) {
+                    // The daemon shows a helper's last words only if it fails.
+                    System.err.println(sentence);
+                }
+                running = start(library, module, description.here().orElseThrow());
             } else if (!running.file().equals(file)) {
                 throw new Refusal(
                         "the daemon has loaded " + running.file() + " for an earlier job, and cannot also load " + file,

@@ -68,13 +68,21 @@ final class DynamicUpcalls {
             }
             command.addFirst(file);
         });
+        List<Bytes> entries = strings(pointer(app + VARIABLES));
         Program program = new Program(
                 command,
-                variables(strings(pointer(app + VARIABLES)), crowded),
+                variables(entries, crowded),
                 Native.intAt(app + RANKS),
                 own.text("pmix.wdir").or(() -> ofJob.text("pmix.wdir")).or(() -> string(pointer(app + DIRECTORY))),
                 own.text("pmix.host").or(() -> ofJob.text("pmix.host")).map(Bytes::toString));
-        return new ProgramWithKeys(program, own.keysWith(ofJob));
+        Map<String, List<Bytes>> keys = own.keysWith(ofJob);
+        List<Bytes> withoutValue = entries.stream()
+                .filter(entry -> !entry.isEmpty() && entry.indexOf('=', 0) < 0)
+                .toList();
+        if (!withoutValue.isEmpty()) {
+            keys.put("env", withoutValue);
+        }
+        return new ProgramWithKeys(program, keys);
     }
 
     /**
