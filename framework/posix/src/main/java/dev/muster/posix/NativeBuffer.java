@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 /** A buffer outside the heap for one read or write at a time. It lasts as long as the process. */
 final class NativeBuffer {
     /** Each read becomes one message, and a short run handles its messages in the interpreter, so they should be few. */
-    static final int BYTES = 1 << 20;
+    static final int BYTES = 512 << 10;
 
     final long address = new Memory().allocate(BYTES);
     private final ByteBuffer view = Native.at(address, BYTES);

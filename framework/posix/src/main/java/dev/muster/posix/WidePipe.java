@@ -10,7 +10,7 @@ final class WidePipe {
     private static final int F_SETPIPE_SZ = 1031;
     private static final int F_GETPIPE_SZ = 1032;
     private static final int USUAL_BYTES = 64 << 10;
-    private static final int WIDE_BYTES = NativeBuffer.BYTES;
+    private static final int WIDE_BYTES = 2 * NativeBuffer.BYTES;
     private static final Semaphore PLACES = new Semaphore(8);
 
     private boolean tried;

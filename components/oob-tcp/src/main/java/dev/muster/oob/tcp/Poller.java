@@ -16,7 +16,7 @@ import java.util.concurrent.Semaphore;
 
 /** Tells the loop which sockets are ready. Its thread only selects, and waits while the loop serves what it found. */
 final class Poller {
-    private static final int BUFFER_BYTES = 1 << 20;
+    private static final int BUFFER_BYTES = 512 << 10;
 
     private final Loop loop;
     private final Selector selector;

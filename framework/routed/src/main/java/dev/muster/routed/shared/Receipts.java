@@ -17,7 +17,7 @@ final class Receipts {
     private static final Duration GATHER = Duration.ofMillis(200);
 
     /** A stream's credits come sooner than this, so its receipts travel with them and wake nobody by themselves. */
-    private static final int GATHER_BYTES = 4 << 20;
+    private static final int GATHER_BYTES = 2 << 20;
 
     private static final int BYTES_WORTH_JOINING = 128 << 10;
 

@@ -32,7 +32,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
     private static final int JOB_KEY_BYTES = 32;
     private static final int OUTPUT_IN_FLIGHT = 16 << 20;
     private static final int MIN_WINDOW = 16 << 10;
-    private static final int MAX_WINDOW = 4 << 20;
+    private static final int MAX_WINDOW = 2 << 20;
 
     /** Which ranks a launch starts, and from what. */
     record Scope(
