@@ -7,13 +7,14 @@ import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Fails the jobs that libpmix serves when it crashes inside the daemon, which then has only seconds left. */
 final class LibraryCrash {
     private static final Set<Requests> JOBS = new HashSet<>();
     private static boolean watching;
-    private static @Nullable Refusal happened;
+    private static @Nullable Supplier<Refusal> happened;
 
     private LibraryCrash() {}
 
@@ -21,7 +22,7 @@ final class LibraryCrash {
     static synchronized void watch(String file, Requests job) {
         JOBS.add(job);
         if (happened != null) {
-            job.broke(happened);
+            job.broke(happened.get());
         } else if (!watching && NativeFaults.canBeCaught() && System.getenv("MUSTER_DEBUG") == null) {
             watching = true;
             NativeFaults.catchAll(
@@ -39,7 +40,7 @@ final class LibraryCrash {
     }
 
     private static synchronized void report(Refusal reason) {
-        happened = reason;
+        happened = () -> reason;
         for (Requests job : JOBS) {
             // First, since failing may close the job. It never runs if the fault is on the loop's own thread.
             job.post(NativeFaults::reported);
