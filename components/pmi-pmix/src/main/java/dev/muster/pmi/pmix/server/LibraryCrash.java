@@ -1,20 +1,20 @@
 package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Refusal;
+import dev.muster.core.text.ProblemAndRemedy;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.posix.NativeFaults;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Fails the jobs that libpmix serves when it crashes inside the daemon, which then has only seconds left. */
 final class LibraryCrash {
     private static final Set<Requests> JOBS = new HashSet<>();
     private static boolean watching;
-    private static @Nullable Supplier<Refusal> happened;
+    private static @Nullable ProblemAndRemedy happened;
 
     private LibraryCrash() {}
 
@@ -22,7 +22,7 @@ final class LibraryCrash {
     static synchronized void watch(String file, Requests job) {
         JOBS.add(job);
         if (happened != null) {
-            job.broke(happened.get());
+            job.broke(new Refusal(happened.problem(), happened.remedy()));
         } else if (!watching && NativeFaults.canBeCaught() && System.getenv("MUSTER_DEBUG") == null) {
             watching = true;
             NativeFaults.catchAll(
@@ -40,7 +40,7 @@ final class LibraryCrash {
     }
 
     private static synchronized void report(Refusal reason) {
-        happened = () -> reason;
+        happened = ProblemAndRemedy.of(reason.getMessage());
         for (Requests job : JOBS) {
             // First, since failing may close the job. It never runs if the fault is on the loop's own thread.
             job.post(NativeFaults::reported);
