@@ -56,6 +56,9 @@ public final class JobOptions {
     public static final Option DVM =
             Syntax.option("dvm", "NAME", "Run on daemons that are up already; see 'muster dvm'.");
 
+    public static final Option RESUME = Syntax.option(
+            "resume", "", "Do only what is left: go on from --snapshot-dir, or skip what --results has as succeeded.");
+
     private static final int JOB_ID_BYTES = 4;
     private static final String RANK_LIST = "[0-9]{1,7}(-[0-9]{1,7})?(,[0-9]{1,7}(-[0-9]{1,7})?)*+";
     private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
@@ -99,6 +102,7 @@ public final class JobOptions {
                         "snapshot-dir",
                         "DIR",
                         "Let the ranks save, and keep their snapshots in this folder, or at this URL."),
+                RESUME,
                 Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
                 Syntax.option("timing", "", "At the end, say where the time went, phase by phase."),
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed.")));
