@@ -7,8 +7,9 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 
-/** Puts the time and the rank, as asked for and with a spawned job's number, before each line that goes to one place. */
+/** Puts the time and the rank, as asked for and with the job's numbers, before each line that goes to one place. */
 public final class LineLabels {
     static final String TIME_FORMAT = "uuuu-MM-dd'T'HH:mm:ss.SSSXXX";
 
@@ -50,10 +51,12 @@ public final class LineLabels {
         if (tag.isPresent()) {
             return Bytes.utf8(start).concat(tag.get().fill(request, output)).toArray();
         }
-        return (request.tagged()
-                        ? start + "[" + (request.number() == 1 ? "" : request.number() + ":") + output.rank() + "] "
-                        : start)
-                .getBytes(UTF_8);
+        return (request.tagged() ? start + "[" + jobOf(request) + output.rank() + "] " : start).getBytes(UTF_8);
+    }
+
+    private static String jobOf(OutputRequest request) {
+        OptionalLong line = request.layout().batchLine();
+        return (line.isPresent() ? line.getAsLong() + "/" : "") + (request.number() == 1 ? "" : request.number() + ":");
     }
 
     /** The hot loop has a method of its own, which is quick to compile. */

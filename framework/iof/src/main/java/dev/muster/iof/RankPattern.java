@@ -110,7 +110,8 @@ public final class RankPattern {
         }
         throw new Refusal(
                 "'" + text + "' cannot have the field {" + Bytes.latin1(name) + "}",
-                "Its fields are " + String.join(", ", known) + ". Write {{ for a brace itself.");
+                (name.equals("line") ? "Only a job of --batch or --each has a line. " : "") + "Its fields are "
+                        + String.join(", ", known) + ". Write {{ for a brace itself.");
     }
 
     private static DateTimeFormatter clock(String field) {

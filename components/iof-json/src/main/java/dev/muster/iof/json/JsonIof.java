@@ -19,8 +19,7 @@ public final class JsonIof implements Iof {
         return new Sink() {
             @Override
             public void write(Output output, Runnable written) {
-                streams.writeOutput(
-                        Records.of(output, request.number(), request.namespace().hostOf(output.rank())), written);
+                streams.writeOutput(Records.of(output, request), written);
             }
 
             @Override
@@ -30,7 +29,7 @@ public final class JsonIof implements Iof {
 
             @Override
             public void event(JobEvent event) {
-                streams.writeOutput(Records.of(event, request.number()), () -> {});
+                streams.writeOutput(Records.of(event, request), () -> {});
             }
 
             @Override

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
 import dev.muster.iof.JobEvent;
 import dev.muster.iof.Output;
+import dev.muster.iof.OutputRequest;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -22,10 +23,10 @@ final class Records {
     private Records() {}
 
     /** One record for each line, and one for an unfinished rest. */
-    static Bytes of(Output output, int job, String host) {
+    static Bytes of(Output output, OutputRequest job) {
         JsonObject record = start("output", output.time(), job);
         record.addProperty("rank", output.rank());
-        record.addProperty("host", host);
+        record.addProperty("host", job.namespace().hostOf(output.rank()));
         record.addProperty("stream", output.channel() == Output.Channel.STDOUT ? "stdout" : "stderr");
         StringBuilder lines = new StringBuilder();
         Bytes rest = output.data().flat();
@@ -44,18 +45,19 @@ final class Records {
         return Bytes.utf8(lines.toString());
     }
 
-    static Bytes of(JobEvent event, int job) {
+    static Bytes of(JobEvent event, OutputRequest job) {
         JsonObject record = start(event.name(), event.time(), job);
         new TreeMap<>(event.fields()).forEach((name, value) -> record.add(name, GSON.toJsonTree(value)));
         return Bytes.utf8(GSON.toJson(record) + "\n");
     }
 
-    private static JsonObject start(String type, Instant time, int job) {
+    private static JsonObject start(String type, Instant time, OutputRequest job) {
         JsonObject record = new JsonObject();
         record.addProperty("type", type);
         record.addProperty("time", TIME.format(time));
-        if (job != 1) {
-            record.addProperty("spawned", job);
+        job.layout().batchLine().ifPresent(line -> record.addProperty("line", line));
+        if (job.number() != 1) {
+            record.addProperty("spawned", job.number());
         }
         return record;
     }

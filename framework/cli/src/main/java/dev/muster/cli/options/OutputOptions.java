@@ -8,6 +8,7 @@ import dev.muster.iof.RankPattern;
 import dev.muster.server.job.Caller;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -28,11 +29,16 @@ final class OutputOptions {
                 Syntax.option("output-filename", "PREFIX", "Write each rank's output and errors to PREFIX.1.RANK."),
                 Syntax.option(OUTPUT_FILE, "PATTERN", "Write the ranks' output to files, such as out.{rank}."),
                 Syntax.option(ERROR_FILE, "PATTERN", "The same for their errors."),
-                Syntax.option("copy-output", "", "Show what goes to files on the console too."));
+                Syntax.option("copy-output", "", "Show what goes to files on the console too."),
+                BatchLine.OPTION);
     }
 
     static OutputLayout layout(List<CommandLine> lines, Caller caller) {
         OutputLayout layout = Syntax.has(lines, "copy-output") ? OutputLayout.PLAIN.withCopy() : OutputLayout.PLAIN;
+        OptionalLong line = BatchLine.of(lines);
+        if (line.isPresent()) {
+            layout = layout.withBatchLine(line.getAsLong());
+        }
         Optional<String> tag = Syntax.single(lines, "tag-format");
         if (tag.isPresent()) {
             layout = layout.withTag(RankPattern.parse(Bytes.latin1(tag.get()), RankPattern.Purpose.TAG));

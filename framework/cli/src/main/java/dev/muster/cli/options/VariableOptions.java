@@ -6,6 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.iof.RankPattern;
 import dev.muster.runtime.protocol.VariableRules;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
@@ -45,6 +46,10 @@ final class VariableOptions {
             } else if (parts[0].endsWith(VariableRules.ALL)) {
                 variables.setAll(VariableRules.select(parts[0], callers));
             }
+        }
+        OptionalLong line = BatchLine.of(lines);
+        if (line.isPresent()) {
+            variables.set(BatchLine.VARIABLE, Long.toString(line.getAsLong()));
         }
         return variables;
     }

@@ -1,6 +1,7 @@
 package dev.muster.cli.run;
 
 import dev.muster.cli.dialect.ReadLine;
+import dev.muster.cli.options.BatchLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.Syntax;
@@ -18,7 +19,6 @@ import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import org.apache.commons.cli.Option;
 
 /** {@code muster run --dvm NAME --batch FILE}. Like any client of a DVM, it boots no OSGi framework. */
 final class BatchCommand {
@@ -38,26 +38,15 @@ final class BatchCommand {
             throw new Refusal("--batch is given beside a program", "Name each job's program on its line of the file.");
         }
         // What is wrong here would otherwise fail every job.
-        JobOptions.request(line, new Environment(), List.of(), Caller.SELF);
+        JobOptions.request(BatchLine.checkShared(line), new Environment(), List.of(), Caller.SELF);
         JobOptions.checkpointPeriod(line.lines());
         List<List<Bytes>> shared = new ArrayList<>(read.typedOptions());
         shared.removeIf(option -> OWN.contains(nameOf(option)));
         // A dialect may translate its option of that name only in the DVM.
-        if (shared.stream().anyMatch(option -> nameOf(option).equals("output-filename"))
-                || Syntax.has(line.lines(), "output-filename")) {
-            throw new Refusal(
-                    "with one --output-filename, the jobs of a batch would overwrite each other's files",
-                    "Give each line its own.");
-        }
-        for (Option use : Syntax.uses(line.lines(), "stdout-file", "stderr-file")) {
-            if (!use.getValue().contains("{id}") && !use.getValue().equals("/dev/null")) {
-                throw new Refusal(
-                        "with one " + Syntax.dashed(use) + ", the jobs of a batch would overwrite each other's files",
-                        "Put {id} into its pattern, or give each line its own.");
+        for (List<Bytes> option : shared) {
+            if (nameOf(option).equals("output-filename")) {
+                BatchLine.requireOnePerJob("output-filename", option.getLast().toLatin1());
             }
-        }
-        if (Syntax.has(line.lines(), "snapshot-dir")) {
-            throw new Refusal("the jobs of a batch cannot share one --snapshot-dir", "Give each line its own.");
         }
 
         BatchFile file = BatchFile.open(batchFile, ShellWords::split);

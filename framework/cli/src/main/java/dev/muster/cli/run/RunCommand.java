@@ -2,6 +2,7 @@ package dev.muster.cli.run;
 
 import dev.muster.cli.dialect.LineReader;
 import dev.muster.cli.dialect.ReadLine;
+import dev.muster.cli.options.BatchLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.StoredJob;
@@ -62,7 +63,7 @@ public final class RunCommand {
     /** Returns the job that the line describes, or refuses. */
     public static ParsedJob job(ReadLine read, JobOrigin origin) {
         try {
-            return job(read.line(), origin, read.sources());
+            return job(BatchLine.fill(read.line()), origin, read.sources());
         } catch (Refusal refusal) {
             throw read.withSources(refusal);
         }

@@ -190,7 +190,9 @@ public final class Batch {
             pending.put(line.number(), job);
             try {
                 if (line.fault() == null) {
-                    dvm.send(line.number(), new RunJob(new Submission(defaults.apply(line.words()), false)));
+                    List<Bytes> words = new ArrayList<>(defaults.apply(line.words()));
+                    words.addFirst(Bytes.utf8("--batch-line=" + line.number()));
+                    dvm.send(line.number(), new RunJob(new Submission(words, false)));
                 } else {
                     refuse(job, line.fault());
                 }
