@@ -48,6 +48,9 @@ public final class Benchmark {
 
     private boolean run(Set<Work> works) throws IOException, InterruptedException {
         Machine.describe(setup, works.stream().anyMatch(work -> work.hasPeers), table);
+        if (works.contains(Work.SWEEP)) {
+            Machine.describeParallel(table);
+        }
         for (Work work : works) {
             try {
                 run(work);
@@ -102,6 +105,7 @@ public final class Benchmark {
             case SCALE -> growth.scale();
             case MAP -> List.of(growth.map());
             case SIM -> List.of(growth.sim());
+            case SWEEP -> List.of(new Sweeps(setup).shortJobs());
             case LATENCY, MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
         };
     }

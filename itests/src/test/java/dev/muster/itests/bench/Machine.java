@@ -26,4 +26,9 @@ final class Machine {
             table.row(HEADING, each.title, version.isEmpty() ? "not found" : version);
         }
     }
+
+    static void describeParallel(Table table) throws IOException, InterruptedException {
+        String version = Commands.output("parallel --version | sed -n '1s/.* //p'");
+        table.row(HEADING, "GNU parallel", version.isEmpty() ? "not found: run itests/tools/setup-peers" : version);
+    }
 }

@@ -63,7 +63,7 @@ public final class LineReader {
         List<Setting> tuned = known;
         if (!typed.has("--help") && !typed.has("-h") && !typed.has("--version")) {
             AppFile.read(typed);
-            if (!isClient || !(typed.has("--dvm") || typed.has("--batch"))) {
+            if (!isClient || !(typed.has("--dvm") || typed.has("--batch") || typed.has("--each"))) {
                 if (known.isEmpty()) {
                     tuned = ParameterOptions.tuned(typed.values("--tune"), origin.caller());
                     if (!DialectChoice.among(tuned).equals(DialectChoice.NONE)) {
@@ -99,7 +99,7 @@ public final class LineReader {
         if (!DialectChoice.among(settings).text().isEmpty()) {
             return false;
         }
-        if (line.isQuestion() || (isClient && Syntax.has(line.lines(), "dvm", "batch"))) {
+        if (line.isQuestion() || (isClient && Syntax.has(line.lines(), "dvm", "batch", "each"))) {
             return true;
         }
         List<String> variables = new ArrayList<>();

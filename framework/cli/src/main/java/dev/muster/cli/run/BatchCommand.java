@@ -11,54 +11,100 @@ import dev.muster.core.Refusal;
 import dev.muster.dialect.ShellWords;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
+import dev.muster.posix.StandardStreams;
 import dev.muster.server.batch.Batch;
 import dev.muster.server.batch.BatchFile;
 import dev.muster.server.batch.BatchResults;
+import dev.muster.server.dvm.TemporaryDvm;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Invocation;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
+import org.apache.commons.cli.CommandLine;
+import org.jspecify.annotations.Nullable;
 
-/** {@code muster run --dvm NAME --batch FILE}. Like any client of a DVM, it boots no OSGi framework. */
+/** {@code muster run} with {@code --batch} or {@code --each}. Like any client of a DVM, it boots no OSGi framework. */
 final class BatchCommand {
-    private static final Set<String> OWN = Set.of("dvm", "batch", "results");
-
     private BatchCommand() {}
 
-    static int run(Invocation invocation, ReadLine read) {
-        JobLine line = read.line();
-        String batchFile = Syntax.single(line.lines(), "batch")
-                .orElseThrow(() -> new Refusal("--results is given without --batch", "Add --batch FILE, or drop it."));
-        String name = Syntax.single(line.lines(), "dvm")
-                .orElseThrow(() -> new Refusal(
-                        "--batch is given without --dvm",
-                        "Start a DVM with 'muster dvm start --name NAME', and add --dvm NAME."));
-        if (!line.commands().equals(List.of(List.of()))) {
-            throw new Refusal("--batch is given beside a program", "Name each job's program on its line of the file.");
+    static int run(Invocation invocation, ReadLine read, List<Bytes> typed) {
+        List<CommandLine> lines = read.line().lines();
+        boolean each = Syntax.has(lines, "each");
+        requireMatchingOptions(read.line(), each);
+        BatchArguments arguments = new BatchArguments(read, typed);
+        checkShared(read.line(), arguments, each);
+
+        String fileName = Syntax.single(lines, "batch", "each").orElseThrow();
+        BatchFile file =
+                BatchFile.open(fileName, each ? EachTemplate::split : line -> ShellWords.split(line.stripLeading()));
+        Optional<String> named = Syntax.single(lines, "dvm");
+        DvmFolder folder = new DvmFolder();
+        // Earlier results are replaced only when there are daemons to make new ones. Resuming replaces nothing.
+        boolean resume = Syntax.has(lines, "resume");
+        BatchResults resumed = resume ? results(lines, fileName, arguments, true) : null;
+        try (TemporaryDvm own =
+                named.isPresent() ? null : TemporaryDvm.start(invocation, folder, arguments.forDaemons())) {
+            DvmConnection dvm = DvmConnection.open(folder, own != null ? own.name() : named.orElseThrow());
+            try (BatchResults results = resume ? resumed : results(lines, fileName, arguments, false)) {
+                return Batch.run(invocation, dvm, file, arguments.ofJob(), results);
+            } finally {
+                dvm.close();
+            }
         }
-        // What is wrong here would otherwise fail every job.
+    }
+
+    private static void requireMatchingOptions(JobLine line, boolean each) {
+        boolean batch = Syntax.has(line.lines(), "batch");
+        if (batch == each) {
+            throw each
+                    ? new Refusal("--each is given beside --batch", "Keep one of the two.")
+                    : new Refusal("--results is given without --batch or --each", "Add one of them, or drop it.");
+        }
+        if (each) {
+            line.requirePrograms();
+        } else if (!line.commands().equals(List.of(List.of()))) {
+            throw new Refusal(
+                    "--batch is given beside a program",
+                    "Name each job's program on its line of the file, or run one program for each line with --each.");
+        }
+        if (Syntax.has(line.lines(), "resume") && !Syntax.has(line.lines(), "results")) {
+            throw new Refusal(
+                    "--resume is given without --results, which says what jobs have succeeded",
+                    "Give each run of the sweep the same --results FILE.");
+        }
+    }
+
+    /** What is wrong here would otherwise fail every job. */
+    private static void checkShared(JobLine typed, BatchArguments arguments, boolean each) {
+        JobLine line = typed;
+        List<List<Bytes>> options = arguments.forJobs();
+        if (each) {
+            arguments.template().requireField();
+            // An option that has a field differs from job to job, and is checked with each.
+            options = options.stream()
+                    .filter(option -> !EachTemplate.hasField(option))
+                    .toList();
+            line = EachTemplate.withoutFields(typed);
+        }
         JobOptions.request(BatchLine.checkShared(line), new Environment(), List.of(), Caller.SELF);
         JobOptions.checkpointPeriod(line.lines());
-        List<List<Bytes>> shared = new ArrayList<>(read.typedOptions());
-        shared.removeIf(option -> OWN.contains(nameOf(option)));
         // A dialect may translate its option of that name only in the DVM.
-        for (List<Bytes> option : shared) {
-            if (nameOf(option).equals("output-filename")) {
+        for (List<Bytes> option : options) {
+            if (BatchArguments.nameOf(option).equals("output-filename")) {
                 BatchLine.requireOnePerJob("output-filename", option.getLast().toLatin1());
             }
         }
-
-        BatchFile file = BatchFile.open(batchFile, ShellWords::split);
-        DvmConnection dvm = DvmConnection.open(new DvmFolder(), name);
-        BatchResults results = Syntax.single(line.lines(), "results")
-                .map(resultFile -> BatchResults.open(resultFile, batchFile))
-                .orElse(null);
-
-        return Batch.run(invocation, dvm, file, new BatchDefaults(shared, read::meaningOf)::applyTo, results);
     }
 
-    private static String nameOf(List<Bytes> option) {
-        return Syntax.nameOf(option.getFirst().toString());
+    private static @Nullable BatchResults results(
+            List<CommandLine> lines, String batchFile, BatchArguments arguments, boolean resume) {
+        return Syntax.single(lines, "results")
+                .map(file -> BatchResults.open(
+                        file,
+                        batchFile,
+                        arguments.defining(),
+                        resume,
+                        warning -> System.err.print(StandardStreams.prefixed(warning))))
+                .orElse(null);
     }
 }

@@ -36,21 +36,22 @@ public final class RunCommand {
             Other launchers' options work too, and --mca dialect NAME follows one throughout; see 'muster info dialect'.
             """;
 
-    private static final Option BATCH =
-            Syntax.option("batch", "FILE", "With --dvm: run each line as a job; - is standard input.");
+    private static final Option BATCH = Syntax.option("batch", "FILE", "Run each line as a job; - is standard input.");
+    private static final Option EACH =
+            Syntax.option("each", "FILE", "Run the program once for each line: {} is its text, {line} its number.");
     private static final Option RESULTS =
-            Syntax.option("results", "FILE", "With --batch: write a line of JSON as each job ends.");
+            Syntax.option("results", "FILE", "With --batch or --each: write a line of JSON as each job ends.");
 
     private RunCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
         JobOrigin origin = PlainRun.origin(invocation);
-        ReadLine read = new LineReader(origin).job("run", List.of(JobOptions.DVM, BATCH, RESULTS), arguments);
+        ReadLine read = read(origin, arguments);
         read.answerQuestions(invocation, USAGE);
         read.printWarnings();
         JobLine line = read.line();
-        if (Syntax.has(line.lines(), BATCH.getKey(), RESULTS.getKey())) {
-            return BatchCommand.run(invocation, read);
+        if (Syntax.has(line.lines(), BATCH.getKey(), EACH.getKey(), RESULTS.getKey())) {
+            return BatchCommand.run(invocation, read, arguments);
         }
         line.requirePrograms();
         Optional<String> dvm = Syntax.single(line.lines(), JobOptions.DVM.getKey());
@@ -58,6 +59,10 @@ public final class RunCommand {
             return DvmClient.run(dvm.get(), new RunJob(new Submission(arguments, true)));
         }
         return PlainRun.run(invocation, job(read, origin));
+    }
+
+    static ReadLine read(JobOrigin origin, List<Bytes> arguments) {
+        return new LineReader(origin).job("run", List.of(JobOptions.DVM, BATCH, EACH, RESULTS), arguments);
     }
 
     /** Returns the job that the line describes, or refuses. */

@@ -28,7 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Feeds the jobs of a file to a DVM, a window of them at a time. All calls come on the loop. */
@@ -43,19 +43,21 @@ public final class Batch {
     private static final int MAX_WAITING = 256;
 
     private static final class UnfinishedLine {
+        final BatchJob job;
         final BatchFile.JobEntry line;
         final Instant submitted = Instant.now();
         boolean explained;
 
-        UnfinishedLine(BatchFile.JobEntry line) {
-            this.line = line;
+        UnfinishedLine(BatchJob job) {
+            this.job = job;
+            line = job.line();
         }
     }
 
     private final EpollLoop loop;
     private final DvmConnection dvm;
     private final BatchFile file;
-    private final UnaryOperator<List<Bytes>> defaults;
+    private final Function<BatchJob, List<Bytes>> arguments;
     private final StandardStreams streams;
     private final BatchOutput output;
     private final WorkerThread reader;
@@ -80,12 +82,12 @@ public final class Batch {
             EpollLoop loop,
             DvmConnection dvm,
             BatchFile file,
-            UnaryOperator<List<Bytes>> defaults,
+            Function<BatchJob, List<Bytes>> arguments,
             @Nullable BatchResults results) {
         this.loop = loop;
         this.dvm = dvm;
         this.file = file;
-        this.defaults = defaults;
+        this.arguments = arguments;
         this.results = results;
 
         streams = new StandardStreams(loop);
@@ -96,16 +98,16 @@ public final class Batch {
     /**
      * Runs the batch, and returns its exit status.
      *
-     * @param defaults adds the options of the batch's own command line to the words of a job
+     * @param arguments makes the arguments of {@code muster run} for a job, or refuses it
      */
     public static int run(
             Invocation invocation,
             DvmConnection dvm,
             BatchFile file,
-            UnaryOperator<List<Bytes>> defaults,
+            Function<BatchJob, List<Bytes>> arguments,
             @Nullable BatchResults results) {
         EpollLoop loop = invocation.loop();
-        Batch batch = new Batch(loop, dvm, file, defaults, results);
+        Batch batch = new Batch(loop, dvm, file, arguments, results);
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
             Signals.handle(signal, loop, () -> batch.interrupt(signal));
         }
@@ -186,21 +188,28 @@ public final class Batch {
         drained |= line == null;
         if (line != null && !drained) {
             lastLine = line.number();
-            UnfinishedLine job = new UnfinishedLine(line);
-            pending.put(line.number(), job);
-            try {
-                if (line.fault() == null) {
-                    List<Bytes> words = new ArrayList<>(defaults.apply(line.words()));
-                    words.addFirst(Bytes.utf8("--batch-line=" + line.number()));
-                    dvm.send(line.number(), new RunJob(new Submission(words, false)));
-                } else {
-                    refuse(job, line.fault());
-                }
-            } catch (Refusal e) {
-                refuse(job, e.getMessage());
-            }
+            Optional<BatchJob> job =
+                    results == null ? Optional.of(new BatchJob(line, line.number(), "")) : results.toRun(line);
+            job.ifPresentOrElse(this::send, () -> tally.skip(line));
         }
         review();
+    }
+
+    private void send(BatchJob next) {
+        BatchFile.JobEntry line = next.line();
+        UnfinishedLine job = new UnfinishedLine(next);
+        pending.put(line.number(), job);
+        try {
+            if (line.fault() == null) {
+                List<Bytes> words = new ArrayList<>(arguments.apply(next));
+                words.addFirst(Bytes.utf8("--batch-line=" + next.number()));
+                dvm.send(line.number(), new RunJob(new Submission(words, false)));
+            } else {
+                refuse(job, line.fault());
+            }
+        } catch (Refusal e) {
+            refuse(job, e.getMessage());
+        }
     }
 
     private void refuse(UnfinishedLine job, String why) {
@@ -222,7 +231,7 @@ public final class Batch {
         }
         try {
             if (results != null) {
-                results.add(line, result);
+                results.add(job.job, result);
             }
         } catch (Refusal e) {
             results = null;
@@ -291,7 +300,7 @@ public final class Batch {
     }
 
     private Optional<String> summary() {
-        List<String> lines = new ArrayList<>(List.of(tally.failures(), whyCut));
+        List<String> lines = new ArrayList<>(List.of(tally.skips(), tally.failures(), whyCut));
         if (!whyCut.isEmpty() && lastLine > 0) {
             lines.add((cutShort > 0 ? BatchTally.jobs(cutShort) + " did not finish, and " : "") + "nothing after line "
                     + lastLine + " was run");

@@ -82,8 +82,7 @@ public final class BatchFile {
             try {
                 // Files that were joined have a mark each.
                 List<Bytes> words =
-                        splitter.apply(text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0)
-                                .stripLeading());
+                        splitter.apply(text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0));
                 if (!words.isEmpty()) {
                     return new JobEntry(number, bytes, words, null);
                 }

@@ -11,6 +11,7 @@ final class BatchTally {
     private final NavigableMap<Long, Integer> firstFailures = new TreeMap<>();
     private long ended;
     private long failed;
+    private long skipped;
     private long bytes;
 
     void add(BatchFile.JobEntry line, int status) {
@@ -23,6 +24,17 @@ final class BatchTally {
                 firstFailures.pollLastEntry();
             }
         }
+    }
+
+    /** Counts a job that has succeeded in an earlier run. */
+    void skip(BatchFile.JobEntry line) {
+        skipped++;
+        bytes += line.bytes();
+    }
+
+    /** Empty if none was skipped. */
+    String skips() {
+        return skipped == 0 ? "" : "skipped " + jobs(skipped) + " that had succeeded already";
     }
 
     /** That of the first line that failed, whichever failed soonest. */

@@ -48,6 +48,9 @@ public final class DvmServer {
     private final RequestParser parser;
     private final RealNode node;
 
+    /** Whether it ends with the process that started it, and logs to that one's standard error. */
+    private final boolean temporary;
+
     private final Head head;
     private final ControlSocketQuota controls;
     private final int maxClients;
@@ -62,9 +65,10 @@ public final class DvmServer {
     private boolean up;
     private boolean over;
 
-    private DvmServer(Invocation invocation, String name, Configuration configuration, RequestParser parser) {
+    private DvmServer(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
         this.invocation = invocation;
-        this.name = name;
+        name = start.name();
+        temporary = start.action().equals(TemporaryDvm.ACTION);
         this.configuration = configuration;
         this.parser = parser;
         folder = new DvmFolder();
@@ -81,7 +85,7 @@ public final class DvmServer {
 
     /** Returns the exit status, once the DVM has stopped. */
     public static int run(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
-        DvmServer server = new DvmServer(invocation, start.name(), configuration, parser);
+        DvmServer server = new DvmServer(invocation, start, configuration, parser);
         PlacementRequest hosts = start.hosts(Caller.SELF);
         server.nameLock = DvmNameLock.take(server.folder, server.name);
         try {
@@ -110,7 +114,7 @@ public final class DvmServer {
             loop.unwatch(0);
             stop(() -> {});
         });
-        loop.post(() -> head.pool().add(hosts, this::detach, this::cannotStart));
+        loop.post(() -> head.pool().add(hosts, temporary ? this::announce : this::detach, this::cannotStart));
         while (!over) {
             try {
                 loop.run();
@@ -143,6 +147,14 @@ public final class DvmServer {
         if (awaitingStop.isEmpty()) {
             log(invocation.explain(why));
             stop(() -> {});
+        }
+    }
+
+    /** Tells the process that started it that it is up. */
+    private void announce() {
+        if (awaitingStop.isEmpty()) {
+            up = true;
+            TemporaryDvm.sayUp();
         }
     }
 
@@ -255,7 +267,7 @@ public final class DvmServer {
     }
 
     private void log(String message) {
-        System.err.print(up ? Instant.now() + " " + message + "\n" : StandardStreams.prefixed(message));
+        System.err.print(up && !temporary ? Instant.now() + " " + message + "\n" : StandardStreams.prefixed(message));
     }
 
     Invocation invocation() {

@@ -1,0 +1,98 @@
+package dev.muster.server.dvm;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
+import dev.muster.dvm.DvmFolder;
+import dev.muster.posix.Descriptors;
+import dev.muster.posix.EpollLoop;
+import dev.muster.posix.Errno;
+import dev.muster.posix.FdConduit;
+import dev.muster.posix.Spawn;
+import dev.muster.posix.StandardStreams;
+import dev.muster.posix.ThisProcess;
+import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+
+/** A DVM for one batch. Its head stops when its input ends, so it goes with this process however that ends. */
+public final class TemporaryDvm implements AutoCloseable {
+    /** What the head is told in place of "start". */
+    static final String ACTION = "temporary";
+
+    private static final int NAME_BYTES = 4;
+
+    /** A head that takes longer to stop finishes by itself. */
+    private static final int STOP_WAIT_MS = 5000;
+
+    private final String name;
+    private final int toHead;
+    private final int fromHead;
+
+    private TemporaryDvm(String name, int toHead, int fromHead) {
+        this.name = name;
+        this.toHead = toHead;
+        this.fromHead = fromHead;
+    }
+
+    /**
+     * Blocks until every daemon is up, or refuses after the head has said what failed.
+     *
+     * @param options those of {@code muster dvm start}
+     */
+    public static TemporaryDvm start(Invocation invocation, DvmFolder folder, List<Bytes> options) {
+        // A head that was killed together with its batch has left its files.
+        List<String> _ = DvmNameLock.sweep(folder);
+        String name = "batch-"
+                + HexFormat.of().formatHex(ThisProcess.random(NAME_BYTES).toArray());
+        List<Bytes> command = new ArrayList<>();
+        for (String word : List.of(invocation.launcher(), DvmStarter.HEAD_COMMAND, ACTION, "--name", name)) {
+            command.add(Bytes.utf8(word));
+        }
+        command.addAll(options);
+        Descriptors.Pair input = Descriptors.pipeToChild();
+        Descriptors.Pair output = Descriptors.pipeFromChild();
+        int _ = Spawn.start(
+                command.getFirst(),
+                command,
+                invocation.environment(),
+                ThisProcess.directory(),
+                input.theirs(),
+                output.theirs(),
+                StandardStreams.ERROR);
+        Descriptors.close(input.theirs());
+        Descriptors.close(output.theirs());
+        TemporaryDvm dvm = new TemporaryDvm(name, input.ours(), output.ours());
+        if (!dvm.isUp()) {
+            dvm.close();
+            throw new Refusal("no job was run, since the daemons did not come up", "'muster doctor' tries each host.");
+        }
+        return dvm;
+    }
+
+    private boolean isUp() {
+        boolean _ = Descriptors.await(fromHead, EpollLoop.READABLE, -1);
+        return FdConduit.reading(new EpollLoop(), fromHead).read() != null;
+    }
+
+    /** The head's side of {@link #isUp}. */
+    static void sayUp() {
+        try {
+            Descriptors.writeFully(StandardStreams.OUTPUT, Bytes.utf8("\n"));
+        } catch (Errno e) {
+            // The batch has gone, so the head's input has ended too.
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Stops the DVM, and waits until its head has gone. */
+    @Override
+    public void close() {
+        Descriptors.close(toHead);
+        boolean _ = Descriptors.await(fromHead, EpollLoop.READABLE, STOP_WAIT_MS);
+        Descriptors.close(fromHead);
+    }
+}
