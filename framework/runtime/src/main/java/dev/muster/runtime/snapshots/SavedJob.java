@@ -1,13 +1,9 @@
 package dev.muster.runtime.snapshots;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.compress.Compress;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
-import dev.muster.core.Namespace;
 import dev.muster.core.Node;
-import dev.muster.core.ProcessName;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
@@ -16,8 +12,6 @@ import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
-import dev.muster.runtime.snapshots.SaveMessages.SaveNow;
-import dev.muster.runtime.snapshots.SaveMessages.WhoIsReady;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
@@ -52,14 +46,12 @@ public final class SavedJob implements JobSnapshots {
     private final Consumer<String> say;
     private final Warnings warnings;
     private final int firstEpoch;
-    private final Map<Integer, SavedLaunch> launches = new LinkedHashMap<>();
+    private final SaveCollector saves;
     /** Snapshots that must stay until the ranks have their files. */
     private final List<SnapshotId> held = new ArrayList<>();
 
     private final Queue<Runnable> whenSettled = new ArrayDeque<>();
     private final Queue<Runnable> whenClosed = new ArrayDeque<>();
-    private final Events events = new Events();
-    private SavedLaunch.@Nullable Accounts accounts;
     private @Nullable String workspace;
     private Optional<Snapshot> found;
     private OptionalLong wanted;
@@ -97,6 +89,7 @@ public final class SavedJob implements JobSnapshots {
         warnings = new Warnings(say);
         folder.onSpoiled(line ->
                 warnings.warn(Warnings.Kind.SPOILED, line + "\nClose a save's files before you rename its folder."));
+        saves = new RankSaveCollector(new SaveCollector.SavingJob(node, folder, warnings, this::commit, this::review));
         firstEpoch = folder.nextEpoch();
         found = first;
         wanted = OptionalLong.empty();
@@ -108,6 +101,11 @@ public final class SavedJob implements JobSnapshots {
                         "the head");
         selector.settings()
                 .set(Compress.FRAMEWORK, selector.one(Frameworks.COMPRESS).name(), "the head");
+    }
+
+    /** Whether a job needs the same number of ranks to go on from the snapshot, as each rank has its own part in it. */
+    public static boolean bindsRanks(Snapshot snapshot) {
+        return !snapshot.holdsRestartFiles();
     }
 
     /** Until there is a new snapshot, a recovery goes back to the one that the user chose, and not to a later one. */
@@ -156,7 +154,7 @@ public final class SavedJob implements JobSnapshots {
         if (closed) {
             return;
         }
-        if (workspace == null || launches.isEmpty()) {
+        if (workspace == null || !saves.hasLaunches()) {
             folder.beginLaunch(launch, failed);
         } else {
             launch.accept(workspace);
@@ -165,15 +163,15 @@ public final class SavedJob implements JobSnapshots {
 
     @Override
     public Optional<Store> follow(Messenger channel, LaunchSpec launch) {
-        if (accounts == null) {
-            accounts = openAccounts(launch.namespace());
-        }
+        size = launch.namespace().size();
+        description.put(
+                PROGRAM_SIZES,
+                launch.namespace().programSizes().stream()
+                        .map(count -> Bytes.utf8(count.toString()))
+                        .toList());
         Store store = launch.saving().orElseThrow().open(node, selector, channel);
         found.ifPresent(store::offer);
-        launches.put(
-                launch.id(),
-                new SavedLaunch(new TypedMessenger(channel), store, accounts, launch.ranks(), launch::daemonOf));
-        accounts.checkpoints().restarted(launch.ranks());
+        saves.follow(new TypedMessenger(channel), store, launch, found);
         restoring = false;
         running = true;
         requestLater();
@@ -182,17 +180,12 @@ public final class SavedJob implements JobSnapshots {
 
     @Override
     public void afterSaves(int launch, Runnable over) {
-        SavedLaunch known = launches.get(launch);
-        if (known != null) {
-            known.whenDropped = over;
-        } else {
-            over.run();
-        }
+        saves.afterSaves(launch, over);
     }
 
     @Override
     public void lost(int daemon) {
-        launches.values().forEach(launch -> launch.lost(daemon));
+        saves.lost(daemon);
         review();
     }
 
@@ -207,9 +200,7 @@ public final class SavedJob implements JobSnapshots {
     public void close(Runnable done) {
         settle(() -> {
             closed = true;
-            if (accounts != null && launches.values().stream().allMatch(SavedLaunch::allEndedWell)) {
-                accounts.ledger().finish();
-            }
+            saves.finish();
             drop(Ranges.below(size), "the job ended");
             whenClosed.add(done);
             folder.close(this::reportClosed);
@@ -236,10 +227,10 @@ public final class SavedJob implements JobSnapshots {
 
     /** Asks the ranks to save. The second callback takes a problem and a remedy. */
     public void checkpoint(LongConsumer complete, BiConsumer<String, String> refused) {
-        if (accounts == null || !running) {
+        if (!running) {
             refused.accept("the job's ranks are not running", "Ask again when 'muster ps' shows them.");
         } else {
-            accounts.checkpoints().ask(new Checkpoints.Asker(complete, refused));
+            saves.ask(new Checkpoints.Asker(complete, refused));
         }
     }
 
@@ -252,9 +243,7 @@ public final class SavedJob implements JobSnapshots {
 
     /** A snapshot that was given up has been reported, and ranks that end are no fault of the request. */
     private void requestFailed(String problem, String remedy) {
-        if (running
-                && !requireNonNull(accounts).checkpoints().anyExited()
-                && !problem.startsWith(Checkpoints.GIVEN_UP)) {
+        if (running && !saves.anyExited() && !problem.startsWith(Checkpoints.GIVEN_UP)) {
             warnings.warn(Warnings.Kind.NOT_ANSWERED, "--checkpoint-every: " + problem + "\n" + remedy);
         }
         requestLater();
@@ -264,98 +253,51 @@ public final class SavedJob implements JobSnapshots {
     private void settle(Runnable step) {
         running = false;
         nextRequest.cancel();
+        saves.flush();
         whenSettled.add(step);
         review();
     }
 
     private void review() {
-        if (accounts != null) {
-            accounts.checkpoints().review();
-        }
-        if (!held.isEmpty()
-                && !restoring
-                && !closed
-                && launches.values().stream().allMatch(SavedLaunch::isPrepared)) {
+        saves.review();
+        if (!held.isEmpty() && !restoring && !closed && saves.isPrepared()) {
             held.forEach(folder::release);
             held.clear();
         }
-        while (!whenSettled.isEmpty()
-                && (commits == 0 || leavesUrl())
-                && (hurried || accounts == null || !accounts.ledger().isStoring())) {
+        while (!whenSettled.isEmpty() && (commits == 0 || leavesUrl()) && (hurried || !saves.isStoring())) {
             whenSettled.remove().run();
         }
     }
 
     private void drop(Ranges ranks, String why) {
-        if (accounts != null) {
-            accounts.checkpoints()
-                    .abandon(why + " before the snapshot was complete", "'muster snapshots DIR' lists those that are.");
-            accounts.ledger().forget(ranks);
-            launches.values().removeIf(launch -> launch.drop(ranks));
-        }
+        saves.drop(ranks, why + " before the snapshot was complete", "'muster snapshots DIR' lists those that are.");
     }
 
-    private SavedLaunch.Accounts openAccounts(Namespace namespace) {
-        size = namespace.size();
-        description.put(
-                PROGRAM_SIZES,
-                namespace.programSizes().stream()
-                        .map(count -> Bytes.utf8(count.toString()))
-                        .toList());
-        SaveLedger ledger = new SaveLedger(size, node.get(Frameworks.PENDING_SAVES), events);
-        Checkpoints checkpoints = new Checkpoints(
-                node.loop(),
-                size,
-                node.get(Frameworks.CHECKPOINT_SIGNAL),
-                node.get(Frameworks.ANSWER_TIMEOUT),
-                events,
-                ledger);
-        return new SavedLaunch.Accounts(folder, ledger, checkpoints, warnings, this::review);
-    }
-
-    private final class Events implements SaveLedger.Listener, Checkpoints.Ranks {
-        @Override
-        public void whole(long number, List<SavedRank> parts) {
-            commits++;
-            folder.commit(
-                    number,
-                    description,
-                    parts,
-                    _ -> {
-                        commits--;
-                        wanted = OptionalLong.empty();
-                        node.log(Sstore.FRAMEWORK).info("snapshot {} is complete", number);
-                        warnings.snapshotComplete();
-                        requireNonNull(accounts).checkpoints().complete(number);
-                        review();
-                    },
-                    refusal -> {
-                        commits--;
-                        requireNonNull(accounts)
-                                .ledger()
-                                .giveUp(number, Warnings.Kind.NOT_STORED, refusal.getMessage());
-                        review();
-                    });
-        }
-
-        @Override
-        public void givenUp(long number, Warnings.Kind kind, String why) {
-            warnings.warn(kind, "snapshot " + number + " is given up: " + why);
-        }
-
-        @Override
-        public void discard(ProcessName rank, long number) {
-            folder.discard(rank, number);
-        }
-
-        @Override
-        public void askWhoIsReady(int round) {
-            launches.values().forEach(launch -> launch.tellAll(new WhoIsReady(round)));
-        }
-
-        @Override
-        public void signal() {
-            launches.values().forEach(launch -> launch.tellAll(new SaveNow()));
-        }
+    private void commit(
+            long number,
+            List<SavedRank> parts,
+            Map<String, List<Bytes>> more,
+            Runnable complete,
+            Consumer<String> notStored) {
+        Map<String, List<Bytes>> lists = new LinkedHashMap<>(description);
+        lists.putAll(more);
+        commits++;
+        folder.commit(
+                number,
+                lists,
+                parts,
+                _ -> {
+                    commits--;
+                    wanted = OptionalLong.empty();
+                    node.log(Sstore.FRAMEWORK).info("snapshot {} is complete", number);
+                    warnings.snapshotComplete();
+                    complete.run();
+                    review();
+                },
+                refusal -> {
+                    commits--;
+                    notStored.accept(refusal.getMessage());
+                    review();
+                });
     }
 }
