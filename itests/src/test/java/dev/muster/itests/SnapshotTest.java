@@ -182,7 +182,7 @@ class SnapshotTest {
                 .success();
         restarted(muster.env("AGAIN", 3).run("restart", "snaps", "--mca", "sstore_base_keep", "1"), 1);
         assertThat(folder.resolve("snaps").toFile().list())
-                .containsExactlyInAnyOrder("muster.lock", "snapshot-0-2", "snapshot-1-3");
+                .containsExactlyInAnyOrder("muster.finished", "muster.lock", "snapshot-0-2", "snapshot-1-3");
     }
 
     @Test

@@ -56,8 +56,7 @@ class SpawnedFailureTest {
         Run.Result result = run("autor", fault);
         assertThat(result.status()).as(result.toString()).isZero();
         assertThat(result.lines()).containsExactlyInAnyOrder("parent 1", "worker 0 1", "worker 1 1");
-        assertThat(result.err())
-                .matches("muster: spawned job 2: .*node1.*; restarting the job from the beginning on head\n");
+        assertThat(result.err()).matches("muster: spawned job 2: .*node1.*; restarting the job on head\n");
     }
 
     @ParameterizedTest
@@ -66,7 +65,7 @@ class SpawnedFailureTest {
         Run.Result result = run("restart", fault);
         assertThat(result.status()).as(result.toString()).isZero();
         assertThat(result.lines()).containsExactlyInAnyOrder("parent 0", "worker 0 0", "worker 1 1");
-        assertThat(result.err()).matches("muster: spawned job 2: .*; restarting rank 1 from the beginning on node1\n");
+        assertThat(result.err()).matches("muster: spawned job 2: .*; restarting rank 1 on node1\n");
     }
 
     @Test

@@ -63,9 +63,7 @@ class SurvivalTest {
         assertThat(result.status()).as(result.err()).isZero();
         assertThat(result.out().lines())
                 .containsExactly("0 0 node1", "0 1 node1", "0 2 node3", "0 3 node1", "1 0 node2");
-        assertThat(result.err().lines())
-                .hasSize(3)
-                .allMatch(line -> line.contains("; restarting rank 0 from the beginning on node"));
+        assertThat(result.err().lines()).hasSize(3).allMatch(line -> line.contains("; restarting rank 0 on node"));
     }
 
     @Test

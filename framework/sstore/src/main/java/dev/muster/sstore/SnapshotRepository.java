@@ -65,6 +65,22 @@ public interface SnapshotRepository extends Closeable {
         return Optional.empty();
     }
 
+    /** Whether it has the three methods below. If not, {@code --resume} cannot tell that a job has finished, and says so. */
+    default boolean keepsFinishRecord() {
+        return false;
+    }
+
+    /** Returns the small record that says that the job has finished, if there is one. */
+    default Optional<byte[]> readFinishRecord() throws IOException {
+        return Optional.empty();
+    }
+
+    /** Stores that record, all or nothing, in the place of any earlier one. */
+    default void writeFinishRecord(byte[] record) throws IOException {}
+
+    /** Removes that record, if there is one. It is called before a job's first launch. */
+    default void removeFinishRecord() throws IOException {}
+
     /** Does slow removals that the other methods have put off. It is called after their answers have gone out. */
     default void tidy() throws IOException {}
 }

@@ -99,6 +99,8 @@ public final class JobOptions {
                         "K",
                         "Restart the job after a failure, up to K times, from its newest snapshot."),
                 Syntax.option(
+                        "min-ranks", "K", "If a lost host has no spare, restart the job smaller, down to K ranks."),
+                Syntax.option(
                         "snapshot-dir",
                         "DIR",
                         "Let the ranks save, and keep their snapshots in this folder, or at this URL."),

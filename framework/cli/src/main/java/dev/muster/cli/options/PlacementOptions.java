@@ -85,7 +85,26 @@ public final class PlacementOptions {
                 numbering(rankBy),
                 mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
                 mapBy.noLocal,
-                BindingOptions.read(perProgram, mapBy, Level.named(rankBy)));
+                BindingOptions.read(perProgram, mapBy, Level.named(rankBy)),
+                minRanks(perProgram, programs));
+    }
+
+    private static OptionalInt minRanks(List<CommandLine> perProgram, List<PlacementRequest.Part> programs) {
+        Optional<String> text = Syntax.single(perProgram, "min-ranks");
+        if (text.isEmpty()) {
+            return OptionalInt.empty();
+        }
+        int fewest = PlacementOption.count("--min-ranks", text.get());
+        if (programs.size() > 1) {
+            throw new Refusal(
+                    "--min-ranks does not say which of several programs is to get fewer ranks",
+                    "Drop it, and list a spare host.");
+        }
+        int ranks = programs.getFirst().ranks().orElse(fewest);
+        if (fewest > ranks) {
+            throw new Refusal("--min-ranks " + fewest + " is more than -n " + ranks, "Give a lower --min-ranks.");
+        }
+        return OptionalInt.of(fewest);
     }
 
     /** A cycle does not ask the hosts for their cores, so such an entry would get one rank a turn. */

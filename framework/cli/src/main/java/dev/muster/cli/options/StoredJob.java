@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import org.apache.commons.cli.CommandLine;
@@ -98,15 +99,21 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         return lists;
     }
 
-    /** The programs get their stored counts of ranks, whatever {@code -n} said or left to the slots. */
+    /**
+     * The programs get their stored counts of ranks, whatever {@code -n} left to the slots. A job that {@code --min-ranks} has
+     * made smaller gets its {@code -n} back, unless the snapshot binds it.
+     */
     public static StoredJob read(Snapshot snapshot) {
         List<Bytes> sizes = required(snapshot, SavedJob.PROGRAM_SIZES);
         List<List<Bytes>> options = new ArrayList<>();
         List<List<Bytes>> commands = new ArrayList<>();
         for (Bytes size : sizes) {
             List<Bytes> words = new ArrayList<>(snapshot.job().getOrDefault("options-" + commands.size(), List.of()));
-            words.removeIf(word -> PlacementOption.RANKS.spellings().contains(keyOf(word)));
-            words.add(Bytes.utf8("-n=" + size));
+            Predicate<Bytes> isCount = word -> PlacementOption.RANKS.spellings().contains(keyOf(word));
+            if (bindsRanks(snapshot.job()) || words.stream().noneMatch(isCount)) {
+                words.removeIf(isCount);
+                words.add(Bytes.utf8("-n=" + size));
+            }
             options.add(words);
             commands.add(required(snapshot, "command-" + commands.size()));
         }
@@ -116,6 +123,14 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
             parameters.add(new Setting(parts[0], parts.length == 2 ? parts[1] : "", SOURCE, false));
         }
         return new StoredJob(required(snapshot, "folder").getFirst(), options, commands, parameters);
+    }
+
+    /** Whether each rank of the job that is so described saves its own part, so that their number cannot change. */
+    public static boolean bindsRanks(Map<String, List<Bytes>> job) {
+        return job.entrySet().stream()
+                .filter(list -> list.getKey().startsWith("options-"))
+                .flatMap(list -> list.getValue().stream())
+                .noneMatch(word -> keyOf(word).equals("snapshot-files"));
     }
 
     private static List<Bytes> required(Snapshot snapshot, String name) {

@@ -15,6 +15,7 @@ import dev.muster.dvm.ControlMessages.RestartJob;
 import dev.muster.dvm.Submission;
 import dev.muster.mca.Setting;
 import dev.muster.posix.Programs;
+import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.client.DvmClient;
 import dev.muster.server.job.Caller;
 import dev.muster.server.job.JobOrigin;
@@ -46,6 +47,7 @@ public final class RestartCommand {
             Parameter.of("--seq", "", "a snapshot's number", "", text -> Long.valueOf(text.strip()));
     private static final Set<String> JOB_OPTIONS = Set.of(
             "max-restarts",
+            "min-ranks",
             "checkpoint-every",
             "timeout",
             "report-bindings",
@@ -84,10 +86,6 @@ public final class RestartCommand {
 
     /** Returns the job, which is known in full only once its snapshot has been found. Or refuses. */
     public ParsedJob job() {
-        if (PlacementOption.RANKS.isIn(typed)) {
-            throw new Refusal(
-                    "a restart cannot change the number of ranks", "Drop -n: each rank goes on from its own save.");
-        }
         OptionalLong number = Syntax.single(typed, "seq")
                 .map(text -> OptionalLong.of(SEQ.parse(text, Setting.COMMAND_LINE)))
                 .orElse(OptionalLong.empty());
@@ -108,6 +106,7 @@ public final class RestartCommand {
 
     private ParsedJob.ReadyJob resolve(Snapshot snapshot, SnapshotLocation location, List<Setting> settings) {
         Caller caller = origin.caller();
+        requireSizeAllowed(snapshot);
         StoredJob stored =
                 inFolder(reader.stored(StoredJob.read(snapshot)), caller).replacing(replaced(), words());
         List<Setting> given = new ArrayList<>(location.toStore(stored.parameters()));
@@ -125,15 +124,28 @@ public final class RestartCommand {
                 input);
     }
 
+    private void requireSizeAllowed(Snapshot snapshot) {
+        String ranks = PlacementOption.RANKS.value(typed);
+        List<Bytes> sizes = snapshot.job().getOrDefault(SavedJob.PROGRAM_SIZES, List.of());
+        if (ranks != null && sizes.size() > 1) {
+            throw new Refusal("a restart cannot change the number of ranks of a job of several programs", "Drop -n.");
+        }
+        if (ranks != null && StoredJob.bindsRanks(snapshot.job()) && !sizes.equals(List.of(Bytes.utf8(ranks)))) {
+            throw new Refusal(
+                    "a restart cannot change the number of ranks of this job",
+                    "Drop -n: each rank goes on from its own save. Only --snapshot-files binds no number of ranks.");
+        }
+    }
+
     private static List<Option> allOptions() {
         List<Option> options = new ArrayList<>(List.of(
                 JobOptions.DVM,
                 Syntax.option("seq", "N", "Go on from snapshot N."),
                 Syntax.option("wdir", "FOLDER", "Run in this folder, and not where the job was typed.")));
-        for (Option option : PlacementOptions.all()) {
-            boolean refused = PlacementOption.RANKS.spellings().contains(option.getKey());
-            options.add(refused ? Syntax.option(option.getKey(), "N", null) : option);
-        }
+        PlacementOption.RANKS.addTo(options, "Another number of ranks, for a job with --snapshot-files.");
+        PlacementOptions.all().stream()
+                .filter(option -> !PlacementOption.RANKS.spellings().contains(option.getKey()))
+                .forEach(options::add);
         JobOptions.all().stream()
                 .filter(option -> JOB_OPTIONS.contains(option.getKey()))
                 .forEach(options::add);
@@ -177,6 +189,9 @@ public final class RestartCommand {
             names.addAll(List.of("stdout-file", "stderr-file"));
         } else if (names.contains("stdout-file") || names.contains("stderr-file")) {
             names.add("output-filename");
+        }
+        if (PlacementOption.RANKS.isIn(typed)) {
+            names.addAll(PlacementOption.RANKS.spellings());
         }
         names.remove("wdir");
         return names;

@@ -20,6 +20,7 @@ import dev.muster.server.job.PlainRun;
 import dev.muster.server.job.SnapshotLocation;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
+import dev.muster.server.node.StoredInput;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -79,11 +80,17 @@ public final class RunCommand {
         Configuration configuration = origin.configure().apply(line.settings(origin.environment()));
         JobRequest request = line.request(configuration, caller, origin.environment());
         Optional<String> name = Syntax.single(line.lines(), "snapshot-dir");
+        boolean resumes = Syntax.has(line.lines(), JobOptions.RESUME.getKey());
         if (name.isEmpty()) {
             if (Syntax.has(line.lines(), "checkpoint-every")) {
                 throw new Refusal(
                         "--checkpoint-every is given without --snapshot-dir",
                         "Name a folder for the snapshots with --snapshot-dir.");
+            }
+            if (resumes) {
+                throw new Refusal(
+                        "--resume is given without --snapshot-dir",
+                        "Name the folder in which the job keeps its snapshots, and notes that it has finished.");
             }
             return new ParsedJob(
                     null,
@@ -95,7 +102,18 @@ public final class RunCommand {
                 StoredJob.of(line, caller.folder(), origin.environment(), location.toStore(configuration.given()));
         ParsedJob.ReadyJob job = new ParsedJob.ReadyJob(
                 configuration, request, JobOptions.checkpointPeriod(line.lines()), stored.toLists(), Optional.empty());
-
-        return new ParsedJob(new ParsedJob.FolderChoice(location, false, OptionalLong.empty()), _ -> job, hint);
+        if (!resumes) {
+            return new ParsedJob(new ParsedJob.FolderChoice(location, false, OptionalLong.empty()), _ -> job, hint);
+        }
+        Resumption resumption =
+                new Resumption(line, job.description(), StoredInput.fileOf(caller.pid()), location.name());
+        return new ParsedJob(
+                new ParsedJob.FolderChoice(location, false, OptionalLong.empty(), Optional.of(resumption)),
+                first -> first.isEmpty()
+                        ? job
+                        : job.withRequest(resumption
+                                .sizedFor(first.get().job())
+                                .request(configuration, caller, origin.environment())),
+                hint);
     }
 }

@@ -6,7 +6,6 @@ import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
-import dev.muster.errmgr.Errmgr;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Catalog;
 import dev.muster.mca.Selector;
@@ -43,7 +42,6 @@ import java.util.function.Supplier;
  * plain run is a head with one job, which stops when that ends. All calls come on the loop, or before that runs.
  */
 public final class Head {
-    private static final String RECOVERING_ERRMGR = "autor";
     private static final int TERMINATED = 143;
 
     private final Loop loop;
@@ -124,10 +122,7 @@ public final class Head {
             }
         }
         OutputChoice.narrow(settings, request, selector.allowedNames(Frameworks.IOF));
-        if (request.maxRestarts().orElse(0) > 0
-                && settings.get(Frameworks.ERRMGR.selection()).isEmpty()) {
-            settings.set(Errmgr.FRAMEWORK, RECOVERING_ERRMGR, "--max-restarts");
-        }
+        ErrmgrChoice.narrow(settings, request);
         GrpcommChoice.pin(order.node(), selector);
         JobOwner client = new Client(order);
         HeadJob job = HeadJob.submit(resources, order, client);

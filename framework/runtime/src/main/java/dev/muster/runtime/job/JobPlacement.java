@@ -4,10 +4,14 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
+import dev.muster.runtime.HostNames;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.Summary;
 import dev.muster.runtime.Timing;
+import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.MapDisplay;
+import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.preload.JobPreload;
@@ -17,6 +21,7 @@ import dev.muster.runtime.scheduling.Placer;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,11 +32,13 @@ final class JobPlacement implements JobMapper.Client {
     final JobMapper mapper;
     final Placer placer;
     private final JobLoop loop;
+    private final JobOrder order;
     private final JobOwner owner;
     private final Supervisor supervisor;
     private final Stopwatch stopwatch;
     private final Supplier<JobState> state;
     private final Consumer<List<Failure>> failed;
+    private List<Integer> firstSizes = List.of();
 
     JobPlacement(
             HeadResources head,
@@ -43,6 +50,7 @@ final class JobPlacement implements JobMapper.Client {
             Supplier<JobState> state,
             Consumer<List<Failure>> failed) {
         this.loop = node.loop();
+        this.order = order;
         this.owner = owner;
         this.supervisor = supervisor;
         this.stopwatch = stopwatch;
@@ -65,10 +73,17 @@ final class JobPlacement implements JobMapper.Client {
                             if (saving.isPresent()) {
                                 stopwatch.ended(Timing.Phase.RESTORING);
                             }
-                            placer.placeFirst(owner.softSizes(), plan -> {
+                            Consumer<Plan> placed = plan -> {
+                                requireFewest(plan);
+                                firstSizes = plan.programSizes();
                                 display(node, order, plan);
                                 launch.accept(plan, saving);
-                            });
+                            };
+                            if (saving.flatMap(SavePlan::from).isPresent()) {
+                                placeResumed(placed);
+                            } else {
+                                placer.placeFirst(owner.softSizes(), placed);
+                            }
                         }));
         JobPreload preload = order.request().preload();
         if (preload == null) {
@@ -77,6 +92,61 @@ final class JobPlacement implements JobMapper.Client {
             resume(() ->
                     preload.check(node, order.selector(), () -> resume(place), fault -> cannotPlace(List.of(fault))));
         }
+    }
+
+    private void requireFewest(Plan plan) {
+        int fewest = order.request().placement().minRanks().orElse(0);
+        if (plan.map().size() < fewest) {
+            throw new Refusal(
+                    "the hosts have slots for " + plan.map().size() + " of the " + fewest + " ranks of --min-ranks",
+                    "List more hosts, or give a lower --min-ranks.");
+        }
+    }
+
+    /** A host may have gone down since the earlier run, and is often the reason for this one. */
+    private void placeResumed(Consumer<Plan> placed) {
+        List<PlacementRequest.Part> programs = order.request().placement().programs();
+        List<Integer> sizes = programs.stream().allMatch(part -> part.ranks().isPresent())
+                ? programs.stream().map(part -> part.ranks().getAsInt()).toList()
+                : List.of();
+        placer.placeResumed(sizes, fewest(), (plan, down) -> {
+            String smaller = sizes.isEmpty() ? "" : sizeNote(plan, sizes);
+            if (!down.isEmpty() || !smaller.isEmpty()) {
+                String hosts = HostNames.sorted(
+                        plan.hosts().stream().map(Destination::name).toList());
+                order.terminal()
+                        .say((down.isEmpty() ? "" : Summary.of(down).headline() + "; ") + "restarting the job" + smaller
+                                + " on " + hosts);
+            }
+            placed.accept(plan);
+        });
+    }
+
+    /** Places all ranks again. A job that has shrunk grows back to its first size if there is room. */
+    void placeAgain(List<Integer> lastSizes, Consumer<Plan> placed) {
+        placer.placeAgain(order.snapshots().bindsRanks() ? lastSizes : firstSizes, fewest(), placed);
+    }
+
+    private OptionalInt fewest() {
+        OptionalInt fewest = order.request().placement().minRanks();
+        if (fewest.isPresent() && order.snapshots().bindsRanks()) {
+            order.terminal()
+                    .say("--min-ranks does not hold, since each rank has a part of the snapshot"
+                            + "\nOnly a job with --snapshot-files, or without a snapshot, can go on smaller.");
+            return OptionalInt.empty();
+        }
+        return fewest;
+    }
+
+    /** Returns the words for a plan that has fewer ranks than the job had at first, and else nothing. */
+    String sizeNote(Plan plan) {
+        return sizeNote(plan, firstSizes);
+    }
+
+    private static String sizeNote(Plan plan, List<Integer> wanted) {
+        return plan.programSizes().equals(wanted)
+                ? ""
+                : " with " + plan.map().size() + " of its " + wanted.getFirst() + " ranks";
     }
 
     private void display(Node node, JobOrder order, Plan plan) {

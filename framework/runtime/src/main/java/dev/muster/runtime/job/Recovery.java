@@ -139,11 +139,11 @@ final class Recovery {
         launches.requireInputFor(all);
         snapshots.restore(
                 all,
-                start -> placement.placer.placeAgain(launches.plan().programSizes(), null, plan -> {
+                start -> placement.placeAgain(launches.plan().programSizes(), plan -> {
                     commonEpoch = 1 + epochs.values().stream().reduce(commonEpoch, Math::max);
                     epochs.clear();
-                    announce(all, listener.takeHeadline(), "the job", start, plan.hosts());
-                    launches.start(plan, all, commonEpoch, start);
+                    announce(all, listener.takeHeadline(), "the job" + placement.sizeNote(plan), start, plan.hosts());
+                    launches.start(plan, Ranges.below(plan.map().size()), commonEpoch, start);
                     restartingAll = false;
                     relaunched();
                 }));
@@ -171,7 +171,7 @@ final class Recovery {
             }
             Relocation relocation =
                     new Relocation(launches.plan(), restart.ranks, restart.elsewhere, table::isUp, table::machineOf);
-            placement.placer.placeAgain(
+            placement.placer.placeSomeAgain(
                     launches.plan().programSizes(),
                     planner -> relocation.choose(planner, launches.running().union(failures.undecided())),
                     chosen -> {
@@ -201,13 +201,12 @@ final class Recovery {
 
     private void announce(
             Ranges ranks, String headline, String who, Optional<SavePlan> start, List<Destination> hosts) {
-        String origin = start.flatMap(SavePlan::from)
-                .map(id -> "snapshot " + id.number())
-                .orElse("the beginning");
+        Optional<String> origin = start.flatMap(SavePlan::from).map(id -> "snapshot " + id.number());
         String where = HostNames.sorted(hosts.stream().map(Destination::name).toList());
-        listener.announce(
-                (headline.isEmpty() ? "" : headline + "; ") + "restarting " + who + " from " + origin + " on " + where);
-        launches.report(events -> events.restarted(ranks, origin, where));
+        // Without a snapshot only the program knows where it starts, since it may find a checkpoint of its own.
+        String from = origin.map(name -> " from " + name).orElse(start.isPresent() ? " without a snapshot" : "");
+        listener.announce((headline.isEmpty() ? "" : headline + "; ") + "restarting " + who + from + " on " + where);
+        launches.report(events -> events.restarted(ranks, origin.orElse("the beginning"), where));
         failures.mend(ranks);
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What the command line says about placement.
  *
  * @param oversubscribe empty if the user has said neither yes nor no
+ * @param minRanks the fewest ranks with which the job may go on after a restart; empty if it needs them all
  */
 public record PlacementRequest(
         List<Part> programs,
@@ -21,7 +22,8 @@ public record PlacementRequest(
         Numbering numbering,
         Optional<Boolean> oversubscribe,
         boolean noLocal,
-        Binding binding) {
+        Binding binding,
+        OptionalInt minRanks) {
     /** How each program's ranks are numbered across its hosts. */
     public enum Numbering {
         AS_MAPPED,
@@ -46,6 +48,16 @@ public record PlacementRequest(
         requireWithinLimit(ranks);
     }
 
+    public PlacementRequest(
+            List<Part> programs,
+            Policy policy,
+            Numbering numbering,
+            Optional<Boolean> oversubscribe,
+            boolean noLocal,
+            Binding binding) {
+        this(programs, policy, numbering, oversubscribe, noLocal, binding, OptionalInt.empty());
+    }
+
     static void requireWithinLimit(long ranks) {
         if (ranks > MAX_RANKS) {
             throw new Refusal("the job has more than the limit of " + MAX_RANKS + " ranks", "Ask for fewer with -n.");
@@ -55,16 +67,19 @@ public record PlacementRequest(
     /** A site that locks oversubscribing off has said no for the user. */
     public PlacementRequest under(Settings settings) {
         return settings.lock(Planner.OVERSUBSCRIBE.name()).isPresent() && !settings.get(Planner.OVERSUBSCRIBE)
-                ? new PlacementRequest(programs, policy, numbering, Optional.of(false), noLocal, binding)
+                ? new PlacementRequest(programs, policy, numbering, Optional.of(false), noLocal, binding, minRanks)
                 : this;
     }
 
-    /** Returns the same with each program's number of ranks given. */
+    /** Returns the same with each program's number of ranks given, or unchanged if there are none. */
     public PlacementRequest sized(List<Integer> programSizes) {
+        if (programSizes.isEmpty()) {
+            return this;
+        }
         List<Part> parts = new ArrayList<>();
         for (Part part : programs) {
             parts.add(new Part(OptionalInt.of(programSizes.get(parts.size())), part.hosts, part.hostfile));
         }
-        return new PlacementRequest(parts, policy, numbering, oversubscribe, noLocal, binding);
+        return new PlacementRequest(parts, policy, numbering, oversubscribe, noLocal, binding, minRanks);
     }
 }

@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,8 @@ public final class Placer {
     /**
      * What is to be placed.
      *
+     * @param programSizes empty to leave them to the job's options
+     * @param fewest how small a job of one program may get if hosts are missing
      * @param few makes a plan of a few ranks, while the job keeps its slots; null for the whole job
      * @param problem goes before the reason why there is no place
      * @param down the hosts that did not start a daemon for it
@@ -40,6 +44,7 @@ public final class Placer {
      */
     private record Attempt(
             List<Integer> programSizes,
+            OptionalInt fewest,
             @Nullable Function<Planner, Plan> few,
             String problem,
             Consumer<Plan> done,
@@ -47,10 +52,11 @@ public final class Placer {
             Set<String> lostOnce) {
         Attempt(
                 List<Integer> programSizes,
+                OptionalInt fewest,
                 @Nullable Function<Planner, Plan> few,
                 String problem,
                 Consumer<Plan> done) {
-            this(programSizes, few, problem, done, new ArrayList<>(), new HashSet<>());
+            this(programSizes, fewest, few, problem, done, new ArrayList<>(), new HashSet<>());
         }
     }
 
@@ -99,14 +105,34 @@ public final class Placer {
         if (mapper.findsOwnHosts()) {
             mapper.mapAlone(_ -> true, plan -> done.accept(checked(plan, Occupancy.NONE)));
         } else {
-            begin(new Attempt(mapper.planner().programSizes(table::machineOf), null, "", done));
+            begin(new Attempt(mapper.planner().programSizes(table::machineOf), OptionalInt.empty(), null, "", done));
         }
     }
 
-    /** Places all ranks again, or those of which {@code few} makes a plan. It replaces a placing that is under way. */
-    public void placeAgain(List<Integer> programSizes, @Nullable Function<Planner, Plan> few, Consumer<Plan> done) {
+    /**
+     * Places a job that goes on from an earlier run, around the hosts that are down.
+     *
+     * @param programSizes empty if they are left to the slots
+     * @param done gets the plan, and the failures of those hosts
+     */
+    public void placeResumed(List<Integer> programSizes, OptionalInt fewest, BiConsumer<Plan, List<Failure>> done) {
+        List<Failure> down = new ArrayList<>();
+        List<Integer> sizes = programSizes.isEmpty() && !mapper.findsOwnHosts()
+                ? mapper.planner().programSizes(table::machineOf)
+                : programSizes;
+        begin(new Attempt(sizes, fewest, null, "", plan -> done.accept(plan, down), down, new HashSet<>()));
+    }
+
+    /** Places all ranks again, or as few as {@code fewest} if there is no room. It replaces a placing that is under way. */
+    public void placeAgain(List<Integer> programSizes, OptionalInt fewest, Consumer<Plan> done) {
         soft = Optional.empty();
-        begin(new Attempt(programSizes, few, CANNOT_RESTART, done));
+        begin(new Attempt(programSizes, fewest, null, CANNOT_RESTART, done));
+    }
+
+    /** The same for the ranks of which {@code few} makes a plan. */
+    public void placeSomeAgain(List<Integer> programSizes, Function<Planner, Plan> few, Consumer<Plan> done) {
+        soft = Optional.empty();
+        begin(new Attempt(programSizes, OptionalInt.empty(), few, CANNOT_RESTART, done));
     }
 
     /** Drops the placing that is under way. */
@@ -144,10 +170,12 @@ public final class Placer {
         Set<String> doubtful = table.silentHosts();
         doubtful.addAll(unreachable);
         List<Failure> reasons = new ArrayList<>();
-        // A silent host is tried only if the others do not suffice.
-        for (Set<String> avoided : List.of(doubtful, unreachable)) {
+        // A silent host is tried only if the others do not suffice, and the job shrinks only if that fails too.
+        boolean mayShrink = attempt.fewest.isPresent() && !attempt.programSizes.isEmpty();
+        for (int pass = 0; pass < (mayShrink ? 3 : 2); pass++) {
             try {
-                waiting = !tryAround(avoided, attempt, othersWait);
+                List<Integer> sizes = pass < 2 ? attempt.programSizes : mostThatFit(unreachable, attempt);
+                waiting = !tryAround(pass == 0 ? doubtful : unreachable, sizes, attempt, othersWait);
                 return !waiting;
             } catch (Refusal e) {
                 reasons = new ArrayList<>(attempt.down);
@@ -162,8 +190,16 @@ public final class Placer {
         return true;
     }
 
+    /** Other jobs are no reason to shrink, since the job can wait for their slots. Refuses if not even the fewest fit. */
+    private List<Integer> mostThatFit(Set<String> avoided, Attempt attempt) {
+        String range = attempt.fewest.getAsInt() + ":" + attempt.programSizes.getFirst();
+        return new SoftSizes(attempt.programSizes, List.of(Optional.of(range)))
+                .largest(sizes -> plan(mapper.planner().around(avoided, sizes), Occupancy.NONE))
+                .programSizes();
+    }
+
     @SuppressWarnings("ReferenceEquality")
-    private boolean tryAround(Set<String> avoided, Attempt attempt, boolean othersWait) {
+    private boolean tryAround(Set<String> avoided, List<Integer> sizes, Attempt attempt, boolean othersWait) {
         Runnable retry = () -> placeOrQueue(attempt);
         Consumer<List<Failure>> mapAround = failures -> {
             for (Failure failure : failures) {
@@ -174,7 +210,7 @@ public final class Placer {
             }
             retry.run();
         };
-        Planner planner = mapper.planner().around(avoided, attempt.programSizes);
+        Planner planner = mapper.planner().around(avoided, sizes);
         Occupancy others = allocation.others();
         List<Destination> unknown = new ArrayList<>(planner.beside(others).hostsToAsk());
         unknown.removeIf(table::knowsMachineOf);

@@ -16,6 +16,11 @@ public interface JobSnapshots {
         return 0;
     }
 
+    /** Whether the snapshot that {@link #restore} has found last needs as many ranks as saved it. */
+    default boolean bindsRanks() {
+        return false;
+    }
+
     /**
      * Is called before each launch.
      *

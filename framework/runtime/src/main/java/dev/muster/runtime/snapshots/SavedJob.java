@@ -113,9 +113,19 @@ public final class SavedJob implements JobSnapshots {
         wanted = number;
     }
 
+    /** What its snapshots keep of the job, with the numbers of ranks once it has been launched. */
+    public Map<String, List<Bytes>> description() {
+        return new LinkedHashMap<>(description);
+    }
+
     @Override
     public int firstEpoch() {
         return firstEpoch;
+    }
+
+    @Override
+    public boolean bindsRanks() {
+        return found.isPresent() && bindsRanks(found.get());
     }
 
     /** Takes what ends the job if no launch can be prepared. */

@@ -34,8 +34,20 @@ public record ParsedJob(
      *
      * @param restart whether the job goes on from a snapshot; if not, the folder must hold none
      * @param number the snapshot to go on from, or empty for the newest good one
+     * @param resume present for {@code --resume}, which goes on from a snapshot if there is one
      */
-    public record FolderChoice(SnapshotLocation location, boolean restart, OptionalLong number) {}
+    public record FolderChoice(
+            SnapshotLocation location, boolean restart, OptionalLong number, Optional<SameJobCheck> resume) {
+        public FolderChoice(SnapshotLocation location, boolean restart, OptionalLong number) {
+            this(location, restart, number, Optional.empty());
+        }
+    }
+
+    /** Compares the job that was typed with an earlier one in its snapshot folder. Any thread may call it. */
+    public interface SameJobCheck {
+        /** Refuses if they are different jobs. Else it returns a line for each difference that the user should know of. */
+        List<String> requireSame(Map<String, List<Bytes>> earlier);
+    }
 
     /**
      * The job to run.
@@ -49,5 +61,9 @@ public record ParsedJob(
             JobRequest request,
             Duration checkpointPeriod,
             Map<String, List<Bytes>> description,
-            Optional<StoredInput> input) {}
+            Optional<StoredInput> input) {
+        public ReadyJob withRequest(JobRequest other) {
+            return new ReadyJob(configuration, other, checkpointPeriod, description, input);
+        }
+    }
 }

@@ -8,6 +8,7 @@ import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
 import dev.muster.posix.Signals;
+import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.job.HeadJob;
@@ -18,10 +19,12 @@ import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.StoredInput;
 import dev.muster.sstore.Snapshot;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * client. It opens the job's snapshots, submits the job, and passes on control requests and signals.
  */
 public final class SubmittedJob {
+    /** Many programs answer a scheduler's warning signal by saving and exiting with 0, though their work is not done. */
+    private static final Duration TIME_TO_ANSWER_SIGNAL = Duration.ofMinutes(10);
+
     private final Invocation invocation;
     private final JobClient client;
     private final ControlSocketQuota controls;
@@ -44,6 +50,9 @@ public final class SubmittedJob {
 
     /** The signal that would have ended the job, and was forwarded instead, or 0. */
     private int forwardedEnd;
+
+    /** When a signal that asks something of the ranks was last passed on to them. */
+    private OptionalLong signalledNs = OptionalLong.empty();
 
     private boolean stopWanted;
     private boolean stopped;
@@ -63,7 +72,7 @@ public final class SubmittedJob {
             submit(parsed, Optional.empty());
         } else {
             snapshots = new JobSnapshotFolder(invocation.loop(), parsed.folder(), client);
-            snapshots.open(client::node, first -> submit(parsed, first), this::fail);
+            snapshots.open(client::node, first -> submit(parsed, first), done -> abandon(0, done), this::fail);
         }
     }
 
@@ -130,6 +139,9 @@ public final class SubmittedJob {
 
     /** Does what {@code muster run} does at the signal. */
     public void signal(int signal) {
+        if (signal != Signals.TSTP && signal != Signals.CONT) {
+            signalledNs = OptionalLong.of(invocation.loop().nowNs());
+        }
         if (finished || (forwarded.contains(signal) && forward(signal))) {
             return;
         }
@@ -228,7 +240,20 @@ public final class SubmittedJob {
         if (snapshots == null) {
             finish(status);
         } else {
-            snapshots.close(() -> finish(status));
+            JobSnapshotFolder folder = snapshots;
+            folder.close(new Countdown(1, () -> unlocked(folder, status)));
+        }
+    }
+
+    private void unlocked(JobSnapshotFolder folder, int status) {
+        if (status != 0 || forwardedEnd != 0 || abandoned) {
+            finish(status);
+        } else if (signalledNs.isPresent()
+                && invocation.loop().nowNs() - signalledNs.getAsLong() < TIME_TO_ANSWER_SIGNAL.toNanos()) {
+            folder.leaveUnfinished("the ranks exited soon after a signal");
+            client.terminal().whenWritten(() -> finish(status));
+        } else {
+            folder.noteFinish(() -> client.terminal().whenWritten(() -> finish(status)));
         }
     }
 

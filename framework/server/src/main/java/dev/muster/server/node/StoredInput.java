@@ -50,6 +50,11 @@ public record StoredInput(Path path, long start, long size) {
         }
     }
 
+    /** Returns the regular file that the process has as its input, if it has one that still has a name. */
+    public static Optional<Path> fileOf(int pid) {
+        return inputOf(pid).filter(Files::isRegularFile);
+    }
+
     /** Whether the process was given no input: it has a terminal or /dev/null. */
     public static boolean isWantedBy(int pid) {
         return inputOf(pid).equals(Optional.of(Path.of("/dev/null")))

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -42,6 +43,7 @@ public final class FolderRepository implements SnapshotRepository {
     private static final Pattern WORK = Pattern.compile("work-[0-9a-f]{16}");
     private static final String METADATA = "snapshot.json";
     private static final String CHECKSUM = "snapshot.crc32c";
+    private static final String FINISHED = "muster.finished";
 
     private final Path folder;
     private final int user;
@@ -269,6 +271,47 @@ public final class FolderRepository implements SnapshotRepository {
     @Override
     public void prune(List<SnapshotId> expired, Set<SnapshotId> inUse) {
         expired.forEach(id -> setAside(folder.resolve(id.folderName())));
+    }
+
+    @Override
+    public boolean keepsFinishRecord() {
+        return true;
+    }
+
+    @Override
+    public Optional<byte[]> readFinishRecord() throws IOException {
+        Path file = folder.resolve(FINISHED);
+        try (InputStream in = Disk.read(file)) {
+            if (!owner(file).equals(user)) {
+                // A new folder tells under which id the file system shows the user's files.
+                Path probe = newWorkName();
+                Disk.createFolder(probe);
+                toDelete.add(probe);
+                if (!owner(file).equals(owner(probe))) {
+                    throw new IOException(file + " belongs to another user");
+                }
+            }
+            return Optional.of(in.readAllBytes());
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void writeFinishRecord(byte[] record) throws IOException {
+        Path draft = newWorkName();
+        try (FileOutput out = new FileOutput(draft, Disk.OWNER_READ_WRITE, true)) {
+            out.write(record);
+        }
+        Disk.rename(draft, folder.resolve(FINISHED));
+        Disk.sync(folder);
+    }
+
+    @Override
+    public void removeFinishRecord() throws IOException {
+        if (Files.deleteIfExists(folder.resolve(FINISHED))) {
+            Disk.sync(folder);
+        }
     }
 
     @Override

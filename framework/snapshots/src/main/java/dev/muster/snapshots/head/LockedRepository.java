@@ -33,6 +33,9 @@ public final class LockedRepository implements SnapshotFolder {
     private final Worker worker;
     private final Consumer<String> say;
     private volatile int nextEpoch;
+    /** Only the worker uses it. */
+    private boolean launched;
+
     private boolean warned;
     private boolean closed;
 
@@ -128,7 +131,41 @@ public final class LockedRepository implements SnapshotFolder {
 
     @Override
     public void beginLaunch(Consumer<String> workspace, Consumer<Refusal> failed) {
-        ask("make a work folder", repository::beginLaunch, workspace, failed);
+        ask("make a work folder", this::beginLaunchNow, workspace, failed);
+    }
+
+    /** A job that runs again may overwrite its results, and so is no longer finished. */
+    private String beginLaunchNow() throws IOException {
+        if (!launched) {
+            repository.removeFinishRecord();
+            launched = true;
+        }
+        return repository.beginLaunch();
+    }
+
+    /** Whether the location can tell a later job that this one has finished. */
+    public boolean keepsFinishRecord() {
+        return repository.keepsFinishRecord();
+    }
+
+    /** Returns what the last job left here if it finished, or refuses. It blocks, like {@link #findNow}. */
+    public Optional<FinishRecord> finishRecordNow() {
+        try {
+            Optional<byte[]> stored = repository.readFinishRecord();
+            return stored.isEmpty() ? Optional.empty() : Optional.of(FinishRecord.parse(stored.get()));
+        } catch (IOException e) {
+            throw new Refusal(
+                    "cannot tell from muster.finished in " + name + " whether the job has finished: "
+                            + Disk.describe(e),
+                    "If the job is to go on from its newest snapshot, remove muster.finished.");
+        }
+    }
+
+    /** Notes that the job has finished, and unlocks the location. It blocks, and is the only request to this object. */
+    public void finishNow(FinishRecord record) throws IOException {
+        try (repository) {
+            repository.writeFinishRecord(record.toBytes());
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 final class ObjectKeys {
     static final String LOCKS = "locks/";
     static final String SNAPSHOTS = "snapshots/";
+    static final String FINISHED = "muster.finished";
     static final String DATA = "data/";
 
     /** Matches the key of a piece, with its workspace and its snapshot's number as groups. */

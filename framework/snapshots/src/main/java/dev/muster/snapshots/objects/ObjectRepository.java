@@ -174,6 +174,30 @@ final class ObjectRepository implements SnapshotRepository {
     }
 
     @Override
+    public boolean keepsFinishRecord() {
+        return true;
+    }
+
+    @Override
+    public Optional<byte[]> readFinishRecord() throws IOException {
+        return objects.get(ObjectKeys.FINISHED);
+    }
+
+    @Override
+    public void writeFinishRecord(byte[] record) throws IOException {
+        requireLock();
+        objects.put(ObjectKeys.FINISHED, record);
+    }
+
+    @Override
+    public void removeFinishRecord() throws IOException {
+        if (readFinishRecord().isPresent()) {
+            requireLock();
+            objects.delete(ObjectKeys.FINISHED);
+        }
+    }
+
+    @Override
     public void tidy() throws IOException {
         if (sweepWanted) {
             sweepWanted = false;

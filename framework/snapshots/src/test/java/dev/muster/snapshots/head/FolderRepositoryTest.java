@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -62,6 +63,24 @@ class FolderRepositoryTest {
     @AfterEach
     void close() {
         this.<Boolean>await((done, _) -> folder.close(() -> done.accept(true)));
+    }
+
+    @Test
+    void aFinishRecordIsReadBackWholeOrRefusedAndALaunchRemovesIt(@TempDir Path other) throws IOException {
+        FinishRecord record = new FinishRecord(
+                Instant.EPOCH, Map.of("a", List.of(Bytes.latin1("1 + \377\n%"), Bytes.EMPTY), "b", List.of()));
+        lock(other).finishNow(record);
+        LockedRepository again = lock(other);
+        assertThat(again.finishRecordNow()).contains(record);
+
+        byte[] whole = record.toBytes();
+        for (int length = 0; length < whole.length; length++) {
+            Files.write(other.resolve("muster.finished"), Arrays.copyOf(whole, length));
+            assertThatThrownBy(again::finishRecordNow).isInstanceOf(Refusal.class);
+        }
+        this.<String>await(again::beginLaunch);
+        assertThat(again.finishRecordNow()).isEmpty();
+        this.<Boolean>await((done, _) -> again.close(() -> done.accept(true)));
     }
 
     private <T> T await(BiConsumer<Consumer<T>, Consumer<Refusal>> request) {
