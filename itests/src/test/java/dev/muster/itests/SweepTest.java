@@ -93,7 +93,9 @@ class SweepTest {
         }
         Files.write(folder.resolve("lines"), jobs);
         Files.writeString(folder.resolve("limit"), Integer.toString(JOBS));
-        muster().shell(SWEEP).success();
+        Run.Result last = muster().shell(SWEEP);
+        assertThat(last.status()).as(last.err()).isZero();
+        assertThat(last.err()).matches("muster: skipped \\d+ jobs that had succeeded already\n");
         assertNothingIsLeft();
 
         assertThat(succeeded()).as("seed %d", SEED).containsExactlyInAnyOrderElementsOf(jobs);

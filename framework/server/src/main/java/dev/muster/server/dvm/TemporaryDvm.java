@@ -11,6 +11,7 @@ import dev.muster.posix.Spawn;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import dev.muster.server.node.Invocation;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,11 +26,13 @@ public final class TemporaryDvm implements AutoCloseable {
     /** A head that takes longer to stop finishes by itself. */
     private static final int STOP_WAIT_MS = 5000;
 
+    private final DvmFolder folder;
     private final String name;
     private final int toHead;
     private final int fromHead;
 
-    private TemporaryDvm(String name, int toHead, int fromHead) {
+    private TemporaryDvm(DvmFolder folder, String name, int toHead, int fromHead) {
+        this.folder = folder;
         this.name = name;
         this.toHead = toHead;
         this.fromHead = fromHead;
@@ -62,7 +65,7 @@ public final class TemporaryDvm implements AutoCloseable {
                 StandardStreams.ERROR);
         Descriptors.close(input.theirs());
         Descriptors.close(output.theirs());
-        TemporaryDvm dvm = new TemporaryDvm(name, input.ours(), output.ours());
+        TemporaryDvm dvm = new TemporaryDvm(folder, name, input.ours(), output.ours());
         if (!dvm.isUp()) {
             dvm.close();
             throw new Refusal("no job was run, since the daemons did not come up", "'muster doctor' tries each host.");
@@ -94,5 +97,8 @@ public final class TemporaryDvm implements AutoCloseable {
         Descriptors.close(toHead);
         boolean _ = Descriptors.await(fromHead, EpollLoop.READABLE, STOP_WAIT_MS);
         Descriptors.close(fromHead);
+        if (Files.exists(folder.lock(name))) {
+            List<String> _ = DvmNameLock.sweep(folder);
+        }
     }
 }
