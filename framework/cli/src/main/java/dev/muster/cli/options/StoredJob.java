@@ -127,10 +127,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
 
     /** Whether each rank of the job that is so described saves its own part, so that their number cannot change. */
     public static boolean bindsRanks(Map<String, List<Bytes>> job) {
-        return job.entrySet().stream()
-                .filter(list -> list.getKey().startsWith("options-"))
-                .flatMap(list -> list.getValue().stream())
-                .noneMatch(word -> keyOf(word).equals("snapshot-files"));
+        return !job.containsKey(Snapshot.FILE_PATTERNS);
     }
 
     private static List<Bytes> required(Snapshot snapshot, String name) {
