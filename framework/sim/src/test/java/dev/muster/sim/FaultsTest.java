@@ -107,6 +107,19 @@ class FaultsTest {
     }
 
     @Test
+    void aSpawnWaitsForTheWorkersOfAnotherJob() {
+        run.errmgr = "abort";
+        run.dvmJobs = 2;
+        run.ranks = 1;
+        run.workers = 2;
+        Simulation simulation = run.prepare();
+        Simulation.Outcome _ = simulation.run(SeedRun.LIMIT_NS);
+        assertThat(simulation.jobs.all)
+                .extracting(job -> job.status().orElseThrow())
+                .containsExactly(0, 0);
+    }
+
+    @Test
     void aLostHostFailsOnlyTheJobThatRunsThere() {
         run.errmgr = "abort";
         run.dvmJobs = 3;

@@ -54,7 +54,7 @@ public final class HeadJob {
     private final int firstEpoch;
     private final JobLoop loop;
     private final JobNode node;
-    private final JobPlacement placement;
+    final JobPlacement placement;
     private final ActiveLaunches launches;
     private final Failures failures;
     private final Recovery recovery;
@@ -425,13 +425,7 @@ public final class HeadJob {
             }
             OtherJobs.Parent parent = new OtherJobs.Parent(of.namespace(), request.rank(), request.note());
             SpawnedJob child = new SpawnedJob(
-                    supervisor,
-                    parent,
-                    of.fabricKey(),
-                    supervisor.root().placement.mapper.spawnHosts(),
-                    order.terminal(),
-                    loop,
-                    requester);
+                    supervisor, parent, of.fabricKey(), placement.allocation, order.terminal(), loop, requester);
             ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
             child.start(
                     () -> new SpawnBuilder(order.request(), program, request.programs()),

@@ -5,6 +5,7 @@ import dev.muster.core.Namespace;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.ras.Host;
 import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.scheduling.SoftSizes;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,10 @@ public interface JobOwner {
     /** 1, and spawned jobs count on from 2. */
     default int number() {
         return 1;
+    }
+
+    default SlotAllocator.Allocation newAllocation(SlotAllocator slots) {
+        return slots.newAllocation();
     }
 
     default Placer.WhenFull whenFull() {

@@ -56,7 +56,7 @@ final class JobPlacement implements JobMapper.Client {
         this.stopwatch = stopwatch;
         this.state = state;
         this.failed = failed;
-        allocation = head.slots().newAllocation();
+        allocation = owner.newAllocation(head.slots());
         mapper = new JobMapper(
                 node, order.selector(), head.fleet(), order.request().placement(), head.names(), owner.hosts(), this);
         placer = new Placer(

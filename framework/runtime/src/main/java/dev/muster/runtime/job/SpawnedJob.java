@@ -12,6 +12,7 @@ import dev.muster.ras.Host;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.scheduling.SoftSizes;
 import dev.muster.runtime.scheduling.SpawnHosts;
 import java.util.List;
@@ -25,6 +26,7 @@ final class SpawnedJob implements JobOwner {
     private final Supervisor supervisor;
     private final OtherJobs.Parent parent;
     private final Bytes fabricKey;
+    private final SlotAllocator.Allocation parentsSlots;
     private final SpawnHosts hosts;
     private final UserTerminal terminal;
     private final Loop loop;
@@ -40,17 +42,18 @@ final class SpawnedJob implements JobOwner {
             Supervisor supervisor,
             OtherJobs.Parent parent,
             Bytes fabricKey,
-            SpawnHosts hosts,
+            SlotAllocator.Allocation parentsSlots,
             UserTerminal terminal,
             Loop loop,
             Requester requester) {
         this.supervisor = supervisor;
         this.parent = parent;
         this.fabricKey = fabricKey;
-        this.hosts = hosts;
+        this.parentsSlots = parentsSlots;
         this.terminal = terminal;
         this.loop = loop;
         this.requester = requester;
+        hosts = supervisor.root().placement.mapper.spawnHosts();
         number = supervisor.nextJobNumber();
         whenFull = supervisor.spawned().isEmpty() ? Placer.WhenFull.FAIL : Placer.WhenFull.RETRY;
     }
@@ -98,6 +101,11 @@ final class SpawnedJob implements JobOwner {
     @Override
     public int number() {
         return number;
+    }
+
+    @Override
+    public SlotAllocator.Allocation newAllocation(SlotAllocator slots) {
+        return parentsSlots.newChild();
     }
 
     @Override

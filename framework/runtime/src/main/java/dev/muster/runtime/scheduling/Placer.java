@@ -12,8 +12,10 @@ import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a job a place around the hosts that are down and the jobs that run, and gets daemons up there. */
 public final class Placer {
-    /** What a job does when other jobs hold the slots that it needs. */
+    /** What a job does when it does not fit. A spawn always waits for the slots of other submitted jobs, so this is about its own. */
     public enum WhenFull {
         QUEUE,
         /** A spawn often follows a disconnect from ranks that have yet to exit, so it tries for some seconds. */
@@ -153,8 +155,8 @@ public final class Placer {
                 job.resume(() -> tryToPlace(attempt, false));
                 return !waiting;
             });
-            sayWaiting.accept(
-                    "the job waits for free slots in the DVM" + (ahead == 0 ? "" : ", behind " + ahead + " more"));
+            sayWaiting.accept((whenFull == WhenFull.QUEUE ? "the job" : "a spawn") + " waits for free slots in the DVM"
+                    + (ahead == 0 ? "" : ", behind " + ahead + " more"));
         }
     }
 
@@ -242,11 +244,15 @@ public final class Placer {
 
     /** Returns null if it has to wait, and refuses if that would not help. */
     private @Nullable Plan wholeJob(Planner planner, Occupancy others, boolean othersWait) {
-        if (soft.isPresent()) {
-            return soft.get().largest(sizes -> plan(planner.around(Set.of(), sizes), others));
-        }
         if (whenFull != WhenFull.QUEUE) {
-            return plan(planner, others);
+            Map<String, Integer> slots = new HashMap<>();
+            mapper.hosts().forEach(host -> slots.put(host.name(), host.slots()));
+            return allocation.planSpawn(
+                    beside -> soft.isPresent()
+                            ? soft.get().largest(sizes -> plan(planner.around(Set.of(), sizes), beside))
+                            : plan(planner, beside),
+                    // A host that is being drained is no longer on offer, and takes no borrower.
+                    host -> slots.getOrDefault(host, Integer.MAX_VALUE));
         }
         Plan alone = plan(planner, Occupancy.NONE);
         try {

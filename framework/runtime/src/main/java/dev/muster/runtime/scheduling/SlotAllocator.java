@@ -11,17 +11,22 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The slots and CPUs that each job holds, and the jobs that wait for some, first come first served. */
+/** The slots and CPUs that each job holds, and the jobs that wait for some, first come first served, after any spawns. */
 public final class SlotAllocator {
     private final Loop loop;
     private final Function<String, Topology> machineOfHost;
     private final Set<Allocation> taken = new LinkedHashSet<>();
     private final LinkedHashMap<Allocation, BooleanSupplier> queue = new LinkedHashMap<>();
+    private final SpawnQueue spawns = new SpawnQueue(taken);
+    private long submitted;
     private Runnable whenFreed = () -> {};
     private boolean reviewPosted;
 
@@ -31,7 +36,7 @@ public final class SlotAllocator {
     }
 
     public Allocation newAllocation() {
-        return new Allocation();
+        return new Allocation(submitted++, null);
     }
 
     public void whenFreed(Runnable listener) {
@@ -39,12 +44,12 @@ public final class SlotAllocator {
     }
 
     public Occupancy all() {
-        return without(null);
+        return sum(_ -> true);
     }
 
     /** Lets those at the head of the queue try again. */
     public void review() {
-        if (!reviewPosted && !queue.isEmpty()) {
+        if (!reviewPosted && queue.size() + spawns.size() > 0) {
             reviewPosted = true;
             loop.post(this::admit);
         }
@@ -52,7 +57,10 @@ public final class SlotAllocator {
 
     private void admit() {
         reviewPosted = false;
-        while (!queue.isEmpty()) {
+        if (spawns.size() > 0) {
+            spawns.admit();
+        }
+        while (spawns.size() == 0 && !queue.isEmpty()) {
             Map.Entry<Allocation, BooleanSupplier> first = queue.pollFirstEntry();
             if (!first.getValue().getAsBoolean()) {
                 queue.putFirst(first.getKey(), first.getValue());
@@ -61,10 +69,10 @@ public final class SlotAllocator {
         }
     }
 
-    private Occupancy without(@Nullable Allocation own) {
+    private Occupancy sum(Predicate<Allocation> counts) {
         Occupancy sum = new Occupancy(new HashMap<>(), new HashMap<>());
         for (Allocation allocation : taken) {
-            if (!allocation.equals(own)) {
+            if (counts.test(allocation)) {
                 allocation
                         .holding()
                         .slots()
@@ -77,13 +85,58 @@ public final class SlotAllocator {
 
     /** The slots and CPUs of one job. */
     public final class Allocation {
+        private final long turn;
+        private final @Nullable Allocation parent;
+        private Set<Allocation> lenders = Set.of();
+        private boolean waited;
         private @Nullable Plan plan;
         private Occupancy neighbours = Occupancy.NONE;
         private @Nullable Occupancy holding;
         private Ranges vacated = Ranges.NONE;
 
+        private Allocation(long turn, @Nullable Allocation parent) {
+            this.turn = turn;
+            this.parent = parent;
+        }
+
+        /** Returns the allocation for a job that this one spawns. */
+        public Allocation newChild() {
+            return new Allocation(turn, this);
+        }
+
+        /** How many jobs were submitted before this one. The jobs that it spawns have the same turn. */
+        long turn() {
+            return turn;
+        }
+
+        Optional<Allocation> parent() {
+            return Optional.ofNullable(parent);
+        }
+
+        boolean hasWaited() {
+            return waited;
+        }
+
+        /** What the other jobs hold, and have not lent to this one. */
         Occupancy others() {
-            return without(this);
+            return heldBy(other -> !lenders.contains(other));
+        }
+
+        /** What those of the other jobs hold that pass the test. */
+        Occupancy heldBy(Predicate<Allocation> test) {
+            return sum(other -> !other.equals(this) && test.test(other));
+        }
+
+        /**
+         * Returns the plan that {@code place} makes for a spawned job, or null if that has to wait. It refuses if that would not help.
+         *
+         * @param slots gives the number of slots of a host
+         */
+        @Nullable
+        Plan planSpawn(Function<Occupancy, Plan> place, ToIntFunction<String> slots) {
+            Optional<Set<Allocation>> found = spawns.lendersFor(this, place, slots);
+            lenders = found.orElse(Set.of());
+            return found.isPresent() ? place.apply(others()) : null;
         }
 
         /** What the others held when this job took its place, and so what its ranks are bound around. */
@@ -91,9 +144,9 @@ public final class SlotAllocator {
             return neighbours;
         }
 
-        /** How many jobs wait whose turn comes first. None does for a job that holds slots. */
+        /** How many jobs wait whose turn comes first. None does for a spawn, or for a job that holds slots. */
         int jobsAhead() {
-            return plan != null ? 0 : queue.size();
+            return plan != null || parent != null ? 0 : queue.size() + spawns.size();
         }
 
         void reviewQueue() {
@@ -124,7 +177,12 @@ public final class SlotAllocator {
         void await(BooleanSupplier attempt) {
             boolean hasRun = plan != null;
             release();
-            if (hasRun) {
+            waited = true;
+            if (parent != null) {
+                spawns.add(this, attempt);
+                // Its parent now has slots to lend.
+                review();
+            } else if (hasRun) {
                 queue.putFirst(this, attempt);
             } else {
                 queue.put(this, attempt);
@@ -134,7 +192,8 @@ public final class SlotAllocator {
         public void release() {
             boolean freed = taken.remove(this);
             plan = null;
-            if (queue.remove(this) != null || freed) {
+            lenders = Set.of();
+            if (queue.remove(this) != null || spawns.remove(this) || freed) {
                 review();
                 whenFreed.run();
             }
