@@ -34,7 +34,9 @@ public final class ControlMessages {
             StatusPart.class,
             AskCheckpoint.class,
             Checkpointed.class,
-            Cancelling.class);
+            Cancelling.class,
+            AskRunning.class,
+            RunningJobs.class);
 
     private ControlMessages() {}
 
@@ -108,6 +110,12 @@ public final class ControlMessages {
 
     /** Answers {@link AskHosts}. */
     public record DvmHosts(List<DvmHost> hosts) {}
+
+    /** Asks a DVM which of this client's jobs have been launched and have not ended. */
+    public record AskRunning() {}
+
+    /** Answers {@link AskRunning} with the ids of their frames. */
+    public record RunningJobs(List<Long> ids) {}
 
     /** Asks a control socket for its job's entry in {@code muster ps --json}. */
     public record AskStatus() {}

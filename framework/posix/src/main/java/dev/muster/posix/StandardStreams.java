@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This process's standard output and error. They belong to the caller, so their flags stay as they are and one thread
@@ -13,15 +14,13 @@ public final class StandardStreams {
     public static final int OUTPUT = 1;
     public static final int ERROR = 2;
 
-    private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
-
     private final Loop loop;
     private final WorkerThread writer;
     private final NativeBuffer nativeBuffer = new NativeBuffer();
     private final WidePipe outputPipe = new WidePipe();
     private final boolean joined = ThisProcess.hasJoinedStreams();
     private volatile boolean errorInMidLine;
-    private boolean progressShown;
+    private @Nullable ProgressLine progress;
 
     public StandardStreams(Loop loop) {
         this.loop = loop;
@@ -68,12 +67,13 @@ public final class StandardStreams {
 
     /** Shows a line that the next one replaces, if standard error is a terminal in use. An empty one erases it. */
     public void showProgress(String line) {
-        if (Terminals.isTerminal(ERROR) && !Terminals.isInBackground(ERROR)) {
+        if (Terminals.isTerminal(ERROR)) {
             writer.submit(() -> {
-                if (!errorInMidLine) {
-                    writeNow(ERROR, line.isEmpty() ? Bytes.EMPTY : Bytes.utf8("muster: " + line));
-                    errorInMidLine = false;
-                    progressShown = !line.isEmpty();
+                if (progress == null && !line.isEmpty()) {
+                    progress = new ProgressLine(joined);
+                }
+                if (progress != null) {
+                    progress.show(line.isEmpty() ? "" : "muster: " + line, errorInMidLine);
                 }
             });
         }
@@ -101,11 +101,10 @@ public final class StandardStreams {
     }
 
     private int writeNow(int stream, Bytes data) {
+        if (progress != null) {
+            progress.beforeWrite(stream);
+        }
         try {
-            if (progressShown) {
-                progressShown = false;
-                Descriptors.writeFully(ERROR, ERASE_LINE);
-            }
             if (stream == OUTPUT) {
                 outputPipe.moving(OUTPUT, data.length());
             }
@@ -118,6 +117,9 @@ public final class StandardStreams {
         }
         if (!data.isEmpty() && (stream == ERROR || joined)) {
             errorInMidLine = !data.endsWith('\n');
+        }
+        if (progress != null) {
+            progress.afterWrite(stream, errorInMidLine);
         }
         return 0;
     }

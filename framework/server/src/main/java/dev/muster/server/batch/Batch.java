@@ -10,6 +10,7 @@ import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
 import dev.muster.dvm.ControlMessages.RanksOutput;
 import dev.muster.dvm.ControlMessages.RunJob;
+import dev.muster.dvm.ControlMessages.RunningJobs;
 import dev.muster.dvm.ControlMessages.SignalJob;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmHost;
@@ -33,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds the jobs of a file to a DVM, a window of them at a time. All calls come on the loop. */
 public final class Batch {
-    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
     private static final Duration HOSTS_EVERY = Duration.ofSeconds(2);
     private static final Duration LAST_PATIENCE = Duration.ofSeconds(1);
 
@@ -60,6 +60,7 @@ public final class Batch {
     private final Function<BatchJob, List<Bytes>> arguments;
     private final StandardStreams streams;
     private final BatchOutput output;
+    private final BatchProgress progress;
     private final WorkerThread reader;
 
     private final BatchTally tally = new BatchTally();
@@ -92,6 +93,7 @@ public final class Batch {
 
         streams = new StandardStreams(loop);
         output = new BatchOutput(streams, () -> cut(128 + Signals.PIPE, "", Signals.TERM), this::fail);
+        progress = new BatchProgress(loop, dvm, streams);
         reader = new WorkerThread("muster-batch-file", loop);
     }
 
@@ -131,7 +133,7 @@ public final class Batch {
             }
         });
         askForHosts();
-        loop.after(PROGRESS_EVERY, this::showProgress);
+        progress.start(file);
     }
 
     /** Ends the jobs as the signal would end a run. The second time it does not wait for them. */
@@ -163,6 +165,9 @@ public final class Batch {
             loop.after(HOSTS_EVERY, this::askForHosts);
             review();
             return;
+        } else if (frame.message() instanceof RunningJobs answer) {
+            progress.running(answer.ids());
+            return;
         }
         UnfinishedLine job = requireNonNull(pending.get(frame.id()));
         if (frame.message() instanceof RanksOutput ranks) {
@@ -190,15 +195,23 @@ public final class Batch {
             lastLine = line.number();
             Optional<BatchJob> job =
                     results == null ? Optional.of(new BatchJob(line, line.number(), "")) : results.toRun(line);
-            job.ifPresentOrElse(this::send, () -> tally.skip(line));
+            job.ifPresentOrElse(this::send, this::skip);
+        } else {
+            progress.allRead();
         }
         review();
+    }
+
+    private void skip() {
+        tally.skip();
+        progress.skipped();
     }
 
     private void send(BatchJob next) {
         BatchFile.JobEntry line = next.line();
         UnfinishedLine job = new UnfinishedLine(next);
         pending.put(line.number(), job);
+        progress.submitted();
         try {
             if (line.fault() == null) {
                 List<Bytes> words = new ArrayList<>(arguments.apply(next));
@@ -221,6 +234,7 @@ public final class Batch {
         long line = job.line.number();
         pending.remove(line);
         output.finish(line);
+        progress.ended(line, result);
         if (result.status() != 0 && !job.explained) {
             say(job, "the job ended with status " + result.status());
         }
@@ -252,6 +266,7 @@ public final class Batch {
     private void cut(int status, String why, int signal) {
         if (cutShort < 0) {
             cutShort = 0;
+            progress.stop();
             forward(signal);
             stopReading(status, why);
         }
@@ -284,9 +299,9 @@ public final class Batch {
     }
 
     private void report() {
+        progress.stop();
         // A last write may still fail, and belongs in the summary.
         streams.whenWritten(() -> {
-            streams.showProgress("");
             summary().ifPresent(streams::say);
             streams.whenWritten(this::exit);
         });
@@ -318,12 +333,5 @@ public final class Batch {
     private void exit(int status) {
         exitStatus = status;
         loop.stop();
-    }
-
-    private void showProgress() {
-        if (!reported) {
-            streams.showProgress(tally.progress(file.size()));
-            loop.after(PROGRESS_EVERY, this::showProgress);
-        }
     }
 }

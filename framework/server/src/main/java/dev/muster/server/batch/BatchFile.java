@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,21 +23,16 @@ public final class BatchFile {
     /**
      * A line that is neither blank nor a comment.
      *
-     * @param bytes how much of the file it took, with the lines that were passed over before it
      * @param fault why it is no job, if it is none
      */
     public record JobEntry(
-            long number,
-            long bytes,
-            List<Bytes> words,
-            @Nullable String fault) {}
+            long number, List<Bytes> words, @Nullable String fault) {}
 
     private final String name;
     private final InputStream in;
     private final long size;
     private final Function<String, List<Bytes>> splitter;
     private long number;
-    private long bytes;
     private boolean afterCarriageReturn;
 
     /** The splitter takes a line with one character for each byte, and returns its words or refuses. */
@@ -61,9 +57,22 @@ public final class BatchFile {
         return new Refusal("cannot read the batch file " + why, "Check the path and the file's permissions.");
     }
 
-    /** 0 if it is not known. */
-    long size() {
-        return size;
+    /** Counts the jobs in a pass of its own, which any thread may make. A pipe has no size, and cannot be read twice. */
+    OptionalLong count() {
+        if (size == 0) {
+            return OptionalLong.empty();
+        }
+        try (InputStream again = FileNames.newInputStream(name)) {
+            BatchFile copy = new BatchFile(name, again, size, splitter);
+            long jobs = 0;
+            while (copy.next() != null) {
+                jobs++;
+            }
+            return OptionalLong.of(jobs);
+        } catch (IOException | Refusal e) {
+            // The batch reports the fault when it gets there.
+            return OptionalLong.empty();
+        }
     }
 
     String name() {
@@ -77,17 +86,16 @@ public final class BatchFile {
     /** Returns null at the end, and refuses if the rest cannot be read. */
     @Nullable
     public JobEntry next() {
-        bytes = 0;
         for (String text = readLine(); text != null; text = readLine()) {
             try {
                 // Files that were joined have a mark each.
                 List<Bytes> words =
                         splitter.apply(text.substring(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length() : 0));
                 if (!words.isEmpty()) {
-                    return new JobEntry(number, bytes, words, null);
+                    return new JobEntry(number, words, null);
                 }
             } catch (Refusal e) {
-                return new JobEntry(number, bytes, List.of(), e.getMessage());
+                return new JobEntry(number, List.of(), e.getMessage());
             }
         }
         return null;
@@ -98,7 +106,6 @@ public final class BatchFile {
         number++;
         try {
             for (int next = in.read(); next >= 0; next = in.read()) {
-                bytes++;
                 boolean endsTheLastLine = next == '\n' && afterCarriageReturn;
                 afterCarriageReturn = next == '\r';
                 if (next == 0) {

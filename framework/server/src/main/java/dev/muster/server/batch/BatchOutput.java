@@ -3,6 +3,7 @@ package dev.muster.server.batch;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.posix.StandardStreams;
+import dev.muster.posix.Terminals;
 import java.util.function.Consumer;
 
 /** Writes the output of a batch's jobs in whole lines. */
@@ -26,7 +27,13 @@ final class BatchOutput {
 
     void finish(long job) {
         for (int stream = StandardStreams.OUTPUT; stream <= StandardStreams.ERROR; stream++) {
-            write(stream, linesOf(stream).finish(sourceOf(job, stream)), () -> {});
+            WholeLines lines = linesOf(stream);
+            Bytes last = lines.finish(sourceOf(job, stream));
+            if (!last.isEmpty() && Terminals.isTerminal(stream)) {
+                // The progress could not be shown behind an unfinished line.
+                last = last.concat(lines.add(sourceOf(job, stream), Bytes.utf8("\n")));
+            }
+            write(stream, last, () -> {});
         }
     }
 

@@ -12,11 +12,9 @@ final class BatchTally {
     private long ended;
     private long failed;
     private long skipped;
-    private long bytes;
 
     void add(BatchFile.JobEntry line, int status) {
         ended++;
-        bytes += line.bytes();
         if (status != 0) {
             failed++;
             firstFailures.put(line.number(), status);
@@ -27,9 +25,8 @@ final class BatchTally {
     }
 
     /** Counts a job that has succeeded in an earlier run. */
-    void skip(BatchFile.JobEntry line) {
+    void skip() {
         skipped++;
-        bytes += line.bytes();
     }
 
     /** Empty if none was skipped. */
@@ -40,11 +37,6 @@ final class BatchTally {
     /** That of the first line that failed, whichever failed soonest. */
     int exitStatus() {
         return failed == 0 ? 0 : firstFailures.firstEntry().getValue();
-    }
-
-    String progress(long fileBytes) {
-        return jobs(ended) + " done" + (fileBytes == 0 ? "" : " (" + Math.min(100, 100 * bytes / fileBytes) + "%)")
-                + (failed == 0 ? "" : ", " + failed + " failed");
     }
 
     /** Empty if none failed. */

@@ -72,6 +72,13 @@ final class ClientJob implements JobClient {
         }
     }
 
+    /** Whether it has been launched, and does not wait for slots to restart in. */
+    boolean isRunning() {
+        return job.run()
+                .filter(run -> run.started().isPresent() && !run.isWaiting())
+                .isPresent();
+    }
+
     void clientLeft() {
         terminal.close();
         interrupt(128 + Signals.HUP, "the job's client has gone");

@@ -3,11 +3,13 @@ package dev.muster.server.dvm;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.AskHosts;
+import dev.muster.dvm.ControlMessages.AskRunning;
 import dev.muster.dvm.ControlMessages.ChangeDvm;
 import dev.muster.dvm.ControlMessages.DvmHosts;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.RestartJob;
 import dev.muster.dvm.ControlMessages.RunJob;
+import dev.muster.dvm.ControlMessages.RunningJobs;
 import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.JobResult;
@@ -53,6 +55,13 @@ final class ClientSession implements ClientConnection.FrameHandler {
         return List.copyOf(jobs.values());
     }
 
+    private List<Long> running() {
+        return jobs.entrySet().stream()
+                .filter(job -> job.getValue().isRunning())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     void finish(long id, JobResult result) {
         jobs.remove(id);
         connection.send(id, result);
@@ -66,6 +75,7 @@ final class ClientSession implements ClientConnection.FrameHandler {
             case RestartJob restart -> submit(id, restart.submission(), parser::restart);
             case ChangeDvm change -> change(id, change.submission());
             case AskHosts _ -> connection.send(id, new DvmHosts(server.hosts()));
+            case AskRunning _ -> connection.send(id, new RunningJobs(running()));
             default -> {
                 // The job may have ended while the message was on its way.
                 ClientJob job = jobs.get(id);

@@ -52,7 +52,7 @@ class BatchResultsTest {
         try (BatchResults results = open("jobs", "./solver '{}'", true)) {
             for (int i = 0; i < lines.size(); i++) {
                 String word = lines.get(i);
-                results.toRun(new BatchFile.JobEntry(i + 1, 0, List.of(Bytes.utf8(word)), null))
+                results.toRun(new BatchFile.JobEntry(i + 1, List.of(Bytes.utf8(word)), null))
                         .ifPresent(job -> {
                             ran.add(word + job.number());
                             int ending = status.applyAsInt(word + job.number());
