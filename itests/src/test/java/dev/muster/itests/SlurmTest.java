@@ -30,6 +30,25 @@ class SlurmTest {
             + " $SLURM_CPUS_ON_NODE $SLURM_NTASKS $SLURM_STEP_ID $SLURM_PROCID'";
     private static final String SLEEPER = "sh -c 'echo $MUSTER_RANK $SLURM_JOB_ID $PPID $$; exec sleep 600'";
 
+    /** It saves on USR1 and on TERM, where it takes longer than the grace outside a scheduler. */
+    private static final String SAVER = """
+            save() {
+              mkdir $MUSTER_SAVE_DIR/1.tmp && { sleep $1 || echo cut short; }
+              mv $MUSTER_SAVE_DIR/1.tmp $MUSTER_SAVE_DIR/1
+              exit 0
+            }
+            trap 'echo got TERM $MUSTER_RANK; save 3' TERM
+            trap 'trap "" TERM; save 0' USR1
+            trap 'echo got USR2 $MUSTER_RANK' USR2
+            until squeue -h -s -o %j | grep -q muster-signals; do sleep 0.1; done
+            echo ready
+            while :; do sleep 1 & wait $!; done 2>/dev/null
+            """;
+
+    private static final String AWAIT = """
+            await() { until [ "$(grep -sc "$1" out)" = $2 ]; do sleep 0.1; done; }
+            """;
+
     private static boolean started;
 
     @TempDir
@@ -67,7 +86,7 @@ class SlurmTest {
         Files.writeString(
                 folder.resolve("job"),
                 "#!/bin/sh\nmuster run" + WHERE + "\nsrun -N1 -n1 sh -c 'echo steps before: $SLURM_STEP_ID'\n");
-        assertThat(head().shell("sbatch -Q --wait -N3 --ntasks-per-node=1 -c2 -o out job && cat out")
+        assertThat(head().env("MUSTER_MCA_ras_slurm_signal_step", "false").shell("sbatch -Q --wait -N3 --ntasks-per-node=1 -c2 -o out job && cat out")
                         .successLines())
                 .containsExactlyInAnyOrder(
                         "0 node1 node1 0 2 3", "1 node2 node2 1 2 3", "2 node3 node3 2 2 3", "steps before: 1");
@@ -148,10 +167,47 @@ class SlurmTest {
     void aCancelledStepIsNotTakenForAHostThatIsDown() {
         try (Run run = head().startShell(JOB + SLEEPER)) {
             List<String[]> ranks = ranks(run);
-            head().shell("scancel " + ranks.getFirst()[1] + ".0").success();
+            head().shell("scancel $(squeue -h -s -o '%i %j' | sed -n 's/ muster$//p')").success();
             assertThat(run.finish().failure(125)).contains("If no scancel was meant");
             awaitEnd(ranks);
         }
+    }
+
+    @Test
+    void slurmsSignalsReachEachRankOnceAndTheSaveOnTermIsStored() throws IOException {
+        Files.writeString(folder.resolve("rank"), SAVER);
+        Files.writeString(folder.resolve("job"), "#!/bin/sh\nexec muster run --snapshot-dir snaps sh rank\n");
+        String out = head().shell(AWAIT + """
+                        job=$(sbatch --parsable -N2 -o out job)
+                        await ready 2
+                        scancel -s USR2 $job && await USR2 2
+                        scancel $job && await 'ended by SIGTERM' 1
+                        cat out; muster snapshots snaps
+                        """).success();
+        assertThat(out.lines().filter(line -> line.startsWith("got ")))
+                .containsExactlyInAnyOrder("got USR2 0", "got USR2 1", "got TERM 0", "got TERM 1");
+        assertThat(out).containsPattern("(?m)^1 .* good$").doesNotContain("lost", "given up", "cut short");
+    }
+
+    @Test
+    void aJobStopsBeforeItsTimeLimitAndIsQueuedAgain() throws IOException {
+        Files.writeString(folder.resolve("rank"), SAVER);
+        // The job always seems to have all of its ten minutes left, however slowly it starts.
+        Files.writeString(folder.resolve("scontrol"), "#!/bin/bash\nset -o pipefail\n/usr/bin/scontrol \"$@\" | sed 's/RunTime=[^ ]*/RunTime=00:00:00/'\n");
+        Files.writeString(folder.resolve("job"), """
+                #!/bin/sh
+                chmod +x scontrol
+                trap : TERM
+                PATH=$PWD:$PATH
+                muster run --snapshot-dir snaps --save-before-end 599 --requeue sh rank
+                echo status $?
+                """);
+        String out = head().shell(AWAIT + """
+                        job=$(sbatch --parsable --time=10 -N1 -o out job)
+                        await '^status' 1
+                        cat out; scontrol show job $job; scancel $job
+                        """).success();
+        assertThat(out).contains("stopped at snapshot 1", "the job is queued again", "status 124", "Restarts=1");
     }
 
     @Test

@@ -12,7 +12,7 @@ final class GuardianScript {
             #   m NAME=VALUE  ranks with this variable are being started, so one may not be listed yet; empty when done
             #   g TENTHS      the grace of those ranks
             #   c N WORDS, w N a command to run when the sessions are gone, or no longer; the words are quoted
-            trap '' HUP INT TERM
+            trap '' HUP INT TERM USR1 USR2
             tenths=0 waited=0 mark='' last=-1
 
             while IFS= read -r order; do
@@ -81,7 +81,7 @@ final class GuardianScript {
             # Takes a folder, variables, "--", a limit in seconds, and a command. Any user could read variables among its arguments.
             # shellcheck disable=SC2317,SC2329 # it is called through eval
             run_command() (
-              trap - HUP INT TERM
+              trap - HUP INT TERM USR1 USR2
               cd "$1" || :
               guardian_timeout=$(command -v timeout)
               unset GUARDIAN OLDPWD PATH

@@ -3,6 +3,7 @@ package dev.muster.ras;
 import dev.muster.core.Component;
 import dev.muster.core.Node;
 import java.util.List;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Decides which hosts and slots a job has. The first component that applies serves the run. */
@@ -18,4 +19,9 @@ public interface Ras extends Component {
      * @param programs what the user named for each program of the job
      */
     List<Host> allocate(Node node, List<NamedHosts> programs);
+
+    /** Begins to follow the scheduler's job in which the head runs. Only the first component that does not decline is asked. */
+    default Optional<SchedulerJob> follow(Node node, SchedulerJob.Listener listener) {
+        return Optional.empty();
+    }
 }

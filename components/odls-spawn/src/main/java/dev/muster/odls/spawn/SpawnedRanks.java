@@ -196,7 +196,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
             listener.gone();
             return;
         }
-        if (lingering && elapsedNs() >= termAtNs && !members.isEmpty()) {
+        if (lingering && elapsedNs() >= termAtNs && !members.isEmpty() && endedLeaders.size() == sessions.size()) {
             lingering = false;
             listener.warn("ending the processes that ranks left running (--mca odls_base_linger SECONDS waits longer)");
         }

@@ -23,7 +23,7 @@ final class Srun {
      */
     private static final String TASK = """
             set -f
-            trap : HUP INT TERM
+            trap : HUP INT TERM USR1 USR2
             read -r table
             for entry in $table; do
               case $entry in "$SLURMD_NODENAME="*) index=${entry#*=} ;; esac

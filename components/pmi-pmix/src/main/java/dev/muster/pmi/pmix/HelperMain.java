@@ -8,6 +8,7 @@ import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.pmi.pmix.server.Server;
 import dev.muster.posix.AtExit;
+import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
 import java.nio.file.Path;
@@ -37,6 +38,10 @@ public final class HelperMain {
             System.err.print(
                     StandardStreams.prefixed("only a daemon starts 'muster pmix-helper'\nTry 'muster --help'."));
             ThisProcess.exit(Refusal.EXIT_STATUS);
+        }
+        // A scheduler sends these to every process of a step, and the ranks need PMIx until they have ended.
+        for (int signal : new int[] {Signals.TERM, Signals.USR1, Signals.USR2}) {
+            Signals.handle(signal, () -> {});
         }
         PmixFolders.useForServer(Path.of(arguments[2]));
         new DaemonEndpoint(HelperMain::open, Server::isRunning).serve(() -> {

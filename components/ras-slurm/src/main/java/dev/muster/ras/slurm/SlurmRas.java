@@ -3,12 +3,14 @@ package dev.muster.ras.slurm;
 import dev.muster.core.Environment;
 import dev.muster.core.HostList;
 import dev.muster.core.Node;
+import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.core.Refusal;
 import dev.muster.ras.Allocation;
 import dev.muster.ras.Host;
 import dev.muster.ras.NamedHosts;
 import dev.muster.ras.Ras;
+import dev.muster.ras.SchedulerJob;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,6 +22,28 @@ public final class SlurmRas implements Ras {
     static final String NODES = "SLURM_JOB_NODELIST";
     private static final String TASKS = "SLURM_TASKS_PER_NODE";
     private static final String CPUS = "SLURM_JOB_CPUS_PER_NODE";
+
+    static final Parameter<Boolean> SIGNAL_STEP = Parameter.flag(
+            "ras_slurm_signal_step",
+            true,
+            "Whether the head keeps a small job step, to hear the signals that Slurm sends to steps.");
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(SIGNAL_STEP);
+    }
+
+    @Override
+    public Optional<SchedulerJob> follow(Node node, SchedulerJob.Listener listener) {
+        Optional<String> id = node.environment().text("SLURM_JOB_ID").filter(text -> text.matches("[0-9]+"));
+        // Slurm always names its cluster. A list of nodes that was set by hand has no controller to ask.
+        if (id.isEmpty() || node.environment().text("SLURM_CLUSTER_NAME").isEmpty()) {
+            return Optional.empty();
+        }
+        SlurmJob job = new SlurmJob(node, id.get());
+        job.start(listener);
+        return Optional.of(job);
+    }
 
     @Override
     public List<Host> allocate(Node node, List<NamedHosts> programs) {

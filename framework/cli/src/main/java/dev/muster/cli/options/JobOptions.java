@@ -13,6 +13,7 @@ import dev.muster.posix.Programs;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.job.TimeLimitOptions;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
@@ -64,6 +65,7 @@ public final class JobOptions {
     private static final Parameter<Duration> TIMEOUT = Parameter.seconds("--timeout", 0, "");
     private static final Parameter<Duration> GRACE = Parameter.seconds("--grace", 2, "");
     private static final Parameter<Duration> CHECKPOINT_EVERY = Parameter.seconds("--checkpoint-every", 0, "");
+    private static final Parameter<Duration> SAVE_BEFORE_END = Parameter.seconds("--save-before-end", 0, "");
     private static final Parameter<Integer> MAX_RESTARTS = Parameter.integer("--max-restarts", 0, 0, 1_000_000, "");
     private static final Parameter<Integer> STDIN = Parameter.of(
             "--stdin", "0", "a rank, a list such as 2-4,6, 'all' or 'none'", "", text -> switch (text.toLowerCase(
@@ -93,7 +95,9 @@ public final class JobOptions {
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
                 Syntax.option("forward-signals", "A,B", "Pass these signals on to the ranks and their children."),
                 Syntax.option(
-                        "grace", "SECONDS", "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + "."),
+                        "grace",
+                        "SECONDS",
+                        "Time between SIGTERM and SIGKILL. Default: " + GRACE.defaultText() + ", or Slurm's KillWait."),
                 Syntax.option(
                         "max-restarts",
                         "K",
@@ -106,6 +110,11 @@ public final class JobOptions {
                         "Let the ranks save, and keep their snapshots in this folder, or at this URL."),
                 RESUME,
                 Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
+                Syntax.option(
+                        "save-before-end",
+                        "SECONDS",
+                        "Under Slurm: save and stop this long before the time limit; 0 for never."),
+                Syntax.option("requeue", "", "After that stop, have Slurm queue the job again."),
                 Syntax.option("timing", "", "At the end, say where the time went, phase by phase."),
                 Syntax.option("allow-run-as-root", "", "Accepted, and not needed.")));
         return all;
@@ -156,7 +165,21 @@ public final class JobOptions {
                         ? preload(lines, programs, environment, caller.folder())
                         : null,
                 Syntax.has(lines, "timing") ? new Timing() : null,
-                new SpawnLine(caller));
+                new SpawnLine(caller),
+                timeLimit(lines));
+    }
+
+    private static TimeLimitOptions timeLimit(List<CommandLine> lines) {
+        TimeLimitOptions options = new TimeLimitOptions(
+                Syntax.has(lines, "grace"),
+                Syntax.has(lines, "save-before-end") ? Optional.of(value(SAVE_BEFORE_END, lines)) : Optional.empty(),
+                Syntax.has(lines, "requeue"));
+        if (options.requeue() && options.saveBeforeEnd().equals(Optional.of(Duration.ZERO))) {
+            throw new Refusal(
+                    "--requeue follows the save before the end, which --save-before-end 0 turns off",
+                    "Drop one of them.");
+        }
+        return options;
     }
 
     private static JobPreload preload(

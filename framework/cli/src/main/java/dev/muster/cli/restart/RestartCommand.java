@@ -49,6 +49,8 @@ public final class RestartCommand {
             "max-restarts",
             "min-ranks",
             "checkpoint-every",
+            "save-before-end",
+            "requeue",
             "timeout",
             "report-bindings",
             "output-filename",

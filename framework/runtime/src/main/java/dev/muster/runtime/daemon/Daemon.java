@@ -116,6 +116,11 @@ public final class Daemon {
         ranksGone.run();
     }
 
+    /** The scheduler has sent SIGTERM to the ranks here. {@code alone} runs if the head leaves a job running all the same. */
+    public void ranksTerminated(Runnable alone) {
+        List.copyOf(launches.values()).forEach(launch -> launch.terminated(alone));
+    }
+
     /** On the head: chooses the first component that can be opened, and has every daemon use the same. */
     public <T extends Component, R> R pin(Framework<T> framework, Function<T, R> open) {
         return selector.retry(() -> {

@@ -26,7 +26,9 @@ import dev.muster.runtime.protocol.LaunchMessages.AreRanksGone;
 import dev.muster.runtime.protocol.LaunchMessages.EndRanks;
 import dev.muster.runtime.protocol.LaunchMessages.ReportStatus;
 import dev.muster.runtime.protocol.LaunchMessages.SignalGroups;
+import dev.muster.runtime.protocol.LaunchMessages.SignalOutsideSteps;
 import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
+import dev.muster.runtime.protocol.LaunchMessages.TerminationExpected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.snapshots.LocalSaves;
@@ -75,6 +77,16 @@ final class NodeLaunch {
         });
         FanOut.obey(channel, SignalGroups.class, order -> {
             ranks.signalGroups(order.number());
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(channel, SignalOutsideSteps.class, order -> {
+            if (!SlurmVariables.isInStep(node)) {
+                ranks.signalGroups(order.number());
+            }
+            return Bytes.EMPTY;
+        });
+        FanOut.obey(channel, TerminationExpected.class, order -> {
+            ranks.termination().expected(order.grace());
             return Bytes.EMPTY;
         });
         FanOut.obey(channel, AreRanksGone.class, _ -> gone ? Bytes.utf8("y") : Bytes.EMPTY);
@@ -195,6 +207,13 @@ final class NodeLaunch {
             }
         }
         return details.build();
+    }
+
+    /** The scheduler has sent the ranks SIGTERM. {@code alone} runs if the head does not end them. */
+    void terminated(Runnable alone) {
+        if (!gone) {
+            ranks.termination().signalled(alone);
+        }
     }
 
     int ranksAlive() {

@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the ranks of one launch on one node: connects each to its streams and services, and tells the head how it fares. */
 final class RankMonitor implements LocalRanks.Listener {
+    private static final int TERM = 15;
     private static final int NOT_EXECUTABLE = 126;
     private static final int NOT_FOUND = 127;
 
@@ -57,6 +58,7 @@ final class RankMonitor implements LocalRanks.Listener {
     private @Nullable LocalRanks processes;
     private @Nullable LocalSaves saves;
     private @Nullable UsageWatch usage;
+    private @Nullable SchedulerTermination termination;
     private RanksLost lost;
     private RankDeparted earliestExit = new RankDeparted(0, Integer.MAX_VALUE);
     private int ranksStarted;
@@ -149,11 +151,21 @@ final class RankMonitor implements LocalRanks.Listener {
         for (LocalRank rank : ranks.values()) {
             rank.on(RankState.Event.TOLD_TO_END);
         }
-        if (processes != null) {
-            processes.end(patience, grace);
+        LocalRanks running = processes;
+        if (running != null && termination != null) {
+            termination.terminate(grace, () -> running.end(patience, grace), left -> running.end(left, Duration.ZERO));
+        } else if (running != null) {
+            running.end(patience, grace);
         } else if (!gone) {
             gone();
         }
+    }
+
+    SchedulerTermination termination() {
+        if (termination == null) {
+            termination = new SchedulerTermination(node.loop());
+        }
+        return termination;
     }
 
     void signal(RankSignal signal) {
@@ -163,6 +175,14 @@ final class RankMonitor implements LocalRanks.Listener {
     }
 
     void signalGroups(int number) {
+        if (number == TERM && termination != null) {
+            termination.terminate(Duration.ZERO, () -> sendToGroups(number), _ -> {});
+        } else {
+            sendToGroups(number);
+        }
+    }
+
+    private void sendToGroups(int number) {
         if (processes != null && !processes.signalGroups(number)) {
             warn("signal " + number + " was not forwarded, since the odls component cannot send it");
         }
@@ -240,7 +260,14 @@ final class RankMonitor implements LocalRanks.Listener {
     @Override
     public void exited(int rank, Exit exit) {
         // Later in this turn of the loop, after any last message on its PMI socket.
-        node.loop().post(() -> judge(requireNonNull(ranks.get(rank)), exit));
+        Runnable judge = () -> judge(requireNonNull(ranks.get(rank)), exit);
+        node.loop().post(() -> {
+            if (termination == null) {
+                judge.run();
+            } else {
+                termination.whenSettled(judge);
+            }
+        });
     }
 
     private void judge(LocalRank local, Exit exit) {

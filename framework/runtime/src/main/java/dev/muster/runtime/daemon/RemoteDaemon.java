@@ -151,6 +151,15 @@ public final class RemoteDaemon implements Links.Owner {
         }
     }
 
+    /** It has got SIGTERM. In a job step the ranks have it too, and it stays to store what they save. */
+    public void terminated(String why) {
+        if (SlurmVariables.isInStep(node)) {
+            daemon.ranksTerminated(() -> end(Optional.of(why)));
+        } else {
+            end(Optional.of(why));
+        }
+    }
+
     /** Ends its ranks, runs their epilogs, and then ends itself. */
     public void end(Optional<String> why) {
         end(links::disconnect, why);

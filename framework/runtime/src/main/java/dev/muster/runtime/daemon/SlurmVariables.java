@@ -63,6 +63,11 @@ final class SlurmVariables {
         }
     }
 
+    /** Whether the daemon runs in a job step, all of whose processes get the signals of Slurm. A batch script is none. */
+    static boolean isInStep(Node node) {
+        return node.environment().text("SLURM_STEP_ID").isPresent();
+    }
+
     private static boolean isOfAStep(String name) {
         for (String prefix : OF_A_STEP) {
             if (name.startsWith(prefix)) {

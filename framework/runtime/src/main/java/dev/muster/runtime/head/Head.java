@@ -11,11 +11,13 @@ import dev.muster.mca.Catalog;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.ras.Host;
+import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.daemon.Daemon;
 import dev.muster.runtime.daemon.GrpcommChoice;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.job.AllocationWatch;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.HeadResources;
 import dev.muster.runtime.job.JobOrder;
@@ -63,7 +65,14 @@ public final class Head {
         Daemon daemon = new Daemon(node, selector);
         Fleet fleet = new Fleet(daemon, installation, log, this::lost);
         SlotAllocator slots = new SlotAllocator(loop, fleet.table()::machineOf);
-        resources = new HeadResources(daemon, fleet, slots, new JobServices(loop), new InputBudget(), names);
+        resources = new HeadResources(
+                daemon,
+                fleet,
+                slots,
+                new JobServices(loop),
+                new InputBudget(),
+                names,
+                new AllocationWatch(daemon, jobs.values(), log));
         pool = new HostPool(node, selector, fleet, slots, names, log);
     }
 
@@ -103,6 +112,10 @@ public final class Head {
         return pool;
     }
 
+    public AllocationWatch allocation() {
+        return resources.allocation();
+    }
+
     /** Chooses the job's components, or refuses. The job starts on the next turn of the loop. */
     public HeadJob submit(JobOrder order) {
         if (stopping) {
@@ -126,6 +139,7 @@ public final class Head {
         GrpcommChoice.pin(order.node(), selector);
         JobOwner client = new Client(order);
         HeadJob job = HeadJob.submit(resources, order, client);
+        resources.allocation().open();
         jobs.put(client, job);
         active.add(client);
         if (!files.isEmpty()) {
@@ -172,10 +186,12 @@ public final class Head {
         }
         awaitingDaemons.add(ended);
         if (awaitingDaemons.size() == 1) {
-            resources.fleet().close(() -> {
+            Countdown both = new Countdown(2, () -> {
                 daemonsEnded = true;
                 awaitingDaemons.forEach(Runnable::run);
             });
+            resources.allocation().close(both);
+            resources.fleet().close(both);
         }
     }
 

@@ -5,9 +5,8 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
-import dev.muster.odls.RankSignal;
 import dev.muster.pmi.OtherJobs;
-import dev.muster.runtime.Countdown;
+import dev.muster.ras.SchedulerJob;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
@@ -20,8 +19,6 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
-import dev.muster.runtime.protocol.LaunchMessages.SignalGroups;
-import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.SavePlan;
@@ -45,8 +42,6 @@ public final class HeadJob {
     /** After an internal error a job may never end in good order. */
     private static final Duration TIME_TO_END_AFTER_ERROR = Duration.ofSeconds(10);
 
-    private static final Duration TIME_TO_SEND = Duration.ofMillis(20);
-
     private final HeadResources head;
     private final JobOrder order;
     private final JobOwner owner;
@@ -60,6 +55,7 @@ public final class HeadJob {
     private final Recovery recovery;
     private final StatusReporter reporter;
     private final JobCloser closer;
+    private final JobSignals signals;
     private final Stopwatch stopwatch;
     private Optional<Instant> started = Optional.empty();
     private Loop.Timer deadline = Loop.Timer.NONE;
@@ -82,6 +78,7 @@ public final class HeadJob {
         stopwatch = new Stopwatch(loop, order.request().timing());
         placement = new JobPlacement(head, order, node, owner, supervisor, stopwatch, () -> state, this::abortFor);
         launches = new ActiveLaunches(head, order, node, owner, supervisor, placement.allocation, events);
+        signals = new JobSignals(this, order.request(), loop, supervisor, launches, head.allocation());
         failures = new Failures(loop::nowNs);
         recovery = new Recovery(
                 fleet.table(), placement, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
@@ -180,6 +177,9 @@ public final class HeadJob {
     public void interrupt(int status, String why) {
         loop.execute(() -> {
             boolean again = closer.isInterrupted();
+            if (again && signals.repeatsTermination(status)) {
+                return;
+            }
             closer.interrupt(status == CTRL_C);
             supervisor.hooks.interrupted(this, status);
             if (again) {
@@ -195,30 +195,16 @@ public final class HeadJob {
         });
     }
 
-    public void signal(RankSignal signal) {
-        signal(new SignalRanks(signal), () -> {});
+    public boolean isInterrupted() {
+        return closer.isInterrupted();
     }
 
-    /** Sends the signal of that number to each rank's process group, and returns whether any rank runs. */
-    public boolean forward(int number) {
-        signal(new SignalGroups(number), () -> {});
-        return state.hasRanks() && launches.anyRankRuns();
+    public Optional<SchedulerJob> scheduler() {
+        return head.allocation().scheduler();
     }
 
-    /** Stops the ranks until {@link RankSignal#CONT}, and then calls back. */
-    public void stop(Runnable stopped) {
-        signal(new SignalRanks(RankSignal.STOP), () -> loop.after(TIME_TO_SEND, stopped));
-    }
-
-    private void signal(Record signal, Runnable delivered) {
-        List<HeadJob> dependents = supervisor.dependentsOf(this);
-        Countdown all = new Countdown(dependents.size() + 1, delivered);
-        dependents.forEach(job -> job.signal(signal, all));
-        if (state.hasRanks()) {
-            launches.signal(signal, all);
-        } else {
-            all.run();
-        }
+    public JobSignals signals() {
+        return signals;
     }
 
     /** Tells the job, and those that it has spawned, that daemons are lost. */
@@ -360,7 +346,7 @@ public final class HeadJob {
     }
 
     private Duration grace() {
-        return order.request().conditions().grace();
+        return signals.grace();
     }
 
     void abort() {

@@ -14,4 +14,5 @@ public record HeadResources(
         SlotAllocator slots,
         JobServices services,
         InputBudget inputBudget,
-        NameService names) {}
+        NameService names,
+        AllocationWatch allocation) {}

@@ -48,7 +48,8 @@ public record JobRequest(
         OptionalInt maxRestarts,
         @Nullable JobPreload preload,
         @Nullable Timing timing,
-        SpawnOptions spawnOptions) {
+        SpawnOptions spawnOptions,
+        TimeLimitOptions timeLimit) {
 
     /** Returns the prefix or the patterns of its output files. */
     public List<Bytes> fileNames() {

@@ -95,7 +95,8 @@ public final class SpawnBuilder {
                 OptionalInt.empty(),
                 preload(),
                 null,
-                job.spawnOptions());
+                job.spawnOptions(),
+                job.timeLimit());
     }
 
     private SoftSizes softSizes() {

@@ -27,6 +27,12 @@ public final class LaunchMessages {
     /** The signal of that number goes to each rank's process group. */
     public record SignalGroups(int number) {}
 
+    /** The same, on those nodes only whose ranks are in no step of the scheduler's job, and so have missed the signal. */
+    public record SignalOutsideSteps(int number) {}
+
+    /** The scheduler may be sending the ranks SIGTERM. Those that get it have this long, and get no second one. */
+    public record TerminationExpected(Duration grace) {}
+
     /** It is answered with a {@link NodeStatus}. */
     public record ReportStatus() {}
 

@@ -45,6 +45,7 @@ public final class SavedJob implements JobSnapshots {
     private final Duration period;
     private final Consumer<String> say;
     private final Warnings warnings;
+    private final SaveTimes times;
     private final int firstEpoch;
     private final SaveCollector saves;
     /** Snapshots that must stay until the ranks have their files. */
@@ -91,6 +92,8 @@ public final class SavedJob implements JobSnapshots {
                 warnings.warn(Warnings.Kind.SPOILED, line + "\nClose a save's files before you rename its folder."));
         saves = new RankSaveCollector(new SaveCollector.SavingJob(node, folder, warnings, this::commit, this::review));
         firstEpoch = folder.nextEpoch();
+        times = new SaveTimes(
+                node.loop()::nowNs, this.description, first.map(Snapshot::job).orElse(Map.of()));
         found = first;
         wanted = OptionalLong.empty();
         // Every daemon must use the head's choice.
@@ -126,6 +129,19 @@ public final class SavedJob implements JobSnapshots {
     @Override
     public boolean bindsRanks() {
         return found.isPresent() && bindsRanks(found.get());
+    }
+
+    public boolean ranksRun() {
+        return running;
+    }
+
+    public SaveTimes times() {
+        return times;
+    }
+
+    /** Whether a request has failed with that problem although the ranks saved. */
+    public static boolean wasGivenUp(String problem) {
+        return problem.startsWith(Checkpoints.GIVEN_UP);
     }
 
     /** Takes what ends the job if no launch can be prepared. */
@@ -240,7 +256,11 @@ public final class SavedJob implements JobSnapshots {
         if (!running) {
             refused.accept("the job's ranks are not running", "Ask again when 'muster ps' shows them.");
         } else {
-            saves.ask(new Checkpoints.Asker(complete, refused));
+            times.asked();
+            saves.ask(new Checkpoints.Asker(complete, (problem, remedy) -> {
+                times.refused();
+                refused.accept(problem, remedy);
+            }));
         }
     }
 
@@ -253,7 +273,7 @@ public final class SavedJob implements JobSnapshots {
 
     /** A snapshot that was given up has been reported, and ranks that end are no fault of the request. */
     private void requestFailed(String problem, String remedy) {
-        if (running && !saves.anyExited() && !problem.startsWith(Checkpoints.GIVEN_UP)) {
+        if (running && !saves.anyExited() && !wasGivenUp(problem)) {
             warnings.warn(Warnings.Kind.NOT_ANSWERED, "--checkpoint-every: " + problem + "\n" + remedy);
         }
         requestLater();
@@ -289,6 +309,7 @@ public final class SavedJob implements JobSnapshots {
             Map<String, List<Bytes>> more,
             Runnable complete,
             Consumer<String> notStored) {
+        times.stored();
         Map<String, List<Bytes>> lists = new LinkedHashMap<>(description);
         lists.putAll(more);
         commits++;
@@ -301,6 +322,7 @@ public final class SavedJob implements JobSnapshots {
                     wanted = OptionalLong.empty();
                     node.log(Sstore.FRAMEWORK).info("snapshot {} is complete", number);
                     warnings.snapshotComplete();
+                    times.complete();
                     complete.run();
                     review();
                 },

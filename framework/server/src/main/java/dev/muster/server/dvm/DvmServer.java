@@ -108,7 +108,10 @@ public final class DvmServer {
             }
         });
         for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
-            Signals.handle(signal, loop, () -> stop(() -> {}));
+            Signals.handle(signal, loop, () -> {
+                head.allocation().headTerminated();
+                stop(() -> {});
+            });
         }
         loop.watch(0, EpollLoop.READABLE, () -> {
             loop.unwatch(0);

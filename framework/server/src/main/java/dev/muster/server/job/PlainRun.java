@@ -132,6 +132,9 @@ public final class PlainRun implements JobClient {
             // The last message is stuck.
             loop.stop();
         } else {
+            if (head != null && (signal == Signals.TERM || signal == Signals.HUP)) {
+                head.allocation().headTerminated();
+            }
             job.signal(signal);
         }
     }

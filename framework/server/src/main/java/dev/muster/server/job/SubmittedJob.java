@@ -13,6 +13,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.job.TimeLimitOptions;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.runtime.snapshots.SavedJob;
@@ -43,6 +44,7 @@ public final class SubmittedJob {
     private @Nullable HeadJob run;
     private @Nullable ControlSocket control;
     private ParsedJob.@Nullable Hint hint;
+    private @Nullable SaveBeforeEnd lastSave;
     private List<Integer> forwarded = List.of();
 
     /** Whether a failure of a rank ends the job, so that ranks which a forwarded signal ends are not started again. */
@@ -82,6 +84,11 @@ public final class SubmittedJob {
         }
         try {
             ParsedJob.ReadyJob job = parsed.resolver().apply(first);
+            TimeLimitOptions timeLimit = job.request().timeLimit();
+            if (timeLimit.wantsStop()) {
+                TimeLimitedJob.check(
+                        timeLimit, snapshots != null, client.dvmName().isPresent());
+            }
             Node node = client.node(job.configuration().settings());
             Selector selector = job.configuration().selector(node);
             Map<String, List<Bytes>> description = new LinkedHashMap<>(job.description());
@@ -106,6 +113,10 @@ public final class SubmittedJob {
             if (saved != null) {
 
                 saved.onFailure(refusal -> submitted.interrupt(Refusal.EXIT_STATUS, refusal.getMessage()));
+                String restart = requireNonNull(snapshots).restartCommand();
+                lastSave = new TimeLimitedJob(submitted, saved, restart, client.terminal()::say)
+                        .watch(node.loop(), timeLimit)
+                        .orElse(null);
             }
             control = new ControlSocket(invocation, submitted, job.request(), snapshots, client.pid());
             controls.add(control);
@@ -147,8 +158,8 @@ public final class SubmittedJob {
         }
         switch (signal) {
             case Signals.URG -> {}
-            case Signals.USR1 -> run().ifPresent(job -> job.signal(RankSignal.USR1));
-            case Signals.USR2 -> run().ifPresent(job -> job.signal(RankSignal.USR2));
+            case Signals.USR1 -> run().ifPresent(job -> job.signals().send(RankSignal.USR1));
+            case Signals.USR2 -> run().ifPresent(job -> job.signals().send(RankSignal.USR2));
             case Signals.TSTP -> stop();
             case Signals.CONT -> resume();
             default -> interrupt(128 + signal, "the job was ended by " + Signals.name(signal));
@@ -158,14 +169,14 @@ public final class SubmittedJob {
     /** Returns whether that is all there is to do. */
     private boolean forward(int signal) {
         if (signal != Signals.INT && signal != Signals.TERM && signal != Signals.HUP) {
-            run().ifPresent(job -> job.forward(signal));
+            run().ifPresent(job -> job.signals().forward(signal));
             return true;
         }
         if (run == null || forwardedEnd != 0 || !endsAtFailure) {
             return false;
         }
         resume();
-        if (!run.forward(signal)) {
+        if (!run.signals().forward(signal)) {
             return false;
         }
         forwardedEnd = signal;
@@ -180,7 +191,7 @@ public final class SubmittedJob {
             return;
         }
         client.suspending(true);
-        run.stop(() -> {
+        run.signals().stop(() -> {
             stopped = true;
             // A script that runs Muster stops at once, so "fg" can come while the ranks are still being stopped.
             if (stopWanted && !finished) {
@@ -196,7 +207,7 @@ public final class SubmittedJob {
         if (stopped) {
             stopped = false;
             client.suspending(false);
-            requireNonNull(run).signal(RankSignal.CONT);
+            requireNonNull(run).signals().send(RankSignal.CONT);
         }
     }
 
@@ -258,6 +269,16 @@ public final class SubmittedJob {
     }
 
     private void finish(int status) {
+        SaveBeforeEnd watch = lastSave;
+        if (watch != null) {
+            // A job that is queued again may be killed at once, so this comes last.
+            watch.finish(status, () -> client.terminal().whenWritten(() -> report(status)), () -> report(status));
+        } else {
+            report(status);
+        }
+    }
+
+    private void report(int status) {
         if (!finished) {
             finished = true;
             client.finished(forwardedEnd == 0 ? status : 128 + forwardedEnd, abandoned);

@@ -52,10 +52,11 @@ public final class DaemonProcess {
         if (file != null) {
             file.whenFolderRemoved(node, daemon::loginEnded);
         }
-        for (int signal : new int[] {Signals.INT, Signals.TERM, Signals.HUP}) {
+        for (int signal : new int[] {Signals.INT, Signals.HUP}) {
             Signals.handle(
                     signal, node.loop(), () -> daemon.end(Optional.of("the daemon got " + Signals.name(signal))));
         }
+        Signals.handle(Signals.TERM, node.loop(), () -> daemon.terminated("the daemon got SIGTERM"));
         node.loop().run();
         trouble.forEach(why -> System.err.print(StandardStreams.prefixed(why)));
         return trouble.isEmpty() ? 0 : Refusal.EXIT_STATUS;

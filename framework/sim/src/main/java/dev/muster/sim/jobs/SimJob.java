@@ -19,6 +19,7 @@ import dev.muster.runtime.head.Head;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.job.TimeLimitOptions;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.VariableRules;
@@ -144,7 +145,8 @@ public final class SimJob implements UserTerminal, UserInput {
                 null,
                 (_, _, _) -> {
                     throw new IllegalStateException("a simulated rank gives no info keys");
-                });
+                },
+                TimeLimitOptions.DEFAULT);
     }
 
     /** Empty until it has ended. */
@@ -167,7 +169,7 @@ public final class SimJob implements UserTerminal, UserInput {
         } else {
             RankSignal signal = random.nextBoolean() ? RankSignal.USR1 : RankSignal.USR2;
             checker.signalSent(signal);
-            submitted.signal(signal);
+            submitted.signals().send(signal);
         }
     }
 
