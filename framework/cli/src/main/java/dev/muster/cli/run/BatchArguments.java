@@ -51,8 +51,10 @@ final class BatchArguments {
             }
         }
         command = arguments.subList(at, arguments.size());
-        for (Option use : Syntax.uses(lines.subList(1, lines.size()), OWN.toArray(new String[0]))) {
-            throw new Refusal(Syntax.dashed(use) + " is given after a ':'", "Put it before the first program.");
+        List<Option> late = Syntax.uses(lines.subList(1, lines.size()), OWN.toArray(new String[0]));
+        if (!late.isEmpty()) {
+            throw new Refusal(
+                    Syntax.dashed(late.getFirst()) + " is given after a ':'", "Put it before the first program.");
         }
     }
 
