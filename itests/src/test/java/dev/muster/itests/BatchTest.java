@@ -8,6 +8,7 @@ import com.google.gson.JsonParser;
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.JavaRanks;
 import dev.muster.itests.support.Muster;
+import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.ProcFiles;
 import dev.muster.itests.support.Run;
 import java.io.IOException;
@@ -99,6 +100,53 @@ class BatchTest {
                 .containsExactly(3, 125, 127, 125, 0);
         assertThat(requireNonNull(results.get(7)).get("hosts")).hasToString("[\"head\",\"node1\"]");
         assertThat(requireNonNull(results.get(3)).get("started").isJsonNull()).isTrue();
+    }
+
+    /** The first four parents take every slot, and spawn only when all are there. */
+    @Test
+    void jobsThatSpawnGetTheirSlotsAndTheirOutputIsTracedToThem() throws IOException {
+        Files.writeString(folder.resolve("parent"), """
+                ask() { printf '%s\\n' "$@" >&3; read -r reply <&3; }
+                ask 'cmd=init pmi_version=1 pmi_subversion=1'
+                touch up.$MUSTER_BATCH_LINE
+                until [ -e up.2 -a -e up.3 -a -e up.4 -a -e up.5 ]; do sleep 0.02; done
+                ask mcmd=spawn nprocs=3 execname=printenv totspawns=1 spawnssofar=1 argcnt=1 arg1=MUSTER_BATCH_LINE \\
+                    preput_num=0 info_num=0 endcmd
+                ask cmd=finalize
+                """);
+        Files.writeString(folder.resolve("parents"), "# five of them\n" + "-n 1 sh parent\n".repeat(5));
+        List<String> records = muster.shell(BATCH + "parents -l --mca iof json --output-filename 'logs/{line}'"
+                        + " --snapshot-dir 'saved/{line}'")
+                .successLines();
+
+        for (int line = 2; line <= 6; line++) {
+            assertThat(folder.resolve("logs/" + line + ".2.2")).hasContent("[" + line + "/2:2] " + line);
+            assertThat(folder.resolve("saved/" + line)).isDirectory();
+        }
+        assertThat(records)
+                .map(text -> JsonParser.parseString(text).getAsJsonObject())
+                .allMatch(record -> record.has("line"))
+                .filteredOn(record -> record.has("text"))
+                .hasSize(15)
+                .allMatch(record -> record.get("text").getAsString().equals(record.get("line") + "\n"));
+    }
+
+    @Test
+    void aTerminalShowsTheProgressBelowTheOutput() throws IOException {
+        Files.writeString(folder.resolve("watched"), """
+                sh -c 'printf unfinished'
+                false
+                sh -c 'until [ -e seen ]; do sleep 0.02; done; echo last'
+                """);
+        try (Run batch = muster.startShell("TERM=xterm " + Needs.file("/usr/bin/script")
+                + " -qec 'muster run --dvm b -l -n 1 --batch watched' /dev/null")) {
+            Run.await(batch::toString, () -> batch.out().matches("(?s).*2 of 3 done, 1 running, 1 failed, .* left"));
+            Files.createFile(folder.resolve("seen"));
+            assertThat(batch.finish().status()).isEqualTo(1);
+            String screen = batch.out().replaceAll("[^\n\r]*\r\033\\[K", "");
+            assertThat(screen.lines().filter(line -> !line.startsWith("muster: watched, line 2: ")))
+                    .containsExactly("[1/0] unfinished", "[3/0] last", "muster: 1 of 3 jobs failed: line 2");
+        }
     }
 
     @Test

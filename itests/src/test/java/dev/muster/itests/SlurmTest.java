@@ -86,7 +86,8 @@ class SlurmTest {
         Files.writeString(
                 folder.resolve("job"),
                 "#!/bin/sh\nmuster run" + WHERE + "\nsrun -N1 -n1 sh -c 'echo steps before: $SLURM_STEP_ID'\n");
-        assertThat(head().env("MUSTER_MCA_ras_slurm_signal_step", "false").shell("sbatch -Q --wait -N3 --ntasks-per-node=1 -c2 -o out job && cat out")
+        assertThat(head().env("MUSTER_MCA_ras_slurm_signal_step", "false")
+                        .shell("sbatch -Q --wait -N3 --ntasks-per-node=1 -c2 -o out job && cat out")
                         .successLines())
                 .containsExactlyInAnyOrder(
                         "0 node1 node1 0 2 3", "1 node2 node2 1 2 3", "2 node3 node3 2 2 3", "steps before: 1");
@@ -167,7 +168,8 @@ class SlurmTest {
     void aCancelledStepIsNotTakenForAHostThatIsDown() {
         try (Run run = head().startShell(JOB + SLEEPER)) {
             List<String[]> ranks = ranks(run);
-            head().shell("scancel $(squeue -h -s -o '%i %j' | sed -n 's/ muster$//p')").success();
+            head().shell("scancel $(squeue -h -s -o '%i %j' | sed -n 's/ muster$//p')")
+                    .success();
             assertThat(run.finish().failure(125)).contains("If no scancel was meant");
             awaitEnd(ranks);
         }
@@ -193,7 +195,9 @@ class SlurmTest {
     void aJobStopsBeforeItsTimeLimitAndIsQueuedAgain() throws IOException {
         Files.writeString(folder.resolve("rank"), SAVER);
         // The job always seems to have all of its ten minutes left, however slowly it starts.
-        Files.writeString(folder.resolve("scontrol"), "#!/bin/bash\nset -o pipefail\n/usr/bin/scontrol \"$@\" | sed 's/RunTime=[^ ]*/RunTime=00:00:00/'\n");
+        Files.writeString(
+                folder.resolve("scontrol"),
+                "#!/bin/bash\nset -o pipefail\n/usr/bin/scontrol \"$@\" | sed 's/RunTime=[^ ]*/RunTime=00:00:00/'\n");
         Files.writeString(folder.resolve("job"), """
                 #!/bin/sh
                 chmod +x scontrol

@@ -1,6 +1,7 @@
 package dev.muster.posix;
 
 import dev.muster.core.Bytes;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,14 +18,23 @@ final class ProgressLine {
     private static final Duration READERS_TIME = Duration.ofMillis(100);
 
     private final boolean joined;
-    private final boolean outputIsFile = Files.isRegularFile(Path.of("/proc/self/fd/1"));
+    private final boolean outputIsFile = isFile(Path.of("/proc/self/fd/1"));
     private String text = "";
     private boolean shown;
+    private boolean readerInMidLine;
     private long hiddenUntilNs = System.nanoTime();
 
     /** {@code joined} says whether standard output is this terminal too. */
     ProgressLine(boolean joined) {
         this.joined = joined;
+    }
+
+    private static boolean isFile(Path output) {
+        try {
+            return Files.isRegularFile(output) || Files.isSameFile(output, Path.of("/dev/null"));
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** Replaces the line. It stays hidden while the cursor is in the middle of another. */
@@ -50,15 +60,16 @@ final class ProgressLine {
         }
     }
 
-    void afterWrite(int stream, boolean inMidLine) {
-        if (stream == StandardStreams.OUTPUT && !joined && !outputIsFile) {
+    void afterWrite(int stream, Bytes data, boolean inMidLine) {
+        if (stream == StandardStreams.OUTPUT && !joined && !outputIsFile && !data.isEmpty()) {
+            readerInMidLine = !data.endsWith('\n');
             hiddenUntilNs = System.nanoTime() + READERS_TIME.toNanos();
         }
         restore(inMidLine);
     }
 
     private void restore(boolean inMidLine) {
-        if (!shown && !inMidLine && !text.isEmpty() && System.nanoTime() - hiddenUntilNs >= 0) {
+        if (!shown && !inMidLine && !readerInMidLine && !text.isEmpty() && System.nanoTime() - hiddenUntilNs >= 0) {
             shown = true;
             write(Bytes.utf8(text));
         }

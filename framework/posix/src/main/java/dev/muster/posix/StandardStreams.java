@@ -119,7 +119,7 @@ public final class StandardStreams {
             errorInMidLine = !data.endsWith('\n');
         }
         if (progress != null) {
-            progress.afterWrite(stream, errorInMidLine);
+            progress.afterWrite(stream, data, errorInMidLine);
         }
         return 0;
     }
