@@ -27,6 +27,7 @@ public final class JobSignals {
     private final Supervisor supervisor;
     private final ActiveLaunches launches;
     private final AllocationWatch allocation;
+    private Runnable whenStepsSignalled = () -> {};
 
     JobSignals(
             HeadJob job,
@@ -88,7 +89,13 @@ public final class JobSignals {
         send(new TerminationExpected(shortened ? grace.minus(TIME_TO_REPORT) : grace));
     }
 
+    /** Takes what is to run when the scheduler has sent the ranks a signal that does not end the job. */
+    public void onSchedulerSignal(Runnable action) {
+        whenStepsSignalled = action;
+    }
+
     void sendOutsideSteps(int number) {
+        whenStepsSignalled.run();
         send(new SignalOutsideSteps(number));
     }
 

@@ -35,6 +35,7 @@ public final class LocalSaves {
     private final int epoch;
     private final Map<Integer, Runnable> watched = new HashMap<>();
     private final Map<Integer, Integer> ranksByPid = new HashMap<>();
+    private final Map<Integer, RankSaves> savers = new HashMap<>();
     private int unprepared;
 
     /** Takes the store that the head has opened already, if this is the head. */
@@ -80,6 +81,7 @@ public final class LocalSaves {
                     () -> {
                         RankSaves saves =
                                 new RankSaves(name(rank), store, watch, messenger, node.get(Frameworks.PENDING_SAVES));
+                        savers.put(rank, saves);
                         watched.put(rank, watch.watch(store.saveFolder(name(rank)), saves::arrived));
                         if (--unprepared == 0) {
                             messenger.sendToHead(new SavesPrepared(ranks.size()));
@@ -115,7 +117,8 @@ public final class LocalSaves {
     public void exited(int rank, int pid, boolean well) {
         ranksByPid.remove(pid);
         lastLook();
-        messenger.sendToHead(new SaverExited(rank, well));
+        RankSaves saves = savers.get(rank);
+        messenger.sendToHead(new SaverExited(rank, well, saves != null && saves.isSaving()));
     }
 
     public void lastLook() {

@@ -103,8 +103,19 @@ final class RankSaveCollector implements SaveCollector, SaveLedger.Listener, Che
 
     @Override
     public void finish() {
-        if (accounts != null && launches.values().stream().allMatch(SavedLaunch::allEndedWell)) {
+        if (accounts == null) {
+            return;
+        }
+        boolean well = launches.values().stream().allMatch(SavedLaunch::allEndedWell);
+        Ranges cutShort = launches.values().stream().map(SavedLaunch::cutShort).reduce(Ranges.NONE, Ranges::union);
+        if (well && !accounts.ledger().isStoring()) {
             accounts.ledger().finish();
+        } else if (!accounts.ledger().finishEarly() && !cutShort.isEmpty()) {
+            job.warnings()
+                    .warn(
+                            Warnings.Kind.CUT_SHORT,
+                            "a save is dropped: " + cutShort.named("rank") + " ended before renaming its folder\n"
+                                    + SaveLedger.MORE_TIME);
         }
     }
 

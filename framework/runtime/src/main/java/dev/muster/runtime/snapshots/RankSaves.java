@@ -23,6 +23,7 @@ final class RankSaves {
     private final NavigableSet<Long> waiting = new TreeSet<>();
     private long storing = -1;
     private long highest = -1;
+    private long begun = -1;
 
     RankSaves(ProcessName name, Store store, RankWatch watch, TypedMessenger messenger, int limit) {
         this.name = name;
@@ -34,6 +35,10 @@ final class RankSaves {
 
     void arrived(String entry, RankWatch.Arrival arrival) {
         if (entry.contains(".tmp")) {
+            String stem = entry.substring(0, entry.indexOf(".tmp"));
+            if (arrival != RankWatch.Arrival.FILE && isNumber(stem)) {
+                begun = Math.max(begun, Long.parseLong(stem));
+            }
             return;
         }
         if (!isNumber(entry) || arrival != RankWatch.Arrival.RENAMED_FOLDER) {
@@ -72,6 +77,11 @@ final class RankSaves {
                             + " saves waiting\nSave less often, or raise sstore_base_pending.");
         }
         storeNext();
+    }
+
+    /** Whether the rank has begun a save that it has not renamed. */
+    boolean isSaving() {
+        return begun > highest;
     }
 
     private void storeNext() {

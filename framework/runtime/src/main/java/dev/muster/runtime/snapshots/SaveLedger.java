@@ -27,6 +27,9 @@ final class SaveLedger {
         void discard(ProcessName rank, long number);
     }
 
+    static final String MORE_TIME =
+            "Earlier snapshots are unharmed. A save on SIGTERM must fit into --grace, and under Slurm into its KillWait.";
+
     private static final int REMEMBERED = 4096;
 
     private static final class Pending {
@@ -169,6 +172,23 @@ final class SaveLedger {
                                 + " was lost before the save was stored\nThe snapshots before it are unharmed.");
             }
         }
+    }
+
+    /** The same for a job that has failed or was ended. Returns whether there was such a number. */
+    boolean finishEarly() {
+        if (pending.isEmpty()) {
+            return false;
+        }
+        Pending entry = pending.lastEntry().getValue();
+        if (!entry.lost.isEmpty()) {
+            finish();
+        } else {
+            String what = entry.saved.cardinality() == size
+                    ? "it was stored"
+                    : missing(entry).named("rank") + " had saved it";
+            giveUp(pending.lastKey(), Warnings.Kind.CUT_SHORT, "the job ended before " + what + "\n" + MORE_TIME);
+        }
+        return true;
     }
 
     private void skipped(long number, int rank, long instead) {

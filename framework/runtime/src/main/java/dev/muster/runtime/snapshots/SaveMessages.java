@@ -21,7 +21,8 @@ final class SaveMessages {
 
     record SaveWarning(Warnings.Kind kind, String text) {}
 
-    record SaverExited(int rank, boolean well) {}
+    /** {@code saving} says that it has left a folder that it had not renamed yet. */
+    record SaverExited(int rank, boolean well, boolean saving) {}
 
     /** {@code handling} are those of the started ranks that have a handler for the signal. */
     record SaversReady(int round, Ranges started, Ranges handling) {}

@@ -29,6 +29,7 @@ final class SavedLaunch {
     private final IntUnaryOperator daemonOfRank;
     private final BitSet current = new BitSet();
     private final BitSet endedWell = new BitSet();
+    private final BitSet cutShort = new BitSet();
     Runnable whenDropped = () -> {};
     private int unprepared;
 
@@ -50,6 +51,7 @@ final class SavedLaunch {
         messenger.listen(
                 RankSaved.class,
                 (_, m) -> ifCurrent(m.rank(), () -> {
+                    cutShort.clear(m.rank());
                     accounts.ledger.saved(m.rank(), m.number());
                     accounts.checkpoints.saved(m.rank(), m.number());
                 }));
@@ -60,6 +62,7 @@ final class SavedLaunch {
                 SaverExited.class,
                 (_, m) -> ifCurrent(m.rank(), () -> {
                     endedWell.set(m.rank(), m.well());
+                    cutShort.set(m.rank(), m.saving() && !m.well());
                     accounts.checkpoints.exited(Ranges.of(m.rank()));
                 }));
     }
@@ -86,6 +89,11 @@ final class SavedLaunch {
 
     boolean allEndedWell() {
         return current.stream().allMatch(endedWell::get);
+    }
+
+    /** The ranks that failed or were killed in the middle of a save. */
+    Ranges cutShort() {
+        return Ranges.of(cutShort.stream().filter(current::get).toArray());
     }
 
     void lost(int daemon) {

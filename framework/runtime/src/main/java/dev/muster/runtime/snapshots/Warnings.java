@@ -13,6 +13,7 @@ final class Warnings {
         TOO_MANY,
         NOT_STORED,
         SPOILED,
+        CUT_SHORT,
         NOT_ANSWERED
     }
 

@@ -116,4 +116,22 @@ class SaveLedgerTest implements SaveLedger.Listener {
         save(6, 0, 1, 2);
         assertThat(whole).containsExactly(5L, 5L, 6L);
     }
+
+    @Test
+    void anEarlyEndNamesTheRanksThatHadNotSaved() {
+        save(1, 0, 1, 2);
+        assertThat(ledger.finishEarly()).isFalse();
+        save(2, 1);
+        assertThat(ledger.finishEarly()).isTrue();
+        assertThat(givenUp.get(2L)).startsWith("the job ended before ranks 0,2 had saved it");
+        assertThat(onDisk).isEmpty();
+    }
+
+    @Test
+    void anEndThatDoesNotWaitForStoringSaysSo() {
+        save(1, 0, 1);
+        ledger.saved(2, 1);
+        assertThat(ledger.finishEarly()).isTrue();
+        assertThat(givenUp.get(1L)).startsWith("the job ended before it was stored");
+    }
 }

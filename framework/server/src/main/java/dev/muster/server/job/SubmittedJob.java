@@ -108,6 +108,10 @@ public final class SubmittedJob {
                     job.configuration()::checkLocks,
                     this::ended));
             run = submitted;
+            submitted
+                    .signals()
+                    .onSchedulerSignal(() ->
+                            signalledNs = OptionalLong.of(invocation.loop().nowNs()));
             forwarded = job.request().forwardedSignals();
             endsAtFailure = List.of("", "abort").contains(selector.settings().get(Frameworks.ERRMGR.selection()));
             if (saved != null) {
