@@ -24,9 +24,10 @@ final class ProgressLine {
     private boolean readerInMidLine;
     private long hiddenUntilNs = System.nanoTime();
 
-    /** {@code joined} says whether standard output is this terminal too. */
-    ProgressLine(boolean joined) {
+    /** {@code joined} says whether standard output is this terminal too, and {@code outputInMidLine} how it stands so far. */
+    ProgressLine(boolean joined, boolean outputInMidLine) {
         this.joined = joined;
+        readerInMidLine = outputInMidLine && !joined && !outputIsFile;
     }
 
     private static boolean isFile(Path output) {

@@ -20,6 +20,7 @@ public final class StandardStreams {
     private final WidePipe outputPipe = new WidePipe();
     private final boolean joined = ThisProcess.hasJoinedStreams();
     private volatile boolean errorInMidLine;
+    private boolean outputInMidLine;
     private @Nullable ProgressLine progress;
 
     public StandardStreams(Loop loop) {
@@ -70,7 +71,7 @@ public final class StandardStreams {
         if (Terminals.isTerminal(ERROR)) {
             writer.submit(() -> {
                 if (progress == null && !line.isEmpty()) {
-                    progress = new ProgressLine(joined);
+                    progress = new ProgressLine(joined, outputInMidLine);
                 }
                 if (progress != null) {
                     progress.show(line.isEmpty() ? "" : "muster: " + line, errorInMidLine);
@@ -114,6 +115,9 @@ public final class StandardStreams {
             }
         } catch (Errno e) {
             return e.number();
+        }
+        if (!data.isEmpty() && stream == OUTPUT) {
+            outputInMidLine = !data.endsWith('\n');
         }
         if (!data.isEmpty() && (stream == ERROR || joined)) {
             errorInMidLine = !data.endsWith('\n');
