@@ -116,6 +116,17 @@ class ObjectSstoreTest extends UrlSstoreContract {
     }
 
     @Test
+    void aFinishRecordOutlastsItsJobUntilItIsRemoved() throws IOException {
+        SnapshotRepository job = beginJob();
+        job.writeFinishRecord(STATE);
+        close(job);
+        SnapshotRepository next = beginJob();
+        assertThat(next.readFinishRecord().orElseThrow()).isEqualTo(STATE);
+        next.removeFinishRecord();
+        assertThat(next.readFinishRecord()).isEmpty();
+    }
+
+    @Test
     void leavesOnlyItsSnapshotsAndWhatIsNotItsOwn() throws IOException {
         service.objects.put("data/notes", STATE);
         SnapshotRepository job = beginJob();
