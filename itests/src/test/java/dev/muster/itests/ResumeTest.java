@@ -59,6 +59,16 @@ class ResumeTest {
     }
 
     @Test
+    void ranksThatAnswerASignalByExitingHaveNotFinished() {
+        Run.Result result = Muster.local().in(folder).shell("""
+                muster run --resume --snapshot-dir snaps -n 1 sh -c 'trap "exit 0" USR1; kill -USR1 $PPID; while :; do sleep 0.05; done'
+                """);
+        assertThat(result.status()).isZero();
+        assertThat(result.err()).contains("does not count as finished");
+        assertThat(folder.resolve("snaps/muster.finished")).doesNotExist();
+    }
+
+    @Test
     void aRestartMapsAroundAStoredHostThatIsDown() {
         Run.Result result = Cluster.head().in(folder).shell("""
                 muster run --mca plm_ssh_agent $PWD/flaky-ssh -H node1,head -n 1 --snapshot-dir snaps sh step 2 2>/dev/null
