@@ -25,6 +25,7 @@ public final class AllocationWatch implements SchedulerJob.Listener {
     private final Consumer<String> log;
     private final Map<Integer, Long> stepsSignalledNs = new HashMap<>();
     private @Nullable SchedulerJob scheduler;
+    private Runnable whenStepsTerminated = () -> {};
     private boolean opened;
     private boolean closed;
     private boolean ending;
@@ -52,6 +53,11 @@ public final class AllocationWatch implements SchedulerJob.Listener {
                 scheduler = null;
             }
         }
+    }
+
+    /** Takes what ends a head that outlives its jobs. Its daemons would else stay until the scheduler kills them. */
+    public void onStepsTerminated(Runnable action) {
+        whenStepsTerminated = action;
     }
 
     public Optional<SchedulerJob> scheduler() {
@@ -82,6 +88,7 @@ public final class AllocationWatch implements SchedulerJob.Listener {
         if (number == TERM) {
             headTerminated();
             List.copyOf(jobs).forEach(job -> job.interrupt(128 + TERM, "the job was ended by SIGTERM"));
+            whenStepsTerminated.run();
         } else {
             stepsSignalledNs.put(number, daemon.node().loop().nowNs());
             List.copyOf(jobs).forEach(job -> job.signals().sendOutsideSteps(number));

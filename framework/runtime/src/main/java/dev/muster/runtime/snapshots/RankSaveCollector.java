@@ -114,7 +114,7 @@ final class RankSaveCollector implements SaveCollector, SaveLedger.Listener, Che
             job.warnings()
                     .warn(
                             Warnings.Kind.CUT_SHORT,
-                            "a save is dropped: " + cutShort.named("rank") + " ended before renaming its folder\n"
+                            "a save is dropped: " + cutShort.named("rank") + " ended in the middle of it\n"
                                     + SaveLedger.MORE_TIME);
         }
     }

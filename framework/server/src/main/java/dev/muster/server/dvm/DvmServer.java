@@ -113,6 +113,8 @@ public final class DvmServer {
                 stop(() -> {});
             });
         }
+        head.allocation().onStepsTerminated(() -> stop(() -> {}));
+        loop.post(head.allocation()::open);
         loop.watch(0, EpollLoop.READABLE, () -> {
             loop.unwatch(0);
             stop(() -> {});
