@@ -68,9 +68,9 @@ class SweepTest {
         Files.createFile(folder.resolve("starts"));
         Map<String, Integer> startsAtSuccess = new HashMap<>();
         int limit = 0;
-        for (int round = 0; limit < JOBS - 50; round++) {
-            int moment = lines("starts").size() + 1 + random.nextInt(40);
-            limit += 49;
+        for (int round = 0; limit < JOBS - 25; round++) {
+            int moment = lines("starts").size() + 1 + random.nextInt(20);
+            limit += 24;
             Files.write(folder.resolve("lines"), jobs);
             Files.writeString(folder.resolve("limit"), Integer.toString(limit));
             boolean kill = round % 2 == 1;
@@ -105,5 +105,40 @@ class SweepTest {
                 .allSatisfy((job, count) -> assertThat(Collections.frequency(starts, job))
                         .as("starts of %s with seed %d", job, SEED)
                         .isEqualTo(count));
+    }
+
+    @Test
+    void aResumeWaitsForTheJobsOfAKilledRunAndRepeatsAJobThatExitedOnASignal() throws IOException {
+        Files.writeString(folder.resolve("lines"), "only\n");
+        Files.createFile(folder.resolve("log"));
+        Files.writeString(folder.resolve("job"), """
+                trap '' TERM HUP PIPE
+                trap 'exit 0' USR1
+                echo start >>log
+                until [ -e end.$(grep -c start log) ]; do sleep 0.02; done
+                echo end >>log
+                """);
+        String command = "exec muster run --each lines --results results --resume --snapshot-dir 'saved/{line}'"
+                + " --grace 300 -x TOKEN=hunter2 -n 1 sh job {}";
+        try (Run killed = muster().startShell(command)) {
+            Run.await(killed::toString, () -> lines("log").size() == 1);
+            killed.signal("KILL");
+            try (Run resumed = muster().startShell(command)) {
+                try {
+                    Run.await(resumed::toString, () -> resumed.err().contains("waiting for the jobs of the last run"));
+                } finally {
+                    Files.createFile(folder.resolve("end.1"));
+                }
+                Run.await(resumed::toString, () -> lines("log").size() == 3);
+                resumed.signal("USR1");
+                assertThat(resumed.finish().failure(124)).contains("does not count as finished");
+            }
+        }
+        Files.createFile(folder.resolve("end.3"));
+        muster().shell(command).success();
+        assertThat(lines("log")).containsExactly("start", "end", "start", "start", "end");
+        assertThat(lines("results")).hasSize(2).noneMatch(record -> record.contains("hunter2"));
+        assertThat(muster().shell(command.replace("hunter2", "other")).failure(125))
+                .contains("another sweep", "-x", "TOKEN=");
     }
 }

@@ -25,23 +25,31 @@ public final class DvmConnection implements AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
 
     private final String name;
+    private final String remedyIfGone;
     private final SocketChannel channel;
     private final Framing framing = new Framing(Frame.MAX_BYTES);
     private final ByteBuffer received = ByteBuffer.allocate(BUFFER_BYTES).flip();
 
-    private DvmConnection(String name, SocketChannel channel) {
+    private DvmConnection(String name, String remedyIfGone, SocketChannel channel) {
         this.name = name;
+        this.remedyIfGone = remedyIfGone;
         this.channel = channel;
     }
 
     /** Connects, or refuses if the user has no such DVM on this host. */
     public static DvmConnection open(DvmFolder folder, String name) {
+        return open(folder, name, "Start it again with 'muster dvm start'.");
+    }
+
+    /** The same, with what to tell the user if the DVM goes. */
+    public static DvmConnection open(DvmFolder folder, String name, String remedyIfGone) {
         Path socket = folder.socket(name);
         if (!folder.exists()) {
             throw folder.absent(name);
         }
         try {
-            DvmConnection connection = new DvmConnection(name, SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+            DvmConnection connection =
+                    new DvmConnection(name, remedyIfGone, SocketChannel.open(UnixDomainSocketAddress.of(socket)));
             if (!connection.leadsToOwnUser()) {
                 connection.close();
                 throw folder.unusable("another user answers as '" + name + "'");
@@ -97,7 +105,7 @@ public final class DvmConnection implements AutoCloseable {
             }
             return content;
         } catch (IOException e) {
-            throw new Refusal("the DVM '" + name + "' has gone", "Start it again with 'muster dvm start'.");
+            throw new Refusal("the DVM '" + name + "' has gone", remedyIfGone);
         }
     }
 

@@ -11,6 +11,7 @@ import dev.muster.core.text.FileNames;
 import dev.muster.dialect.ShellWords;
 import dev.muster.posix.ThisProcess;
 import dev.muster.server.batch.BatchJob;
+import dev.muster.server.batch.BatchResults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,8 +27,18 @@ final class BatchArguments {
     private static final Set<String> ONLY_FOR_DAEMONS = Set.of("--host", "--hostfile", "--tune");
 
     /** These decide what a job computes. Hosts, time limits and the like may change from one run of a sweep to the next. */
-    private static final Set<String> DEFINING =
-            Set.of("-n", "-x", "--genv", "--env", "--rank-env", "--unset-env", "--wdir", "--preload-files", "--app");
+    private static final Set<String> DEFINING = Set.of(
+            "-n",
+            "-x",
+            "--genv",
+            "--env",
+            "--rank-env",
+            "--unset-env",
+            "--genvlist",
+            "--envlist",
+            "--wdir",
+            "--preload-files",
+            "--app");
 
     private static final Bytes RESUME = Bytes.utf8(Syntax.dashed(JobOptions.RESUME));
 
@@ -133,13 +144,31 @@ final class BatchArguments {
     String defining() {
         List<Bytes> words = new ArrayList<>();
         for (List<Bytes> option : options) {
-            List<String> names = meaningOf(option);
-            if (names.isEmpty() || names.stream().anyMatch(DEFINING::contains)) {
+            List<List<Bytes>> meaning = read.meaningOf(option);
+            if (meaning.isEmpty()) {
                 words.addAll(option);
             }
+            meaning.forEach(own -> words.addAll(defining(own)));
         }
         words.addAll(command);
         return ShellWords.join(words);
+    }
+
+    private static List<Bytes> defining(List<Bytes> option) {
+        String name = OptionKinds.usualName(option.getFirst().toString());
+        if (!DEFINING.contains(name)) {
+            return List.of();
+        }
+        List<Bytes> values = option.subList(1, option.size());
+        List<Bytes> variable = OptionKinds.passedVariable(name, values);
+        List<Bytes> words = new ArrayList<>(List.of(Bytes.utf8(name)));
+        if (variable.size() == 2) {
+            words.add(Bytes.join(
+                    List.of(variable.getFirst(), Bytes.utf8("="), BatchResults.concealed(variable.getLast()))));
+        } else {
+            words.addAll(values);
+        }
+        return words;
     }
 
     private List<String> meaningOf(List<Bytes> words) {

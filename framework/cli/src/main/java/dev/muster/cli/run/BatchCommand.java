@@ -42,9 +42,14 @@ final class BatchCommand {
         // Earlier results are replaced only when there are daemons to make new ones. Resuming replaces nothing.
         boolean resume = Syntax.has(lines, "resume");
         BatchResults resumed = resume ? results(lines, fileName, arguments, true) : null;
-        try (TemporaryDvm own =
-                named.isPresent() ? null : TemporaryDvm.start(invocation, folder, arguments.forDaemons())) {
-            DvmConnection dvm = DvmConnection.open(folder, own != null ? own.name() : named.orElseThrow());
+        Optional<String> resultsFile = Syntax.single(lines, "results");
+        if (resume) {
+            TemporaryDvm.awaitEarlier(folder, resultsFile.orElseThrow());
+        }
+        try (TemporaryDvm own = named.isPresent()
+                ? null
+                : TemporaryDvm.start(invocation, folder, arguments.forDaemons(), resultsFile)) {
+            DvmConnection dvm = own != null ? own.connect() : DvmConnection.open(folder, named.orElseThrow());
             try (BatchResults results = resume ? resumed : results(lines, fileName, arguments, false)) {
                 return Batch.run(invocation, dvm, file, arguments.ofJob(), results);
             } finally {

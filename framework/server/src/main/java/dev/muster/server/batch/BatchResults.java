@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.gson.stream.JsonWriter;
+import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.core.text.FileNames;
 import dev.muster.dvm.JobResult;
@@ -22,6 +23,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -78,6 +80,11 @@ public final class BatchResults implements AutoCloseable {
         } catch (IOException e) {
             throw unwritable(file, e);
         }
+    }
+
+    /** Returns what stands in the records for a value that may be a secret. */
+    public static Bytes concealed(Bytes value) {
+        return Bytes.utf8("hash:" + SweepHistory.hash(List.of(value)));
     }
 
     private static void lock(String file, FileChannel channel, Consumer<String> warnings) {

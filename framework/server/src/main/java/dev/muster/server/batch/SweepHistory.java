@@ -60,7 +60,7 @@ final class SweepHistory {
         return highestGiven;
     }
 
-    private static String hash(List<Bytes> words) {
+    static String hash(List<Bytes> words) {
         try {
             MessageDigest digest = MessageDigest.getInstance("SHA-256");
             for (Bytes word : words) {

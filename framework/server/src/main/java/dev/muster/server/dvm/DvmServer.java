@@ -117,7 +117,11 @@ public final class DvmServer {
         loop.post(head.allocation()::open);
         loop.watch(0, EpollLoop.READABLE, () -> {
             loop.unwatch(0);
-            stop(() -> {});
+            // A stop on top of a client's leaving would end its jobs twice, and so without their grace.
+            List.copyOf(sessions).stream()
+                    .filter(session -> !session.jobs().isEmpty())
+                    .forEach(session -> session.connection().close());
+            stopWhenIdle();
         });
         loop.post(() -> head.pool().add(hosts, temporary ? this::announce : this::detach, this::cannotStart));
         while (!over) {
@@ -230,6 +234,14 @@ public final class DvmServer {
         if (awaitingStop.size() == 1) {
             List.copyOf(sessions).forEach(session -> session.jobs().forEach(ClientJob::dvmIsStopping));
             head.stop(this::exit);
+        }
+    }
+
+    private void stopWhenIdle() {
+        if (jobs > 0) {
+            node.loop().after(Duration.ofMillis(20), this::stopWhenIdle);
+        } else {
+            stop(() -> {});
         }
     }
 

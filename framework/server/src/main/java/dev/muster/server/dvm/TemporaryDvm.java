@@ -2,6 +2,8 @@ package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.core.text.FileNames;
+import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.EpollLoop;
@@ -15,13 +17,16 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
 /** A DVM for one batch. Its head stops when its input ends, so it goes with this process however that ends. */
 public final class TemporaryDvm implements AutoCloseable {
     /** What the head is told in place of "start". */
     static final String ACTION = "temporary";
 
-    private static final int NAME_BYTES = 4;
+    private static final int NAME_BYTES = 2;
+    private static final long LOOK_AGAIN_NS = 50_000_000;
 
     /** A head that takes longer to stop finishes by itself. */
     private static final int STOP_WAIT_MS = 5000;
@@ -42,12 +47,13 @@ public final class TemporaryDvm implements AutoCloseable {
      * Blocks until every daemon is up, or refuses after the head has said what failed.
      *
      * @param options those of {@code muster dvm start}
+     * @param results the batch's file of results
      */
-    public static TemporaryDvm start(Invocation invocation, DvmFolder folder, List<Bytes> options) {
+    public static TemporaryDvm start(
+            Invocation invocation, DvmFolder folder, List<Bytes> options, Optional<String> results) {
         // A head that was killed together with its batch has left its files.
         List<String> _ = DvmNameLock.sweep(folder);
-        String name = "batch-"
-                + HexFormat.of().formatHex(ThisProcess.random(NAME_BYTES).toArray());
+        String name = results.map(TemporaryDvm::nameStart).orElseGet(() -> "batch-" + random() + random()) + random();
         List<Bytes> command = new ArrayList<>();
         for (String word : List.of(invocation.launcher(), DvmStarter.HEAD_COMMAND, ACTION, "--name", name)) {
             command.add(Bytes.utf8(word));
@@ -73,6 +79,36 @@ public final class TemporaryDvm implements AutoCloseable {
         return dvm;
     }
 
+    /**
+     * Blocks while the DVM of a killed batch with these results is ending its jobs, so that none of them runs twice at once.
+     * The caller has locked the results, so no batch that still runs is waited for.
+     */
+    public static void awaitEarlier(DvmFolder folder, String results) {
+        String start = nameStart(results);
+        for (boolean said = false;
+                DvmNameLock.sweep(folder).stream().anyMatch(name -> name.startsWith(start));
+                said = true) {
+            if (!said) {
+                System.err.print(StandardStreams.prefixed("waiting for the jobs of the last run to end"));
+            }
+            LockSupport.parkNanos(LOOK_AGAIN_NS);
+        }
+    }
+
+    private static String nameStart(String results) {
+        return "batch-"
+                + HexFormat.of()
+                        .toHexDigits(FileNames.path(results)
+                                .toAbsolutePath()
+                                .normalize()
+                                .toString()
+                                .hashCode());
+    }
+
+    private static String random() {
+        return HexFormat.of().formatHex(ThisProcess.random(NAME_BYTES).toArray());
+    }
+
     private boolean isUp() {
         boolean _ = Descriptors.await(fromHead, EpollLoop.READABLE, -1);
         return FdConduit.reading(new EpollLoop(), fromHead).read() != null;
@@ -87,8 +123,9 @@ public final class TemporaryDvm implements AutoCloseable {
         }
     }
 
-    public String name() {
-        return name;
+    public DvmConnection connect() {
+        return DvmConnection.open(
+                folder, name, "Run the batch again. With --results and --resume, it runs only what is left.");
     }
 
     /** Stops the DVM, and waits until its head has gone. */

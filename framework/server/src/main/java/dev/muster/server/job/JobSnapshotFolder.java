@@ -218,9 +218,13 @@ final class JobSnapshotFolder {
         worker.retire();
     }
 
+    boolean resumes() {
+        return choice.resume().isPresent();
+    }
+
     /** Says why a job that has ended with status 0 is not noted as finished, if its user relies on that. */
     void leaveUnfinished(String why) {
-        if (choice.resume().isPresent()) {
+        if (resumes()) {
             say.accept(why
                     + ", so the job does not count as finished\nThe same command goes on from its newest snapshot.");
         }

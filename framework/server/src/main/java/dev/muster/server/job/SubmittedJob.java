@@ -56,6 +56,9 @@ public final class SubmittedJob {
     /** When a signal that asks something of the ranks was last passed on to them. */
     private OptionalLong signalledNs = OptionalLong.empty();
 
+    /** The status if the ranks exit with 0 and may not have finished. A sweep would never run a job with 0 again. */
+    private int unfinishedStatus;
+
     private boolean stopWanted;
     private boolean stopped;
     private boolean abandoned;
@@ -113,6 +116,11 @@ public final class SubmittedJob {
                     .onSchedulerSignal(() ->
                             signalledNs = OptionalLong.of(invocation.loop().nowNs()));
             forwarded = job.request().forwardedSignals();
+            if (snapshots != null
+                    && snapshots.resumes()
+                    && job.request().layout().batchLine().isPresent()) {
+                unfinishedStatus = SaveBeforeEnd.OUT_OF_TIME;
+            }
             endsAtFailure = List.of("", "abort").contains(selector.settings().get(Frameworks.ERRMGR.selection()));
             if (saved != null) {
 
@@ -266,7 +274,7 @@ public final class SubmittedJob {
         } else if (signalledNs.isPresent()
                 && invocation.loop().nowNs() - signalledNs.getAsLong() < TIME_TO_ANSWER_SIGNAL.toNanos()) {
             folder.leaveUnfinished("the ranks exited soon after a signal");
-            client.terminal().whenWritten(() -> finish(status));
+            client.terminal().whenWritten(() -> finish(unfinishedStatus));
         } else {
             folder.noteFinish(() -> client.terminal().whenWritten(() -> finish(status)));
         }
