@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +29,9 @@ final class SlurmJob implements SchedulerJob {
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(30);
     private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(2);
 
+    /** A job may have only so many steps, and a script with thousands of short runs must not use them up. */
+    private static final Duration TIME_BEFORE_STEP = Duration.ofSeconds(2);
+
     /** These say how to reach Slurm. Most others would shape the step as if it ran the job's tasks. */
     private static final String KEPT = "SLURM_(JOB_|CONF|CLUSTER|WORKING_CLUSTER|JWT|SACK_|NODE_ALIASES).*";
 
@@ -35,6 +39,7 @@ final class SlurmJob implements SchedulerJob {
     private final String id;
     private final List<SignalWitness> witnesses = new ArrayList<>();
     private Runnable stopAsking = () -> {};
+    private Loop.Timer stepStart = Loop.Timer.NONE;
     private Duration killWait = USUAL_KILL_WAIT;
     private Optional<JobRecord> known = Optional.empty();
 
@@ -48,25 +53,26 @@ final class SlurmJob implements SchedulerJob {
                 + "\nCheck that srun works in this job, or set " + SlurmRas.SIGNAL_STEP.name() + " to false.");
         Environment variables = node.environment()
                 .removeIf(name -> (name.startsWith("SLURM_") || name.startsWith("SRUN_")) && !name.matches(KEPT));
-        try {
-            witnesses.add(new SignalWitness(
-                    node,
-                    List.of(),
-                    variables,
-                    number -> {
-                        if (number == TERM) {
-                            listener.ownProcessesTerminated();
-                        }
-                    },
-                    deaf));
-            if (node.get(SlurmRas.SIGNAL_STEP)) {
-                witnesses.add(new SignalWitness(node, srun(), variables, listener::stepsSignalled, deaf));
+        IntConsumer ownSignal = number -> {
+            if (number == TERM) {
+                listener.ownProcessesTerminated();
             }
-        } catch (Refusal e) {
-            deaf.accept(firstLine(e));
+        };
+        addWitness(List.of(), variables, ownSignal, deaf);
+        if (node.get(SlurmRas.SIGNAL_STEP)) {
+            stepStart = node.loop()
+                    .after(TIME_BEFORE_STEP, () -> addWitness(srun(), variables, listener::stepsSignalled, deaf));
         }
         if (Services.of(node).processes().exists(SCONTROL)) {
             stopAsking = ask(this::readKillWait, "show", "config");
+        }
+    }
+
+    private void addWitness(List<String> launcher, Environment variables, IntConsumer heard, Consumer<String> deaf) {
+        try {
+            witnesses.add(new SignalWitness(node, launcher, variables, heard, deaf));
+        } catch (Refusal e) {
+            deaf.accept(firstLine(e));
         }
     }
 
@@ -78,6 +84,8 @@ final class SlurmJob implements SchedulerJob {
                 "--nodes=1",
                 "--ntasks=1",
                 "--cpus-per-task=1",
+                // It leaves all of the job's memory to other steps, also where --overlap shares only CPUs.
+                "--mem=0",
                 "--gres=none",
                 "--overlap",
                 "--cpu-bind=none",
@@ -178,6 +186,7 @@ final class SlurmJob implements SchedulerJob {
     @Override
     public void close(Runnable closed) {
         stopAsking.run();
+        stepStart.cancel();
         List<SignalWitness> left = new ArrayList<>(witnesses);
         if (left.isEmpty()) {
             closed.run();

@@ -420,7 +420,9 @@ public final class HeadJob {
 
         @Override
         public void failed(Failure failure) {
-            if ((note(failure, failure.ranks()) || supervisor.survivesFailures()) && isRunning()) {
+            if (!signals.explains(failure)
+                    && (note(failure, failure.ranks()) || supervisor.survivesFailures())
+                    && isRunning()) {
                 supervisor.failed(List.of(HeadJob.this), failure);
             }
             HeadJob.this.review();

@@ -1,5 +1,6 @@
 package dev.muster.runtime.job;
 
+import dev.muster.errmgr.Failure;
 import dev.muster.odls.RankSignal;
 import dev.muster.ras.SchedulerJob;
 import dev.muster.runtime.Countdown;
@@ -81,6 +82,14 @@ public final class JobSignals {
     /** Whether an interruption with that status only repeats the scheduler's SIGTERM, or the SIGHUP of salloc. */
     boolean repeatsTermination(int status) {
         return allocation.isEnding() && (status == 128 + 15 || status == 128 + 1);
+    }
+
+    /** Whether a rank has only died of the scheduler's SIGTERM, for which the job is being ended anyway. */
+    boolean explains(Failure failure) {
+        return job.isInterrupted()
+                && allocation.isEnding()
+                && failure.kind() == Failure.Kind.RANK_FAILED
+                && failure.status() == 128 + 15;
     }
 
     void announceTermination() {

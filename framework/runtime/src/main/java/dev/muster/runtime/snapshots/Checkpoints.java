@@ -27,6 +27,7 @@ final class Checkpoints {
     }
 
     static final String GIVEN_UP = "gave up snapshot ";
+    static final String NOT_ASKED = "no rank was asked to save";
     static final Duration TIME_FOR_HANDLERS = Duration.ofSeconds(5);
     private static final Duration ASK_AGAIN = Duration.ofMillis(200);
 
@@ -166,13 +167,11 @@ final class Checkpoints {
     private void notReady() {
         if (reported.cardinality() < size) {
             fail(
-                    "no rank was asked to save, as " + named(others(reported))
-                            + " had not started, or could not be reached",
+                    NOT_ASKED + ", as " + named(others(reported)) + " had not started, or could not be reached",
                     "'muster ps' shows what the job is doing.");
         } else {
             fail(
-                    named(others(ready)) + " did not answer, having no handler for " + signal
-                            + ", so no rank was asked to save",
+                    named(others(ready)) + " did not answer, having no handler for " + signal + ", so " + NOT_ASKED,
                     "Have every rank save on that signal, or name another with --mca sstore_base_signal.");
         }
     }

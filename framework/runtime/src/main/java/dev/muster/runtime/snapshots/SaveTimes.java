@@ -6,15 +6,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 
-/** The longest time that a job has taken to answer a request with a snapshot. Snapshots carry it to the job's next run. */
+/** When a job has answered requests with snapshots. Snapshots carry the longest time that it took to the job's next run. */
 public final class SaveTimes {
     private static final String KEY = "longest-save-ms";
 
     private final LongSupplier clockNs;
     private final Map<String, List<Bytes>> description;
     private OptionalLong askedNs = OptionalLong.empty();
+    private OptionalLong endedNs = OptionalLong.empty();
+    private LongConsumer whenAnswered = _ -> {};
+    private long answeredNs;
+    private int answers;
+    private boolean answerOwed;
     private boolean anyComplete;
 
     /** {@code earlier} describes the job in the snapshot that it goes on from. */
@@ -25,12 +31,15 @@ public final class SaveTimes {
     }
 
     void asked() {
+        answerOwed = true;
         if (askedNs.isEmpty()) {
             askedNs = OptionalLong.of(clockNs.getAsLong());
         }
     }
 
-    void refused() {
+    /** Ranks that have got the request may still answer it, though too late to be timed. */
+    void refused(boolean reachedRanks) {
+        answerOwed &= reachedRanks;
         askedNs = OptionalLong.empty();
     }
 
@@ -40,8 +49,29 @@ public final class SaveTimes {
         askedNs = OptionalLong.empty();
     }
 
-    void complete() {
+    void complete(long number) {
         anyComplete = true;
+        if (answerOwed) {
+            answerOwed = false;
+            answers++;
+            answeredNs = clockNs.getAsLong();
+            whenAnswered.accept(number);
+        }
+    }
+
+    /** The ranks are gone. */
+    void ended() {
+        endedNs = OptionalLong.of(clockNs.getAsLong());
+    }
+
+    /** Takes what gets the number of each snapshot that answers a request, in time or not. */
+    public void onAnswer(LongConsumer action) {
+        whenAnswered = action;
+    }
+
+    /** Whether the ranks ended within that time of their first answer. Ranks that have answered twice do not exit on a request. */
+    public boolean endedOnRequest(Duration within) {
+        return answers == 1 && endedNs.orElseGet(clockNs) - answeredNs < within.toNanos();
     }
 
     /** Whether this run has made a snapshot. */

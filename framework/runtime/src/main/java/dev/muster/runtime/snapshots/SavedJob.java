@@ -224,6 +224,7 @@ public final class SavedJob implements JobSnapshots {
 
     @Override
     public void close(Runnable done) {
+        times.ended();
         settle(() -> {
             closed = true;
             saves.finish();
@@ -258,7 +259,7 @@ public final class SavedJob implements JobSnapshots {
         } else {
             times.asked();
             saves.ask(new Checkpoints.Asker(complete, (problem, remedy) -> {
-                times.refused();
+                times.refused(!problem.contains(Checkpoints.NOT_ASKED));
                 refused.accept(problem, remedy);
             }));
         }
@@ -322,7 +323,7 @@ public final class SavedJob implements JobSnapshots {
                     wanted = OptionalLong.empty();
                     node.log(Sstore.FRAMEWORK).info("snapshot {} is complete", number);
                     warnings.snapshotComplete();
-                    times.complete();
+                    times.complete(number);
                     complete.run();
                     review();
                 },

@@ -222,6 +222,11 @@ final class JobSnapshotFolder {
         return choice.resume().isPresent();
     }
 
+    /** Whether the ranks may have taken a request to save for one to exit. */
+    boolean endedOnRequest(Duration within) {
+        return saved != null && saved.times().endedOnRequest(within);
+    }
+
     /** Says why a job that has ended with status 0 is not noted as finished, if its user relies on that. */
     void leaveUnfinished(String why) {
         if (resumes()) {

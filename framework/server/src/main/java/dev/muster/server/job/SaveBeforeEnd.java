@@ -17,6 +17,9 @@ final class SaveBeforeEnd {
         /** The second callback takes a problem and a remedy. */
         void checkpoint(LongConsumer complete, BiConsumer<String, String> refused);
 
+        /** Takes what gets the number of a snapshot that answers a request which has failed. */
+        void onLateAnswer(LongConsumer complete);
+
         boolean ranksRun();
 
         /** Empty if no save has been timed. */
@@ -166,14 +169,16 @@ final class SaveBeforeEnd {
             nextQuestion = loop.after(Duration.ofSeconds(1), this::askRanks);
             return;
         }
-        job.checkpoint(number -> stop("at snapshot " + number), (problem, remedy) -> {
+        LongConsumer saved = number -> stop("at snapshot " + number);
+        job.checkpoint(saved, (problem, remedy) -> {
             if (!over && !stopped) {
-                job.say("no snapshot was made before the end of the allocation: " + problem + "\n" + remedy);
+                job.say("the request to save before the end of the allocation has failed: " + problem + "\n" + remedy);
                 if (SavedJob.wasGivenUp(problem)) {
                     // The ranks have answered, and may now exit as if they had finished.
                     stop("without a new snapshot");
                 } else {
-                    // They may yet finish, or save on SIGTERM.
+                    // They may yet answer, finish, or save on SIGTERM.
+                    job.onLateAnswer(saved);
                     stopAt(job.grace());
                 }
             }

@@ -36,6 +36,9 @@ public final class SubmittedJob {
     /** Many programs answer a scheduler's warning signal by saving and exiting with 0, though their work is not done. */
     private static final Duration TIME_TO_ANSWER_SIGNAL = Duration.ofMinutes(10);
 
+    /** Others do so when they are asked for a snapshot. */
+    private static final Duration TIME_TO_EXIT_AFTER_SAVE = Duration.ofMinutes(1);
+
     private final Invocation invocation;
     private final JobClient client;
     private final ControlSocketQuota controls;
@@ -123,7 +126,6 @@ public final class SubmittedJob {
             }
             endsAtFailure = List.of("", "abort").contains(selector.settings().get(Frameworks.ERRMGR.selection()));
             if (saved != null) {
-
                 saved.onFailure(refusal -> submitted.interrupt(Refusal.EXIT_STATUS, refusal.getMessage()));
                 String restart = requireNonNull(snapshots).restartCommand();
                 lastSave = new TimeLimitedJob(submitted, saved, restart, client.terminal()::say)
@@ -274,6 +276,9 @@ public final class SubmittedJob {
         } else if (signalledNs.isPresent()
                 && invocation.loop().nowNs() - signalledNs.getAsLong() < TIME_TO_ANSWER_SIGNAL.toNanos()) {
             folder.leaveUnfinished("the ranks exited soon after a signal");
+            client.terminal().whenWritten(() -> finish(unfinishedStatus));
+        } else if (folder.endedOnRequest(TIME_TO_EXIT_AFTER_SAVE)) {
+            folder.leaveUnfinished("the ranks exited soon after their first request to save");
             client.terminal().whenWritten(() -> finish(unfinishedStatus));
         } else {
             folder.noteFinish(() -> client.terminal().whenWritten(() -> finish(status)));

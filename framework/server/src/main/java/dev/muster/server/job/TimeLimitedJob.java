@@ -44,6 +44,11 @@ record TimeLimitedJob(HeadJob run, SavedJob saved, String restartCommand, Consum
     }
 
     @Override
+    public void onLateAnswer(LongConsumer complete) {
+        saved.times().onAnswer(complete);
+    }
+
+    @Override
     public boolean ranksRun() {
         return saved.ranksRun();
     }

@@ -24,6 +24,7 @@ class SaveBeforeEndTest implements SaveBeforeEnd.Job, SchedulerJob {
     private long limit = 3600;
     private Optional<Duration> longest = Optional.empty();
     private BiConsumer<LongConsumer, BiConsumer<String, String>> ranks = (complete, _) -> complete.accept(4);
+    private LongConsumer lateAnswer = _ -> {};
     private boolean reachable = true;
     private boolean running = true;
     private boolean saved = true;
@@ -110,6 +111,17 @@ class SaveBeforeEndTest implements SaveBeforeEnd.Job, SchedulerJob {
     }
 
     @Test
+    void aSaveThatOutlastsItsRequestStopsTheJobToo() {
+        ranks = (_, refused) -> refused.accept("did not answer", "");
+        SaveBeforeEnd watch = start(300);
+        runUntil(3450);
+        lateAnswer.accept(4);
+        runUntil(limit);
+        finish(watch, 124);
+        assertThat(events).containsExactly("save 3300", "124 at 3450", "requeue", "done");
+    }
+
+    @Test
     void aJobThatEndsOtherwiseIsNotQueuedAgain() {
         SaveBeforeEnd watch = start(100);
         interrupted = true;
@@ -154,6 +166,11 @@ class SaveBeforeEndTest implements SaveBeforeEnd.Job, SchedulerJob {
     public void checkpoint(LongConsumer complete, BiConsumer<String, String> refused) {
         events.add("save " + now());
         ranks.accept(complete, refused);
+    }
+
+    @Override
+    public void onLateAnswer(LongConsumer complete) {
+        lateAnswer = complete;
     }
 
     @Override
