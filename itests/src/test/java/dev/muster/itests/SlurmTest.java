@@ -40,7 +40,14 @@ class SlurmTest {
             trap 'echo got TERM $MUSTER_RANK; save 3' TERM
             trap 'trap "" TERM; save 0' USR1
             trap 'echo got USR2 $MUSTER_RANK' USR2
-            until squeue -h -s -o %j | grep -q muster-signals; do sleep 0.1; done
+            stepListens() {
+              for p in $(pgrep -f '^/bin/sh -c for number'); do
+                [ "$(grep -csxzE "SLURM_(CONF=$SLURM_CONF|JOB_ID=$SLURM_JOB_ID|STEP_ID=.*)" /proc/$p/environ)" = 3 ] &&
+                  grep -qs '^SigCgt.*4a..$' /proc/$p/status && return
+              done
+              false
+            }
+            until [ $MUSTER_RANK != 0 ] || stepListens; do sleep 0.1; done
             echo ready
             while :; do sleep 1 & wait $!; done 2>/dev/null
             """;
