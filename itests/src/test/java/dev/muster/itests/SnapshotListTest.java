@@ -19,7 +19,7 @@ class SnapshotListTest {
 
     @Test
     void listsAndTellsOfDamageAndOfANewerFormat() {
-        String newer = "{\"format\": 2}";
+        String newer = "{\"format\": 3}";
         CRC32C sum = new CRC32C();
         sum.update(newer.getBytes(UTF_8));
         Run.Result result =
@@ -41,7 +41,7 @@ class SnapshotListTest {
                         "\"number\":7,\"epoch\":1,\"good\":false",
                         "rank-0/sub/state does not match its checksum",
                         "damaged 1",
-                        "has snapshot format 2",
+                        "has snapshot format 3",
                         "newer 125",
                         "nowhere is missing",
                         "missing 125");

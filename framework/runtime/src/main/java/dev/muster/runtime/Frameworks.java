@@ -80,6 +80,12 @@ public final class Frameworks {
             "sstore_base_answer_timeout", 60, "Seconds that a rank gets to save after the signal; 0 is no limit");
     public static final Parameter<Integer> PENDING_SAVES = Parameter.integer(
             "sstore_base_pending", 16, 1, 100_000, "How many saves may wait to be stored, or for other ranks");
+    public static final Parameter<Integer> SETTLE_MS = Parameter.integer(
+            "sstore_base_settle_ms",
+            500,
+            1,
+            3_600_000,
+            "Milliseconds for which ranks must outlive a restart file that they closed, and the pause that ends a set");
 
     public static final Parameter<Duration> LINGER = Parameter.seconds(
             "odls_base_linger", 1, "Seconds that the ranks' children get to finish once all ranks have exited");
@@ -122,7 +128,9 @@ public final class Frameworks {
     public static final Framework<Rmcast> RMCAST = new Framework<>(Rmcast.FRAMEWORK, Rmcast.class, Chaining.PARAMETERS);
 
     public static final Framework<Sstore> SSTORE = new Framework<>(
-            Sstore.FRAMEWORK, Sstore.class, List.of(Sstore.KEEP, CHECKPOINT_SIGNAL, ANSWER_TIMEOUT, PENDING_SAVES));
+            Sstore.FRAMEWORK,
+            Sstore.class,
+            List.of(Sstore.KEEP, CHECKPOINT_SIGNAL, ANSWER_TIMEOUT, PENDING_SAVES, SETTLE_MS));
     public static final Framework<Compress> COMPRESS = new Framework<>(Compress.FRAMEWORK, Compress.class, List.of());
 
     public static final Framework<Filem> FILEM = new Framework<>(Filem.FRAMEWORK, Filem.class, List.of());

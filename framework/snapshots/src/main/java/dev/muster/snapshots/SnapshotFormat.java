@@ -36,11 +36,11 @@ import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
- * Snapshot format 1, for a {@link dev.muster.sstore.SnapshotRepository} of your own: the metadata, and the check of a rank's
+ * The snapshot format, for a {@link dev.muster.sstore.SnapshotRepository} of your own: the metadata, and the check of a rank's
  * stored files. The methods block. They throw an {@link IOException} that names any damage, or the one that a stream threw.
  */
 public final class SnapshotFormat {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
     private static final int MAX_FILES = 1_000_000;
     private static final long MAX_BYTES = 512 << 20;
 
@@ -62,7 +62,8 @@ public final class SnapshotFormat {
             Map<String, List<String>> job = new TreeMap<>();
             snapshot.job().forEach((name, values) -> job.put(name, map(values, PathBytes::escape)));
             return new Document(
-                    FORMAT,
+                    // An older reader would take the parts of restart files for ranks, and can open all else.
+                    snapshot.holdsRestartFiles() ? 2 : 1,
                     snapshot.id().epoch(),
                     snapshot.id().number(),
                     snapshot.started().toString(),

@@ -52,6 +52,7 @@ public final class JobOptions {
             "tag-format",
             OutputOptions.OUTPUT_FILE,
             OutputOptions.ERROR_FILE,
+            RestartFileOptions.ARGUMENTS,
             "preload-files");
 
     public static final Option DVM =
@@ -109,6 +110,14 @@ public final class JobOptions {
                         "DIR",
                         "Let the ranks save, and keep their snapshots in this folder, or at this URL."),
                 RESUME,
+                Syntax.option(
+                        RestartFileOptions.FILES,
+                        "PATTERN",
+                        "Make snapshots of these files, as the program finishes them. May be repeated."),
+                Syntax.option(
+                        RestartFileOptions.ARGUMENTS,
+                        "WORDS",
+                        "This program's arguments when it goes on from a snapshot: {args}, {file}, {dir}."),
                 Syntax.option("checkpoint-every", "SECONDS", "Ask the ranks to save this often."),
                 Syntax.option(
                         "save-before-end",

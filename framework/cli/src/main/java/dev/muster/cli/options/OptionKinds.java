@@ -11,7 +11,7 @@ import java.util.Set;
 public final class OptionKinds {
     private static final Map<String, String> SYNONYMS = Map.of("wd", "wdir", "l", "tag-output", "gmca", "mca");
     private static final Set<String> OF_ONE_PROGRAM =
-            Set.of("-n", "--host", "--hostfile", "--wdir", "--env", "--envlist", "--unset-env");
+            Set.of("-n", "--host", "--hostfile", "--wdir", "--env", "--envlist", "--unset-env", "--restart-args");
 
     private OptionKinds() {}
 

@@ -96,6 +96,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
                 parameters.stream()
                         .map(setting -> Bytes.wrap(FileNames.encode(setting.name() + "=" + setting.text())))
                         .toList());
+        lists.putAll(RestartFileOptions.toLists(line().lines()));
         return lists;
     }
 

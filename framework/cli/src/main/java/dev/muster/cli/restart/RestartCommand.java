@@ -51,6 +51,7 @@ public final class RestartCommand {
             "checkpoint-every",
             "save-before-end",
             "requeue",
+            "restart-args",
             "timeout",
             "report-bindings",
             "output-filename",

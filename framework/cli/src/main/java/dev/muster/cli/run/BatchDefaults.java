@@ -10,8 +10,16 @@ import java.util.function.Function;
 
 /** The options on the command line of a batch. Each job gets those that its own line does not replace, as they were typed. */
 final class BatchDefaults {
-    private static final Set<String> ADDING_UP =
-            Set.of("-x", "--genv", "--env", "--rank-env", "--unset-env", "--mca", "--tune", "--preload-files");
+    private static final Set<String> ADDING_UP = Set.of(
+            "-x",
+            "--genv",
+            "--env",
+            "--rank-env",
+            "--unset-env",
+            "--mca",
+            "--tune",
+            "--preload-files",
+            "--snapshot-files");
 
     /** A line replaces the option if it has all of its kinds. One without any is never replaced. */
     private record Shared(List<Bytes> words, Set<String> kinds) {}

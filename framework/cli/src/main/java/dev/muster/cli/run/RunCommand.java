@@ -82,10 +82,12 @@ public final class RunCommand {
         Optional<String> name = Syntax.single(line.lines(), "snapshot-dir");
         boolean resumes = Syntax.has(line.lines(), JobOptions.RESUME.getKey());
         if (name.isEmpty()) {
-            if (Syntax.has(line.lines(), "checkpoint-every")) {
-                throw new Refusal(
-                        "--checkpoint-every is given without --snapshot-dir",
-                        "Name a folder for the snapshots with --snapshot-dir.");
+            for (String option : List.of("checkpoint-every", "snapshot-files", "restart-args")) {
+                if (Syntax.has(line.lines(), option)) {
+                    throw new Refusal(
+                            "--" + option + " is given without --snapshot-dir",
+                            "Name a folder for the snapshots with --snapshot-dir.");
+                }
             }
             if (resumes) {
                 throw new Refusal(

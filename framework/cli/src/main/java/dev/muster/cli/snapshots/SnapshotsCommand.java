@@ -9,6 +9,7 @@ import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.job.Caller;
 import dev.muster.server.job.SnapshotLocation;
 import dev.muster.server.job.SnapshotPath;
@@ -77,7 +78,7 @@ public final class SnapshotsCommand {
                 Long.toString(id.number()),
                 Integer.toString(id.epoch()),
                 cell(verdict, snapshot -> snapshot.ended().truncatedTo(ChronoUnit.SECONDS)),
-                cell(verdict, snapshot -> snapshot.ranks().size()),
+                cell(verdict, SavedJob::ranksOf),
                 cell(verdict, snapshot -> total(snapshot, SavedFile::size)),
                 cell(verdict, snapshot -> total(snapshot, SavedFile::storedSize)),
                 verdict.damage().map(damage -> "damaged: " + damage).orElse("good")));
@@ -99,7 +100,7 @@ public final class SnapshotsCommand {
             row.addProperty("damage", verdict.damage().orElse(null));
             row.addProperty("started", read.map(s -> s.started().toString()).orElse(null));
             row.addProperty("ended", read.map(s -> s.ended().toString()).orElse(null));
-            row.addProperty("ranks", read.map(s -> s.ranks().size()).orElse(null));
+            row.addProperty("ranks", read.map(SavedJob::ranksOf).orElse(null));
             row.addProperty("bytes", read.map(s -> total(s, SavedFile::size)).orElse(null));
             row.addProperty(
                     "storedBytes",

@@ -31,7 +31,7 @@ import dev.muster.runtime.protocol.LaunchMessages.SignalRanks;
 import dev.muster.runtime.protocol.LaunchMessages.TerminationExpected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
-import dev.muster.runtime.snapshots.LocalSaves;
+import dev.muster.runtime.snapshots.NodeSaves;
 import dev.muster.sstore.Store;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,6 +53,7 @@ final class NodeLaunch {
     private final RankMonitor ranks;
     private final @Nullable NodeHooks hooks;
     private @Nullable NodePreload preload;
+    private @Nullable NodeSaves saves;
     private Runnable whenGone = () -> {};
     private boolean gone;
 
@@ -93,7 +94,7 @@ final class NodeLaunch {
         FanOut.obey(channel, ReportStatus.class, _ -> RecordCodec.encode(ranks.status()));
         loop.post(() -> prepare(headStore));
         if (ranks.numbers().isEmpty() && spec.saving().isPresent()) {
-            LocalSaves.ignore(channel.typed());
+            NodeSaves.ignore(channel.typed());
         }
     }
 
@@ -115,8 +116,7 @@ final class NodeLaunch {
         if (spec.saving().isEmpty()) {
             ready.run();
         } else {
-            LocalSaves saves =
-                    new LocalSaves(node, selector, channel, spec.saving().get(), spec.epoch(), headStore);
+            saves = NodeSaves.open(node, selector, channel, spec, headStore);
             ranks.useSaves(saves);
             saves.prepare(ranks.numbers(), ready, this::refuse);
         }
@@ -137,7 +137,7 @@ final class NodeLaunch {
             int localRank = Arrays.binarySearch(neighbours, rank);
             specs.add(new RankSpec(
                     rank,
-                    program.command(),
+                    saves == null ? program.command() : saves.command(spec, rank),
                     variables.of(rank, localRank),
                     program.directory(),
                     program.directoryRequired(),
@@ -163,6 +163,9 @@ final class NodeLaunch {
     private void spawn(List<RankSpec> specs) {
         if (gone) {
             return;
+        }
+        if (saves != null) {
+            saves.starting(specs);
         }
         ranks.openServices(selector, details(specs));
         for (RankSpec rank : specs) {

@@ -30,7 +30,7 @@ import dev.muster.runtime.protocol.LaunchMessages.RanksStarted;
 import dev.muster.runtime.protocol.LaunchMessages.Warning;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
-import dev.muster.runtime.snapshots.LocalSaves;
+import dev.muster.runtime.snapshots.NodeSaves;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -56,7 +56,7 @@ final class RankMonitor implements LocalRanks.Listener {
     private final RankBatch exited;
     private final RankBatch outputEnded;
     private @Nullable LocalRanks processes;
-    private @Nullable LocalSaves saves;
+    private @Nullable NodeSaves saves;
     private @Nullable UsageWatch usage;
     private @Nullable SchedulerTermination termination;
     private RanksLost lost;
@@ -96,7 +96,7 @@ final class RankMonitor implements LocalRanks.Listener {
         return ranks.keySet();
     }
 
-    void useSaves(LocalSaves prepared) {
+    void useSaves(NodeSaves prepared) {
         saves = prepared;
     }
 

@@ -17,6 +17,7 @@ import dev.muster.runtime.snapshots.SaveMessages.SaversReady;
 import dev.muster.runtime.snapshots.SaveMessages.SavesPrepared;
 import dev.muster.runtime.snapshots.SaveMessages.WhoIsReady;
 import dev.muster.sstore.Store;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -24,8 +25,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** On a daemon: the save folders of one launch's ranks, from before they start until their last save is stored. */
-public final class LocalSaves {
+/** On a daemon: the save folders of one launch's ranks. */
+final class LocalSaves implements NodeSaves {
     private final Node node;
     private final TypedMessenger messenger;
     private final SavePlan plan;
@@ -38,9 +39,7 @@ public final class LocalSaves {
     private final Map<Integer, RankSaves> savers = new HashMap<>();
     private int unprepared;
 
-    /** Takes the store that the head has opened already, if this is the head. */
-    public LocalSaves(
-            Node node, Selector selector, Messenger channel, SavePlan plan, int epoch, @Nullable Store heads) {
+    LocalSaves(Node node, Selector selector, Messenger channel, SavePlan plan, int epoch, @Nullable Store heads) {
         this.node = node;
         this.messenger = new TypedMessenger(channel);
         this.plan = plan;
@@ -63,14 +62,7 @@ public final class LocalSaves {
         });
     }
 
-    /** On a daemon that has no rank in the launch, where the head's broadcasts would pile up unread. */
-    public static void ignore(TypedMessenger messenger) {
-        for (Class<? extends Record> type : List.of(WhoIsReady.class, SaveNow.class, DropSaves.class)) {
-            messenger.listen(type, (_, _) -> {});
-        }
-    }
-
-    /** Makes the ranks' folders, and calls back once: when all are ready, or at the first that fails. */
+    @Override
     public void prepare(Collection<Integer> ranks, Runnable ready, Consumer<Refusal> failed) {
         unprepared = ranks.size();
         for (int rank : ranks) {
@@ -97,23 +89,28 @@ public final class LocalSaves {
         }
     }
 
+    @Override
+    public Path restoreFolder(int rank) {
+        return store.restoreFolder(name(rank));
+    }
+
+    @Override
     public void setVariables(int rank, Environment environment) {
         environment
                 .set("MUSTER_SAVE_DIR", store.saveFolder(name(rank)).toString())
                 .set("MUSTER_CHECKPOINT_SIGNAL", signal);
         plan.from()
                 .ifPresent(id -> environment
-                        .set(
-                                "MUSTER_RESTORE_DIR",
-                                store.restoreFolder(name(rank)).toString())
+                        .set("MUSTER_RESTORE_DIR", restoreFolder(rank).toString())
                         .set("MUSTER_SNAPSHOT", Long.toString(id.number())));
     }
 
+    @Override
     public void started(int rank, int pid) {
         ranksByPid.put(pid, rank);
     }
 
-    /** Must come before the exit is reported, so that the head has heard of the rank's last save by then. */
+    @Override
     public void exited(int rank, int pid, boolean well) {
         ranksByPid.remove(pid);
         lastLook();
@@ -121,6 +118,7 @@ public final class LocalSaves {
         messenger.sendToHead(new SaverExited(rank, well, saves != null && saves.isSaving()));
     }
 
+    @Override
     public void lastLook() {
         watch.catchUp();
     }

@@ -5,6 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.Store;
@@ -29,6 +30,11 @@ interface SaveCollector {
 
     /** What a collector needs of its job. {@code changed} has the job look again at what it waits for. */
     record SavingJob(Node node, SnapshotFolder folder, Warnings warnings, Committer committer, Runnable changed) {}
+
+    /** What the daemons must know of the program's restart files, if those are what is saved. */
+    default Optional<SavePlan.RestartFiles> files(Optional<Snapshot> from) {
+        return Optional.empty();
+    }
 
     void follow(TypedMessenger messenger, Store store, LaunchSpec launch, Optional<Snapshot> from);
 

@@ -12,6 +12,7 @@ import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.restartfiles.RestartArguments;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotId;
@@ -90,7 +91,11 @@ public final class SavedJob implements JobSnapshots {
         warnings = new Warnings(say);
         folder.onSpoiled(line ->
                 warnings.warn(Warnings.Kind.SPOILED, line + "\nClose a save's files before you rename its folder."));
-        saves = new RankSaveCollector(new SaveCollector.SavingJob(node, folder, warnings, this::commit, this::review));
+        SaveCollector.SavingJob job = new SaveCollector.SavingJob(node, folder, warnings, this::commit, this::review);
+        List<Bytes> patterns = description.get(Snapshot.FILE_PATTERNS);
+        saves = patterns == null
+                ? new RankSaveCollector(job)
+                : new RestartFileCollector(job, patterns, selector.settings().get(Frameworks.ERRMGR.selection()));
         firstEpoch = folder.nextEpoch();
         times = new SaveTimes(
                 node.loop()::nowNs, this.description, first.map(Snapshot::job).orElse(Map.of()));
@@ -109,6 +114,17 @@ public final class SavedJob implements JobSnapshots {
     /** Whether a job needs the same number of ranks to go on from the snapshot, as each rank has its own part in it. */
     public static boolean bindsRanks(Snapshot snapshot) {
         return !snapshot.holdsRestartFiles();
+    }
+
+    /** How many ranks the job had. Restart files are stored in parts that are no ranks. */
+    public static int ranksOf(Snapshot snapshot) {
+        return snapshot.holdsRestartFiles()
+                ? snapshot.job().getOrDefault(PROGRAM_SIZES, List.of()).stream()
+                        .map(Object::toString)
+                        .filter(count -> count.matches("[0-9]{1,9}"))
+                        .mapToInt(Integer::parseInt)
+                        .sum()
+                : snapshot.ranks().size();
     }
 
     /** Until there is a new snapshot, a recovery goes back to the one that the user chose, and not to a later one. */
@@ -175,7 +191,12 @@ public final class SavedJob implements JobSnapshots {
     private void begin(Consumer<Optional<SavePlan>> ready) {
         Consumer<String> launch = name -> {
             workspace = name;
-            ready.accept(Optional.of(new SavePlan(folder.url().map(URI::toString), name, found.map(Snapshot::id))));
+            ready.accept(Optional.of(new SavePlan(
+                    folder.url().map(URI::toString),
+                    name,
+                    found.map(Snapshot::id),
+                    saves.files(found),
+                    RestartArguments.in(description))));
         };
         if (closed) {
             return;

@@ -16,6 +16,7 @@ import dev.muster.posix.PooledThreads;
 import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.FacilityTable;
+import dev.muster.runtime.restartfiles.RestartFileAccess;
 import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
@@ -29,6 +30,10 @@ import org.slf4j.Logger;
 public final class RealNode implements Node {
     private static final FacilityTable<RealNode> TABLE = new FacilityTable<RealNode>()
             .add(RankWatch.class, node -> new RealRankWatch(node.loop))
+            .add(
+                    RestartFileAccess.Source.class,
+                    node -> (patterns, excluded, changed) ->
+                            new RestartFileWatch(node, node.loop, patterns, excluded, changed))
             .add(Worker.Threads.class, _ -> new PooledThreads())
             .add(
                     Processes.class,

@@ -211,8 +211,8 @@ class FolderRepositoryTest {
     @Test
     void refusesANewerFormat() throws IOException {
         Path snapshot = path.resolve(commit(1, 0).id().folderName());
-        rewrite(snapshot, Files.readString(snapshot.resolve("snapshot.json")), "{\"ranks\": 7, \"format\": 2}");
-        assertThatThrownBy(() -> find(OptionalLong.empty())).hasMessageContainingAll("format 2", "newer Muster");
+        rewrite(snapshot, Files.readString(snapshot.resolve("snapshot.json")), "{\"ranks\": 7, \"format\": 3}");
+        assertThatThrownBy(() -> find(OptionalLong.empty())).hasMessageContainingAll("format 3", "newer Muster");
     }
 
     @Test
