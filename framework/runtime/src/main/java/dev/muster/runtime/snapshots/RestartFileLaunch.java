@@ -161,10 +161,10 @@ final class RestartFileLaunch implements FileRound.Outcome {
             newPause = true;
             review();
         });
-        if (patienceTimer == Loop.Timer.NONE && !ledger.fresh().isEmpty()) {
+        if (patienceTimer.equals(Loop.Timer.NONE) && !ledger.fresh().isEmpty()) {
             patienceTimer = loop.after(settle.multipliedBy(PATIENCE), () -> overdue = true);
         }
-        if (gatherTimer == Loop.Timer.NONE) {
+        if (gatherTimer.equals(Loop.Timer.NONE)) {
             gatherTimer = loop.after(GATHER, () -> {
                 gatherTimer = Loop.Timer.NONE;
                 review();
@@ -199,7 +199,7 @@ final class RestartFileLaunch implements FileRound.Outcome {
             return;
         }
         boolean inStep = counts.getMin() == counts.getMax() && (overdue || counts.getMin() >= PATIENCE);
-        if (quiet || allEndedWell() || (failed || ending ? ledger.looksComplete() : inStep)) {
+        if (quiet || allEndedWell() || ((failed || ending) ? ledger.looksComplete() : inStep)) {
             news = false;
             FileSet set = ledger.choose();
             set.holders().values().stream()
