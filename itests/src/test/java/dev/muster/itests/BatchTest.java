@@ -109,7 +109,7 @@ class BatchTest {
                 ask() { printf '%s\\n' "$@" >&3; read -r reply <&3; }
                 ask 'cmd=init pmi_version=1 pmi_subversion=1'
                 touch up.$MUSTER_BATCH_LINE
-                until [ -e up.2 -a -e up.3 -a -e up.4 -a -e up.5 ]; do sleep 0.02; done
+                until set -- up.*; [ $# -ge 4 ]; do sleep 0.02; done
                 ask mcmd=spawn nprocs=3 execname=printenv totspawns=1 spawnssofar=1 argcnt=1 arg1=MUSTER_BATCH_LINE \\
                     preput_num=0 info_num=0 endcmd
                 ask cmd=finalize
