@@ -88,7 +88,10 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         Map<String, List<Bytes>> lists = new LinkedHashMap<>();
         lists.put("folder", List.of(folder));
         for (int program = 0; program < commands.size(); program++) {
-            lists.put("options-" + program, options.get(program));
+            List<Bytes> kept = new ArrayList<>(options.get(program));
+            // It is meant for one batch script, and no option of a restart could take it back.
+            kept.removeIf(word -> keyOf(word).equals("requeue"));
+            lists.put("options-" + program, kept);
             lists.put("command-" + program, commands.get(program));
         }
         lists.put(

@@ -6,6 +6,7 @@ import dev.muster.core.Bytes;
 import dev.muster.dialect.ShellWords;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,5 +24,13 @@ class StoredJobTest {
         StoredJob job = new StoredJob(Bytes.EMPTY, List.of(ShellWords.split(stored)), List.of(List.of()), List.of());
         assertThat(job.replacing(Set.of("map-by", "N"), ShellWords.split(typed)).options())
                 .containsExactly(ShellWords.split(expected));
+    }
+
+    @Test
+    void requeueHoldsForItsOwnRunOnly() {
+        StoredJob job = new StoredJob(
+                Bytes.EMPTY, List.of(ShellWords.split("--requeue -n=2")), List.of(ShellWords.split("a")), List.of());
+        assertThat(job.line().lines().getFirst().hasOption("requeue")).isTrue();
+        assertThat(job.toLists()).containsEntry("options-0", ShellWords.split("-n=2"));
     }
 }
