@@ -69,6 +69,25 @@ class ResumeTest {
     }
 
     @Test
+    void aProgramThatExitsOnARequestWithoutItsRestartFileHasNotFinished() {
+        Run.Result result = Muster.local().in(folder).shell("""
+                muster run --resume --snapshot-dir snaps --snapshot-files state --checkpoint-every 0.2 \\
+                  --mca sstore_base_answer_timeout 1 -n 1 \\
+                  sh -c 'trap "exit 0" USR1; while :; do sleep 0.05; done'
+                """);
+        assertThat(result.err()).contains("does not count as finished");
+        assertThat(folder.resolve("snaps/muster.finished")).doesNotExist();
+    }
+
+    @Test
+    void aSaveThatARankLeavesUnrenamedIsReported() {
+        Run.Result result = Muster.local()
+                .in(folder)
+                .shell("muster run --snapshot-dir snaps -n 1 sh -c 'mkdir $MUSTER_SAVE_DIR/1.tmp'");
+        assertThat(result.err()).contains("a save is dropped: rank 0 ended in the middle of it");
+    }
+
+    @Test
     void aRestartMapsAroundAStoredHostThatIsDown() {
         Run.Result result = Cluster.head().in(folder).shell("""
                 muster run --mca plm_ssh_agent $PWD/flaky-ssh -H node1,head -n 1 --snapshot-dir snaps sh step 2 2>/dev/null

@@ -6,6 +6,8 @@ import dev.muster.core.Ranges;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -123,6 +125,10 @@ public final class FileLedger {
                 return Optional.of(
                         "no new file matches '" + pattern + "'" + (pattern.isPerRank() ? " for " + whose : ""));
             }
+            Ranges behind = pattern.isPerRank() ? oneStepBehind(pattern, fresh) : Ranges.NONE;
+            if (!behind.isEmpty()) {
+                return Optional.of("'" + pattern + "' is one step behind for " + behind.named("rank"));
+            }
         }
         // A file that the others have passed twice is no longer part of the set.
         List<String> again = fresh.stream().filter(known::contains).toList();
@@ -134,6 +140,32 @@ public final class FileLedger {
                 .filter(name -> count(name) == 0 && !series.contains(withoutNumbers(name)))
                 .findFirst()
                 .map(name -> "'" + again.getFirst() + "' has been written again, and '" + name + "' has not");
+    }
+
+    /** A step that got no snapshot leaves every rank with a fresh file, while only some may have written the next. */
+    private Ranges oneStepBehind(FilePattern pattern, List<String> fresh) {
+        List<String> names = fresh.stream().filter(pattern::matches).toList();
+        String latest = pattern.withoutRank(
+                Collections.max(names, Comparator.comparingLong(name -> requireNonNull(files.get(name)).order)));
+        String series = withoutNumbers(latest);
+        Map<Integer, Integer> writes = new TreeMap<>();
+        for (String name : names) {
+            String step = pattern.withoutRank(name);
+            if (withoutNumbers(step).equals(series)) {
+                writes.merge(pattern.rankIn(name), step.equals(latest) ? count(name) : 0, Integer::sum);
+            }
+        }
+        int most = Collections.max(writes.values());
+        writes.values().removeIf(count -> count != most - 1);
+        return Ranges.of(writes.keySet());
+    }
+
+    /** The files that are open for writing, or may be cut short. */
+    public List<String> unfinished() {
+        return files.entrySet().stream()
+                .filter(entry -> !entry.getValue().writers.isEmpty())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private Set<String> newSeries(List<String> fresh) {

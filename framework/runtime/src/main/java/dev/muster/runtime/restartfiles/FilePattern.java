@@ -129,6 +129,18 @@ public final class FilePattern {
         return 0;
     }
 
+    /** Returns a name that matches without the number of its rank, so that it is the same for the files of one step. */
+    String withoutRank(String name) {
+        String[] parts = name.split("/", -1);
+        for (int i = 0; i < steps.size(); i++) {
+            Matcher found = matchers.get(i).matcher(parts[i]);
+            if (found.groupCount() > 0 && found.matches()) {
+                parts[i] = parts[i].substring(0, found.start(1)) + RANK + parts[i].substring(found.end(1));
+            }
+        }
+        return String.join("/", parts);
+    }
+
     /** Whether a name that matches was foreseen one by one, so that the pattern tells when a set is complete. */
     boolean spellsOut(String name) {
         return isPerRank() || (steps.stream().allMatch(FilePattern::isLiteral) && name.equals(String.join("/", steps)));

@@ -27,6 +27,7 @@ import dev.muster.runtime.snapshots.RestartFileMessages.FilesNotStored;
 import dev.muster.runtime.snapshots.RestartFileMessages.FilesRestored;
 import dev.muster.runtime.snapshots.RestartFileMessages.StoreFiles;
 import dev.muster.runtime.snapshots.RestartFileMessages.WritersEnded;
+import dev.muster.runtime.snapshots.RestartFileMessages.WritersSignalled;
 import dev.muster.runtime.snapshots.SaveMessages.DropSaves;
 import dev.muster.runtime.snapshots.SaveMessages.SaveNow;
 import dev.muster.runtime.snapshots.SaveMessages.SaveStored;
@@ -91,9 +92,7 @@ final class LocalRestartFiles implements NodeSaves {
                 Duration.ofMillis(node.get(Frameworks.SETTLE_MS)),
                 () -> access.allRun(pids),
                 name -> messenger.sendToHead(new FileChanged(name, FileChange.CUT_SHORT)));
-        messenger.listen(
-                SaveNow.class,
-                (_, _) -> node.facility(RankWatch.class).signal(pids, node.get(Frameworks.CHECKPOINT_SIGNAL)));
+        messenger.listen(SaveNow.class, (_, _) -> askToSave());
         messenger.listen(CopyFiles.class, (_, order) -> copy(order));
         messenger.listen(CheckFiles.class, (_, _) -> {
             access.catchUp();
@@ -174,6 +173,15 @@ final class LocalRestartFiles implements NodeSaves {
                 .ifPresent(id -> environment
                         .set("MUSTER_RESTORE_DIR", restoreFolder(rank).toString())
                         .set("MUSTER_SNAPSHOT", Long.toString(id.number())));
+    }
+
+    private void askToSave() {
+        RankWatch watch = node.facility(RankWatch.class);
+        String signal = node.get(Frameworks.CHECKPOINT_SIGNAL);
+        if (!watch.handling(pids, signal).isEmpty()) {
+            messenger.sendToHead(new WritersSignalled());
+            watch.signal(pids, signal);
+        }
     }
 
     private void changed(String name, FileChange change) {

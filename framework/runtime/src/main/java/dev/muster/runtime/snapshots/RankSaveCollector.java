@@ -108,14 +108,14 @@ final class RankSaveCollector implements SaveCollector, SaveLedger.Listener, Che
         }
         boolean well = launches.values().stream().allMatch(SavedLaunch::allEndedWell);
         Ranges cutShort = launches.values().stream().map(SavedLaunch::cutShort).reduce(Ranges.NONE, Ranges::union);
-        if (well && !accounts.ledger().isStoring()) {
+        if (well && accounts.ledger().hasPending() && !accounts.ledger().isStoring()) {
             accounts.ledger().finish();
         } else if (!accounts.ledger().finishEarly() && !cutShort.isEmpty()) {
             job.warnings()
                     .warn(
                             Warnings.Kind.CUT_SHORT,
                             "a save is dropped: " + cutShort.named("rank") + " ended in the middle of it\n"
-                                    + SaveLedger.MORE_TIME);
+                                    + (well ? "Rename a save's folder before the rank exits." : SaveLedger.MORE_TIME));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.restartfiles.FileLedger;
 import dev.muster.runtime.restartfiles.FilePattern;
+import dev.muster.runtime.snapshots.RestartFileMessages.WritersSignalled;
 import dev.muster.runtime.snapshots.SaveMessages.DropSaves;
 import dev.muster.runtime.snapshots.SaveMessages.SaveNow;
 import dev.muster.sstore.SavedFile;
@@ -34,6 +35,12 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
     private @Nullable Followed launch;
     private Runnable whenDropped = () -> {};
     private Loop.Timer deadline = Loop.Timer.NONE;
+
+    /** The first request that has reached a handler in this launch, counted from 1, or 0. */
+    private int firstHandled;
+
+    private int requests;
+    private boolean mayHaveStopped;
 
     /** Refuses an errmgr that restarts single ranks. */
     RestartFileCollector(SavingJob job, List<Bytes> patterns, String errmgr) {
@@ -76,8 +83,24 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
                 .toList();
         FileLedger ledger = new FileLedger(
                 patterns.stream().map(FilePattern::new).toList(), spec.ranks().size(), restored);
+        firstHandled = 0;
+        mayHaveStopped = false;
+        messenger.listen(WritersSignalled.class, (_, _) -> signalled());
         launch = new Followed(
                 spec.id(), spec.ranks(), messenger, store, new RestartFileLaunch(job, messenger, spec, ledger, this));
+    }
+
+    /** Ranks that are still there for a second request do not exit on one. */
+    private void signalled() {
+        if (firstHandled == 0) {
+            firstHandled = requests;
+        }
+        mayHaveStopped = firstHandled == requests && !askers.isEmpty();
+    }
+
+    @Override
+    public boolean mayHaveStoppedUnsaved() {
+        return mayHaveStopped;
     }
 
     @Override
@@ -122,6 +145,7 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
     public void ask(Checkpoints.Asker asker) {
         askers.add(asker);
         if (askers.size() == 1 && launch != null) {
+            requests++;
             launch.messenger.broadcast(new SaveNow());
             awaitAnswer();
         }
@@ -144,6 +168,7 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
 
     @Override
     public void complete(long number) {
+        mayHaveStopped = false;
         takeAskers().forEach(asker -> asker.complete().accept(number));
     }
 

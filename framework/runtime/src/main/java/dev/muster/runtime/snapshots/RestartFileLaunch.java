@@ -319,17 +319,17 @@ final class RestartFileLaunch implements FileRound.Outcome {
         return ledger.isEmpty();
     }
 
-    /** Ends the launch, and says which finished files are in no snapshot. */
+    /** Ends the launch, and says which files are in no snapshot. */
     void drop() {
         dropped = true;
         List.of(quietTimer, patienceTimer, gatherTimer).forEach(Loop.Timer::cancel);
-        List<String> left = ledger.fresh();
+        List<String> left = ledger.unfinished().isEmpty() ? ledger.fresh() : ledger.unfinished();
         if (!left.isEmpty()) {
             String why =
                     obstacle().orElse(news || isBusy() ? "the ranks were stopped meanwhile" : "the copying failed");
             job.warnings()
                     .warn(
-                            Warnings.Kind.NOT_STORED,
+                            Warnings.Kind.CUT_SHORT,
                             "the last '" + left.getLast() + "' is in no snapshot, since " + why
                                     + "\nThe snapshots before it are unharmed.");
         }

@@ -20,6 +20,9 @@ final class RestartFileMessages {
 
     record FileChanged(String name, FileChange change) {}
 
+    /** Some of the daemon's ranks have a handler, and are sent the request to save. */
+    record WritersSignalled() {}
+
     /** The daemon's last rank has ended well. */
     record WritersEnded() {}
 

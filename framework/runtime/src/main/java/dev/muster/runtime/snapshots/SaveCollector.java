@@ -66,4 +66,9 @@ interface SaveCollector {
 
     /** Gives up what these ranks have under way, and fails the requests to save with this problem and remedy. */
     void drop(Ranges ranks, String problem, String remedy);
+
+    /** Whether a program that knows nothing of Muster has handled a request to save, and no snapshot has come of it. */
+    default boolean mayHaveStoppedUnsaved() {
+        return false;
+    }
 }

@@ -191,6 +191,10 @@ final class SaveLedger {
         return true;
     }
 
+    boolean hasPending() {
+        return !pending.isEmpty();
+    }
+
     private void skipped(long number, int rank, long instead) {
         giveUp(
                 number,

@@ -151,6 +151,11 @@ public final class SavedJob implements JobSnapshots {
         return running;
     }
 
+    /** Whether the ranks may have taken a request to save for one to exit, although no snapshot has come of it. */
+    public boolean mayHaveStoppedUnsaved() {
+        return saves.mayHaveStoppedUnsaved();
+    }
+
     public SaveTimes times() {
         return times;
     }

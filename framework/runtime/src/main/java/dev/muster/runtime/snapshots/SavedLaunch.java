@@ -62,7 +62,7 @@ final class SavedLaunch {
                 SaverExited.class,
                 (_, m) -> ifCurrent(m.rank(), () -> {
                     endedWell.set(m.rank(), m.well());
-                    cutShort.set(m.rank(), m.saving() && !m.well());
+                    cutShort.set(m.rank(), m.saving());
                     accounts.checkpoints.exited(Ranges.of(m.rank()));
                 }));
     }
@@ -91,7 +91,7 @@ final class SavedLaunch {
         return current.stream().allMatch(endedWell::get);
     }
 
-    /** The ranks that failed or were killed in the middle of a save. */
+    /** The ranks that ended in the middle of a save. */
     Ranges cutShort() {
         return Ranges.of(cutShort.stream().filter(current::get).toArray());
     }

@@ -127,4 +127,29 @@ class FileLedgerTest {
         write("r.a");
         assertThat(take()).containsExactly("r.a");
     }
+
+    @Test
+    void ranksThatOverwriteTheirFilesMustBeAtOneStep() {
+        ledger = ledgerOf("r.{rank}");
+        write("r.0", "r.1", "r.0");
+        assertThat(ledger.obstacle()).contains("'r.{rank}' is one step behind for rank 1");
+        write("r.1");
+        assertThat(take()).containsExactly("r.0", "r.1");
+    }
+
+    @Test
+    void theLatestStepOfASeriesNeedsEveryRank() {
+        ledger = ledgerOf("*.{rank}");
+        write("r.100.0", "r.100.1", "r.200.1");
+        assertThat(ledger.obstacle()).contains("'*.{rank}' is one step behind for rank 0");
+        write("r.200.0", "index.0");
+        assertThat(take()).contains("r.200.0", "r.200.1");
+    }
+
+    @Test
+    void aFileThatWasNeverClosedIsUnfinished() {
+        write("r.a");
+        ledger.changed(1, "r.b", FileChange.WRITING);
+        assertThat(ledger.unfinished()).containsExactly("r.b");
+    }
 }

@@ -224,7 +224,7 @@ final class JobSnapshotFolder {
 
     /** Whether the ranks may have taken a request to save for one to exit. */
     boolean endedOnRequest(Duration within) {
-        return saved != null && saved.times().endedOnRequest(within);
+        return saved != null && (saved.times().endedOnRequest(within) || saved.mayHaveStoppedUnsaved());
     }
 
     /** Says why a job that has ended with status 0 is not noted as finished, if its user relies on that. */

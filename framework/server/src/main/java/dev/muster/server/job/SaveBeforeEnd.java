@@ -201,6 +201,19 @@ final class SaveBeforeEnd {
         }
     }
 
+    /** Returns the status of a job that has ended. {@code onRequest} is whether its ranks may have exited because they were asked to save. */
+    int statusOf(int status, boolean onRequest) {
+        if (status != 0 || !(stopped || (asked && onRequest))) {
+            return status;
+        }
+        if (!stopped) {
+            stopped = true;
+            job.say("the ranks exited when they were asked to save before the end of the allocation"
+                    + "\nResume the job with the same command and --resume, or with: " + job.restartCommand());
+        }
+        return OUT_OF_TIME;
+    }
+
     /** The job has ended with that status, and its snapshots are stored. It calls {@code done} if it has said more, else {@code quiet}. */
     void finish(int status, Runnable done, Runnable quiet) {
         if (over) {

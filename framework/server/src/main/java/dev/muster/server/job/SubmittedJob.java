@@ -270,8 +270,11 @@ public final class SubmittedJob {
         }
     }
 
-    private void unlocked(JobSnapshotFolder folder, int status) {
-        if (status != 0 || forwardedEnd != 0 || abandoned) {
+    private void unlocked(JobSnapshotFolder folder, int own) {
+        int status = lastSave == null ? own : lastSave.statusOf(own, folder.endedOnRequest(TIME_TO_EXIT_AFTER_SAVE));
+        if (status != own) {
+            client.terminal().whenWritten(() -> finish(status));
+        } else if (status != 0 || forwardedEnd != 0 || abandoned) {
             finish(status);
         } else if (signalledNs.isPresent()
                 && invocation.loop().nowNs() - signalledNs.getAsLong() < TIME_TO_ANSWER_SIGNAL.toNanos()) {

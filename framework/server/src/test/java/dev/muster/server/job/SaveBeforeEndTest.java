@@ -71,6 +71,18 @@ class SaveBeforeEndTest implements SaveBeforeEnd.Job, SchedulerJob {
         assertThat(events).startsWith("save " + expected);
     }
 
+    @ParameterizedTest
+    @CsvSource({"3400,0,true,0", "3501,0,true,124", "3501,0,false,0", "3501,7,true,7"})
+    void ranksThatExitOnTheLastRequestAreOutOfTime(long second, int own, boolean onRequest, int expected) {
+        ranks = (_, _) -> {};
+        SaveBeforeEnd watch = start(100);
+        runUntil(second);
+        int status = watch.statusOf(own, onRequest);
+        finish(watch, status);
+        assertThat(status).isEqualTo(expected);
+        assertThat(events.contains("requeue")).isEqualTo(expected == 124);
+    }
+
     @Test
     void aSilentControllerIsReportedOnceAndAskedAgain() {
         reachable = false;
