@@ -85,6 +85,8 @@ final class BatchCommand {
         List<List<Bytes>> options = arguments.forJobs();
         if (each) {
             arguments.template().requireField();
+            arguments.template().requireOwnRestartFiles();
+
             // An option that has a field differs from job to job, and is checked with each.
             options = options.stream()
                     .filter(option -> !EachTemplate.hasField(option))

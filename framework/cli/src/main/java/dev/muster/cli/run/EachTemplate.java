@@ -16,7 +16,13 @@ import org.apache.commons.cli.Option;
 /** The command of {@code --each}. A line goes into its words as it is, and never becomes more words, an option or a separator. */
 final class EachTemplate {
     private static final String VALUE = "{}";
-    private static final Pattern FIELDS = Pattern.compile("\\{#?}|" + Pattern.quote(BatchLine.FIELD));
+
+    /** After a dollar sign, the number's two spellings are a shell's own variables. */
+    private static final Pattern FIELDS =
+            Pattern.compile("\\{}|(?<!\\$)(\\{#}|" + Pattern.quote(BatchLine.FIELD) + ")");
+
+    private static final Pattern NO_PLAIN_WORD = Pattern.compile("[\\s'\"\\\\{]|^#|^//");
+
     private static final Set<String> PATTERN_OPTIONS = Set.of("stdout-file", "stderr-file", "tag-format", "rank-env");
     private static final Bytes SEPARATOR = Bytes.utf8(":");
     private static final Bytes END_OF_OPTIONS = Bytes.utf8("--");
@@ -63,13 +69,44 @@ final class EachTemplate {
         }
     }
 
+    /** Refuses restart files that all jobs would watch, since one job could then go on from another's. */
+    void requireOwnRestartFiles() {
+        boolean ownFolder = options.stream()
+                .anyMatch(option -> BatchArguments.nameOf(option).equals("wdir") && hasField(option));
+        for (List<Bytes> option : options) {
+            boolean absolute = option.getLast().toLatin1().matches("(?s)(-[^=]*=)?(/|\\.\\./).*");
+            if (BatchArguments.nameOf(option).equals("snapshot-files")
+                    && !hasField(option)
+                    && (absolute || !ownFolder)) {
+                throw new Refusal(
+                        "every job of --each would watch the same --snapshot-files, and could go on from another's",
+                        "Put {} or {line} into the pattern, or into --wdir.");
+            }
+        }
+    }
+
+    /** Returns the line as it must be written in this option's value to stand for itself, or refuses. */
+    private static String asText(String line, List<Bytes> option) {
+        String name = Syntax.nameOf(option.getFirst().toString());
+        if (name.equals("restart-args")
+                && option.getLast().toLatin1().contains(VALUE)
+                && NO_PLAIN_WORD.matcher(line).find()) {
+            throw new Refusal(
+                    "'" + Bytes.latin1(line) + "' would not stay one word of --restart-args",
+                    "Write {args} there in place of {}. It repeats the first arguments as they are.");
+        }
+        if (name.equals("snapshot-files")) {
+            return line.replaceAll("[*?\\[]", "[$0]");
+        }
+        return PATTERN_OPTIONS.contains(name) ? line.replace("{", "{{") : line;
+    }
+
     /** Returns the arguments of one job, or refuses. */
     List<Bytes> fill(Bytes line, long number) {
         List<Bytes> words = new ArrayList<>();
         for (List<Bytes> option : options) {
-            boolean isPattern =
-                    PATTERN_OPTIONS.contains(Syntax.nameOf(option.getFirst().toString()));
-            String value = isPattern ? line.toLatin1().replace("{", "{{") : line.toLatin1();
+            String value = asText(line.toLatin1(), option);
+
             option.forEach(word -> words.add(fill(word, value, number)));
         }
         int start = words.size();

@@ -7,6 +7,7 @@ import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.runtime.restartfiles.RestartArguments;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.job.ParsedJob;
 import dev.muster.server.node.StoredInput;
@@ -60,6 +61,14 @@ record Resumption(JobLine line, Map<String, List<Bytes>> typed, Optional<Path> i
                 } else {
                     changes.add(change(name + whose, before.get(name), now.get(name)));
                 }
+            }
+            List<Bytes> restarted = earlier.get(RestartArguments.LIST + program);
+            List<Bytes> restarts = typed.get(RestartArguments.LIST + program);
+            if (restarted != null && restarts == null) {
+                // The program would begin again, and its new snapshots would push out the good ones.
+                changes.add(change("--restart-args" + whose, restarted, null));
+            } else if (restarted != null && !restarted.equals(restarts)) {
+                notes.add("--restart-args" + whose + " was " + shown(restarted) + " in the earlier run");
             }
             String ranks = PlacementOption.RANKS.value(line.lines().subList(program, program + 1));
             List<Bytes> sizes = earlier.getOrDefault(SavedJob.PROGRAM_SIZES, List.of());

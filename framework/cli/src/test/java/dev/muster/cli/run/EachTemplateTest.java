@@ -41,6 +41,31 @@ class EachTemplateTest {
     }
 
     @Test
+    void aShellsOwnVariablesStay() {
+        assertThat(fill(template("sh -c '${#} ${line} {#}' {}"), "a"))
+                .containsExactly("sh", "-c", "${#} ${line} 7", "a");
+    }
+
+    @Test
+    void aLineStaysTextInTheOptionsForRestartFiles() {
+        assertThat(fill(template("p", "--snapshot-files {}.cpt", "--restart-args '{} {file}'"), "c[1]*"))
+                .containsExactly("--snapshot-files", "c[[]1][*].cpt", "--restart-args", "c[1]* {file}", "p");
+        assertThatThrownBy(() -> fill(template("p", "--restart-args '{} {file}'"), "a b"))
+                .hasMessageContaining("Write {args}");
+        assertThat(fill(template("p {}", "--restart-args {args}"), "a b")).endsWith("{args}", "p", "a b");
+    }
+
+    @Test
+    void jobsMayNotWatchTheSameRestartFiles() {
+        template("p {}", "--snapshot-files {line}.cpt").requireOwnRestartFiles();
+        template("p", "--snapshot-files st.*", "--wdir {}").requireOwnRestartFiles();
+        assertThatThrownBy(template("p {}", "--snapshot-files st.*")::requireOwnRestartFiles)
+                .hasMessageContaining("the same --snapshot-files");
+        assertThatThrownBy(template("p", "--snapshot-files=/st.*", "--wdir {}")::requireOwnRestartFiles)
+                .hasMessageContaining("the same --snapshot-files");
+    }
+
+    @Test
     void aCommandThatIgnoresTheLineIsRefused() {
         assertThatThrownBy(template("solver", "-n 2")::requireField).hasMessageContaining("no {} for the line");
     }

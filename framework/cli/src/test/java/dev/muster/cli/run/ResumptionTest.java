@@ -84,6 +84,14 @@ class ResumptionTest {
     }
 
     @Test
+    void restartArgumentsMayBeMendedButNotDropped() {
+        Map<String, List<Bytes>> earlier = ranOnFour("--restart-args {dir} p");
+        assertThat(typed("--restart-args {dir}/a p").requireSame(earlier))
+                .containsExactly("--restart-args was '{dir}' in the earlier run");
+        assertThatThrownBy(() -> typed("p").requireSame(earlier)).hasMessageContaining("--restart-args");
+    }
+
+    @Test
     void anotherInputFileIsAChange() {
         Map<String, List<Bytes>> earlier = ranOnFour("p");
         new StoredInput(Path.of("/w/in.a"), 0, 9).addTo(earlier);

@@ -41,6 +41,7 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
 
     private int requests;
     private boolean mayHaveStopped;
+    private boolean restored;
 
     /** Refuses an errmgr that restarts single ranks. */
     RestartFileCollector(SavingJob job, List<Bytes> patterns, String errmgr) {
@@ -70,6 +71,8 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
 
     @Override
     public void follow(TypedMessenger messenger, Store store, LaunchSpec spec, Optional<Snapshot> from) {
+        restored |= from.isPresent();
+
         if (spec.ranks().size() < spec.namespace().size()) {
             throw restartsSingleRanks();
         }
@@ -198,7 +201,7 @@ final class RestartFileCollector implements SaveCollector, RestartFileLaunch.Res
 
     @Override
     public void finish() {
-        if (launch != null && launch.files.allEndedWell() && launch.files.sawNoFile()) {
+        if (launch != null && !restored && launch.files.sawNoFile()) {
             job.warnings()
                     .warn(
                             Warnings.Kind.SKIPPED,
