@@ -9,6 +9,13 @@ public final class Needs {
     public static final Path PEERS =
             Path.of(System.getenv().getOrDefault("PEERS", System.getProperty("user.home") + "/.cache/muster-peers"));
 
+    static {
+        // setup-peers holds this lock while it installs, which .ci/run lets it do beside the build.
+        if (Files.isDirectory(PEERS)) {
+            Run.toEnd("flock", "--shared", PEERS.toString(), "true").success();
+        }
+    }
+
     private Needs() {}
 
     public static void that(boolean met, String what) {
