@@ -1,5 +1,9 @@
 /* The native half of dev.muster.posix.StubCalls, which make-cache compiles. Without it Muster uses Java's FFM API,
-   whose first call costs about as much as the start of an empty JVM. */
+   whose first call costs about as much as the start of an empty JVM.
+
+   It must load on glibc 2.28 wherever it was built, so make-cache links it to no C library, and it takes each function
+   from the one that the JVM has loaded. Use only functions that were there by then, and that no newer header renames,
+   as they do strtol and sscanf. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -13,6 +17,10 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
 
 #define METHOD(name) JNICALL Java_dev_muster_posix_StubCalls_##name
 #define UNUSED __attribute__((unused))
@@ -131,16 +139,31 @@ JNIEXPORT void muster_catch_fault(int number, const char *words) {
   sigaction(number, &action, NULL);
 }
 
-/* What dev.muster.posix.Spawn asks for. The lists end with -1. */
+/* What dev.muster.posix.ChildLimits asks for. The lists end with -1. */
 struct child {
   const char *program;
   char *const *arguments, *const *variables;
   const char *folder;
   const long *descriptors;
-  long umask;
+  long umask;         /* or -1 to keep it */
   const long *limits; /* pairs of a resource and its soft limit, where -1 is none */
   long copy;          /* if above the descriptors, a second number for the last of them */
 };
+
+/* Linux has had close_range since 5.9. Before that, closing each place of the table is quicker than listing /proc/self/fd. */
+static int close_from(int first) {
+  if (syscall(SYS_close_range, first, ~0U, 0) == 0) return 0;
+  close(first); /* so that the next call finds room */
+  char status[1024] = "";
+  int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+  if (file < 0 || read(file, status, sizeof status - 1) < 0) return -1;
+  const char *digit = strstr(status, "\nFDSize:\t");
+  if (!digit) return errno = ENOSYS, -1;
+  int places = 0;
+  for (digit += strlen("\nFDSize:\t"); *digit >= '0' && *digit <= '9'; digit++) places = 10 * places + *digit - '0';
+  for (int descriptor = first; descriptor < places; descriptor++) syscall(SYS_close, descriptor);
+  return 0;
+}
 
 /* Returns only if a step fails. It runs in the parent's memory, so it makes nothing but system calls. The raw ones also
    reach the two signals that the C library keeps for itself. */
@@ -152,10 +175,10 @@ static void become(const struct child *child) {
   for (; child->descriptors[count] >= 0; count++) {
     if (dup2(child->descriptors[count], count) < 0 || fcntl(count, F_SETFD, 0) < 0) return;
   }
-  closefrom(count);
+  if (close_from(count) < 0) return;
   if (child->copy >= count && dup2(count - 1, child->copy) < 0) return;
   if (chdir(child->folder) < 0) return;
-  umask(child->umask);
+  if (child->umask >= 0) umask(child->umask);
   for (const long *pair = child->limits; *pair >= 0; pair += 2) {
     struct rlimit limit;
     if (getrlimit(pair[0], &limit) < 0) return;

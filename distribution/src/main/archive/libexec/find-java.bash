@@ -15,10 +15,10 @@ muster_try_java() {
   # shellcheck disable=SC2053 # $3 is a pattern
   [[ $muster_major == $3 ]] || return 1
   # shellcheck disable=SC2034 # for the caller
-  muster_java_home=$1 muster_java_build=$muster_build
+  muster_java_home=$1 muster_java_build=$muster_build muster_java_major=$muster_major
 }
 
-# Sets muster_java_home and muster_java_build, or exits. $1 is the tool that is needed, and $2 a folder to try first.
+# Sets muster_java_home, muster_java_build and muster_java_major, or exits. $1 is the tool that is needed, and $2 a folder to try first.
 muster_find_java() {
   local muster_version muster_folder
   for muster_version in 25 '@(2[6-9]|[3-9][0-9])'; do

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A process that Muster started. Its id stays taken until it is reaped, so signalling it is safe until then. */
 public final class Child {
+    private static final int P_ALL = 0;
     private static final int P_PID = 1;
     private static final int WNOHANG = 1;
     private static final int WEXITED = 4;
@@ -22,13 +23,20 @@ public final class Child {
     private final EpollLoop loop;
     private final int pid;
     private final int handle;
+    private final @Nullable ChildWaiter waiter;
 
     /** May be called on any thread. A process that cannot be followed is killed, and the error thrown. */
     public Child(EpollLoop loop, int pid) {
         this.loop = loop;
         this.pid = pid;
+        this.handle = Libc.SYSCALL.attempt(Platform.SYS_PIDFD_OPEN, pid, 0);
         try {
-            this.handle = Libc.SYSCALL.require(Platform.SYS_PIDFD_OPEN, pid, 0);
+            // The call came with Linux 5.3, and an older container's filter answers it with EPERM.
+            boolean missing = handle == -Errno.ENOSYS || handle == -Errno.EPERM;
+            if (handle < 0 && !missing) {
+                throw new Errno("pidfd_open", -handle);
+            }
+            this.waiter = missing ? ChildWaiter.ofProcess() : null;
         } catch (Errno e) {
             Libc.KILL.call(-pid, Signals.KILL);
             Libc.WAITPID.attempt(pid, 0, 0);
@@ -41,6 +49,10 @@ public final class Child {
     }
 
     public void onEnd(Consumer<Ending> ended) {
+        if (waiter != null) {
+            waiter.onEnd(this, ending -> loop.post(() -> ended.accept(ending)));
+            return;
+        }
         loop.watch(handle, EpollLoop.READABLE, () -> {
             Ending ending = ending();
             if (ending != null) {
@@ -53,9 +65,24 @@ public final class Child {
 
     public void reap() {
         Libc.WAITPID.call(pid, 0, WNOHANG);
+        if (waiter != null) {
+            waiter.wake();
+        }
     }
 
-    private @Nullable Ending ending() {
+    /** Blocks until some child of this process has ended and is not reaped, or there is no child. */
+    static void awaitAnyEnded() {
+        Libc.SYSCALL.attempt(Platform.SYS_WAITID, P_ALL, 0, 0, WEXITED | WNOWAIT, 0);
+    }
+
+    void throwOnLoop(Errno error) {
+        loop.post(() -> {
+            throw error;
+        });
+    }
+
+    @Nullable
+    Ending ending() {
         try (Memory memory = new Memory()) {
             long info = memory.allocate(128);
             long usage = memory.allocate(ThisProcess.RUSAGE_BYTES);

@@ -14,8 +14,11 @@ import java.util.Map;
  */
 public final class ChildLimits {
     private static final long STUB_SPAWN = Native.find("muster_spawn");
-    private static final int CLONE_FS = 0x200;
     private static final long END = -1;
+    private static final int OWN_UMASK = -1;
+
+    static final int NO_COPY = -1;
+    static final ChildLimits INHERITED = new ChildLimits(OWN_UMASK, Map.of());
 
     private final int umask;
     private final Map<Limit, Long> softLimits;
@@ -73,9 +76,8 @@ public final class ChildLimits {
     private int spawnWithoutStub(
             Bytes program, List<Bytes> command, Environment environment, Bytes directory, int copy, int[] descriptors) {
         List<Bytes> wrappers = new ArrayList<>();
-        boolean otherUmask = umask != OwnUmask.VALUE;
-        // This gives the thread a umask of its own. A container may forbid it.
-        boolean onThread = otherUmask && Libc.UNSHARE.attempt(CLONE_FS) == 0;
+        boolean otherUmask = umask != OWN_UMASK && umask != OwnUmask.VALUE;
+        boolean onThread = otherUmask && PosixSpawn.separateThread();
         if (otherUmask && !onThread) {
             for (String word :
                     List.of("/bin/bash", "-pc", "umask $0 && exec -- \"$@\"", Integer.toOctalString(umask))) {
@@ -89,7 +91,7 @@ public final class ChildLimits {
         try {
             // A file that cannot be executed goes unwrapped, for the exact error.
             if (wrappers.isEmpty() || !Programs.isExecutable(program)) {
-                return Spawn.startWithCopy(program, command, environment, directory, copy, descriptors);
+                return PosixSpawn.start(program, command, environment, directory, copy, descriptors);
             }
             // A wrapper looks for argv[0] on PATH.
             boolean findsIt = environment.bytes("PATH") != null
@@ -98,7 +100,7 @@ public final class ChildLimits {
                             .isPresent();
             wrappers.add(findsIt ? command.getFirst() : program);
             wrappers.addAll(command.subList(1, command.size()));
-            return Spawn.startWithCopy(wrappers.getFirst(), wrappers, environment, directory, copy, descriptors);
+            return PosixSpawn.start(wrappers.getFirst(), wrappers, environment, directory, copy, descriptors);
         } finally {
             if (onThread) {
                 Libc.UMASK.call(OwnUmask.VALUE);

@@ -2,6 +2,7 @@ package dev.muster.posix;
 
 /** A system call that failed. */
 public final class Errno extends RuntimeException {
+    public static final int EPERM = 1;
     public static final int ENOENT = 2;
     public static final int EINTR = 4;
     public static final int EIO = 5;
@@ -14,6 +15,7 @@ public final class Errno extends RuntimeException {
     public static final int ENFILE = 23;
     public static final int EMFILE = 24;
     public static final int EPIPE = 32;
+    public static final int ENOSYS = 38;
 
     private static final long serialVersionUID = 1L;
 

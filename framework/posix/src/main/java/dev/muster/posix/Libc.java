@@ -3,7 +3,7 @@ package dev.muster.posix;
 import dev.muster.core.Refusal;
 import java.util.Locale;
 
-/** The functions of the C library that Muster calls. Each is looked up at its first use. */
+/** The functions of the C library that Muster calls, all of which glibc 2.28 has. Each is looked up at its first use. */
 public enum Libc {
     ACCEPT4,
     ACCESS,
@@ -25,6 +25,7 @@ public enum Libc {
     EVENTFD_READ,
     READLINK,
     EVENTFD_WRITE,
+    FCHDIR,
     FCNTL,
     FLOCK,
     FREE,
@@ -40,6 +41,7 @@ public enum Libc {
     GETSOCKOPT,
     GETUID,
     GETGID,
+    GNU_GET_LIBC_VERSION,
     INOTIFY_ADD_WATCH,
     INOTIFY_INIT1,
     INOTIFY_RM_WATCH,
@@ -56,8 +58,7 @@ public enum Libc {
     POSIX_SPAWNATTR_INIT,
     POSIX_SPAWNATTR_SETFLAGS,
     POSIX_SPAWNATTR_SETSIGDEFAULT,
-    POSIX_SPAWN_FILE_ACTIONS_ADDCHDIR_NP,
-    POSIX_SPAWN_FILE_ACTIONS_ADDCLOSEFROM_NP,
+    POSIX_SPAWN_FILE_ACTIONS_ADDCLOSE,
     POSIX_SPAWN_FILE_ACTIONS_ADDDUP2,
     POSIX_SPAWN_FILE_ACTIONS_DESTROY,
     POSIX_SPAWN_FILE_ACTIONS_INIT,
@@ -102,7 +103,7 @@ public enum Libc {
             function = Native.find(name);
             if (function == 0) {
                 throw new Refusal(
-                        "this machine's C library lacks " + name, "Muster needs Linux with glibc 2.34 or newer.");
+                        "this machine's C library lacks " + name, "Muster needs Linux with glibc 2.28 or newer.");
             }
             address = function;
         }

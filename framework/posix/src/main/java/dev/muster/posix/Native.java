@@ -20,6 +20,11 @@ public final class Native {
         }
     }
 
+    /** Whether calls go through the compiled stub. */
+    public static boolean hasStub() {
+        return CALLS instanceof StubCalls;
+    }
+
     /** Returns the address of one of the C library's or the stub's symbols, or 0. */
     static long find(String name) {
         return CALLS.find(name);
