@@ -12,4 +12,15 @@ public interface Odls extends Component {
 
     /** Begins to start the ranks, or refuses before any has started. The listener is called later, on the loop. */
     LocalRanks launch(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener);
+
+    /**
+     * Whether a rank also has its PMI socket under this number, if {@code PMI_FD} in its variables names it. Every odls passes
+     * the socket on as 3, and {@code PMI_FD} is 3 where this returns false.
+     */
+    default boolean passesOnDescriptor(int number) {
+        return number == 3;
+    }
+
+    /** Throws a {@link dev.muster.core.Refusal} that says what may hinder ranks on this node, for {@code muster doctor}. */
+    default void examine(Node node) {}
 }

@@ -27,6 +27,16 @@ public final class SpawnOdls implements Odls {
         return spawned;
     }
 
+    @Override
+    public boolean passesOnDescriptor(int number) {
+        return true;
+    }
+
+    @Override
+    public void examine(Node node) {
+        HostSystem.read(node.environment()).check();
+    }
+
     private static int descriptorsFor(List<RankSpec> ranks) {
         int needed = SPARE_DESCRIPTORS;
         for (RankSpec rank : ranks) {

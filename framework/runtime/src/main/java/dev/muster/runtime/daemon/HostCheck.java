@@ -52,6 +52,7 @@ final class HostCheck implements LocalRanks.Listener {
                 attempt("hook-" + hook.name(), true, () -> hook.component().examine(node));
             }
         });
+        attempt("system", false, () -> WrappedSpawn.select(selector).examine(node));
         RankSpec rank = new RankSpec(
                 0,
                 List.of(Bytes.utf8("/bin/sh"), Bytes.utf8("-c"), Bytes.utf8(":")),

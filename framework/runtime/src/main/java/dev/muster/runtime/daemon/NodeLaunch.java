@@ -6,6 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.mca.Selector;
 import dev.muster.odls.LocalRanks;
+import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.MpiConventions;
@@ -176,15 +177,15 @@ final class NodeLaunch {
     }
 
     private LocalRanks launch(Selector selector, List<RankSpec> specs) {
-        // Another odls, or the tool that it puts before a rank, need pass on no descriptor but 3.
-        int descriptor =
-                selector.first(Frameworks.ODLS).name().equals("spawn") ? node.get(Frameworks.PMI_DESCRIPTOR) : 3;
+        Odls odls = WrappedSpawn.select(selector);
+        int wanted = node.get(Frameworks.PMI_DESCRIPTOR);
+        int descriptor = odls.passesOnDescriptor(wanted) ? wanted : 3;
         for (RankSpec rank : specs) {
             if (rank.environment().bytes("PMI_FD") != null) {
                 rank.environment().set("PMI_FD", descriptor);
             }
         }
-        return WrappedSpawn.select(selector).launch(node, spec.processes().conditions(), specs, ranks);
+        return odls.launch(node, spec.processes().conditions(), specs, ranks);
     }
 
     private LaunchDetails details(List<RankSpec> specs) {

@@ -46,6 +46,17 @@ final class WrappedSpawn implements Odls {
         }
     }
 
+    @Override
+    public boolean passesOnDescriptor(int number) {
+        return wrapper.passesOnDescriptor(number) && spawn.passesOnDescriptor(number);
+    }
+
+    @Override
+    public void examine(Node node) {
+        wrapper.examine(node);
+        spawn.examine(node);
+    }
+
     private LocalRanks spawnOnce(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener) {
         if (started != null) {
             throw new IllegalStateException("spawn may be called only once for a launch");
