@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -58,8 +59,8 @@ public final class CommandStarter implements Starter {
         private int concurrency = 256;
         private @Nullable String remedy;
         private @Nullable Path sharedFolder;
-        private int attempts = 1;
-        private String passingFault = "";
+        private boolean launcherWaits;
+        private @Nullable RetryRule retryRule;
 
         private Builder(Node node, List<String> command, Listener listener) {
             this.node = node;
@@ -88,8 +89,13 @@ public final class CommandStarter implements Starter {
          * @param limit how often it runs at most
          */
         public Builder retryingOn(String words, int limit) {
-            passingFault = words;
-            attempts = limit;
+            return retrying((failures, how) ->
+                    failures < limit && how.contains(words) ? Optional.of(BETWEEN_ATTEMPTS) : Optional.empty());
+        }
+
+        /** Runs the command again as the rule says, in place of any earlier rule. */
+        public Builder retrying(RetryRule rule) {
+            retryRule = rule;
             return this;
         }
 
@@ -116,6 +122,12 @@ public final class CommandStarter implements Starter {
             return this;
         }
 
+        /** Says that a launcher without input lasts as long as its daemon, so that even status 0 fails one that is not up. */
+        public Builder launcherWaits() {
+            launcherWaits = true;
+            return this;
+        }
+
         /** Returns the starter, which has started nothing yet. */
         public CommandStarter build(Launcher launcher) {
             return new CommandStarter(this, launcher);
@@ -131,8 +143,8 @@ public final class CommandStarter implements Starter {
     private final Launcher launcher;
     private final boolean alongTree;
     private final int concurrency;
-    private final int attempts;
-    private final String passingFault;
+    private final boolean launcherWaits;
+    private final @Nullable RetryRule retryRule;
     private final @Nullable String remedy;
     private final List<Symptom> symptoms;
     private final @Nullable BriefingFolder folder;
@@ -152,8 +164,8 @@ public final class CommandStarter implements Starter {
         listener = options.listener;
         alongTree = options.alongTree;
         concurrency = options.concurrency;
-        attempts = options.attempts;
-        passingFault = options.passingFault;
+        launcherWaits = options.launcherWaits;
+        retryRule = options.retryRule;
         remedy = options.remedy;
         symptoms = List.copyOf(options.symptoms);
         folder = options.sharedFolder == null ? null : new BriefingFolder(node, options.sharedFolder);
@@ -189,7 +201,7 @@ public final class CommandStarter implements Starter {
     public void start(List<Target> targets, Bytes briefing) {
         Services.of(node).processes().reserve(waiting.size() + targets.size());
         for (Target target : targets) {
-            waiting.add(new Entry(target, briefing, attempts - 1));
+            waiting.add(new Entry(target, briefing, 0, ""));
         }
         node.loop().post(this::startNext);
     }
@@ -233,7 +245,8 @@ public final class CommandStarter implements Starter {
             waiting.removeIf(queued -> queued.target.index() == index);
             return "";
         }
-        return entry.daemon.kill();
+        String said = entry.daemon.kill();
+        return entry.lastFailure.isEmpty() ? said : "\nAttempt " + entry.failures + ": " + entry.lastFailure;
     }
 
     @Override
@@ -277,15 +290,18 @@ public final class CommandStarter implements Starter {
         final Target target;
         final Bytes briefing;
         final StartedDaemon daemon;
-        int retries;
+        int failures;
+        String lastFailure;
+        boolean greeted;
 
-        Entry(Target target, Bytes briefing, int retries) {
-            this.retries = retries;
+        Entry(Target target, Bytes briefing, int failures, String lastFailure) {
+            this.failures = failures;
+            this.lastFailure = lastFailure;
             this.target = target;
             this.briefing = briefing;
             daemon = folder == null
                     ? new PipedDaemon(node.loop(), target.index(), this)
-                    : new FileBriefedDaemon(node.loop(), folder, target.index(), this);
+                    : new FileBriefedDaemon(node.loop(), folder, target.index(), launcherWaits, this);
         }
 
         void makeRoom() {
@@ -298,7 +314,7 @@ public final class CommandStarter implements Starter {
         public Command attempt(List<String> words) {
             Command built = launcher.command(target, List.copyOf(words));
             node.log(Plm.FRAMEWORK).debug("running {}", built);
-            if (retries == attempts - 1) {
+            if (failures == 0) {
                 listener.attempting(target.index(), built.toString());
             }
             return built;
@@ -311,7 +327,8 @@ public final class CommandStarter implements Starter {
 
         @Override
         public void greeted(@Nullable Conduit stream) {
-            retries = 0;
+            greeted = true;
+            lastFailure = "";
             makeRoom();
             if (!equals(followed.get(target.index()))) {
                 return;
@@ -334,8 +351,11 @@ public final class CommandStarter implements Starter {
 
         @Override
         public void ended(String how) {
-            if (retries > 0 && how.contains(passingFault)) {
-                node.loop().after(BETWEEN_ATTEMPTS, this::retry);
+            Optional<Duration> pause =
+                    greeted || retryRule == null ? Optional.empty() : retryRule.pause(++failures, how);
+            if (pause.isPresent()) {
+                lastFailure = how;
+                node.loop().after(pause.get(), this::retry);
             } else if (followed.remove(target.index(), this)) {
                 listener.ended(target.index(), how);
             }
@@ -343,7 +363,8 @@ public final class CommandStarter implements Starter {
 
         private void retry() {
             if (followed.remove(target.index(), this)) {
-                waiting.add(new Entry(target, briefing, retries - 1));
+                // Its time runs already.
+                waiting.addFirst(new Entry(target, briefing, failures, lastFailure));
                 startNext();
             }
         }

@@ -34,6 +34,7 @@ final class FileBriefedDaemon implements StartedDaemon {
     private final Loop loop;
     private final BriefingFolder folder;
     private final int index;
+    private final boolean launcherWaits;
     private final Owner owner;
     private final Deque<String> lastLines = new ArrayDeque<>();
     private @Nullable ChildProcess launcher;
@@ -49,7 +50,8 @@ final class FileBriefedDaemon implements StartedDaemon {
     private boolean up;
     private boolean over;
 
-    FileBriefedDaemon(Loop loop, BriefingFolder folder, int index, Owner owner) {
+    FileBriefedDaemon(Loop loop, BriefingFolder folder, int index, boolean launcherWaits, Owner owner) {
+        this.launcherWaits = launcherWaits;
         this.loop = loop;
         this.folder = folder;
         this.index = index;
@@ -84,7 +86,8 @@ final class FileBriefedDaemon implements StartedDaemon {
         process.stream().close();
         process.onExit(exit -> {
             launcherRuns = false;
-            failure = exit.succeeded() ? null : command.words().getFirst() + " " + exit;
+            failure =
+                    exit.succeeded() && !launcherWaits ? null : command.words().getFirst() + " " + exit;
             if (over) {
                 owner.gone();
             } else {

@@ -29,4 +29,12 @@ public interface Plm extends Component {
      * @param command starts a daemon on any node, once the daemon's index is added as the last argument
      */
     Starter open(Node node, List<String> command, Starter.Listener listener);
+
+    /**
+     * Whether a daemon that this fails to start is left to the next component that the user allows, with a warning. The
+     * head then starts every daemon itself.
+     */
+    default boolean fallsBack() {
+        return false;
+    }
 }

@@ -14,6 +14,7 @@ import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.daemon.Daemon;
+import dev.muster.runtime.link.FallbackPlm;
 import dev.muster.runtime.link.Links;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.protocol.Briefing;
@@ -32,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tries a launch on each host by itself, so that one host's trouble hides no other's. */
@@ -87,7 +89,13 @@ public final class Doctor {
             }
         }
         if (!remote.isEmpty()) {
-            Plm plm = daemon.pin(Frameworks.PLM, chosen -> chosen);
+            Plm plm = daemon.pin(
+                    Frameworks.PLM,
+                    chosen -> FallbackPlm.of(
+                            chosen,
+                            daemon.selector(),
+                            (index, warning, _) -> findings.put(
+                                    awaited.get(index), List.of(new Finding("launcher", false, warning)))));
             Bytes secret = node.random(Briefing.SECRET_BYTES);
             links = new Links(
                     node,
@@ -156,7 +164,11 @@ public final class Doctor {
         if (host == null) {
             return;
         }
-        findings.put(host, found);
+        findings.merge(
+                host,
+                found,
+                (earlier, later) ->
+                        Stream.concat(later.stream(), earlier.stream()).toList());
         if (awaited.isEmpty() && links == null) {
             done.accept(findings);
         } else if (awaited.isEmpty() && links != null) {

@@ -18,6 +18,7 @@ import dev.muster.runtime.Durations;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.daemon.Daemon;
+import dev.muster.runtime.link.FallbackPlm;
 import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
 import dev.muster.runtime.placement.Destination;
@@ -285,7 +286,7 @@ public final class Fleet {
         if (plm == null) {
             requireLauncher();
             head.pin(Frameworks.PLM, chosen -> {
-                plm = chosen;
+                plm = chosen.fallsBack() ? FallbackPlm.warningOnce(chosen, head.selector(), log) : chosen;
                 return opened.starter();
             });
         }

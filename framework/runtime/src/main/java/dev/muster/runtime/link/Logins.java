@@ -73,6 +73,9 @@ final class Logins implements Starter.Listener {
         for (Target target : targets) {
             attempts.put(target.index(), new Attempt(limit));
         }
+        if (!transport.reachesAnyPeer() && starter() instanceof FallbackStarter either) {
+            either.needStreams();
+        }
         if (!transport.reachesAnyPeer() && !starter().hasStreams()) {
             Settings chosen = briefing.settings();
             throw new Refusal(
