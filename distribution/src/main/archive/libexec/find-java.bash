@@ -32,5 +32,6 @@ muster_find_java() {
     fi
   done
   echo "muster: there is no JDK 25 on $HOSTNAME: install one (openjdk-25-jdk, temurin-25-jdk), or set JAVA_HOME to it" >&2
+  [[ -z ${2-} ]] || echo 'muster: Or send one with --preload-muster, or name an installation that has a runtime with --prefix.' >&2
   exit 125
 }

@@ -62,6 +62,11 @@ public record Plugin(String jar, String identity, long checksum, String capabili
         return new Plugin(jar, identity, checksum, capabilities, problem);
     }
 
+    /** Returns the same plug-in at another path. */
+    public Plugin movedTo(String path) {
+        return new Plugin(path, identity, checksum, capabilities, problem);
+    }
+
     public String whyLeftOut() {
         return "the plug-in " + jar + " is left out: " + problem;
     }

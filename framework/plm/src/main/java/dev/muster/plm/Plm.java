@@ -24,6 +24,12 @@ public interface Plm extends Component {
     String BRIEFING_OPTION = "--briefing=";
 
     /**
+     * The command with {@code --preload-muster}: a shell that reads all that it is to do from the briefing. It needs none of its
+     * arguments, so a plm that cannot tell whether a shell will read its words may run the first alone.
+     */
+    List<String> SHELL = List.of("/bin/sh", "-s");
+
+    /**
      * Opens this node's means of starting daemons. Most components return a {@link CommandStarter}.
      *
      * @param command starts a daemon on any node, once the daemon's index is added as the last argument

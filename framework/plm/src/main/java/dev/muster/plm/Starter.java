@@ -57,7 +57,7 @@ public interface Starter {
     /** Called on the loop, and never from inside a call to the starter. */
     @ProviderType
     interface Listener {
-        /** The command has been started, from when the daemon's time counts. It is given as a user would type it. */
+        /** The command has been started, from when the daemon's time counts. It is given as a user would type it. A further call starts the time again. */
         void attempting(int index, String command);
 
         /** The daemon has greeted. The stream is the rest of its input and output. */

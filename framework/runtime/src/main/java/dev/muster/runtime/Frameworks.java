@@ -69,6 +69,14 @@ public final class Frameworks {
     public static final Parameter<Duration> LAUNCH_TIMEOUT =
             Parameter.seconds("plm_base_timeout", 30, "Seconds that a host gets to start its daemon; 0 is no limit");
 
+    public static final Parameter<String> PREFIX =
+            folder("plm_base_prefix", "Muster's folder on the other hosts, as with --prefix; empty is the head's path");
+    public static final Parameter<Boolean> PRELOAD = Parameter.flag(
+            "plm_base_preload", false, "Whether Muster is sent to hosts that lack it, as with --preload-muster");
+    public static final Parameter<String> PRELOAD_DIR = folder(
+            "plm_base_preload_dir",
+            "Where hosts keep the copies that they are sent; empty is ~/.cache/muster, or else under TMPDIR");
+
     private static final List<String> SIGNALS = List.of("USR1", "USR2", "URG", "ALRM", "WINCH");
     public static final Parameter<String> CHECKPOINT_SIGNAL = Parameter.of(
             "sstore_base_signal",
@@ -105,7 +113,8 @@ public final class Frameworks {
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
-    public static final Framework<Plm> PLM = new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT));
+    public static final Framework<Plm> PLM =
+            new Framework<>(Plm.FRAMEWORK, Plm.class, List.of(LAUNCH_TIMEOUT, PREFIX, PRELOAD, PRELOAD_DIR));
     public static final Framework<Odls> ODLS =
             new Framework<>(Odls.FRAMEWORK, Odls.class, List.of(LINGER, Filem.PRELOAD_DIR));
     public static final Framework<Oob> OOB = new Framework<>(Oob.FRAMEWORK, Oob.class, List.of());
@@ -143,6 +152,15 @@ public final class Frameworks {
             HOOK, DIALECT);
 
     private Frameworks() {}
+
+    private static Parameter<String> folder(String name, String help) {
+        return Parameter.of(name, "", "a path that starts with '/'", help, text -> {
+            if (!text.isEmpty() && !text.startsWith("/")) {
+                throw new IllegalArgumentException(text);
+            }
+            return text;
+        });
+    }
 
     private static int universeSize(String text) {
         if (text.equalsIgnoreCase("slots")) {

@@ -97,7 +97,7 @@ final class Simulation {
         Head head = new Head(
                 headNode,
                 new Selector(cluster.catalog, settings, headNode),
-                new Installation(SimCluster.VERSION, List.of(), List.of()),
+                new Installation(SimCluster.VERSION, "", List.of(), List.of()),
                 _ -> false,
                 _ -> {});
         if (scenario.isDvm()) {

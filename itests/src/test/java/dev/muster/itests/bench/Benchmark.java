@@ -106,7 +106,7 @@ public final class Benchmark {
             case MAP -> List.of(growth.map());
             case SIM -> List.of(growth.sim());
             case SWEEP -> List.of(new Sweeps(setup).shortJobs());
-            case LATENCY, MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
+            case PRELOAD, LATENCY, MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
         };
     }
 
@@ -116,6 +116,12 @@ public final class Benchmark {
                 failed |= !new Latency(setup, new Stopwatch(setup.scratch(), leftovers)::time, table, complaints::add)
                         .report(rounds);
             case MEMORY -> new Memory(setup, hosts, leftovers, table).report();
+            case PRELOAD -> {
+                try (Preloads preloads = new Preloads(setup)) {
+                    failed |= !preloads.reportFirst(table);
+                    hold(preloads.second(), rounds);
+                }
+            }
             case STORE -> program(setup, 3, SOURCES + "/store");
             case RECOVERY -> program(setup, 5, JAVA, SOURCES + "/RecoveryBenchmark.java");
             case DVM -> program(setup, 21, JAVA, SOURCES + "/DvmBenchmark.java");

@@ -9,6 +9,10 @@ enum Work {
     MPI(1, true, "mpi_check with 32 ranks, for each of four MPI libraries"),
     LATENCY(1, true, "ping-pong and MPI_Allreduce between two bound ranks, for each of six MPI libraries"),
     SSH(16, true, "/bin/true on 16 hosts"),
+    PRELOAD(
+            16,
+            false,
+            "--preload-muster on 16 hosts: the bytes of a first launch, and a second beside an installed one"),
     OUTPUT(1, true, "4 ranks write 256 MB of 80-byte lines into a pipe"),
     TAGGED(1, true, "the same, with tags"),
     REMOTE_OUTPUT(1, true, "output, with the ranks on another host"),

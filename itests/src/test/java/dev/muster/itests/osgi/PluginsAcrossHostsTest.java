@@ -52,6 +52,14 @@ class PluginsAcrossHostsTest {
     }
 
     @Test
+    void preloadingSendsThemAlong() throws Exception {
+        put(SamplePlugins.flat("1.0.0").buildInto(built), "head");
+        String options =
+                "--preload-muster --mca plm_base_preload_dir " + PLUGINS + "/copies --mca grpcomm flat -H node1";
+        assertThat(run(options).success()).contains("cmd=barrier_out");
+    }
+
+    @Test
     void hostsThatLackItOrHaveAnotherOrAnUnsafeOneAreNamed() throws Exception {
         put(SamplePlugins.flat("1.0.0").buildInto(built), "head", "node4");
         put(SamplePlugins.flat("2.0.0").buildInto(built), "node3");

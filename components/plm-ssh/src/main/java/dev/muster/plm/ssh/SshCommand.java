@@ -3,6 +3,7 @@ package dev.muster.plm.ssh;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.plm.CommandStarter;
+import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
 import dev.muster.services.Command;
 import dev.muster.services.Services;
@@ -14,6 +15,9 @@ import java.util.regex.Pattern;
 
 /** Builds the command line that starts one daemon. */
 final class SshCommand implements CommandStarter.Launcher {
+    /** An agent with this in it runs no shell on the host, as {@code kubectl exec} does, and gets the words one by one. */
+    private static final String HOST = "{host}";
+
     private final List<String> agent;
 
     SshCommand(Node node) {
@@ -50,8 +54,20 @@ final class SshCommand implements CommandStarter.Launcher {
             throw new Refusal("'" + login + "' would be taken for an option", "A host's name cannot start with '-'.");
         }
         List<String> command = new ArrayList<>(agent);
-        command.add(login);
-        command.add(Command.of(daemon).toString());
+        if (String.join(" ", agent).contains(HOST)) {
+            if (target.user() != null) {
+                throw new Refusal(
+                        "an agent with " + HOST + " takes no user, such as that of '" + login + "'",
+                        "Name the user in the agent's own options.");
+            }
+            command.replaceAll(word -> word.replace(HOST, target.host()));
+            command.addAll(daemon);
+        } else {
+            command.add(login);
+            // One plain word means the same whether or not the agent has a shell read it.
+            boolean isShell = daemon.subList(0, daemon.size() - 1).equals(Plm.SHELL);
+            command.add(isShell ? daemon.getFirst() : Command.of(daemon).toString());
+        }
         return Command.of(command);
     }
 

@@ -16,7 +16,7 @@ public final class SshPlm implements Plm {
     static final Parameter<String> AGENT = Parameter.text(
             "plm_ssh_agent",
             "ssh",
-            "The remote shell, with any arguments; of several, separated by ' : ', the first that exists");
+            "The remote shell, with any arguments; of several, separated by ' : ', the first that exists. One with {host} in it runs no shell");
     static final Parameter<String> ARGUMENTS =
             Parameter.text("plm_ssh_args", "", "More arguments for the remote shell; quotes keep words together");
     static final Parameter<Boolean> NO_TREE_SPAWN =

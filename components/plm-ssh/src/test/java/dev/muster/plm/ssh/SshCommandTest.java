@@ -44,6 +44,23 @@ class SshCommandTest {
     }
 
     @Test
+    void anAgentThatPlacesTheHostGetsTheWordsOneByOneAndNoUser() {
+        node.withParameter("plm_ssh_agent", "env exec -i pod/{host} --");
+        assertThat(command("a", null))
+                .containsExactly("env", "exec", "-i", "pod/a", "--", "/my muster/bin/muster", "daemon", "7");
+        assertThatThrownBy(() -> command("a", "ann")).isInstanceOf(Refusal.class);
+    }
+
+    @Test
+    void theShellOfAPreloadIsOnePlainWord() {
+        node.withParameter("plm_ssh_agent", "env exec -i");
+        assertThat(new SshCommand(node)
+                        .command(new Target(7, "a", null), List.of("/bin/sh", "-s", "7"))
+                        .words())
+                .containsExactly("env", "exec", "-i", "a", "/bin/sh");
+    }
+
+    @Test
     void aNameThatLooksLikeAnOptionIsRefused() {
         assertThatThrownBy(() -> command("-v", null)).isInstanceOf(Refusal.class);
         assertThatThrownBy(() -> command("node1", "-v")).isInstanceOf(Refusal.class);

@@ -39,6 +39,7 @@ public final class DoctorCommand {
     public static int run(Invocation invocation, List<Bytes> arguments) {
         List<Option> options = new ArrayList<>(PlacementOptions.all());
         options.addAll(ParameterOptions.all());
+        options.addAll(ParameterOptions.ofDaemons());
         Syntax syntax = new Syntax("doctor", options, Set.of());
         CommandReader reader = new CommandReader(PlainRun.origin(invocation));
         Syntax.Arguments typed = reader.options(syntax, arguments);

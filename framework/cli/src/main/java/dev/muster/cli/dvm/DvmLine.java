@@ -34,6 +34,7 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
         PlacementOption.HOSTS.addTo(options, "Hosts, as a,b:4,node[01-16]:8 (also -H, -hosts).");
         PlacementOption.HOSTFILE.addTo(options);
         options.addAll(ParameterOptions.all());
+        options.addAll(ParameterOptions.ofDaemons());
         options.add(Syntax.JSON);
         Syntax syntax = new Syntax("dvm", options, Set.of());
         Syntax.Arguments typed = syntax.parseAll(arguments);
@@ -53,7 +54,7 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
             boolean fits = switch (use.getKey()) {
                 case "name" -> true;
                 case "json" -> action.equals("list");
-                case "mca", "gmca", "tune" -> action.equals("start");
+                case "mca", "gmca", "tune", ParameterOptions.PREFIX, ParameterOptions.PRELOAD -> action.equals("start");
                 default -> changesHosts || action.equals("start");
             };
             if (!fits) {

@@ -35,6 +35,7 @@ public record JobLine(
         options.add(APP);
         options.addAll(JobOptions.all());
         options.addAll(ParameterOptions.all());
+        options.addAll(ParameterOptions.ofDaemons());
         options.addAll(ownOptions);
         return new JobLine(
                 new Syntax(command, options, JobOptions.BYTE_VALUED),

@@ -2,6 +2,7 @@ package dev.muster.cli.options;
 
 import dev.muster.core.Bytes;
 import dev.muster.mca.Resolver;
+import dev.muster.runtime.Frameworks;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +37,9 @@ public final class OptionKinds {
         String first = values.isEmpty() ? "" : values.getFirst().toString();
         if (usual.equals("--mca")) {
             return "parameter " + Resolver.canonical(first);
+        }
+        if (usual.equals("--prefix") || usual.equals("--preload-muster")) {
+            return "parameter " + (usual.equals("--prefix") ? Frameworks.PREFIX : Frameworks.PRELOAD).name();
         }
         List<Bytes> variable = passedVariable(usual, values);
         if (!variable.isEmpty()) {

@@ -1,12 +1,14 @@
 package dev.muster.cli.options;
 
 import dev.muster.core.Environment;
+import dev.muster.core.Refusal;
 import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
 import dev.muster.runtime.Frameworks;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
@@ -14,6 +16,9 @@ import org.apache.commons.cli.Option;
 
 /** The options that set parameters. */
 public final class ParameterOptions {
+    public static final String PREFIX = "prefix";
+    public static final String PRELOAD = "preload-muster";
+
     private ParameterOptions() {}
 
     public static List<Option> all() {
@@ -21,6 +26,13 @@ public final class ParameterOptions {
                 Syntax.option("mca", "NAME VALUE", "Set a parameter, or choose components; see 'muster info'."),
                 Syntax.option("gmca", "NAME VALUE", null),
                 Syntax.option("tune", "FILE", "Read parameters from a file of 'name = value' lines."));
+    }
+
+    /** The options that say where the other hosts have Muster. Each stands for a parameter. */
+    public static List<Option> ofDaemons() {
+        return List.of(
+                Syntax.option(PREFIX, "FOLDER", "Where Muster is on the other hosts. Default: at the same path."),
+                Syntax.option(PRELOAD, "", "Send Muster and a Java runtime to the hosts that lack them."));
     }
 
     /** Returns the configuration of a command that was typed in this process. */
@@ -58,9 +70,26 @@ public final class ParameterOptions {
         if (Syntax.has(lines, "pmi-port")) {
             typed.add(new Setting(Frameworks.PMI_PORT.name(), "true", Setting.COMMAND_LINE, false));
         }
+        if (Syntax.has(lines, PRELOAD)) {
+            typed.add(new Setting(Frameworks.PRELOAD.name(), "true", "--" + PRELOAD, false));
+        }
+        if (Syntax.has(lines, PREFIX)) {
+            typed.add(new Setting(Frameworks.PREFIX.name(), prefix(lines), "--" + PREFIX, false));
+        }
         for (Option use : Syntax.uses(lines, "mca", "gmca")) {
             typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
         }
         return typed;
+    }
+
+    /** Open MPI's launcher has an option of this name too, for its own folder. */
+    private static String prefix(List<CommandLine> lines) {
+        String folder = Syntax.single(lines, PREFIX).orElseThrow();
+        if (new File(folder, "bin/ompi_info").exists() && !new File(folder, "bin/muster").exists()) {
+            throw new Refusal(
+                    "--prefix names Muster's folder on the other hosts, and " + folder + " has Open MPI",
+                    "To put that on the ranks' paths, use --app-prefix, or --mca dialect ompi.");
+        }
+        return folder;
     }
 }

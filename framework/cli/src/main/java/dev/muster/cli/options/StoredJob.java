@@ -28,7 +28,8 @@ import org.apache.commons.cli.Option;
  */
 public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes>> commands, List<Setting> parameters) {
     private static final String SOURCE = "the snapshot";
-    private static final Set<String> NOT_KEPT = Set.of("app", "dvm", "mca", "gmca", "tune", "snapshot-dir", "resume");
+    private static final Set<String> NOT_KEPT =
+            Set.of("app", "dvm", "mca", "gmca", "tune", "prefix", "preload-muster", "snapshot-dir", "resume");
     private static final Set<String> FILE_VALUED =
             Set.of("hostfile", "machinefile", "f", "rankfile", "rf", "output-filename");
 

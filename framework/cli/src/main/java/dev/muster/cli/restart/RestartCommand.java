@@ -153,6 +153,7 @@ public final class RestartCommand {
                 .filter(option -> JOB_OPTIONS.contains(option.getKey()))
                 .forEach(options::add);
         options.addAll(ParameterOptions.all());
+        options.addAll(ParameterOptions.ofDaemons());
         return options;
     }
 

@@ -3,6 +3,7 @@ package dev.muster.cli.run;
 import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.OptionKinds;
+import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.PlacementOption;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
@@ -120,11 +121,11 @@ final class BatchArguments {
     List<Bytes> forDaemons() {
         List<Option> uses = new ArrayList<>(PlacementOption.HOSTS.uses(lines));
         uses.addAll(PlacementOption.HOSTFILE.uses(lines));
-        uses.addAll(Syntax.uses(lines, "tune", "mca", "gmca"));
+        uses.addAll(Syntax.uses(lines, "tune", "mca", "gmca", ParameterOptions.PREFIX, ParameterOptions.PRELOAD));
         List<Bytes> words = new ArrayList<>();
         for (Option use : uses) {
             List<Bytes> option = new ArrayList<>(List.of(Bytes.utf8(Syntax.dashed(use))));
-            for (String value : use.getValues()) {
+            for (String value : use.getValuesList()) {
                 // The head is another process, with descriptors of its own.
                 String path = value.replaceFirst("^/(dev|proc/self)/fd/", "/proc/" + ThisProcess.id() + "/fd/");
                 option.add(Bytes.wrap(FileNames.encode(path)));

@@ -62,7 +62,7 @@ class LaunchDialectsTest {
             `` | --pset ocean | --mca pmi_pmix_psets ocean
             `` | --enable-recovery --max-restarts 2 | --max-restarts 2 --mca errmgr restart
             `` | --runtime-options timeout=1:30,error-nonzero-status=false | --timeout 90 --mca errmgr continue
-            PATH=/bin | --prefix /opt/mpi/ | -x LD_LIBRARY_PATH=/opt/mpi/lib -x PATH=/opt/mpi/bin:/bin
+            PATH=/bin | --app-prefix /opt/mpi/ | -x LD_LIBRARY_PATH=/opt/mpi/lib -x PATH=/opt/mpi/bin:/bin
             OMPI_MCA_plm_rsh_args='-o A=1' | `` | --mca plm_ssh_args '-o A=1'
             OMPI_MCA_plm_rsh_agent=a | --mca plm_rsh_agent b | --mca plm_rsh_agent b
             HYDRA_LAUNCH_EXTRA_ARGS='-o A=1' | `` | --mca plm_ssh_args '-o A=1'

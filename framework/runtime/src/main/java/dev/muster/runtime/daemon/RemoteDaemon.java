@@ -17,6 +17,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Summary;
 import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
+import dev.muster.runtime.link.Starters;
 import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
@@ -78,9 +79,8 @@ public final class RemoteDaemon implements Links.Owner {
                 daemon.router(),
                 selector.one(Frameworks.OOB).component(),
                 briefing.secret(),
-                listener -> selector.one(Frameworks.PLM)
-                        .component()
-                        .open(node, briefing.installation().daemonCommand(), listener),
+                listener -> Starters.open(
+                        selector.one(Frameworks.PLM).component(), node, briefing.installation(), listener),
                 this);
         neighbours.listen(Wiring.class, (_, message) -> install(message));
         neighbours.listen(Dismiss.class, (_, _) -> end(Optional.empty()));

@@ -16,6 +16,7 @@ import dev.muster.runtime.Installation;
 import dev.muster.runtime.daemon.Daemon;
 import dev.muster.runtime.link.FallbackPlm;
 import dev.muster.runtime.link.Links;
+import dev.muster.runtime.link.Starters;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.CheckHost;
@@ -43,6 +44,7 @@ public final class Doctor {
     /** The ways to fail that are the same with any launcher. */
     private static final List<Symptom> SYMPTOMS = List.of(
             new Symptom("there is no JDK", "Java", ""),
+            new Symptom("copy of Muster", "preloading", "Check the network, and the file system of the copy there."),
             new Symptom("this host has Muster", "version", ""),
             new Symptom("oob_tcp_", "connection", ""),
             new Symptom("status 127", "installation", "Install Muster at that path there, or on a shared file system."),
@@ -103,7 +105,7 @@ public final class Doctor {
                     daemon.router(),
                     daemon.pin(Frameworks.OOB, chosen -> chosen),
                     secret,
-                    listener -> plm.open(node, installation.daemonCommand(), listener),
+                    listener -> Starters.open(plm, node, installation, listener),
                     this::heard);
             Briefing briefing = new Briefing(
                     installation,
@@ -156,7 +158,7 @@ public final class Doctor {
                 .filter(candidate -> said.contains(candidate.words()))
                 .findFirst()
                 .orElseGet(() -> new Symptom("", "launcher", starter.remedy()));
-        return new Finding(symptom.step(), true, (why.detail() + "\n" + why.remedyOr(symptom.remedy())).strip());
+        return new Finding(symptom.step(), true, (why.detail() + "\n" + why.remedyForStart(symptom.remedy())).strip());
     }
 
     private void conclude(int index, List<Finding> found) {

@@ -21,6 +21,7 @@ import dev.muster.runtime.daemon.Daemon;
 import dev.muster.runtime.link.FallbackPlm;
 import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
+import dev.muster.runtime.link.Starters;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
@@ -277,7 +278,7 @@ public final class Fleet {
                             head.router(),
                             oob,
                             secret,
-                            events -> requireNonNull(plm).open(node, installation.daemonCommand(), events),
+                            events -> Starters.open(requireNonNull(plm), node, installation, events),
                             this::report));
             links = opened;
             losses = new LossDetector(table, opened, head.router(), this::lost);
@@ -366,7 +367,7 @@ public final class Fleet {
         } else {
             daemon.silent = true;
             String what = "cannot start a daemon\n"
-                    + news.why().remedyOr(links().starter().remedy());
+                    + news.why().remedyForStart(links().starter().remedy());
             markLost(
                     subtree,
                     new Failure(

@@ -55,7 +55,7 @@ final class FallbackStarter implements Starter {
     void needStreams() {
         streamsNeeded = true;
         if (first != null && !first.hasStreams()) {
-            unfit = "it has no stream to each daemon, which the chosen oob needs";
+            unfit = "it has no stream to each daemon, which oob stdio and --preload-muster need";
         }
     }
 

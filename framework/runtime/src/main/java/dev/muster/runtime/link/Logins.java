@@ -136,6 +136,8 @@ final class Logins implements Starter.Listener {
         Attempt attempt = attempts.get(index);
         if (attempt != null) {
             attempt.command = "The command was: " + command + "\n";
+            // A starter that is still sending Muster there starts the time again.
+            attempt.deadline.cancel();
             if (attempt.limit.isPositive()) {
                 attempt.deadline = node.loop().after(attempt.limit, () -> timedOut(index, attempt));
             }

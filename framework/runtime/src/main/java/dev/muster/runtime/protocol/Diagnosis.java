@@ -35,6 +35,15 @@ public record Diagnosis(String detail, String remedy) {
         return new Diagnosis(String.join("\n", own), remedy);
     }
 
+    /** The same for a daemon that did not start. If the host lacks Muster, it adds the two ways round that. */
+    public String remedyForStart(String usual) {
+        boolean missing =
+                detail.matches("(?s).*/bin/muster.*\n.*(status 127|/bin/muster[^\n]*(?i:not found|no such file)).*");
+        return missing && remedy.isEmpty()
+                ? usual + " Or name Muster's folder there with --prefix, or send it with --preload-muster."
+                : remedyOr(usual);
+    }
+
     public String remedyOr(String usual) {
         return remedy.isEmpty() ? usual : remedy;
     }

@@ -11,8 +11,10 @@ import dev.muster.plm.Plm;
 import dev.muster.posix.FdConduit;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.daemon.RemoteDaemon;
 import dev.muster.runtime.protocol.Briefing;
+import dev.muster.server.preload.LocalInstallation;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -36,8 +38,11 @@ public final class DaemonProcess {
         Briefing briefing = Briefing.read(
                 file == null ? listen() : file.take(MAX_BRIEFING_BYTES),
                 invocation.product().version());
-        Catalog catalog =
-                invocation.startCatalogLikeHead(briefing.installation().plugins());
+        Path home = invocation.product().home();
+        Catalog catalog = invocation.startCatalogLikeHead(
+                briefing.settings().get(Frameworks.PRELOAD)
+                        ? LocalInstallation.at(home).serve(briefing.installation())
+                        : briefing.installation().pluginsAt(home.toString()));
         RealNode node = invocation.openNode(index, briefing.settings());
         List<String> trouble = new ArrayList<>();
         RemoteDaemon daemon = new RemoteDaemon(

@@ -24,9 +24,11 @@ import dev.muster.posix.ThisProcess;
 import dev.muster.posix.WorkerThread;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.LaunchScratch;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.server.preload.LocalInstallation;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -125,7 +127,8 @@ public final class Invocation {
             // ssh passes on no variables. env would take a path with a "=" in it for one.
             command.addAll(0, List.of("/bin/sh", "-c", "MUSTER_STOCK_FELIX=1 exec \"$@\"", "sh"));
         }
-        return new Installation(product.version(), command, catalog == null ? List.of() : catalog.plugins());
+        return new Installation(
+                product.version(), product.home().toString(), command, catalog == null ? List.of() : catalog.plugins());
     }
 
     /** Returns what the user is to read about a problem. It names the plug-in at fault, if there is one. */
@@ -242,7 +245,11 @@ public final class Invocation {
 
     /** Returns this process as a node. */
     public RealNode openNode(int index, Settings settings) {
-        RealNode node = new RealNode(index, settings, environment, facilities());
+        List<Object> all = new ArrayList<>(facilities());
+        if (settings.get(Frameworks.PRELOAD)) {
+            all.add(LocalInstallation.at(product.home()));
+        }
+        RealNode node = new RealNode(index, settings, environment, all);
         // Ahead of the first rank, now that the second core is free.
         node.facility(WorkerThread.class).submit(guardian::wake);
         return node;

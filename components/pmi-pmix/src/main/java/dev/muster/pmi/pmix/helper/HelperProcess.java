@@ -92,7 +92,8 @@ public final class HelperProcess {
         // Not the job's own service for processes, since this one outlasts the job.
         process = new GuardedProcesses(loop, node.facility(Guardian.class), node.environment())
                 .start(Command.of(List.of(
-                        System.getProperty(HOME) + "/bin/muster",
+                        // A copy on a host without bash has another script.
+                        System.getProperty("muster.launcher", System.getProperty(HOME) + "/bin/muster"),
                         "pmix-helper",
                         System.getProperty("java.home"),
                         folder.toString())));
