@@ -92,7 +92,8 @@ final class LibFolder {
     }
 
     void finish() throws IOException {
-        index.getMainAttributes().putValue(BundleIndex.HOST_PACKAGES, bundles.importsOfComponents());
+        index.getMainAttributes().putValue(BundleIndex.HOST_PACKAGES, bundles.usualImports());
+        index.getMainAttributes().putValue(BundleIndex.OTHER_PACKAGES, bundles.otherImports());
         index.getMainAttributes().putValue(BundleIndex.LIBRARY_PACKAGES, libraryPackages());
         try (OutputStream out = Files.newOutputStream(home.resolve(BundleIndex.FILE))) {
             index.write(out);

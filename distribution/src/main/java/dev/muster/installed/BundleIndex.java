@@ -19,8 +19,11 @@ public final class BundleIndex {
     /** The packages of the libraries, which stay on the class path and which the system bundle exports. */
     public static final String LIBRARY_PACKAGES = "Library-Packages";
 
-    /** The packages that built-in components import, which the system bundle exports where there is no plug-in. */
+    /** The packages that an ordinary job's components import, which the system bundle exports where there is no plug-in. */
     public static final String HOST_PACKAGES = "Host-Packages";
+
+    /** The packages that only the other components import. One bundle exports them, once such a component is used. */
+    public static final String OTHER_PACKAGES = "Other-Packages";
 
     private final Manifest manifest;
     private final Map<String, IndexedBundle> bundles = new LinkedHashMap<>();

@@ -11,14 +11,17 @@ import java.util.Map;
 /**
  * An entry of {@code lib/bundles.list}: a built-in bundle's jar, components and OSGi headers. The file is made with the
  * installation, so that a start opens no jar. Each text follows its length, so that a start searches none either.
+ *
+ * @param importsOthers whether it imports any of {@link BundleIndex#OTHER_PACKAGES}
  */
-public record IndexedBundle(String jar, List<ComponentInfo> components, Bytes encodedHeaders) {
+public record IndexedBundle(String jar, List<ComponentInfo> components, boolean importsOthers, Bytes encodedHeaders) {
     public static final String FILE = "lib/bundles.list";
 
-    public static IndexedBundle of(String jar, List<ComponentInfo> components, Map<String, String> headers) {
+    public static IndexedBundle of(
+            String jar, List<ComponentInfo> components, boolean importsOthers, Map<String, String> headers) {
         WireWriter out = new WireWriter();
         headers.forEach((name, value) -> out.text(name).text(value));
-        return new IndexedBundle(jar, components, out.toBytes());
+        return new IndexedBundle(jar, components, importsOthers, out.toBytes());
     }
 
     public void write(WireWriter out) {
@@ -31,6 +34,7 @@ public record IndexedBundle(String jar, List<ComponentInfo> components, Bytes en
                                 .text(c.className())
                                 .text(c.variable())
                                 .list(c.watched(), WireWriter::text))
+                .flag(importsOthers)
                 .bytes(encodedHeaders);
     }
 
@@ -40,6 +44,7 @@ public record IndexedBundle(String jar, List<ComponentInfo> components, Bytes en
                 jar,
                 in.list(r -> new ComponentInfo(
                         r.text(), r.text(), r.integer(), r.text(), jar, r.text(), r.list(WireReader::text))),
+                in.flag(),
                 in.bytes());
     }
 

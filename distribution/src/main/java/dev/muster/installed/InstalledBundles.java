@@ -39,7 +39,8 @@ public class InstalledBundles {
         Map<String, IndexedBundle> bundles = index().bundles();
         Shortcuts.setBuiltInOnly(!forPlugins);
         Path folder = Boolean.getBoolean("muster.cached") && !forPlugins ? NO_STORAGE : storage.get();
-        Felix felix = new Felix(configuration(folder, forPlugins), new ClassPathConnector(bundles, forPlugins));
+        ClassPathConnector connector = new ClassPathConnector(index(), forPlugins);
+        Felix felix = new Felix(configuration(folder, forPlugins), connector);
         List<ComponentInfo> components = new ArrayList<>();
         try {
             if (forPlugins) {
@@ -57,7 +58,7 @@ public class InstalledBundles {
                     context.installBundle(bundle.jar());
                 }
             }
-            return new BundleCatalog(context, components);
+            return new BundleCatalog(context, components, connector::exportersFor);
 
         } catch (BundleException e) {
             throw new Refusal(

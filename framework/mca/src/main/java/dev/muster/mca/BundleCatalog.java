@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
@@ -29,14 +30,21 @@ public final class BundleCatalog implements Catalog {
     private final Map<String, PluginFault> unloadable = new HashMap<>();
     private @Nullable Plugins plugins;
     private final ComponentServices services;
+    private final Function<String, List<String>> exportersFor;
 
     /** The frameworks whose built-in components are not yet in the registry. */
     private final Set<String> unregistered = new HashSet<>();
 
     private final Map<String, Bundle> installed = new HashMap<>();
 
-    /** What the built-in components import must be in the framework already. */
-    public BundleCatalog(BundleContext context, List<ComponentInfo> builtIn) {
+    /**
+     * Takes the built-in components, and installs none yet.
+     *
+     * @param exportersFor gives, for a bundle's location, those to install with it. All else that it imports must be there already.
+     */
+    public BundleCatalog(
+            BundleContext context, List<ComponentInfo> builtIn, Function<String, List<String>> exportersFor) {
+        this.exportersFor = exportersFor;
         this.context = context;
         this.components = new ArrayList<>(builtIn);
         services = new ComponentServices(context, this::make);
@@ -167,6 +175,9 @@ public final class BundleCatalog implements Catalog {
     private Bundle installBuiltIn(String location) throws BundleException {
         Bundle bundle = installed.get(location);
         if (bundle == null) {
+            for (String exporter : exportersFor.apply(location)) {
+                Bundle _ = installBuiltIn(exporter);
+            }
             bundle = context.installBundle(location);
             installed.put(location, bundle);
         }

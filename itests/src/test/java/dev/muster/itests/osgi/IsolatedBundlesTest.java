@@ -112,7 +112,7 @@ public class IsolatedBundlesTest {
         }
         Bundle mca = FrameworkUtil.getBundle(BundleCatalog.class);
         mca.start();
-        catalog = new BundleCatalog(mca.getBundleContext(), components);
+        catalog = new BundleCatalog(mca.getBundleContext(), components, _ -> List.of());
     }
 
     @After
