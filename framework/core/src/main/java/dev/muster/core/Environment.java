@@ -1,6 +1,9 @@
 package dev.muster.core;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,10 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The variables of a process, in order, with names and values kept byte for byte. */
 public final class Environment {
+    /** A rank's copy gains about this many variables. */
+    private static final int ROOM_IN_A_COPY = 64;
+
     /**
      * Whole entries, as each rank is started with them. Names are one character per byte, which leaves ASCII names as they are.
      */
-    private final Map<String, Bytes> entries = new LinkedHashMap<>();
+    private final Map<String, Bytes> entries;
+
+    public Environment() {
+        entries = new LinkedHashMap<>();
+    }
+
+    private Environment(int room) {
+        entries = LinkedHashMap.newLinkedHashMap(room);
+    }
 
     /** From {@code NAME=VALUE} entries. */
     public static Environment of(List<Bytes> entries) {
@@ -41,7 +55,7 @@ public final class Environment {
     }
 
     public Environment copy() {
-        return new Environment().setAll(this);
+        return new Environment(entries.size() + ROOM_IN_A_COPY).setAll(this);
     }
 
     public List<String> names() {
@@ -60,7 +74,10 @@ public final class Environment {
     }
 
     public Environment set(String name, Bytes value) {
-        entries.put(name, Bytes.latin1(name + "=").concat(value));
+        byte[] entry = Arrays.copyOf(name.getBytes(ISO_8859_1), name.length() + 1 + value.length());
+        entry[name.length()] = '=';
+        value.copyTo(entry, name.length() + 1);
+        entries.put(name, Bytes.wrap(entry));
         return this;
     }
 
@@ -69,8 +86,7 @@ public final class Environment {
     }
 
     public Environment set(String name, int value) {
-        entries.put(name, Bytes.latin1(name + "=" + value));
-        return this;
+        return set(name, Integer.toString(value));
     }
 
     /** Sets a default, which gives way to what the user has set. */

@@ -28,12 +28,17 @@ final class OpenMpiVariables {
     private final PmiHost host;
     private final PmixFolders folders;
     private final int localSize;
+    private final String fabricKey;
+    private final String fabricKeyInHalves;
     private final Map<Integer, Program> programs = new HashMap<>();
 
     OpenMpiVariables(PmiHost host, PmixFolders folders, int localSize) {
         this.host = host;
         this.folders = folders;
         this.localSize = localSize;
+        fabricKey = HexFormat.of().formatHex(host.details().fabricKey().toArray());
+        int half = fabricKey.length() / 2;
+        fabricKeyInHalves = fabricKey.substring(0, half) + "-" + fabricKey.substring(half);
     }
 
     void prepare(int rank, Environment environment) {
@@ -71,13 +76,10 @@ final class OpenMpiVariables {
     }
 
     private void setFabricVariables(Environment environment) {
-        String key = HexFormat.of().formatHex(host.details().fabricKey().toArray());
-        if (!key.isEmpty()) {
-            int half = key.length() / 2;
+        if (!fabricKey.isEmpty()) {
             environment
-                    .setIfAbsent(
-                            "OMPI_MCA_orte_precondition_transports", key.substring(0, half) + "-" + key.substring(half))
-                    .setIfAbsent("FI_OPX_UUID", key);
+                    .setIfAbsent("OMPI_MCA_orte_precondition_transports", fabricKeyInHalves)
+                    .setIfAbsent("FI_OPX_UUID", fabricKey);
         }
         // The libraries of PSM and PSM2 otherwise take over the handlers of fatal signals when they are loaded.
         environment.setIfAbsent("IPATH_NO_BACKTRACE", "1").setIfAbsent("HFI_NO_BACKTRACE", "1");

@@ -76,6 +76,15 @@ public final class GrpcommChoice {
         return names;
     }
 
+    /** Whether the head has {@linkplain #pin pinned} several components, none of which can be missing here. */
+    static boolean isAmongBuiltIn(Selector selector) {
+        return selector.catalog().plugins().isEmpty()
+                && selector.settings()
+                        .texts()
+                        .getOrDefault(Grpcomm.FRAMEWORK, "")
+                        .contains(",");
+    }
+
     String pick(OperationFacts operation) {
         return Bidding.winner(allowed, candidate -> selector.load(Frameworks.GRPCOMM, candidate), node, operation)
                 .name();

@@ -44,8 +44,15 @@ final class LaunchCollectives {
         this.treeOver = treeOver;
     }
 
-    /** Loads a component that the user forces, or refuses. */
-    GrpcommChoice choice() {
+    /** Loads a component that the user forces, or refuses. A choice among built-in ones can wait for the first operation. */
+    void checkChoice() {
+        if (!GrpcommChoice.isAmongBuiltIn(selector)
+                || node.log(Grpcomm.FRAMEWORK).isInfoEnabled()) {
+            GrpcommChoice _ = choice();
+        }
+    }
+
+    private GrpcommChoice choice() {
         if (choice == null) {
             choice = new GrpcommChoice(node, selector);
         }

@@ -101,7 +101,7 @@ final class NodeLaunch {
 
     /** Saves are prepared and files preloaded side by side. */
     private void prepare(@Nullable Store headStore) {
-        GrpcommChoice _ = collectives.choice();
+        collectives.checkChoice();
         if (!gone && spec.preload().isPresent()) {
             preload = new NodePreload(node, selector, channel, spec, ranks::warn, this::refuse);
         }

@@ -24,7 +24,8 @@ import java.util.function.ToIntFunction;
  * spawn, one of them gets all slots.
  */
 final class SpawnQueue {
-    private static final Comparator<Allocation> OLDEST_FIRST = Comparator.comparingLong(Allocation::turn);
+    /** The AOT cache cannot hold what {@code Comparator.comparingLong} returns, so every head would generate its class. */
+    private static final Comparator<Allocation> OLDEST_FIRST = (a, b) -> Long.compare(a.turn(), b.turn());
 
     private final Set<Allocation> taken;
     private final Map<Allocation, BooleanSupplier> waiting = new LinkedHashMap<>();
