@@ -67,6 +67,9 @@
     <module>components/odls-spawn</module>
     <module>components/oob-stdio</module>
     <module>components/oob-tcp</module>
+    <module>components/plm-lsf</module>
+    <module>components/plm-pbs</module>
+    <module>components/plm-sge</module>
     <module>components/plm-slurm</module>
     <module>components/plm-ssh</module>
     <module>components/pmi-java</module>

@@ -17,7 +17,7 @@ public final class SchedulerTask {
      * Schedulers send their warnings to every task, and the head passes them on to the ranks. Some end the whole job when
      * a task dies of a signal, so the shell outlives the daemon and ends with a plain status.
      */
-    private static final String WRAPPER = "trap \"\" USR1 USR2; trap : HUP INT TERM; \"$@\"; set -- $?;"
+    private static final String WRAPPER = "trap \"\" USR1 USR2; trap : HUP INT PIPE TERM; \"$@\"; set -- $?;"
             + " [ $1 -le 128 ] && exit $1; echo \"the daemon died of signal $(($1 - 128))\" >&2; exit 125";
 
     private SchedulerTask() {}

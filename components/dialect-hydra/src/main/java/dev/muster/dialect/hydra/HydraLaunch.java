@@ -114,6 +114,6 @@ final class HydraLaunch {
         return "HYDRA build details: this is Muster " + musterVersion
                 + ", which takes the command line of MPICH's Hydra\n"
                 + "    Version:             4.0 (the oldest whose command line it takes)\n"
-                + "    Launchers available: ssh rsh fork slurm\n";
+                + "    Launchers available: ssh rsh fork slurm lsf sge pbs\n";
     }
 }

@@ -151,10 +151,17 @@ final class OmpiLaunch {
                         request.add(MCA, "plm_slurm_args", words);
                     }
                 }),
+                parameter("plm_rsh_disable_qrsh plm_ssh_disable_qrsh")
+                        .asSwitch()
+                        .honoured("--mca plm ssh, inside a Grid Engine job", (_, request) -> {
+                            if (request.environment().text("PE_HOSTFILE").isPresent()) {
+                                request.add(MCA, "plm", "ssh");
+                            }
+                        }),
                 parameter(
                                 "plm_rsh_disable_* plm_ssh_disable_* plm_rsh_daemonize_* plm_ssh_daemonize_* plm_rsh_priority plm_ssh_priority"
                                         + " plm_slurm_warning plm_slurm_disable_warning plm_slurm_ignore_args plm_tm_* plm_lsf_* plm_alps_* plm_pals_*")
-                        .accepted("Muster starts its daemons with srun in a Slurm job, and else with ssh."),
+                        .accepted("Muster starts its daemons the scheduler's way inside a job, and else with ssh."),
                 parameter(
                                 "plm_rsh_assume_same_shell plm_ssh_assume_same_shell orte_assume_same_shell plm_rsh_chdir plm_ssh_chdir"
                                         + " plm_rsh_pass_environ_mca_params plm_ssh_pass_environ_mca_params")

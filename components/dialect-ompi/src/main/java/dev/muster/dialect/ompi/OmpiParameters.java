@@ -5,6 +5,7 @@ import dev.muster.core.Refusal;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Use;
+import dev.muster.dialect.mpiexec.Bootstrap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +22,14 @@ final class OmpiParameters {
             "orte", "plm", "oob", "routed", "rml", "odls", "iof", "errmgr", "ess", "grpcomm", "filem", "regx", "rtc",
             "schizo", "state", "snapc", "sstore");
 
-    private static final Map<String, String> RENAMED = Map.of("plm rsh", "ssh", "routed radix", "tree");
+    private static final Map<String, String> RENAMED =
+            Map.of("plm rsh", "ssh", "plm tm", "pbs", "routed radix", "tree");
 
     /** Components that do a job which Muster has no component for. */
-    private static final Set<String> LACKING = Set.of("plm tm", "plm lsf", "plm alps", "plm pals", "plm isolated");
+    private static final Set<String> LACKING = Set.of("plm alps", "plm pals", "plm isolated");
+
+    /** Module files name their scheduler's component for every run, inside a job or not. */
+    private static final Set<String> PRESET = Set.of("plm tm", "plm lsf");
 
     /** Components that Muster's usual ones stand in for. */
     private static final Set<String> INTERNAL = Set.of(
@@ -188,22 +193,23 @@ final class OmpiParameters {
     private static void select(Use use, Request request) {
         String framework = nameOf(use);
         if (framework.equals("plm") && use.text().equals("isolated")) {
-            request.add("--mca", "plm", "^ssh,slurm");
+            request.add("--mca", "plm", Bootstrap.noLauncher(request));
             return;
         }
         boolean excludes = use.text().startsWith("^");
         List<String> names = new ArrayList<>();
         boolean served = excludes;
+        boolean variable = request.environment().text(use.name()).equals(Optional.of(use.text()));
         for (String item : use.text().substring(excludes ? 1 : 0).split(",", -1)) {
             String component = framework + " " + item.strip();
-            served |= !LACKING.contains(component);
-            if (!LACKING.contains(component) && !INTERNAL.contains(component)) {
+            boolean left = LACKING.contains(component) || (variable && !excludes && PRESET.contains(component));
+            served |= !left;
+            if (!left && !INTERNAL.contains(component)) {
                 names.add(RENAMED.getOrDefault(component, item.strip()));
             }
         }
-        // Module files name their scheduler's component for every run.
-        if (!served && request.environment().text(use.name()).equals(Optional.of(use.text()))) {
-            request.explainNoEffect("Muster starts its daemons with srun in a Slurm job, and else with ssh.");
+        if (!served && variable) {
+            request.explainNoEffect("Muster starts its daemons the scheduler's way inside a job, and else with ssh.");
         } else if (!served) {
             throw new Refusal(
                     "Muster has no such component",

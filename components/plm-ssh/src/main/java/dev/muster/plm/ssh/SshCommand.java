@@ -1,5 +1,6 @@
 package dev.muster.plm.ssh;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.plm.CommandStarter;
@@ -19,14 +20,14 @@ final class SshCommand implements CommandStarter.Launcher {
     private static final String HOST = "{host}";
 
     private final List<String> agent;
+    private final Environment variables;
 
     SshCommand(Node node) {
-        agent = new ArrayList<>(agent(node).orElseGet(() -> words(node.get(SshPlm.AGENT))));
-        agent.addAll(words(node.get(SshPlm.ARGUMENTS)));
-        if (agent.getFirst().equals("ssh") || agent.getFirst().endsWith("/ssh")) {
-            // After the user's own, which win. There is no terminal to prompt on, and one would damage the stream.
-            agent.addAll(List.of("-x", "-T", "-o", "BatchMode=yes"));
-        }
+        List<String> own = new ArrayList<>(agent(node).orElseGet(() -> words(node.get(SshPlm.AGENT))));
+        own.addAll(words(node.get(SshPlm.ARGUMENTS)));
+        boolean openSsh = ("/" + own.getFirst()).endsWith("/ssh");
+        agent = openSsh ? SshOptions.addTo(own) : own;
+        variables = openSsh ? SshOptions.variables(node) : node.environment();
     }
 
     /** Returns the words of the first agent whose program exists. */
@@ -68,7 +69,7 @@ final class SshCommand implements CommandStarter.Launcher {
             boolean isShell = daemon.subList(0, daemon.size() - 1).equals(Plm.SHELL);
             command.add(isShell ? daemon.getFirst() : Command.of(daemon).toString());
         }
-        return Command.of(command);
+        return Command.of(command).withEnvironment(variables);
     }
 
     /** Splits at white space outside quotes. */

@@ -24,7 +24,9 @@ public final class SshPlm implements Plm {
     static final Parameter<Integer> CONCURRENCY =
             Parameter.integer("plm_ssh_concurrency", 256, 1, 100_000, "How many logins one node has under way at once");
 
-    private static final String UNRESOLVED = "resolve hostname";
+    private static final String BUSY =
+            "The server, or a jump host, hangs up on logins. If it is busy (MaxStartups), lower"
+                    + " plm_ssh_concurrency or raise plm_base_timeout. Otherwise ask its administrator whether it bars this host.";
     private static final List<Symptom> SYMPTOMS = List.of(
             new Symptom(
                     "Host key verification",
@@ -33,8 +35,13 @@ public final class SshPlm implements Plm {
             new Symptom(
                     "Permission denied",
                     "login",
-                    "Put your key there (ssh-copy-id), and load it into ssh-agent if it has a passphrase."),
-            new Symptom(UNRESOLVED, "name", "Check the spelling, or add the host to DNS, /etc/hosts or ~/.ssh/config."),
+                    "Put your key there (ssh-copy-id), and load it into ssh-agent if it has a passphrase. For two-factor logins, open a ControlMaster first."),
+            new Symptom(
+                    SshRetries.UNRESOLVED,
+                    "name",
+                    "Check the spelling, or add the host to DNS, /etc/hosts or ~/.ssh/config."),
+            new Symptom("forwarding failed", "login", "Check that the jump host can resolve and reach the host."),
+            new Symptom("\nAttempt ", "login", BUSY),
             new Symptom(
                     "",
                     "login",
@@ -57,8 +64,7 @@ public final class SshPlm implements Plm {
     public Starter open(Node node, List<String> command, Starter.Listener listener) {
         SshCommand ssh = new SshCommand(node);
         return CommandStarter.builder(node, command, listener)
-                // ssh itself repeats only the connection, and gives up on a name at once.
-                .retryingOn(UNRESOLVED, ssh.connectionAttempts())
+                .retrying(new SshRetries(node, ssh.connectionAttempts()))
                 .alongTree(!node.get(NO_TREE_SPAWN))
                 .concurrency(node.get(CONCURRENCY))
                 .remedy(

@@ -23,18 +23,23 @@ class SshCommandTest {
     void sshGetsTheUsersArgumentsBeforeThoseThatKeepItFromPrompting() {
         node.withParameter("plm_ssh_args", "-p 2222 -o 'ProxyCommand=nc %h %p'");
         assertThat(command("node1", "ann"))
-                .containsExactly(
-                        "ssh",
-                        "-p",
-                        "2222",
-                        "-o",
-                        "ProxyCommand=nc %h %p",
-                        "-x",
-                        "-T",
-                        "-o",
-                        "BatchMode=yes",
-                        "ann@node1",
-                        "'/my muster/bin/muster' daemon 7");
+                .startsWith("ssh", "-p", "2222", "-o", "ProxyCommand=nc %h %p")
+                .containsSequence("-x", "-T")
+                .endsWith("-o", "BatchMode=yes", "ann@node1", "'/my muster/bin/muster' daemon 7");
+    }
+
+    @Test
+    void optionsThatOldReleasesLackAreExcusedBeforeThemAndBeforeTheUsersOwnList() {
+        assertThat(command("node1", null)).containsSubsequence("IgnoreUnknown=*", "SessionType=default");
+        node.withParameter("plm_ssh_args", "-o IgnoreUnknown=UseKeychain");
+        assertThat(command("node1", null)).containsSubsequence("IgnoreUnknown=*", "IgnoreUnknown=UseKeychain");
+    }
+
+    @Test
+    void aMasterThatTheArgumentsAskForOutlivesTheRun() {
+        assertThat(command("node1", null)).contains("ControlMaster=no").doesNotContain("ControlPersist=1");
+        node.withParameter("plm_ssh_args", "-oControlMaster=auto");
+        assertThat(command("node1", null)).contains("ControlPersist=1");
     }
 
     @Test

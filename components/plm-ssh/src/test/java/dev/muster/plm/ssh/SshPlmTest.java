@@ -72,6 +72,19 @@ class SshPlmTest extends PlmContract {
     }
 
     @Test
+    void aDroppedLoginIsRepeatedAndItsWordsExplainAMissedDeadline() throws IOException {
+        var opened = start(2, """
+        echo try >>tries$1
+        [ $(wc -l <tries$1) -lt 3 ] && { echo Connection closed by 192.0.2.1 port 22 >&2; exit 255; }
+        [ $1 = 1 ] && echo "$GREETING"
+        echo third >third$1; cat >/dev/null""");
+        runUntil(() -> greetings.containsKey(1));
+        awaitFile("third2");
+        assertThat(opened.abandon(2)).contains("Attempt 2", "Connection closed by");
+        assertThat(endings).isEmpty();
+    }
+
+    @Test
     void declinesWithoutItsAgent() {
         assertThat(component().declines(node)).isEmpty();
         node.withParameter("plm_ssh_agent", "no-such-shell -v");

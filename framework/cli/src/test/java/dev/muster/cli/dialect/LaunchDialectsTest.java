@@ -47,6 +47,12 @@ class LaunchDialectsTest {
             `` | --prtemca plm_ssh_agent ssh:rsh | --mca plm_ssh_agent 'ssh : rsh'
             `` | --pmixmca gds hash --omca btl self | --genv PMIX_MCA_gds hash --mca btl self
             `` | --prtemca mapby node --hetero-nodes | --map-by node
+            PE_HOSTFILE=hosts | -launcher fork | --mca plm ^ssh,slurm,sge
+            PE_HOSTFILE=hosts | --mca plm_rsh_disable_qrsh 1 | --mca plm ssh
+            `` | -bootstrap pbsdsh | --mca plm pbs
+            `` | -bootstrap lsf -bootstrap-exec /a/blaunch | --mca plm lsf
+            `` | --mca plm tm | --mca plm pbs
+            `` | --mca plm ^tm | --mca plm ^pbs
             `` | --mca plm isolated | --mca plm ^ssh,slurm
             `` | --mca ras ^gridengine,alps | --mca ras ^sge
             `` | --mca oob ^ud -q -n 1 | -n 1
@@ -89,7 +95,9 @@ class LaunchDialectsTest {
             `` | --with-ft cr | Give ulfm or no
             `` | -gtool 'vtune:0' | before the program
             `` | --launch-agent 'singularity exec x orted' | plm_ssh_agent
-            `` | --mca plm tm | muster info plm
+            `` | --mca plm alps | muster info plm
+            `` | -launcher-exec mine -launcher sge | scheduler's own launcher
+            `` | -bootstrap lsf -bootstrap-exec-args -n | passes no arguments
             `` | --mca orte_daemon_spin 1 | orte_daemon_spin
             `` | --prtemca anything_else 1 | anything_else
             `` | --runtime-options stop-in-init | debugger

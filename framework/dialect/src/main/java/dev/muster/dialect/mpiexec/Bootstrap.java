@@ -1,11 +1,13 @@
 package dev.muster.dialect.mpiexec;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.dialect.Request;
 import dev.muster.dialect.Rule;
 import dev.muster.dialect.Use;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,6 +28,10 @@ public final class Bootstrap {
     private static final Set<String> SLURM = Set.of("slurm", "srun");
     private static final Set<String> OTHER_SCHEDULERS = Set.of("lsf", "blaunch", "sge", "qrsh", "pbs", "pbsdsh", "ll");
 
+    /** The component for each of those launchers that Muster has. */
+    private static final Map<String, String> COMPONENTS =
+            Map.of("lsf", "lsf", "blaunch", "lsf", "sge", "sge", "qrsh", "sge", "pbs", "pbs", "pbsdsh", "pbs");
+
     private final List<String> launchers;
     private final List<String> programs;
     private final List<String> arguments;
@@ -34,6 +40,15 @@ public final class Bootstrap {
         this.launchers = List.copyOf(launchers);
         this.programs = List.copyOf(programs);
         this.arguments = List.copyOf(arguments);
+    }
+
+    /** Returns the value of {@code plm} that keeps a job on this machine. Not every build has every scheduler's component. */
+    public static String noLauncher(Request request) {
+        Environment variables = request.environment();
+        return "^ssh,slurm"
+                + (variables.text("PBS_NODEFILE").isPresent() ? ",pbs" : "")
+                + (variables.text("PE_HOSTFILE").isPresent() ? ",sge" : "")
+                + (variables.text("LSB_MCPU_HOSTS").isPresent() ? ",lsf" : "");
     }
 
     /** Returns the rules of the three options, and of the variables. */
@@ -47,7 +62,7 @@ public final class Bootstrap {
                 Rule.option(LAUNCHER, "-bootstrap")
                         .takes("NAME")
                         .honoured(
-                                "--mca plm ssh for ssh and rsh, and slurm for slurm; fork keeps the job on this machine",
+                                "--mca plm ssh for ssh and rsh, and slurm, pbs, sge or lsf for those; fork keeps the job on this machine",
                                 launcher),
                 Rule.option(PROGRAM, "-bootstrap-exec").takes("PROGRAM").honoured(ofProgram, program),
                 Rule.option(ARGUMENTS).takes("WORDS").honoured(ofArguments, more),
@@ -73,9 +88,9 @@ public final class Bootstrap {
                     request.add(MCA, AGENT, "rsh");
                 }
             }
-            case "fork" -> request.add(MCA, "plm", "^ssh,slurm");
-            case "slurm", "srun" -> {
-                request.add(MCA, "plm", "slurm");
+            case "fork" -> request.add(MCA, "plm", noLauncher(request));
+            case "slurm", "srun", "lsf", "blaunch", "sge", "qrsh", "pbs", "pbsdsh" -> {
+                request.add(MCA, "plm", COMPONENTS.getOrDefault(name, "slurm"));
                 // What was typed before has been taken for ssh.
                 for (Use earlier : request.uses(PROGRAM)) {
                     program(earlier, request);
@@ -87,7 +102,7 @@ public final class Bootstrap {
             default ->
                 throw new Refusal(
                         "Muster has no launcher '" + name + "'",
-                        "Give ssh, rsh, slurm or fork. A program that works as ssh does goes into --mca plm_ssh_agent.");
+                        "Give ssh, rsh, slurm, pbs, sge, lsf or fork. A program that works as ssh does goes into --mca plm_ssh_agent.");
         }
     }
 
@@ -96,6 +111,15 @@ public final class Bootstrap {
         if (givesWay(use, PROGRAM, programs, request)
                 || ("/" + use.text()).endsWith("/srun")
                 || isLeftOut(use, launcher)) {
+            return;
+        }
+        if (typedScheduler(request)) {
+            if (!COMPONENTS.containsKey(use.text().substring(use.text().lastIndexOf('/') + 1))) {
+                throw new Refusal(
+                        "Muster runs the scheduler's own launcher, and no other program in its place",
+                        "Put a program of that name first on the PATH, or choose the launcher ssh.");
+            }
+            request.explainNoEffect("Muster finds the scheduler's launcher by itself.");
             return;
         }
         if (SLURM.contains(launcher)) {
@@ -110,11 +134,20 @@ public final class Bootstrap {
         String launcher = launcherInForce(request);
         String words = use.text().replace(SET_BY_SLURM, "").strip();
         if (!words.isEmpty() && !givesWay(use, ARGUMENTS, arguments, request) && !isLeftOut(use, launcher)) {
+            if (typedScheduler(request)) {
+                throw new Refusal(
+                        "Muster passes no arguments to that scheduler's launcher",
+                        "Leave them out, or choose the launcher ssh.");
+            }
             request.add(MCA, SLURM.contains(launcher) ? "plm_slurm_args" : "plm_ssh_args", words);
         }
     }
 
-    /** Whether it is a variable for a scheduler's launcher, which Muster does not run. */
+    private static boolean typedScheduler(Request request) {
+        return COMPONENTS.containsKey(request.parameter("plm").orElse(""));
+    }
+
+    /** Whether it is a variable for a scheduler's launcher, which Muster runs in its own way or not at all. */
     private static boolean isLeftOut(Use use, String launcher) {
         return !isOption(use) && OTHER_SCHEDULERS.contains(launcher);
     }

@@ -144,7 +144,7 @@ final class FallbackStarter implements Starter {
     public void close(Runnable closed) {
         pending.clear();
         if (first == null || second == null) {
-            preferred().close(closed);
+            (first == null ? second() : first).close(closed);
             return;
         }
         int[] open = {2};

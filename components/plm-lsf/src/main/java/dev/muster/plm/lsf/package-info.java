@@ -1,0 +1,5 @@
+/** The plm-lsf component. */
+@NullMarked
+package dev.muster.plm.lsf;
+
+import org.jspecify.annotations.NullMarked;

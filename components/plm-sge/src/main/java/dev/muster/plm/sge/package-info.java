@@ -1,0 +1,5 @@
+/** The plm-sge component. */
+@NullMarked
+package dev.muster.plm.sge;
+
+import org.jspecify.annotations.NullMarked;
