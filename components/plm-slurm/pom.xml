@@ -10,6 +10,7 @@
   <artifactId>muster-plm-slurm</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-plm</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-ras</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-testkit</artifactId><version>${project.version}</version><scope>test</scope></dependency>
   </dependencies>
 </project>

@@ -29,7 +29,10 @@ public @interface Provides {
     /** Where the user does not choose, the highest goes first. */
     int priority();
 
-    /** The environment variable without which the component cannot apply. Where it is unset, the class is not loaded. */
+    /**
+     * The environment variable without which the component cannot apply. Where it is unset, the class is not loaded. Of several
+     * with {@code |} between them, any one will do.
+     */
     @Attribute
     String variable() default "";
 }

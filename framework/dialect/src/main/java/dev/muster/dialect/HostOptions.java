@@ -51,7 +51,9 @@ public final class HostOptions {
         Environment environment = request.environment();
         List<String> names = new ArrayList<>();
         for (Map.Entry<String, String> scheduler : OF_SCHEDULERS.entrySet()) {
-            if (!environment.text(scheduler.getValue()).orElse("").isEmpty()) {
+            // A heterogeneous Slurm job has a list for each component.
+            if (environment.text(scheduler.getValue()).isPresent()
+                    || environment.text(scheduler.getValue() + "_HET_GROUP_0").isPresent()) {
                 names.add(scheduler.getKey());
             }
         }

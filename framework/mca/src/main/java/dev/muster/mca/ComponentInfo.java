@@ -90,9 +90,13 @@ public record ComponentInfo(
     }
 
     public Optional<String> ruledOut(Environment environment) {
-        return variable.isEmpty() || environment.text(variable).isPresent()
-                ? Optional.empty()
-                : Optional.of(variable + " is not set");
+        String[] names = variable.split("\\|", -1);
+        for (String one : names) {
+            if (one.isEmpty() || environment.text(one).isPresent()) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(names[0] + " is not set");
     }
 
     /** Puts the higher priority first. Names settle a tie, so that every process makes the same choice. */

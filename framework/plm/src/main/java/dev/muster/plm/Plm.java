@@ -1,5 +1,7 @@
 package dev.muster.plm;
 
+import dev.muster.dialect.Use;
+
 import dev.muster.core.Component;
 import dev.muster.core.Node;
 import java.util.List;
@@ -28,6 +30,14 @@ public interface Plm extends Component {
      * arguments, so a plm that cannot tell whether a shell will read its words may run the first alone.
      */
     List<String> SHELL = List.of("/bin/sh", "-s");
+
+    /**
+     * Whether the head's own node, which the job calls by that name, gets a daemon like any other. If not, the head starts that
+     * node's ranks. Only a component that has a {@code variable} is asked, so that a job on one machine loads none.
+     */
+    default boolean startsDaemonBesideHead(Node node, String host) {
+        return false;
+    }
 
     /**
      * Opens this node's means of starting daemons. Most components return a {@link CommandStarter}.

@@ -18,6 +18,11 @@ public interface Starter {
         return true;
     }
 
+    /** Whether it tells its listener of the signals that a scheduler sends to the daemons and their ranks. */
+    default boolean hearsSignals() {
+        return false;
+    }
+
     /** What the user should do about the loss of a daemon that ran, where the starter knows what ended it. */
     default Optional<String> remedyForLoss(int index) {
         return Optional.empty();
@@ -65,6 +70,9 @@ public interface Starter {
 
         /** The same, from a starter that has no streams. One that cannot hear its daemons leaves it out. */
         void greetedWithoutStream(int index);
+
+        /** The scheduler has sent the signal of that number to all processes of the daemons' steps. */
+        default void signalled(int number) {}
 
         /** A line of the daemon's log. */
         void logged(String line);

@@ -28,9 +28,9 @@ public final class Host {
      */
     public record Origin(String source, String setting) {}
 
-    /** The settings of which a host has one each, or else "". */
-    private record Labels(String group, String binding, String interfaceName) {
-        static final Labels NONE = new Labels("", "", "");
+    /** The settings of which a host has one each, or else "" or 0. */
+    private record Labels(String group, String binding, String interfaceName, int cpusPerRank, int cpus) {
+        static final Labels NONE = new Labels("", "", "", 0, 0);
     }
 
     private final String name;
@@ -104,7 +104,22 @@ public final class Host {
 
     /** Adds the group, binding and interface name of another mention of this machine, or refuses. */
     public Host withSettingsOf(Host again) {
-        return with(again.labels.group, again.labels.binding, again.labels.interfaceName);
+        Host both = with(again.labels.group, again.labels.binding, again.labels.interfaceName);
+        return labels.cpusPerRank > 0 ? both : both.withCpus(again.labels.cpusPerRank, again.labels.cpus);
+    }
+
+    /**
+     * Says what a scheduler has granted, in its own CPUs: cores, or hardware threads where it counts more than the host has cores.
+     *
+     * @param perRank what each rank is bound to unless the job has a binding; 0 leaves that open
+     * @param inAll what the job has on the host
+     */
+    public Host withCpus(int perRank, int inAll) {
+        if (perRank == labels.cpusPerRank && inAll == labels.cpus) {
+            return this;
+        }
+        Labels more = new Labels(labels.group, labels.binding, labels.interfaceName, perRank, inAll);
+        return new Host(name, user, more, basis, slots, maxSlots, origin);
     }
 
     private Host with(String group, String binding, String interfaceName) {
@@ -114,7 +129,9 @@ public final class Host {
         Labels both = new Labels(
                 one("group", labels.group, group),
                 one("binding", labels.binding, binding),
-                one("interface name", labels.interfaceName, interfaceName));
+                one("interface name", labels.interfaceName, interfaceName),
+                labels.cpusPerRank,
+                labels.cpus);
         return new Host(name, user, both, basis, slots, maxSlots, origin);
     }
 
@@ -166,6 +183,16 @@ public final class Host {
     /** The name or address at which other hosts' ranks are to reach its own; empty if it has none. */
     public String interfaceName() {
         return labels.interfaceName;
+    }
+
+    /** The CPUs that a scheduler has granted each rank; 0 if it has not said. */
+    public int cpusPerRank() {
+        return labels.cpusPerRank;
+    }
+
+    /** The CPUs that it has granted in all, where it has said {@link #cpusPerRank}. */
+    public int cpus() {
+        return labels.cpus;
     }
 
     public Basis basis() {

@@ -42,6 +42,14 @@ public interface SchedulerJob {
         /** The scheduler has sent SIGTERM to every process that the head has started on its own node. */
         void ownProcessesTerminated();
 
+        /**
+         * Whether the head would else miss the signals for steps, since no launcher of daemons hears them. After a yes, the
+         * caller is to report them.
+         */
+        default boolean needsStep() {
+            return true;
+        }
+
         void warn(String text);
     }
 }

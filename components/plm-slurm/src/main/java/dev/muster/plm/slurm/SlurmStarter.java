@@ -7,13 +7,18 @@ import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.plm.Symptom;
 import dev.muster.plm.Target;
+import dev.muster.ras.SlurmComponent;
 import dev.muster.services.ChildProcess;
 import dev.muster.services.Command;
 import dev.muster.services.Services;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one srun for each set of daemons that are started together. */
@@ -24,6 +29,7 @@ final class SlurmStarter implements Starter {
     private final List<String> daemon;
     private final Listener listener;
     private final List<SlurmStep> steps = new ArrayList<>();
+    private final SignalTally signals = new SignalTally();
     private boolean closing;
     private @Nullable Runnable closed;
 
@@ -41,6 +47,11 @@ final class SlurmStarter implements Starter {
     @Override
     public boolean hasStreams() {
         return false;
+    }
+
+    @Override
+    public boolean hearsSignals() {
+        return true;
     }
 
     @Override
@@ -63,15 +74,30 @@ final class SlurmStarter implements Starter {
 
     @Override
     public void start(List<Target> targets, Bytes briefing) {
+        Map<OptionalInt, List<Target>> byComponent = byComponent(targets);
         node.loop().post(() -> {
             if (!closing) {
-                run(targets, briefing);
+                byComponent.forEach((group, members) -> run(group, members, briefing));
             }
         });
     }
 
-    private void run(List<Target> targets, Bytes briefing) {
-        List<String> options = Srun.options(node, targets);
+    /** One srun for several components would give its standard input to only one of them. */
+    private Map<OptionalInt, List<Target>> byComponent(List<Target> targets) {
+        Map<String, OptionalInt> groupOfHost = new HashMap<>();
+        for (SlurmComponent component : SlurmComponent.all(node.environment())) {
+            component.nodes().forEach(host -> groupOfHost.putIfAbsent(host, component.group()));
+        }
+        Map<OptionalInt, List<Target>> groups = new LinkedHashMap<>();
+        for (Target target : targets) {
+            groups.computeIfAbsent(groupOfHost.getOrDefault(target.host(), OptionalInt.empty()), _ -> new ArrayList<>())
+                    .add(target);
+        }
+        return groups;
+    }
+
+    private void run(OptionalInt group, List<Target> targets, Bytes briefing) {
+        List<String> options = Srun.options(node, group, targets);
         String shown = Command.of(options) + " " + Command.of(daemon);
         node.log(Plm.FRAMEWORK).debug("running {}", shown);
         targets.forEach(target -> listener.attempting(target.index(), shown));
@@ -85,10 +111,20 @@ final class SlurmStarter implements Starter {
             return;
         }
         srun.stream().write(Srun.table(targets).concat(briefing));
-        steps.add(new SlurmStep(srun, targets, listener, step -> {
+        steps.add(new SlurmStep(srun, targets, listener, this::signalled, step -> {
             steps.remove(step);
             finishClosing();
         }));
+    }
+
+    private void signalled(int daemon, int number) {
+        if (signals.heard(
+                number,
+                daemon,
+                index -> steps.stream().anyMatch(step -> step.follows(index)),
+                steps.stream().mapToInt(SlurmStep::followed).sum())) {
+            listener.signalled(number);
+        }
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** One srun, whose labelled lines it sorts by daemon. */
@@ -24,6 +25,7 @@ final class SlurmStep {
     final ChildProcess srun;
     private final List<Target> targets;
     private final Starter.Listener listener;
+    private final BiConsumer<Integer, Integer> signalled;
     private final Map<String, Integer> daemonOfLabel = new HashMap<>();
 
     /** The daemons that are still followed. */
@@ -32,10 +34,17 @@ final class SlurmStep {
     /** Slurm says on only one node that it cancels the step. */
     private String cancellation = "";
 
-    SlurmStep(ChildProcess srun, List<Target> targets, Starter.Listener listener, Consumer<SlurmStep> gone) {
+    /** {@code signalled} gets a daemon, and the number of a signal that its task has got. */
+    SlurmStep(
+            ChildProcess srun,
+            List<Target> targets,
+            Starter.Listener listener,
+            BiConsumer<Integer, Integer> signalled,
+            Consumer<SlurmStep> gone) {
         this.srun = srun;
         this.targets = targets;
         this.listener = listener;
+        this.signalled = signalled;
         for (Target target : targets) {
             lastLines.put(target.index(), new ArrayDeque<>());
         }
@@ -81,6 +90,8 @@ final class SlurmStep {
             return;
         } else if (line.equals(Plm.GREETING.strip())) {
             listener.greetedWithoutStream(index);
+        } else if (numberAfter(Srun.SIGNALLED, line) > 0) {
+            signalled.accept(index, numberAfter(Srun.SIGNALLED, line));
         } else if (status >= 0) {
             ended(index, "the daemon " + ExitStatus.ofShellStatus(status));
         } else {
@@ -123,6 +134,10 @@ final class SlurmStep {
                 cause().contains("time limit")
                         ? "Ask Slurm for more time, with --time."
                         : "If no scancel was meant, ask Slurm what ended the job (sacct).");
+    }
+
+    int followed() {
+        return lastLines.size();
     }
 
     boolean follows(int index) {

@@ -4,9 +4,12 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.HostList;
 import dev.muster.core.Node;
+import dev.muster.plm.HostVariables;
+import dev.muster.plm.SentVariables;
 import dev.muster.plm.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.StringTokenizer;
 
@@ -15,25 +18,29 @@ final class Srun {
     static final String PROGRAM = "srun";
     static final String STARTED = "muster task runs daemon ";
     static final String ENDED = "muster task saw status ";
+    static final String SIGNALLED = "muster task got signal ";
 
     /**
      * Slurm numbers the tasks in an order of its own, so each looks its node up in the first line of its input. The
-     * shell outlives the daemon to say how it ended. If that was by a signal it lingers, since Slurm kills what is left
-     * of a task, and the daemon's guardian has yet to clean up.
+     * shell waits beside the daemon to tell of Slurm's signals, and outlives it to say how it ended. If that was by a signal
+     * it lingers, since Slurm kills what is left of a task, and the daemon's guardian has yet to clean up.
      */
-    private static final String TASK = """
+    private static final String TASK =
+            """
             set -f
             trap : HUP INT TERM USR1 USR2
-            read -r table
-            for entry in $table; do
-              case $entry in "$SLURMD_NODENAME="*) index=${entry#*=} ;; esac
+            read -r muster_table
+            for muster_entry in $muster_table; do
+              case $muster_entry in "$SLURMD_NODENAME="*) muster_index=${muster_entry#*=} ;; esac
             done
-            echo "STARTED${index:?this node was not asked for}" >&2
-            "$@" "$index" >&2
-            status=$?
-            echo "ENDED$status" >&2
-            [ $status -le 128 ] || sleep 1
-            """.replace("STARTED", STARTED).replace("ENDED", ENDED);
+            echo "STARTED${muster_index:?this node was not asked for}" >&2
+            trap muster_heard=1 HUP INT
+            for muster_entry in 10 12 15; do trap "muster_heard=1; echo SIGNALLED$muster_entry >&2" $muster_entry; done
+            { "$@" "$muster_index" <&3 3<&- >&2 & } 3<&0
+            while muster_heard=; wait $!; muster_status=$?; [ "$muster_heard" ] && [ $muster_status -gt 128 ]; do :; done
+            echo "ENDED$muster_status" >&2
+            [ $muster_status -le 128 ] || sleep 1
+            """.replace("STARTED", STARTED).replace("ENDED", ENDED).replace("SIGNALLED", SIGNALLED);
 
     /** These say how to reach Slurm and its network. Most others would shape the step as if it ran the job's tasks. */
     private static final List<String> KEPT = List.of(
@@ -50,7 +57,7 @@ final class Srun {
     private Srun() {}
 
     /** One task on each node. With no count of CPUs and no binding, it gets all that the job has there. */
-    static List<String> options(Node node, List<Target> targets) {
+    static List<String> options(Node node, OptionalInt group, List<Target> targets) {
         List<String> hosts = new ArrayList<>();
         for (Target target : targets) {
             hosts.add(target.host());
@@ -72,6 +79,7 @@ final class Srun {
                 "--export=ALL",
                 "--chdir=/",
                 "--job-name=muster"));
+        group.ifPresent(number -> words.add("--het-group=" + number));
         StringTokenizer more = new StringTokenizer(node.get(SlurmPlm.ARGUMENTS));
         while (more.hasMoreTokens()) {
             words.add(more.nextToken());
@@ -101,8 +109,10 @@ final class Srun {
         return Bytes.utf8(line.toString());
     }
 
+    /** TMPDIR stays, since Slurm makes that folder on each node or else names another. */
     static Environment environment(Node node) {
-        return node.environment().removeIf(Srun::shapesTheStep);
+        return SentVariables.withChecksums(
+                node.environment().removeIf(name -> shapesTheStep(name) || HostVariables.GPU_LISTS.contains(name)));
     }
 
     private static boolean shapesTheStep(String name) {

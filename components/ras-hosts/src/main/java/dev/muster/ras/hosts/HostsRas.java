@@ -11,11 +11,13 @@ import dev.muster.ras.Host.Origin;
 import dev.muster.ras.HostSyntax;
 import dev.muster.ras.NamedHosts;
 import dev.muster.ras.Ras;
+import dev.muster.ras.Scheduler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,10 @@ public final class HostsRas implements Ras {
         String file = node.get(DEFAULT_HOSTFILE);
         if (!file.isEmpty()) {
             return HostSyntax.readFile("default hostfile", file);
+        }
+        Optional<Scheduler> scheduler = Scheduler.of(node.environment());
+        if (scheduler.isPresent()) {
+            UnreadAllocation.check(scheduler.get(), node);
         }
         return List.of(
                 Host.mentioned(node.hostName(), Basis.CORES_OR_MORE, new Origin("this machine", "--host NAME:N")));

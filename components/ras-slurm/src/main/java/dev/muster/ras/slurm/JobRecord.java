@@ -1,6 +1,8 @@
 package dev.muster.ras.slurm;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -10,14 +12,18 @@ import java.util.regex.Pattern;
 record JobRecord(String line) {
     private static final String SPAN = "(?:(\\d{1,6})-)?(\\d{1,6}):(\\d\\d):(\\d\\d)";
 
-    /** The first task of an array has the array's number, for which Slurm lists every task. */
+    /**
+     * The first task of an array has the array's number, for which Slurm lists every task. Of a heterogeneous job it returns the
+     * component whose time ends first.
+     */
     static Optional<JobRecord> find(String printed, String id) {
         return printed.lines()
-                .filter(line -> line.startsWith("JobId=" + id + " "))
+                .filter(line ->
+                        line.startsWith("JobId=" + id + " ") || line.matches("JobId=\\d+ HetJobId=" + id + " .*"))
                 .map(JobRecord::new)
                 .filter(job -> job.span("RunTime").isPresent()
                         && (job.span("TimeLimit").isPresent() || job.has("TimeLimit=UNLIMITED")))
-                .findFirst();
+                .min(Comparator.comparing(job -> job.timeLeft().orElse(ChronoUnit.FOREVER.getDuration())));
     }
 
     /** Empty if there is no limit. */
@@ -34,9 +40,9 @@ record JobRecord(String line) {
                 : Optional.empty();
     }
 
-    /** The name that means this job alone, in an array too. */
+    /** The name that means this job alone, in an array too, and with all of its components. */
     String name() {
-        Matcher job = Pattern.compile("JobId=(\\d+)(?: ArrayJobId=(\\d+) ArrayTaskId=(\\d+))?")
+        Matcher job = Pattern.compile("(?:JobId=\\d+ Het)?JobId=(\\d+)(?: ArrayJobId=(\\d+) ArrayTaskId=(\\d+))?")
                 .matcher(line);
         MatchResult ids = job.results().findFirst().orElseThrow();
         return ids.group(2) == null ? ids.group(1) : ids.group(2) + "_" + ids.group(3);

@@ -60,8 +60,11 @@ final class SlurmJob implements SchedulerJob {
         };
         addWitness(List.of(), variables, ownSignal, deaf);
         if (node.get(SlurmRas.SIGNAL_STEP)) {
-            stepStart = node.loop()
-                    .after(TIME_BEFORE_STEP, () -> addWitness(srun(), variables, listener::stepsSignalled, deaf));
+            stepStart = node.loop().after(TIME_BEFORE_STEP, () -> {
+                if (listener.needsStep()) {
+                    addWitness(srun(), variables, listener::stepsSignalled, deaf);
+                }
+            });
         }
         if (Services.of(node).processes().exists(SCONTROL)) {
             stopAsking = ask(this::readKillWait, "show", "config");

@@ -5,6 +5,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Topology;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -36,6 +37,7 @@ public final class BindTo {
 
     private static final String ACROSS = "across=";
     private static final String MAX_RANKS = "max-ranks=";
+    private static final String CORES_FROM = "cores-from=";
     private static final int MAX_ENTRIES = 100_000;
 
     Form form = Form.UNSAID;
@@ -54,6 +56,7 @@ public final class BindTo {
 
     private final String text;
     private int maxRanks;
+    private int coresFrom;
 
     private BindTo(String text) {
         this.text = text;
@@ -66,6 +69,18 @@ public final class BindTo {
             value.takeAll();
         }
         return value;
+    }
+
+    /** Returns the binding for a scheduler's count of CPUs. They are cores on a node that has as many cores as were granted. */
+    public static BindTo ofGranted(int perRank, int inAll) {
+        return parse("hwthread:" + perRank + ":if-fits:" + CORES_FROM + inAll);
+    }
+
+    /** Returns what it means on that machine. */
+    BindTo on(Topology machine) {
+        return coresFrom > 0 && machine.count(Level.CORE) >= coresFrom
+                ? parse(text.replaceFirst("(?i)^hwthread", "core"))
+                : this;
     }
 
     public static BindTo read(WireReader in) {
@@ -182,6 +197,8 @@ public final class BindTo {
                     takeAcross(word.substring(ACROSS.length()));
                 } else if (word.startsWith(MAX_RANKS)) {
                     maxRanks = number(word.substring(MAX_RANKS.length()));
+                } else if (word.startsWith(CORES_FROM)) {
+                    coresFrom = number(word.substring(CORES_FROM.length()));
                 } else if (word.matches("[0-9]+")) {
                     count = number(word);
                 } else {

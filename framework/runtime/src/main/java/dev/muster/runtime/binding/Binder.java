@@ -45,7 +45,7 @@ public final class Binder {
         Topology usable = free || named ? own : own.without(held);
         List<Ranges> cpus = new ArrayList<>(Collections.nCopies(ranks.length, Ranges.NONE));
         if (!usable.cpus().isEmpty()) {
-            new Binder(binding, whole, usable).fill(cpus, ranks, pinned);
+            new Binder(binding.on(whole), whole, usable).fill(cpus, ranks, pinned);
         }
         boolean clashes = !free && (usable.cpus().isEmpty() ? binding.isSaid() : overlaps(cpus, held));
         // Ranks that may share CPUs do better unbound than crowded onto the few that other jobs leave.

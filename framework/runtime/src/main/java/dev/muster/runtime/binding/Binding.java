@@ -1,6 +1,7 @@
 package dev.muster.runtime.binding;
 
 import dev.muster.rmaps.Level;
+import dev.muster.rmaps.Topology;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +73,17 @@ public record Binding(
 
     public Binding on(String host) {
         return byHost.isEmpty() ? this : with(byHost.getOrDefault(host, bindTo), Map.of());
+    }
+
+    /** Returns the same with a scheduler's CPUs taken for cores or for threads, as the machine has it. */
+    Binding on(Topology machine) {
+        BindTo settled = bindTo.on(machine);
+        return settled.equals(bindTo) ? this : with(settled, byHost);
+    }
+
+    /** Whether the options leave the ranks' CPUs to each host. */
+    public boolean isOpen() {
+        return bindTo.form == BindTo.Form.UNSAID && cpusPerRank == 0 && cpuSet.isEmpty();
     }
 
     /** Returns the binding of ranks that keep to the job's CPU set and are not bound otherwise. */

@@ -70,7 +70,10 @@ final class RankEnvironment {
             dropDefaultsOfEnclosingJob(shared);
         }
         shared.removeIf(RankEnvironment::belongsToEnclosingJob);
-        SlurmVariables.adapt(shared, node);
+        SlurmVariables.dropEnclosingTask(shared);
+        if (node.self().rank() != Router.HEAD) {
+            SchedulerVariables.adapt(shared, spec.processes().environment(), node);
+        }
         if (!catalog.plugins().isEmpty()) {
             PluginVariables.set(shared, catalog);
         }

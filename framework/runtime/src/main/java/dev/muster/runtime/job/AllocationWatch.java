@@ -4,6 +4,9 @@ import dev.muster.core.Refusal;
 import dev.muster.ras.SchedulerJob;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.daemon.Daemon;
+import dev.muster.runtime.protocol.DaemonMessages.StepsSignalled;
+import dev.muster.runtime.protocol.DaemonMessages.StepsWatched;
+import dev.muster.runtime.protocol.NeighbourMessenger;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +32,8 @@ public final class AllocationWatch implements SchedulerJob.Listener {
     private boolean opened;
     private boolean closed;
     private boolean ending;
+    private boolean launcherHears;
+    private boolean hasOwnStep;
 
     /** {@code jobs} is a view of the head's jobs. */
     public AllocationWatch(Daemon daemon, Collection<HeadJob> jobs, Consumer<String> log) {
@@ -52,7 +57,26 @@ public final class AllocationWatch implements SchedulerJob.Listener {
                 // A job is refused for the same reason when it looks for its hosts.
                 scheduler = null;
             }
+            if (scheduler != null) {
+                listenToLauncher();
+            }
         }
+    }
+
+    private void listenToLauncher() {
+        NeighbourMessenger launcher = new NeighbourMessenger(daemon.router());
+        launcher.listen(StepsWatched.class, (_, _) -> launcherHears = true);
+        launcher.listen(StepsSignalled.class, (_, signal) -> {
+            if (!hasOwnStep) {
+                stepsSignalled(signal.number());
+            }
+        });
+    }
+
+    @Override
+    public boolean needsStep() {
+        hasOwnStep = !launcherHears;
+        return hasOwnStep;
     }
 
     /** Takes what ends a head that outlives its jobs. Its daemons would else stay until the scheduler kills them. */

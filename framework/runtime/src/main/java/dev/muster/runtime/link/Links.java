@@ -321,6 +321,11 @@ public final class Links {
         }
 
         @Override
+        public void aboutSteps(Record news) {
+            neighbours.send(router.self(), news);
+        }
+
+        @Override
         public void ownLeaseExpired(String reason) {
             boolean _ = owner.upstreamLost(Router.HEAD, reason);
         }

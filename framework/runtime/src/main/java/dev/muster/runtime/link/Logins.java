@@ -11,6 +11,8 @@ import dev.muster.plm.Starter;
 import dev.muster.plm.Target;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.Briefing;
+import dev.muster.runtime.protocol.DaemonMessages.StepsSignalled;
+import dev.muster.runtime.protocol.DaemonMessages.StepsWatched;
 import dev.muster.runtime.protocol.Diagnosis;
 import java.time.Duration;
 import java.util.HashMap;
@@ -31,6 +33,9 @@ final class Logins implements Starter.Listener {
         void loginEnded(int daemon, Diagnosis how);
 
         void logged(String line);
+
+        /** Takes what the launcher knows of the scheduler's signals. */
+        void aboutSteps(Record news);
     }
 
     private static final class Attempt {
@@ -82,6 +87,9 @@ final class Logins implements Starter.Listener {
                     "oob " + chosen.get(Frameworks.OOB.selection()) + " needs a stream to each daemon, which plm "
                             + chosen.get(Frameworks.PLM.selection()) + " does not have",
                     "Use --mca oob tcp, or a launcher that carries each daemon's standard input and output.");
+        }
+        if (starter().hearsSignals()) {
+            listener.aboutSteps(new StepsWatched());
         }
         starter().start(targets, briefing.encode());
     }
@@ -177,6 +185,11 @@ final class Logins implements Starter.Listener {
     @Override
     public void logged(String line) {
         listener.logged(line);
+    }
+
+    @Override
+    public void signalled(int number) {
+        listener.aboutSteps(new StepsSignalled(number));
     }
 
     @Override

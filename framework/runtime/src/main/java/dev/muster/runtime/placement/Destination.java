@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
  * A machine that gets a daemon.
  *
  * @param user who to log in as, if not the user who runs the job
+ * @param thisMachine whether the head is its daemon
  * @param rack its {@code group=} in the hostfile; empty if it has none
  * @param interfaceName its {@code ifhn=} there; empty if it has none
  */

@@ -109,7 +109,8 @@ final class JobHosts {
 
     Destination destination(int index) {
         Host host = hosts.get(index);
-        return new Destination(host.name(), host.user(), machines.isLocal(host), host.group(), host.interfaceName());
+        return new Destination(
+                host.name(), host.user(), machines.isServedByHead(host), host.group(), host.interfaceName());
     }
 
     /** The hosts as the ras component gave them, repeats included. */

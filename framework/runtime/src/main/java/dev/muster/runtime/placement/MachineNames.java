@@ -132,6 +132,11 @@ final class MachineNames {
         return host.name().equals(localName);
     }
 
+    /** Whether the head itself starts the ranks of a host that {@link #merge} returned. */
+    boolean isServedByHead(Host host) {
+        return isLocal(host) && !service.getsDaemon(host.name());
+    }
+
     String firstName(String name) {
         // A mapper may ask by a name that is in no list.
         if (localName != null && !names.contains(name) && isOwn(name)) {

@@ -147,9 +147,13 @@ final class Mapping {
     /** Settles what depends on the job's size and on its hosts. */
     private Binding bindingOf(Binding asked) {
         Map<String, BindTo> byHost = new HashMap<>();
+        boolean open = asked.forJob(size, Map.of()).isOpen();
         for (int index = 0; index < taken.length; index++) {
-            if (taken[index] > 0 && !host(index).binding().isEmpty()) {
-                byHost.putIfAbsent(host(index).name(), BindTo.parse(host(index).binding()));
+            Host host = host(index);
+            if (taken[index] > 0 && !host.binding().isEmpty()) {
+                byHost.putIfAbsent(host.name(), BindTo.parse(host.binding()));
+            } else if (taken[index] > 0 && open && host.cpusPerRank() > 0) {
+                byHost.putIfAbsent(host.name(), BindTo.ofGranted(host.cpusPerRank(), host.cpus()));
             }
         }
         Binding sized = asked.forJob(size, byHost);

@@ -24,6 +24,13 @@ public final class DaemonMessages {
 
     public record LogLine(String text) {}
 
+    // These go from the head's launcher to the head itself.
+
+    /** From now on, the launcher hears the signals that the scheduler sends to job steps. */
+    public record StepsWatched() {}
+
+    public record StepsSignalled(int number) {}
+
     // These go between a daemon and whoever renews its lease.
 
     /** A lease's holder numbers its beats, and the daemon that renews it repeats the newest number that it has heard. */

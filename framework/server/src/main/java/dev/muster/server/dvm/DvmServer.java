@@ -77,7 +77,7 @@ public final class DvmServer {
         Selector selector = configuration.selector(node);
         // Settings that would have every job refused are refused now.
         List<SelectedHook> _ = SelectedHook.allOf(selector);
-        head = new Head(node, selector, invocation.installation(), new ThisMachine(node), this::log);
+        head = new Head(node, selector, invocation.installation(), new ThisMachine(node, selector), this::log);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
         controls = new ControlSocketQuota((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));

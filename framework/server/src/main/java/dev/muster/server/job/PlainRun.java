@@ -107,7 +107,7 @@ public final class PlainRun implements JobClient {
                 order.node(),
                 order.selector(),
                 invocation.installation(),
-                new ThisMachine(order.node()),
+                new ThisMachine(order.node(), order.selector()),
                 terminal::say);
         HeadJob submitted = head.submit(order);
         head.stopWhenEmpty();

@@ -30,7 +30,7 @@ public final class DryRun {
                     outcome.add(result);
                     terminal.whenWritten(node.loop()::stop);
                 });
-        node.loop().post(() -> preview.start(request, new ThisMachine(node)));
+        node.loop().post(() -> preview.start(request, new ThisMachine(node, configuration.selector(node))));
         node.loop().run();
         return outcome.getFirst().get();
     }
@@ -45,7 +45,7 @@ public final class DryRun {
                 selector.inTurn(Frameworks.RAS),
                 selector.inTurn(Frameworks.RMAPS),
                 hosts,
-                new ThisMachine(node)));
+                new ThisMachine(node, selector)));
         Map<String, List<Finding>> findings = new LinkedHashMap<>();
         Doctor doctor = new Doctor(node, selector, conditions, ThisProcess.directory(), found -> {
             findings.putAll(found);

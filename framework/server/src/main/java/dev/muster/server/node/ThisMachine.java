@@ -1,6 +1,10 @@
 package dev.muster.server.node;
 
 import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.mca.ComponentInfo;
+import dev.muster.mca.Selector;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.placement.NameService;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,8 +26,13 @@ public final class ThisMachine implements NameService {
 
     private final String hostName;
     private final String slurmName;
+    private final Node node;
+    private final Selector selector;
+    private final Map<String, Boolean> withDaemon = new HashMap<>();
 
-    public ThisMachine(Node node) {
+    public ThisMachine(Node node, Selector selector) {
+        this.node = node;
+        this.selector = selector;
         hostName = node.hostName();
         slurmName = node.environment().text("SLURMD_NODENAME").orElse(hostName);
     }
@@ -46,6 +55,30 @@ public final class ThisMachine implements NameService {
             return (name.indexOf(':') >= 0 || Character.isDigit(name.charAt(0))) && isOwn(InetAddress.ofLiteral(name));
         } catch (IOException | IllegalArgumentException e) {
             // It may yet be a name that ssh knows.
+            return false;
+        }
+    }
+
+    @Override
+    public boolean getsDaemon(String ownName) {
+        if (!withDaemon.containsKey(ownName)) {
+            withDaemon.put(ownName, askLauncher(ownName));
+        }
+        return withDaemon.getOrDefault(ownName, false);
+    }
+
+    private boolean askLauncher(String ownName) {
+        try {
+            for (ComponentInfo launcher : selector.allowed(Frameworks.PLM)) {
+                if (launcher.variable().isEmpty()) {
+                    return false;
+                } else if (!selector.declines(Frameworks.PLM, launcher)) {
+                    return selector.load(Frameworks.PLM, launcher).startsDaemonBesideHead(node, ownName);
+                }
+            }
+            return false;
+        } catch (Refusal e) {
+            // A job that needs a launcher is refused for the same reason.
             return false;
         }
     }
