@@ -5,26 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.itests.support.JavaRanks;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
-import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.ProcFiles;
 import dev.muster.itests.support.Run;
+import dev.muster.itests.support.Site;
+import dev.muster.itests.support.SlurmCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A real Slurm, on a cluster of its own: its daemons would disturb the tests that expect empty hosts. */
+/** Jobs under a real Slurm. */
 class SlurmTest {
-    private static final String TOOLS = Muster.ROOT + "/itests/tools/";
-    private static final Muster OUTSIDE =
-            Muster.local().env("TESTCLUSTER", "slurm" + ProcessHandle.current().pid());
     private static final String JOB = "salloc -Q -N3 -n7 muster run ";
     private static final String WHERE = " sh -c 'echo $MUSTER_RANK $(hostname) $SLURMD_NODENAME $SLURM_NODEID"
             + " $SLURM_CPUS_ON_NODE $SLURM_NTASKS $SLURM_STEP_ID $SLURM_PROCID'";
@@ -40,14 +37,6 @@ class SlurmTest {
             trap 'echo got TERM $MUSTER_RANK; save 3' TERM
             trap 'trap "" TERM; save 0' USR1
             trap 'echo got USR2 $MUSTER_RANK' USR2
-            stepListens() {
-              for p in $(pgrep -f '^/bin/sh -c for number'); do
-                [ "$(grep -csxzE "SLURM_(CONF=$SLURM_CONF|JOB_ID=$SLURM_JOB_ID|STEP_ID=.*)" /proc/$p/environ)" = 3 ] &&
-                  grep -qs '^SigCgt.*4a..$' /proc/$p/status && return
-              done
-              false
-            }
-            until [ $MUSTER_RANK != 0 ] || stepListens; do sleep 0.1; done
             echo ready
             while :; do sleep 1 & wait $!; done 2>/dev/null
             """;
@@ -56,30 +45,16 @@ class SlurmTest {
             await() { until [ "$(grep -sc "$1" out)" = $2 ]; do sleep 0.1; done; }
             """;
 
-    private static boolean started;
-
     @TempDir
     Path folder;
 
-    @BeforeAll
-    static void startSlurm() {
-        Needs.root();
-        Needs.file("/usr/sbin/sshd");
-        Needs.file("/usr/sbin/slurmctld");
-        started = true;
-        OUTSIDE.under(TOOLS + "testcluster", "up", "3").shell("").success();
-        OUTSIDE.under(TOOLS + "testslurm", "up").shell("").success();
-    }
-
     @AfterAll
     static void stopSlurm() {
-        if (started) {
-            OUTSIDE.under(TOOLS + "testcluster", "down").shell("").success();
-        }
+        SlurmCluster.stop();
     }
 
     private Muster head() {
-        return OUTSIDE.in(folder).env("MUSTER_MCA_plm_rsh_agent", "false").under(TOOLS + "testslurm", "run");
+        return SlurmCluster.login(folder);
     }
 
     @ParameterizedTest
@@ -89,7 +64,7 @@ class SlurmTest {
     }
 
     @Test
-    void underSbatchOneStepCoversTheOtherNodes() throws IOException {
+    void underSbatchOneStepCoversAllNodes() throws IOException {
         Files.writeString(
                 folder.resolve("job"),
                 "#!/bin/sh\nmuster run" + WHERE + "\nsrun -N1 -n1 sh -c 'echo steps before: $SLURM_STEP_ID'\n");
@@ -98,6 +73,45 @@ class SlurmTest {
                         .successLines())
                 .containsExactlyInAnyOrder(
                         "0 node1 node1 0 2 3", "1 node2 node2 1 2 3", "2 node3 node3 2 2 3", "steps before: 1");
+    }
+
+    @Test
+    void aHeterogeneousJobUsesAllComponents() {
+        assertThat(SlurmCluster.loginAsUser(folder)
+                        .shell("salloc -Q -N2 -n2 : -N1 -n2 muster run sh -c 'echo $MUSTER_RANK $(hostname) $SLURM_NODEID'")
+                        .successLines())
+                .containsExactlyInAnyOrder("0 node1 0", "1 node2 1", "2 node3 2", "3 node3 2");
+    }
+
+    @Test
+    void ranksGetWhatSlurmSetsForATaskOnTheHeadsNodeToo() throws IOException {
+        Files.writeString(folder.resolve("job"), """
+                #!/bin/sh
+                export CHANGED=head UNSET=head GIVEN=head TMPDIR=/mnt/only/here
+                mkdir -p $TMPDIR
+                muster run -x GIVEN sh -c 'echo $CHANGED ${UNSET-unset} $GIVEN $TMPDIR GPU ${CUDA_VISIBLE_DEVICES-none} $(nproc)'
+                """);
+        String prolog = "echo export CHANGED=$SLURMD_NODENAME; echo unset UNSET; echo export GIVEN=prolog";
+        assertThat(SlurmCluster.loginAsUser(folder)
+                        .env("TEST_TASK_PROLOG", prolog)
+                        .shell("sbatch -Q --wait -o out -w node1 -n1 -c1 --gres=gpu:2 : -w node2 -n1 -c1 job && cat out")
+                        .successLines())
+                .containsExactlyInAnyOrder(
+                        "node1 unset head /mnt/only/here GPU 0,1 1", "node2 unset head /tmp GPU none 1");
+    }
+
+    @Test
+    void aShareOfTheLaunchStreamAndSignalTestsPassesForAnOrdinaryUser() {
+        LaunchTest launch = new LaunchTest();
+        StreamsTest streams = new StreamsTest();
+        launch.folder = folder;
+        streams.folder = folder;
+        SlurmCluster.asSites(() -> {
+            launch.ranksLearnWhoTheyAre();
+            launch.streamsAreCarriedAndKeptApart(Site.REMOTE);
+            launch.ctrlCEndsEveryRank(Site.REMOTE);
+            streams.everyByteArrivesBeforeTheSummary(Site.REMOTE);
+        });
     }
 
     @Test
@@ -190,12 +204,13 @@ class SlurmTest {
                         job=$(sbatch --parsable -N2 -o out job)
                         await ready 2
                         scancel -s USR2 $job && await USR2 2
+                        echo steps: $(squeue -h -s -j $job -o %j | sort) >>steps
                         scancel $job && await 'ended by SIGTERM' 1
-                        cat out; muster snapshots snaps
+                        cat out steps; muster snapshots snaps
                         """).success();
         assertThat(out.lines().filter(line -> line.startsWith("got ")))
                 .containsExactlyInAnyOrder("got USR2 0", "got USR2 1", "got TERM 0", "got TERM 1");
-        assertThat(out).containsPattern("(?m)^1 .* good$").doesNotContain("lost", "given up", "cut short");
+        assertThat(out).containsPattern("(?m)^1 .* good$").contains("steps: batch muster\n").doesNotContain("lost", "given up", "cut short");
     }
 
     @Test

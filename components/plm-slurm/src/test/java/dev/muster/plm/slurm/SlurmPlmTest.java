@@ -75,6 +75,17 @@ class SlurmPlmTest extends PlmContract {
     }
 
     @Test
+    void theHeadsNodeGetsADaemonOnlyInARealJobThatHasIt() {
+        head.withVariable("SLURM_JOB_NODELIST", "n[1-2]");
+        assertThat(component().startsDaemonBesideHead(head, "n1")).isFalse();
+        head.withVariable("SLURM_CLUSTER_NAME", "c");
+        assertThat(component().startsDaemonBesideHead(head, "n1")).isTrue();
+        assertThat(component().startsDaemonBesideHead(head, "login")).isFalse();
+        assertThat(component().startsDaemonBesideHead(head.withParameter("plm_slurm_own_node", "false"), "n1"))
+                .isFalse();
+    }
+
+    @Test
     void declinesWithoutSrun() {
         assertThat(component().declines(head)).isEmpty();
         assertThat(component().declines(head.withVariable("PATH", "/nowhere"))).contains("there is no program 'srun'");

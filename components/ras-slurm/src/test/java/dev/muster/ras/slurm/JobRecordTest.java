@@ -44,6 +44,16 @@ class JobRecordTest {
     }
 
     @Test
+    void aHeterogeneousJobEndsWithItsFirstComponentToEnd() {
+        JobRecord job = JobRecord.find("""
+                        JobId=7 HetJobId=7 HetJobOffset=0 RunTime=00:00:10 TimeLimit=UNLIMITED
+                        JobId=8 HetJobId=7 HetJobOffset=1 RunTime=00:00:10 TimeLimit=00:01:00
+                        """, "7").orElseThrow();
+        assertThat(job.timeLeft()).contains(Duration.ofSeconds(50));
+        assertThat(job.name()).isEqualTo("7");
+    }
+
+    @Test
     void onlySomeJobsCanBeQueuedAgain() {
         String times = " RunTime=00:00:01 TimeLimit=00:01:00";
         assertThat(job("Requeue=1 BatchFlag=1" + times).whyNoRequeue()).isEmpty();

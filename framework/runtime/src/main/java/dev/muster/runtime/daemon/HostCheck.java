@@ -20,7 +20,10 @@ import dev.muster.pmi.Pmi;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.Finding;
 import java.time.Duration;
+import dev.muster.plm.HostVariables;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Optional;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -42,6 +45,11 @@ final class HostCheck implements LocalRanks.Listener {
     void start(Selector selector, Conditions conditions, Bytes directory) {
         Scratch scratch = node.facility(Scratch.class);
         attempt("temporary folder", true, () -> scratch.create(scratch.reserve(scratch.temporaryFolder())));
+        Optional<String> named = node.environment().text(HostVariables.TEMPORARY_FOLDER);
+        if (named.isPresent() && named.get().startsWith("/") && !Path.of(named.get()).equals(scratch.temporaryFolder())) {
+            findings.add(new Finding("temporary folder", false, "TMPDIR is " + named.get() + ", where this user cannot write here, so Muster uses "
+                    + scratch.temporaryFolder() + "\nSet TMPDIR to a folder that each host has, or unset it."));
+        }
         attempt("pmi", true, () -> {
             for (Selector.Chosen<Pmi> pmi : selector.all(Frameworks.PMI)) {
                 attempt("pmi-" + pmi.name(), false, () -> pmi.component().examine(node));

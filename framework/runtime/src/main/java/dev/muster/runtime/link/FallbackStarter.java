@@ -86,6 +86,11 @@ final class FallbackStarter implements Starter {
     }
 
     @Override
+    public boolean hearsSignals() {
+        return preferred().hearsSignals();
+    }
+
+    @Override
     public Optional<String> remedyForLoss(int index) {
         return starterOf(index).remedyForLoss(index);
     }
@@ -182,6 +187,11 @@ final class FallbackStarter implements Starter {
         @Override
         public void logged(String line) {
             listener.logged(line);
+        }
+
+        @Override
+        public void signalled(int number) {
+            listener.signalled(number);
         }
 
         @Override
