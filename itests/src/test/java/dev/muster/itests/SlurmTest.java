@@ -78,7 +78,8 @@ class SlurmTest {
     @Test
     void aHeterogeneousJobUsesAllComponents() {
         assertThat(SlurmCluster.loginAsUser(folder)
-                        .shell("salloc -Q -N2 -n2 : -N1 -n2 muster run sh -c 'echo $MUSTER_RANK $(hostname) $SLURM_NODEID'")
+                        .shell(
+                                "salloc -Q -N2 -n2 : -N1 -n2 muster run sh -c 'echo $MUSTER_RANK $(hostname) $SLURM_NODEID'")
                         .successLines())
                 .containsExactlyInAnyOrder("0 node1 0", "1 node2 1", "2 node3 2", "3 node3 2");
     }
@@ -94,7 +95,8 @@ class SlurmTest {
         String prolog = "echo export CHANGED=$SLURMD_NODENAME; echo unset UNSET; echo export GIVEN=prolog";
         assertThat(SlurmCluster.loginAsUser(folder)
                         .env("TEST_TASK_PROLOG", prolog)
-                        .shell("sbatch -Q --wait -o out -w node1 -n1 -c1 --gres=gpu:2 : -w node2 -n1 -c1 job && cat out")
+                        .shell(
+                                "sbatch -Q --wait -o out -w node1 -n1 -c1 --gres=gpu:2 : -w node2 -n1 -c1 job && cat out")
                         .successLines())
                 .containsExactlyInAnyOrder(
                         "node1 unset head /mnt/only/here GPU 0,1 1", "node2 unset head /tmp GPU none 1");
@@ -210,7 +212,10 @@ class SlurmTest {
                         """).success();
         assertThat(out.lines().filter(line -> line.startsWith("got ")))
                 .containsExactlyInAnyOrder("got USR2 0", "got USR2 1", "got TERM 0", "got TERM 1");
-        assertThat(out).containsPattern("(?m)^1 .* good$").contains("steps: batch muster\n").doesNotContain("lost", "given up", "cut short");
+        assertThat(out)
+                .containsPattern("(?m)^1 .* good$")
+                .contains("steps: batch muster\n")
+                .doesNotContain("lost", "given up", "cut short");
     }
 
     @Test

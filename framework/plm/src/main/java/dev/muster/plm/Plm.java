@@ -1,7 +1,5 @@
 package dev.muster.plm;
 
-import dev.muster.dialect.Use;
-
 import dev.muster.core.Component;
 import dev.muster.core.Node;
 import java.util.List;

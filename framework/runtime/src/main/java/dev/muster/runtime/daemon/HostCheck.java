@@ -16,16 +16,16 @@ import dev.muster.odls.Exit;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
+import dev.muster.plm.HostVariables;
 import dev.muster.pmi.Pmi;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.Finding;
-import java.time.Duration;
-import dev.muster.plm.HostVariables;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Optional;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,9 +46,14 @@ final class HostCheck implements LocalRanks.Listener {
         Scratch scratch = node.facility(Scratch.class);
         attempt("temporary folder", true, () -> scratch.create(scratch.reserve(scratch.temporaryFolder())));
         Optional<String> named = node.environment().text(HostVariables.TEMPORARY_FOLDER);
-        if (named.isPresent() && named.get().startsWith("/") && !Path.of(named.get()).equals(scratch.temporaryFolder())) {
-            findings.add(new Finding("temporary folder", false, "TMPDIR is " + named.get() + ", where this user cannot write here, so Muster uses "
-                    + scratch.temporaryFolder() + "\nSet TMPDIR to a folder that each host has, or unset it."));
+        if (named.isPresent()
+                && named.get().startsWith("/")
+                && !Path.of(named.get()).equals(scratch.temporaryFolder())) {
+            findings.add(new Finding(
+                    "temporary folder",
+                    false,
+                    "TMPDIR is " + named.get() + ", where this user cannot write here, so Muster uses "
+                            + scratch.temporaryFolder() + "\nSet TMPDIR to a folder that each host has, or unset it."));
         }
         attempt("pmi", true, () -> {
             for (Selector.Chosen<Pmi> pmi : selector.all(Frameworks.PMI)) {

@@ -27,7 +27,8 @@ class SchedulerVariablesTest {
     private static List<String> ofRanks(Environment job, Environment daemon) {
         TestNode node = new TestNode(1, new VirtualLoop());
         daemon.names().forEach(name -> node.withVariable(name, daemon.text(name).orElse("")));
-        Path temporary = Path.of(daemon.text("TMPDIR").filter("/scratch/here"::equals).orElse("/tmp"));
+        Path temporary =
+                Path.of(daemon.text("TMPDIR").filter("/scratch/here"::equals).orElse("/tmp"));
         node.withFacility(new Scratch() {
             @Override
             public Path temporaryFolder() {
