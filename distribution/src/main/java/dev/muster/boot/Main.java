@@ -2,6 +2,7 @@ package dev.muster.boot;
 
 import dev.muster.cli.Cli;
 import dev.muster.installed.NetworkWarmUp;
+import dev.muster.posix.Shortage;
 import java.nio.file.Path;
 
 /** The JVM's entry point. */
@@ -9,6 +10,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        Shortage.endProcessOnIt();
         if (Boolean.getBoolean("muster.hosts")) {
             NetworkWarmUp.start();
         }

@@ -3,6 +3,7 @@ package dev.muster.installed;
 import dev.muster.core.Refusal;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.ComponentInfo;
+import dev.muster.posix.Shortage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,6 +62,9 @@ public class InstalledBundles {
             return new BundleCatalog(context, components, connector::exportersFor);
 
         } catch (BundleException e) {
+            if (Shortage.explain(e).isPresent()) {
+                throw new IllegalStateException(e);
+            }
             throw new Refusal(
                     "the bundles of " + home + " do not start: " + e.getMessage(), "Unpack or build it again.");
         }

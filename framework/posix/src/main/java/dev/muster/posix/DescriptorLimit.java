@@ -10,6 +10,12 @@ import java.util.function.IntSupplier;
 
 /** Raises Muster's own soft limit on open files when it needs more. It is never lowered again. */
 public final class DescriptorLimit {
+    /** Two pipes, a PMI socket and a pidfd, and three more if the rank speaks PMIx. */
+    public static final int PER_RANK = 7;
+
+    /** What a launch needs beside those of its ranks. */
+    public static final int SPARE = 32;
+
     private static final long NOT_RAISED = 0;
 
     /** Enough for Muster to get as far as working out what the job needs. */
@@ -42,7 +48,7 @@ public final class DescriptorLimit {
         makeRoomFor(Math.min(countOpen() + count, Limit.OPEN_FILES.hard()));
     }
 
-    private static long countOpen() {
+    public static long countOpen() {
         File open = new File("/proc/self/fd");
         // From Linux 6.2 the folder's size is the count, which spares a DVM with many clients a long list for each job.
         long stated = open.length();

@@ -23,7 +23,7 @@ public final class ThisProcess {
     /** With this prefix the script notes the umask and each soft limit that it has lifted for Muster's own sake. */
     static final String CALLERS = "MUSTER_CALLERS_";
 
-    private static final List<String> SET_FOR_THE_JVM = List.of("LC_ALL", "_JAVA_SR_SIGNUM");
+    private static final List<String> SET_FOR_THE_JVM = List.of("LC_ALL", "_JAVA_SR_SIGNUM", "MALLOC_ARENA_MAX");
     private static final int PATH_MAX = 4096;
 
     private ThisProcess() {}

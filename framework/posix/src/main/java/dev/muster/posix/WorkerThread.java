@@ -21,13 +21,13 @@ public final class WorkerThread {
 
     /** An exception from the task is thrown again on the loop, where it ends the run instead of leaving it to hang. */
     public synchronized void submit(Runnable task) {
-        tasks.add(task);
         if (!started) {
-            started = true;
             Thread thread = new Thread(this::work, name);
             thread.setDaemon(true);
             thread.start();
+            started = true;
         }
+        tasks.add(task);
     }
 
     /** Lets the thread end once it has nothing to do. A later task starts another. */

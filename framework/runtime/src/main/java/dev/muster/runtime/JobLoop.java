@@ -16,7 +16,7 @@ public record JobLoop(Node process, Consumer<String> failed) implements Loop {
         try {
             task.run();
 
-        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError | OutOfMemoryError e) {
             failed.accept(explain(e));
         }
     }

@@ -3,8 +3,10 @@ package dev.muster.odls.spawn;
 import dev.muster.odls.Exit;
 import dev.muster.posix.Child;
 import dev.muster.posix.ProcessTable;
+import dev.muster.posix.Shortage;
 import dev.muster.posix.Signals;
 import dev.muster.posix.ThisProcess;
+import org.jspecify.annotations.Nullable;
 
 /** Puts into words how a rank ended. */
 final class Exits {
@@ -17,6 +19,7 @@ final class Exits {
     private static final String OOM_COUNTER = oomCounterFile();
 
     private final long oomKillsAtStart = oomKills();
+    private @Nullable String threadHint;
 
     Exit describe(Child.Ending ending) {
         int status = ending.signal() == 0 ? ending.code() : 128 + ending.signal();
@@ -26,9 +29,19 @@ final class Exits {
         // A wrapper script passes the kill on as its status.
         if (status == KILLED && oomKills() > oomKillsAtStart) {
             how += ": out of memory\nAsk for more memory, or put fewer ranks on each node.";
+        } else if (status != 0 && ending.signal() != Signals.TERM && ending.signal() != Signals.KILL) {
+            how += threadHint();
         }
         boolean upperBound = status != 0 && ending.peakKb() <= ThisProcess.peakKb() + PEAK_MARGIN_KB;
         return new Exit(status, how, (upperBound ? "at most " : "") + Math.ceilDiv(ending.peakKb(), 1024) + " MB");
+    }
+
+    /** Is worked out once, since it may take a count of all the user's threads. */
+    private String threadHint() {
+        if (threadHint == null) {
+            threadHint = Shortage.hintForRank().map(hint -> "\n" + hint).orElse("");
+        }
+        return threadHint;
     }
 
     private long oomKills() {

@@ -12,11 +12,6 @@ import java.util.List;
 /** Starts ranks as processes, each in a session of its own. */
 @Provides(framework = Odls.FRAMEWORK, name = "spawn", priority = 50)
 public final class SpawnOdls implements Odls {
-    /** Two pipes, a PMI socket and a pidfd, and three more if the rank speaks PMIx. */
-    private static final int DESCRIPTORS_PER_RANK = 7;
-
-    private static final int SPARE_DESCRIPTORS = 32;
-
     @Override
     public LocalRanks launch(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener) {
         int needed = descriptorsFor(ranks);
@@ -38,9 +33,9 @@ public final class SpawnOdls implements Odls {
     }
 
     private static int descriptorsFor(List<RankSpec> ranks) {
-        int needed = SPARE_DESCRIPTORS;
+        int needed = DescriptorLimit.SPARE;
         for (RankSpec rank : ranks) {
-            needed += DESCRIPTORS_PER_RANK + (rank.input() == RankSpec.Input.FORWARDED ? 1 : 0);
+            needed += DescriptorLimit.PER_RANK + (rank.input() == RankSpec.Input.FORWARDED ? 1 : 0);
         }
         return needed;
     }

@@ -18,6 +18,7 @@ import dev.muster.posix.Errno;
 import dev.muster.posix.FdConduit;
 import dev.muster.posix.Limit;
 import dev.muster.posix.Programs;
+import dev.muster.posix.Shortage;
 import dev.muster.posix.Terminals;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -211,11 +212,14 @@ final class Spawner {
             case Errno.EACCES ->
                 new NotStarted(NOT_EXECUTABLE, problem, "It must be a file with execute permission (chmod +x).");
             case Errno.E2BIG -> new NotStarted(NOT_EXECUTABLE, problem, "Shorten the arguments or the environment.");
-            case Errno.EAGAIN, Errno.ENOMEM, Errno.EMFILE, Errno.ENFILE ->
+            case Errno.EAGAIN ->
+                new NotStarted(
+                        Refusal.EXIT_STATUS, "the node has no room for another process" + Shortage.ofProcesses());
+            case Errno.ENOMEM, Errno.EMFILE, Errno.ENFILE ->
                 new NotStarted(
                         Refusal.EXIT_STATUS,
                         "the node has no room for another process: " + Errno.describe(errno),
-                        "Raise the limits (ulimit -u, ulimit -n), or put fewer ranks on each node.");
+                        "Raise the limits (ulimit -v, ulimit -n), or put fewer ranks on each node.");
             default -> new NotStarted(NOT_EXECUTABLE, problem, "Check that it was built for this kind of machine.");
         };
     }

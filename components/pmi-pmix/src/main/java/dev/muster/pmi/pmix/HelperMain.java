@@ -8,6 +8,7 @@ import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.pmi.pmix.server.Server;
 import dev.muster.posix.AtExit;
+import dev.muster.posix.Shortage;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
@@ -39,6 +40,7 @@ public final class HelperMain {
                     StandardStreams.prefixed("only a daemon starts 'muster pmix-helper'\nTry 'muster --help'."));
             ThisProcess.exit(Refusal.EXIT_STATUS);
         }
+        Shortage.endProcessOnIt();
         // A scheduler sends these to every process of a step, and the ranks need PMIx until they have ended.
         for (int signal : new int[] {Signals.TERM, Signals.USR1, Signals.USR2}) {
             Signals.handle(signal, () -> {});

@@ -18,7 +18,9 @@ import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.plm.HostVariables;
 import dev.muster.pmi.Pmi;
+import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.protocol.Finding;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,6 +57,7 @@ final class HostCheck implements LocalRanks.Listener {
                     "TMPDIR is " + named.get() + ", where this user cannot write here, so Muster uses "
                             + scratch.temporaryFolder() + "\nSet TMPDIR to a folder that each host has, or unset it."));
         }
+        attempt("limits", false, this::requireRoomOnEachCpu);
         attempt("pmi", true, () -> {
             for (Selector.Chosen<Pmi> pmi : selector.all(Frameworks.PMI)) {
                 attempt("pmi-" + pmi.name(), false, () -> pmi.component().examine(node));
@@ -81,6 +84,13 @@ final class HostCheck implements LocalRanks.Listener {
         if (trial == null) {
             gone();
         }
+    }
+
+    private void requireRoomOnEachCpu() {
+        int cpus = node.facility(Topology.class).cpus().size();
+        NodeLimit.check(node.facility(NodeLimit.Reader.class).all(cpus), cpus).ifPresent(refusal -> {
+            throw refusal;
+        });
     }
 
     private void attempt(String step, boolean fatal, Runnable action) {

@@ -15,6 +15,7 @@ import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Durations;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Summary;
+import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
 import dev.muster.runtime.link.Starters;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class RemoteDaemon implements Links.Owner {
     /** How long the head gets to act on a loss, before it is told directly in case a relay has failed too. */
     private static final Duration REPORT_AGAIN = Duration.ofSeconds(1);
+
+    /** The daemon reports its limits before it knows its job, and few jobs have more ranks than this. */
+    private static final int RANKS_PER_CPU = 4;
 
     private final Node node;
     private final Briefing briefing;
@@ -90,7 +94,10 @@ public final class RemoteDaemon implements Links.Owner {
         Bytes contact = links.transport().contactAt(node.hostName()).isPresent()
                 ? Bytes.EMPTY
                 : links.transport().contact();
-        report(new DaemonUp(node.self().rank(), briefing.launcher(), contact, node.facility(Topology.class)));
+        Topology machine = node.facility(Topology.class);
+        List<NodeLimit> limits = node.facility(NodeLimit.Reader.class)
+                .all(RANKS_PER_CPU * machine.cpus().size());
+        report(new DaemonUp(node.self().rank(), briefing.launcher(), contact, machine, limits));
         if (!briefing.tree().isEmpty()) {
             startChildren(LaunchTree.of(node, routed, briefing.tree())
                     .children(node.self().rank()));

@@ -5,6 +5,7 @@ import dev.muster.core.Node;
 import dev.muster.plm.Target;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
+import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ public final class DaemonTable {
     DaemonTable(Node head) {
         ownMachine = head.facility(Topology.class);
         daemons.add(new DaemonEntry(new Target(Router.HEAD, head.hostName(), null)));
-        daemons.getFirst().report = new DaemonUp(Router.HEAD, Router.HEAD, Bytes.EMPTY, ownMachine);
+        daemons.getFirst().report = new DaemonUp(Router.HEAD, Router.HEAD, Bytes.EMPTY, ownMachine, List.of());
     }
 
     /** Returns the host's daemon, which is a new one unless it has one that stays up. */
@@ -82,6 +83,12 @@ public final class DaemonTable {
 
     public Topology machineOf(String host) {
         return machines.getOrDefault(host, ownMachine);
+    }
+
+    /** Returns the limits that the host's daemon had when it came up, or none if it has no daemon that is up. */
+    public List<NodeLimit> limitsOf(Destination host) {
+        DaemonUp report = get(daemonOf(host.name())).report;
+        return report != null && isUp(host) ? report.limits() : List.of();
     }
 
     public boolean isLost(int daemon) {

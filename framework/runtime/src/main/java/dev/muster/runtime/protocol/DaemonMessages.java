@@ -3,6 +3,7 @@ package dev.muster.runtime.protocol;
 import dev.muster.core.Bytes;
 import dev.muster.odls.Conditions;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.limits.NodeLimit;
 import java.util.List;
 
 /** The messages about daemons themselves. They go from neighbour to neighbour, and so work before there are routes. */
@@ -12,7 +13,7 @@ public final class DaemonMessages {
     // These go to the head, through the daemons that started the sender.
 
     /** The contact is empty where it follows from the host's name. */
-    public record DaemonUp(int index, int launcher, Bytes contact, Topology machine) {}
+    public record DaemonUp(int index, int launcher, Bytes contact, Topology machine, List<NodeLimit> limits) {}
 
     public record DaemonNotStarted(int daemon, int launcher, Diagnosis why) {}
 

@@ -6,6 +6,8 @@ import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.InTurn;
 import dev.muster.mca.Selector;
+import dev.muster.odls.Odls;
+import dev.muster.odls.WrappingOdls;
 import dev.muster.ras.Host;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Rmaps;
@@ -14,6 +16,7 @@ import dev.muster.runtime.Summary;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
@@ -141,6 +144,27 @@ public final class JobMapper {
         allocators.announceLast();
         mappers.announceLast();
         return made;
+    }
+
+    /**
+     * Returns the refusal of a plan that gives hosts more ranks than their limits allow, as far as those are known.
+     *
+     * @param fresh whether the daemons have just come up, so that what they found in use still is
+     */
+    Optional<Refusal> checkRoom(Plan plan, boolean fresh) {
+        Optional<Refusal> refusal = RoomCheck.of(plan.hosts(), plan.map(), (host, ranks) -> {
+            List<NodeLimit> limits = host.thisMachine()
+                    ? node.facility(NodeLimit.Reader.class).near(ranks)
+                    : fleet.table().limitsOf(host);
+            return fresh ? limits : limits.stream().map(NodeLimit::alone).toList();
+        });
+        return refusal.isPresent() && startsProcesses() ? refusal : Optional.empty();
+    }
+
+    /** A plug-in may run ranks in a way that these limits do not bind. */
+    private boolean startsProcesses() {
+        Selector.Chosen<Odls> odls = selector.first(Frameworks.ODLS);
+        return odls.name().equals("spawn") || odls.component() instanceof WrappingOdls;
     }
 
     /** Returns the CPUs of the ranks of each host whose hardware is known, or refuses for all that cannot bind theirs. */

@@ -78,6 +78,8 @@ public final class Placer {
     private Optional<SoftSizes> soft = Optional.empty();
     private boolean waiting;
     private int tries;
+    /** Whether the last plan was too large for a host, which no second try changes. */
+    private boolean tooLarge;
 
     public Placer(
             Loop loop,
@@ -105,10 +107,18 @@ public final class Placer {
     public void placeFirst(Optional<SoftSizes> sizes, Consumer<Plan> done) {
         soft = sizes;
         if (mapper.findsOwnHosts()) {
-            mapper.mapAlone(_ -> true, plan -> done.accept(checked(plan, Occupancy.NONE)));
+            mapper.mapAlone(this::checkedAhead, plan -> done.accept(checked(plan, Occupancy.NONE, true)));
         } else {
             begin(new Attempt(mapper.planner().programSizes(table::machineOf), OptionalInt.empty(), null, "", done));
         }
+    }
+
+    /** Refuses a job that is too large for this machine, before daemons are started for it elsewhere. */
+    private boolean checkedAhead(Plan plan) {
+        if (plan.hosts().size() > 1) {
+            requireRoom(plan, true);
+        }
+        return true;
     }
 
     /**
@@ -184,7 +194,7 @@ public final class Placer {
                 reasons.add(OtherFailure.of(attempt.problem + e.getMessage()));
             }
         }
-        if (whenFull == WhenFull.RETRY && ++tries < RETRIES) {
+        if (whenFull == WhenFull.RETRY && !tooLarge && ++tries < RETRIES) {
             loop.after(PAUSE, () -> job.resume(() -> placeOrQueue(attempt)));
         } else {
             job.cannotPlace(reasons);
@@ -221,7 +231,7 @@ public final class Placer {
             return true;
         }
         Plan plan = attempt.few != null
-                ? checked(attempt.few.apply(planner.beside(others)), others)
+                ? checked(attempt.few.apply(planner.beside(others)), others, false)
                 : wholeJob(planner, others, othersWait);
         if (plan == null) {
             fleet.probe(mapper.planner().hosts(), allocation::reviewQueue);
@@ -263,14 +273,24 @@ public final class Placer {
     }
 
     private Plan plan(Planner planner, Occupancy others) {
-        return checked(planner.beside(others).plan(table::machineOf), others);
+        tooLarge = false;
+        return checked(planner.beside(others).plan(table::machineOf), others, false);
     }
 
-    /** Each daemon works out the binding again, but would find a fault only after others had started ranks. */
-    private Plan checked(Plan plan, Occupancy others) {
+    /** A daemon would find a lack of room or a fault in the binding too, but only after others had started ranks. */
+    private Plan checked(Plan plan, Occupancy others, boolean freshDaemons) {
+        requireRoom(plan, freshDaemons);
         if (plan.bindsRanks()) {
             mapper.bind(plan, others);
         }
         return plan;
+    }
+
+    private void requireRoom(Plan plan, boolean freshDaemons) {
+        Optional<Refusal> noRoom = mapper.checkRoom(plan, freshDaemons);
+        tooLarge = noRoom.isPresent();
+        if (noRoom.isPresent()) {
+            throw noRoom.get();
+        }
     }
 }

@@ -11,6 +11,7 @@ import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
+import dev.muster.posix.Shortage;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
@@ -29,6 +30,7 @@ public final class DvmClient {
 
     /** The arguments are the DVM's name, and then those of {@code muster run}. */
     public static void main(String[] arguments) {
+        Shortage.endProcessOnIt();
         Signals.prepare();
         int status;
         try {

@@ -15,9 +15,9 @@ import dev.muster.posix.AtExit;
 import dev.muster.posix.Cpus;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.EpollLoop;
-import dev.muster.posix.Errno;
 import dev.muster.posix.Guardian;
 import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.Shortage;
 import dev.muster.posix.Signals;
 import dev.muster.posix.StandardStreams;
 import dev.muster.posix.ThisProcess;
@@ -145,8 +145,9 @@ public final class Invocation {
                             plugin.map(jar -> Matcher.quoteReplacement(" (from the plug-in " + jar + ")"))
                                     .orElse(""));
         }
-        if (cause instanceof Errno errno && errno.number() == Errno.EMFILE) {
-            return "Muster ran out of file descriptors\nRaise the limit with ulimit -n.";
+        Optional<String> shortage = Shortage.explain(problem);
+        if (shortage.isPresent() && System.getenv("MUSTER_DEBUG") == null) {
+            return shortage.get();
         }
         StringWriter trace = new StringWriter();
         problem.printStackTrace(new PrintWriter(trace));

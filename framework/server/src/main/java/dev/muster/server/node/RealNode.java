@@ -16,6 +16,7 @@ import dev.muster.posix.PooledThreads;
 import dev.muster.posix.PrivateSockets;
 import dev.muster.posix.ThisProcess;
 import dev.muster.runtime.FacilityTable;
+import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.restartfiles.RestartFileAccess;
 import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.services.LocalSockets;
@@ -34,6 +35,7 @@ public final class RealNode implements Node {
                     RestartFileAccess.Source.class,
                     node -> (patterns, excluded, changed) ->
                             new RestartFileWatch(node, node.loop, patterns, excluded, changed))
+            .add(NodeLimit.Reader.class, _ -> new RealLimits())
             .add(Worker.Threads.class, _ -> new PooledThreads())
             .add(
                     Processes.class,

@@ -8,6 +8,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.FacilityTable;
 import dev.muster.runtime.LaunchScratch;
+import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.link.Preloader;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
@@ -63,6 +64,7 @@ public final class SimCluster {
         random = new SplittableRandom(seed);
         Topology machine = Topology.uniform(1, cpusPerHost, 1);
         facilities.add(Topology.class, _ -> machine);
+        facilities.add(NodeLimit.Reader.class, _ -> _ -> List.of());
         facilities.add(SimNode.class, node -> node);
         facilities.add(LaunchScratch.class, _ -> () -> new LaunchScratch.Part(files, () -> {}));
         facilities.add(Scratch.class, _ -> files);
@@ -76,6 +78,8 @@ public final class SimCluster {
         facilities.add(ErrorExplainer.class, _ -> error -> {
             if (error instanceof Refusal refusal) {
                 return refusal.getMessage();
+            } else if (error instanceof OutOfMemoryError ofSimulator) {
+                throw ofSimulator;
             }
             time.post(() -> {
                 throw Violation.of(error);

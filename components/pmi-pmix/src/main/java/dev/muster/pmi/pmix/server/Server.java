@@ -13,6 +13,7 @@ import dev.muster.posix.AtExit;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
+import dev.muster.posix.Shortage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -162,6 +163,7 @@ public final class Server {
                     "libpmix has failed to start in this process, and cannot be tried again",
                     "Mend what the first failure named, and start the DVM anew.");
         }
+        Shortage.refuseIfNoRoomForThread("libpmix");
         spent = true;
         loaded = library;
         // Only now, since the process has no room for a second table's functions.
@@ -181,6 +183,8 @@ public final class Server {
                 .flag("pmix.iof.local", false)
                 .passTo((infos, count) -> library.require("PMIx_server_init", upcalls, infos, count));
         AtExit.add(() -> stop(library));
+        // Its clients would wait for ever for a listener whose thread did not start.
+        Shortage.refuseIfNoRoomForThread("libpmix");
         return library;
     }
 
