@@ -213,6 +213,7 @@
   <profiles>
     <profile>
       <id>lint</id>
+      <modules><module>itests/lint</module></modules>
       <build>
         <plugins>
           <plugin>
@@ -224,14 +225,8 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
                 <arg>-Werror</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
-                <path><groupId>com.google.errorprone</groupId><artifactId>error_prone_core</artifactId><version>2.53.0</version></path>
-                <path><groupId>com.uber.nullaway</groupId><artifactId>nullaway</artifactId><version>0.14.4</version></path>
-              </annotationProcessorPaths>
             </configuration>
             <executions>
               <execution>
@@ -239,15 +234,6 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.muster -XepOpt:NullAway:JSpecifyMode=true</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.muster</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
