@@ -23,6 +23,20 @@ takes() {
   [[ $(muster "$1" "${words[@]}" --version) == 'muster '[0-9]* ]]
 }
 
+# report COMMAND OPTION=COUNT...: prints those that the command takes. Halving finds the others in few runs.
+report() {
+  local option name half=$(($# / 2))
+  if takes "$@"; then
+    for option in "${@:2}"; do
+      name=${option%=*}
+      echo "$1 takes ${name/#--/-} and ${option#*=} values"
+    done
+  elif (($# > 2)); then
+    report "$1" "${@:2:half}"
+    report "$1" "${@:half+2}"
+  fi
+}
+
 for command in $(muster --help | sed -nE 's/^  ([a-z-]+)  .*/\1/p'); do
   echo "muster has the command $command"
   mentions "$command takes -h" "Usage: muster $command" muster "$command" -h
@@ -35,13 +49,7 @@ for name, values in re.findall(r"(?m)^  (-\S+)((?: (?:[A-Z]{2}\S*|[A-Z](?:,[A-Z]
         print(f"{name}={len(values.split())}")'
     echo "${hidden[$command]-}"
   ) || true
-  takes "$command" "${options[@]}" && all=true || all=false
-  for option in "${options[@]}"; do
-    if $all || takes "$command" "$option"; then
-      name=${option%=*}
-      echo "$command takes ${name/#--/-} and ${option#*=} values"
-    fi
-  done
+  report "$command" "${options[@]}"
 done
 
 for word in --help -help -h help; do mentions "muster takes $word" 'Usage: muster COMMAND' muster "$word"; done
