@@ -75,6 +75,8 @@
                 <goals><goal>test</goal></goals>
                 <configuration>
                   <includes><include>**/osgi/*Plugin*Test.java</include></includes>
+                  <!-- The longest come first this way, so that no JVM is left to finish alone. -->
+                  <runOrder>reversealphabetical</runOrder>
                   <forkCount>${itests.forks}</forkCount>
                   <excludedGroups>alone</excludedGroups>
                   <systemPropertyVariables><stockFelix>true</stockFelix></systemPropertyVariables>

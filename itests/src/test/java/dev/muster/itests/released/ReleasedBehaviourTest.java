@@ -2,7 +2,6 @@ package dev.muster.itests.released;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.itests.support.JavaRanks;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
@@ -12,56 +11,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What the probes found out about each release still holds, and what that release stored still opens. */
-class ReleasedBehaviourTest {
-    private static final Release FIRST = new Release(Release.TOOLS.resolve("records/0.1.0"));
-
+/** What the probes found out about each release still holds. */
+class ReleasedBehaviourTest extends ReleaseFixture {
     /** Facts that were changed on purpose, each with the one that must hold in its place. */
     private static final Map<String, String> REPLACED = Map.of(
             // Wrappers reuse descriptor 3. It is still open and served, which PmiWireTest shows.
             "rank 2 of 3 gets PMI_FD=3", "rank 2 of 3 gets PMI_FD=41");
 
-    @TempDir
-    static Path classes;
-
-    @TempDir
-    Path folder;
-
-    @BeforeAll
-    static void compilePrograms() {
-        JavaRanks.compile(
-                classes,
-                Release.list(Release.TOOLS.resolve("programs")).stream()
-                        .filter(file -> file.toString().endsWith(".java"))
-                        .toArray(Path[]::new));
-    }
-
     static Stream<Arguments> probes() {
         return Release.all().stream()
                 .flatMap(release ->
                         release.names("facts").stream().map(name -> Arguments.of(release, name.replace(".txt", ""))));
-    }
-
-    static Stream<Arguments> snapshots() {
-        return Release.all().stream()
-                .flatMap(release -> release.names("snapshots").stream().map(name -> Arguments.of(release, name)));
-    }
-
-    private Muster muster(Release release) {
-        Muster muster = JavaRanks.in(Muster.local(), classes).in(folder);
-        String java = muster.variables().get("JAVA");
-        String releasedJava = java.substring(0, java.indexOf("-cp ")) + "-cp " + release.file("muster-client.jar");
-        return muster.env("RELEASED_JAVA", releasedJava + ":" + classes)
-                .env("TOOLS", Release.TOOLS)
-                .env("RECORD", release.folder());
     }
 
     private static Run.Result probe(Muster muster, String name) {
@@ -106,53 +72,6 @@ class ReleasedBehaviourTest {
         assertThat(launcher.toFile().setExecutable(true)).isTrue();
         Run.Result found = probe(muster(FIRST).env("REAL", Muster.HOME).at(broken), name);
         assertThat(lostFacts(FIRST, name, found)).contains(fact).hasSizeLessThan(3);
-    }
-
-    /** Git keeps no modes, and a restart writes to the folder. */
-    private Muster withCopyOf(Release release, String part) {
-        Muster muster = muster(release);
-        muster.shell("umask 077; cp -r \"$RECORD/%s\" copy".formatted(part)).success();
-        return muster;
-    }
-
-    @ParameterizedTest
-    @MethodSource("snapshots")
-    void aJobRestartsFromAStoredSnapshot(Release release, String name) {
-        Muster muster = withCopyOf(release, "snapshots/" + name);
-        assertThat(muster.run("snapshots", "--json", "copy").success()).contains("\"good\":true");
-        Run.Result restarted = muster.run("restart", "copy");
-        assertThat(restarted.status()).as(restarted.err()).isZero();
-        assertThat(restarted.lines())
-                .containsExactlyInAnyOrderElementsOf(
-                        name.equals("java")
-                                ? List.of("snapshot 7: [10, 11, 12]")
-                                : List.of(
-                                        "0 stored 100% 7 1 saved-by-0 1805496501 1094",
-                                        "1 stored 100% 7 1 saved-by-1 1351575678 1092"));
-    }
-
-    @Test
-    void aSnapshotThatDiffersFromWhatWasStoredIsRefused() {
-        Muster muster = withCopyOf(FIRST, "snapshots/central-none");
-        assertThat(muster.shell("sed -i s/299/298/ copy/*/rank-1/folder/numbers; muster restart copy")
-                        .failure(125))
-                .contains("damaged");
-    }
-
-    @ParameterizedTest
-    @MethodSource("dev.muster.itests.released.Release#all")
-    void aStoredSiteFileBuilds(Release release) {
-        Muster muster = withCopyOf(release, "site");
-        muster.env("LIBRARY", Muster.HOME.resolve("lib/com.google.gson.jar"))
-                .shell("cp \"$LIBRARY\" copy/library.jar; muster dist copy/every-key.site -o site")
-                .success();
-        Muster site = muster.at(folder.resolve("site"));
-        assertThat(site.run("info").success())
-                .contains("grpcomm = hier", "routed_tree_radix = 3  (locked", "-F " + site.home() + "/etc/ssh_config")
-                .contains("component continue", "component gzip", "component lsf", "component pmix")
-                .doesNotContain("component ring", "component zstd");
-        assertThat(site.home().resolve("plugins/library.jar")).exists();
-        assertThat(site.run("run", "echo", "hi").successLines()).containsExactly("hi", "hi", "hi");
     }
 
     /** Muster never reads a results file, so what must hold is that a reader of the old one can read a new one. */
