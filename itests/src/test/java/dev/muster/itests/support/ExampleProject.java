@@ -1,15 +1,16 @@
 package dev.muster.itests.support;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.HashMap;
-import java.util.Map;
 
 /** One of the installation's example projects, built as its author would: by Maven, outside the reactor. */
 public final class ExampleProject {
@@ -18,37 +19,30 @@ public final class ExampleProject {
             "itests/target/example-" + ProcessHandle.current().pid());
 
     private static final Path REPOSITORY = WORK.resolve("repository");
-    private static final Map<String, Path> JARS = new HashMap<>();
+    private static final Path BUILT = Muster.ROOT.resolve("itests/target/examples");
+    private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
     private static boolean prepared;
 
     private ExampleProject() {}
 
-    /** Builds and tests a copy at the first call for a name, such as "rmaps-racks", and returns its bundle. */
+    /** Returns the bundle of a name such as "rmaps-racks". The first JVM that asks for it builds and tests a copy. */
     public static synchronized Path jar(String name) {
-        return JARS.computeIfAbsent(name, _ -> {
-            try {
-                return Muster.ON_STOCK_FELIX && isCurrent(kept(name)) ? kept(name) : keep(name);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+        Path jar = BUILT.resolve(name + ".jar");
+        try (FileChannel lock =
+                FileChannel.open(Files.createDirectories(BUILT).resolve(name + ".lock"), CREATE, WRITE)) {
+            lock.lock();
+            if (!isCurrent(jar)) {
+                Files.move(build(name), jar, StandardCopyOption.ATOMIC_MOVE);
             }
-        });
-    }
-
-    /** Where the pass on stock Felix finds what the first pass has built. */
-    private static Path kept(String name) {
-        return Muster.ROOT.resolve("itests/target/examples/" + name + ".jar");
+            return jar;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static boolean isCurrent(Path jar) {
         return jar.toFile().lastModified()
                 > Muster.HOME.resolve("lib/classpath").toFile().lastModified();
-    }
-
-    private static Path keep(String name) throws IOException {
-        Path jar = build(name);
-        Files.createDirectories(kept(name).getParent());
-        Files.move(Files.copy(jar, jar.resolveSibling("copy")), kept(name), StandardCopyOption.ATOMIC_MOVE);
-        return jar;
     }
 
     private static Path build(String name) throws IOException {
@@ -68,11 +62,11 @@ public final class ExampleProject {
                         "-ntp",
                         "-Dmuster.home=" + Muster.HOME,
                         "-Dmaven.repo.local=" + REPOSITORY,
-                        "-DargLine=-XX:TieredStopAtLevel=1",
+                        "-DargLine=" + QUICK_JVM,
                         "package")
                 .directory(project.toFile());
         maven.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        maven.environment().merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (theirs, ours) -> theirs + " " + ours);
+        maven.environment().merge("MAVEN_OPTS", QUICK_JVM, (theirs, ours) -> theirs + " " + ours);
         maven.environment().remove("MAVEN_PROJECTBASEDIR");
         try (Run run = new Run(maven)) {
             Run.Result result = run.finish();

@@ -12,7 +12,7 @@ public record Muster(Path home, List<String> prefix, Map<String, String> variabl
     public static final Path HOME = ROOT.resolve("distribution/target/muster");
 
     /** Whether this is the second pass over the tests of plug-ins. */
-    static final boolean ON_STOCK_FELIX = Boolean.getBoolean("stockFelix");
+    private static final boolean ON_STOCK_FELIX = Boolean.getBoolean("stockFelix");
 
     /** On this machine. */
     public static Muster local() {
