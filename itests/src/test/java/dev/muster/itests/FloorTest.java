@@ -56,12 +56,10 @@ class FloorTest {
 
     @Test
     void theOldLibraryHasEveryFunctionThatMusterNames() {
-        List<String> offered = symbols("nm -DjU $OLD/{libc.so.6,libdl.so.2,ld-2.28.so} | cut -d@ -f1");
+        List<String> offered = symbols("nm -Dj --defined-only $OLD/{libc.so.6,libdl.so.2,ld-2.28.so} | cut -d@ -f1");
 
         // A name with a version, such as dlsym@GLIBC_2.34, is not among those.
-        assertThat(symbols("nm -Dju $CACHE/*.so"))
-                .contains("dlsym")
-                .isSubsetOf(offered);
+        assertThat(symbols("nm -Dju $CACHE/*.so")).contains("dlsym").isSubsetOf(offered);
         assertThat(Arrays.stream(Libc.values()).map(function -> function.name().toLowerCase(Locale.ROOT)))
                 .isSubsetOf(offered);
     }
@@ -78,7 +76,8 @@ class FloorTest {
     @Test
     void theDoctorWarnsOnlyOfAHostBelowTheFloor() {
         assertThat(floor.shell("muster doctor --mca pmi pmi1").success()).endsWith(": ok\n");
-        assertThat(floor.shell("setarch --uname-2.6 muster doctor --mca pmi pmi1").success())
+        assertThat(floor.shell("setarch --uname-2.6 muster doctor --mca pmi pmi1")
+                        .success())
                 .contains("warning about system", "has Linux 2.6.", "and glibc 2.28, and Muster needs Linux 4.18");
     }
 
