@@ -46,6 +46,12 @@ class FloorTest {
         assertThat(folder.resolve("agent").toFile().setExecutable(true)).isTrue();
     }
 
+    /** It cannot be loaded, as in a home folder that is mounted noexec. */
+    private Muster withoutTheStub() {
+        String script = "mount --bind -o noexec \"$0\"/lib/cache/*.so{,} && exec \"$@\"";
+        return floor.under("unshare", "--mount", "sh", "-c", script, Muster.HOME.toString());
+    }
+
     private static List<String> symbols(String script) {
         return Muster.local()
                 .env("OLD", Needs.peer(SYSROOT + "/lib64"))
@@ -76,21 +82,17 @@ class FloorTest {
     @Test
     void theDoctorWarnsOnlyOfAHostBelowTheFloor() {
         assertThat(floor.shell("muster doctor --mca pmi pmi1").success()).endsWith(": ok\n");
-        assertThat(floor.shell("setarch --uname-2.6 muster doctor --mca pmi pmi1")
+        assertThat(withoutTheStub()
+                        .shell("setarch --uname-2.6 muster doctor --mca pmi pmi1")
                         .success())
-                .contains("warning about system", "has Linux 2.6.", "and glibc 2.28, and Muster needs Linux 4.18");
+                .contains("warning about system", "has Linux 2.6.", "and glibc 2.28, and Muster needs Linux 4.18")
+                .contains("stub in lib/cache does not load");
     }
 
     @ParameterizedTest
     @CsvSource({"true,false", "false,false", "false,true"})
     void aRankStartsAfreshAndItsEndIsReported(boolean stub, boolean mayNotUnshare) {
-        Muster muster = floor;
-        if (!stub) {
-            Muster.local().env("FROM", Muster.HOME).in(folder).shell("""
-                    mkdir -p copy/lib/cache; cp -a "$FROM"/{bin,etc,libexec,plugins} copy
-                    ln -s "$FROM"/lib/*.* "$FROM/lib/classpath" copy/lib; ln -s "$FROM"/lib/cache/*.{jar,aot} copy/lib/cache""").success();
-            muster = muster.under("/usr/bin/env", "PATH=" + folder + "/copy/bin:/usr/bin");
-        }
+        Muster muster = stub ? floor : withoutTheStub();
         if (mayNotUnshare) {
             muster = muster.under(Needs.peer("floor/old_kernel"), "-u");
         }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Needs;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -14,6 +15,12 @@ class OtherCpusAndJdksTest {
 
     @TempDir
     Path folder;
+
+    /** JUnit would warn of each link that leaves the folder. */
+    @AfterEach
+    void removeLinks() {
+        Muster.local().in(folder).shell("find . -type l -delete").success();
+    }
 
     /** Makes the folder "jdk", which passes for this JDK and has the script as its java. */
     private Muster withJava(String script) {
