@@ -27,7 +27,7 @@ muster_is_installed() {
 # Each line of a copy's list of files calls this. Cleaners of temporary folders remove single files.
 # shellcheck disable=SC2317,SC2329
 muster_file() {
-  [ -f "$muster_copy/$3" ] || muster_whole=
+  [ -s "$muster_copy/$3" ] || [ "$2" = 0 ] || muster_whole=
 }
 
 muster_is_private() {
@@ -35,13 +35,13 @@ muster_is_private() {
 }
 
 muster_has_copy() {
-  muster_copy=$1/$muster_name muster_whole=yes
+  muster_copy=$1/$muster_name muster_whole=yes muster_listed=''
   muster_is_private "$1" && [ -O "$muster_copy" ] && [ -f "$muster_copy/files" ] || return
   # This keeps it from being pruned.
   { echo >"$muster_copy/used"; } 2>/dev/null
   # shellcheck source=/dev/null
-  . "$muster_copy/files"
-  [ "$muster_whole" ] && [ -x "$muster_copy/runtime/bin/java" ]
+  command . "$muster_copy/files" 2>/dev/null
+  [ "$muster_listed" ] && [ "$muster_whole" ] && [ -x "$muster_copy/runtime/bin/java" ]
 }
 
 muster_start() {

@@ -156,6 +156,14 @@ class BareNodesTest {
                 .contains("no JDK 25 on node3", "--prefix", "--preload-muster");
     }
 
+    @Test
+    void prefixIsOpenMpisInItsDialectAndIsNotMistakenForThatOutside() {
+        assertThat(asGuest("muster run --mca dialect ompi -n 1 --prefix /usr printenv PATH")
+                        .success())
+                .startsWith("/usr/bin:");
+        assertThat(asGuest("muster run --prefix /usr true").failure(125)).contains("has Open MPI", "--app-prefix");
+    }
+
     private static String pidFile() {
         return "/run/testcluster/" + NAME + "/head.pid";
     }

@@ -79,10 +79,13 @@ public final class ChildLimits {
         boolean otherUmask = umask != OWN_UMASK && umask != OwnUmask.VALUE;
         boolean onThread = otherUmask && PosixSpawn.separateThread();
         if (otherUmask && !onThread) {
-            for (String word :
-                    List.of("/bin/bash", "-pc", "umask $0 && exec -- \"$@\"", Integer.toOctalString(umask))) {
+            // Bash passes on more of the environment, but a host that was sent a copy of Muster may have none.
+            for (String word : Programs.isExecutable(Bytes.utf8("/bin/bash"))
+                    ? List.of("/bin/bash", "-pc", "umask $0 && exec -- \"$@\"")
+                    : List.of("/bin/sh", "-c", "umask $0 && exec \"$@\"")) {
                 wrappers.add(Bytes.utf8(word));
             }
+            wrappers.add(Bytes.utf8(Integer.toOctalString(umask)));
         }
         wrappers.addAll(prlimitCommand());
         if (onThread) {

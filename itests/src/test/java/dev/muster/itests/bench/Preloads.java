@@ -23,8 +23,8 @@ record Preloads(Setup setup) implements AutoCloseable {
         return Launcher.MUSTER.start(setup, HOSTS, HOSTS) + "--mca oob stdio --mca routed_tree_radix " + RADIX + " ";
     }
 
-    /** Makes the first launch, and returns whether the head sent no more than it should. */
-    boolean reportFirst(Table table) throws IOException, InterruptedException {
+    /** Makes the first launch, and counts the bytes that leave the head. */
+    void reportFirst(Table table) throws IOException, InterruptedException {
         long before = bytesSent();
         long beganNs = System.nanoTime();
         String said =
@@ -49,7 +49,6 @@ record Preloads(Setup setup) implements AutoCloseable {
                 Table.figure("%.2f", sent / size),
                 "at most the radix, " + RADIX + ", and 5% for headers",
                 Table.verdict(met));
-        return met;
     }
 
     private static long bytesSent() throws IOException, InterruptedException {

@@ -131,6 +131,7 @@ public final class JobOptions {
 
     public static JobRequest request(JobLine job, Environment callers, List<Setting> forRanks, Caller caller) {
         List<CommandLine> lines = job.lines();
+        ParameterOptions.checkPrefix(lines);
         Environment environment = callers.copy();
         for (Setting setting : forRanks) {
             String name = "OMPI_MCA_" + setting.name();

@@ -73,8 +73,8 @@ public final class ParameterOptions {
         if (Syntax.has(lines, PRELOAD)) {
             typed.add(new Setting(Frameworks.PRELOAD.name(), "true", "--" + PRELOAD, false));
         }
-        if (Syntax.has(lines, PREFIX)) {
-            typed.add(new Setting(Frameworks.PREFIX.name(), prefix(lines), "--" + PREFIX, false));
+        for (Option use : Syntax.uses(lines, PREFIX)) {
+            typed.add(new Setting(Frameworks.PREFIX.name(), use.getValue(), "--" + PREFIX, false));
         }
         for (Option use : Syntax.uses(lines, "mca", "gmca")) {
             typed.add(new Setting(use.getValue(0), use.getValue(1), Setting.COMMAND_LINE, false));
@@ -82,14 +82,13 @@ public final class ParameterOptions {
         return typed;
     }
 
-    /** Open MPI's launcher has an option of this name too, for its own folder. */
-    private static String prefix(List<CommandLine> lines) {
-        String folder = Syntax.single(lines, PREFIX).orElseThrow();
-        if (new File(folder, "bin/ompi_info").exists() && !new File(folder, "bin/muster").exists()) {
+    /** Refuses a --prefix that was meant for Open MPI's launcher. Call it once the line's dialect has taken its own. */
+    static void checkPrefix(List<CommandLine> lines) {
+        String folder = Syntax.single(lines, PREFIX).orElse(null);
+        if (folder != null && new File(folder, "bin/ompi_info").exists() && !new File(folder, "bin/muster").exists()) {
             throw new Refusal(
                     "--prefix names Muster's folder on the other hosts, and " + folder + " has Open MPI",
                     "To put that on the ranks' paths, use --app-prefix, or --mca dialect ompi.");
         }
-        return folder;
     }
 }

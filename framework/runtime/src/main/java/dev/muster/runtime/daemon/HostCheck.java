@@ -21,6 +21,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.limits.NodeLimit;
+import dev.muster.runtime.link.MusterSender;
 import dev.muster.runtime.protocol.Finding;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -58,6 +59,9 @@ final class HostCheck implements LocalRanks.Listener {
                             + scratch.temporaryFolder() + "\nSet TMPDIR to a folder that each host has, or unset it."));
         }
         attempt("limits", false, this::requireRoomOnEachCpu);
+        if (node.get(Frameworks.PRELOAD)) {
+            attempt("preloading", true, () -> node.facility(MusterSender.class).examine());
+        }
         attempt("pmi", true, () -> {
             for (Selector.Chosen<Pmi> pmi : selector.all(Frameworks.PMI)) {
                 attempt("pmi-" + pmi.name(), false, () -> pmi.component().examine(node));

@@ -13,7 +13,7 @@ public final class Starters {
 
     public static Starter open(Plm plm, Node node, Installation heads, Starter.Listener listener) {
         if (node.get(Frameworks.PRELOAD)) {
-            return node.facility(Preloader.class).open(plm, node, heads, listener);
+            return node.facility(MusterSender.class).open(plm, node, heads, listener);
         }
         String prefix = node.get(Frameworks.PREFIX);
         return plm.open(node, prefix.isEmpty() ? heads.daemonCommand() : heads.daemonCommandAt(prefix), listener);

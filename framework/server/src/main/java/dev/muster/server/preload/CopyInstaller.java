@@ -2,6 +2,7 @@ package dev.muster.server.preload;
 
 import dev.muster.core.Refusal;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -22,6 +23,13 @@ public final class CopyInstaller {
 
     static void install(Path unpacked, Path copy, Runnable progress) throws IOException {
         FileList.verify(unpacked, progress);
+        // Else a crash of this host could leave a copy that has its name, and not its contents.
+        for (TarArchive.Member member : CopyContents.ofCopy(unpacked)) {
+            try (FileChannel file = FileChannel.open(unpacked.resolve(member.name()))) {
+                file.force(false);
+            }
+            progress.run();
+        }
         Path joined = Path.of(LocalInstallation.at(unpacked).build() + ".jar");
         if (Files.exists(unpacked.resolve("lib/cache").resolve(joined))) {
             Files.createSymbolicLink(unpacked.resolve("lib/cache/" + CopyContents.CACHED_JAR_NAME), joined);

@@ -14,7 +14,7 @@ import java.util.zip.CRC32;
 /** A copy's list of its files, with their checksums and sizes. It is a shell script too, by which a login finds them all there. */
 final class FileList {
     static final String NAME = "files";
-    private static final String END = ": end\n";
+    private static final String END = "muster_listed=all\n";
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int BUFFERS_BETWEEN_REPORTS = 64;
 

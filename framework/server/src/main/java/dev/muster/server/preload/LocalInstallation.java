@@ -1,11 +1,12 @@
 package dev.muster.server.preload;
 
 import dev.muster.core.Node;
+import dev.muster.core.Refusal;
 import dev.muster.mca.Plugin;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.runtime.Installation;
-import dev.muster.runtime.link.Preloader;
+import dev.muster.runtime.link.MusterSender;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -21,7 +22,7 @@ import java.util.Objects;
  * The Muster and the Java that this process runs from, as the source of copies. It may itself be a copy. A run that sends nothing
  * uses this too, with no help from the AOT cache, so it keeps to classes that are loaded anyway.
  */
-public final class LocalInstallation implements Preloader {
+public final class LocalInstallation implements MusterSender {
     private static final long FNV_PRIME = 0x100000001b3L;
     private static final int LONGEST_PLUGIN_NAME = 60;
 
@@ -47,6 +48,19 @@ public final class LocalInstallation implements Preloader {
     @Override
     public Starter open(Plm plm, Node node, Installation heads, Starter.Listener listener) {
         return new PreloadStarter(plm, node, this, heads, listener);
+    }
+
+    @Override
+    public void examine() {
+        try {
+            if (isCopy()) {
+                FileList.verify(home, () -> {});
+            }
+        } catch (IOException e) {
+            throw new Refusal(
+                    "in the copy of Muster in " + home + ", " + e.getMessage(),
+                    "Remove that folder, and the next run sends it again.");
+        }
     }
 
     /** Whether {@code --preload-muster} has brought it here. */

@@ -9,7 +9,7 @@ import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.FacilityTable;
 import dev.muster.runtime.LaunchScratch;
 import dev.muster.runtime.limits.NodeLimit;
-import dev.muster.runtime.link.Preloader;
+import dev.muster.runtime.link.MusterSender;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.UserFiles;
@@ -72,7 +72,7 @@ public final class SimCluster {
         facilities.add(Processes.class, SimProcesses::new);
         facilities.add(LocalSockets.class, _ -> new SimSockets());
         // Every simulated host has Muster.
-        facilities.add(Preloader.class, _ -> (plm, node, heads, listener) -> plm.open(node, List.of(), listener));
+        facilities.add(MusterSender.class, _ -> (plm, node, heads, listener) -> plm.open(node, List.of(), listener));
         facilities.add(Worker.Threads.class, node -> node::post);
         // The runtime would fail only the job. The error is thrown again where the runtime cannot catch it.
         facilities.add(ErrorExplainer.class, _ -> error -> {
