@@ -40,6 +40,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One daemon's share of a launch, which on the head may be no rank at all. It prepares the ranks, starts and ends them. */
@@ -132,7 +133,7 @@ final class NodeLaunch {
         RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length, selector.catalog());
         List<Ranges> cpus = bind(neighbours);
         List<RankSpec> specs = new ArrayList<>();
-        for (int rank : ranks.numbers()) {
+        Consumer<Integer> describe = rank -> {
             ProgramSpec program =
                     spec.processes().programs().get(spec.namespace().programOf(rank));
             int localRank = Arrays.binarySearch(neighbours, rank);
@@ -144,7 +145,11 @@ final class NodeLaunch {
                     program.directoryRequired(),
                     spec.inputOf(rank),
                     cpus.get(localRank)));
-        }
+        };
+        Slices.forEach(loop, ranks.numbers().iterator(), () -> gone, describe, () -> runHooks(specs));
+    }
+
+    private void runHooks(List<RankSpec> specs) {
         if (preload != null) {
             specs.replaceAll(preload::settle);
         }
