@@ -7,7 +7,6 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
-import dev.muster.mca.Settings;
 import dev.muster.oob.Transport;
 import dev.muster.plm.Plm;
 import dev.muster.plm.Target;
@@ -18,12 +17,9 @@ import dev.muster.runtime.Durations;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.daemon.Daemon;
-import dev.muster.runtime.link.FallbackPlm;
 import dev.muster.runtime.link.LaunchTree;
 import dev.muster.runtime.link.Links;
-import dev.muster.runtime.link.Starters;
 import dev.muster.runtime.placement.Destination;
-import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonLost;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonNotStarted;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUnreachable;
@@ -54,17 +50,14 @@ public final class Fleet {
 
     private final Node node;
     private final Daemon head;
-    private final Installation installation;
     private final Consumer<String> log;
     private final Listener listener;
     private final DaemonTable table;
     private final List<StartRequest> requests = new ArrayList<>();
     private final Map<Integer, Ranges> restartable = new HashMap<>();
-    private final Bytes secret;
+    private final FleetComponents components;
     private @Nullable Links links;
     private @Nullable LossDetector losses;
-    private @Nullable Plm plm;
-    private @Nullable Routed routed;
     private int era;
     private OptionalLong probedNs = OptionalLong.empty();
     private boolean changed = true;
@@ -74,11 +67,10 @@ public final class Fleet {
     public Fleet(Daemon head, Installation installation, Consumer<String> log, Listener listener) {
         this.node = head.node();
         this.head = head;
-        this.installation = installation;
         this.log = log;
         this.listener = listener;
         table = new DaemonTable(node);
-        secret = node.random(Briefing.SECRET_BYTES);
+        components = new FleetComponents(head, table, installation, log, this::report, this::linksOpened);
     }
 
     public DaemonTable table() {
@@ -126,7 +118,7 @@ public final class Fleet {
         try {
             boolean alongTree =
                     links().starter().startsAlongTree() && (links().transport().reachesAnyPeer() || !independent);
-            LaunchTree tree = LaunchTree.of(node, routed(), targets);
+            LaunchTree tree = LaunchTree.of(node, components.routed(), targets);
             if (!alongTree) {
                 startFromHead(targets, limit);
                 return;
@@ -134,7 +126,7 @@ public final class Fleet {
             for (Target top : tree.children(Router.HEAD)) {
                 formBranch(tree, tree.subtree(top.index()));
             }
-            links().start(tree.children(Router.HEAD), briefing(targets), limit);
+            links().start(tree.children(Router.HEAD), components.briefing(targets), limit);
         } catch (Refusal e) {
             targets.forEach(target -> table.get(target.index()).lost = true);
             throw e;
@@ -143,7 +135,7 @@ public final class Fleet {
 
     private void startFromHead(List<Target> targets, Duration limit) {
         targets.forEach(target -> formBranch(null, List.of(target)));
-        links().start(targets, briefing(List.of()), limit);
+        links().start(targets, components.briefing(List.of()), limit);
     }
 
     private void formBranch(@Nullable LaunchTree tree, List<Target> members) {
@@ -215,7 +207,7 @@ public final class Fleet {
         if (links == null) {
             // A daemon that is alone needs no component to tell it its tree, unless the user asks which is in use.
             boolean asked = node.log(Routed.FRAMEWORK).isInfoEnabled();
-            head.router().useRoutes(asked ? routed().open(node, 1) : Wiring.ALONE, Directory.NONE);
+            head.router().useRoutes(asked ? components.routed().open(node, 1) : Wiring.ALONE, Directory.NONE);
             return;
         }
         List<Wiring.Entry> entries = new ArrayList<>();
@@ -228,7 +220,9 @@ public final class Fleet {
             }
         }
         boolean complete = entries.stream().allMatch(Wiring.Entry::present);
-        links.install(new Wiring(++era, complete, entries), size -> routed().open(node, size));
+        links.install(
+                new Wiring(++era, complete, entries),
+                size -> components.routed().open(node, size));
         joining.forEach(requireNonNull(losses)::sendDismissal);
     }
 
@@ -258,66 +252,13 @@ public final class Fleet {
         }
     }
 
-    /** It is picked after the oob, if the run needs one, since a routed component may decline because of that. */
-    private Routed routed() {
-        if (routed == null) {
-            head.selector().tryOut(Frameworks.ROUTED, component -> component.open(node, table.size()));
-            routed = head.pin(Frameworks.ROUTED, chosen -> chosen);
-            head.useRouted(routed);
-        }
-        return routed;
-    }
-
     private Links links() {
-        if (links == null) {
-            Links opened = head.pin(
-                    Frameworks.OOB,
-                    oob -> new Links(
-                            node,
-                            head.selector(),
-                            head.router(),
-                            oob,
-                            secret,
-                            events -> Starters.open(requireNonNull(plm), node, installation, events),
-                            this::report));
-            links = opened;
-            losses = new LossDetector(table, opened, head.router(), this::lost);
-        }
-        Links opened = links;
-        if (plm == null) {
-            requireLauncher();
-            head.pin(Frameworks.PLM, chosen -> {
-                plm = chosen.fallsBack() ? FallbackPlm.warningOnce(chosen, head.selector(), log) : chosen;
-                return opened.starter();
-            });
-        }
-        return opened;
+        return components.links();
     }
 
-    /** Those who leave launchers out mean to keep a job on this machine, so the reasons of the remaining ones would not help. */
-    private void requireLauncher() {
-        Settings settings = head.selector().settings();
-        String choice = settings.get(Frameworks.PLM.selection());
-        try {
-            if (choice.startsWith("^")) {
-                var _ = head.selector().first(Frameworks.PLM);
-            }
-        } catch (Refusal e) {
-            throw new Refusal(
-                    "the job needs another host, but plm is '" + choice + "' (from " + settings.source(Plm.FRAMEWORK)
-                            + "), which leaves no way to start a daemon there",
-                    "Name only this machine, or take that setting out.");
-        }
-    }
-
-    private Briefing briefing(List<Target> tree) {
-        return new Briefing(
-                installation,
-                secret,
-                head.selector().settings(),
-                Router.HEAD,
-                links().transport().contact(),
-                tree);
+    private void linksOpened(Links opened) {
+        links = opened;
+        losses = new LossDetector(table, opened, head.router(), this::lost);
     }
 
     private void report(Record news) {

@@ -1,11 +1,8 @@
 package dev.muster.runtime.job;
 
 import dev.muster.core.Loop;
-import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
-import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
-import dev.muster.pmi.OtherJobs;
 import dev.muster.ras.SchedulerJob;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
@@ -13,14 +10,9 @@ import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.launch.JobStatus;
-import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.launch.TerminalStreams;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
-import dev.muster.runtime.protocol.JobServiceMessages.Requester;
-import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
-import dev.muster.runtime.protocol.LaunchSpec;
-import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.services.Services;
 import java.time.Duration;
@@ -34,7 +26,6 @@ import java.util.function.Consumer;
 public final class HeadJob {
     static final int TIMED_OUT = 124;
     private static final int CTRL_C = 130;
-    private static final int BROKEN_PIPE = 141;
 
     /** The survivors' work is thrown away, so they get little time to end by themselves. */
     private static final Duration GRACE_BEFORE_RESTART = Duration.ofMillis(300);
@@ -61,21 +52,21 @@ public final class HeadJob {
     private Loop.Timer deadline = Loop.Timer.NONE;
     private JobState state = JobState.PREPARING;
 
-    private HeadJob(HeadResources head, JobOrder order, JobOwner owner, Supervisor supervisor, int firstEpoch) {
+    HeadJob(HeadResources head, JobOrder order, JobOwner owner, Supervisor supervisor, int firstEpoch) {
         this.head = head;
         this.order = order;
         this.owner = owner;
         this.supervisor = supervisor;
         this.firstEpoch = firstEpoch;
-        Events events = new Events();
         Fleet fleet = head.fleet();
         loop = new JobLoop(order.node(), this::broken);
+        stopwatch = new Stopwatch(loop, order.request().timing());
+        LaunchListener events = new LaunchListener(this, head, order, owner, supervisor, loop, stopwatch);
         node = new JobNode(order.node(), order.selector().settings(), loop);
         node.useStreams(
                 owner.parent().isEmpty()
                         ? new TerminalStreams(order.terminal(), events)
                         : Services.of(supervisor.root().node).streams());
-        stopwatch = new Stopwatch(loop, order.request().timing());
         placement = new JobPlacement(head, order, node, owner, supervisor, stopwatch, () -> state, this::abortFor);
         launches = new ActiveLaunches(head, order, node, owner, supervisor, placement.allocation, events);
         signals = new JobSignals(this, order.request(), loop, supervisor, launches, head.allocation());
@@ -297,7 +288,7 @@ public final class HeadJob {
         }
     }
 
-    private void on(JobState.Event event) {
+    void on(JobState.Event event) {
         JobState before = state;
         state = before.after(event);
         // The state may stay, if the failure of the job's last rank has begun to end it already.
@@ -389,84 +380,5 @@ public final class HeadJob {
 
     Recovery recovery() {
         return recovery;
-    }
-
-    private final class Events implements LaunchMonitor.Listener, Recovery.Listener {
-        @Override
-        public void started(Namespace namespace) {
-            stopwatch.ended(Timing.Phase.SPAWNING);
-            owner.started(namespace);
-        }
-
-        @Override
-        public void connected() {
-            stopwatch.ended(Timing.Phase.CONNECTING);
-        }
-
-        @Override
-        public void spawn(LaunchSpec of, SpawnJob request, Requester requester) {
-            if (!isRunning() || !supervisor.root().isRunning()) {
-                requester.fail("the job is ending");
-                return;
-            }
-            OtherJobs.Parent parent = new OtherJobs.Parent(of.namespace(), request.rank(), request.note());
-            SpawnedJob child = new SpawnedJob(
-                    supervisor, parent, of.fabricKey(), placement.allocation, order.terminal(), loop, requester);
-            ProgramSpec program = of.processes().programs().get(of.namespace().programOf(request.rank()));
-            child.start(
-                    () -> new SpawnBuilder(order.request(), program, request.programs()),
-                    spawned -> new HeadJob(head, order.spawning(spawned), child, supervisor, of.epoch()));
-        }
-
-        @Override
-        public void failed(Failure failure) {
-            if (!signals.explains(failure)
-                    && (note(failure, failure.ranks()) || supervisor.survivesFailures())
-                    && isRunning()) {
-                supervisor.failed(List.of(HeadJob.this), failure);
-            }
-            HeadJob.this.review();
-        }
-
-        @Override
-        public void failed(Refusal reason) {
-            abortFor(List.of(OtherFailure.of(loop.explain(reason))));
-        }
-
-        @Override
-        public void readerLeft() {
-            failures.add(OtherFailure.withStatus(BROKEN_PIPE, ""), Ranges.NONE);
-            abort();
-        }
-
-        @Override
-        public void progressed() {
-            HeadJob.this.review();
-        }
-
-        @Override
-        public void review() {
-            loop.post(HeadJob.this::review);
-        }
-
-        @Override
-        public void say(String message) {
-            order.terminal().say(message);
-        }
-
-        @Override
-        public void announce(String recovery) {
-            say(supervisor.labelOf(HeadJob.this) + recovery);
-        }
-
-        @Override
-        public String takeHeadline() {
-            return supervisor.takeHeadline();
-        }
-
-        @Override
-        public void relaunched() {
-            on(JobState.Event.LAUNCHED);
-        }
     }
 }
