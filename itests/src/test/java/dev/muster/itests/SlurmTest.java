@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,8 @@ class SlurmTest {
     @TempDir
     Path folder;
 
+    /** With -DunderSlurm, the jobs of other tests hold the nodes. */
+    @BeforeAll
     @AfterAll
     static void stopSlurm() {
         SlurmCluster.stop();
