@@ -8,6 +8,7 @@ import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.ProcFiles;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
+import dev.muster.itests.support.SlurmCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,6 +125,7 @@ class LaunchTest {
 
     @Test
     void aStrangerOnADaemonsPortIsTurnedAwayAndTheJobGoesOn() throws IOException {
+        SlurmCluster.assumeNotSites("it looks for the ports on the hosts of ssh");
         String job = "exec $RUN -n 2 sh -c 'echo up; until [ -e go ]; do sleep 0.05; done; echo done'";
         try (Run run = Site.REMOTE.muster(folder).startShell(job)) {
             run.awaitLines(2);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
+import dev.muster.itests.support.SlurmCluster;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -124,6 +125,7 @@ class ProcessStateTest {
     @ParameterizedTest
     @CsvSource({"LOCAL,200", "LOCAL,20", "REMOTE,64", "REMOTE,20"})
     void aLowHardLimitIsRefusedBeforeAnyRankStarts(Site site, int limit) {
+        SlurmCluster.assumeNotSites("srun does not pass hard limits on");
         assertThat(site.muster(folder)
                         .shell("ulimit -n " + limit + "; $RUN --oversubscribe -n 100 touch started")
                         .failure(125))

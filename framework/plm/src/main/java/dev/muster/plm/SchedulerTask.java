@@ -3,6 +3,7 @@ package dev.muster.plm;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
+import dev.muster.services.Command;
 import dev.muster.services.Services;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,11 @@ public final class SchedulerTask {
         return program(node, places).isPresent()
                 ? Optional.empty()
                 : Optional.of("there is no program '" + String.join("' or '", places) + "'");
+    }
+
+    /** Returns the command of a launcher that passes its variables on. The head's lists of GPUs would be wrong on another host. */
+    public static Command command(Node node, List<String> words) {
+        return Command.of(words).withEnvironment(node.environment().removeIf(HostVariables.GPU_LISTS::contains));
     }
 
     /** Returns the task's words, which no shell may change. Refuses a target that a scheduler cannot serve. */

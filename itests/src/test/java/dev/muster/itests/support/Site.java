@@ -17,7 +17,9 @@ public enum Site {
     /** In its scripts, {@code $RUN} stands for {@code muster run} with the options that put the ranks there. */
     public Muster muster(Path folder) {
         if (SlurmCluster.servesSites()) {
-            return SlurmCluster.inJob(this, folder).env("RUN", "muster run " + options);
+            // Outside a job, this machine takes any number of ranks.
+            return SlurmCluster.inJob(this, folder)
+                    .env("RUN", "muster run " + (this == LOCAL ? "--mca rmaps_base_oversubscribe true" : options));
         }
         return (this == LOCAL ? Muster.local() : Cluster.head()).in(folder).env("RUN", "muster run " + options);
     }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Assumptions;
 
 /** A real Slurm, on hosts of its own: its daemons would disturb the tests that expect empty hosts. */
 public final class SlurmCluster {
@@ -14,7 +15,7 @@ public final class SlurmCluster {
     /** It goes with the cluster. Any user can read it, which may not be so of the source tree. */
     private static final Path COPY = Path.of("/tmp/muster-test-" + NAME);
 
-    /** By site, the variables of a batch job that holds its nodes. */
+    /** By site, the variables of a batch job that holds its nodes, without those of its script's own process. */
     private static final Map<Site, List<String>> JOBS = new EnumMap<>(Site.class);
 
     private static boolean started;
@@ -74,6 +75,11 @@ public final class SlurmCluster {
         }
     }
 
+    /** Skips a test that holds only for the hosts that ssh reaches. */
+    public static void assumeNotSites(String why) {
+        Assumptions.assumeFalse(servesSites, why);
+    }
+
     static boolean servesSites() {
         return servesSites;
     }
@@ -93,7 +99,7 @@ public final class SlurmCluster {
     private static List<String> submit(String nodes, Path folder) {
         return loginAsUser(folder).env("NODES", nodes).shell("""
                         sbatch -Q -J site -w $NODES --ntasks-per-node=4 -o /dev/null --wrap \\
-                          'env | grep ^SLURM | grep -v ^SLURM_TASK_PID >job.new; mv job.new job.variables; exec sleep infinity' || exit
+                          'env | grep ^SLURM | grep -vE "^SLURM_(TASK_PID|GTIDS|LOCALID|PROCID)" >job.new; mv job.new job.variables; exec sleep infinity' || exit
                         until [ -e job.variables ]; do sleep 0.05; done
                         cat job.variables; rm job.variables""").successLines();
     }

@@ -42,7 +42,11 @@ public final class LsfPlm implements Plm {
                 .concurrency(CONCURRENCY)
                 .remedy(
                         "Check that 'echo hello | blaunch HOST cat' works in this job, and that Muster is at the same path there.")
-                .build((target, daemon) -> Command.of(List.of(
-                        blaunch, target.host(), "exec " + Command.of(SchedulerTask.words(node, target, daemon)))));
+                .build((target, daemon) -> SchedulerTask.command(
+                        node,
+                        List.of(
+                                blaunch,
+                                target.host(),
+                                "exec " + Command.of(SchedulerTask.words(node, target, daemon)))));
     }
 }

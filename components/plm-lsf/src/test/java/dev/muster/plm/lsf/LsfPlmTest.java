@@ -53,6 +53,13 @@ class LsfPlmTest extends PlmContract {
     }
 
     @Test
+    void theHeadsGpusStayBehind() throws IOException {
+        head.withVariable("CUDA_VISIBLE_DEVICES", "3");
+        start(1, "echo $LSB_JOBID ${CUDA_VISIBLE_DEVICES-none} >" + file("seen") + "; cat");
+        assertThat(awaitFile("seen")).isEqualTo("7 none\n");
+    }
+
+    @Test
     void declinesWithoutBlaunch() throws IOException {
         assertThat(component().declines(head)).isEmpty();
         Files.delete(file("blaunch"));

@@ -53,6 +53,6 @@ final class Pbsdsh implements CommandStarter.Launcher {
             words.addAll(List.of("/bin/sh", "-c", ONLY_ON_HOST, host.replaceFirst("\\..*", "")));
         }
         words.addAll(SchedulerTask.words(node, target, daemon));
-        return Command.of(words);
+        return SchedulerTask.command(node, words);
     }
 }
