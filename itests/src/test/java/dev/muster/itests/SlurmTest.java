@@ -112,7 +112,7 @@ class SlurmTest {
         launch.folder = folder;
         streams.folder = folder;
         SlurmCluster.asSites(() -> {
-            launch.ranksLearnWhoTheyAre();
+            launch.eachProgramHasItsOwnVariablesAndFolder(Site.REMOTE);
             launch.streamsAreCarriedAndKeptApart(Site.REMOTE);
             launch.ctrlCEndsEveryRank(Site.REMOTE);
             streams.everyByteArrivesBeforeTheSummary(Site.REMOTE);
