@@ -2,6 +2,7 @@ package dev.muster.posix;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,7 @@ final class ChildWaiter {
 
     private static @Nullable ChildWaiter ofProcess;
 
-    private final Map<Child, Consumer<Child.Ending>> running = new ConcurrentHashMap<>();
+    private final ConcurrentMap<Child, Consumer<Child.Ending>> running = new ConcurrentHashMap<>();
     private final Thread thread = new Thread(this::follow, "muster-children");
 
     private ChildWaiter() {}
