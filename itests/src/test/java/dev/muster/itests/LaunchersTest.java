@@ -85,13 +85,15 @@ class LaunchersTest {
         configure("Host node*\nProxyJump head:2222\n");
         // One silent caller holds the only place until a login has been dropped.
         Run.Result result = head().shell("""
-                /usr/sbin/sshd -D -p 2222 -o MaxStartups=1 -E "$PWD/log" -f /run/testcluster/$TESTCLUSTER/sshd_config &
+                sed 's/^MaxStartups.*/MaxStartups 1/' /run/testcluster/$TESTCLUSTER/sshd_config >server
+                /usr/sbin/sshd -D -p 2222 -E "$PWD/log" -f server &
                 trap "kill $!" EXIT
                 until grep -qs listening log; do sleep 0.05; done
                 bash -c 'exec 3<>/dev/tcp/head/2222; read <&3; touch held; until grep -q MaxStartups log; do sleep 0.05; done' &
                 until [ -e held ]; do sleep 0.05; done
                 """ + WITH_CONFIG + "-H node1,node2 hostname");
         assertThat(result.successLines()).containsExactlyInAnyOrder("node1", "node2");
+        assertThat(Run.read(folder.resolve("log"))).contains("MaxStartups");
     }
 
     @Test
