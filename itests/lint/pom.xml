@@ -76,4 +76,17 @@
       </plugin>
     </plugins>
   </build>
+  <profiles>
+    <profile>
+      <!-- The modules after the runtime are built one by one, which leaves a core for this one. -->
+      <id>late</id>
+      <activation><property><name>env.CI</name><value>true</value></property></activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.muster</groupId><artifactId>muster-runtime</artifactId><version>${project.version}</version><type>pom</type>
+          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
