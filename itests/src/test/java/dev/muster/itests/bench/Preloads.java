@@ -6,7 +6,7 @@ import java.util.List;
 
 /**
  * Launches with --preload-muster. The prefix names a folder that no host has, so each needs a copy, which it keeps in its own /mnt.
- * Those take 200 MB of memory each.
+ * Those take 220 MB of memory each.
  */
 record Preloads(Setup setup) implements AutoCloseable {
     private static final int HOSTS = 16;
