@@ -17,7 +17,8 @@ class PmixServicesTest {
     private static final String TWO_HOSTS = "-H head:2,node1:2";
 
     private static Run.Result run(String server, String arguments) {
-        String library = server.isEmpty() ? "" : "--mca pmi_pmix_library " + Needs.peer(server + "/lib/libpmix.so.2");
+        String library = "--mca pmi_pmix_library "
+                + (server.isEmpty() ? "libpmix.so.2" : Needs.peer(server + "/lib/libpmix.so.2"));
         return Cluster.head().shell("muster run " + library + " " + arguments);
     }
 

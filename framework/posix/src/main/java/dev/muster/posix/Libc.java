@@ -14,6 +14,7 @@ public enum Libc {
     CHMOD,
     CLOSE,
     CONNECT,
+    DLCLOSE,
     DLERROR,
     DLOPEN,
     DLSYM,

@@ -4,6 +4,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.pmi.pmix.helper.DaemonEndpoint;
 import dev.muster.pmi.pmix.helper.DaemonSide;
+import dev.muster.pmi.pmix.loader.LibraryChoice;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.pmi.pmix.server.Server;
@@ -54,6 +55,7 @@ public final class HelperMain {
 
     private static PmixSession open(Node node, DaemonSide daemon, DaemonSide.Setup setup) {
         PmixFolders folders = PmixFolders.decode(daemon.host().scratch(), setup.folders());
-        return new PmixSession(node, daemon.host(), folders, new NeighboursInDaemon(daemon, setup.nodeRanks()));
+        LibraryChoice choice = new LibraryChoice(node, daemon.host(), setup.libraries());
+        return new PmixSession(node, daemon.host(), folders, choice, new NeighboursInDaemon(daemon, setup.nodeRanks()));
     }
 }

@@ -12,13 +12,13 @@ import dev.muster.pmi.pmix.events.EventInbox;
 import dev.muster.pmi.pmix.helper.DaemonSide;
 import dev.muster.pmi.pmix.helper.HelperProcess;
 import dev.muster.pmi.pmix.helper.HelperSide;
+import dev.muster.pmi.pmix.loader.LibraryChoice;
+import dev.muster.pmi.pmix.relay.Greeting;
 import dev.muster.pmi.pmix.relay.Relay;
-import dev.muster.pmi.pmix.server.LocalJobs;
 import dev.muster.pmi.pmix.server.Modex;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.posix.DescriptorLimit;
-import dev.muster.posix.EpollLoop;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -33,7 +33,7 @@ import org.slf4j.Logger;
  * Stands in the daemon for a {@link PmixSession} in a helper process, so that a fault in libpmix spares the daemon. The
  * helper hears of the job only when it needs libpmix.
  */
-final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
+final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher, RankAccess.Backend {
     /** The rank's connection to the relay, and the relay's to the helper. */
     private static final int DESCRIPTORS_PER_RANK = 2;
 
@@ -41,38 +41,27 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
 
     private final Node node;
     private final PmiHost host;
-    private final PmixFolders folders;
-    private final Neighbours neighbours;
-    private final List<Integer> nodeRanks;
-    private final Relay relay;
-    private final PmixVariables variables;
+    private final RankAccess access;
 
     /** What the helper is to be told, should it be needed. */
     private final List<Consumer<HelperSide>> news = new ArrayList<>();
 
     private final Deque<Bytes> earlyEvents = new ArrayDeque<>();
+    /** The questions that wait for the choice of a libpmix. */
+    private final List<Consumer<Bytes>> askers = new ArrayList<>();
+
     private HelperProcess.@Nullable Use helper;
     private boolean closed;
 
-    IsolatedSession(Node node, PmiHost host) {
+    IsolatedSession(Node node, PmiHost host, PmixFolders folders, LibraryChoice choice, Neighbours neighbours) {
         this.node = node;
         this.host = host;
-        folders = new PmixFolders(host.scratch());
-        relay = new Relay(
-                node.facility(EpollLoop.class),
-                host.namespace().name(),
-                host.namespace().map().ranksOn(host.node()).length,
-                this::findPort,
-                this,
-                host::fail);
-        neighbours = new LocalJobs(node, host);
-        nodeRanks = neighbours.join(() -> demand(HelperSide::start));
-        variables = new PmixVariables(node, host, folders, nodeRanks, relay.port());
+        access = new RankAccess(node, host, folders, choice, neighbours, this, this);
     }
 
     @Override
     public void prepare(int rank, Environment environment) {
-        variables.set(rank, environment);
+        access.prepare(rank, environment);
     }
 
     @Override
@@ -80,6 +69,9 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
         if (closed) {
             reply.accept(Modex.NOT_FOUND.encode());
         } else {
+            if (helper == null) {
+                askers.add(reply);
+            }
             demand(session -> session.answer(question, reply));
         }
     }
@@ -117,7 +109,7 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
         if (helper == null) {
             done.run();
         } else {
-            relay.whenIdle(() -> tell(session -> session.drain(done)));
+            access.relay.whenIdle(() -> tell(session -> session.drain(done)));
         }
     }
 
@@ -125,8 +117,8 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
     public void close() {
         if (!closed) {
             closed = true;
-            relay.close();
-            neighbours.leave();
+            access.close();
+            askers.forEach(asker -> asker.accept(Modex.NOT_FOUND.encode()));
             if (helper != null) {
                 helper.session().close();
                 helper.end();
@@ -140,10 +132,15 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
     }
 
     @Override
-    public Setup setup() {
+    public DaemonSide.Setup setup() {
         Logger log = node.log(Pmi.FRAMEWORK);
         int verbosity = log.isDebugEnabled() ? 2 : log.isInfoEnabled() ? 1 : 0;
-        return new Setup(node.self().rank(), nodeRanks, folders.encode(), verbosity);
+        return new DaemonSide.Setup(
+                node.self().rank(),
+                access.nodeRanks,
+                access.folders.encode(),
+                access.choice.made().orElseThrow(),
+                verbosity);
     }
 
     @Override
@@ -153,13 +150,23 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
 
     @Override
     public void startNeighbour(String job, Runnable started) {
-        neighbours.start(job, started);
+        access.neighbours.start(job, started);
     }
 
     /** A helper that does not answer has crashed, and a rank must not fail of that before its job does. */
     @Override
     public void dropped(Runnable passOn) {
         findPort(_ -> passOn.run());
+    }
+
+    @Override
+    public void start() {
+        demand(HelperSide::start);
+    }
+
+    @Override
+    public void findServer(Greeting greeting, IntConsumer reply) {
+        findPort(reply);
     }
 
     private void findPort(IntConsumer reply) {
@@ -180,20 +187,24 @@ final class IsolatedSession implements PmiSession, DaemonSide, Relay.Watcher {
     }
 
     private void demand(Consumer<HelperSide> call) {
-        if (closed) {
-            return;
-        }
-        if (helper == null) {
-            try {
-                DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * nodeRanks.size() + DESCRIPTORS_OF_HELPER);
-                helper = HelperProcess.open(node, this);
-            } catch (Refusal refusal) {
-                host.fail(refusal);
-                return;
+        access.choice.whenMade(libraries -> {
+            if (!closed && (helper != null || openHelper(libraries.first()))) {
+                tell(call);
             }
-            news.forEach(this::tell);
-            news.clear();
+        });
+    }
+
+    private boolean openHelper(String library) {
+        try {
+            DescriptorLimit.reserve(DESCRIPTORS_PER_RANK * access.nodeRanks.size() + DESCRIPTORS_OF_HELPER);
+            helper = HelperProcess.open(node, library, this);
+        } catch (Refusal refusal) {
+            host.fail(refusal);
+            return false;
         }
-        call.accept(helper.session());
+        askers.clear();
+        news.forEach(this::tell);
+        news.clear();
+        return true;
     }
 }

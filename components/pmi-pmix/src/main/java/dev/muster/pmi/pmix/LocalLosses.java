@@ -34,7 +34,7 @@ final class LocalLosses implements Relay.Watcher {
 
     @Override
     public String serverVersion() {
-        return job.get().library().version();
+        return job.get().library().version().toString();
     }
 
     @Override

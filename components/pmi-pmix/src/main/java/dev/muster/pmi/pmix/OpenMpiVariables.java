@@ -28,17 +28,14 @@ final class OpenMpiVariables {
     private final PmiHost host;
     private final PmixFolders folders;
     private final int localSize;
-    private final String fabricKey;
-    private final String fabricKeyInHalves;
+    private String fabricKey = "";
+    private String fabricKeyInHalves = "";
     private final Map<Integer, Program> programs = new HashMap<>();
 
     OpenMpiVariables(PmiHost host, PmixFolders folders, int localSize) {
         this.host = host;
         this.folders = folders;
         this.localSize = localSize;
-        fabricKey = HexFormat.of().formatHex(host.details().fabricKey().toArray());
-        int half = fabricKey.length() / 2;
-        fabricKeyInHalves = fabricKey.substring(0, half) + "-" + fabricKey.substring(half);
     }
 
     void prepare(int rank, Environment environment) {
@@ -76,6 +73,11 @@ final class OpenMpiVariables {
     }
 
     private void setFabricVariables(Environment environment) {
+        if (fabricKey.isEmpty()) {
+            fabricKey = HexFormat.of().formatHex(host.details().fabricKey().toArray());
+            int half = fabricKey.length() / 2;
+            fabricKeyInHalves = fabricKey.substring(0, half) + "-" + fabricKey.substring(half);
+        }
         if (!fabricKey.isEmpty()) {
             environment
                     .setIfAbsent("OMPI_MCA_orte_precondition_transports", fabricKeyInHalves)

@@ -4,59 +4,47 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.pmi.PmiHost;
+import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.events.EventInbox;
 import dev.muster.pmi.pmix.helper.HelperSide;
+import dev.muster.pmi.pmix.loader.LibraryChoice;
+import dev.muster.pmi.pmix.relay.Greeting;
 import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.Modex;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.pmi.pmix.server.ServedJob;
 import dev.muster.pmi.pmix.upcalls.Upcalls;
-import dev.muster.posix.EpollLoop;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Serves one job with the libpmix of this process, which starts when it is needed. */
-final class PmixSession implements HelperSide {
+final class PmixSession implements HelperSide, RankAccess.Backend {
     private final Node node;
     private final PmiHost host;
-    private final PmixFolders folders;
-    private final Relay relay;
-    private final Neighbours neighbours;
-    private final PmixVariables variables;
+    private final RankAccess access;
     private final int[] localRanks;
-    private final List<Integer> nodeRanks;
     private final LocalLosses localLosses = new LocalLosses(this::relay, this::served);
     private Ranges lost = Ranges.NONE;
     private @Nullable ServedJob served;
     private @Nullable EventInbox events;
     private boolean closed;
 
-    PmixSession(Node node, PmiHost host, PmixFolders folders, Neighbours neighbours) {
+    PmixSession(Node node, PmiHost host, PmixFolders folders, LibraryChoice choice, Neighbours neighbours) {
         this.node = node;
         this.host = host;
-        this.folders = folders;
-        this.neighbours = neighbours;
         localRanks = host.namespace().map().ranksOn(host.node());
-        relay = new Relay(
-                node.facility(EpollLoop.class),
-                host.namespace().name(),
-                localRanks.length,
-                this::findServer,
-                localLosses,
-                host::fail);
-        nodeRanks = neighbours.join(this::start);
-        variables = new PmixVariables(node, host, folders, nodeRanks, relay.port());
+        access = new RankAccess(node, host, folders, choice, neighbours, this, localLosses);
     }
 
     @Override
     public void prepare(int rank, Environment environment) {
-        variables.set(rank, environment);
+        access.prepare(rank, environment);
     }
 
     /** Direct modex: another node wants the data of one of this node's ranks. */
@@ -106,7 +94,7 @@ final class PmixSession implements HelperSide {
             done.run();
         } else {
             // What libpmix has said meanwhile is among the loop's tasks.
-            relay.whenIdle(() -> node.loop().post(done));
+            access.relay.whenIdle(() -> node.loop().post(done));
         }
     }
 
@@ -114,8 +102,7 @@ final class PmixSession implements HelperSide {
     public void close() {
         if (!closed) {
             closed = true;
-            relay.close();
-            neighbours.leave();
+            access.close();
             if (served != null) {
                 served.close();
             }
@@ -129,11 +116,25 @@ final class PmixSession implements HelperSide {
 
     @Override
     public void findPort(IntConsumer reply) {
-        served().whenReady(_ -> reply.accept(relay.port()));
+        served().whenReady(_ -> reply.accept(access.relay.port()));
     }
 
-    private void findServer(IntConsumer connect) {
-        served().whenReady(server -> connect.accept(server.port()));
+    /** libpmix would drop a rank whose messages it cannot read, and Open MPI would then run each rank alone. */
+    @Override
+    public void findServer(Greeting greeting, IntConsumer connect) {
+        served().whenReady(server -> {
+            Library library = server.library();
+            if (library.version().isBefore(greeting.oldestServer())) {
+                host.fail(new Refusal(
+                        "the ranks use libpmix " + greeting.version() + ", and need "
+                                + greeting.oldestServer().series() + " or newer as their server, but " + library.file()
+                                + " has version " + library.version(),
+                        "Name the newest libpmix that any of the programs uses with --mca " + Library.FILE.name()
+                                + " PATH."));
+            } else {
+                connect.accept(server.port());
+            }
+        });
     }
 
     private EventInbox events() {
@@ -147,14 +148,19 @@ final class PmixSession implements HelperSide {
     }
 
     private Relay relay() {
-        return relay;
+        return access.relay;
     }
 
     private ServedJob served() {
         if (served == null) {
-            served = new ServedJob(node, host, neighbours);
-            served.requests().lost(lost);
-            served.start(folders, nodeRanks, Upcalls::module);
+            ServedJob job = new ServedJob(node, host, access.neighbours);
+            served = job;
+            job.requests().lost(lost);
+            access.choice.whenMade(libraries -> {
+                if (!closed) {
+                    job.start(libraries, access.folders, access.nodeRanks, Upcalls::module);
+                }
+            });
             if (events != null) {
                 events.open(served);
             }

@@ -2,15 +2,19 @@ package dev.muster.pmi.pmix;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSession;
+import dev.muster.pmi.pmix.server.Modex;
 import dev.muster.posix.EpollLoop;
 import dev.muster.testkit.PmiContract;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class IsolatedSessionTest extends PmiContract {
@@ -36,6 +40,15 @@ class IsolatedSessionTest extends PmiContract {
                     .as("the class that has %s", method.getName())
                     .isEqualTo(method.getName().equals("adopt") ? PmiSession.class : IsolatedSession.class);
         }
+    }
+
+    @Test
+    void aQuestionThatWaitsForTheChoiceOfALibraryIsAnsweredAtTheEnd() {
+        PmiSession session = open(TestPmiHost.job(0)).getFirst().session();
+        List<Bytes> replies = new ArrayList<>();
+        session.answer(Bytes.EMPTY, replies::add);
+        session.close();
+        assertThat(replies).containsExactly(Modex.NOT_FOUND.encode());
     }
 
     /** This node has nothing that a helper could be started with. */

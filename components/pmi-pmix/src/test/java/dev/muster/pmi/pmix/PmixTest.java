@@ -7,6 +7,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.TaskMap;
+import dev.muster.core.WireWriter;
 import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.pmix.relay.Relay;
@@ -52,6 +53,34 @@ class PmixTest extends PmiContract {
                 .contains("PMIX_NAMESPACE=job-5f3a", "PMIX_RANK=1", "PMIX_HOSTNAME=node1", "OMPI_MCA_schizo=ompi");
         assertThat(environment.text("PMIX_SERVER_URI4").orElseThrow())
                 .matches("muster-daemons\\.1;tcp4://127\\.0\\.0\\.1:\\d+");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "libpmix.so.2, 3.2.0, 41",
+        "/x/libpmix.so.2.2.35, 3.2.0, 3",
+        "/x/libpmix.so.2.3.0, 4.0.0, 4",
+        "/x/libpmix.so.2.13.8, 5.0.0, 41"
+    })
+    void promisesARankNoNewerServerThanItMayGet(String file, String version, String newest) {
+        library = file;
+        Environment outer = new Environment().set("PMIX_SERVER_URI41", "outer");
+        Environment environment = prepared(open(TestPmiHost.job(0)).getFirst(), outer);
+        assertThat(environment.text("PMIX_VERSION")).contains(version);
+        assertThat(environment.names().stream()
+                        .filter(name -> name.startsWith("PMIX_SERVER_URI"))
+                        .sorted())
+                .endsWith("PMIX_SERVER_URI" + newest);
+    }
+
+    @Test
+    void aQuestionThatWaitsForTheChoiceOfALibraryIsAnsweredAtTheEnd() {
+        library = "libpmix.so.2";
+        TestPmiHost host = open(TestPmiHost.job(0)).getFirst();
+        List<Bytes> replies = new ArrayList<>();
+        host.session().answer(new WireWriter().number(0).toBytes(), replies::add);
+        host.session().close();
+        assertThat(replies).containsExactly(Modex.NOT_FOUND.encode());
     }
 
     @Test
@@ -140,7 +169,7 @@ class PmixTest extends PmiContract {
     }
 
     @ParameterizedTest
-    @CsvSource({"/no/such/libpmix.so.2, No such file", "libm.so.6, older than 4.2"})
+    @CsvSource({"/no/such/libpmix.so.2, No such file", "libm.so.6, older than 3.2"})
     void withoutAUsableLibraryTheJobFailsAndTheRankGetsNoAnswer(String file, String reason) {
         library = file;
         TestPmiHost host = open(TestPmiHost.job(0)).getFirst();

@@ -6,17 +6,12 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Loop;
-import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
-import dev.muster.core.Scratch;
 import dev.muster.errmgr.Failure;
-import dev.muster.grpcomm.Group;
 import dev.muster.mca.Selector;
 import dev.muster.pmi.LaunchDetails;
-import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.Pmi;
-import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.PmiSession;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.TypedMessenger;
@@ -29,16 +24,13 @@ import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
 import dev.muster.runtime.protocol.JobServiceMessages.PmiBroadcast;
 import dev.muster.runtime.protocol.LaunchMessages.PmiAnswer;
 import dev.muster.runtime.protocol.LaunchMessages.PmiQuestion;
-import dev.muster.runtime.protocol.LaunchMessages.RankReport;
 import dev.muster.runtime.protocol.LaunchMessages.RanksConnected;
 import dev.muster.runtime.protocol.LaunchMessages.Warning;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
-import dev.muster.runtime.snapshots.RankWatch;
 import dev.muster.services.LocalSockets;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -55,16 +47,18 @@ final class PmiService {
 
     private static final Duration TIME_TO_DRAIN = Duration.ofSeconds(1);
 
-    private final JobNode node;
-    private final TypedMessenger channel;
-    private final LaunchCollectives collectives;
-    private final LaunchSpec spec;
+    // What its sessions' hosts share.
+    final JobNode node;
+    final TypedMessenger channel;
+    final LaunchCollectives collectives;
+    final LaunchSpec spec;
 
-    private final int position;
-    private final Map<Integer, LocalRank> ranks;
-    private final Consumer<Failure> fail;
-    private final OutputPump output;
-    private final FenceTracker fences;
+    final int position;
+    final Map<Integer, LocalRank> ranks;
+    final Consumer<Failure> fail;
+    final OutputPump output;
+    final FenceTracker fences;
+
     private final Map<String, PmiSession> sessions = new LinkedHashMap<>();
     private final Map<Long, Consumer<Bytes>> openQuestions = new HashMap<>();
     /** What has come for the sessions before they were open. */
@@ -127,7 +121,7 @@ final class PmiService {
     }
 
     void open(Selector.Chosen<Pmi> protocol) {
-        sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name())));
+        sessions.put(protocol.name(), protocol.component().open(node, new SessionHost(protocol.name(), this)));
     }
 
     /** All sessions are open, and know which ranks are lost. */
@@ -251,6 +245,36 @@ final class PmiService {
         }
     }
 
+    LaunchDetails details() {
+        return details;
+    }
+
+    boolean oversubscribed() {
+        return oversubscribed;
+    }
+
+    HeadRequests requests() {
+        if (requests == null) {
+            requests = new HeadRequests(channel);
+        }
+        return requests;
+    }
+
+    /** The rank has begun to use a protocol. */
+    void connected(LocalRank local) {
+        if (!local.connected && ++ranksConnected == ranks.size() && spec.reportsStart()) {
+            channel.sendToHead(new RanksConnected(ranksConnected));
+        }
+        local.connected = true;
+    }
+
+    /** Sends a question to a protocol's session on another node. */
+    void ask(String protocol, int to, Bytes question, Consumer<Bytes> reply) {
+        long id = nextQuestion++;
+        openQuestions.put(id, reply);
+        channel.send(spec.daemonOfNode().nodeOf(to), new PmiQuestion(id, protocol, question));
+    }
+
     private void answer(int asker, PmiQuestion message) {
         PmiSession session = sessions.get(message.protocol());
         if (session != null) {
@@ -266,162 +290,6 @@ final class PmiService {
             session.answer(
                     message.question(),
                     answer -> channel.sendToHead(new ForeignAnswer(message.id(), Optional.of(answer))));
-        }
-    }
-
-    private final class SessionHost implements PmiHost {
-        private final String protocol;
-
-        SessionHost(String protocol) {
-            this.protocol = protocol;
-        }
-
-        @Override
-        public Namespace namespace() {
-            return spec.namespace();
-        }
-
-        @Override
-        public int node() {
-            return position;
-        }
-
-        @Override
-        public OtherJobs others() {
-            if (requests == null) {
-                requests = new HeadRequests(channel);
-            }
-            return requests.of(protocol, spec.parent());
-        }
-
-        @Override
-        public boolean oversubscribed() {
-            return oversubscribed;
-        }
-
-        @Override
-        public LaunchDetails details() {
-            return details;
-        }
-
-        @Override
-        public Scratch scratch() {
-            return node.facility(Scratch.class);
-        }
-
-        @Override
-        public Bytes jobKey() {
-            return spec.key();
-        }
-
-        @Override
-        public Map<String, String> settings() {
-            return spec.settings().texts();
-        }
-
-        @Override
-        public void initialized(int rank, String abortCall, String finalCall, String remedy) {
-            LocalRank local = requireNonNull(ranks.get(rank));
-            local.abortCall = abortCall;
-            local.finalCall = finalCall;
-            local.remedy = remedy;
-            local.initialized = true;
-            if (!local.connected && ++ranksConnected == ranks.size() && spec.reportsStart()) {
-                channel.sendToHead(new RanksConnected(ranksConnected));
-            }
-            local.connected = true;
-        }
-
-        @Override
-        public void finalized(int rank) {
-            LocalRank local = requireNonNull(ranks.get(rank));
-            local.initialized = false;
-            if (local.sockets != null) {
-                local.sockets.conversationEnded();
-            }
-        }
-
-        @Override
-        public void arrived(int rank) {
-            fences.arrived(requireNonNull(ranks.get(rank)));
-        }
-
-        @Override
-        public void fence(Ranges participants, Bytes contribution, Consumer<List<Bytes>> done) {
-            Group group = enter(participants);
-            if (group.members().size() == 1) {
-                node.loop().post(() -> leave(group, () -> done.accept(List.of(contribution))));
-            } else {
-                collectives.allgather(group, contribution, all -> leave(group, () -> done.accept(all)));
-            }
-        }
-
-        @Override
-        public void barrier(Ranges participants, Runnable done) {
-            Group group = enter(participants);
-            collectives.barrier(group, () -> leave(group, done));
-        }
-
-        private Group enter(Ranges participants) {
-            Ranges members = spec.nodeDaemons();
-            if (participants.size() < spec.namespace().size()) {
-                members = Ranges.of(Arrays.stream(participants.toArray())
-                        .map(spec::daemonOf)
-                        .toArray());
-            }
-            Group group = new Group(protocol + " " + participants, members);
-            fences.enteredFence(group.name(), participants);
-            return group;
-        }
-
-        private void leave(Group group, Runnable done) {
-            fences.leftFence(group.name());
-            done.run();
-        }
-
-        @Override
-        public void ask(int to, Bytes question, Consumer<Bytes> reply) {
-            long id = nextQuestion++;
-            openQuestions.put(id, reply);
-            channel.send(spec.daemonOfNode().nodeOf(to), new PmiQuestion(id, protocol, question));
-        }
-
-        @Override
-        public void signal(Ranges chosen, String signal) {
-            Set<Integer> pids = new HashSet<>();
-            for (LocalRank local : ranks.values()) {
-                if (chosen.contains(local.rank) && local.initialized && local.state == RankState.RUNNING) {
-                    pids.add(local.pid);
-                }
-            }
-            if (!pids.isEmpty()) {
-                node.facility(RankWatch.class).signal(pids, signal);
-            }
-        }
-
-        @Override
-        public void abort(int rank, int status, String message) {
-            String what = "called " + requireNonNull(ranks.get(rank)).abortCall + " with code " + status
-                    + (message.isEmpty() ? "" : ": " + message);
-            // A code such as 256 must not read as success.
-            int exitStatus = status != 0 && (status & 0xFF) == 0 ? 1 : status & 0xFF;
-            fail.accept(spec.failure(
-                    Failure.Kind.RANK_ABORTED, rank, exitStatus, what, "pid " + requireNonNull(ranks.get(rank)).pid));
-        }
-
-        @Override
-        public void report(int rank, String topic, String text) {
-            channel.sendToHead(new RankReport(rank, topic, text));
-        }
-
-        @Override
-        public void print(int rank, Bytes lines, Consumer<Boolean> taken) {
-            taken.accept(output.insert(rank, lines));
-        }
-
-        @Override
-        public void fail(Refusal reason) {
-            fail.accept(Failure.of(reason, spec.namespace().nodes().get(position)));
         }
     }
 }

@@ -5,17 +5,20 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Catalog;
+import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Resolver;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Setting;
 import dev.muster.mca.SettingSources;
 import dev.muster.mca.Settings;
+import dev.muster.pmi.Pmi;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.protocol.ProgramSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -24,8 +27,6 @@ import java.util.Set;
 public record Configuration(Catalog catalog, Settings settings, List<Setting> forRanks, List<Setting> given) {
     /** The frameworks that are chosen when a DVM starts. */
     private static final Set<String> OF_THE_DAEMONS = Set.of("oob", "plm", "routed", "sensor", "ras");
-
-    private static final String ISOLATE_LIBPMIX = "pmi_pmix_isolate";
 
     /** Finds the components, and puts the settings that this command was {@code given} on top of the standing ones. */
     public static Configuration load(Invocation invocation, List<Setting> given) {
@@ -36,13 +37,26 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         return new Configuration(catalog, resolved.own(), resolved.forRanks(), given);
     }
 
-    /** The same for a DVM, whose daemons serve many jobs and so must outlast a crash in libpmix. */
+    /** The same for a DVM, with the defaults that components have for daemons that serve many jobs. */
     public static Configuration loadForDvm(Invocation invocation, List<Setting> given) {
         Configuration loaded = load(invocation, given);
-        if (!loaded.settings.texts().containsKey(ISOLATE_LIBPMIX)) {
-            loaded.settings.set(ISOLATE_LIBPMIX, "true", "the DVM's default");
+        for (ComponentInfo info : loaded.catalog.ranked(Pmi.FRAMEWORK)) {
+            defaultsOf(loaded.catalog, info).forEach((name, text) -> {
+                if (!loaded.settings.texts().containsKey(name)) {
+                    loaded.settings.set(name, text, "the DVM's default");
+                }
+            });
         }
         return loaded;
+    }
+
+    /** A plug-in that cannot be loaded is reported when a job selects it. */
+    private static Map<String, String> defaultsOf(Catalog catalog, ComponentInfo info) {
+        try {
+            return catalog.load(info) instanceof Pmi pmi ? pmi.defaultsForLastingDaemons() : Map.of();
+        } catch (Refusal broken) {
+            return Map.of();
+        }
     }
 
     private static Resolver resolver(Catalog catalog) {

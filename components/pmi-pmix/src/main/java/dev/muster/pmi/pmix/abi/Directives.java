@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A copy of an array of {@code pmix_info_t} that libpmix passed. Its layout holds from version 4.2 to 6.1. */
+/** A copy of an array of {@code pmix_info_t} that libpmix passed. Its layout holds from version 3.2 to 6.1. */
 public final class Directives {
     public static final long INFO_BYTES = 552;
-    private static final long VALUE_OFFSET = 520;
+    static final long VALUE_OFFSET = 520;
 
     /** Keys are one character per byte. */
     private final Map<String, Optional<Value>> values = new LinkedHashMap<>();

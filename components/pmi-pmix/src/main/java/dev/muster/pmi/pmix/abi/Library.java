@@ -14,13 +14,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The functions of libpmix that Muster calls, all of which it has from version 4.2. */
+/** The functions of libpmix that Muster calls, most of which it has from version 3.2. */
 public final class Library {
     public static final Parameter<String> FILE = Parameter.text(
             "pmi_pmix_library",
             "libpmix.so.2",
-            "The libpmix to load, 4.2 or newer: a path, or a name for the system's loader");
+            "The libpmix to load, 3.2 or newer: a path, or a name for the system's loader; unless it is given, the program's own comes first");
 
     public static final Parameter<Boolean> ISOLATE = Parameter.flag(
             "pmi_pmix_isolate",
@@ -52,10 +53,6 @@ public final class Library {
     /** Done already, so no callback follows. */
     public static final int OPERATION_SUCCEEDED = -157;
 
-    private static final int RTLD_LAZY = 1;
-    /** Otherwise the plug-ins of its hwloc switch themselves off, and the ranks' topology lacks their devices. */
-    private static final int RTLD_GLOBAL = 0x100;
-
     private static final List<String> FUNCTIONS = List.of(
             "PMIx_server_init",
             "PMIx_server_finalize",
@@ -65,21 +62,21 @@ public final class Library {
             "PMIx_server_deregister_client",
             "PMIx_server_setup_fork",
             "PMIx_server_dmodex_request",
-            "PMIx_server_generate_locality_string",
-            "PMIx_Parse_cpuset_string",
-            "PMIx_Cpuset_destruct",
-            "PMIx_Compute_distances",
             "PMIx_Error_string",
             "PMIx_Get_version",
             "PMIx_Notify_event",
             "PMIx_Data_pack",
-            "PMIx_Data_unpack",
-            "PMIx_Info_load",
-            "PMIx_Info_list_start",
-            "PMIx_Info_list_add",
-            "PMIx_Info_list_convert",
-            "PMIx_Info_list_release",
-            "PMIx_Data_array_destruct");
+            "PMIx_Data_unpack");
+
+    /** Those that came with 4.0 or 4.2, and one of the hwloc that it uses. */
+    private static final List<String> LATER_FUNCTIONS = List.of(
+            "PMIx_server_generate_locality_string",
+            "PMIx_Parse_cpuset_string",
+            "PMIx_Cpuset_destruct",
+            "PMIx_Compute_distances",
+            "PMIx_Value_destruct",
+            "PMIx_Data_array_destruct",
+            "hwloc_bitmap_free");
 
     /** Says which file and version this process has loaded, if any. */
     private static volatile String loaded = "";
@@ -87,31 +84,53 @@ public final class Library {
     private final String file;
     private final Map<String, Long> functions = new HashMap<>();
 
-    /** Loads the file or refuses. It calls the loader itself, because the JDK does not tell why a load failed. */
-    public Library(String file) {
+    private final PmixVersion version;
+
+    /** Takes what {@code dlopen} has returned for the file. */
+    public Library(String file, long handle) {
         this.file = file;
         try (Memory memory = new Memory()) {
-            long path = memory.string(file);
-            // Looking up a function frees the loader's message, so those that read it are looked up first.
-            Libc.DLERROR.call();
-            Native.readString(path);
-            long handle = Libc.DLOPEN.call(path, RTLD_LAZY | RTLD_GLOBAL);
-            if (handle == 0) {
-                throw unusable("which cannot be loaded: " + Native.readString(Libc.DLERROR.call()));
-            }
-            for (String name : FUNCTIONS) {
-                long address = Libc.DLSYM.call(handle, memory.string(name));
-                if (address == 0) {
-                    throw unusable("and '" + file + "' is older than 4.2 or another library: it lacks " + name);
+            for (List<String> names : List.of(FUNCTIONS, LATER_FUNCTIONS)) {
+                for (String name : names) {
+                    long address = Libc.DLSYM.call(handle, memory.string(name));
+                    if (address != 0) {
+                        functions.put(name, address);
+                    }
                 }
-                functions.put(name, address);
             }
         }
+        String text = has("PMIx_Get_version")
+                ? Native.readString(call("PMIx_Get_version")).toString()
+                : "";
+        version = PmixVersion.in(text).orElse(new PmixVersion(0, 0, 0));
     }
 
-    /** Returns a text that begins like "OpenPMIx 5.0.8". */
-    public String version() {
-        return Native.readString(call("PMIx_Get_version")).toString();
+    /** Returns a function without which it cannot serve. */
+    public Optional<String> lacking() {
+        for (String name : FUNCTIONS) {
+            if (!has(name)) {
+                return Optional.of(name);
+            }
+        }
+        return Optional.empty();
+    }
+
+    boolean has(String function) {
+        return functions.containsKey(function);
+    }
+
+    public PmixVersion version() {
+        return version;
+    }
+
+    /** Says what this version cannot do, in words that follow its name. */
+    public Optional<String> shortcomings() {
+        if (version.isBefore(PmixVersion.V4_0)) {
+            return Optional.of("has no groups, and so no MPI sessions, and leaves each rank to discover the hardware");
+        }
+        return version.isBefore(PmixVersion.V4_2)
+                ? Optional.of("tells ranks no distances to devices")
+                : Optional.empty();
     }
 
     public String file() {
@@ -120,7 +139,7 @@ public final class Library {
 
     /** Has later reports of a crash give this library's path and version, and returns the sentence that does. */
     public String noteAsLoaded() {
-        String sentence = "The library is " + path() + ", " + version().split(" \\(", 2)[0] + ".";
+        String sentence = "The library is " + path() + ", OpenPMIx " + version + ".";
         loaded = "\n" + sentence;
         return sentence;
     }
@@ -157,13 +176,6 @@ public final class Library {
         return problem instanceof Refusal refusal
                 ? refusal
                 : new Refusal("cannot serve PMIx: " + problem, "This is a fault in Muster: please report it.");
-    }
-
-    private static Refusal unusable(String why) {
-        return new Refusal(
-                "the program uses PMIx, as Open MPI does, and so needs libpmix, " + why,
-                "Install libpmix 4.2 or newer (Debian and Ubuntu: libpmix2; Fedora and RHEL: pmix), or name the file with --mca "
-                        + FILE.name() + " PATH.");
     }
 
     public long call(String function, long... arguments) {

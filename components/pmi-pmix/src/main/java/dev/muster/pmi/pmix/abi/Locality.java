@@ -6,6 +6,7 @@ import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Says where a node's bound ranks are, in the topology that libpmix's server has discovered and shares with them. */
 public final class Locality {
@@ -18,6 +19,7 @@ public final class Locality {
 
     private final Library library;
     private final Map<String, Integer> ranksOfPackages = new HashMap<>();
+    private @Nullable KernelLocality kernel;
 
     public Locality(Library library) {
         this.library = library;
@@ -26,15 +28,34 @@ public final class Locality {
     /** Adds the keys of a bound rank, as far as the topology has the answers. Ranks must come in their order. */
     public void describe(Ranges cpus, Infos rank) {
         rank.text("pmix.cpuset", cpus.toString());
+        if (!library.has("PMIx_Parse_cpuset_string")) {
+            if (kernel == null) {
+                kernel = new KernelLocality("/sys/devices/system/cpu");
+            }
+            addParts(kernel.of(cpus), rank);
+            return;
+        }
         try (Memory memory = new Memory()) {
             long cpuset = memory.allocate(16);
             library.require("PMIx_Parse_cpuset_string", memory.string("hwloc:" + cpus), cpuset);
             try {
                 addParts(cpuset, rank, memory);
-                addDistances(cpuset, rank, memory);
+                if (library.has("PMIx_Data_array_destruct")) {
+                    addDistances(cpuset, rank, memory);
+                }
             } finally {
-                library.call("PMIx_Cpuset_destruct", cpuset);
+                destruct(cpuset);
             }
+        }
+    }
+
+    /** A {@code pmix_cpuset_t} is the name of its source and a bitmap. */
+    private void destruct(long cpuset) {
+        if (library.has("PMIx_Cpuset_destruct")) {
+            library.call("PMIx_Cpuset_destruct", cpuset);
+        } else if (library.has("hwloc_bitmap_free")) {
+            Libc.FREE.call(Native.longAt(cpuset));
+            library.call("hwloc_bitmap_free", Native.longAt(cpuset + 8));
         }
     }
 
@@ -47,6 +68,10 @@ public final class Locality {
         }
         String parts = Native.readString(Native.longAt(result)).toString();
         Libc.FREE.call(Native.longAt(result));
+        addParts(parts, rank);
+    }
+
+    private void addParts(String parts, Infos rank) {
         rank.text("pmix.locstr", parts);
         for (String part : parts.split(":", -1)) {
             if (part.startsWith(PACKAGES)) {

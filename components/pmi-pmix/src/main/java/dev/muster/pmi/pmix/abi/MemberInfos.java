@@ -1,8 +1,6 @@
 package dev.muster.pmi.pmix.abi;
 
 import dev.muster.core.Bytes;
-import dev.muster.posix.Libc;
-import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,17 +28,6 @@ public final class MemberInfos {
             }
         }
         return packed;
-    }
-
-    public static void unpack(Library library, Bytes packed, Infos into) {
-        try (Memory memory = new Memory()) {
-            long info = memory.allocate(Directives.INFO_BYTES);
-            PackedInfo.unpack(library, packed, info);
-            long array = Native.longAt(info + DATA_OFFSET);
-            into.array(KEY, array);
-            library.call("PMIx_Data_array_destruct", array);
-            Libc.FREE.call(array);
-        }
     }
 
     private static boolean namesItsMember(long info) {

@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix.abi;
 import dev.muster.core.Bytes;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import java.nio.ByteOrder;
@@ -13,6 +14,9 @@ public record Value(int type, Bytes data) {
 
     private static final int BOOL = 1;
     private static final int STRING = 3;
+    private static final int PROC = 22;
+    private static final int INFO = 24;
+    private static final int DATA_ARRAY = 39;
     private static final int BYTE_OBJECT = 27;
     private static final int LAST_NUMBER = 17;
     private static final int PERSISTENCE = 30;
@@ -37,6 +41,26 @@ public record Value(int type, Bytes data) {
         return type <= LAST_NUMBER || type == PERSISTENCE || type == DATA_RANGE
                 ? new Value(type, Native.read(data, Long.BYTES))
                 : null;
+    }
+
+    /** Frees what a value that libpmix has filled points to. Before 4.2 that is a macro, of which this does the common kinds. */
+    static void destruct(Library library, long address) {
+        if (library.has("PMIx_Value_destruct")) {
+            library.call("PMIx_Value_destruct", address);
+            return;
+        }
+        int type = Native.at(address, 2).getShort();
+        long data = Native.longAt(address + DATA_OFFSET);
+        if (type == DATA_ARRAY && data != 0) {
+            long first = Native.longAt(data + 16);
+            for (long i = 0; Native.at(data, 2).getShort() == INFO && i < Native.longAt(data + 8); i++) {
+                destruct(library, first + i * Directives.INFO_BYTES + Directives.VALUE_OFFSET);
+            }
+            Libc.FREE.call(first);
+        }
+        if (type == STRING || type == BYTE_OBJECT || type == PROC || type == DATA_ARRAY) {
+            Libc.FREE.call(data);
+        }
     }
 
     public static Value read(WireReader in) {

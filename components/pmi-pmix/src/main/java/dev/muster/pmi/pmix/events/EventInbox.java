@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix.events;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.pmix.abi.Infos;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.pmi.pmix.server.ServedJob;
@@ -42,9 +43,9 @@ public final class EventInbox {
     public void receive(Bytes message) {
         Event event = Event.decode(message);
         add(library -> {
-            EventInfos infos = new EventInfos(library, event.infos().size());
-            event.infos().forEach(infos::unpack);
-            infos.deliver(event.code(), event.source(), event.targetsIn(name));
+            Infos infos = new Infos(library);
+            event.infos().forEach(infos::packed);
+            EventInfos.deliver(library, infos, event.code(), event.source(), event.targetsIn(name));
         });
     }
 
@@ -56,17 +57,14 @@ public final class EventInbox {
         add(library -> {
             for (int rank : ranks.toArray()) {
                 Proc lost = new Proc(namespace, rank);
-                EventInfos infos = new EventInfos(library, 2);
-                infos.proc("pmix.evproc", lost);
-                infos.integer("pmix.exit.code", status);
-                infos.deliver(code, lost, survivors);
+                Infos infos = new Infos(library).proc("pmix.evproc", lost).integer("pmix.exit.code", status);
+                EventInfos.deliver(library, infos, code, lost, survivors);
             }
             if (lostHost.isPresent()) {
-                EventInfos infos = new EventInfos(library, 2);
-                infos.text("pmix.hname", lostHost.get());
                 // Open MPI's default handler aborts the job.
-                infos.flag("pmix.evnondef");
-                infos.deliver(NODE_DOWN, new Proc(namespace, ranks.get(0)), survivors);
+                Infos infos =
+                        new Infos(library).text("pmix.hname", lostHost.get()).flag("pmix.evnondef", true);
+                EventInfos.deliver(library, infos, NODE_DOWN, new Proc(namespace, ranks.get(0)), survivors);
             }
         });
     }

@@ -1,56 +1,28 @@
 package dev.muster.pmi.pmix.events;
 
-import dev.muster.core.Bytes;
-import dev.muster.pmi.pmix.abi.Directives;
+import dev.muster.pmi.pmix.abi.Infos;
 import dev.muster.pmi.pmix.abi.Library;
-import dev.muster.pmi.pmix.abi.PackedInfo;
 import dev.muster.pmi.pmix.abi.Proc;
 import dev.muster.pmi.pmix.server.Callbacks;
-import dev.muster.posix.Errno;
-import dev.muster.posix.Libc;
+import dev.muster.pmi.pmix.server.Loans;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
-/** The array of {@code pmix_info_t} of one event for local ranks. The static methods read one that libpmix passed. */
+/** Reads the infos of an event that libpmix passed, and hands it those of one for local ranks. */
 final class EventInfos {
 
     private static final long VALUE_OFFSET = 520;
     private static final long DATA_OFFSET = 528;
     private static final String TARGETS = "pmix.evrange";
 
-    private static final int BOOL = 1;
-    private static final int STRING = 3;
-    private static final int INT = 6;
     private static final int PROC = 22;
-    private static final int INFO = 24;
     private static final int DATA_ARRAY = 39;
 
-    /** Those that libpmix has not finished with, by the address of their arrays. Version 6 copies nothing at first. */
-    private static final Map<Long, EventInfos> LENT = new ConcurrentHashMap<>();
+    /** A {@code pmix_op_cbfunc_t}: (status, the loan). */
+    private static final long DELIVERED = Callbacks.stub(a -> Loans.giveBack(a[1]));
 
-    /** A {@code pmix_op_cbfunc_t}: (status, that address). */
-    private static final long DELIVERED = Callbacks.stub(a -> {
-        release(a[1]);
-        return Library.SUCCESS;
-    });
-
-    private final Library library;
-    private final Memory memory = new Memory();
-    private final long array;
-    private long count;
-
-    /** Has room for that many infos, and for the targets. */
-    EventInfos(Library library, int capacity) {
-        this.library = library;
-        // libpmix frees it, with all that it points to.
-        array = Libc.CALLOC.call(capacity + 1L, Directives.INFO_BYTES);
-        if (array == 0) {
-            throw new Errno("calloc", Errno.ENOMEM);
-        }
-    }
+    private EventInfos() {}
 
     static boolean listsTargets(long info) {
         return Native.readString(info).toLatin1().equals(TARGETS);
@@ -68,48 +40,18 @@ final class EventInfos {
                 : List.of();
     }
 
-    void unpack(Bytes packed) {
-        PackedInfo.unpack(library, packed, next());
-    }
-
-    void flag(String key) {
-        load(key, memory.integer(1), BOOL);
-    }
-
-    void integer(String key, int value) {
-        load(key, memory.integer(value), INT);
-    }
-
-    void text(String key, String value) {
-        load(key, memory.string(value), STRING);
-    }
-
-    void proc(String key, Proc value) {
-        load(key, value.copyTo(memory), PROC);
-    }
-
     /** Uses up the infos. The range is always a list, since libpmix gives an event of any other to all of its jobs. */
-    void deliver(int code, Proc source, List<Proc> targets) {
-        load(TARGETS, Proc.copyAsDataArray(targets, memory), DATA_ARRAY);
+    static void deliver(Library library, Infos infos, int code, Proc source, List<Proc> targets) {
+        Memory memory = new Memory();
         long sender = source.copyTo(memory);
-        LENT.put(array, this);
-        // With a callback it does not block.
-        library.require("PMIx_Notify_event", code, sender, Event.RANGE_CUSTOM, array, count, DELIVERED, array);
-    }
-
-    private static void release(long array) {
-        EventInfos infos = LENT.remove(array);
-        if (infos != null) {
-            infos.library.call("PMIx_Data_array_destruct", infos.memory.longs(INFO, infos.count, array));
-            infos.memory.close();
-        }
-    }
-
-    private void load(String key, long value, int type) {
-        library.require("PMIx_Info_load", next(), memory.string(key), value, type);
-    }
-
-    private long next() {
-        return array + count++ * Directives.INFO_BYTES;
+        long loan = Loans.open();
+        // With a callback it does not block. Version 6 copies nothing at first.
+        Runnable release = infos.procs(TARGETS, targets)
+                .lendTo((array, count) -> library.require(
+                        "PMIx_Notify_event", code, sender, Event.RANGE_CUSTOM, array, count, DELIVERED, loan));
+        Loans.whenReturned(loan, () -> {
+            release.run();
+            memory.close();
+        });
     }
 }

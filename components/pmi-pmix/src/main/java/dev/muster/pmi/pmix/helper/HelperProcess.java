@@ -112,9 +112,8 @@ public final class HelperProcess {
     }
 
     /** Opens the job in the helper for its libpmix, which is started if none runs. Or refuses. */
-    public static Use open(Node node, DaemonSide job) {
-        HelperProcess helper =
-                BY_LIBRARY.computeIfAbsent(node.get(Library.FILE), file -> new HelperProcess(node, file));
+    public static Use open(Node node, String library, DaemonSide job) {
+        HelperProcess helper = BY_LIBRARY.computeIfAbsent(library, file -> new HelperProcess(node, file));
         Use use = helper.new Use(job);
         helper.deadline.cancel();
         helper.wornOut |= use.number >= node.get(JOBS_EACH);

@@ -1,6 +1,7 @@
 package dev.muster.pmi.pmix.relay;
 
 import dev.muster.core.Bytes;
+import dev.muster.pmi.pmix.abi.PmixVersion;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -45,7 +46,7 @@ public final class Greeting {
     }
 
     /** Returns the version of the client's libpmix, which is empty unless the greeting has come whole. */
-    String version() {
+    public String version() {
         int start = rankOffset + Integer.BYTES;
         if (start >= bytes.length()
                 || bytes.length() < HEADER_BYTES
@@ -54,6 +55,14 @@ public final class Greeting {
             return "";
         }
         return bytes.slice(start, afterText(start) - 1).toLatin1();
+    }
+
+    /** Returns the oldest libpmix that can read what the client sends, whose encoding follows its version. */
+    public PmixVersion oldestServer() {
+        int start = afterText(rankOffset + Integer.BYTES);
+        return version().isEmpty() || start >= bytes.length()
+                ? PmixVersion.OLDEST
+                : PmixVersion.toRead(bytes.slice(start, afterText(start) - 1).toLatin1());
     }
 
     private int afterText(int start) {

@@ -3,6 +3,7 @@ package dev.muster.pmi.pmix.relay;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
+import dev.muster.pmi.pmix.abi.PmixVersion;
 import dev.muster.pmi.pmix.abi.Proc;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,15 +36,12 @@ public final class GroupTranslator {
 
         /** Reads a text such as "5.0.8" or "OpenPMIx 5.0.8 (...)". No version before 4 has groups. */
         static Optional<Format> of(String version) {
-            Matcher parts =
-                    Pattern.compile("(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})").matcher(version);
-            int number = 0;
-            for (int part = parts.find() ? 1 : 4; part <= 3; part++) {
-                number = number * 1000 + Integer.parseInt(parts.group(part));
+            PmixVersion number = PmixVersion.in(version).orElse(PmixVersion.OLDEST);
+            if (number.isBefore(PmixVersion.V4_0)) {
+                return Optional.empty();
             }
-            return number < 4_000_000
-                    ? Optional.empty()
-                    : Optional.of(number < 4_002_004 ? BEFORE_4_2_4 : number < 6_000_000 ? BEFORE_6 : FROM_6);
+            return Optional.of(
+                    number.isBefore(new PmixVersion(4, 2, 4)) ? BEFORE_4_2_4 : number.major() < 6 ? BEFORE_6 : FROM_6);
         }
     }
 

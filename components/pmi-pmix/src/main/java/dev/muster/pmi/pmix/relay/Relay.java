@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
@@ -61,7 +62,7 @@ public final class Relay {
     private final EpollLoop loop;
     private final String jobName;
     private final int maxUnknown;
-    private final Consumer<IntConsumer> findServer;
+    private final BiConsumer<Greeting, IntConsumer> findServer;
     private final Watcher watcher;
     private final Consumer<Refusal> fail;
     private final int listener = Sockets.listenOnLoopback();
@@ -72,12 +73,12 @@ public final class Relay {
 
     private @Nullable Runnable idle;
 
-    /** For each rank's connection, {@code findServer} gets a callback for libpmix's port, which it may never call. */
+    /** For each rank's connection, {@code findServer} gets its greeting and a callback for libpmix's port, which it may never call. */
     public Relay(
             EpollLoop loop,
             String jobName,
             int ranks,
-            Consumer<IntConsumer> findServer,
+            BiConsumer<Greeting, IntConsumer> findServer,
             Watcher watcher,
             Consumer<Refusal> fail) {
         this.loop = loop;
@@ -113,7 +114,8 @@ public final class Relay {
 
     /** Greets libpmix in the rank's name, as the model did in its own, and hangs up. */
     public void standIn(int rank, Greeting model) {
-        findServer.accept(port -> connect(null, model.from(rank, jobName), port));
+        Greeting greeting = model.from(rank, jobName);
+        findServer.accept(greeting, port -> connect(null, greeting, port));
     }
 
     /** Calls back when libpmix has read all that ranks have sent on connections that have ended, and none is open. */
@@ -156,7 +158,8 @@ public final class Relay {
         } else if (greeting.toLatin1().contains(jobName)) {
             unknown.remove(client);
             client.onReadable(null);
-            findServer.accept(port -> connect(client, new Greeting(greeting, jobName), port));
+            Greeting whole = new Greeting(greeting, jobName);
+            findServer.accept(whole, port -> connect(client, whole, port));
         } else {
             unknown.put(client, greeting);
         }

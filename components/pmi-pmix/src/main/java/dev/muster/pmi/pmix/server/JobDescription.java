@@ -9,6 +9,7 @@ import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.pmix.abi.Infos;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Locality;
+import dev.muster.pmi.pmix.abi.PmixVersion;
 import dev.muster.pmi.pmix.abi.Proc;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -153,9 +154,15 @@ public record JobDescription(Namespace namespace, Optional<Here> here) {
                 .uint32("pmix.num.nodes", namespace.nodes().size())
                 .flag("pmix.fqdn", true);
         if (namespace.size() <= MAX_MAPPED) {
-            infos.text("pmix.nmap", String.join(",", namespace.nodes())).text("pmix.pmap", ranksByNode());
+            infos.text("pmix.nmap", asMap(String.join(",", namespace.nodes()), library))
+                    .text("pmix.pmap", asMap(ranksByNode(), library));
         }
         return namespace.universeSize() > 0 ? infos.uint32("pmix.univ.size", namespace.universeSize()) : infos;
+    }
+
+    /** Before 4.2, libpmix drops a plain list without a word. */
+    private static String asMap(String list, Library library) {
+        return library.version().isBefore(PmixVersion.V4_2) ? "pmix[" + list + "]" : list;
     }
 
     private String ranksByNode() {

@@ -2,13 +2,18 @@ package dev.muster.pmi.pmix.server;
 
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryChoice;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One job's place among those that have ranks on this node now, whether or not they use PMIx. */
 public final class LocalJobs implements Neighbours {
@@ -17,10 +22,12 @@ public final class LocalJobs implements Neighbours {
 
     private final Node node;
     private final PmiHost host;
+    private final LibraryChoice choice;
     private final List<Integer> nodeRanks = new ArrayList<>();
     private Runnable starter = () -> {};
 
-    public LocalJobs(Node node, PmiHost host) {
+    public LocalJobs(Node node, PmiHost host, LibraryChoice choice) {
+        this.choice = choice;
         this.node = node;
         this.host = host;
     }
@@ -42,9 +49,9 @@ public final class LocalJobs implements Neighbours {
 
     @Override
     public void start(String job, Runnable started) {
-        LocalJobs other;
-        synchronized (JOBS) {
-            other = JOBS.get(job);
+        LocalJobs other = find(job);
+        if (other != null) {
+            choice.made().ifPresent(other.choice::adopt);
         }
         if (other != null && !other.server().equals(server())) {
             // A fence over both needs one libpmix that counts all of the node's ranks.
@@ -60,6 +67,18 @@ public final class LocalJobs implements Neighbours {
     }
 
     @Override
+    public void followParent() {
+        if (choice.made().isEmpty()) {
+            Optional<OtherJobs.Parent> spawner = host.others().parent();
+            LocalJobs parent =
+                    spawner.isPresent() ? find(spawner.get().namespace().name()) : null;
+            if (parent != null) {
+                parent.choice.made().ifPresent(choice::adopt);
+            }
+        }
+    }
+
+    @Override
     public void leave() {
         synchronized (JOBS) {
             JOBS.remove(host.namespace().name(), this);
@@ -69,7 +88,15 @@ public final class LocalJobs implements Neighbours {
         }
     }
 
+    private static @Nullable LocalJobs find(String job) {
+        synchronized (JOBS) {
+            return JOBS.get(job);
+        }
+    }
+
+    /** Inside the daemon, all jobs that name no library share the first that is loaded. */
     private String server() {
-        return node.get(Library.FILE) + (node.get(Library.ISOLATE) ? "" : " inside the daemon");
+        String file = choice.made().map(Candidates::first).orElse("the libpmix of its ranks");
+        return node.get(Library.ISOLATE) ? file : (choice.isNamed() ? file : "the libpmix") + " inside the daemon";
     }
 }

@@ -14,5 +14,8 @@ public interface Neighbours {
     /** If the job has ranks here, has libpmix serve it without waiting for one to connect. Then calls back, or fails this job. */
     void start(String job, Runnable started);
 
+    /** If the job that has spawned this one has chosen a libpmix here, takes the same: the two will meet. */
+    default void followParent() {}
+
     void leave();
 }

@@ -10,6 +10,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Proc;
+import dev.muster.pmi.pmix.loader.Candidates;
 import dev.muster.posix.DescriptorLimit;
 import dev.muster.posix.Memory;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ public final class ServedJob {
     }
 
     /** The supplier makes the table of upcalls, should libpmix not run yet. */
-    public void start(PmixFolders folders, List<Integer> nodeRanks, LongSupplier module) {
+    public void start(Candidates libraries, PmixFolders folders, List<Integer> nodeRanks, LongSupplier module) {
         Path serverFolder;
         try {
             processSets.check();
@@ -84,10 +85,10 @@ public final class ServedJob {
                 serverFolder,
                 processSets);
         if (!node.get(Library.ISOLATE)) {
-            LibraryCrash.watch(node.get(Library.FILE), requests);
+            LibraryCrash.watch(libraries.first(), requests);
         }
         Server.OF_PROCESS.add(
-                node.get(Library.FILE),
+                libraries,
                 module,
                 new JobDescription(host.namespace(), Optional.of(here)),
                 this,

@@ -6,9 +6,12 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
+import dev.muster.pmi.Pmi;
 import dev.muster.pmi.pmix.abi.Infos;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Proc;
+import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryLoader;
 import dev.muster.posix.AtExit;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
@@ -28,6 +31,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * libpmix's server, of which a process has one, once: it does not survive a second start. It runs from the first job
@@ -63,19 +67,25 @@ public final class Server {
 
     /** Registers a job, and calls back on another thread unless that fails the job. */
     public void add(
-            String file, LongSupplier module, JobDescription description, ServedJob job, Consumer<Access> added) {
+            Candidates libraries,
+            LongSupplier module,
+            JobDescription description,
+            ServedJob job,
+            Consumer<Access> added) {
         execute(job, () -> {
             if (running == null) {
-                Library library = new Library(file);
+                Library library = LibraryLoader.load(libraries);
                 String sentence = library.noteAsLoaded();
                 if (job.node().get(Library.ISOLATE)) {
                     // The daemon shows a helper's last words only if it fails.
                     System.err.println(sentence);
                 }
+                job.requests().post(() -> log(job, sentence, library));
                 running = start(library, module, description.here().orElseThrow());
-            } else if (!running.file().equals(file)) {
+            } else if (libraries.named() && !running.file().equals(libraries.first())) {
                 throw new Refusal(
-                        "the daemon has loaded " + running.file() + " for an earlier job, and cannot also load " + file,
+                        "the daemon has loaded " + running.file() + " for an earlier job, and cannot also load "
+                                + libraries.first(),
                         "Leave " + Library.ISOLATE.name() + " on, so that each libpmix has a process of its own.");
             }
             String name = description.namespace().name();
@@ -85,6 +95,16 @@ public final class Server {
             JobTable.JOBS.put(name, job);
             added.accept(new Access(running, register(running, description)));
         });
+    }
+
+    private static void log(ServedJob job, String sentence, Library library) {
+        Logger log = job.node().log(Pmi.FRAMEWORK);
+        if (log.isInfoEnabled()) {
+            log.info(
+                    "{}{}",
+                    sentence,
+                    library.shortcomings().map(lacks -> " It " + lacks + ".").orElse(""));
+        }
     }
 
     public void remove(String job) {
@@ -213,7 +233,7 @@ public final class Server {
             long variables = memory.allocate(8);
             library.require("PMIx_server_setup_fork", new Proc(name, ranks[0]).copyTo(memory), variables);
             String uri = takeVariables(Native.longAt(variables))
-                    .text("PMIX_SERVER_URI4")
+                    .text("PMIX_SERVER_URI3")
                     .orElse("");
             if (!uri.contains(LOOPBACK)) {
                 throw new Refusal(

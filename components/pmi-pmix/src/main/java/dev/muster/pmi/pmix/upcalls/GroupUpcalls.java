@@ -113,7 +113,7 @@ final class GroupUpcalls {
         if (all.contextId != 0) {
             infos.size("pmix.grp.ctxid", all.contextId);
             // libpmix files them under the context id, and never answers if it gets them without one.
-            all.infos.forEach(packed -> MemberInfos.unpack(job.library(), packed, infos));
+            all.infos.forEach(infos::packed);
         }
         if (!all.endpoints.isEmpty()) {
             infos.bytes(ENDPOINTS, all.endpoints);

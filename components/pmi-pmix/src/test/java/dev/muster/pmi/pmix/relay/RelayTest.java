@@ -38,7 +38,8 @@ class RelayTest {
             events.add("closed " + rank);
         }
     };
-    private final Relay relay = new Relay(loop, "secret-job", 1, held::add, watcher, failures::add);
+    private final Relay relay =
+            new Relay(loop, "secret-job", 1, (_, connect) -> held.add(connect), watcher, failures::add);
 
     @AfterEach
     void close() {

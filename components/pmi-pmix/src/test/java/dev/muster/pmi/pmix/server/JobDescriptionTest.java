@@ -3,11 +3,14 @@ package dev.muster.pmi.pmix.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.muster.core.Environment;
 import dev.muster.core.Namespace;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.pmix.abi.Library;
+import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryLoader;
 import dev.muster.posix.Native;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +25,7 @@ class JobDescriptionTest {
 
     private static Library library() {
         try {
-            return new Library(Library.FILE.defaultText());
+            return LibraryLoader.load(Candidates.named(Library.FILE.defaultText(), new Environment(), ""));
         } catch (Refusal missing) {
             return abort(missing.getMessage());
         }

@@ -3,6 +3,9 @@ package dev.muster.pmi.pmix.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Namespace;
+import dev.muster.pmi.pmix.abi.PmixVersion;
+import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryChoice;
 import dev.muster.posix.EpollLoop;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
@@ -18,6 +21,8 @@ class LocalJobsTest {
     private final List<LocalJobs> joined = new ArrayList<>();
     private final List<TestPmiHost> hosts = new ArrayList<>();
 
+    private final List<LibraryChoice> choices = new ArrayList<>();
+
     @AfterEach
     void leave() {
         joined.forEach(LocalJobs::leave);
@@ -27,11 +32,11 @@ class LocalJobsTest {
         Namespace model = TestPmiHost.job(0);
         Namespace job = new Namespace(name, model.nodes(), model.map(), model.programSizes(), 1);
         hosts.addAll(TestPmiHost.of(loop, job, Path.of("/nowhere")));
-        LocalJobs member = new LocalJobs(
-                new TestNode(0, loop)
-                        .withParameter("pmi_pmix_library", library)
-                        .withParameter("pmi_pmix_isolate", Boolean.toString(isolated)),
-                hosts.getLast());
+        TestNode node = new TestNode(0, loop)
+                .withParameter("pmi_pmix_library", library)
+                .withParameter("pmi_pmix_isolate", Boolean.toString(isolated));
+        choices.add(new LibraryChoice(node, hosts.getLast()));
+        LocalJobs member = new LocalJobs(node, hosts.getLast(), choices.getLast());
         member.join(() -> events.add("start " + name));
         joined.add(member);
         return member;
@@ -44,6 +49,30 @@ class LocalJobsTest {
         own.start("b", () -> events.add("met b"));
         own.start("far", () -> events.add("met far"));
         assertThat(events).containsExactly("start b", "met b", "met far");
+    }
+
+    private static Candidates ranksOwn(String file) {
+        return new Candidates(List.of(file), false, PmixVersion.OLDEST, List.of(), List.of(), List.of(), "");
+    }
+
+    @Test
+    void aJobWhoseRanksHaveNotConnectedTakesTheLibraryOfTheOneThatMeetsIt() {
+        LocalJobs own = join("a", "libpmix.so.2", true);
+        join("b", "libpmix.so.2", true);
+        choices.getFirst().adopt(ranksOwn("/a/libpmix.so.2"));
+        own.start("b", () -> events.add("met b"));
+        assertThat(events).containsExactly("start b", "met b");
+        assertThat(choices.getLast().made()).map(Candidates::first).contains("/a/libpmix.so.2");
+    }
+
+    @Test
+    void insideTheDaemonJobsMeetWhateverLibrariesTheirRanksHave() {
+        LocalJobs own = join("a", "libpmix.so.2", false);
+        join("b", "libpmix.so.2", false);
+        choices.getFirst().adopt(ranksOwn("/a/libpmix.so.2"));
+        choices.getLast().adopt(ranksOwn("/b/libpmix.so.2"));
+        own.start("b", () -> events.add("met b"));
+        assertThat(events).containsExactly("start b", "met b");
     }
 
     @Test
