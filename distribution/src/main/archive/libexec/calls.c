@@ -103,7 +103,7 @@ JNIEXPORT jlong METHOD(callback)(JNIEnv *env, UNUSED jobject self, jobject body)
   return (jlong)entries[places_taken++];
 }
 
-/* The handler of dev.muster.posix.SignalReceiver, which reads the other end of the pipe. */
+/* The handler of dev.muster.posix.signal.SignalReceiver, which reads the other end of the pipe. */
 JNIEXPORT int muster_signal_pipe = -1;
 
 JNIEXPORT void muster_write_signal(int number) {
@@ -112,7 +112,7 @@ JNIEXPORT void muster_write_signal(int number) {
   errno = saved;
 }
 
-/* The handler of dev.muster.posix.NativeFaults. The JVM uses these signals too, and says which are its own. */
+/* The handler of dev.muster.posix.signal.NativeFaults. The JVM uses these signals too, and says which are its own. */
 JNIEXPORT volatile int muster_fault_reported;
 static const char *last_words;
 static int (*jvm_handler)(int, siginfo_t *, void *, int);
@@ -139,7 +139,7 @@ JNIEXPORT void muster_catch_fault(int number, const char *words) {
   sigaction(number, &action, NULL);
 }
 
-/* What dev.muster.posix.ChildLimits asks for. The lists end with -1. */
+/* What dev.muster.posix.child.ChildLimits asks for. The lists end with -1. */
 struct child {
   const char *program;
   char *const *arguments, *const *variables;

@@ -2,7 +2,7 @@ package dev.muster.boot;
 
 import dev.muster.cli.Cli;
 import dev.muster.installed.NetworkWarmUp;
-import dev.muster.posix.Shortage;
+import dev.muster.posix.io.Shortage;
 import java.nio.file.Path;
 
 /** The JVM's entry point. */

@@ -1,6 +1,6 @@
 package dev.muster.dist;
 
-import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.child.ScratchFolders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

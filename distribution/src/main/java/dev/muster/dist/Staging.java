@@ -3,7 +3,7 @@ package dev.muster.dist;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Refusal;
-import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.child.ScratchFolders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.muster.installed;
 import dev.muster.core.Refusal;
 import dev.muster.mca.BundleCatalog;
 import dev.muster.mca.ComponentInfo;
-import dev.muster.posix.Shortage;
+import dev.muster.posix.io.Shortage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -14,6 +14,7 @@ public final class Descriptors {
     public static final int NONBLOCK = 0x800;
     public static final int CLOEXEC = 0x80000;
 
+    private static final int POLLOUT = 4;
     private static final int F_SETFL = 4;
     private static final int AF_UNIX = 1;
     private static final int SOCK_STREAM = 1;
@@ -55,7 +56,7 @@ public final class Descriptors {
     }
 
     /** Only for Muster's own pipes, sockets and terminals: the flag is shared with whoever else has the file open. */
-    static void stopBlocking(int descriptor) {
+    public static void stopBlocking(int descriptor) {
         Libc.FCNTL.require(descriptor, F_SETFL, NONBLOCK);
     }
 
@@ -76,12 +77,12 @@ public final class Descriptors {
         }
     }
 
-    static void writeFully(int descriptor, long address, int length) {
+    public static void writeFully(int descriptor, long address, int length) {
         int done = 0;
         while (done < length) {
             int count = Libc.WRITE.attempt(descriptor, address + done, length - done);
             if (count == -Errno.EAGAIN) {
-                await(descriptor, EpollLoop.WRITABLE, -1);
+                await(descriptor, POLLOUT, -1);
             } else if (count < 0) {
                 throw new Errno("write", -count);
             } else {

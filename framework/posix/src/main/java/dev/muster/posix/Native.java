@@ -26,7 +26,7 @@ public final class Native {
     }
 
     /** Returns the address of one of the C library's or the stub's symbols, or 0. */
-    static long find(String name) {
+    public static long find(String name) {
         return CALLS.find(name);
     }
 

@@ -1,4 +1,4 @@
-/** Linux through the FFM API, for the built-in components at the edge of a daemon. */
+/** Calls to the C library. This and the packages below it serve the built-in components at the edge of a daemon. */
 @Export(attribute = {"muster=internal", "mandatory:=muster"})
 @Version("1.0.0")
 @NullMarked

@@ -1,14 +1,14 @@
 package dev.muster.testkit;
 
 import dev.muster.core.Environment;
-import dev.muster.posix.EpollLoop;
-import dev.muster.posix.GuardedProcesses;
-import dev.muster.posix.Guardian;
-import dev.muster.posix.MaskedFiles;
-import dev.muster.posix.PooledThreads;
-import dev.muster.posix.PrivateSockets;
-import dev.muster.posix.ScratchFolders;
-import dev.muster.posix.WorkerThread;
+import dev.muster.posix.child.GuardedProcesses;
+import dev.muster.posix.child.Guardian;
+import dev.muster.posix.child.ScratchFolders;
+import dev.muster.posix.io.EpollLoop;
+import dev.muster.posix.io.MaskedFiles;
+import dev.muster.posix.io.PooledThreads;
+import dev.muster.posix.io.WorkerThread;
+import dev.muster.posix.socket.PrivateSockets;
 import java.time.Duration;
 import java.util.OptionalInt;
 

@@ -6,7 +6,7 @@ import dev.muster.compress.Compress;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
 import dev.muster.core.Scratch;
-import dev.muster.posix.PooledThreads;
+import dev.muster.posix.io.PooledThreads;
 import dev.muster.routed.Messenger;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;

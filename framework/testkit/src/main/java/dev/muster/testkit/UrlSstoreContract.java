@@ -7,7 +7,7 @@ import dev.muster.compress.Compress;
 import dev.muster.core.Bytes;
 import dev.muster.core.ProcessName;
 import dev.muster.core.Refusal;
-import dev.muster.posix.PooledThreads;
+import dev.muster.posix.io.PooledThreads;
 import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.Snapshot;
 import dev.muster.sstore.SnapshotCheck;

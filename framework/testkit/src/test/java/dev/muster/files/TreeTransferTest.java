@@ -6,7 +6,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.files.disk.Disk;
 import dev.muster.files.disk.FolderLock;
-import dev.muster.posix.PooledThreads;
+import dev.muster.posix.io.PooledThreads;
 import dev.muster.testkit.RealTimeLoop;
 import dev.muster.testkit.TestNode;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import aQute.bnd.osgi.Builder;
 import aQute.bnd.osgi.FileResource;
 import aQute.bnd.osgi.Jar;
 import dev.muster.itests.support.Muster;
-import dev.muster.posix.ScratchFolders;
+import dev.muster.posix.child.ScratchFolders;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;

@@ -1,11 +1,11 @@
 package dev.muster.odls.spawn;
 
 import dev.muster.odls.Exit;
-import dev.muster.posix.Child;
-import dev.muster.posix.ProcessTable;
-import dev.muster.posix.Shortage;
-import dev.muster.posix.Signals;
-import dev.muster.posix.ThisProcess;
+import dev.muster.posix.child.Child;
+import dev.muster.posix.io.Shortage;
+import dev.muster.posix.process.ProcessTable;
+import dev.muster.posix.process.ThisProcess;
+import dev.muster.posix.signal.Signals;
 import org.jspecify.annotations.Nullable;
 
 /** Puts into words how a rank ended. */

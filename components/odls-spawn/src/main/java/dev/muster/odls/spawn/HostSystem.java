@@ -5,7 +5,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Native;
-import dev.muster.posix.Programs;
+import dev.muster.posix.child.Programs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -6,7 +6,7 @@ import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
-import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.process.DescriptorLimit;
 import java.util.List;
 
 /** Starts ranks as processes, each in a session of its own. */

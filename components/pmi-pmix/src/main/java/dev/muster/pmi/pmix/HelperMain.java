@@ -8,11 +8,11 @@ import dev.muster.pmi.pmix.loader.LibraryChoice;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
 import dev.muster.pmi.pmix.server.Server;
-import dev.muster.posix.AtExit;
-import dev.muster.posix.Shortage;
-import dev.muster.posix.Signals;
-import dev.muster.posix.StandardStreams;
-import dev.muster.posix.ThisProcess;
+import dev.muster.posix.io.Shortage;
+import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.process.AtExit;
+import dev.muster.posix.process.ThisProcess;
+import dev.muster.posix.signal.Signals;
 import java.nio.file.Path;
 import java.util.List;
 

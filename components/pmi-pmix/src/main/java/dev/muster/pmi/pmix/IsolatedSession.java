@@ -18,7 +18,7 @@ import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.Modex;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
-import dev.muster.posix.DescriptorLimit;
+import dev.muster.posix.process.DescriptorLimit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -12,7 +12,7 @@ import dev.muster.pmi.pmix.loader.LibraryCheck;
 import dev.muster.pmi.pmix.loader.LibraryChoice;
 import dev.muster.pmi.pmix.server.LocalJobs;
 import dev.muster.pmi.pmix.server.PmixFolders;
-import dev.muster.posix.NativeFaults;
+import dev.muster.posix.signal.NativeFaults;
 import java.util.List;
 import java.util.Map;
 

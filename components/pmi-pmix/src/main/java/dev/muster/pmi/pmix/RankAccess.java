@@ -8,7 +8,7 @@ import dev.muster.pmi.pmix.relay.Greeting;
 import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.Neighbours;
 import dev.muster.pmi.pmix.server.PmixFolders;
-import dev.muster.posix.EpollLoop;
+import dev.muster.posix.io.EpollLoop;
 import java.util.List;
 import java.util.function.IntConsumer;
 

@@ -8,7 +8,7 @@ import dev.muster.core.Node;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSession;
 import dev.muster.pmi.pmix.server.Modex;
-import dev.muster.posix.EpollLoop;
+import dev.muster.posix.io.EpollLoop;
 import dev.muster.testkit.PmiContract;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;

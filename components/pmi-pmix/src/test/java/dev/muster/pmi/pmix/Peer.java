@@ -2,9 +2,9 @@ package dev.muster.pmi.pmix;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
-import dev.muster.posix.EpollLoop;
-import dev.muster.posix.FdConduit;
-import dev.muster.posix.Sockets;
+import dev.muster.posix.io.EpollLoop;
+import dev.muster.posix.io.FdConduit;
+import dev.muster.posix.socket.Sockets;
 
 /** The test's end of a connection. */
 public final class Peer {

@@ -13,7 +13,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.pmix.relay.Relay;
 import dev.muster.pmi.pmix.server.Modex;
 import dev.muster.pmi.pmix.server.Requests;
-import dev.muster.posix.EpollLoop;
+import dev.muster.posix.io.EpollLoop;
 import dev.muster.testkit.PmiContract;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;

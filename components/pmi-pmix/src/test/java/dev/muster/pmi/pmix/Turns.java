@@ -2,7 +2,7 @@ package dev.muster.pmi.pmix;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.posix.EpollLoop;
+import dev.muster.posix.io.EpollLoop;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 

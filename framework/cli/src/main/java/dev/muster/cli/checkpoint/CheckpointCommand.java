@@ -6,7 +6,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.AskCheckpoint;
 import dev.muster.dvm.ControlMessages.Checkpointed;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.muster.dialect.Dialect;
 import dev.muster.dialect.shared.Translation;
 import dev.muster.dialect.shared.Vocabulary;
 import dev.muster.mca.ComponentInfo;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.node.Invocation;
 import java.util.ArrayList;

@@ -18,7 +18,7 @@ import dev.muster.dvm.DvmHost;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.server.dvm.DvmNameLock;
 import dev.muster.server.dvm.DvmServer;
 import dev.muster.server.dvm.DvmStarter;

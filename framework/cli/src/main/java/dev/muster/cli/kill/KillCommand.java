@@ -5,7 +5,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.posix.Libc;
-import dev.muster.posix.Signals;
+import dev.muster.posix.signal.Signals;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
 import java.util.LinkedHashMap;

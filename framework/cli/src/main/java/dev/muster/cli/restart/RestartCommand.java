@@ -14,7 +14,7 @@ import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.RestartJob;
 import dev.muster.dvm.Submission;
 import dev.muster.mca.Setting;
-import dev.muster.posix.Programs;
+import dev.muster.posix.child.Programs;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.client.DvmClient;
 import dev.muster.server.job.Caller;

@@ -10,7 +10,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.core.text.FileNames;
 import dev.muster.dialect.ShellWords;
-import dev.muster.posix.ThisProcess;
+import dev.muster.posix.process.ThisProcess;
 import dev.muster.server.batch.BatchJob;
 import dev.muster.server.batch.BatchResults;
 import java.util.ArrayList;

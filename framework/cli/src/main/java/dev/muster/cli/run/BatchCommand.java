@@ -11,7 +11,7 @@ import dev.muster.core.Refusal;
 import dev.muster.dialect.ShellWords;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.server.batch.Batch;
 import dev.muster.server.batch.BatchFile;
 import dev.muster.server.batch.BatchResults;

@@ -4,8 +4,8 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
-import dev.muster.posix.Signals;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.signal.Signals;
 import dev.muster.server.node.Invocation;
 
 /** Writes to standard output. */

@@ -2,8 +2,8 @@ package dev.muster.server.batch;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
-import dev.muster.posix.StandardStreams;
 import dev.muster.posix.Terminals;
+import dev.muster.posix.io.StandardStreams;
 import java.util.function.Consumer;
 
 /** Writes the output of a batch's jobs in whole lines. */

@@ -3,10 +3,10 @@ package dev.muster.server.batch;
 import dev.muster.dvm.ControlMessages.AskRunning;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.JobResult;
-import dev.muster.posix.EpollLoop;
-import dev.muster.posix.StandardStreams;
 import dev.muster.posix.Terminals;
-import dev.muster.posix.WorkerThread;
+import dev.muster.posix.io.EpollLoop;
+import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.io.WorkerThread;
 import java.time.Duration;
 import java.util.List;
 

@@ -12,7 +12,7 @@ import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.mca.Settings;
 import dev.muster.posix.Libc;
-import dev.muster.posix.Signals;
+import dev.muster.posix.signal.Signals;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;

@@ -10,7 +10,7 @@ import dev.muster.mca.Framework;
 import dev.muster.mca.FrameworkLog;
 import dev.muster.mca.Settings;
 import dev.muster.plm.Plm;
-import dev.muster.posix.MaskedFiles;
+import dev.muster.posix.io.MaskedFiles;
 import dev.muster.services.UserFiles;
 import java.util.OptionalInt;
 import org.slf4j.Logger;

@@ -14,7 +14,7 @@ import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.ControlMessages.WantInput;
 import dev.muster.iof.Output;
 import dev.muster.iof.Sink;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.server.node.ProcessInput;

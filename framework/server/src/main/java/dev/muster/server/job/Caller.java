@@ -1,10 +1,10 @@
 package dev.muster.server.job;
 
 import dev.muster.core.Bytes;
-import dev.muster.posix.Limit;
-import dev.muster.posix.StandardStreams;
 import dev.muster.posix.Terminals;
-import dev.muster.posix.ThisProcess;
+import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.process.Limit;
+import dev.muster.posix.process.ThisProcess;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.muster.server.job;
 
 import dev.muster.posix.Errno;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import java.util.LinkedHashSet;
 
 /** Lets {@code muster ps} see a head's oldest jobs. Each costs a descriptor, so the others wait their turn. */

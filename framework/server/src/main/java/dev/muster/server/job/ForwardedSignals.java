@@ -1,7 +1,7 @@
 package dev.muster.server.job;
 
 import dev.muster.core.Refusal;
-import dev.muster.posix.Signals;
+import dev.muster.posix.signal.Signals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -8,7 +8,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
-import dev.muster.posix.WorkerThread;
+import dev.muster.posix.io.WorkerThread;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.snapshots.head.FinishRecord;
 import dev.muster.snapshots.head.LockedRepository;

@@ -4,7 +4,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Setting;
 import dev.muster.mca.Settings;
-import dev.muster.posix.ThisProcess;
+import dev.muster.posix.process.ThisProcess;
 import dev.muster.snapshots.head.FolderRepository;
 import dev.muster.snapshots.head.LockedRepository;
 import dev.muster.sstore.SnapshotCheck;

@@ -7,7 +7,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Selector;
 import dev.muster.odls.RankSignal;
-import dev.muster.posix.Signals;
+import dev.muster.posix.signal.Signals;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserInput;

@@ -2,7 +2,7 @@ package dev.muster.server.node;
 
 import dev.muster.mca.Selector;
 import dev.muster.odls.Conditions;
-import dev.muster.posix.ThisProcess;
+import dev.muster.posix.process.ThisProcess;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.doctor.Doctor;

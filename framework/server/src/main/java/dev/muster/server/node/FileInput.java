@@ -2,8 +2,8 @@ package dev.muster.server.node;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
-import dev.muster.posix.ProcessTable;
-import dev.muster.posix.WorkerThread;
+import dev.muster.posix.io.WorkerThread;
+import dev.muster.posix.process.ProcessTable;
 import dev.muster.runtime.UserInput;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,9 +1,9 @@
 package dev.muster.server.node;
 
-import dev.muster.posix.DescriptorLimit;
-import dev.muster.posix.Limit;
-import dev.muster.posix.SystemLimits;
-import dev.muster.posix.SystemLimits.Cap;
+import dev.muster.posix.process.DescriptorLimit;
+import dev.muster.posix.process.Limit;
+import dev.muster.posix.process.SystemLimits;
+import dev.muster.posix.process.SystemLimits.Cap;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.limits.NodeLimit.Resource;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package dev.muster.server.node;
 
 import dev.muster.core.Loop;
-import dev.muster.posix.EpollLoop;
 import dev.muster.posix.Errno;
-import dev.muster.posix.FolderWatch;
 import dev.muster.posix.Libc;
-import dev.muster.posix.ScratchFolders;
-import dev.muster.posix.SignalHandlers;
-import dev.muster.posix.WorkerThread;
+import dev.muster.posix.child.ScratchFolders;
+import dev.muster.posix.io.EpollLoop;
+import dev.muster.posix.io.FolderWatch;
+import dev.muster.posix.io.WorkerThread;
+import dev.muster.posix.signal.SignalHandlers;
 import dev.muster.runtime.snapshots.RankWatch;
 import java.io.File;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.muster.server.node;
 import dev.muster.core.Bytes;
 import dev.muster.iof.Output;
 import dev.muster.iof.Sink;
-import dev.muster.posix.StandardStreams;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.runtime.UserTerminal;
 
 /** This process's standard streams, for the head. */

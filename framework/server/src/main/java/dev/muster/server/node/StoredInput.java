@@ -3,7 +3,7 @@ package dev.muster.server.node;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
-import dev.muster.posix.OtherProcess;
+import dev.muster.posix.process.OtherProcess;
 import dev.muster.runtime.UserInput;
 import java.io.IOException;
 import java.net.URI;

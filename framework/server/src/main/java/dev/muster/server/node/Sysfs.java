@@ -1,6 +1,6 @@
 package dev.muster.server.node;
 
-import dev.muster.posix.ProcessTable;
+import dev.muster.posix.process.ProcessTable;
 import dev.muster.rmaps.Topology;
 import java.util.ArrayList;
 import java.util.BitSet;

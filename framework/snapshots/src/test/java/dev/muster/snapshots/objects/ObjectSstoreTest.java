@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
-import dev.muster.posix.PooledThreads;
+import dev.muster.posix.io.PooledThreads;
 import dev.muster.snapshots.head.LockedRepository;
 import dev.muster.snapshots.head.SnapshotKeeper;
 import dev.muster.sstore.SavedRank;

@@ -1,7 +1,7 @@
 package dev.muster.pmi.pmix.abi;
 
 import dev.muster.core.Ranges;
-import dev.muster.posix.ProcessTable;
+import dev.muster.posix.process.ProcessTable;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -6,7 +6,7 @@ import dev.muster.core.Node;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.PmixVersion;
-import dev.muster.posix.WorkerThread;
+import dev.muster.posix.io.WorkerThread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.muster.pmi.pmix.loader;
 
 import dev.muster.core.Environment;
-import dev.muster.posix.OtherProcess;
-import dev.muster.posix.ProcessTable;
+import dev.muster.posix.process.OtherProcess;
+import dev.muster.posix.process.ProcessTable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,7 +8,7 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.PmiHost;
-import dev.muster.posix.EpollLoop;
+import dev.muster.posix.io.EpollLoop;
 import dev.muster.testkit.TestPmiHost;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;

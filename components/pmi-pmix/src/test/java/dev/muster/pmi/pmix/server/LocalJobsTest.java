@@ -6,7 +6,7 @@ import dev.muster.core.Namespace;
 import dev.muster.pmi.pmix.abi.PmixVersion;
 import dev.muster.pmi.pmix.loader.Candidates;
 import dev.muster.pmi.pmix.loader.LibraryChoice;
-import dev.muster.posix.EpollLoop;
+import dev.muster.posix.io.EpollLoop;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.TestPmiHost;
 import java.nio.file.Path;
