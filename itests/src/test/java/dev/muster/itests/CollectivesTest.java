@@ -11,7 +11,6 @@ import dev.muster.itests.support.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,15 +29,10 @@ class CollectivesTest {
     @TempDir
     Path folder;
 
-    /** A library never sees the routes, so the two take turns. Each still meets every grpcomm and every routed. */
     static Stream<Arguments> pairs() {
-        List<Arguments> pairs = new ArrayList<>();
-        for (String grpcomm : GRPCOMMS) {
-            for (String routed : List.of("tree", "binomial", "direct")) {
-                pairs.add(Arguments.of(grpcomm, routed, pairs.size() % 2 == 0 ? Mpi.MPICH4 : Mpi.OMPI5));
-            }
-        }
-        return pairs.stream();
+        return GRPCOMMS.stream()
+                .flatMap(grpcomm ->
+                        Stream.of("tree", "binomial", "direct").map(routed -> Arguments.of(grpcomm, routed)));
     }
 
     static List<String> grpcomms() {
@@ -74,9 +68,13 @@ class CollectivesTest {
 
     @ParameterizedTest
     @MethodSource("pairs")
-    void everyPairRunsMpi(String grpcomm, String routed, Mpi mpi) {
+    void everyPairRunsOpenMpiAndMpich(String grpcomm, String routed) {
         String options = HOSTS + "--mca grpcomm " + grpcomm + " --mca routed " + routed;
-        check(options, mpi, "grpcomm " + grpcomm, "routed " + routed);
+        try (Run openMpi = start(options, Mpi.OMPI5);
+                Run mpich = start(options, Mpi.MPICH4)) {
+            assertPassesUsing(openMpi, "grpcomm " + grpcomm, "routed " + routed);
+            assertPassesUsing(mpich, "grpcomm " + grpcomm, "routed " + routed);
+        }
     }
 
     @ParameterizedTest
