@@ -110,6 +110,12 @@ public final class Frameworks {
             "names of hooks with commas between them",
             "The hooks without which no job runs, whatever else is selected",
             Frameworks::withoutExclusion);
+    public static final Parameter<String> ENV_FOR = Parameter.of(
+            "hook_base_env_for",
+            "",
+            "names such as torch and jax, with commas between them",
+            "The hooks that give the ranks a library's variables, as with --env-for",
+            Frameworks::withoutExclusion);
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
@@ -127,7 +133,7 @@ public final class Frameworks {
     public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of(NOTIFY));
 
     public static final Framework<Hook> HOOK =
-            new Framework<>(Hook.FRAMEWORK, Hook.class, List.of(PROLOG_TIMEOUT, EPILOG_TIMEOUT, REQUIRED_HOOKS));
+            new Framework<>(Hook.FRAMEWORK, Hook.class, List.of(PROLOG_TIMEOUT, EPILOG_TIMEOUT, REQUIRED_HOOKS, ENV_FOR));
 
     public static final Framework<Sensor> SENSOR = new Framework<>(Sensor.FRAMEWORK, Sensor.class, List.of());
 

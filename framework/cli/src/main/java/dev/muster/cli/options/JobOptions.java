@@ -84,6 +84,8 @@ public final class JobOptions {
                 Syntax.option("wdir", "FOLDER", "Where this program starts. Default: the current folder."),
                 Syntax.option("wd", "FOLDER", null),
                 Syntax.option("umask", "MODE", "The ranks' umask, in octal. Default: your own."),
+                Syntax.option(
+                        ParameterOptions.ENV_FOR, "torch|jax", "Give the ranks the variables that this library reads."),
                 Syntax.option("pmi-port", "", "Serve PMI on a loopback port, for wrappers that close descriptors."),
                 Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
                 Syntax.option(

@@ -41,6 +41,9 @@ public final class OptionKinds {
         if (usual.equals("--prefix") || usual.equals("--preload-muster")) {
             return "parameter " + (usual.equals("--prefix") ? Frameworks.PREFIX : Frameworks.PRELOAD).name();
         }
+        if (usual.equals("--" + ParameterOptions.ENV_FOR)) {
+            return "parameter " + Frameworks.ENV_FOR.name();
+        }
         List<Bytes> variable = passedVariable(usual, values);
         if (!variable.isEmpty()) {
             return "variable " + variable.getFirst();

@@ -18,6 +18,7 @@ import org.apache.commons.cli.Option;
 public final class ParameterOptions {
     public static final String PREFIX = "prefix";
     public static final String PRELOAD = "preload-muster";
+    static final String ENV_FOR = "env-for";
 
     private ParameterOptions() {}
 
@@ -69,6 +70,16 @@ public final class ParameterOptions {
         List<Setting> typed = new ArrayList<>();
         if (Syntax.has(lines, "pmi-port")) {
             typed.add(new Setting(Frameworks.PMI_PORT.name(), "true", Setting.COMMAND_LINE, false));
+        }
+        List<String> libraries = new ArrayList<>();
+        for (Option use : Syntax.uses(lines, ENV_FOR)) {
+            if (use.getValue().replace(',', ' ').isBlank()) {
+                throw new Refusal("--env-for names no library", "Give it torch or jax.");
+            }
+            libraries.add(use.getValue());
+        }
+        if (!libraries.isEmpty()) {
+            typed.add(new Setting(Frameworks.ENV_FOR.name(), String.join(",", libraries), "--" + ENV_FOR, false));
         }
         if (Syntax.has(lines, PRELOAD)) {
             typed.add(new Setting(Frameworks.PRELOAD.name(), "true", "--" + PRELOAD, false));
