@@ -2,13 +2,16 @@ package dev.muster.rmaps;
 
 import java.util.Optional;
 
-/** A kind of part of a machine. */
+/** A kind of part of a machine. The constants are not in the order of size. */
 public enum Level {
     HWTHREAD,
     CORE,
     NUMA,
     PACKAGE,
-    NODE;
+    NODE,
+    L1CACHE,
+    L2CACHE,
+    L3CACHE;
 
     /** Takes the words of mpirun's options, in which a package is also a socket, and a board is the whole node. */
     public static Optional<Level> named(String word) {
@@ -19,6 +22,9 @@ public enum Level {
                     case "numa" -> NUMA;
                     case "package", "socket" -> PACKAGE;
                     case "node", "board" -> NODE;
+                    case "l1cache" -> L1CACHE;
+                    case "l2cache" -> L2CACHE;
+                    case "l3cache" -> L3CACHE;
                     default -> null;
                 });
     }
@@ -31,6 +37,14 @@ public enum Level {
             case NUMA -> "NUMA node";
             case PACKAGE -> "socket";
             case NODE -> "node";
+            case L1CACHE -> "L1 cache";
+            case L2CACHE -> "L2 cache";
+            case L3CACHE -> "L3 cache";
         };
+    }
+
+    /** Whether it is a data or unified cache, which only a {@linkplain Topology#isFull full} topology has. */
+    public boolean isCache() {
+        return this == L1CACHE || this == L2CACHE || this == L3CACHE;
     }
 }

@@ -9,6 +9,7 @@ import dev.muster.errmgr.Failure;
 import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.oob.Lane;
+import dev.muster.rmaps.Topology;
 import dev.muster.routed.Routed;
 import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
@@ -156,6 +157,11 @@ public final class Daemon {
 
     public Routes treeOver(int members) {
         return members == 1 ? Wiring.ALONE : requireNonNull(routed).open(node, members);
+    }
+
+    /** This node's topology, which is the full one from the time that a job has needed it. */
+    public Topology machine() {
+        return node.facility(Topology.class);
     }
 
     public Node node() {

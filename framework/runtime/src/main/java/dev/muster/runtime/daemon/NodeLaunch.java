@@ -233,7 +233,7 @@ final class NodeLaunch {
         LaunchSpec.CpuBinding binding = spec.binding();
         Map<Integer, CpuSlots> pinned = new HashMap<>();
         binding.pinned().forEach((rank, cores) -> pinned.put(rank, CpuSlots.parse(cores)));
-        Topology machine = node.facility(Topology.class);
+        Topology machine = daemon.machine();
         Ranges held = binding.heldCpus().getOrDefault(spec.nodeOf(channel.self()), Ranges.NONE);
         List<Ranges> cpus = binding.moves().bind(hostName(), binding.policy(), machine, own, pinned, held);
         for (int i = 0; i < own.length && binding.reported(); i++) {

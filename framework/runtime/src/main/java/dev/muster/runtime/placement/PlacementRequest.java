@@ -64,6 +64,14 @@ public record PlacementRequest(
         }
     }
 
+    /**
+     * Whether the job needs to know caches, kinds of cores, memory or devices. If so, {@code DaemonTable.machineOf} gives the full
+     * topology of each host that is asked or gets ranks, and so does {@code Daemon.machine} there.
+     */
+    public boolean needsFullTopology() {
+        return binding.spread().isCache();
+    }
+
     /** A site that locks oversubscribing off has said no for the user. */
     public PlacementRequest under(Settings settings) {
         return settings.lock(Planner.OVERSUBSCRIBE.name()).isPresent() && !settings.get(Planner.OVERSUBSCRIBE)
