@@ -5,6 +5,7 @@ import dev.muster.rmaps.Level;
 import dev.muster.runtime.binding.BindTo;
 import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.binding.CpuSet;
+import dev.muster.runtime.binding.GpusPerRank;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,6 +49,7 @@ final class BindingOptions {
         if (mapBy.ordered || isOrdered(lines)) {
             general = ordered(general, cpuSet, cpu, mapBy.cpusPerRank);
         }
+        String gpus = PlacementOption.GPUS_PER_RANK.value(lines);
         return new Binding(
                 mapBy.spread,
                 mapBy.ranksPerPart,
@@ -58,7 +60,8 @@ final class BindingOptions {
                 mapBy.oversubscribe,
                 general,
                 bySize,
-                Map.of());
+                Map.of(),
+                gpus == null ? Optional.empty() : Optional.of(GpusPerRank.parse(gpus)));
     }
 
     private static boolean isOrdered(List<CommandLine> lines) {

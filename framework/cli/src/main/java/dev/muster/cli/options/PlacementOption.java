@@ -27,6 +27,8 @@ public enum PlacementOption {
             "Bind each rank to a hwthread, core, socket, numa node or share, to user:LIST, or none.",
             "bind-to"),
     CPU_SET("LIST", "Keep the ranks to these cores of each host, as 0-3,8.", "cpu-set"),
+    GPUS_PER_RANK(
+            "N", "GPUs of each rank, as 1 or 1/2; :peers-visible lets it see the other ranks' too.", "gpus-per-rank"),
     OVERSUBSCRIBE("", "Let hosts run more ranks than they have slots, up to max_slots.", "oversubscribe"),
     NO_LOCAL("", "Run no rank on this machine.", "nolocal"),
 

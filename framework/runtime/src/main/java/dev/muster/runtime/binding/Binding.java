@@ -19,6 +19,7 @@ import java.util.Optional;
  * @param oversubscribe whether the user has allowed that
  * @param bySize what takes the place of {@code bindTo} in a small job, until {@link #forJob} has chosen
  * @param byHost what takes its place on some hosts, as a hostfile says
+ * @param gpus the value of {@code --gpus-per-rank}
  */
 public record Binding(
         Level spread,
@@ -30,9 +31,50 @@ public record Binding(
         boolean oversubscribe,
         BindTo bindTo,
         List<BindTo> bySize,
-        Map<String, BindTo> byHost) {
+        Map<String, BindTo> byHost,
+        Optional<GpusPerRank> gpus) {
     public static final Binding DEFAULT = to(BindTo.UNSAID);
     public static final Binding OFF = to(BindTo.NONE);
+
+    public Binding(
+            Level spread,
+            int ranksPerPart,
+            int cpusPerRank,
+            Optional<Level> numbering,
+            Level cpu,
+            String cpuSet,
+            boolean oversubscribe,
+            BindTo bindTo,
+            List<BindTo> bySize,
+            Map<String, BindTo> byHost) {
+        this(
+                spread,
+                ranksPerPart,
+                cpusPerRank,
+                numbering,
+                cpu,
+                cpuSet,
+                oversubscribe,
+                bindTo,
+                bySize,
+                byHost,
+                Optional.empty());
+    }
+
+    public Binding withGpus(Optional<GpusPerRank> other) {
+        return new Binding(
+                spread,
+                ranksPerPart,
+                cpusPerRank,
+                numbering,
+                cpu,
+                cpuSet,
+                oversubscribe,
+                bindTo,
+                bySize,
+                byHost,
+                other);
+    }
 
     /** Returns what {@code --bind-to} asks for by itself. */
     public static Binding to(BindTo bindTo) {
@@ -53,7 +95,8 @@ public record Binding(
     /** Returns the binding of a job that may oversubscribe, by an option or by a parameter. The default stays as it is. */
     public Binding oversubscribing() {
         return isSaid()
-                ? new Binding(spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, true, bindTo, bySize, byHost)
+                ? new Binding(
+                        spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, true, bindTo, bySize, byHost, gpus)
                 : this;
     }
 
@@ -93,7 +136,17 @@ public record Binding(
 
     private Binding with(BindTo other, Map<String, BindTo> hosts) {
         return new Binding(
-                spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, oversubscribe, other, List.of(), hosts);
+                spread,
+                ranksPerPart,
+                cpusPerRank,
+                numbering,
+                cpu,
+                cpuSet,
+                oversubscribe,
+                other,
+                List.of(),
+                hosts,
+                gpus);
     }
 
     /** Returns what a spawned job takes over. A list or a share describes the parent's ranks, and no others. */
@@ -128,7 +181,8 @@ public record Binding(
                 oversubscribe,
                 takesTarget ? inherited.bindTo.with(bindTo.toString()) : bindTo,
                 bySize,
-                byHost);
+                byHost,
+                gpus);
     }
 
     /** Whether ranks may be bound to CPUs that others have. Open MPI 4's manual has --oversubscribe allow that too. */
