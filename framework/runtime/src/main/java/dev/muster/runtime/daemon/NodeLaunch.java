@@ -18,6 +18,7 @@ import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.binding.Drawing;
+import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.hooks.StartingRank;
 import dev.muster.runtime.preload.NodePreload;
@@ -235,7 +236,12 @@ final class NodeLaunch {
         binding.pinned().forEach((rank, cores) -> pinned.put(rank, CpuSlots.parse(cores)));
         Topology machine = daemon.machine();
         Ranges held = binding.heldCpus().getOrDefault(spec.nodeOf(channel.self()), Ranges.NONE);
-        List<Ranges> cpus = binding.moves().bind(hostName(), binding.policy(), machine, own, pinned, held);
+        List<Ranges> cpus = !binding.places().isEmpty()
+                ? Arrays.stream(own)
+                        .mapToObj(binding.places()::get)
+                        .map(RankPlace::cpus)
+                        .toList()
+                : binding.moves().bind(hostName(), binding.policy(), machine, own, pinned, held);
         for (int i = 0; i < own.length && binding.reported(); i++) {
             Ranges bound = cpus.get(i);
             ranks.warn("rank " + own[i]

@@ -28,6 +28,11 @@ public final class NodeGpus {
         return new NodeGpus(machine, request, Ranges.NONE);
     }
 
+    /** The devices that the job may use, as {@link GpuIds} numbers them. */
+    public Ranges ids() {
+        return allowed;
+    }
+
     public int count() {
         return allowed.size();
     }

@@ -125,7 +125,8 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                         inputInherited,
                         Math.clamp(OUTPUT_IN_FLIGHT / daemonOfNode.length, MIN_WINDOW, MAX_WINDOW),
                         output.wantsRankEvents()),
-                new LaunchSpec.CpuBinding(plan.binding(), pinned, plan.moves(), heldCpus, request.reportBindings()),
+                new LaunchSpec.CpuBinding(
+                        plan.binding(), pinned, plan.moves(), heldCpus, plan.places(), request.reportBindings()),
                 scope.saving,
                 preload == null ? Optional.empty() : Optional.of(preload.plan()),
                 scope.survivesFailures,

@@ -165,7 +165,8 @@ public final class SpawnBuilder {
 
     private PlacementRequest placement() {
         PlacementRequest former = job.placement();
-        Binding inherited = former.binding().inherited();
+        Binding inherited =
+                former.binding().inherited().withGpus(former.binding().gpus());
         if (asked == null) {
             return new PlacementRequest(
                     parts,
@@ -182,7 +183,7 @@ public final class SpawnBuilder {
                 own.numbering(),
                 own.oversubscribe().or(former::oversubscribe),
                 own.noLocal() || former.noLocal(),
-                own.binding().orElse(inherited));
+                own.binding().orElse(inherited).withGpus(inherited.gpus()));
     }
 
     private @Nullable JobPreload preload() {

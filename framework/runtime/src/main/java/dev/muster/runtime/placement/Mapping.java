@@ -19,6 +19,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One attempt at mapping a job: the slots of the pool's hosts, and the ranks placed so far. */
 final class Mapping {
@@ -26,6 +27,7 @@ final class Mapping {
     private final Occupancy others;
     private final Function<String, Topology> machineOfHost;
     private final SlotRules rules;
+    private final @Nullable GpuMapping gpus;
     private final Map<Integer, CpuSlots> pinned = new HashMap<>();
     private final IdentityHashMap<List<Host>, BitSet> usedMentions = new IdentityHashMap<>();
     private final int[] slots;
@@ -34,6 +36,17 @@ final class Mapping {
     private int size;
 
     Mapping(JobHosts pool, Occupancy others, SlotRules rules, Function<String, Topology> machineOfHost) {
+        this(pool, others, rules, machineOfHost, null);
+    }
+
+    /** {@code gpus} is null for a job that asks for none. */
+    Mapping(
+            JobHosts pool,
+            Occupancy others,
+            SlotRules rules,
+            Function<String, Topology> machineOfHost,
+            @Nullable GpuMapping gpus) {
+        this.gpus = gpus;
         this.pool = pool;
         this.others = others;
         this.rules = rules;
@@ -43,8 +56,18 @@ final class Mapping {
         taken = new int[slots.length];
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = host(index);
-            slots[index] = rules.countsCores(host) ? cores(index) : Math.max(0, host.slots() - held(index));
+            if (gpus != null && host.basis() != Host.Basis.STATED) {
+                // A host that has no count takes as many ranks as it has GPUs for.
+                slots[index] = Math.clamp(host.maxSlots() - held(index), 0, gpus.room(index));
+            } else {
+                slots[index] = rules.countsCores(host) ? cores(index) : Math.max(0, host.slots() - held(index));
+            }
         }
+    }
+
+    @Nullable
+    GpuMapping gpus() {
+        return gpus;
     }
 
     Host host(int index) {
@@ -176,7 +199,7 @@ final class Mapping {
         long universe = 0;
         for (int index = 0; index < slots.length; index++) {
             int held = held(index);
-            universe += slots[index];
+            universe += gpus == null ? slots[index] : Math.min(slots[index], gpus.room(index));
             // Some mappers pay no heed to slots.
             if (held > 0
                     && taken[index] > slots[index]
@@ -195,7 +218,7 @@ final class Mapping {
         for (int rank = 0; rank < size; rank++) {
             nodeOfRank[rank] = nodeOfHost[hostOfRank[rank]];
         }
-        return new Plan(
+        Plan plan = new Plan(
                 List.copyOf(destinations),
                 TaskMap.of(nodeOfRank),
                 List.copyOf(programSizes),
@@ -203,5 +226,6 @@ final class Mapping {
                 bindingOf(binding),
                 Collections.unmodifiableMap(pinned),
                 Moves.NONE);
+        return gpus == null ? plan : gpus.assign(plan);
     }
 }

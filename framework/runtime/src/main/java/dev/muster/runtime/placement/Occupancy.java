@@ -3,12 +3,16 @@ package dev.muster.runtime.placement;
 import dev.muster.core.Ranges;
 import java.util.Map;
 
-/** What other jobs hold of each host: slots, and the CPUs that their ranks are bound to. */
-public record Occupancy(Map<String, Integer> slots, Map<String, Ranges> cpus) {
-    public static final Occupancy NONE = new Occupancy(Map.of(), Map.of());
+/** What other jobs hold of each host: slots, the CPUs that their ranks are bound to, and GPUs. */
+public record Occupancy(Map<String, Integer> slots, Map<String, Ranges> cpus, Map<String, GpuLoad> gpus) {
+    public static final Occupancy NONE = new Occupancy(Map.of(), Map.of(), Map.of());
 
     public int slotsOn(String host) {
         return slots.getOrDefault(host, 0);
+    }
+
+    public GpuLoad gpusOn(String host) {
+        return gpus.getOrDefault(host, GpuLoad.NONE);
     }
 
     public Ranges cpusOn(String host) {

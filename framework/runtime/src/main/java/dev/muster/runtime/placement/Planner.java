@@ -2,6 +2,7 @@ package dev.muster.runtime.placement;
 
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.ras.Host;
 import dev.muster.ras.Ras;
@@ -116,12 +117,39 @@ public final class Planner {
 
     /** Returns the hosts that a program may use, in order, with their slots. */
     Map<Destination, Integer> slots(int program, Function<String, Topology> machineOfHost) {
-        Mapping mapping = new Mapping(pool, others, rules, machineOfHost);
+        Mapping mapping = new Mapping(pool, others, rules, machineOfHost, usesGpus() ? gpus(machineOfHost) : null);
         Map<Destination, Integer> slots = new LinkedHashMap<>();
         for (JobHosts.Share share : pool.sharesOf(program)) {
             slots.put(pool.destination(share.index()), mapping.slots(share.index()));
         }
         return slots;
+    }
+
+    public boolean usesGpus() {
+        return request.binding().gpus().isPresent();
+    }
+
+    private GpuMapping gpus(Function<String, Topology> machineOfHost) {
+        return new GpuMapping(pool, request.binding().gpus().orElseThrow(), others, machineOfHost);
+    }
+
+    /** Returns by host the GPUs that a job which {@link #usesGpus} may use. */
+    public Map<String, Ranges> allowedGpus(Function<String, Topology> machineOfHost) {
+        return gpus(machineOfHost).allowed();
+    }
+
+    /** Returns words for the user if the GPUs were to decide the number of ranks, and some of them get none. */
+    public Optional<String> unusedGpus(Function<String, Topology> machineOfHost) {
+        if (request.programs().stream().allMatch(part -> part.ranks().isPresent())) {
+            return Optional.empty();
+        }
+        GpuMapping gpus = gpus(machineOfHost);
+        mapAroundSmallHosts(gpus, machineOfHost);
+        return gpus.unused();
+    }
+
+    Occupancy others() {
+        return others;
     }
 
     boolean mayOversubscribe() {
@@ -144,12 +172,13 @@ public final class Planner {
     /** Returns the remote hosts whose cores must be known before mapping. */
     public List<Destination> hostsToAsk() {
         List<Destination> uncounted = new ArrayList<>();
-        boolean mentionsOnly = !mapper.needsMachines();
+        boolean needsMachines = mapper.needsMachines() || usesGpus();
+        boolean mentionsOnly = !needsMachines;
         BitSet usable = pool.usable();
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = pool.hosts().get(index);
             Destination destination = pool.destination(index);
-            boolean wanted = mapper.needsMachines() || rules.countsCores(host) || rules.mayGrow(host);
+            boolean wanted = needsMachines || rules.countsCores(host) || rules.mayGrow(host);
             if (wanted && !destination.thisMachine()) {
                 uncounted.add(destination);
             }
@@ -164,7 +193,27 @@ public final class Planner {
      * @param machineOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
      */
     public Plan plan(Function<String, Topology> machineOfHost) {
-        Mapping mapping = new Mapping(pool, others, rules, machineOfHost);
+        return usesGpus()
+                ? mapAroundSmallHosts(gpus(machineOfHost), machineOfHost)
+                : fill(new Mapping(pool, others, rules, machineOfHost));
+    }
+
+    /** A policy such as {@code -N 4} stops at a host that has too little room, though a later one may have enough. */
+    private Plan mapAroundSmallHosts(GpuMapping gpus, Function<String, Topology> machineOfHost) {
+        Refusal first = null;
+        while (true) {
+            try {
+                return fill(new Mapping(pool, others, rules, machineOfHost, gpus));
+            } catch (Refusal e) {
+                first = first == null ? e : first;
+                if (request.programs().stream().anyMatch(part -> part.ranks().isEmpty()) || !gpus.passOverTooSmall()) {
+                    throw first;
+                }
+            }
+        }
+    }
+
+    private Plan fill(Mapping mapping) {
         List<Integer> sizes = new ArrayList<>();
         for (int program = 0; program < request.programs().size(); program++) {
             ProgramView view = viewOf(mapping, program);
@@ -172,6 +221,7 @@ public final class Planner {
                 view.growToCores();
             }
             sizes.add(map(mapping, view));
+            view.settleGpus();
             if (request.numbering() != Numbering.AS_MAPPED) {
                 int perTurn = request.numbering() == Numbering.BY_NODE ? 1 : Integer.MAX_VALUE;
                 mapping.renumber(view.firstRank(), pool.sharesOf(program), perTurn);

@@ -1,8 +1,11 @@
 package dev.muster.runtime.placement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Refusal;
 import dev.muster.ras.Host;
 import dev.muster.rmaps.CpuSlots;
+import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Mention;
 import dev.muster.rmaps.Program;
 import dev.muster.rmaps.Topology;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** What a mapper sees of one program. It refuses a mapper that exceeds a host's limit. */
 final class ProgramView implements Program {
@@ -31,6 +35,7 @@ final class ProgramView implements Program {
 
     private final int[] takenBefore;
     private final int[] free;
+    private final @Nullable GpuMapping gpus;
 
     ProgramView(Mapping mapping, List<Share> shares, List<Host> mentions, OptionalInt ranks, SlotRules rules) {
         this.mapping = mapping;
@@ -38,6 +43,7 @@ final class ProgramView implements Program {
         this.ranks = ranks;
         this.rules = rules;
         this.mentions = mentions;
+        gpus = mapping.gpus();
         firstRank = mapping.size();
         takenBefore = new int[shares.size()];
         free = new int[shares.size()];
@@ -45,7 +51,7 @@ final class ProgramView implements Program {
             takenBefore[host] = mapping.taken(poolIndex(host));
             free[host] = unused(host);
             Host named = shares.get(host).named();
-            if (named != null) {
+            if (named != null && (gpus == null || named.basis() == Host.Basis.STATED)) {
                 free[host] = Math.min(free[host], named.slots());
             }
         }
@@ -94,7 +100,7 @@ final class ProgramView implements Program {
     }
 
     private boolean mayGrow(int host) {
-        return rules.mayGrow(host(host));
+        return gpus == null && rules.mayGrow(host(host));
     }
 
     private long shortfall() {
@@ -191,11 +197,45 @@ final class ProgramView implements Program {
 
     @Override
     public int freeSlots(int host) {
+        if (gpus != null && rules.slots() == Mapper.Slots.FILLED && (ranks.isEmpty() || free[host] > 0)) {
+            // Without -n, --oversubscribe leaves the count to the GPUs alone.
+            return ranks.isEmpty() ? capacity(host) : Math.min(free[host], gpuRoom(host));
+        }
         return free[host] > 0 ? free[host] : free[host] - mapping.overdrawn(poolIndex(host));
     }
 
     @Override
     public int capacity(int host) {
+        if (gpus == null) {
+            return slotCapacity(host);
+        }
+        // Where the policy gives the count, too few GPUs must not lower it in silence.
+        if (ranks.isEmpty() && rules.slots() != Mapper.Slots.FILLED) {
+            return host(host).basis() == Host.Basis.STATED
+                    ? slotCapacity(host)
+                    : Math.max(0, host(host).maxSlots() - takenBefore[host]);
+        }
+        return Math.min(slotCapacity(host), gpuRoom(host));
+    }
+
+    /** How many of this program's ranks can have GPUs on the host. */
+    private int gpuRoom(int host) {
+        return Math.max(0, requireNonNull(gpus).room(poolIndex(host)) - takenBefore[host]);
+    }
+
+    /** Call it when the mapper is done. It refuses if a host has got more ranks than it has GPUs for. */
+    void settleGpus() {
+        for (int host = 0; gpus != null && host < free.length; host++) {
+            int placed = mapping.taken(poolIndex(host)) - takenBefore[host];
+            if (placed > gpuRoom(host)) {
+                throw gpus.shortage(mapping.size() - firstRank, demands(0, free.length, true));
+            } else if (ranks.isEmpty() && rules.slots() == Mapper.Slots.FILLED) {
+                gpus.noteUnused(poolIndex(host), takenBefore[host] + placed);
+            }
+        }
+    }
+
+    private int slotCapacity(int host) {
         int others = mapping.held(poolIndex(host));
         return Math.max(
                 0, rules.mayExceed(host(host)) ? host(host).maxSlots() - others - takenBefore[host] : free[host]);
@@ -224,12 +264,46 @@ final class ProgramView implements Program {
 
     @Override
     public Refusal tooFewSlots(long wanted) {
+        if (gpus != null && lacksGpus(0, free.length, wanted)) {
+            return gpus.shortage(wanted, demands(0, free.length, false));
+        }
         return shortage(0, free.length).refusal(wanted, ranks.isPresent());
     }
 
     @Override
     public Refusal tooFewSlotsOn(int host, long wanted) {
+        if (gpus != null) {
+            gpus.tooSmall(poolIndex(host));
+            if (lacksGpus(host, host + 1, wanted)) {
+                return gpus.shortage(wanted, demands(host, host + 1, false));
+            }
+        }
         return shortage(host, host + 1).refusalOnOneHost(wanted);
+    }
+
+    /** Whether GPUs are a reason, and not the slots alone. */
+    private boolean lacksGpus(int from, int to, long wanted) {
+        long byGpus = 0;
+        long bySlots = 0;
+        for (int host = from; host < to; host++) {
+            byGpus += gpuRoom(host);
+            bySlots += slotCapacity(host);
+        }
+        return byGpus < wanted || bySlots >= wanted;
+    }
+
+    /** {@code asPlaced} is for a program that has been mapped, whose policy would put no more ranks on any host. */
+    private List<GpuMapping.Demand> demands(int from, int to, boolean asPlaced) {
+        List<GpuMapping.Demand> demands = new ArrayList<>();
+        for (int host = from; host < to; host++) {
+            int index = poolIndex(host);
+            demands.add(new GpuMapping.Demand(
+                    index,
+                    takenBefore[host],
+                    slotCapacity(host),
+                    asPlaced ? mapping.taken(index) - takenBefore[host] : Integer.MAX_VALUE));
+        }
+        return demands;
     }
 
     private SlotShortage shortage(int from, int to) {

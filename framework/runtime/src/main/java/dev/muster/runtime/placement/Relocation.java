@@ -8,6 +8,7 @@ import dev.muster.core.TaskMap;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.gpus.RankPlace;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Finds hosts for a few ranks that are started again while the others stay where they are. */
 public record Relocation(
@@ -39,30 +41,47 @@ public record Relocation(
         }
         Map<Integer, Map<Destination, Integer>> slotsOfProgram = new HashMap<>();
         List<Destination> chosen = new ArrayList<>();
+        GpuRelocation gpus = before.places().isEmpty()
+                ? null
+                : new GpuRelocation(before, running.union(ranks), planner.others(), machineOfHost);
+        Map<Integer, RankPlace> places = new HashMap<>();
         for (int rank : ranks.toArray()) {
             Map<Destination, Integer> slots = slotsOfProgram.computeIfAbsent(
                     before.programOf(rank), program -> planner.slots(program, machineOfHost));
-            chosen.add(choose(rank, slots, taken, planner.mayOversubscribe()));
+            chosen.add(choose(rank, slots, taken, planner.mayOversubscribe(), gpus));
+            if (gpus != null) {
+                places.put(chosen.size() - 1, gpus.move(rank, chosen.getLast()));
+            }
             taken.merge(chosen.getLast(), 1, Integer::sum);
         }
-        return planOf(chosen, before.binding().onlyCpuSet(), Map.of(), Moves.NONE);
+        return planOf(chosen, before.binding().onlyCpuSet(), Map.of(), Moves.NONE)
+                .with(places);
     }
 
     private Destination choose(
-            int rank, Map<Destination, Integer> slots, Map<Destination, Integer> taken, boolean mayOversubscribe) {
+            int rank,
+            Map<Destination, Integer> slots,
+            Map<Destination, Integer> taken,
+            boolean mayOversubscribe,
+            @Nullable GpuRelocation gpus) {
         Destination former = hostOf(before, rank);
-        if (isUp.test(former) && !elsewhere) {
+        Predicate<Destination> hasGpus = host -> gpus == null || gpus.hasRoom(rank, host);
+        if (isUp.test(former) && !elsewhere && hasGpus.test(former)) {
             return former;
         }
         ToIntFunction<Destination> free = host -> slots.getOrDefault(host, 0) - taken.getOrDefault(host, 0);
-        Optional<Destination> emptiest =
-                slots.keySet().stream().filter(host -> !host.equals(former)).max(Comparator.comparingInt(free));
+        Optional<Destination> emptiest = slots.keySet().stream()
+                .filter(host -> !host.equals(former))
+                .filter(hasGpus)
+                .max(Comparator.comparingInt(free));
         return emptiest.filter(host -> free.applyAsInt(host) > 0)
-                .or(() -> Optional.of(former).filter(slots::containsKey))
+                .or(() -> Optional.of(former).filter(slots::containsKey).filter(hasGpus))
                 .or(() -> emptiest.filter(_ -> mayOversubscribe))
-                .orElseThrow(() -> new Refusal(
-                        "no host has a free slot for rank " + rank + ", which ran on " + former.name(),
-                        "List a spare host, or allow --oversubscribe."));
+                .orElseThrow(() -> gpus != null
+                        ? gpus.noRoom(rank)
+                        : new Refusal(
+                                "no host has a free slot for rank " + rank + ", which ran on " + former.name(),
+                                "List a spare host, or allow --oversubscribe."));
     }
 
     /** Returns the whole job's plan, with those ranks where {@link #choose} has put them. */
@@ -76,7 +95,10 @@ public record Relocation(
                 origins.putIfAbsent(rank, former.name());
             }
         }
-        return planOf(hosts, before.binding(), before.pinned(), new Moves(origins));
+        Map<Integer, RankPlace> places = new HashMap<>(before.places());
+        chosen.places().forEach((index, place) -> places.put(ranks.get(index), place));
+        return planOf(hosts, before.binding(), before.pinned(), new Moves(origins))
+                .with(places);
     }
 
     private Plan planOf(List<Destination> hostOfRank, Binding binding, Map<Integer, CpuSlots> pinned, Moves moves) {

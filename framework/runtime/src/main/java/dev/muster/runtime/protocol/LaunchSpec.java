@@ -11,6 +11,7 @@ import dev.muster.odls.Conditions;
 import dev.muster.odls.RankSpec;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.placement.Moves;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,12 +84,14 @@ public record LaunchSpec(
      *
      * @param pinned by rank, the cores that the mapper chose, as {@link CpuSlots} writes them
      * @param heldCpus by the namespace's nodes, the CPUs that other jobs' ranks are bound to
+     * @param places by rank, its GPUs and CPUs, which the head chooses since it knows what other jobs hold; empty without GPUs
      */
     public record CpuBinding(
             Binding policy,
             Map<Integer, String> pinned,
             Moves moves,
             Map<Integer, Ranges> heldCpus,
+            Map<Integer, RankPlace> places,
             boolean reported) {}
 
     public int daemonOf(int rank) {

@@ -165,8 +165,8 @@ public final class Placer {
                 job.resume(() -> tryToPlace(attempt, false));
                 return !waiting;
             });
-            sayWaiting.accept((whenFull == WhenFull.QUEUE ? "the job" : "a spawn") + " waits for free slots in the DVM"
-                    + (ahead == 0 ? "" : ", behind " + ahead + " more"));
+            sayWaiting.accept((whenFull == WhenFull.QUEUE ? "the job" : "a spawn") + " waits for "
+                    + allocation.lacking() + " in the DVM" + (ahead == 0 ? "" : ", behind " + ahead + " more"));
         }
     }
 
@@ -265,6 +265,10 @@ public final class Placer {
                     host -> slots.getOrDefault(host, Integer.MAX_VALUE));
         }
         Plan alone = plan(planner, Occupancy.NONE);
+        if (planner.usesGpus()) {
+            return allocation.planWithGpus(
+                    planner.allowedGpus(table::machineOf), othersWait, beside -> plan(planner, beside));
+        }
         try {
             return othersWait ? null : others.slots().isEmpty() ? alone : plan(planner, others);
         } catch (Refusal e) {

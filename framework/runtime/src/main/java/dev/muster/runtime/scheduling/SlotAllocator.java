@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
+import dev.muster.core.Refusal;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.GpuLoad;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
 import java.util.HashMap;
@@ -19,13 +21,14 @@ import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The slots and CPUs that each job holds, and the jobs that wait for some, first come first served, after any spawns. */
+/** The slots, CPUs and GPUs that each job holds, and the jobs that wait for some, first come first served, after any spawns. */
 public final class SlotAllocator {
     private final Loop loop;
     private final Function<String, Topology> machineOfHost;
     private final Set<Allocation> taken = new LinkedHashSet<>();
     private final LinkedHashMap<Allocation, BooleanSupplier> queue = new LinkedHashMap<>();
     private final SpawnQueue spawns = new SpawnQueue(taken);
+    private @Nullable GpuQueue gpuQueue;
     private long submitted;
     private Runnable whenFreed = () -> {};
     private boolean reviewPosted;
@@ -64,13 +67,16 @@ public final class SlotAllocator {
             Map.Entry<Allocation, BooleanSupplier> first = queue.pollFirstEntry();
             if (!first.getValue().getAsBoolean()) {
                 queue.putFirst(first.getKey(), first.getValue());
+                if (gpuQueue != null) {
+                    gpuQueue.admitBehindFirst();
+                }
                 return;
             }
         }
     }
 
     private Occupancy sum(Predicate<Allocation> counts) {
-        Occupancy sum = new Occupancy(new HashMap<>(), new HashMap<>());
+        Occupancy sum = new Occupancy(new HashMap<>(), new HashMap<>(), new HashMap<>());
         for (Allocation allocation : taken) {
             if (counts.test(allocation)) {
                 allocation
@@ -78,12 +84,16 @@ public final class SlotAllocator {
                         .slots()
                         .forEach((host, slots) -> sum.slots().merge(host, slots, Integer::sum));
                 allocation.holding().cpus().forEach((host, cpus) -> sum.cpus().merge(host, cpus, Ranges::union));
+                for (Map.Entry<String, GpuLoad> held :
+                        allocation.holding().gpus().entrySet()) {
+                    sum.gpus().merge(held.getKey(), held.getValue(), GpuLoad::plus);
+                }
             }
         }
         return sum;
     }
 
-    /** The slots and CPUs of one job. */
+    /** The slots, CPUs and GPUs of one job. */
     public final class Allocation {
         private final long turn;
         private final @Nullable Allocation parent;
@@ -93,6 +103,7 @@ public final class SlotAllocator {
         private Occupancy neighbours = Occupancy.NONE;
         private @Nullable Occupancy holding;
         private Ranges vacated = Ranges.NONE;
+        private GpuQueue.@Nullable Claim claim;
 
         private Allocation(long turn, @Nullable Allocation parent) {
             this.turn = turn;
@@ -119,7 +130,53 @@ public final class SlotAllocator {
 
         /** What the other jobs hold, and have not lent to this one. */
         Occupancy others() {
-            return heldBy(other -> !lenders.contains(other));
+            return besideLoansOf(lenders);
+        }
+
+        /** What the other jobs hold once these have lent their slots. No GPU is lent, since a waiting rank's data fills it. */
+        Occupancy besideLoansOf(Set<Allocation> some) {
+            Occupancy rest = heldBy(other -> !some.contains(other));
+            return some.isEmpty()
+                    ? rest
+                    : new Occupancy(rest.slots(), rest.cpus(), heldBy(_ -> true).gpus());
+        }
+
+        /**
+         * Returns the plan that {@code place} makes for a job that has GPUs, or null if that has to wait.
+         *
+         * @param allowed by host, the GPUs that the job may use
+         */
+        @Nullable
+        Plan planWithGpus(Map<String, Ranges> allowed, boolean othersWait, Function<Occupancy, Plan> place) {
+            if (gpuQueue == null) {
+                gpuQueue = new GpuQueue(queue);
+            }
+            Optional<Occupancy> beside = Optional.of(others());
+            if (othersWait || queue.containsKey(this)) {
+                beside = spawns.size() > 0 ? Optional.empty() : gpuQueue.withClaimsAhead(this, allowed, beside.get());
+            }
+            try {
+                claim = gpuQueue.claim(allowed, false);
+                return beside.isPresent() ? place.apply(beside.get()) : null;
+            } catch (Refusal e) {
+                claim = gpuQueue.claim(
+                        allowed,
+                        !SpawnQueue.fits(
+                                place,
+                                new Occupancy(
+                                        Map.of(), Map.of(), beside.orElseThrow().gpus())));
+                return null;
+            }
+        }
+
+        /** It is null unless the job has GPUs. */
+        GpuQueue.@Nullable Claim claim() {
+            return claim;
+        }
+
+        /** Says what it lacked at its last try. */
+        public String lacking() {
+            return claim != null && claim.lacksGpus() ? "free GPUs" : "free slots";
         }
 
         /** What those of the other jobs hold that pass the test. */
@@ -161,12 +218,16 @@ public final class SlotAllocator {
 
         /** Some ranks have moved, and the others keep their CPUs. */
         public void move(Plan placed) {
+            if (plan != null && !placed.places().isEmpty()) {
+                // The job may have left GPUs that another waits for.
+                review();
+            }
             plan = placed;
             holding = null;
             taken.add(this);
         }
 
-        /** These ranks are gone for good, so their slots are free. Their CPUs stay the job's. */
+        /** These ranks are gone for good, so their slots and GPUs are free. Their CPUs stay the job's. */
         public void vacate(Ranges ranks) {
             vacated = vacated.union(ranks);
             holding = null;
@@ -203,7 +264,7 @@ public final class SlotAllocator {
         private Occupancy holding() {
             if (holding == null) {
                 Plan placed = requireNonNull(plan);
-                holding = new Occupancy(new HashMap<>(), new HashMap<>());
+                holding = new Occupancy(new HashMap<>(), new HashMap<>(), new HashMap<>());
                 for (int node = 0; node < placed.hosts().size(); node++) {
                     String host = placed.hosts().get(node).name();
                     holding.slots()
@@ -212,6 +273,9 @@ public final class SlotAllocator {
                                     Ranges.of(placed.map().ranksOn(node))
                                             .without(vacated)
                                             .size());
+                    if (!placed.places().isEmpty()) {
+                        holding.gpus().put(host, placed.gpusOn(node, vacated));
+                    }
                     for (Ranges cpus : placed.cpusOn(node, machineOfHost.apply(host), neighbours.cpusOn(host))) {
                         holding.cpus().merge(host, cpus, Ranges::union);
                     }

@@ -69,7 +69,7 @@ final class SpawnQueue {
 
         // The parent goes on with the spawn, so what it has lent must be back.
         Predicate<Set<Allocation>> suffice = lenders -> {
-            Occupancy rest = spawn.heldBy(other -> !lenders.contains(other));
+            Occupancy rest = spawn.besideLoansOf(lenders);
             return (!spawn.hasWaited() || hasRoom(own, rest, slots)) && fits(place, rest);
         };
         List<Allocation> parents = new ArrayList<>();
@@ -96,7 +96,7 @@ final class SpawnQueue {
                 .allMatch(host -> all.slotsOn(host) <= Math.max(own.slotsOn(host), slots.applyAsInt(host)));
     }
 
-    private static boolean fits(Function<Occupancy, ?> place, Occupancy others) {
+    static boolean fits(Function<Occupancy, ?> place, Occupancy others) {
         try {
             return place.apply(others) != null;
         } catch (Refusal e) {

@@ -1,0 +1,54 @@
+package dev.muster.runtime.placement;
+
+import dev.muster.core.Ranges;
+import dev.muster.runtime.gpus.GpuIds;
+import java.util.HashMap;
+import java.util.Map;
+
+/** How much of each GPU of one host is held. GPUs are as {@link GpuIds} numbers them. Immutable. */
+public final class GpuLoad {
+    /** Fine enough that N parts of 1/N, each rounded down, fill a GPU, and N + 1 do not fit. */
+    private static final long WHOLE = 1L << 50;
+
+    public static final GpuLoad NONE = new GpuLoad(Map.of());
+
+    private final Map<Integer, Long> parts;
+
+    private GpuLoad(Map<Integer, Long> parts) {
+        this.parts = parts;
+    }
+
+    /** Returns what a rank holds of its GPUs, each of which serves {@code ranksPerGpu} such ranks. */
+    public static GpuLoad of(Ranges gpus, int ranksPerGpu) {
+        Map<Integer, Long> parts = new HashMap<>();
+        for (int gpu : gpus.toArray()) {
+            parts.put(gpu, WHOLE / ranksPerGpu);
+        }
+        return new GpuLoad(parts);
+    }
+
+    public GpuLoad plus(GpuLoad other) {
+        Map<Integer, Long> sum = new HashMap<>(parts);
+        other.parts.forEach((gpu, part) -> sum.merge(gpu, part, (a, b) -> Math.min(WHOLE, a + b)));
+        return new GpuLoad(sum);
+    }
+
+    /** The GPUs of which anything is held. */
+    public Ranges gpus() {
+        return Ranges.of(parts.keySet().stream().sorted().toList());
+    }
+
+    /** How many GPUs are held, with fractions, to three decimal places. */
+    public double total() {
+        double total = 0;
+        for (long part : parts.values()) {
+            total += (double) part / WHOLE;
+        }
+        return Math.round(total * 1000) / 1000.0;
+    }
+
+    /** Returns how many more ranks the GPU takes, of those of which it serves {@code ranksPerGpu}. */
+    int roomOn(int gpu, int ranksPerGpu) {
+        return (int) ((WHOLE - parts.getOrDefault(gpu, 0L)) / (WHOLE / ranksPerGpu));
+    }
+}
