@@ -1,6 +1,7 @@
 package dev.muster.dvm;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
 import java.util.List;
@@ -36,7 +37,9 @@ public final class ControlMessages {
             Checkpointed.class,
             Cancelling.class,
             AskRunning.class,
-            RunningJobs.class);
+            RunningJobs.class,
+            AskGpus.class,
+            DvmGpus.class);
 
     private ControlMessages() {}
 
@@ -110,6 +113,20 @@ public final class ControlMessages {
 
     /** Answers {@link AskHosts}. */
     public record DvmHosts(List<DvmHost> hosts) {}
+
+    /** Asks a DVM for its {@link DvmGpus}. One of an earlier release hangs up. */
+    public record AskGpus() {}
+
+    /** Answers {@link AskGpus}, for the hosts whose GPUs are known. */
+    public record DvmGpus(List<HostGpus> hosts) {}
+
+    /**
+     * The GPUs of one of a DVM's hosts.
+     *
+     * @param usedThousandths how much of them jobs hold, in thousandths of a GPU
+     * @param held the numbers of those of which a job holds anything
+     */
+    public record HostGpus(String host, int count, int usedThousandths, Ranges held) {}
 
     /** Asks a DVM which of this client's jobs have been launched and have not ended. */
     public record AskRunning() {}

@@ -8,9 +8,12 @@ import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.AskGpus;
 import dev.muster.dvm.ControlMessages.AskHosts;
 import dev.muster.dvm.ControlMessages.ChangeDvm;
+import dev.muster.dvm.ControlMessages.DvmGpus;
 import dev.muster.dvm.ControlMessages.DvmHosts;
+import dev.muster.dvm.ControlMessages.HostGpus;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
@@ -25,12 +28,17 @@ import dev.muster.server.dvm.DvmStarter;
 import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** {@code muster dvm}: starts, shows, changes and stops the daemons that stay up. */
 public final class DvmCommand {
@@ -107,34 +115,38 @@ public final class DvmCommand {
         List<String> texts = new ArrayList<>();
         for (String name : names) {
             int pid = DvmNameLock.pid(folder, name);
-            Optional<List<DvmHost>> answer = ask(folder, name);
+            Optional<List<DvmHost>> answer =
+                    ask(folder, name, new AskHosts()).map(DvmHosts.class::cast).map(DvmHosts::hosts);
+            Map<String, HostGpus> gpus = new HashMap<>();
+            answer.flatMap(_ -> ask(folder, name, new AskGpus()))
+                    .ifPresent(reply -> ((DvmGpus) reply).hosts().forEach(host -> gpus.put(host.host(), host)));
             List<DvmHost> hosts = answer.orElse(List.of());
             JsonObject dvm = new JsonObject();
             dvm.addProperty("name", name);
             dvm.addProperty("pid", pid);
             dvm.addProperty("answers", answer.isPresent());
             dvm.addProperty("log", folder.log(name).toString());
-            dvm.add("hosts", json(hosts));
+            dvm.add("hosts", json(hosts, gpus));
             dvms.add(dvm);
-            texts.add("DVM " + name + " (pid " + pid + "): " + (answer.isEmpty() ? "no answer\n" : text(hosts)));
+            texts.add("DVM " + name + " (pid " + pid + "): " + (answer.isEmpty() ? "no answer\n" : text(hosts, gpus)));
         }
         JsonObject all = new JsonObject();
         all.add("dvms", dvms);
         return Printer.print(asJson ? all + "\n" : String.join("\n", texts));
     }
 
-    private static Optional<List<DvmHost>> ask(DvmFolder folder, String name) {
+    private static Optional<Record> ask(DvmFolder folder, String name, Record question) {
         try (DvmConnection dvm = DvmConnection.open(folder, name)) {
             var _ = CompletableFuture.runAsync(
                     dvm::close, CompletableFuture.delayedExecutor(SILENCE_SECONDS, TimeUnit.SECONDS));
-            dvm.send(0, new AskHosts());
-            return Optional.of(((DvmHosts) dvm.next().message()).hosts());
+            dvm.send(0, question);
+            return Optional.of(dvm.next().message());
         } catch (Refusal e) {
             return Optional.empty();
         }
     }
 
-    private static JsonArray json(List<DvmHost> hosts) {
+    private static JsonArray json(List<DvmHost> hosts, Map<String, HostGpus> gpus) {
         JsonArray all = new JsonArray();
         for (DvmHost host : hosts) {
             JsonObject one = new JsonObject();
@@ -142,20 +154,50 @@ public final class DvmCommand {
             one.addProperty("slots", host.slots());
             one.addProperty("used", host.used());
             one.addProperty("state", host.state());
+            HostGpus known = gpus.get(host.name());
+            JsonArray held = new JsonArray();
+            if (known != null) {
+                Arrays.stream(known.held().toArray()).forEach(held::add);
+            }
+            one.addProperty("gpus", known == null ? null : known.count());
+            one.addProperty("gpusUsed", new BigDecimal(decimal(known == null ? 0 : known.usedThousandths())));
+            one.add("gpusHeld", held);
             all.add(one);
         }
         return all;
     }
 
-    private static String text(List<DvmHost> hosts) {
-        Table table = new Table("HOST", "SLOTS", "USED", "STATE");
+    private static String text(List<DvmHost> hosts, Map<String, HostGpus> gpus) {
+        long allGpus = gpus.values().stream().mapToLong(HostGpus::count).sum();
+        long usedGpus =
+                gpus.values().stream().mapToLong(HostGpus::usedThousandths).sum();
+        Table table = allGpus == 0
+                ? new Table("HOST", "SLOTS", "USED", "STATE")
+                : new Table("HOST", "SLOTS", "USED", "STATE", "GPUS IN USE");
         long slots = 0;
         long used = 0;
         for (DvmHost host : hosts) {
-            table.add(host.name(), Integer.toString(host.slots()), Integer.toString(host.used()), host.state());
+            List<String> cells = new ArrayList<>(
+                    List.of(host.name(), Integer.toString(host.slots()), Integer.toString(host.used()), host.state()));
+            if (allGpus > 0) {
+                cells.add(inUse(gpus.get(host.name())));
+            }
+            table.add(cells.toArray(String[]::new));
             slots += host.slots();
             used += host.used();
         }
-        return used + " of " + slots + " slots in use\n" + table;
+        return used + " of " + slots + " slots"
+                + (allGpus == 0 ? "" : " and " + decimal(usedGpus) + " of " + allGpus + " GPUs") + " in use\n" + table;
+    }
+
+    private static String inUse(@Nullable HostGpus gpus) {
+        return gpus == null
+                ? "-"
+                : decimal(gpus.usedThousandths()) + " of " + gpus.count()
+                        + (gpus.held().isEmpty() ? "" : " (" + gpus.held().named("GPU") + ")");
+    }
+
+    private static String decimal(long thousandths) {
+        return BigDecimal.valueOf(thousandths, 3).stripTrailingZeros().toPlainString();
     }
 }

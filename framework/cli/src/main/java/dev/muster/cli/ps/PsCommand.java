@@ -13,6 +13,7 @@ import dev.muster.dvm.ControlMessages.StatusPart;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.control.StatusJson;
 import dev.muster.server.node.Invocation;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,7 @@ public final class PsCommand {
 
     private static final int SILENCE_MS = 5000;
     private static final int RANKS_IN_OVERVIEW = 64;
+    private static final int GPU_COLUMN = 2;
 
     private PsCommand() {}
 
@@ -90,24 +92,46 @@ public final class PsCommand {
         if (ranks.isEmpty()) {
             return text.toString();
         }
-        Table table = new Table("RANK", "HOST", "PID", "STATE", "CPU", "MEMORY", "RECENT", "WAITS FOR");
+        // The head of an earlier release has no such field.
+        boolean hasGpus = job.has("gpusPerRank") && !job.get("gpusPerRank").isJsonNull();
+        Table table = new Table(
+                cells(hasGpus, "RANK", "HOST", "GPUS", "PID", "STATE", "CPU", "MEMORY", "RECENT", "WAITS FOR"));
         ranks.stream()
                 .limit(maxRanks)
                 .map(JsonElement::getAsJsonObject)
-                .forEach(rank -> table.add(
+                .forEach(rank -> table.add(cells(
+                        hasGpus,
                         field(rank, "rank"),
                         field(rank, "host"),
+                        hasGpus ? gpus(rank, field(job, "gpusPerRank")) : "",
                         field(rank, "pid"),
                         field(rank, "state"),
                         clock(rank.get("cpuSeconds").getAsLong()),
                         Math.ceilDiv(rank.get("memoryBytes").getAsLong(), 1 << 20) + " MB",
                         field(rank, "recent"),
-                        field(rank, "waitsFor")));
+                        field(rank, "waitsFor"))));
         text.append(table);
         if (ranks.size() > maxRanks) {
             text.append("and %d more: muster ps %s\n".formatted(ranks.size() - maxRanks, field(job, "job")));
         }
         return text.toString();
+    }
+
+    private static String[] cells(boolean hasGpus, String... all) {
+        List<String> cells = new ArrayList<>(List.of(all));
+        if (!hasGpus) {
+            cells.remove(GPU_COLUMN);
+        }
+        return cells.toArray(String[]::new);
+    }
+
+    /** Returns such as "0,1" or "1/2 of 3". */
+    private static String gpus(JsonObject rank, String perRank) {
+        String count = perRank.split(":", 2)[0];
+        return (count.contains("/") ? count + " of " : "")
+                + rank.getAsJsonArray("gpus").asList().stream()
+                        .map(JsonElement::getAsString)
+                        .collect(Collectors.joining(","));
     }
 
     private static String field(JsonObject object, String name) {

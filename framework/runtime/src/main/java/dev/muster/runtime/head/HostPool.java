@@ -3,17 +3,23 @@ package dev.muster.runtime.head;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
 import dev.muster.ras.Host;
+import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.HostNames;
 import dev.muster.runtime.Summary;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.binding.GpusPerRank;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.gpus.GpuIds;
+import dev.muster.runtime.gpus.NodeGpus;
 import dev.muster.runtime.placement.Aliases;
 import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.GpuLoad;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
@@ -37,6 +43,9 @@ public final class HostPool {
 
     /** {@code state} is up, starting, lost or draining. */
     public record HostStatus(String name, int slots, int used, String state) {}
+
+    /** A host's GPUs, how much of them jobs hold, and the numbers of those. */
+    public record GpuStatus(String host, int gpus, int usedThousandths, Ranges held) {}
 
     private record Member(Destination destination, Host host) {}
 
@@ -199,6 +208,21 @@ public final class HostPool {
                     ? "draining"
                     : fleet.table().isUp(member.destination) ? "up" : starting.contains(name) ? "starting" : "lost";
             hosts.add(new HostStatus(name, member.host.slots(), used.slotsOn(name), state));
+        });
+        return hosts;
+    }
+
+    /** Leaves out the hosts whose GPUs no job has needed to know yet. */
+    public List<GpuStatus> gpus() {
+        Occupancy used = slots.all();
+        List<GpuStatus> hosts = new ArrayList<>();
+        members.forEach((name, member) -> {
+            Topology machine = fleet.table().machineOf(name);
+            if (fleet.table().knowsMachineOf(member.destination) && machine.isFull()) {
+                GpuLoad load = used.gpusOn(name);
+                int count = NodeGpus.of(machine, GpusPerRank.parse("1")).count();
+                hosts.add(new GpuStatus(name, count, load.thousandths(), GpuIds.numbers(load.gpus())));
+            }
         });
         return hosts;
     }

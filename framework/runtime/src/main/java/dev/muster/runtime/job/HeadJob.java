@@ -73,7 +73,7 @@ public final class HeadJob {
         failures = new Failures(loop::nowNs);
         recovery = new Recovery(
                 fleet.table(), placement, launches, failures, order.snapshots(), stopwatch, firstEpoch, events);
-        reporter = new StatusReporter(() -> state, this::isWaiting, launches, fleet.table(), supervisor.hooks);
+        reporter = new StatusReporter(() -> state, placement.placer, launches, fleet.table(), supervisor.hooks);
         closer = new JobCloser(
                 loop, () -> state, () -> supervisor.hooks.holdUp(this), launches, order.terminal(), this::on);
     }

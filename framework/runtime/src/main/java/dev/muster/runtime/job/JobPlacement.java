@@ -82,7 +82,12 @@ final class JobPlacement implements JobMapper.Client {
                             if (saving.flatMap(SavePlan::from).isPresent()) {
                                 placeResumed(placed);
                             } else {
-                                placer.placeFirst(owner.softSizes(), placed);
+                                placer.placeFirst(owner.softSizes(), plan -> {
+                                    if (!plan.places().isEmpty()) {
+                                        mapper.unusedGpus().ifPresent(order.terminal()::say);
+                                    }
+                                    placed.accept(plan);
+                                });
                             }
                         }));
         JobPreload preload = order.request().preload();

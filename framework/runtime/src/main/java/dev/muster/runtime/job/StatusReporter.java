@@ -6,31 +6,35 @@ import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.Survey;
+import dev.muster.runtime.scheduling.Placer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.BooleanSupplier;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Says how a job stands and what it waits for: to {@code muster ps}, on the terminal, and when its time has run out. */
 record StatusReporter(
-        Supplier<JobState> state, BooleanSupplier queued, ActiveLaunches launches, DaemonTable table, JobHooks hooks) {
+        Supplier<JobState> state, Placer placer, ActiveLaunches launches, DaemonTable table, JobHooks hooks) {
     private static final Duration PROGRESS_AFTER = Duration.ofSeconds(1);
     private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
     private static final int ROOM_FOR_NAMES = 36;
 
     void status(Consumer<JobStatus> asker) {
         JobState now = state.get();
-        String name = now.mayLaunch() && queued.getAsBoolean()
-                ? "waiting"
-                : now.name().toLowerCase(Locale.ROOT);
+        String name =
+                now.mayLaunch() && placer.isWaiting() ? "waiting" : now.name().toLowerCase(Locale.ROOT);
         String hook = hooks.awaited();
         if (now.hasRanks() && !launches.isEmpty()) {
-            launches.survey(surveys -> asker.accept(new JobStatus(name, hook, Survey.ranksOf(surveys))));
+            launches.survey(surveys -> asker.accept(new JobStatus(
+                    name, hook, Survey.ranksOf(surveys), launches.plan().places())));
         } else {
             asker.accept(new JobStatus(
-                    name, now.mayLaunch() ? awaited() : hook.isEmpty() ? "its output to be read" : hook, List.of()));
+                    name,
+                    now.mayLaunch() ? awaited() : hook.isEmpty() ? "its output to be read" : hook,
+                    List.of(),
+                    Map.of()));
         }
     }
 
@@ -52,7 +56,7 @@ record StatusReporter(
     }
 
     private void refresh(Loop loop, UserTerminal terminal) {
-        if (state.get() != JobState.PREPARING || queued.getAsBoolean()) {
+        if (state.get() != JobState.PREPARING || placer.isWaiting()) {
             return;
         }
         List<String> awaited = table.awaitedHosts();
@@ -66,8 +70,8 @@ record StatusReporter(
     }
 
     private String awaited() {
-        if (queued.getAsBoolean()) {
-            return "free slots";
+        if (placer.isWaiting()) {
+            return placer.lacking();
         }
         List<String> hosts = table.awaitedHosts();
         return hosts.isEmpty() ? "its ranks to be started" : "the daemons of " + HostNames.sorted(hosts);

@@ -1,14 +1,17 @@
 package dev.muster.runtime.launch;
 
+import dev.muster.runtime.gpus.RankPlace;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A job as {@code muster ps} shows it.
  *
  * @param waitsFor what the head waits for, if not for the ranks; else empty
  * @param ranks none unless they are running
+ * @param places by rank, what the ranks hold; empty unless the job has GPUs
  */
-public record JobStatus(String state, String waitsFor, List<Rank> ranks) {
+public record JobStatus(String state, String waitsFor, List<Rank> ranks, Map<Integer, RankPlace> places) {
     /**
      * A rank, whose use of CPU and memory includes its descendants'.
      *

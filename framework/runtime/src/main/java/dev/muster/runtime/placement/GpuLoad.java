@@ -38,13 +38,13 @@ public final class GpuLoad {
         return Ranges.of(parts.keySet().stream().sorted().toList());
     }
 
-    /** How many GPUs are held, with fractions, to three decimal places. */
-    public double total() {
+    /** How much is held in all, in thousandths of a GPU. */
+    public int thousandths() {
         double total = 0;
         for (long part : parts.values()) {
             total += (double) part / WHOLE;
         }
-        return Math.round(total * 1000) / 1000.0;
+        return (int) Math.round(total * 1000);
     }
 
     /** Returns how many more ranks the GPU takes, of those of which it serves {@code ranksPerGpu}. */

@@ -117,6 +117,11 @@ public final class JobMapper {
         return spawnHosts;
     }
 
+    /** Returns words for the user if the GPUs were to decide the job's size, and some get no rank. It needs the hardware of all hosts. */
+    public Optional<String> unusedGpus() {
+        return planner().unusedGpus(fleet.table()::machineOf);
+    }
+
     /** Its own hosts, or those on offer. */
     public List<Host> hosts() {
         return offer.isEmpty() ? planner().allHosts() : offer.get().get();

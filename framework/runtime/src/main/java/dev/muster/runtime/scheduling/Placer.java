@@ -103,6 +103,11 @@ public final class Placer {
         return waiting;
     }
 
+    /** Says what a job that {@link #isWaiting} waits for. */
+    public String lacking() {
+        return allocation.lacking();
+    }
+
     /** Places the job for its first launch. A host that the user named for it must be up; one on offer is passed over. */
     public void placeFirst(Optional<SoftSizes> sizes, Consumer<Plan> done) {
         soft = sizes;

@@ -175,7 +175,7 @@ public final class SlotAllocator {
         }
 
         /** Says what it lacked at its last try. */
-        public String lacking() {
+        String lacking() {
             return claim != null && claim.lacksGpus() ? "free GPUs" : "free slots";
         }
 

@@ -3,10 +3,13 @@ package dev.muster.server.control;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.muster.core.Bytes;
+import dev.muster.runtime.gpus.GpuIds;
+import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.services.Command;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.stream.Collectors;
 
 /** One job of {@code muster ps --json}, as its head writes it. */
@@ -25,6 +28,12 @@ public final class StatusJson {
             one.addProperty("memoryBytes", rank.residentKb() * 1024);
             one.addProperty("recent", rank.history().isEmpty() ? null : rank.history());
             one.addProperty("waitsFor", rank.waitsFor().isEmpty() ? null : rank.waitsFor());
+            JsonArray gpus = new JsonArray();
+            RankPlace place = status.places().get(rank.rank());
+            if (place != null) {
+                Arrays.stream(GpuIds.numbers(place.gpus()).toArray()).forEach(gpus::add);
+            }
+            one.add("gpus", gpus);
             ranks.add(one);
         }
         JsonObject job = outline(request.conditions().job(), pid, status.state());
@@ -38,6 +47,9 @@ public final class StatusJson {
                                 .toString())
                         .collect(Collectors.joining(" : ")));
         job.addProperty("waitsFor", status.waitsFor().isEmpty() ? null : status.waitsFor());
+        job.addProperty(
+                "gpusPerRank",
+                request.placement().binding().gpus().map(Object::toString).orElse(null));
         job.add("ranks", ranks);
         return Bytes.utf8(job.toString());
     }
@@ -51,6 +63,7 @@ public final class StatusJson {
         job.add("seconds", null);
         job.add("command", null);
         job.add("waitsFor", null);
+        job.add("gpusPerRank", null);
         job.add("ranks", new JsonArray());
         return job;
     }

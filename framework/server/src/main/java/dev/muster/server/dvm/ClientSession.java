@@ -2,9 +2,11 @@ package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.AskGpus;
 import dev.muster.dvm.ControlMessages.AskHosts;
 import dev.muster.dvm.ControlMessages.AskRunning;
 import dev.muster.dvm.ControlMessages.ChangeDvm;
+import dev.muster.dvm.ControlMessages.DvmGpus;
 import dev.muster.dvm.ControlMessages.DvmHosts;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.RestartJob;
@@ -75,6 +77,7 @@ final class ClientSession implements ClientConnection.FrameHandler {
             case RestartJob restart -> submit(id, restart.submission(), parser::restart);
             case ChangeDvm change -> change(id, change.submission());
             case AskHosts _ -> connection.send(id, new DvmHosts(server.hosts()));
+            case AskGpus _ -> connection.send(id, new DvmGpus(server.gpus()));
             case AskRunning _ -> connection.send(id, new RunningJobs(running()));
             default -> {
                 // The job may have ended while the message was on its way.

@@ -2,6 +2,7 @@ package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.HostGpus;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.DvmHost;
 import dev.muster.mca.Selector;
@@ -280,6 +281,12 @@ public final class DvmServer {
     List<DvmHost> hosts() {
         return head.pool().hosts().stream()
                 .map(host -> new DvmHost(host.name(), host.slots(), host.used(), host.state()))
+                .toList();
+    }
+
+    List<HostGpus> gpus() {
+        return head.pool().gpus().stream()
+                .map(host -> new HostGpus(host.host(), host.gpus(), host.usedThousandths(), host.held()))
                 .toList();
     }
 
