@@ -45,6 +45,7 @@
     <module>components/dialect-intel</module>
     <module>components/dialect-ompi</module>
     <module>components/dialect-pals</module>
+    <module>components/dialect-torchrun</module>
     <module>components/errmgr-abort</module>
     <module>components/errmgr-autor</module>
     <module>components/errmgr-continue</module>

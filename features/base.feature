@@ -38,6 +38,7 @@ dev.muster.dialect-hydra
 dev.muster.dialect-intel
 dev.muster.dialect-ompi
 dev.muster.dialect-pals
+dev.muster.dialect-torchrun
 dev.muster.errmgr-abort
 dev.muster.errmgr-autor
 dev.muster.errmgr-continue

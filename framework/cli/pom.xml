@@ -17,6 +17,7 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-intel</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-ompi</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-pals</artifactId><version>${project.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-torchrun</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-errmgr-continue</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-console</artifactId><version>${project.version}</version><scope>test</scope></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-iof-files</artifactId><version>${project.version}</version><scope>test</scope></dependency>

@@ -28,14 +28,19 @@ final class DialectCommands {
     static void write(Catalog catalog, Path home) throws IOException {
         for (ComponentInfo component : catalog.ranked(Dialect.FRAMEWORK)) {
             String dialect = component.name();
-            for (Map.Entry<String, List<String>> command :
-                    ((Dialect) catalog.load(component)).commands().entrySet()) {
+            Map<String, List<String>> commands = ((Dialect) catalog.load(component)).commands();
+            for (Map.Entry<String, List<String>> command : commands.entrySet()) {
                 writeCommand(home, dialect, command.getKey(), command.getValue());
+            }
+            String module = Files.readString(home.resolve(PLAIN_MODULE));
+            if (!commands.containsKey("mpirun") && !commands.containsKey("mpiexec")) {
+                // It can be loaded beside any of the others.
+                module = module.replaceFirst("(?m)^conflict .*\n\n", "")
+                        .replace("the MPI library's module", "that of the real launcher");
             }
             Files.writeString(
                     home.resolve(PLAIN_MODULE + "-" + dialect),
-                    Files.readString(home.resolve(PLAIN_MODULE))
-                            .replace(PLAIN_FOLDER, folderOf(dialect))
+                    module.replace(PLAIN_FOLDER, folderOf(dialect))
                             .replace("mpirun and mpiexec", "commands of the dialect " + dialect));
         }
     }

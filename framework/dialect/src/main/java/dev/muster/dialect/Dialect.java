@@ -22,6 +22,19 @@ public interface Dialect extends Component {
     /** One rule for each option of the launcher, and for each variable that steers it. */
     List<Rule> rules();
 
+    /**
+     * Whether its line is a form of mpiexec's, in which a lone ":" starts another program. If not, and no dialect is chosen, its options
+     * give way to those of the same name in dialects that are.
+     */
+    default boolean isMpiexec() {
+        return true;
+    }
+
+    /** Whether the start of a long option stands for it, if no other starts so. An option of Muster with just that name comes first. */
+    default boolean takesAbbreviations() {
+        return false;
+    }
+
     /** Reads the launcher's configuration files, after the options and before the variables. */
     default void readFiles(Request request) {}
 

@@ -7,44 +7,89 @@ import org.jspecify.annotations.Nullable;
 /** The patterns that the user gave for a job's tags and output files, and the job's number in a batch. */
 public final class OutputLayout {
     /** No pattern at all. */
-    public static final OutputLayout PLAIN = new OutputLayout(null, null, null, false, OptionalLong.empty());
+    public static final OutputLayout PLAIN = new OutputLayout();
 
-    private final @Nullable RankPattern tag;
-    private final @Nullable RankPattern outputFile;
-    private final @Nullable RankPattern errorFile;
-    private final boolean copied;
-    private final OptionalLong batchLine;
+    // These are set only in a copy that is not returned yet.
+    private @Nullable RankPattern tag;
+    private @Nullable RankPattern copyTag;
+    private @Nullable RankPattern outputFile;
+    private @Nullable RankPattern errorFile;
+    private @Nullable OutputRoutes routes;
+    private boolean copied;
+    private OptionalLong batchLine = OptionalLong.empty();
 
-    private OutputLayout(
-            @Nullable RankPattern tag,
-            @Nullable RankPattern outputFile,
-            @Nullable RankPattern errorFile,
-            boolean copied,
-            OptionalLong batchLine) {
-        this.tag = tag;
-        this.outputFile = outputFile;
-        this.errorFile = errorFile;
-        this.copied = copied;
-        this.batchLine = batchLine;
+    private OutputLayout() {}
+
+    private OutputLayout copy() {
+        OutputLayout copy = new OutputLayout();
+        copy.tag = tag;
+        copy.copyTag = copyTag;
+        copy.outputFile = outputFile;
+        copy.errorFile = errorFile;
+        copy.routes = routes;
+        copy.copied = copied;
+        copy.batchLine = batchLine;
+        return copy;
     }
 
     public OutputLayout withTag(RankPattern pattern) {
-        return new OutputLayout(pattern, outputFile, errorFile, copied, batchLine);
+        OutputLayout changed = copy();
+        changed.tag = pattern;
+        return changed;
+    }
+
+    public OutputLayout withCopyTag(RankPattern pattern) {
+        OutputLayout changed = copy();
+        changed.copyTag = pattern;
+        return changed;
     }
 
     public OutputLayout withFile(Output.Channel channel, RankPattern pattern) {
-        return channel == Output.Channel.STDOUT
-                ? new OutputLayout(tag, pattern, errorFile, copied, batchLine)
-                : new OutputLayout(tag, outputFile, pattern, copied, batchLine);
+        OutputLayout changed = copy();
+        if (channel == Output.Channel.STDOUT) {
+            changed.outputFile = pattern;
+        } else {
+            changed.errorFile = pattern;
+        }
+        return changed;
+    }
+
+    public OutputLayout withRoutes(OutputRoutes given) {
+        OutputLayout changed = copy();
+        changed.routes = given;
+        return changed;
     }
 
     /** Returns this layout with the console showing what goes to files, too. */
     public OutputLayout withCopy() {
-        return new OutputLayout(tag, outputFile, errorFile, true, batchLine);
+        OutputLayout changed = copy();
+        changed.copied = true;
+        return changed;
     }
 
     public OutputLayout withBatchLine(long line) {
-        return new OutputLayout(tag, outputFile, errorFile, copied, OptionalLong.of(line));
+        OutputLayout changed = copy();
+        changed.batchLine = OptionalLong.of(line);
+        return changed;
+    }
+
+    /** The value of {@code --copy-tag}, which the console puts before the lines that also go to a file. */
+    public Optional<RankPattern> copyTag() {
+        return Optional.ofNullable(copyTag);
+    }
+
+    /** The value of {@code --route-output}. */
+    public Optional<OutputRoutes> routes() {
+        return Optional.ofNullable(routes);
+    }
+
+    /** Whether a pattern has the field <code>{epoch}</code>. */
+    public boolean tellsEpochsApart() {
+        return hasEpoch(tag) || hasEpoch(copyTag) || hasEpoch(outputFile) || hasEpoch(errorFile);
+    }
+
+    private static boolean hasEpoch(@Nullable RankPattern pattern) {
+        return pattern != null && pattern.tellsEpochsApart();
     }
 
     /** The job's line in the file of a batch or sweep. The jobs that it spawns have the same. */

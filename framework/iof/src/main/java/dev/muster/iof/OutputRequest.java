@@ -11,6 +11,7 @@ import java.util.Optional;
  * @param number 1, and spawned jobs count on from 2
  * @param filePrefix the value of {@code --output-filename}
  * @param resumed whether it goes on from an earlier run, whose output must be kept
+ * @param epoch the value of {@code MUSTER_EPOCH}
  */
 public record OutputRequest(
         String job,
@@ -20,7 +21,35 @@ public record OutputRequest(
         boolean timestamped,
         Optional<Bytes> filePrefix,
         boolean resumed,
-        OutputLayout layout) {
+        OutputLayout layout,
+        int epoch) {
+    /** A request for the first epoch. */
+    public OutputRequest(
+            String job,
+            int number,
+            Namespace namespace,
+            boolean tagged,
+            boolean timestamped,
+            Optional<Bytes> filePrefix,
+            boolean resumed,
+            OutputLayout layout) {
+        this(job, number, namespace, tagged, timestamped, filePrefix, resumed, layout, 0);
+    }
+
+    /** Returns where {@code --route-output} sends a stream, or nothing if it leaves that to the other options. */
+    public Optional<OutputRoutes.Route> route(int rank, Output.Channel channel) {
+        Optional<OutputRoutes> routes = layout.routes();
+        return routes.isEmpty() ? Optional.empty() : routes.get().of(RankPattern.localRank(namespace, rank), channel);
+    }
+
+    /** Whether a stream is written to a file. */
+    public boolean goesToFile(int rank, Output.Channel channel) {
+        Optional<OutputRoutes.Route> route = route(rank, channel);
+        return route.isPresent()
+                ? route.get().reachesFile()
+                : filePrefix.isPresent() || layout.file(channel).isPresent();
+    }
+
     /** A request with no patterns. */
     public OutputRequest(
             String job,

@@ -39,6 +39,7 @@ public final class RankPattern {
         PROGRAM_SIZES(Purpose.VARIABLE),
         UNIVERSE(Purpose.VARIABLE),
         ID(Purpose.VARIABLE),
+        EPOCH(Purpose.VARIABLE),
         JOB(Purpose.FILE),
         SPAWN(Purpose.FILE),
         STREAM(Purpose.FILE),
@@ -141,9 +142,23 @@ public final class RankPattern {
         return false;
     }
 
-    /** Returns the value of a variable. {@code job} is the value of {@code MUSTER_JOB}. */
+    boolean tellsEpochsApart() {
+        for (Part part : parts) {
+            if (part.field == Field.EPOCH) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns the value of a variable in the first epoch. {@code job} is the value of {@code MUSTER_JOB}. */
     public Bytes fill(String job, Namespace namespace, int rank) {
-        return fill(job, 1, namespace, new Output(rank, Output.Channel.STDOUT, Bytes.EMPTY, start));
+        return fill(job, namespace, rank, 0);
+    }
+
+    /** The same in any epoch. */
+    public Bytes fill(String job, Namespace namespace, int rank, int epoch) {
+        return fill(job, 1, epoch, namespace, new Output(rank, Output.Channel.STDOUT, Bytes.EMPTY, start));
     }
 
     /** Returns the name of a file. */
@@ -153,10 +168,10 @@ public final class RankPattern {
 
     /** Returns the tag of some output. */
     public Bytes fill(OutputRequest request, Output output) {
-        return fill(request.job(), request.number(), request.namespace(), output);
+        return fill(request.job(), request.number(), request.epoch(), request.namespace(), output);
     }
 
-    private Bytes fill(String job, int number, Namespace namespace, Output output) {
+    private Bytes fill(String job, int number, int epoch, Namespace namespace, Output output) {
         StringBuilder filled = new StringBuilder();
         int rank = output.rank();
         for (Part part : parts) {
@@ -164,7 +179,7 @@ public final class RankPattern {
                 case RANK -> rank;
                 case PADDED_RANK -> "0".repeat(digits(namespace.size()) - digits(rank)) + rank;
                 case SIZE -> namespace.size();
-                case LOCAL_RANK -> Arrays.binarySearch(neighbours(namespace, rank), rank);
+                case LOCAL_RANK -> localRank(namespace, rank);
                 case LOCAL_SIZE -> neighbours(namespace, rank).length;
                 case HOST -> namespace.hostOf(rank);
                 case NODE -> namespace.map().nodeOf(rank);
@@ -174,6 +189,7 @@ public final class RankPattern {
                 case PROGRAM_SIZES -> namespace.programSizes().toString().replaceAll("[\\[\\],]", "");
                 case UNIVERSE -> namespace.universeSize();
                 case ID -> job;
+                case EPOCH -> epoch;
                 case JOB -> number;
                 case SPAWN -> number - 1;
                 case STREAM -> output.channel() == Output.Channel.STDOUT ? "stdout" : "stderr";
@@ -187,6 +203,10 @@ public final class RankPattern {
 
     private static int digits(int number) {
         return Integer.toString(number).length();
+    }
+
+    static int localRank(Namespace namespace, int rank) {
+        return Arrays.binarySearch(neighbours(namespace, rank), rank);
     }
 
     private static int[] neighbours(Namespace namespace, int rank) {

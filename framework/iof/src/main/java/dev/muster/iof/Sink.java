@@ -1,5 +1,6 @@
 package dev.muster.iof;
 
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
@@ -31,6 +32,12 @@ public interface Sink {
     default boolean replacesConsole() {
         return false;
     }
+
+    /**
+     * Gives the request that describes these ranks from now on. It is called before they start again, in a job that has
+     * {@code --nnodes} or a pattern with <code>{epoch}</code>. With {@code --nnodes}, there may be more ranks than at first.
+     */
+    default void restarted(OutputRequest request, Ranges ranks) {}
 
     default void event(JobEvent event) {}
 

@@ -42,6 +42,16 @@ public final class Frameworks {
             "errmgr_base_notify",
             false,
             "Whether the survivors are told of a lost rank: by an event in PMIx, and by SIGUSR1 in PMI-1 and PMI-2");
+    public static final Parameter<Duration> REJOIN_WAIT = Parameter.seconds(
+            "errmgr_base_rejoin_wait",
+            5,
+            "Seconds for which a restart under --nnodes waits for a lost host that the job can do without");
+    public static final Parameter<Integer> RANK_FAILURE_STATUS = Parameter.integer(
+            "errmgr_base_rank_failure_status",
+            0,
+            0,
+            255,
+            "The exit status of a job that a failed rank ends; 0 for the rank's own");
     /** Scripts pick 3 to 9 and round numbers, and shells from 10 up and 63 down. Muster's own limit is at least 48. */
     public static final Parameter<Integer> PMI_DESCRIPTOR = Parameter.integer(
             "pmi_base_descriptor",
@@ -130,7 +140,8 @@ public final class Frameworks {
             new Framework<>(Pmi.FRAMEWORK, Pmi.class, List.of(FENCE_WARNING, PMI_DESCRIPTOR, PMI_PORT, UNIVERSE_SIZE));
     public static final Framework<Iof> IOF =
             new Framework<>(Iof.FRAMEWORK, Iof.class, List.of(LINE_WAIT_MS, INPUT_LIMIT));
-    public static final Framework<Errmgr> ERRMGR = new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of(NOTIFY));
+    public static final Framework<Errmgr> ERRMGR =
+            new Framework<>(Errmgr.FRAMEWORK, Errmgr.class, List.of(NOTIFY, REJOIN_WAIT, RANK_FAILURE_STATUS));
 
     public static final Framework<Hook> HOOK = new Framework<>(
             Hook.FRAMEWORK, Hook.class, List.of(PROLOG_TIMEOUT, EPILOG_TIMEOUT, REQUIRED_HOOKS, ENV_FOR));

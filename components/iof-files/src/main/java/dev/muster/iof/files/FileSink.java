@@ -1,10 +1,12 @@
 package dev.muster.iof.files;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.iof.LineLabels;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.services.Worker;
 import java.util.HashMap;
@@ -13,7 +15,7 @@ import java.util.Map;
 /** Labels output on the loop, and writes it in a worker, since a file system may stall. */
 final class FileSink implements Sink {
 
-    private final OutputRequest request;
+    private final RankRequests requests;
     private final RankFiles files;
     private final Sink.Listener listener;
     private final Worker writer;
@@ -22,7 +24,7 @@ final class FileSink implements Sink {
 
     FileSink(Worker writer, OutputRequest request, RankFiles files, Sink.Listener listener) {
         this.writer = writer;
-        this.request = request;
+        requests = new RankRequests(request);
         this.files = files;
         this.listener = listener;
     }
@@ -34,8 +36,15 @@ final class FileSink implements Sink {
             written.run();
             return;
         }
-        Bytes data = labels.computeIfAbsent(path, _ -> new LineLabels()).apply(request, output);
+        Bytes data = labels.computeIfAbsent(path, _ -> new LineLabels()).apply(requests.of(output.rank()), output);
         submit(() -> files.append(path, data), written);
+    }
+
+    @Override
+    public void restarted(OutputRequest request, Ranges ranks) {
+        requests.restarted(request, ranks);
+        Runnable makeFiles = files.name(request, ranks);
+        submit(makeFiles::run, () -> {});
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.muster.iof.files;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
@@ -10,11 +11,10 @@ import dev.muster.iof.RankPattern;
 import dev.muster.services.UserFiles;
 import dev.muster.services.UserFiles.OpenFile;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
@@ -25,8 +25,10 @@ final class RankFiles {
     private final UserFiles files;
     private final String option;
 
-    /** By channel and rank. A channel that goes to no file is missing. */
-    private final Map<Output.Channel, List<Bytes>> paths = new EnumMap<>(Output.Channel.class);
+    /** By channel and rank. A stream that goes to no file is missing. */
+    private final Map<Output.Channel, Map<Integer, Bytes>> paths = new EnumMap<>(Output.Channel.class);
+
+    private final Set<Bytes> named = new HashSet<>();
 
     private final SequencedMap<Bytes, OpenFile> open = new LinkedHashMap<>();
 
@@ -38,23 +40,31 @@ final class RankFiles {
     /** Makes the folders and every file, which is empty unless the job is resumed or shares it with the job that spawned it. */
     static RankFiles create(UserFiles files, OutputRequest request) {
         RankFiles made = new RankFiles(files, request);
-        Set<Bytes> seen = new HashSet<>();
+        made.name(request, Ranges.below(request.namespace().size())).run();
+        return made;
+    }
+
+    /** Names the files of these ranks without blocking, and returns the task that makes those that are new. */
+    Runnable name(OutputRequest request, Ranges ranks) {
+        Map<Bytes, Boolean> keptByPath = new LinkedHashMap<>();
         for (Output.Channel channel : Output.Channel.values()) {
             RankPattern pattern = pattern(request, channel);
             if (pattern == null) {
                 continue;
             }
-            List<Bytes> names = new ArrayList<>();
-            for (int rank = 0; rank < request.namespace().size(); rank++) {
-                names.add(pattern.fill(request, rank, channel));
-                if (seen.add(names.getLast())) {
-                    made.make(
-                            names.getLast(), request.resumed() || (request.number() > 1 && !pattern.tellsJobsApart()));
+            Map<Integer, Bytes> names = paths.computeIfAbsent(channel, _ -> new HashMap<>());
+            for (int rank : ranks.toArray()) {
+                names.remove(rank);
+                if (request.goesToFile(rank, channel)) {
+                    Bytes path = pattern.fill(request, rank, channel);
+                    names.put(rank, path);
+                    if (named.add(path)) {
+                        keptByPath.put(path, request.resumed() || (request.number() > 1 && !pattern.tellsJobsApart()));
+                    }
                 }
             }
-            made.paths.put(channel, names);
         }
-        return made;
+        return () -> keptByPath.forEach(this::make);
     }
 
     private static @Nullable RankPattern pattern(OutputRequest request, Output.Channel channel) {
@@ -80,7 +90,7 @@ final class RankFiles {
     /** Returns null for a stream that goes to no file. It does not block. */
     @Nullable
     Bytes path(int rank, Output.Channel channel) {
-        List<Bytes> names = paths.get(channel);
+        Map<Integer, Bytes> names = paths.get(channel);
         return names == null ? null : names.get(rank);
     }
 

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Namespace;
+import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.OutputRoutes;
 import dev.muster.iof.RankPattern;
 import dev.muster.iof.Sink;
 import dev.muster.posix.Descriptors;
@@ -119,6 +121,28 @@ class FilesIofTest extends IofContract {
         write(parent, 0, Output.Channel.STDOUT, "last\n");
         complete(parent::close);
         assertThat(folder.resolve("all")).hasContent("[0] open\n[1] whole\n[2:0] child\n[0] last\n");
+    }
+
+    @Test
+    void filesFollowTheEpochsAndTheRoutesOfAJobThatGrows() {
+        layout = OutputLayout.PLAIN
+                .withFile(
+                        Output.Channel.STDOUT,
+                        RankPattern.parse(Bytes.utf8(folder + "/{epoch}.{rank}"), RankPattern.Purpose.FILE))
+                .withRoutes(OutputRoutes.parse("stdout=file,1:stdout=console"));
+        Sink sink = open(false);
+        write(sink, 0, Output.Channel.STDOUT, "first\n");
+        write(sink, 1, Output.Channel.STDOUT, "shown\n");
+        size = 3;
+        sink.restarted(
+                new OutputRequest(
+                        "job", 1, request(false).namespace(), false, false, Optional.empty(), false, layout, 1),
+                Ranges.below(size));
+        write(sink, 2, Output.Channel.STDOUT, "new\n");
+        complete(sink::close);
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("0.0", "1.0", "1.2");
+        assertThat(folder.resolve("0.0")).hasContent("first");
+        assertThat(folder.resolve("1.2")).hasContent("new");
     }
 
     @Test

@@ -2,10 +2,12 @@ package dev.muster.iof.json;
 
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
+import dev.muster.core.Ranges;
 import dev.muster.iof.Iof;
 import dev.muster.iof.JobEvent;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.services.JobStreams;
 import dev.muster.services.Services;
@@ -16,10 +18,16 @@ public final class JsonIof implements Iof {
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
         JobStreams streams = Services.of(node).streams();
+        RankRequests requests = new RankRequests(request);
         return new Sink() {
             @Override
+            public void restarted(OutputRequest next, Ranges ranks) {
+                requests.restarted(next, ranks);
+            }
+
+            @Override
             public void write(Output output, Runnable written) {
-                streams.writeOutput(Records.of(output, request), written);
+                streams.writeOutput(Records.of(output, requests.of(output.rank())), written);
             }
 
             @Override

@@ -50,6 +50,7 @@ public final class JobOptions {
             "wd",
             "output-filename",
             "tag-format",
+            OutputOptions.COPY_TAG,
             OutputOptions.OUTPUT_FILE,
             OutputOptions.ERROR_FILE,
             RestartFileOptions.ARGUMENTS,

@@ -4,6 +4,7 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
+import dev.muster.iof.OutputRoutes;
 import dev.muster.iof.RankPattern;
 import dev.muster.server.job.Caller;
 import java.util.List;
@@ -16,6 +17,9 @@ import org.apache.commons.cli.Option;
 final class OutputOptions {
     static final String OUTPUT_FILE = "stdout-file";
     static final String ERROR_FILE = "stderr-file";
+
+    static final String COPY_TAG = "copy-tag";
+    private static final String ROUTES = "route-output";
 
     private OutputOptions() {}
 
@@ -30,6 +34,8 @@ final class OutputOptions {
                 Syntax.option(OUTPUT_FILE, "PATTERN", "Write the ranks' output to files, such as out.{rank}."),
                 Syntax.option(ERROR_FILE, "PATTERN", "The same for their errors."),
                 Syntax.option("copy-output", "", "Show what goes to files on the console too."),
+                Syntax.option(COPY_TAG, "PATTERN", "On the console, start the lines that also go to files with this."),
+                Syntax.option(ROUTES, "LIST", "Where streams go, by local rank, as in stdout=file,0:stdout=both."),
                 BatchLine.OPTION);
     }
 
@@ -55,7 +61,36 @@ final class OutputOptions {
                     option.equals(OUTPUT_FILE) ? Output.Channel.STDOUT : Output.Channel.STDERR,
                     file(option, Bytes.latin1(name.get()), caller));
         }
+        Optional<String> routes = Syntax.single(lines, ROUTES);
+        if (routes.isPresent()) {
+            layout = withRoutes(layout, OutputRoutes.parse(routes.get()), lines);
+        }
+        Optional<String> copyTag = Syntax.single(lines, COPY_TAG);
+        if (copyTag.isPresent()) {
+            if (!Syntax.has(lines, "copy-output", ROUTES)) {
+                throw new Refusal(
+                        "--copy-tag is for lines that go to both a file and the console, and none does",
+                        "Add --copy-output, or use --tag-format.");
+            }
+            layout = layout.withCopyTag(RankPattern.parse(Bytes.latin1(copyTag.get()), RankPattern.Purpose.TAG));
+        }
         return layout;
+    }
+
+    private static OutputLayout withRoutes(OutputLayout layout, OutputRoutes routes, List<CommandLine> lines) {
+        if (Syntax.has(lines, "output-filename")) {
+            throw new Refusal(
+                    "--route-output is given beside --output-filename",
+                    "Name the files with --stdout-file and --stderr-file.");
+        }
+        for (Output.Channel channel : Output.Channel.values()) {
+            if (routes.needsFile(channel) && layout.file(channel).isEmpty()) {
+                throw new Refusal(
+                        "--route-output sends a stream to a file that has no name",
+                        "Add --" + (channel == Output.Channel.STDOUT ? OUTPUT_FILE : ERROR_FILE) + " PATTERN.");
+            }
+        }
+        return layout.withRoutes(routes);
     }
 
     private static RankPattern file(String option, Bytes name, Caller caller) {

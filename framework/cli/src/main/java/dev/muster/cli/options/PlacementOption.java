@@ -15,6 +15,7 @@ public enum PlacementOption {
     HOSTS("LIST", "Hosts of this program, as a,b:4,node[01-16]:8 (also -H, -hosts).", "host", "H", "hosts"),
     HOSTFILE("FILE", "File of hosts and slots (also --machinefile, -f).", "hostfile", "machinefile", "f"),
     RANKFILE("FILE", "File of each rank's host and cores (also -rf).", "rankfile", "rf"),
+    NODES("MIN[:MAX]", "Run on this many of the hosts. With a range, a restart takes as many as are up.", "nnodes"),
     PER_NODE("N", "Ranks per host, within its slots (also --npernode).", "N", "npernode"),
     PER_TURN("N", "Ranks that each host gets in turn, whatever its slots.", "ppn"),
     MAP_BY(

@@ -5,6 +5,7 @@ import dev.muster.core.Refusal;
 import dev.muster.ras.HostSyntax;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
+import dev.muster.runtime.placement.NodeRange;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.PlacementRequest.Numbering;
 import dev.muster.server.job.Caller;
@@ -69,6 +70,9 @@ public final class PlacementOptions {
         for (CommandLine line : perProgram) {
             programs.add(part(List.of(line), caller));
         }
+        if (PlacementOption.NODES.isIn(perProgram)) {
+            checkBesideNodes(perProgram);
+        }
         MapBy mapBy = new MapBy(perProgram);
         if (mapBy.words.contains("cycle")) {
             requireCountsForTurns(perProgram);
@@ -87,6 +91,20 @@ public final class PlacementOptions {
                 mapBy.noLocal,
                 BindingOptions.read(perProgram, mapBy, Level.named(rankBy)),
                 minRanks(perProgram, programs));
+    }
+
+    private static void checkBesideNodes(List<CommandLine> perProgram) {
+        if (perProgram.size() > 1) {
+            throw new Refusal(
+                    "--nnodes does not say how several programs are to share the hosts",
+                    "Drop it, and give each program its -n.");
+        }
+        if (Syntax.has(perProgram, "min-ranks")) {
+            throw PlacementOption.contradiction("--nnodes", "--min-ranks");
+        }
+        if (PlacementOption.RANKFILE.isIn(perProgram)) {
+            throw PlacementOption.contradiction("--nnodes", "the rankfile, which names each rank's host");
+        }
     }
 
     private static OptionalInt minRanks(List<CommandLine> perProgram, List<PlacementRequest.Part> programs) {
@@ -125,10 +143,12 @@ public final class PlacementOptions {
         }
         int ranks = PlacementOption.RANKS.count(own);
         String hostfile = PlacementOption.HOSTFILE.value(own);
+        String nodes = PlacementOption.NODES.value(own);
         return new PlacementRequest.Part(
                 ranks == 0 ? OptionalInt.empty() : OptionalInt.of(ranks),
                 hosts.isEmpty() ? null : String.join(",", hosts),
-                hostfile == null ? null : caller.fileToRead("hostfile", hostfile));
+                hostfile == null ? null : caller.fileToRead("hostfile", hostfile),
+                nodes == null ? null : NodeRange.parse(nodes));
     }
 
     private static Numbering numbering(String rankBy) {

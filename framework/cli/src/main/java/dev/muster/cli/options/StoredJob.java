@@ -106,7 +106,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
 
     /**
      * The programs get their stored counts of ranks, whatever {@code -n} left to the slots. A job that {@code --min-ranks} has
-     * made smaller gets its {@code -n} back, unless the snapshot binds it.
+     * made smaller gets its {@code -n} back, and one with {@code --nnodes} follows its hosts, unless the snapshot binds it.
      */
     public static StoredJob read(Snapshot snapshot) {
         List<Bytes> sizes = required(snapshot, SavedJob.PROGRAM_SIZES);
@@ -115,7 +115,9 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
         for (Bytes size : sizes) {
             List<Bytes> words = new ArrayList<>(snapshot.job().getOrDefault("options-" + commands.size(), List.of()));
             Predicate<Bytes> isCount = word -> PlacementOption.RANKS.spellings().contains(keyOf(word));
-            if (bindsRanks(snapshot.job()) || words.stream().noneMatch(isCount)) {
+            Predicate<Bytes> givesSize =
+                    isCount.or(word -> PlacementOption.NODES.spellings().contains(keyOf(word)));
+            if (bindsRanks(snapshot.job()) || words.stream().noneMatch(givesSize)) {
                 words.removeIf(isCount);
                 words.add(Bytes.utf8("-n=" + size));
             }

@@ -10,6 +10,7 @@ import dev.muster.dialect.hydra.HydraDialect;
 import dev.muster.dialect.intel.IntelDialect;
 import dev.muster.dialect.ompi.OmpiDialect;
 import dev.muster.dialect.pals.PalsDialect;
+import dev.muster.dialect.torchrun.TorchrunDialect;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Applies each rule of the built-in dialects with Muster's real options, which the contract test does not know. */
 class EveryRuleTest {
     static List<Dialect> dialects() {
-        return List.of(new OmpiDialect(), new HydraDialect(), new IntelDialect(), new PalsDialect());
+        return List.of(
+                new OmpiDialect(), new HydraDialect(), new IntelDialect(), new PalsDialect(), new TorchrunDialect());
     }
 
     @ParameterizedTest

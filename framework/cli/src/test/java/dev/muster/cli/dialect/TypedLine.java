@@ -11,6 +11,7 @@ import dev.muster.dialect.hydra.HydraDialect;
 import dev.muster.dialect.intel.IntelDialect;
 import dev.muster.dialect.ompi.OmpiDialect;
 import dev.muster.dialect.pals.PalsDialect;
+import dev.muster.dialect.torchrun.TorchrunDialect;
 import dev.muster.errmgr.carryon.ContinueErrmgr;
 import dev.muster.iof.console.ConsoleIof;
 import dev.muster.iof.files.FilesIof;
@@ -44,7 +45,13 @@ final class TypedLine implements Catalog {
 
     /** With the built-in dialects. */
     TypedLine(Path folder) {
-        this(folder, new OmpiDialect(), new HydraDialect(), new IntelDialect(), new PalsDialect());
+        this(
+                folder,
+                new OmpiDialect(),
+                new HydraDialect(),
+                new IntelDialect(),
+                new PalsDialect(),
+                new TorchrunDialect());
     }
 
     TypedLine(Path folder, Component... dialects) {

@@ -77,6 +77,35 @@ class PlacementTest {
                 .toList();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -H a,b,c --nnodes 2 --ppn 2      | ''  | a a b b
+            -H a,b,c --nnodes 2 --ppn 2      | a   | b b c c
+            -H a:1,b:2,c:1 --nnodes 1:5      | ''  | a b b c
+            -H a,b,c --nnodes 2:3 --ppn 2    | b   | a a c c
+            -H a,b,c --nnodes 2 --map-by cycle=hwthread | '' | a a b b
+            -H a,b,c --nnodes 2 -n 3 --ppn 1 | ''  | a b a
+            """)
+    void nnodesTakesTheFirstHostsThatAreUp(String arguments, String down, String hosts) throws IOException {
+        Plan plan = planner(arguments, "").around(Set.of(down), List.of()).plan(_ -> Topology.uniform(1, 2, 1));
+        assertThat(String.join(" ", hostOfRank(plan))).isEqualTo(hosts);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            -H a,b --nnodes 3:4               | needs 3 hosts, and the job has 2
+            -H a:2,b:2 --nnodes 2 -n 2        | the ranks are placed on 1
+            --nnodes 2:1                      | cannot be '2:1'
+            --nnodes 0                        | cannot be '0'
+            --nnodes 1:2 --min-ranks 1        | contradicts --min-ranks
+            --nnodes 2 -n 1 : -n 1            | several programs
+            """)
+    void nnodesIsRefused(String arguments, String words) {
+        assertThatThrownBy(() -> plan(arguments, ""))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(words);
+    }
+
     static List<String> recorded() throws IOException {
         try (InputStream in = PlacementTest.class.getResourceAsStream("/placements.jsonl")) {
             return new String(in.readAllBytes(), UTF_8).lines().toList();

@@ -4,7 +4,9 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dialect.Rule;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +46,10 @@ final class OptionReader {
             List<Token> options = new ArrayList<>();
             rest = readOptions(rest, options);
             boolean dashes = !rest.isEmpty() && rest.getFirst().toString().equals("--");
-            int end = dashes || !separated ? -1 : rest.indexOf(SEPARATOR);
+            int end =
+                    dashes || !separated || (chosen != null && !chosen.dialect().isMpiexec())
+                            ? -1
+                            : rest.indexOf(SEPARATOR);
             segments.add(new Segment(options, rest.subList(dashes ? 1 : 0, end < 0 ? rest.size() : end)));
             if (end < 0) {
                 return segments;
@@ -87,7 +92,7 @@ final class OptionReader {
         }
         List<Reading> readings = new ArrayList<>();
         if (chosen != null) {
-            exact.ifPresent(readings::add);
+            (exact.isPresent() ? exact : abbreviated(chosen, words)).ifPresent(readings::add);
         } else {
             readInAnyDialect(words, readings);
         }
@@ -99,6 +104,11 @@ final class OptionReader {
 
     private void readInAnyDialect(List<Bytes> words, List<Reading> readings) {
         for (Vocabulary vocabulary : dialects.all()) {
+            if (vocabulary.dialect().isMpiexec()) {
+                reading(vocabulary, words).ifPresent(readings::add);
+            }
+        }
+        for (Vocabulary vocabulary : readings.isEmpty() ? dialects.all() : List.<Vocabulary>of()) {
             reading(vocabulary, words).ifPresent(readings::add);
         }
         for (Reading reading : readings) {
@@ -134,6 +144,31 @@ final class OptionReader {
             values.add(word.slice(word.at(1) == '-' ? 3 : 2));
         }
         return match.map(found -> withValues(found, values, words));
+    }
+
+    private static Optional<Reading> abbreviated(Vocabulary vocabulary, List<Bytes> words) {
+        Bytes word = words.getFirst();
+        int equals = word.indexOf('=', 0);
+        String start = word.slice(0, equals < 0 ? word.length() : equals).toString();
+        if (!vocabulary.dialect().takesAbbreviations() || !start.matches("--.+")) {
+            return Optional.empty();
+        }
+        Map<Rule, Vocabulary.Match> matches = new LinkedHashMap<>();
+        for (String name : vocabulary.optionNames()) {
+            Vocabulary.Match match = vocabulary.option(name).orElseThrow();
+            if (match.spelling().startsWith(start)) {
+                matches.putIfAbsent(match.rule(), match);
+            }
+        }
+        if (matches.size() > 1) {
+            List<String> names =
+                    matches.values().stream().map(Vocabulary.Match::spelling).toList();
+            throw new Refusal(
+                    "'" + start + "' is the start of several options",
+                    "Write one of " + String.join(", ", names) + ".");
+        }
+        List<Bytes> values = new ArrayList<>(equals < 0 ? List.of() : List.of(word.slice(equals + 1)));
+        return matches.values().stream().findFirst().map(match -> withValues(match, values, words));
     }
 
     private static Reading withValues(Vocabulary.Match match, List<Bytes> values, List<Bytes> words) {

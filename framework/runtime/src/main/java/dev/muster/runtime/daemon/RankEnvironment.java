@@ -136,7 +136,7 @@ final class RankEnvironment {
             RankPattern pattern = RankPattern.parse(entry.slice(equals + 1), RankPattern.Purpose.VARIABLE);
             own.set(
                     entry.slice(0, equals).toLatin1(),
-                    pattern.fill(spec.processes().conditions().job(), spec.namespace(), rank));
+                    pattern.fill(spec.processes().conditions().job(), spec.namespace(), rank, spec.epoch()));
         }
         String interfaceName =
                 spec.processes().interfaceNames().get(spec.namespace().map().nodeOf(rank));

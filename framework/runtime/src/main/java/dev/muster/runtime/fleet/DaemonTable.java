@@ -77,6 +77,11 @@ public final class DaemonTable {
         return host.thisMachine() || (indexOfHost.containsKey(host.name()) && daemon.isReady() && daemon.staysUp());
     }
 
+    /** Whether a daemon was started on the host before, or tried, and it has none that is up. */
+    public boolean hasLostDaemon(Destination host) {
+        return indexOfHost.containsKey(host.name()) && !isUp(host);
+    }
+
     public boolean knowsMachineOf(Destination host) {
         return host.thisMachine() || machines.containsKey(host.name());
     }

@@ -5,7 +5,9 @@ import dev.muster.errmgr.Errmgr;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.placement.NodeRange;
 import java.util.List;
+import java.util.Optional;
 
 /** Chooses the errmgr that a job's options call for, unless its user has chosen one. */
 final class ErrmgrChoice {
@@ -17,9 +19,12 @@ final class ErrmgrChoice {
     static void narrow(Settings settings, JobRequest request) {
         String chosen = settings.get(Frameworks.ERRMGR.selection());
         boolean mayShrink = request.placement().minRanks().isPresent();
-        if (chosen.isEmpty() && request.maxRestarts().orElse(mayShrink ? 1 : 0) > 0) {
-            settings.set(
-                    Errmgr.FRAMEWORK, RECOVERING, request.maxRestarts().isPresent() ? "--max-restarts" : "--min-ranks");
+        Optional<NodeRange> nodes = request.placement().nodes();
+        boolean elastic =
+                nodes.isPresent() && nodes.get().fewest() < nodes.get().most();
+        if (chosen.isEmpty() && request.maxRestarts().orElse(mayShrink || elastic ? 1 : 0) > 0) {
+            String implying = elastic ? "--nnodes" : "--min-ranks";
+            settings.set(Errmgr.FRAMEWORK, RECOVERING, request.maxRestarts().isPresent() ? "--max-restarts" : implying);
         } else if (mayShrink && List.of("abort", "continue", "restart").contains(chosen)) {
             throw new Refusal(
                     "--min-ranks is for a restart of the whole job, which the errmgr '" + chosen + "' never makes",

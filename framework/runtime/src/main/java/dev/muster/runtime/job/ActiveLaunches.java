@@ -78,11 +78,17 @@ final class ActiveLaunches {
             output = new JobOutput(
                     node,
                     order.selector(),
-                    outputRequest(namespace),
+                    outputRequest(namespace, epoch),
                     listener,
                     order.request().reportExits()
                             ? List.of(new ExitReport(owner.number(), order.terminal()::say))
                             : List.of());
+        } else if (order.request().placement().nodes().isPresent()
+                || order.request().layout().tellsEpochsApart()) {
+            output.restarted(outputRequest(namespace, epoch), ranks);
+        }
+        if (plan != null && placed.map().size() > plan.map().size()) {
+            supervisor.sized(supervisor.root(), placed.map().size());
         }
         plan = placed;
         allocation.move(placed);
@@ -131,7 +137,7 @@ final class ActiveLaunches {
         }
     }
 
-    private OutputRequest outputRequest(Namespace namespace) {
+    private OutputRequest outputRequest(Namespace namespace, int epoch) {
         JobRequest request = order.request();
         return new OutputRequest(
                 request.conditions().job(),
@@ -141,7 +147,8 @@ final class ActiveLaunches {
                 request.timestamped(),
                 request.filePrefix(),
                 supervisor.root().isResumed(),
-                request.layout());
+                request.layout(),
+                epoch);
     }
 
     /** It is null until the first launch. */

@@ -177,6 +177,11 @@ final class Failures {
         return summary.exitStatus();
     }
 
+    /** Whether the first failure is that of a rank which exited badly or was killed. */
+    boolean beginWithRank() {
+        return !entries.isEmpty() && entries.getFirst().failure.kind() == Failure.Kind.RANK_FAILED;
+    }
+
     /** Empty if there is nothing to say. */
     String text() {
         return summary.text();

@@ -80,7 +80,9 @@ final class JobPlacement implements JobMapper.Client {
                                 launch.accept(plan, saving);
                             };
                             if (saving.flatMap(SavePlan::from).isPresent()) {
-                                placeResumed(placed);
+                                placeAroundHostsThatAreDown("restarting", placed);
+                            } else if (mapper.nodes().isPresent()) {
+                                placeAroundHostsThatAreDown("starting", placed);
                             } else {
                                 placer.placeFirst(owner.softSizes(), plan -> {
                                     if (!plan.places().isEmpty()) {
@@ -108,8 +110,8 @@ final class JobPlacement implements JobMapper.Client {
         }
     }
 
-    /** A host may have gone down since the earlier run, and is often the reason for this one. */
-    private void placeResumed(Consumer<Plan> placed) {
+    /** A host may have gone down since an earlier run, and is often the reason for this one. {@code --nnodes} needs no certain host. */
+    private void placeAroundHostsThatAreDown(String verb, Consumer<Plan> placed) {
         List<PlacementRequest.Part> programs = order.request().placement().programs();
         List<Integer> sizes = programs.stream().allMatch(part -> part.ranks().isPresent())
                 ? programs.stream().map(part -> part.ranks().getAsInt()).toList()
@@ -120,16 +122,17 @@ final class JobPlacement implements JobMapper.Client {
                 String hosts = HostNames.sorted(
                         plan.hosts().stream().map(Destination::name).toList());
                 order.terminal()
-                        .say((down.isEmpty() ? "" : Summary.of(down).headline() + "; ") + "restarting the job" + smaller
+                        .say((down.isEmpty() ? "" : Summary.of(down).headline() + "; ") + verb + " the job" + smaller
                                 + " on " + hosts);
             }
             placed.accept(plan);
         });
     }
 
-    /** Places all ranks again. A job that has shrunk grows back to its first size if there is room. */
+    /** Places all ranks again. A job that has shrunk grows back to its first size if there is room, or as far as {@code --nnodes} allows. */
     void placeAgain(List<Integer> lastSizes, Consumer<Plan> placed) {
-        placer.placeAgain(order.snapshots().bindsRanks() ? lastSizes : firstSizes, fewest(), placed);
+        List<Integer> wanted = mapper.nodes().isPresent() ? List.of() : firstSizes;
+        placer.placeAgain(order.snapshots().bindsRanks() ? lastSizes : wanted, fewest(), placed);
     }
 
     private OptionalInt fewest() {
@@ -143,15 +146,17 @@ final class JobPlacement implements JobMapper.Client {
         return fewest;
     }
 
-    /** Returns the words for a plan that has fewer ranks than the job had at first, and else nothing. */
+    /** Returns the words for a plan that has another number of ranks than the job had at first, and else nothing. */
     String sizeNote(Plan plan) {
         return sizeNote(plan, firstSizes);
     }
 
     private static String sizeNote(Plan plan, List<Integer> wanted) {
-        return plan.programSizes().equals(wanted)
-                ? ""
-                : " with " + plan.map().size() + " of its " + wanted.getFirst() + " ranks";
+        if (plan.programSizes().equals(wanted)) {
+            return "";
+        }
+        int size = plan.map().size();
+        return " with " + size + (size < wanted.getFirst() ? " of its " + wanted.getFirst() : "") + " ranks";
     }
 
     private void display(Node node, JobOrder order, Plan plan) {

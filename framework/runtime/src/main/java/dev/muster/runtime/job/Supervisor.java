@@ -56,6 +56,8 @@ final class Supervisor implements JobControl {
     private boolean restartsRanks;
     private int newestJob = 1;
     private int nextRank;
+    /** Zero leaves a failed rank its own. */
+    private int rankFailureStatus;
 
     Supervisor(JobOrder order) {
         maxRestarts = order.request().maxRestarts();
@@ -65,6 +67,7 @@ final class Supervisor implements JobControl {
     /** Opens the errmgr for the submitted job, or refuses. */
     void open(HeadJob job, Node node, Selector selector) {
         members.add(new Member(job, "", 0, 0));
+        rankFailureStatus = node.get(Frameworks.RANK_FAILURE_STATUS);
         errmgr = selector.retry(() -> {
             Errmgr chosen = selector.one(Frameworks.ERRMGR).component();
             survivesFailures = chosen.survivesFailures();
@@ -179,7 +182,9 @@ final class Supervisor implements JobControl {
     int exitStatusOf(HeadJob job) {
         for (Member member : job.equals(root()) ? failedMembers() : List.<Member>of()) {
             if (member.job.failures().exitStatus() != 0) {
-                return member.job.failures().exitStatus();
+                boolean replaced =
+                        rankFailureStatus != 0 && member.job.failures().beginWithRank();
+                return replaced ? rankFailureStatus : member.job.failures().exitStatus();
             }
         }
         return job.failures().exitStatus();

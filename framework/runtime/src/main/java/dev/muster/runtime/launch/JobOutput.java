@@ -3,8 +3,11 @@ package dev.muster.runtime.launch;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.OutputRoutes;
+import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Countdown;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,8 @@ public final class JobOutput {
     /** The channels that go to files and so not to the console. */
     private final List<Output.Channel> diverted = new ArrayList<>();
 
+    private final RankRequests requests;
+    private final boolean routed;
     private long messagesWritten;
     private int messagesUnwritten;
     private @Nullable Runnable whenIdle;
@@ -34,6 +40,8 @@ public final class JobOutput {
 
     /** Opens the sinks, or refuses. {@code observers} are further ones, which are no components. */
     public JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener, List<Sink> observers) {
+        requests = new RankRequests(wanted);
+        routed = wanted.layout().routes().isPresent();
         Map<String, Sink> opened = new LinkedHashMap<>();
         selector.openAll(
                 Frameworks.IOF, iof -> opened.put(iof.name(), iof.component().open(node, wanted, listener)));
@@ -86,7 +94,18 @@ public final class JobOutput {
                 return false;
             }
         }
-        return true;
+        return !routed;
+    }
+
+    /** Tells the sinks what describes these ranks from now on. */
+    public void restarted(OutputRequest request, Ranges ranks) {
+        requests.restarted(request, ranks);
+        sinks.forEach(sink -> sink.restarted(request, ranks));
+    }
+
+    private boolean isShown(Output output) {
+        Optional<OutputRoutes.Route> route = requests.of(output.rank()).route(output.rank(), output.channel());
+        return route.isPresent() ? route.get().reachesConsole() : !diverted.contains(output.channel());
     }
 
     public JobEvents events() {
@@ -109,8 +128,9 @@ public final class JobOutput {
             written.run();
             closeIfIdle();
         });
+        boolean shown = isShown(output);
         for (Sink sink : sinks) {
-            if (diverted.contains(output.channel()) && sink.replacesConsole()) {
+            if (!shown && sink.replacesConsole()) {
                 all.run();
             } else {
                 sink.write(output, all);

@@ -88,6 +88,13 @@ final class JobHosts {
         return rest;
     }
 
+    /** Returns the same with only the hosts that a job of one program takes. */
+    JobHosts within(NodeRange nodes, Occupancy others) {
+        JobHosts chosen = new JobHosts(this);
+        chosen.shares.add(nodes.choose(shares.getFirst(), others));
+        return chosen;
+    }
+
     List<Host> hosts() {
         return hosts;
     }

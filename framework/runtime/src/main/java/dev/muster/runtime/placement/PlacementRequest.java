@@ -34,11 +34,16 @@ public record PlacementRequest(
     /** The most ranks of one job. */
     public static final int MAX_RANKS = 10_000_000;
 
-    /** One program's {@code -n}, {@code --host} and {@code --hostfile}. */
+    /** One program's {@code -n}, {@code --host}, {@code --hostfile} and {@code --nnodes}. */
     public record Part(
             OptionalInt ranks,
             @Nullable String hosts,
-            @Nullable String hostfile) {}
+            @Nullable String hostfile,
+            @Nullable NodeRange nodes) {
+        public Part(OptionalInt ranks, @Nullable String hosts, @Nullable String hostfile) {
+            this(ranks, hosts, hostfile, null);
+        }
+    }
 
     public PlacementRequest {
         long ranks = 0;
@@ -72,6 +77,11 @@ public record PlacementRequest(
         return binding.spread().isCache();
     }
 
+    /** The value of {@code --nnodes}, which only a job of one program can have. */
+    public Optional<NodeRange> nodes() {
+        return programs.size() == 1 ? Optional.ofNullable(programs.getFirst().nodes) : Optional.empty();
+    }
+
     /** A site that locks oversubscribing off has said no for the user. */
     public PlacementRequest under(Settings settings) {
         return settings.lock(Planner.OVERSUBSCRIBE.name()).isPresent() && !settings.get(Planner.OVERSUBSCRIBE)
@@ -86,7 +96,7 @@ public record PlacementRequest(
         }
         List<Part> parts = new ArrayList<>();
         for (Part part : programs) {
-            parts.add(new Part(OptionalInt.of(programSizes.get(parts.size())), part.hosts, part.hostfile));
+            parts.add(new Part(OptionalInt.of(programSizes.get(parts.size())), part.hosts, part.hostfile, part.nodes));
         }
         return new PlacementRequest(parts, policy, numbering, oversubscribe, noLocal, binding, minRanks);
     }

@@ -47,7 +47,10 @@ public final class Planner {
     private final SlotRules rules;
     private final HostLists lists;
     private final Mapper mapper;
+    private final JobHosts listed;
+    /** Those of the listed hosts that {@code --nnodes} leaves. */
     private final JobHosts pool;
+
     private final Occupancy others;
 
     /** Reads the hostfiles and picks among components that do not decline, taking no more of them than it must; or refuses. */
@@ -62,22 +65,28 @@ public final class Planner {
         rules = SlotRules.of(request, mapper, node.get(OVERSUBSCRIBE))
                 .withDefaultSlots(DEFAULT_SLOTS.name(), node.get(DEFAULT_SLOTS));
         lists = new HostLists(request, mapper);
-        pool = new JobHosts(node, allocators, request, lists, nameService);
+        listed = new JobHosts(node, allocators, request, lists, nameService);
         others = Occupancy.NONE;
+        pool = chosenHosts();
     }
 
-    private Planner(Planner former, PlacementRequest request, JobHosts pool, Occupancy others) {
+    private Planner(Planner former, PlacementRequest request, JobHosts listed, Occupancy others) {
         this.others = others;
         this.request = request;
-        this.pool = pool;
+        this.listed = listed;
+        pool = chosenHosts();
         mapper = former.mapper;
         rules = former.rules;
         lists = former.lists;
     }
 
+    private JobHosts chosenHosts() {
+        return request.nodes().isPresent() ? listed.within(request.nodes().get(), others) : listed;
+    }
+
     /** Returns a planner for the same job, with programs of these sizes, that passes over some hosts; or refuses. */
     public Planner around(Set<String> hosts, List<Integer> programSizes) {
-        return new Planner(this, request.sized(programSizes), pool.around(hosts), others);
+        return new Planner(this, request.sized(programSizes), listed.around(hosts), others);
     }
 
     /** Returns each program's number of ranks, which takes a mapping if one is left to the slots. */
@@ -90,7 +99,7 @@ public final class Planner {
 
     /** Returns a planner for the same job, in the slots that other jobs leave. */
     public Planner beside(Occupancy jobs) {
-        return new Planner(this, request, pool, jobs);
+        return new Planner(this, request, listed, jobs);
     }
 
     /** The hosts of the allocation or the host list, whichever of them the job's programs name. */
@@ -166,7 +175,7 @@ public final class Planner {
 
     /** Returns every host that the job may use. */
     public List<Destination> hosts() {
-        return pool.usable().stream().mapToObj(pool::destination).toList();
+        return listed.usable().stream().mapToObj(listed::destination).toList();
     }
 
     /** Returns the remote hosts whose cores must be known before mapping. */
@@ -174,7 +183,8 @@ public final class Planner {
         List<Destination> uncounted = new ArrayList<>();
         boolean needsMachines = mapper.needsMachines() || usesGpus();
         boolean mentionsOnly = !needsMachines;
-        BitSet usable = pool.usable();
+        // Among other jobs, --nnodes may come to take any of the hosts.
+        BitSet usable = (others.slots().isEmpty() ? pool : listed).usable();
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = pool.hosts().get(index);
             Destination destination = pool.destination(index);
@@ -193,6 +203,17 @@ public final class Planner {
      * @param machineOfHost answers for this machine and for {@link #hostsToAsk}, by the names of their destinations
      */
     public Plan plan(Function<String, Topology> machineOfHost) {
+        NodeRange nodes = request.nodes().orElse(null);
+        if (nodes == null) {
+            return mapPrograms(machineOfHost);
+        }
+        nodes.requireAvailable(pool.sharesOf(0).size());
+        Plan plan = mapPrograms(machineOfHost);
+        nodes.requireUsed(plan.hosts().size());
+        return plan;
+    }
+
+    private Plan mapPrograms(Function<String, Topology> machineOfHost) {
         return usesGpus()
                 ? mapAroundSmallHosts(gpus(machineOfHost), machineOfHost)
                 : fill(new Mapping(pool, others, rules, machineOfHost));

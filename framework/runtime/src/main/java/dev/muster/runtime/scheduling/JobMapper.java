@@ -19,10 +19,12 @@ import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.NameService;
+import dev.muster.runtime.placement.NodeRange;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +78,15 @@ public final class JobMapper {
         this.names = names;
         this.offer = offer;
         this.client = client;
+    }
+
+    /** The value of {@code --nnodes}. */
+    public Optional<NodeRange> nodes() {
+        return request.nodes();
+    }
+
+    Duration rejoinWait() {
+        return node.get(Frameworks.REJOIN_WAIT);
     }
 
     /** Whether its hosts are those that its user has named, and not those of a pool or a parent job. */

@@ -7,6 +7,7 @@ import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.placement.NodeRange;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
@@ -76,6 +77,7 @@ public final class Placer {
     private final Consumer<String> sayWaiting;
     private @Nullable Attempt current;
     private Optional<SoftSizes> soft = Optional.empty();
+    private @Nullable LostHosts lostHosts;
     private boolean waiting;
     private int tries;
     /** Whether the last plan was too large for a host, which no second try changes. */
@@ -127,14 +129,16 @@ public final class Placer {
     }
 
     /**
-     * Places a job that goes on from an earlier run, around the hosts that are down.
+     * Places a job that goes on from an earlier run or has {@code --nnodes}, around the hosts that are down.
      *
      * @param programSizes empty if they are left to the slots
      * @param done gets the plan, and the failures of those hosts
      */
     public void placeResumed(List<Integer> programSizes, OptionalInt fewest, BiConsumer<Plan, List<Failure>> done) {
         List<Failure> down = new ArrayList<>();
-        List<Integer> sizes = programSizes.isEmpty() && !mapper.findsOwnHosts()
+        List<Integer> sizes = programSizes.isEmpty()
+                        && !mapper.findsOwnHosts()
+                        && mapper.nodes().isEmpty()
                 ? mapper.planner().programSizes(table::machineOf)
                 : programSizes;
         begin(new Attempt(sizes, fewest, null, "", plan -> done.accept(plan, down), down, new HashSet<>()));
@@ -159,7 +163,39 @@ public final class Placer {
 
     private void begin(Attempt attempt) {
         current = attempt;
-        job.resume(() -> placeOrQueue(attempt));
+        lostHosts = null;
+        job.resume(() -> {
+            if (mapper.nodes().isPresent() && attempt.few == null) {
+                limitWaitForLostHosts(mapper.nodes().get(), attempt);
+            }
+            placeOrQueue(attempt);
+        });
+    }
+
+    /** A dead host takes long to fail, and the others would idle meanwhile. A daemon that comes up late serves the next restart. */
+    @SuppressWarnings("ReferenceEquality")
+    private void limitWaitForLostHosts(NodeRange nodes, Attempt attempt) {
+        LostHosts lost = new LostHosts(nodes, mapper.planner().hosts(), table::hasLostDaemon);
+        lostHosts = lost;
+        if (lost.anyIsDown()) {
+            loop.after(
+                    mapper.rejoinWait(),
+                    () -> job.resume(() -> {
+                        lost.stopWaiting();
+                        if (attempt == current && !waiting && lost.anyIsDown()) {
+                            // The daemons that the first attempt waits for must no longer lead to a launch.
+                            current = new Attempt(
+                                    attempt.programSizes,
+                                    attempt.fewest,
+                                    null,
+                                    attempt.problem,
+                                    attempt.done,
+                                    attempt.down,
+                                    attempt.lostOnce);
+                            placeOrQueue(current);
+                        }
+                    }));
+        }
     }
 
     private void placeOrQueue(Attempt attempt) {
@@ -186,6 +222,9 @@ public final class Placer {
         attempt.down.forEach(failure -> unreachable.add(failure.host()));
         Set<String> doubtful = table.silentHosts();
         doubtful.addAll(unreachable);
+        if (lostHosts != null) {
+            doubtful = lostHosts.toAvoid(doubtful, unreachable);
+        }
         List<Failure> reasons = new ArrayList<>();
         // A silent host is tried only if the others do not suffice, and the job shrinks only if that fails too.
         boolean mayShrink = attempt.fewest.isPresent() && !attempt.programSizes.isEmpty();
@@ -235,6 +274,10 @@ public final class Placer {
             mapper.startDaemons(unknown, mapAround, retry);
             return true;
         }
+        if (lostHosts != null) {
+            // The hosts decide its size, and the slots that other jobs hold do not.
+            planner = planner.around(Set.of(), planner.programSizes(table::machineOf));
+        }
         Plan plan = attempt.few != null
                 ? checked(attempt.few.apply(planner.beside(others)), others, false)
                 : wholeJob(planner, others, othersWait);
@@ -251,6 +294,7 @@ public final class Placer {
             if (unchecked) {
                 retry.run();
             } else if (attempt == current) {
+                current = null;
                 attempt.done.accept(plan);
             }
         });
