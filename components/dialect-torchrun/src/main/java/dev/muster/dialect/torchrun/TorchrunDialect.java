@@ -20,7 +20,7 @@ public final class TorchrunDialect implements Dialect {
     public List<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
         rules.addAll(TorchrunNodes.rules());
-        rules.addAll(Rendezvous.rules());
+        rules.addAll(TorchrunRendezvous.rules());
         rules.addAll(TorchrunWorkers.rules());
         rules.addAll(PythonCommand.rules());
         rules.addAll(TorchrunLogs.rules());
@@ -39,7 +39,7 @@ public final class TorchrunDialect implements Dialect {
 
     @Override
     public void complete(Request request) {
-        Rendezvous.requireOneCommand(request, TorchrunNodes.mayHaveSeveral(request));
+        TorchrunRendezvous.requireOneCommand(request, TorchrunNodes.mayHaveSeveral(request));
         TorchrunNodes.complete(request);
         TorchrunWorkers.complete(request);
         TorchrunLogs.complete(request);

@@ -25,7 +25,7 @@ import java.util.Optional;
  * The options by which the torchruns of several nodes find each other. Muster starts all nodes from one command, so a line that
  * was written to run on each node is refused: it would start the whole job once for each.
  */
-final class Rendezvous {
+final class TorchrunRendezvous {
     /** A job of several nodes has one of these only if each node runs torchrun. */
     private static final List<TorchrunOption> OF_EACH_NODE = List.of(NODE_RANK, RDZV_ENDPOINT, MASTER_ADDR, LOCAL_ADDR);
 
@@ -40,7 +40,7 @@ final class Rendezvous {
             "JSM_NAMESPACE_SIZE",
             "SLURM_STEP_NUM_TASKS");
 
-    private Rendezvous() {}
+    private TorchrunRendezvous() {}
 
     static List<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
