@@ -1,5 +1,6 @@
 package dev.muster.rmaps;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +101,19 @@ public final class Topology {
 
     Topology with(TopologyDetails others) {
         return new Topology(cpus, others);
+    }
+
+    /** Returns a full topology that also carries a named value, such as what its daemon knows of the node's drivers. */
+    public Topology withInfo(String name, Bytes value) {
+        WireWriter copy = new WireWriter();
+        (details == null ? new TopologyDetails() : details).write(copy);
+        TopologyDetails others = TopologyDetails.read(new WireReader(copy.toBytes()));
+        others.info.put(name, value);
+        return with(others);
+    }
+
+    public Optional<Bytes> info(String name) {
+        return Optional.ofNullable(details == null ? null : details.info.get(name));
     }
 
     /** Whether caches, kinds of cores, memory and devices were looked for. If not, it has none of them. */

@@ -1,5 +1,6 @@
 package dev.muster.rmaps;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
@@ -10,6 +11,8 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** What only a full topology has. It describes the whole machine, and the machine's parts share it. */
 final class TopologyDetails {
@@ -19,6 +22,7 @@ final class TopologyDetails {
     final List<NumaNode> numaNodes = new ArrayList<>();
     final List<Device> gpus = new ArrayList<>();
     final List<Device> nics = new ArrayList<>();
+    final Map<String, Bytes> info = new TreeMap<>();
     private final List<Cache> caches = new ArrayList<>();
     private final Map<Level, Map<Integer, Integer>> cacheOfCpu = new EnumMap<>(Level.class);
 
@@ -47,6 +51,8 @@ final class TopologyDetails {
         details.numaNodes.addAll(in.list(r -> new NumaNode(r.integer(), r.number(), r.text(), Ranges.read(r))));
         details.gpus.addAll(in.list(Device::read));
         details.nics.addAll(in.list(Device::read));
+        details.info.putAll(in.list(r -> Map.entry(r.text(), r.bytes())).stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
         return details;
     }
 
@@ -59,5 +65,6 @@ final class TopologyDetails {
                         .write(w.number(numa.id()).number(numa.bytes()).text(numa.kind())));
         out.list(gpus, (w, gpu) -> gpu.write(w));
         out.list(nics, (w, nic) -> nic.write(w));
+        out.list(info.entrySet(), (w, entry) -> w.text(entry.getKey()).bytes(entry.getValue()));
     }
 }

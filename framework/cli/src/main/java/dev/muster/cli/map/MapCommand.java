@@ -62,6 +62,12 @@ public final class MapCommand {
                     .append(": ")
                     .append(Ranges.of(ranks).named("rank"));
             Preview.Bound bound = result.bound().get(node);
+            if (bound != null && !plan.places().isEmpty()) {
+                text.append('\n')
+                        .append(GpuTable.of(bound.machine(), ranks, plan.placesOn(node))
+                                .indent(2));
+                continue;
+            }
             if (bound == null || bound.cpus().stream().allMatch(Ranges::isEmpty)) {
                 boolean known = bound != null || plan.binding().isOff();
                 text.append(known ? ", unbound\n" : "\n");

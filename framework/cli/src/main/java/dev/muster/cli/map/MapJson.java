@@ -5,6 +5,8 @@ import dev.muster.cli.dialect.Explanation;
 import dev.muster.cli.text.Printer;
 import dev.muster.core.Ranges;
 import dev.muster.dialect.shared.Translation;
+import dev.muster.runtime.gpus.GpuIds;
+import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.head.Preview;
 import dev.muster.runtime.placement.Plan;
 import java.io.IOException;
@@ -86,8 +88,13 @@ final class MapJson {
                             .name("localRank")
                             .value(localRank)
                             .name("cpus")
-                            .value(cpus.isEmpty() ? null : cpus.toString())
-                            .endObject();
+                            .value(cpus.isEmpty() ? null : cpus.toString());
+                    json.name("gpus").beginArray();
+                    RankPlace place = plan.places().get(rank);
+                    for (int gpu : (place == null ? Ranges.NONE : GpuIds.numbers(place.gpus())).toArray()) {
+                        json.value(gpu);
+                    }
+                    json.endArray().endObject();
                     if (piece.text.length() >= PIECE_CHARACTERS) {
                         int status = Printer.print(piece.text.toString());
                         piece.text.setLength(0);

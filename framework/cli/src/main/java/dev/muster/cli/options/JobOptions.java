@@ -14,6 +14,7 @@ import dev.muster.posix.process.ThisProcess;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.job.TimeLimitOptions;
+import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
@@ -154,8 +155,9 @@ public final class JobOptions {
                     folder.isPresent(),
                     VariableOptions.rules(lines, i)));
         }
+        PlacementRequest placement = PlacementOptions.request(lines, caller);
         return new JobRequest(
-                PlacementOptions.request(lines, caller),
+                placement.binding().gpus().isEmpty() ? placement : GpuVariables.addTo(placement, programs, environment),
                 programs,
                 environment,
                 conditions(lines, caller),

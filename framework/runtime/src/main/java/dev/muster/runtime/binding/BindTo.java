@@ -96,6 +96,14 @@ public final class BindTo {
         return parse(text.concat(qualifiers));
     }
 
+    public boolean bindsNone() {
+        return form == Form.NONE;
+    }
+
+    public boolean bindsShares() {
+        return form == Form.SHARE;
+    }
+
     /** The most ranks of a job that it is for, or 0. */
     public int maxRanks() {
         return maxRanks;

@@ -134,6 +134,25 @@ public record Binding(
         return with(BindTo.NONE, Map.of());
     }
 
+    /** Returns the same layout with another value of {@code --bind-to}, to which the present one's qualifiers are added. */
+    public Binding boundTo(String value) {
+        return with(BindTo.parse(value + (bindTo.onlyQualifies() ? bindTo : "")), Map.of());
+    }
+
+    /** Returns the binding for a part of the machine that is within the CPU set already. */
+    public Binding withoutCpuSet() {
+        return new Binding(
+                spread, ranksPerPart, cpusPerRank, numbering, cpu, "", oversubscribe, bindTo, bySize, byHost, gpus);
+    }
+
+    /** Whether the options say where in a node each rank sits, and do not just have the ranks fill it. */
+    public boolean laysOutRanks() {
+        return bindTo.form == BindTo.Form.LIST
+                || bindTo.acrossShares
+                || numbering.isPresent()
+                || !List.of(Level.NODE, Level.CORE, Level.HWTHREAD).contains(across());
+    }
+
     private Binding with(BindTo other, Map<String, BindTo> hosts) {
         return new Binding(
                 spread,

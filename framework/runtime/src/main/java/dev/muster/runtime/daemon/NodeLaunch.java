@@ -18,6 +18,7 @@ import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.binding.Drawing;
+import dev.muster.runtime.gpus.RankGpus;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.hooks.StartingRank;
@@ -132,7 +133,14 @@ final class NodeLaunch {
 
         int[] neighbours = spec.namespace().map().ranksOn(spec.nodeOf(channel.self()));
         RankEnvironment variables = new RankEnvironment(node, spec, neighbours.length, selector.catalog());
-        List<Ranges> cpus = bind(neighbours);
+        RankGpus gpus = spec.binding().places().isEmpty()
+                ? null
+                : new RankGpus(
+                        daemon.machine(),
+                        spec.binding().policy().on(hostName()),
+                        neighbours,
+                        spec.binding().places());
+        List<Ranges> cpus = bind(neighbours, gpus);
         List<RankSpec> specs = new ArrayList<>();
         Consumer<Integer> describe = rank -> {
             ProgramSpec program =
@@ -141,7 +149,9 @@ final class NodeLaunch {
             specs.add(new RankSpec(
                     rank,
                     saves == null ? program.command() : saves.command(spec, rank),
-                    variables.of(rank, localRank),
+                    gpus == null
+                            ? variables.of(rank, localRank)
+                            : gpus.describe(localRank, variables.of(rank, localRank)),
                     program.directory(),
                     program.directoryRequired(),
                     spec.inputOf(rank),
@@ -230,7 +240,7 @@ final class NodeLaunch {
         return ranks.alive();
     }
 
-    private List<Ranges> bind(int[] own) {
+    private List<Ranges> bind(int[] own, @Nullable RankGpus gpus) {
         LaunchSpec.CpuBinding binding = spec.binding();
         Map<Integer, CpuSlots> pinned = new HashMap<>();
         binding.pinned().forEach((rank, cores) -> pinned.put(rank, CpuSlots.parse(cores)));
@@ -247,7 +257,11 @@ final class NodeLaunch {
             ranks.warn("rank " + own[i]
                     + (bound.isEmpty()
                             ? " is not bound"
-                            : " is bound to " + bound.named("CPU") + " " + Drawing.of(machine, bound)));
+                            : " is bound to " + bound.named("CPU") + " " + Drawing.of(machine, bound))
+                    + (gpus == null ? "" : gpus.report(i)));
+        }
+        if (gpus != null) {
+            gpus.warning().ifPresent(ranks::warn);
         }
         return cpus;
     }

@@ -109,6 +109,8 @@ final class RankEnvironment {
                 || name.equals("MUSTER_JAVA_SOCKET")
                 || name.equals(RankPlugins.VARIABLE)
                 || name.equals("MUSTER_ESS_RANK")
+                || name.equals("MUSTER_GPUS")
+                || name.equals("MUSTER_GPU_DEVICES")
                 || name.equals("MUSTER_SAVE_DIR")
                 || name.equals("MUSTER_PRELOAD_DIR")
                 || name.equals("MUSTER_RESTORE_DIR")

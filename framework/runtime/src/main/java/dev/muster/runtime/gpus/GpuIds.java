@@ -12,7 +12,23 @@ import java.util.stream.Collectors;
 public final class GpuIds {
     private static final int MOST_GPUS = 1024;
 
+    /** Stands for the GPU of a device that is known only by its UUID. */
+    static final int UNKNOWN_GPU = MOST_GPUS - 1;
+
+    private static final int MOST_PARTS = 64;
+    private static final int NAMES = 2_000_000;
+
     private GpuIds() {}
+
+    /** For a device whose place in its GPU is not known, so that the same name gives the same number in every job. */
+    static int ofNamedPart(int gpu, String name) {
+        return ofPart(gpu, MOST_PARTS + Math.floorMod(name.hashCode(), NAMES));
+    }
+
+    /** Whether the two are the same, or one is a part of the other. */
+    static boolean overlap(int one, int other) {
+        return one == other || (gpuOf(one) == gpuOf(other) && !(isPart(one) && isPart(other)));
+    }
 
     static int ofPart(int gpu, int part) {
         return gpu + (part + 1) * MOST_GPUS;
@@ -28,15 +44,14 @@ public final class GpuIds {
 
     /** Whether the device is among those held, is a part of one, or has a part among them. */
     static boolean isTaken(int id, Ranges held) {
-        return held.contains(id)
-                || Arrays.stream(held.toArray())
-                        .anyMatch(other -> gpuOf(other) == gpuOf(id) && !(isPart(other) && isPart(id)));
+        return Arrays.stream(held.toArray()).anyMatch(other -> overlap(id, other));
     }
 
     /** Returns the numbers, in PCI order, of the GPUs that these are or are parts of. */
     public static Ranges numbers(Ranges ids) {
         return Ranges.of(Arrays.stream(ids.toArray())
                 .map(GpuIds::gpuOf)
+                .filter(gpu -> gpu != UNKNOWN_GPU)
                 .distinct()
                 .sorted()
                 .toArray());
@@ -47,7 +62,15 @@ public final class GpuIds {
         return Arrays.stream(ids.toArray())
                 .boxed()
                 .sorted(Comparator.comparingInt(GpuIds::gpuOf))
-                .map(id -> gpuOf(id) + (isPart(id) ? "." + (id / MOST_GPUS - 1) : ""))
+                .map(GpuIds::text)
                 .collect(Collectors.joining(","));
+    }
+
+    private static String text(int id) {
+        int part = id / MOST_GPUS - 1;
+        if (gpuOf(id) == UNKNOWN_GPU) {
+            return "?";
+        }
+        return gpuOf(id) + (isPart(id) ? "." + (part < MOST_PARTS ? Integer.toString(part) : "?") : "");
     }
 }

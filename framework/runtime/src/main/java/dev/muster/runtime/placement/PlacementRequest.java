@@ -74,7 +74,11 @@ public record PlacementRequest(
      * topology of each host that is asked or gets ranks, and so does {@code Daemon.machine} there.
      */
     public boolean needsFullTopology() {
-        return binding.spread().isCache();
+        return binding.gpus().isPresent() || binding.spread().isCache();
+    }
+
+    public PlacementRequest with(Binding other) {
+        return new PlacementRequest(programs, policy, numbering, oversubscribe, noLocal, other, minRanks);
     }
 
     /** The value of {@code --nnodes}, which only a job of one program can have. */
