@@ -22,6 +22,7 @@ import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.sensor.Sensor;
 import dev.muster.sstore.Sstore;
+import dev.muster.topo.Topo;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -127,6 +128,9 @@ public final class Frameworks {
             "The hooks that give the ranks a library's variables, as with --env-for",
             Frameworks::withoutExclusion);
 
+    public static final Parameter<Duration> TOPOLOGY_TIMEOUT = Parameter.seconds(
+            "topo_base_timeout", 60, "Seconds that a host gets to read its full topology; 0 is no limit");
+
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM =
@@ -161,12 +165,14 @@ public final class Frameworks {
 
     public static final Framework<Filem> FILEM = new Framework<>(Filem.FRAMEWORK, Filem.class, List.of());
 
+    public static final Framework<Topo> TOPO = new Framework<>(Topo.FRAMEWORK, Topo.class, List.of(TOPOLOGY_TIMEOUT));
+
     /** Only the command line opens it. */
     public static final Framework<Dialect> DIALECT = new Framework<>(Dialect.FRAMEWORK, Dialect.class, List.of());
 
     public static final List<Framework<?>> ALL = List.of(
             RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS, FILEM,
-            HOOK, DIALECT);
+            HOOK, TOPO, DIALECT);
 
     private Frameworks() {}
 

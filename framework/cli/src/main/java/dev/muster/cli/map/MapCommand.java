@@ -11,27 +11,33 @@ import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.runtime.binding.Drawing;
 import dev.muster.runtime.head.Preview;
-import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.server.job.Caller;
 import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.DryRun;
 import dev.muster.server.node.Invocation;
+import dev.muster.topo.HwlocXml;
 import java.util.List;
+import java.util.Optional;
+import org.apache.commons.cli.Option;
 
 /** {@code muster map}: shows where the same arguments to {@code run} would put each rank. */
 public final class MapCommand {
     private static final String USAGE = """
-            Usage: muster map [--json] [--explain] [OPTION...] [PROGRAM [ARGUMENT...]] [: ...]
+            Usage: muster map [--json] [--explain] [--topology FILE] [OPTION...] [PROGRAM [ARGUMENT...]] [: ...]
             Shows where 'muster run' would put each rank, and starts none.
             """;
+
+    private static final Option TOPOLOGY =
+            Syntax.option("topology", "FILE", "Give every host this topology, in hwloc's XML, and contact none.");
 
     private MapCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
         ReadLine read = new LineReader(PlainRun.origin(invocation))
-                .job("map", List.of(Syntax.JSON, LineReader.EXPLAIN), arguments);
+                .job("map", List.of(Syntax.JSON, LineReader.EXPLAIN, TOPOLOGY), arguments);
         read.answerQuestions(invocation, USAGE);
         read.printWarnings();
         JobLine line = read.line();
@@ -44,9 +50,13 @@ public final class MapCommand {
         Configuration configuration = Configuration.load(invocation, line.settings(invocation.environment()));
         Preview.Result result;
         try {
-            PlacementRequest request = line.request(configuration, Caller.SELF, invocation.environment())
-                    .placement();
-            result = DryRun.map(invocation, configuration, request);
+            JobRequest job = line.request(configuration, Caller.SELF, invocation.environment());
+            Optional<String> file = Syntax.single(line.lines(), "topology");
+            result = DryRun.map(
+                    invocation,
+                    configuration,
+                    job,
+                    file.isEmpty() ? Optional.empty() : Optional.of(HwlocXml.read(file.get())));
         } catch (Refusal refusal) {
             throw explain ? refusal : read.withSources(refusal);
         }

@@ -25,6 +25,8 @@ import dev.muster.runtime.protocol.LaunchMessages.LaunchNotArrived;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NeighbourMessenger;
 import dev.muster.runtime.protocol.Wiring;
+import dev.muster.runtime.topology.NodeTopology;
+import dev.muster.runtime.topology.TopologyMessages.ReadTopology;
 import dev.muster.sstore.Store;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -47,6 +49,7 @@ public final class Daemon {
     private int newestLaunch = -1;
     private int launchesMade;
     private @Nullable Routed routed;
+    private @Nullable NodeTopology topology;
 
     public Daemon(Node node, Selector selector) {
         this.node = node;
@@ -57,6 +60,12 @@ public final class Daemon {
                 CheckHost.class,
                 (doctor, order) -> new HostCheck(node, findings -> neighbours.send(doctor, new HostChecked(findings)))
                         .start(selector, order.conditions(), order.directory()));
+        neighbours.listen(ReadTopology.class, (_, question) -> {
+            if (topology == null) {
+                topology = new NodeTopology(node, selector, new TypedMessenger(router));
+            }
+            topology.answer(question);
+        });
         neighbours.listen(LaunchSpec.class, (_, spec) -> {
             newestLaunch = spec.id();
             launches.put(spec.id(), new NodeLaunch(this, spec, headStores.remove(spec.id())));
@@ -161,7 +170,7 @@ public final class Daemon {
 
     /** This node's topology, which is the full one from the time that a job has needed it. */
     public Topology machine() {
-        return node.facility(Topology.class);
+        return topology == null ? node.facility(Topology.class) : topology.machine();
     }
 
     public Node node() {

@@ -23,6 +23,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.link.MusterSender;
 import dev.muster.runtime.protocol.Finding;
+import dev.muster.topo.Topo;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,6 +71,11 @@ final class HostCheck implements LocalRanks.Listener {
         attempt("hook", true, () -> {
             for (Selector.Chosen<Hook> hook : selector.all(Frameworks.HOOK)) {
                 attempt("hook-" + hook.name(), true, () -> hook.component().examine(node));
+            }
+        });
+        attempt("topo", false, () -> {
+            for (Selector.Chosen<Topo> source : selector.all(Frameworks.TOPO)) {
+                attempt("topo-" + source.name(), false, () -> source.component().examine(node));
             }
         });
         attempt("system", false, () -> WrappedSpawn.select(selector).examine(node));

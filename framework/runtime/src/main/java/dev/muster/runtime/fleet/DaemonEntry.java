@@ -29,6 +29,9 @@ final class DaemonEntry {
 
     boolean wired;
 
+    /** It has read its full topology, and binds by that. */
+    boolean hasFullTopology;
+
     /** It has ended, or will never be up. */
     boolean lost;
 

@@ -20,7 +20,8 @@ public final class DaemonTable {
     private final List<DaemonEntry> daemons = new ArrayList<>();
     private final Map<String, Integer> indexOfHost = new HashMap<>();
     private final Map<String, Topology> machines = new HashMap<>();
-    private final Topology ownMachine;
+    private Topology ownMachine;
+    private boolean allAlike;
 
     DaemonTable(Node head) {
         ownMachine = head.facility(Topology.class);
@@ -47,7 +48,28 @@ public final class DaemonTable {
         entry.report = report;
         entry.silent = false;
         entry.leaseGrantors.add(report.launcher());
-        machines.put(entry.target.host(), report.machine());
+        // Jobs that were placed by the full topology of the host's former daemon still count on that.
+        Topology former = machines.get(entry.target.host());
+        if (former == null
+                || !former.isFull()
+                || !former.cpus().equals(report.machine().cpus())) {
+            machines.put(entry.target.host(), report.machine());
+        }
+    }
+
+    void learn(int daemon, Topology full) {
+        get(daemon).hasFullTopology = true;
+        if (daemon == Router.HEAD) {
+            ownMachine = full;
+        } else if (!isLost(daemon)) {
+            machines.put(hostOf(daemon), full);
+        }
+    }
+
+    /** Takes every host to have this topology, for a plan that starts no daemon. */
+    public void assume(Topology machine) {
+        ownMachine = machine;
+        allAlike = true;
     }
 
     DaemonEntry get(int daemon) {
@@ -83,7 +105,7 @@ public final class DaemonTable {
     }
 
     public boolean knowsMachineOf(Destination host) {
-        return host.thisMachine() || machines.containsKey(host.name());
+        return allAlike || host.thisMachine() || machines.containsKey(host.name());
     }
 
     public Topology machineOf(String host) {

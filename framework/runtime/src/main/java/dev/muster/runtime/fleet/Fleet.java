@@ -58,6 +58,7 @@ public final class Fleet {
     private final FleetComponents components;
     private @Nullable Links links;
     private @Nullable LossDetector losses;
+    private @Nullable TopologyCollector topologies;
     private int era;
     private OptionalLong probedNs = OptionalLong.empty();
     private boolean changed = true;
@@ -75,6 +76,13 @@ public final class Fleet {
 
     public DaemonTable table() {
         return table;
+    }
+
+    public TopologyCollector topologies() {
+        if (topologies == null) {
+            topologies = new TopologyCollector(head, this);
+        }
+        return topologies;
     }
 
     /**

@@ -10,11 +10,12 @@ import dev.muster.runtime.Installation;
 import dev.muster.runtime.Summary;
 import dev.muster.runtime.daemon.Daemon;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
-import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.scheduling.JobMapper;
+import dev.muster.topo.TopologyQuery;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,6 @@ public final class Preview {
     private final Node node;
     private final Selector selector;
     private final Fleet fleet;
-    private final Steps steps = new Steps();
     private final Consumer<Supplier<Result>> done;
     private boolean closing;
 
@@ -50,16 +50,26 @@ public final class Preview {
         fleet = new Fleet(new Daemon(node, selector), installation, log, (_, _) -> {});
     }
 
-    public void start(PlacementRequest request, NameService names) {
-        JobMapper mapper = new JobMapper(node, selector, fleet, request, names, Optional.empty(), steps);
-        steps.resume(() -> mapper.mapAlone(Plan::bindsRanks, plan -> {
+    /** With an {@code assumed} topology, every host is taken to have that, and none is contacted. */
+    public void start(JobRequest job, Optional<Topology> assumed, NameService names) {
+        Steps steps = new Steps(job);
+        JobMapper mapper = new JobMapper(node, selector, fleet, job.placement(), names, Optional.empty(), steps);
+        Consumer<Plan> mapped = plan -> {
             Map<Integer, Bound> bound = new HashMap<>();
             mapper.bind(plan, Occupancy.NONE).forEach((position, cpus) -> {
                 String host = plan.hosts().get(position).name();
                 bound.put(position, new Bound(fleet.table().machineOf(host), cpus));
             });
             finish(() -> new Result(plan, bound));
-        }));
+        };
+        steps.resume(() -> {
+            if (assumed.isPresent()) {
+                fleet.table().assume(assumed.get());
+                mapped.accept(mapper.mapUnasked());
+            } else {
+                mapper.mapAlone(plan -> plan.bindsRanks() || mapper.needsFullTopology(), mapped);
+            }
+        });
     }
 
     private void finish(Supplier<Result> outcome) {
@@ -70,6 +80,17 @@ public final class Preview {
     }
 
     private final class Steps implements JobMapper.Client {
+        private final JobRequest job;
+
+        Steps(JobRequest job) {
+            this.job = job;
+        }
+
+        @Override
+        public TopologyQuery topologyQuery() {
+            return job.topologyQuery(node.environment());
+        }
+
         @Override
         public void resume(Runnable step) {
             try {

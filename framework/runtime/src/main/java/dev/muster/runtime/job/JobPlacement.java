@@ -19,6 +19,7 @@ import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.JobMapper;
 import dev.muster.runtime.scheduling.Placer;
 import dev.muster.runtime.scheduling.SlotAllocator;
+import dev.muster.topo.TopologyQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -186,6 +187,11 @@ final class JobPlacement implements JobMapper.Client {
         if (state.get().mayLaunch()) {
             failed.accept(reasons);
         }
+    }
+
+    @Override
+    public TopologyQuery topologyQuery() {
+        return order.request().topologyQuery(loop.process().environment());
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.topo.TopologyQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +51,18 @@ public record JobRequest(
         @Nullable Timing timing,
         SpawnOptions spawnOptions,
         TimeLimitOptions timeLimit) {
+
+    /** Returns what the sources of a topology may know of it. hwloc's variables on the head serve a job that lacks them. */
+    public TopologyQuery topologyQuery(Environment ofHead) {
+        ProgramSpec first = programs.getFirst();
+        return TopologyQuery.of(
+                ofHead.copy()
+                        .removeIf(name -> !name.startsWith("HWLOC_"))
+                        .setAll(environment)
+                        .setAll(first.variables()),
+                first.directory().toString(),
+                first.command().isEmpty() ? "" : first.command().getFirst().toString());
+    }
 
     /** Returns the prefix or the patterns of its output files. */
     public List<Bytes> fileNames() {

@@ -34,7 +34,7 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
         if (text.isEmpty()) {
             return this;
         }
-        Optional<Level> part = Level.named(text);
+        Optional<Level> part = Level.named(text).filter(level -> !level.isCache());
         int count = part.isPresent()
                 ? 1
                 : Parameter.integer(parameter, 1, 1, Host.MAX_SLOTS, "").parse(text, "the settings");

@@ -24,11 +24,15 @@ import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
+import dev.muster.topo.TopologyQuery;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,6 +53,9 @@ public final class JobMapper {
         }
 
         default void phaseEnded(Timing.Phase phase) {}
+
+        /** What the sources of a full topology may know of it. */
+        TopologyQuery topologyQuery();
     }
 
     private final Node node;
@@ -96,13 +103,69 @@ public final class JobMapper {
 
     /** Maps the job as if it were alone, and has daemons started for a plan that {@code needsDaemons}. Every host must answer. */
     public void mapAlone(Predicate<Plan> needsDaemons, Consumer<Plan> done) {
-        startDaemons(planner().hostsToAsk(), client::cannotPlace, () -> {
-            Plan plan = planner().plan(fleet.table()::machineOf);
+        startDaemons(hostsToAsk(planner()), client::cannotPlace, () -> {
+            Plan plan = mapUnasked();
             startDaemons(
                     needsDaemons.test(plan) ? plan.hosts() : List.of(), client::cannotPlace, () -> done.accept(plan));
         });
     }
 
+    /** Maps the job as if it were alone, by the topologies that the table has. */
+    public Plan mapUnasked() {
+        return planner().plan(fleet.table()::machineOf);
+    }
+
+    /** Whether the job needs full topologies, by its options or because the user has named their source. */
+    public boolean needsFullTopology() {
+        return request.needsFullTopology() || selector.areNamed(Frameworks.TOPO);
+    }
+
+    /** Returns the hosts that must answer before the planner can map. Those that are up cost no login. */
+    List<Destination> hostsToAsk(Planner some) {
+        List<Destination> hosts = some.hostsToAsk();
+        if (!needsFullTopology()) {
+            return hosts;
+        }
+        Set<Destination> all = new LinkedHashSet<>(hosts);
+        some.hosts().stream().filter(fleet.table()::isUp).forEach(all::add);
+        return new ArrayList<>(all);
+    }
+
+    /** Whether as much is known of the host's hardware as the job needs. */
+    boolean knowsMachineOf(Destination host) {
+        return fleet.table().knowsMachineOf(host)
+                && (!needsFullTopology() || fleet.table().machineOf(host.name()).isFull());
+    }
+
+    /** Runs a step that may map, once the hosts that are up have given what the job needs. It passes over those that are lost. */
+    void whenUpHostsAreKnown(Runnable step) {
+        if (needsFullTopology()) {
+            List<Destination> up =
+                    planner().hosts().stream().filter(fleet.table()::isUp).toList();
+            readTopologies(up, _ -> step.run(), step);
+        } else {
+            step.run();
+        }
+    }
+
+    private void readTopologies(List<Destination> hosts, Consumer<List<Failure>> lost, Runnable known) {
+        fleet.topologies()
+                .collect(
+                        hosts,
+                        selector.settings(),
+                        client.topologyQuery(),
+                        (refusals, losses) -> client.resume(() -> {
+                            if (!refusals.isEmpty()) {
+                                client.cannotPlace(refusals);
+                            } else if (losses.isEmpty()) {
+                                known.run();
+                            } else {
+                                lost.accept(losses);
+                            }
+                        }));
+    }
+
+    /** Calls back when the daemons are up, and have given their full topologies if the job needs those. */
     void startDaemons(List<Destination> hosts, Consumer<List<Failure>> notUp, Runnable up) {
         client.phaseEnded(Timing.Phase.PLACING);
         int daemons = fleet.table().size();
@@ -116,7 +179,7 @@ public final class JobMapper {
                 hosts,
                 // The daemons of hosts on offer serve other jobs too.
                 client.survivesFailures() || offer.isPresent(),
-                () -> then.accept(up),
+                () -> then.accept(needsFullTopology() ? () -> readTopologies(hosts, notUp, up) : up),
                 failures -> then.accept(() -> notUp.accept(failures)));
     }
 
@@ -191,7 +254,7 @@ public final class JobMapper {
         for (int position = 0; position < plan.hosts().size(); position++) {
             Destination host = plan.hosts().get(position);
             try {
-                if (table.knowsMachineOf(host)) {
+                if (knowsMachineOf(host)) {
                     cpus.put(position, plan.cpusOn(position, table.machineOf(host.name()), others.cpusOn(host.name())));
                 }
             } catch (Refusal e) {

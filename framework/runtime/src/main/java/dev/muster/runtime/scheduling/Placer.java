@@ -116,7 +116,8 @@ public final class Placer {
         if (mapper.findsOwnHosts()) {
             mapper.mapAlone(this::checkedAhead, plan -> done.accept(checked(plan, Occupancy.NONE, true)));
         } else {
-            begin(new Attempt(mapper.planner().programSizes(table::machineOf), OptionalInt.empty(), null, "", done));
+            mapper.whenUpHostsAreKnown(() -> begin(
+                    new Attempt(mapper.planner().programSizes(table::machineOf), OptionalInt.empty(), null, "", done)));
         }
     }
 
@@ -135,13 +136,15 @@ public final class Placer {
      * @param done gets the plan, and the failures of those hosts
      */
     public void placeResumed(List<Integer> programSizes, OptionalInt fewest, BiConsumer<Plan, List<Failure>> done) {
-        List<Failure> down = new ArrayList<>();
-        List<Integer> sizes = programSizes.isEmpty()
-                        && !mapper.findsOwnHosts()
-                        && mapper.nodes().isEmpty()
-                ? mapper.planner().programSizes(table::machineOf)
-                : programSizes;
-        begin(new Attempt(sizes, fewest, null, "", plan -> done.accept(plan, down), down, new HashSet<>()));
+        mapper.whenUpHostsAreKnown(() -> {
+            List<Failure> down = new ArrayList<>();
+            List<Integer> sizes = programSizes.isEmpty()
+                            && !mapper.findsOwnHosts()
+                            && mapper.nodes().isEmpty()
+                    ? mapper.planner().programSizes(table::machineOf)
+                    : programSizes;
+            begin(new Attempt(sizes, fewest, null, "", plan -> done.accept(plan, down), down, new HashSet<>()));
+        });
     }
 
     /** Places all ranks again, or as few as {@code fewest} if there is no room. It replaces a placing that is under way. */
@@ -268,8 +271,8 @@ public final class Placer {
         };
         Planner planner = mapper.planner().around(avoided, sizes);
         Occupancy others = allocation.others();
-        List<Destination> unknown = new ArrayList<>(planner.beside(others).hostsToAsk());
-        unknown.removeIf(table::knowsMachineOf);
+        List<Destination> unknown = new ArrayList<>(mapper.hostsToAsk(planner.beside(others)));
+        unknown.removeIf(mapper::knowsMachineOf);
         if (!unknown.isEmpty()) {
             mapper.startDaemons(unknown, mapAround, retry);
             return true;
@@ -286,7 +289,7 @@ public final class Placer {
             return false;
         }
         // Binding can be checked only on hardware that is known. A few ranks hold no slots while their daemons start.
-        boolean unchecked = !plan.hosts().stream().allMatch(attempt.few == null ? table::knowsMachineOf : table::isUp);
+        boolean unchecked = !plan.hosts().stream().allMatch(attempt.few == null ? mapper::knowsMachineOf : table::isUp);
         if (attempt.few == null && !unchecked) {
             allocation.take(plan);
         }

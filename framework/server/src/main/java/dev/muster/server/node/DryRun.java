@@ -3,10 +3,12 @@ package dev.muster.server.node;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Conditions;
 import dev.muster.posix.process.ThisProcess;
+import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.doctor.Doctor;
 import dev.muster.runtime.head.Preview;
+import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.protocol.Finding;
@@ -14,14 +16,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Makes this process a head that asks hosts about a job, and does not run it. */
 public final class DryRun {
     private DryRun() {}
 
-    /** Returns where the ranks would go, or refuses. */
-    public static Preview.Result map(Invocation invocation, Configuration configuration, PlacementRequest request) {
+    /** Returns where the ranks would go, on hosts that have their own topologies or the {@code assumed} one. Or refuses. */
+    public static Preview.Result map(
+            Invocation invocation, Configuration configuration, JobRequest job, Optional<Topology> assumed) {
         RealNode node = invocation.openNode(0, configuration.settings());
         UserTerminal terminal = invocation.terminal();
         List<Supplier<Preview.Result>> outcome = new ArrayList<>();
@@ -30,7 +34,7 @@ public final class DryRun {
                     outcome.add(result);
                     terminal.whenWritten(node.loop()::stop);
                 });
-        node.loop().post(() -> preview.start(request, new ThisMachine(node, configuration.selector(node))));
+        node.loop().post(() -> preview.start(job, assumed, new ThisMachine(node, configuration.selector(node))));
         node.loop().run();
         return outcome.getFirst().get();
     }

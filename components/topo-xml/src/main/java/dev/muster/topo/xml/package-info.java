@@ -1,0 +1,5 @@
+/** The topo-xml component. */
+@NullMarked
+package dev.muster.topo.xml;
+
+import org.jspecify.annotations.NullMarked;
