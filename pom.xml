@@ -62,7 +62,9 @@
     <module>components/grpcomm-recdub</module>
     <module>components/grpcomm-ring</module>
     <module>components/grpcomm-tree</module>
+    <module>components/hook-jax</module>
     <module>components/hook-script</module>
+    <module>components/hook-torch</module>
     <module>components/iof-console</module>
     <module>components/iof-files</module>
     <module>components/iof-json</module>

@@ -17,7 +17,9 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-ompi</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-pals</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect-torchrun</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-hook-jax</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-hook-script</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-hook-torch</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sensor-resusage</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-topo-hwloc</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-topo-xml</artifactId><version>${project.version}</version></dependency>

@@ -50,7 +50,9 @@ dev.muster.grpcomm-hier
 dev.muster.grpcomm-recdub
 dev.muster.grpcomm-ring
 dev.muster.grpcomm-tree
+dev.muster.hook-jax
 dev.muster.hook-script
+dev.muster.hook-torch
 dev.muster.iof-console
 dev.muster.iof-files
 dev.muster.iof-json

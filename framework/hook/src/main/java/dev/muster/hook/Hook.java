@@ -12,6 +12,11 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface Hook extends Component {
     String FRAMEWORK = "hook";
 
+    /** Whether it gives ranks the variables of the library that it is named after, so that {@code --env-for} may name it. */
+    default boolean servesEnvFor() {
+        return false;
+    }
+
     /** Called once for each job, on the head. These steps come before and after all those of the nodes. */
     default void onHead(Node node, HookedJob job, HookSteps steps) {}
 

@@ -24,6 +24,12 @@ public interface HookedRank {
     /** The CPUs that it will be bound to, or none if it is not bound. */
     Ranges cpus();
 
+    /**
+     * The GPUs that {@code --gpus-per-rank} has given it, or none. They have the numbers by which the rank's own libraries know
+     * them, so they count from 0 where it sees no others.
+     */
+    Ranges gpus();
+
     /** Its variables, to read and to change. Those by which it reaches PMI and its snapshots are added afterwards. */
     Environment environment();
 

@@ -1,5 +1,6 @@
 package dev.muster.hook;
 
+import java.util.function.Function;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -18,4 +19,10 @@ public interface NodeSteps extends HookSteps {
      * ranks that the job spawns. The ranks that start together share one thread and one deadline.
      */
     void eachRank(RankStep step);
+
+    /**
+     * Has the nodes settle something each time ranks are about to start, after all prologs. A hook may call this once, and
+     * then does so on every node. The function runs on the loop, and must not block.
+     */
+    void eachLaunch(Function<HookedLaunch, Agreement> open);
 }

@@ -78,6 +78,7 @@ final class Simulation {
                                     : settings.texts().getOrDefault(name, ""),
                             SOURCE));
             settings.set(Frameworks.REQUIRED_HOOKS.name(), "", SOURCE);
+            settings.set(Frameworks.ENV_FOR.name(), "", SOURCE);
             settings.set(Hook.FRAMEWORK, any ? "sim" : settings.get(Frameworks.HOOK.selection()), SOURCE);
         }
     }

@@ -6,8 +6,10 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
+import dev.muster.hook.Agreement;
 import dev.muster.hook.Hook;
 import dev.muster.hook.HookedJob;
+import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.HookedRank;
 import dev.muster.hook.JobOutcome;
 import dev.muster.hook.NodeSteps;
@@ -15,16 +17,24 @@ import dev.muster.services.Command;
 import dev.muster.services.Worker;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a hook through a job of {@code app argument}, which has the ranks 0 and 1 on "head" and the ranks 2 and 3 on "node1".
- * The test plays the head and its node. Each method throws what a step has thrown.
+ * The test plays the head and its node. An {@link Agreement} has no other node to ask, so its launch has only the head's two
+ * ranks. Each method throws what a step has thrown.
  */
 public final class TestHookedJob {
     private static final List<Bytes> COMMAND = List.of(Bytes.utf8("app"), Bytes.utf8("argument"));
     private static final Namespace NAMESPACE =
             new Namespace("test", List.of("head", "node1"), TaskMap.of(new int[] {0, 0, 1, 1}), List.of(4), 4);
+
+    private static final Namespace ONE_NODE = new Namespace("test", List.of("head"), TaskMap.of(0, 0), List.of(2), 2);
 
     /** A rank as the hook has left it. */
     public interface Started {
@@ -38,6 +48,11 @@ public final class TestHookedJob {
     private final String id;
     private final Consumer<Worker.Task> offLoop;
     private final Recorded steps = new Recorded();
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+    private @Nullable Agreement agreement;
+    private Bytes decision = Bytes.EMPTY;
+    private Ranges gpus = Ranges.NONE;
+    private int epoch;
 
     TestHookedJob(Hook hook, Node node, String id, Bytes directory, Consumer<Worker.Task> offLoop) {
         this.node = node;
@@ -53,17 +68,56 @@ public final class TestHookedJob {
         return this;
     }
 
+    /** Gives these GPUs to the ranks that start from now on. */
+    public TestHookedJob withGpus(Ranges numbers) {
+        gpus = numbers;
+        return this;
+    }
+
     /** Runs the steps for rank 0 or 1. */
     public Started start(int rank) {
         Environment variables = node.environment().set("MUSTER_JOB", id).set("MUSTER_RANK", rank);
         List<Bytes> wrappers = new ArrayList<>();
-        steps.forRanks.forEach(step -> offLoop.accept(() -> step.run(new Changed(rank, variables, wrappers))));
+        Agreement agreed = agree();
+        if (agreed != null) {
+            offLoop.accept(() -> agreed.apply(decision, List.of(new Changed(rank, gpus, variables, wrappers))));
+        }
+        steps.forRanks.forEach(step -> offLoop.accept(() -> step.run(new Changed(rank, gpus, variables, wrappers))));
         wrappers.addAll(COMMAND);
         return new Result(variables, wrappers.stream().map(Bytes::toString).toList());
     }
 
+    private @Nullable Agreement agree() {
+        if (agreement == null && steps.forLaunches != null) {
+            Agreement opened = steps.forLaunches.apply(
+                    new Launched(ONE_NODE, Ranges.below(2), 0, epoch, OptionalInt.of(0), warnings));
+            agreement = opened;
+            offLoop.accept(() -> {
+                opened.propose();
+                decision = opened.decide(Map.of());
+            });
+        }
+        return agreement;
+    }
+
+    /** Ends the launch, so that the ranks that start next have a new agreement and a higher epoch. */
+    public TestHookedJob restart() {
+        if (agreement != null) {
+            offLoop.accept(agreement::close);
+        }
+        agreement = null;
+        epoch++;
+        return this;
+    }
+
+    /** What the hook has told the user. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
     /** Runs the node's epilogs, and then the head's. */
     public void runEpilogs(JobOutcome outcome) {
+        restart();
         steps.epilogs.reversed().forEach(epilog -> offLoop.accept(() -> epilog.run(outcome)));
     }
 
@@ -73,7 +127,17 @@ public final class TestHookedJob {
     }
 
     boolean hasSteps() {
-        return !(steps.prologs.isEmpty() && steps.forRanks.isEmpty() && steps.epilogs.isEmpty());
+        return !(steps.prologs.isEmpty() && steps.forRanks.isEmpty() && steps.epilogs.isEmpty())
+                || steps.forLaunches != null;
+    }
+
+    private record Launched(
+            Namespace namespace, Ranges ranks, int node, int epoch, OptionalInt maxRestarts, List<String> warnings)
+            implements HookedLaunch {
+        @Override
+        public void warn(String text) {
+            warnings.add(text);
+        }
     }
 
     private record Result(Environment environment, List<String> command) implements Started {}
@@ -83,6 +147,14 @@ public final class TestHookedJob {
         final List<RankStep> forRanks = new ArrayList<>();
         final List<Epilog> epilogs = new ArrayList<>();
         final List<Command> ifKilled = new ArrayList<>();
+
+        @Nullable
+        Function<HookedLaunch, Agreement> forLaunches;
+
+        @Override
+        public void eachLaunch(Function<HookedLaunch, Agreement> open) {
+            forLaunches = open;
+        }
 
         @Override
         public void prolog(Prolog prolog) {
@@ -138,7 +210,7 @@ public final class TestHookedJob {
         }
     }
 
-    private record Changed(int rank, Environment environment, List<Bytes> wrappers) implements HookedRank {
+    private record Changed(int rank, Ranges gpus, Environment environment, List<Bytes> wrappers) implements HookedRank {
         @Override
         public int localRank() {
             return rank;

@@ -12,6 +12,9 @@ final class LocalRank {
     RankState state = RankState.STARTING;
     int pid;
 
+    /** Whether the head has been told of a failure of it, which a rank that aborts outlives. */
+    boolean hasFailed;
+
     /** What to say if it exits as a shell does that cannot run a command. */
     String hintIfNotRun = "";
 

@@ -301,6 +301,9 @@ final class NodeLaunch {
 
     private void gone() {
         gone = true;
+        if (hooks != null) {
+            hooks.ranksGone(spec.id());
+        }
         // Either way it comes after the exits that are still to be judged.
         if (preload == null) {
             loop.post(this::finish);

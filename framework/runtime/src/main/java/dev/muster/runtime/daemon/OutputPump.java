@@ -39,6 +39,7 @@ final class OutputPump {
     private final Deque<RankStream> stalled = new ArrayDeque<>();
     private final Map<Integer, Integer> openOfRank = new HashMap<>();
     private final Map<Integer, Runnable> afterOutput = new HashMap<>();
+    private final Map<Integer, ErrorTail> tails = new HashMap<>();
     private final CreditWindow window;
     private boolean finishing;
 
@@ -56,9 +57,9 @@ final class OutputPump {
     }
 
     void add(int rank, RankStreams streams) {
-        new RankStream(rank, false, streams.output());
+        new RankStream(rank, false, streams.errors() == null, streams.output());
         if (streams.errors() != null) {
-            new RankStream(rank, true, streams.errors());
+            new RankStream(rank, true, true, streams.errors());
         }
     }
 
@@ -80,6 +81,12 @@ final class OutputPump {
         } else {
             callback.run();
         }
+    }
+
+    /** Returns the end of the rank's standard error, or of its one stream, and forgets it. */
+    Bytes takeErrorTail(int rank) {
+        ErrorTail tail = tails.remove(rank);
+        return tail == null ? Bytes.EMPTY : tail.bytes();
     }
 
     private void closed(RankStream stream) {
@@ -114,6 +121,7 @@ final class OutputPump {
     private final class RankStream {
         private final int rank;
         private final boolean errors;
+        private final boolean keepsTail;
         private final Conduit pipe;
         private final List<Bytes> line = new ArrayList<>();
         private int lineBytes;
@@ -126,9 +134,10 @@ final class OutputPump {
         private boolean draining;
         private long drainedBytes;
 
-        RankStream(int rank, boolean errors, Conduit pipe) {
+        RankStream(int rank, boolean errors, boolean keepsTail, Conduit pipe) {
             this.rank = rank;
             this.errors = errors;
+            this.keepsTail = keepsTail;
             this.pipe = pipe;
             open.add(this);
             openOfRank.merge(rank, 1, Integer::sum);
@@ -237,6 +246,9 @@ final class OutputPump {
                 OutputData message = new OutputData(rank, errors, lines);
                 channel.sendToHead(message);
                 window.sent(message.cost());
+                if (keepsTail) {
+                    tails.computeIfAbsent(rank, _ -> new ErrorTail()).add(lines);
+                }
                 line.clear();
                 lineBytes = 0;
             }

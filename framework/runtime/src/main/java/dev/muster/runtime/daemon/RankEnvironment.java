@@ -47,10 +47,16 @@ final class RankEnvironment {
         this.node = node;
         this.catalog = catalog;
         int size = spec.namespace().size();
+        int nodes = spec.namespace().nodes().size();
+        // Programs take it for granted that rank 0 is on node 0, wherever the list of hosts has that.
+        int number = spec.nodeOf(node.self().rank()) - spec.namespace().map().nodeOf(0);
         ofJob = new Environment()
                 .set("MUSTER_JOB", spec.processes().conditions().job())
                 .set("MUSTER_SIZE", size)
                 .set("MUSTER_LOCAL_SIZE", localSize)
+                .set("MUSTER_NODE_ID", Math.floorMod(number, nodes))
+                .set("MUSTER_NODE_COUNT", nodes)
+                .set("MUSTER_RANK0_HOST", spec.namespace().hostOf(0))
                 .set("MUSTER_EPOCH", spec.epoch())
                 .set("OMPI_COMM_WORLD_SIZE", size)
                 .set("OMPI_COMM_WORLD_LOCAL_SIZE", localSize)

@@ -2,6 +2,7 @@ package dev.muster.runtime.daemon;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
 import dev.muster.core.Environment;
 import dev.muster.core.Ranges;
@@ -36,6 +37,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,7 @@ final class RankMonitor implements LocalRanks.Listener {
     private @Nullable NodeSaves saves;
     private @Nullable UsageWatch usage;
     private @Nullable SchedulerTermination termination;
+    private @Nullable LastLinesSender lastLines;
     private RanksLost lost;
     private RankDeparted earliestExit = new RankDeparted(0, Integer.MAX_VALUE);
     private int ranksStarted;
@@ -215,7 +218,17 @@ final class RankMonitor implements LocalRanks.Listener {
                 output.drain(rank);
             }
         }
+        if (failure.ranks().size() == 1) {
+            Optional.ofNullable(ranks.get(failure.ranks().get(0))).ifPresent(lastLines()::failed);
+        }
         channel.sendToHead(new RankFailure(failure));
+    }
+
+    private LastLinesSender lastLines() {
+        if (lastLines == null) {
+            lastLines = new LastLinesSender(channel, spec.survivesFailures());
+        }
+        return lastLines;
     }
 
     @Override
@@ -307,6 +320,10 @@ final class RankMonitor implements LocalRanks.Listener {
         pmi.detach(rank);
         input.remove(rank);
         output.afterOutputOf(rank, () -> {
+            Bytes tail = output.takeErrorTail(rank);
+            if (!well) {
+                lastLines().ended(local, exit.status(), tail);
+            }
             if (spec.streams().rankEvents()) {
                 channel.sendToHead(new RankFinished(rank, exit.status()));
             }

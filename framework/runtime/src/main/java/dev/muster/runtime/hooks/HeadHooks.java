@@ -15,6 +15,7 @@ import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.hooks.HookMessages.EpilogsEnded;
 import dev.muster.runtime.hooks.HookMessages.HookFailed;
+import dev.muster.runtime.hooks.HookMessages.HookWarning;
 import dev.muster.runtime.hooks.HookMessages.PrologsEnded;
 import dev.muster.runtime.hooks.HookMessages.ReleaseLaunch;
 import dev.muster.runtime.hooks.HookMessages.RunEpilogs;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -50,6 +52,9 @@ public final class HeadHooks {
         void failedAtEnd(Failure failure);
 
         void say(String message);
+
+        /** It is empty if the user has left that to an errmgr that restarts. */
+        Optional<Integer> maxRestarts();
     }
 
     private enum Phase {
@@ -73,6 +78,8 @@ public final class HeadHooks {
     private final IntPredicate isLost;
     private final Listener listener;
     private final HookChain chain;
+    private final AgreementRelay agreements;
+    private final Set<String> warnings = new HashSet<>();
     private final String user = System.getProperty("user.name");
 
     /** The hosts of the daemons that have had ranks of the job. */
@@ -108,6 +115,12 @@ public final class HeadHooks {
         this.listener = listener;
         chain = new HookChain(node, node.hostName(), this::failed);
         TypedMessenger daemons = channel.typed();
+        agreements = new AgreementRelay(daemons, this::tell, isLost);
+        daemons.listen(HookWarning.class, (_, warning) -> {
+            if (warnings.add(warning.text())) {
+                listener.say(warning.text());
+            }
+        });
         daemons.listen(HookFailed.class, (_, message) -> failed(message.failure()));
         daemons.listen(PrologsEnded.class, (daemon, message) -> {
             if (phase == Phase.NODE_PROLOGS) {
@@ -154,7 +167,7 @@ public final class HeadHooks {
             fresh.removeIf(daemon -> epilogsDue.containsKey(daemon) || isLost.test(daemon));
             fresh.forEach(daemon -> epilogsDue.put(daemon, hooks.size()));
             awaited.addAll(fresh);
-            tell(Ranges.of(fresh), new RunPrologs(hooks, user));
+            tell(Ranges.of(fresh), new RunPrologs(hooks, user, listener.maxRestarts()));
         }
         review();
     }
@@ -195,6 +208,7 @@ public final class HeadHooks {
 
     /** Stops waiting for daemons that are lost. */
     public void lost(List<Integer> daemons) {
+        agreements.lost(daemons);
         for (int daemon : daemons) {
             if (awaited.remove(daemon) && phase == Phase.NODE_EPILOGS) {
                 unconfirmed(daemon, "the daemon was lost before it reported on the epilogs");

@@ -5,8 +5,10 @@ import dev.muster.core.Parameter;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
+import dev.muster.hook.Agreement;
 import dev.muster.hook.Hook;
 import dev.muster.hook.HookSteps;
+import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.JobOutcome;
 import dev.muster.hook.NodeSteps;
 import dev.muster.mca.Selector;
@@ -21,12 +23,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps of all of a job's hooks in one place, one at a time. */
@@ -47,12 +52,20 @@ final class HookChain {
         }
     }
 
+    /** Gives a launch's ranks what the nodes have agreed on. */
+    interface Agreed {
+        void apply(List<StartingRank> ranks) throws Exception;
+    }
+
     /** The steps that one hook has named. */
     private static final class Steps implements NodeSteps {
         final String owner;
         final List<Prolog> prologs = new ArrayList<>();
         final List<RankStep> forRanks = new ArrayList<>();
         final List<NamedEpilog> epilogs = new ArrayList<>();
+
+        @Nullable
+        Function<HookedLaunch, Agreement> forLaunches;
 
         Steps(String name) {
             owner = "hook-" + name;
@@ -66,6 +79,14 @@ final class HookChain {
         @Override
         public void eachRank(RankStep step) {
             forRanks.add(step);
+        }
+
+        @Override
+        public void eachLaunch(Function<HookedLaunch, Agreement> open) {
+            if (forLaunches != null) {
+                throw new IllegalStateException("a hook may call eachLaunch only once");
+            }
+            forLaunches = open;
         }
 
         @Override
@@ -97,6 +118,8 @@ final class HookChain {
     private @Nullable HookCall current;
     private boolean refused;
     private boolean ending;
+    /** Whether the current call frees something, and so must not be interrupted. */
+    private boolean cleaning;
 
     HookChain(Node node, String host, Consumer<Failure> failed) {
         this.node = node;
@@ -124,6 +147,10 @@ final class HookChain {
                 return false;
             }
             Hook hook = selector.required(Frameworks.HOOK, choice.name(), "the job");
+            if (choice.forEnv() && !hook.servesEnvFor()) {
+                throw new Refusal(
+                        "--env-for names " + choice.name() + ", which is no library's hook", "Give it torch or jax.");
+            }
             node.log(Hook.FRAMEWORK).info("using {}", choice.name());
             open.accept(hook, steps);
             return true;
@@ -149,9 +176,57 @@ final class HookChain {
                 .forEach(prolog -> queue.push(() -> callBefore(steps.owner, Stage.PROLOG, prolog::run)));
     }
 
-    /** Calls back only if the ranks may start. */
-    void prepare(List<StartingRank> ranks, Runnable prepared) {
+    /** Returns the hooks' agreements for a launch, by their owners. */
+    Map<String, Agreement> openAgreements(HookedLaunch launch) {
+        Map<String, Agreement> opened = new LinkedHashMap<>();
         for (Steps steps : hooks) {
+            try {
+                if (steps.forLaunches != null) {
+                    opened.put(steps.owner, steps.forLaunches.apply(launch));
+                }
+            } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+                fail(steps.owner, Stage.RANKS, new HookCall.Result(HookCall.Ending.THREW, e));
+            }
+        }
+        return opened;
+    }
+
+    /** Runs a step of an agreement in its turn, if it is still wanted then. */
+    void runForLaunch(String owner, Worker.Task step, BooleanSupplier wanted) {
+        queue.add(() -> {
+            if (wanted.getAsBoolean()) {
+                callBefore(owner, Stage.RANKS, step);
+            }
+        });
+        advance();
+    }
+
+    /** Runs a step in its turn, even if the job is ending. */
+    void runCleanup(String owner, Worker.Task step) {
+        queue.add(() -> {
+            cleaning = true;
+            call(owner, Stage.EPILOG, step);
+        });
+        advance();
+    }
+
+    /** Calls back after the steps that wait now, if the ranks may still start. */
+    void then(Runnable next) {
+        queue.add(() -> {
+            if (mayGoOn()) {
+                next.run();
+            }
+        });
+        advance();
+    }
+
+    /** Calls back only if the ranks may start. */
+    void prepare(List<StartingRank> ranks, Map<String, Agreed> agreed, Runnable prepared) {
+        for (Steps steps : hooks) {
+            Agreed own = agreed.get(steps.owner);
+            if (own != null) {
+                queue.add(() -> callBefore(steps.owner, Stage.RANKS, () -> own.apply(ranks)));
+            }
             for (NodeSteps.RankStep step : steps.forRanks) {
                 queue.add(() -> callBefore(steps.owner, Stage.RANKS, () -> {
                     for (StartingRank rank : ranks) {
@@ -160,22 +235,17 @@ final class HookChain {
                 }));
             }
         }
-        if (hooks.stream().anyMatch(steps -> !steps.forRanks.isEmpty())) {
+        if (!agreed.isEmpty() || hooks.stream().anyMatch(steps -> !steps.forRanks.isEmpty())) {
             Map<String, Optional<Path>> searches = new HashMap<>();
             queue.add(() -> callBefore(
                     "the hooks", Stage.RANKS, () -> ranks.forEach(rank -> rank.findWrappedProgram(searches))));
         }
-        queue.add(() -> {
-            if (mayGoOn()) {
-                prepared.run();
-            }
-        });
-        advance();
+        then(prepared);
     }
 
     /** Interrupts any other step, and runs the epilogs that are due. A second call only waits for the first. */
     void runEpilogs(JobOutcome outcome, Runnable ended) {
-        if (!ending && current != null) {
+        if (!ending && current != null && !cleaning) {
             current.cancel();
         }
         ending = true;
@@ -213,6 +283,7 @@ final class HookChain {
     private void call(String owner, Stage stage, Worker.Task step) {
         current = new HookCall(node, step, node.get(stage.limit()), result -> {
             current = null;
+            cleaning = false;
             if (result.ending() == HookCall.Ending.THREW || result.ending() == HookCall.Ending.TIMED_OUT) {
                 fail(owner, stage, result);
             }

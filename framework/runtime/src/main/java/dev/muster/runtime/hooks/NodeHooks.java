@@ -4,6 +4,7 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
+import dev.muster.hook.Agreement;
 import dev.muster.hook.JobOutcome;
 import dev.muster.mca.Selector;
 import dev.muster.odls.RankSpec;
@@ -12,8 +13,13 @@ import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
+import dev.muster.runtime.hooks.AgreementRelay.Answer;
+import dev.muster.runtime.hooks.AgreementRelay.Answers;
+import dev.muster.runtime.hooks.AgreementRelay.Decision;
+import dev.muster.runtime.hooks.AgreementRelay.Proposal;
 import dev.muster.runtime.hooks.HookMessages.EpilogsEnded;
 import dev.muster.runtime.hooks.HookMessages.HookFailed;
+import dev.muster.runtime.hooks.HookMessages.HookWarning;
 import dev.muster.runtime.hooks.HookMessages.PrologsEnded;
 import dev.muster.runtime.hooks.HookMessages.ReleaseLaunch;
 import dev.muster.runtime.hooks.HookMessages.RunEpilogs;
@@ -25,6 +31,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -36,6 +44,13 @@ public final class NodeHooks {
     private final HookChain chain;
     private final Set<Integer> released = new HashSet<>();
     private final Map<Integer, Runnable> held = new HashMap<>();
+    private final Map<Integer, LaunchAgreements> agreements = new HashMap<>();
+    /** The proposals that have come before this node was ready for their launches. */
+    private final Map<Integer, Proposal> early = new HashMap<>();
+    /** The launches whose ranks have passed the hooks here without any agreement. */
+    private final Set<Integer> unconcerned = new HashSet<>();
+
+    private OptionalInt maxRestarts = OptionalInt.empty();
     private Consumer<Failure> failed;
 
     /**
@@ -53,6 +68,7 @@ public final class NodeHooks {
         failed = failure -> head.sendToHead(new HookFailed(failure));
         chain = new HookChain(node, host, this::fail);
         head.listen(RunPrologs.class, (_, order) -> {
+            maxRestarts = order.maxRestarts().map(OptionalInt::of).orElse(OptionalInt.empty());
             JobFacts job = new JobFacts(first, order.user(), host, Ranges.of(first.ranksOf(router.self())), variables);
             chain.runPrologs(
                     selector.with(first.settings(), node),
@@ -68,6 +84,9 @@ public final class NodeHooks {
                 start.run();
             }
         });
+        head.listen(Proposal.class, (_, proposal) -> received(proposal));
+        head.listen(Answers.class, (_, answers) -> ifOpen(answers.launch(), own -> own.received(answers)));
+        head.listen(Decision.class, (_, decision) -> ifOpen(decision.launch(), own -> own.received(decision)));
         head.listen(
                 RunEpilogs.class,
                 (_, order) -> chain.runEpilogs(JobOutcome.of(order.kind(), order.status()), () -> {
@@ -81,6 +100,21 @@ public final class NodeHooks {
                 }));
     }
 
+    private void received(Proposal proposal) {
+        LaunchAgreements own = agreements.get(proposal.launch());
+        if (own != null) {
+            own.received(proposal);
+        } else if (unconcerned.remove(proposal.launch())) {
+            head.sendToHead(new Answer(proposal.launch(), host, Map.of()));
+        } else {
+            early.put(proposal.launch(), proposal);
+        }
+    }
+
+    private void ifOpen(int launch, Consumer<LaunchAgreements> action) {
+        Optional.ofNullable(agreements.get(launch)).ifPresent(action);
+    }
+
     private void fail(Failure failure) {
         failed.accept(failure);
     }
@@ -91,12 +125,35 @@ public final class NodeHooks {
                 launch.namespace().map().ranksOn(launch.nodeOf(head.raw().self()));
         List<StartingRank> ranks = new ArrayList<>();
         specs.forEach(spec -> ranks.add(new StartingRank(spec, launch.namespace(), neighbours)));
-        Runnable start = () -> chain.prepare(ranks, () -> prepared.accept(ranks));
+        Runnable start = () -> agree(launch, agreed -> chain.prepare(ranks, agreed, () -> prepared.accept(ranks)));
         if (released.remove(launch.id())) {
             start.run();
         } else {
             held.put(launch.id(), start);
         }
+    }
+
+    private void agree(LaunchSpec launch, Consumer<Map<String, HookChain.Agreed>> settled) {
+        Consumer<String> warnings = text -> node.loop().post(() -> head.sendToHead(new HookWarning(text)));
+        Map<String, Agreement> opened = chain.openAgreements(
+                new LaunchFacts(launch, launch.nodeOf(head.raw().self()), maxRestarts, warnings));
+        Proposal proposal = early.remove(launch.id());
+        if (opened.isEmpty()) {
+            unconcerned.add(launch.id());
+            Optional.ofNullable(proposal).ifPresent(this::received);
+            settled.accept(Map.of());
+        } else {
+            LaunchAgreements own = new LaunchAgreements(node, chain, head, launch, opened, settled);
+            agreements.put(launch.id(), own);
+            own.begin(proposal, why -> fail(OtherFailure.on(host, why)));
+        }
+    }
+
+    /** The launch's ranks here are gone, or will never start. */
+    public void ranksGone(int launch) {
+        held.remove(launch);
+        early.remove(launch);
+        Optional.ofNullable(agreements.remove(launch)).ifPresent(LaunchAgreements::close);
     }
 
     /** The daemon is ending, and its ranks are gone. It runs the epilogs itself, and keeps their failures from the head. */

@@ -19,8 +19,9 @@ import java.util.Map;
  * A hook that a job is to run.
  *
  * @param mayDecline false for one that the user has listed or the site requires
+ * @param forEnv whether {@code --env-for} has named it
  */
-public record SelectedHook(String name, boolean mayDecline) {
+public record SelectedHook(String name, boolean mayDecline, boolean forEnv) {
     private static final String FRAMEWORK = "hook";
 
     /** Returns the job's hooks by priority, and loads none. It refuses a job that would lack a required one. */
@@ -29,6 +30,7 @@ public record SelectedHook(String name, boolean mayDecline) {
         List<ComponentInfo> installed = Selection.parse(FRAMEWORK, "").among(FRAMEWORK, selector.catalog(), "");
         Map<String, Setting> required = required(selector, installed);
         Selection given = Selection.parse(FRAMEWORK, settings.get(Frameworks.HOOK.selection()));
+        List<String> forEnv = namedByEnvFor(settings, installed, given, required);
         List<SelectedHook> selected = new ArrayList<>();
         for (ComponentInfo hook : installed) {
             boolean listed = given.names().contains(hook.name());
@@ -43,10 +45,10 @@ public record SelectedHook(String name, boolean mayDecline) {
                                 "Take out one of the two.");
             }
             if (requirement != null || (listed && !given.excludes())) {
-                selected.add(new SelectedHook(hook.name(), false));
+                selected.add(new SelectedHook(hook.name(), false, forEnv.contains(hook.name())));
             } else if (!listed && given.excludes()) {
                 if (selector.isAskedFor(hook)) {
-                    selected.add(new SelectedHook(hook.name(), true));
+                    selected.add(new SelectedHook(hook.name(), true, false));
                 }
             } else {
                 refuseIfNeverRun(hook, settings, listed);
@@ -56,6 +58,27 @@ public record SelectedHook(String name, boolean mayDecline) {
             refuseShortDeadline(settings);
         }
         return selected;
+    }
+
+    /** Returns the hooks that {@code --env-for} names, and adds them to the required ones. */
+    private static List<String> namedByEnvFor(
+            Settings settings, List<ComponentInfo> installed, Selection given, Map<String, Setting> required) {
+        String list = Frameworks.ENV_FOR.name();
+        List<String> names =
+                Selection.parse(FRAMEWORK, settings.get(Frameworks.ENV_FOR)).names();
+        for (String name : names) {
+            if (installed.stream().noneMatch(hook -> hook.name().equals(name))) {
+                throw new Refusal(
+                        "no hook gives the variables of '" + name + "' (from " + settings.source(list) + ")",
+                        "Give --env-for torch or jax. 'muster info hook' lists the hooks that are installed.");
+            }
+            Setting lock = settings.lock(FRAMEWORK).orElse(null);
+            if (lock != null && given.names().contains(name) == given.excludes()) {
+                throw lock.overriddenBy("made to run " + name + " (from " + settings.source(list) + ")");
+            }
+            required.putIfAbsent(name, new Setting(list, name, settings.source(list), false));
+        }
+        return names;
     }
 
     /** Returns, by each required hook's name, the setting that makes it so. */

@@ -20,6 +20,7 @@ public final class StartingRank implements HookedRank {
     private final Namespace namespace;
     private final int[] neighbours;
     private final List<Bytes> wrappers = new ArrayList<>();
+    private final String gpuDevices;
     private Bytes program;
     private boolean programMissing;
 
@@ -28,6 +29,7 @@ public final class StartingRank implements HookedRank {
         this.spec = spec;
         this.namespace = namespace;
         this.neighbours = neighbours;
+        gpuDevices = spec.environment().text("MUSTER_GPU_DEVICES").orElse("");
         program = spec.command().getFirst();
     }
 
@@ -54,6 +56,15 @@ public final class StartingRank implements HookedRank {
     @Override
     public Ranges cpus() {
         return spec.cpus();
+    }
+
+    @Override
+    public Ranges gpus() {
+        return gpuDevices.isEmpty()
+                ? Ranges.NONE
+                : Ranges.of(Arrays.stream(gpuDevices.split(",", -1))
+                        .map(Integer::valueOf)
+                        .toList());
     }
 
     @Override

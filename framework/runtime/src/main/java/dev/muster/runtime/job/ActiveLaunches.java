@@ -21,6 +21,7 @@ import dev.muster.runtime.launch.Survey;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.protocol.JobServiceMessages.LossNotice;
 import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.protocol.LaunchMessages.RankLastLines;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.SlotAllocator;
@@ -44,7 +45,7 @@ final class ActiveLaunches {
     private final Supervisor supervisor;
     private final SlotAllocator.Allocation allocation;
     private final LaunchBuilder builder;
-    private final LaunchMonitor.Listener listener;
+    private final LaunchListener listener;
     private final List<LaunchMonitor> live = new ArrayList<>();
     private @Nullable JobInput input;
     private @Nullable JobOutput output;
@@ -57,7 +58,7 @@ final class ActiveLaunches {
             JobOwner owner,
             Supervisor supervisor,
             SlotAllocator.Allocation allocation,
-            LaunchMonitor.Listener listener) {
+            LaunchListener listener) {
         this.head = head;
         this.order = order;
         this.node = node;
@@ -110,6 +111,7 @@ final class ActiveLaunches {
         LaunchChannel channel = new LaunchChannel(head.daemon().router(), id, spec.daemons(), node.loop());
         order.snapshots().follow(channel, spec).ifPresent(store -> head.daemon().shareStore(id, store));
         head.services().add(spec, channel.typed());
+        channel.typed().listen(RankLastLines.class, (_, message) -> listener.lastLines(message));
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
         LaunchMonitor launch = new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener);

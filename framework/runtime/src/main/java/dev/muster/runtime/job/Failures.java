@@ -1,14 +1,17 @@
 package dev.muster.runtime.job;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
 import dev.muster.runtime.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The failures of a job that stand, and the ranks whose fate is open. */
 final class Failures {
@@ -18,11 +21,17 @@ final class Failures {
     private static final int KILLED = 137;
     private static final int TERMINATED = 143;
 
+    /** Only so many failures keep their rank's last lines. A later one comes first if restarts make all those good. */
+    private static final int MAX_TAILS = 64;
+
     private static final class Entry {
         final Failure failure;
         final Ranges cost;
         final long heardNs;
         Ranges unmended;
+
+        @Nullable
+        Bytes errorTail;
 
         Entry(Failure failure, Ranges cost, long heardNs) {
             this.failure = failure;
@@ -35,6 +44,7 @@ final class Failures {
     private final LongSupplier clockNs;
     private final List<Entry> entries = new ArrayList<>();
     private final BitSet undecided = new BitSet();
+    private final BitSet failingAtEnd = new BitSet();
     private Summary summary = new Summary();
 
     Failures(LongSupplier clockNs) {
@@ -83,6 +93,32 @@ final class Failures {
     private static boolean isKill(Failure failure) {
         return failure.kind() == Failure.Kind.RANK_FAILED
                 && (failure.status() == KILLED || failure.status() == TERMINATED);
+    }
+
+    /** Takes the end of a failed rank's standard error, or no bytes for a rank that was failing when it was ended. */
+    void addLastLines(int rank, Bytes tail) {
+        if (tail.isEmpty()) {
+            failingAtEnd.set(rank);
+            return;
+        }
+        for (Entry entry : entries.subList(0, Math.min(MAX_TAILS, entries.size()))) {
+            if (entry.errorTail == null && entry.failure.ranks().equals(Ranges.of(rank))) {
+                entry.errorTail = tail;
+            }
+        }
+    }
+
+    /** Counts the ranks that have failed by themselves, with those that were failing when they were ended. */
+    int countFailing() {
+        BitSet ranks = (BitSet) failingAtEnd.clone();
+        entries.forEach(entry -> Arrays.stream(entry.failure.ranks().toArray()).forEach(ranks::set));
+        return ranks.cardinality();
+    }
+
+    /** Says what the rank that failed first wrote last. It is empty if that is nothing, or something else failed first. */
+    String lastLines() {
+        Entry first = entries.getFirst();
+        return first.errorTail == null ? "" : LastLines.describe(first.failure, first.errorTail);
     }
 
     Ranges costOf(Failure failure) {
@@ -161,6 +197,7 @@ final class Failures {
     /** The ranks run again or are excused, so what befell them no longer counts. */
     void mend(Ranges ranks) {
         giveUp(ranks);
+        Arrays.stream(ranks.toArray()).forEach(failingAtEnd::clear);
         entries.removeIf(entry -> {
             entry.unmended = entry.unmended.without(ranks);
             return entry.unmended.isEmpty();

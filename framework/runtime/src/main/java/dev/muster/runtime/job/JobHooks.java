@@ -13,6 +13,7 @@ import dev.muster.runtime.hooks.SelectedHook;
 import dev.muster.runtime.protocol.LaunchChannel;
 import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -135,6 +136,13 @@ final class JobHooks {
         @Override
         public void say(String message) {
             terminal.say(message);
+        }
+
+        @Override
+        public Optional<Integer> maxRestarts() {
+            return supervisor.restartsRanks()
+                    ? supervisor.maxRestarts().stream().boxed().findFirst()
+                    : Optional.of(0);
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.muster.runtime.Timing;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
 import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
+import dev.muster.runtime.protocol.LaunchMessages.RankLastLines;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import java.util.List;
@@ -83,6 +84,10 @@ final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener 
     @Override
     public void failed(Refusal reason) {
         job.abortFor(List.of(OtherFailure.of(loop.explain(reason))));
+    }
+
+    void lastLines(RankLastLines message) {
+        job.failures().addLastLines(message.rank(), message.tail());
     }
 
     @Override

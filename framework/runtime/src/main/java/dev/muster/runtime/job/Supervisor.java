@@ -192,7 +192,19 @@ final class Supervisor implements JobControl {
 
     /** What the job says at its end. The submitted job speaks for all. */
     String reportOf(HeadJob job) {
-        return job.equals(root()) ? describe(Failures::text, "\n") : "";
+        String report = job.equals(root()) ? describe(Failures::text, "\n") : "";
+        return report.isEmpty() ? "" : report + lastLines();
+    }
+
+    /** Where several ranks have failed, the cause is buried under what the others wrote, so the report repeats it. */
+    private String lastLines() {
+        List<Member> failed = failedMembers();
+        int ranks = 0;
+        for (Member member : members) {
+            ranks += member.job.failures().countFailing();
+        }
+        String lines = ranks > 1 ? failed.getFirst().job.failures().lastLines() : "";
+        return lines.isEmpty() ? "" : "\n" + failed.getFirst().label + lines;
     }
 
     /** Says in one line what a restart of all ranks makes good, and forgets the failures of the spawned jobs. */

@@ -90,6 +90,9 @@ public final class LaunchMessages {
 
     public record RankFinished(int rank, int status) implements TypedMessenger.Bulk {}
 
+    /** The end of a failed rank's standard error. No bytes stand for a rank that was failing too when Muster ended it. */
+    public record RankLastLines(int rank, Bytes tail) implements TypedMessenger.Bulk {}
+
     /** All output of these ranks has been sent, so losing their node loses nothing of theirs. */
     public record RankOutputEnded(Ranges ranks) implements TypedMessenger.Bulk {}
 
