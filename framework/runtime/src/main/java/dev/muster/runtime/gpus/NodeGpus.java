@@ -136,6 +136,11 @@ public final class NodeGpus {
         return Ranges.of(allowed.stream().map(Gpu::id).toList());
     }
 
+    /** The variables with which this node's vendor hides GPUs. */
+    List<String> lists() {
+        return vendor.lists();
+    }
+
     public int count() {
         return allowed.size();
     }

@@ -220,11 +220,20 @@ public final class HostPool {
             Topology machine = fleet.table().machineOf(name);
             if (fleet.table().knowsMachineOf(member.destination) && machine.isFull()) {
                 GpuLoad load = used.gpusOn(name);
-                int count = NodeGpus.of(machine, GpusPerRank.parse("1")).count();
-                hosts.add(new GpuStatus(name, count, load.thousandths(), GpuIds.numbers(load.gpus())));
+
+                hosts.add(new GpuStatus(name, usableGpus(machine), load.thousandths(), GpuIds.numbers(load.gpus())));
             }
         });
         return hosts;
+    }
+
+    private static int usableGpus(Topology machine) {
+        try {
+            return NodeGpus.of(machine, GpusPerRank.parse("1")).count();
+        } catch (Refusal e) {
+            // The daemon's own list is wrong, which each job that wants GPUs is told.
+            return 0;
+        }
     }
 
     private List<Host> offeredHosts() {

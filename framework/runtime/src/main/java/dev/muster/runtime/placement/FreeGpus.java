@@ -8,6 +8,7 @@ import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Summary;
 import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.binding.GpusPerRank;
+import dev.muster.runtime.gpus.CpuPortions;
 import dev.muster.runtime.gpus.NodeGpus;
 import dev.muster.runtime.gpus.RankPlace;
 import java.util.ArrayList;
@@ -17,11 +18,13 @@ import java.util.List;
 import java.util.Map;
 
 /** What is left for one job of the GPUs that it may use on one host. */
-record FreeGpus(NodeGpus node, GpusPerRank request, GpuLoad held) {
+record FreeGpus(Topology machine, NodeGpus node, GpusPerRank request, GpuLoad held) {
     /** Refuses, with the host's name, if the job's list of GPUs does not suit the host. */
     static FreeGpus on(String host, Topology machine, GpusPerRank request, GpuLoad held) {
         try {
-            return new FreeGpus(NodeGpus.of(machine, request), request, held);
+            // A list is about the hosts that have GPUs, and is no reason to refuse a job that has others too.
+            GpusPerRank asked = machine.gpus().isEmpty() ? request.within(Map.of(), request.scheduled()) : request;
+            return new FreeGpus(machine, NodeGpus.of(machine, asked), request, held);
         } catch (Refusal e) {
             throw Summary.of(List.of(Failure.of(e, host))).asRefusal();
         }
@@ -42,8 +45,13 @@ record FreeGpus(NodeGpus node, GpusPerRank request, GpuLoad held) {
                 .allMatch(gpu -> held.roomOn(gpu, request.ranks()) > 0 && node.ranksThatFit(allBut(gpus)) > 0);
     }
 
-    /** Returns what each of the ranks gets, or refuses. GPUs that are partly held fill first, so that whole ones stay free. */
-    List<RankPlace> place(Binding binding, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges heldCpus) {
+    /**
+     * Returns what each of the ranks gets, or refuses. GPUs that are partly held fill first, so that whole ones stay free.
+     *
+     * @param pooled whether other jobs may come to use the host's other GPUs
+     */
+    List<RankPlace> place(
+            Binding binding, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges heldCpus, boolean pooled) {
         List<RankPlace> places = new ArrayList<>();
         Ranges cpus = heldCpus;
         for (int gpu : partlyHeld()) {
@@ -60,7 +68,9 @@ record FreeGpus(NodeGpus node, GpusPerRank request, GpuLoad held) {
             int[] rest = Arrays.copyOfRange(ranks, places.size(), ranks.length);
             places.addAll(node.place(binding, rest, pinned, cpus, held.gpus()));
         }
-        return places;
+        return pooled && pinned.isEmpty() && CpuPortions.suits(binding)
+                ? new CpuPortions(machine, binding, request).narrow(places, heldCpus)
+                : places;
     }
 
     /** Those that have room for a further rank, the fullest first. */

@@ -4,6 +4,7 @@ import dev.muster.core.Ranges;
 import dev.muster.runtime.gpus.GpuIds;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How much of each GPU of one host is held. GPUs are as {@link GpuIds} numbers them. Immutable. */
 public final class GpuLoad {
@@ -45,6 +46,16 @@ public final class GpuLoad {
             total += (double) part / WHOLE;
         }
         return (int) Math.round(total * 1000);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof GpuLoad load && parts.equals(load.parts);
+    }
+
+    @Override
+    public int hashCode() {
+        return parts.hashCode();
     }
 
     /** Returns how many more ranks the GPU takes, of those of which it serves {@code ranksPerGpu}. */

@@ -33,6 +33,7 @@ final class GpuMapping {
     private final JobHosts pool;
     private final GpusPerRank request;
     private final Occupancy others;
+    private final boolean pooled;
     private final Map<String, FreeGpus> free = new LinkedHashMap<>();
     private final int[] room;
     private final BitSet passedOver = new BitSet();
@@ -40,10 +41,16 @@ final class GpuMapping {
     private boolean lacksSlots;
     private int lastTooSmall = -1;
 
-    GpuMapping(JobHosts pool, GpusPerRank request, Occupancy others, Function<String, Topology> machineOfHost) {
+    GpuMapping(
+            JobHosts pool,
+            GpusPerRank request,
+            Occupancy others,
+            boolean pooled,
+            Function<String, Topology> machineOfHost) {
         this.pool = pool;
         this.request = request;
         this.others = others;
+        this.pooled = pooled;
         room = new int[pool.hosts().size()];
         for (int index : pool.usable().stream().toArray()) {
             String host = name(index);
@@ -63,6 +70,11 @@ final class GpuMapping {
     /** How many of the job's ranks can have GPUs on the host. */
     int room(int index) {
         return passedOver.get(index) ? 0 : room[index];
+    }
+
+    /** Returns the hosts that {@code --nnodes} leaves, which are those with most room. */
+    JobHosts roomiest(NodeRange nodes) {
+        return pool.within(nodes, share -> -room[share.index()]);
     }
 
     /** By host, the GPUs that the job may use, whoever holds them. */
@@ -155,7 +167,7 @@ final class GpuMapping {
             int[] ranks = plan.map().ranksOn(node);
             try {
                 List<RankPlace> own = requireNonNull(free.get(host))
-                        .place(plan.binding().on(host), ranks, plan.pinned(), others.cpusOn(host));
+                        .place(plan.binding().on(host), ranks, plan.pinned(), others.cpusOn(host), pooled);
                 for (int i = 0; i < ranks.length; i++) {
                     places.put(ranks[i], own.get(i));
                 }

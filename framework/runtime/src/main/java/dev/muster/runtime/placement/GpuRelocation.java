@@ -50,7 +50,8 @@ final class GpuRelocation {
             }
             // A binding that the user gave describes the ranks of the first launch.
             Binding binding = before.binding().on(host);
-            place = free.place(binding.isOpen() ? binding : binding.onlyCpuSet(), new int[] {rank}, Map.of(), cpus)
+            place = free.place(
+                            binding.isOpen() ? binding : binding.onlyCpuSet(), new int[] {rank}, Map.of(), cpus, true)
                     .getFirst();
         }
         heldOn(host).put(rank, place);

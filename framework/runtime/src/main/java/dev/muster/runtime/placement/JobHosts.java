@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The job's hosts, and which of them each program may use. */
@@ -89,9 +90,9 @@ final class JobHosts {
     }
 
     /** Returns the same with only the hosts that a job of one program takes. */
-    JobHosts within(NodeRange nodes, Occupancy others) {
+    JobHosts within(NodeRange nodes, ToIntFunction<Share> load) {
         JobHosts chosen = new JobHosts(this);
-        chosen.shares.add(nodes.choose(shares.getFirst(), others));
+        chosen.shares.add(nodes.choose(shares.getFirst(), load));
         return chosen;
     }
 

@@ -4,6 +4,7 @@ import dev.muster.core.Refusal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /** The value of {@code --nnodes}: on how few and how many of its hosts a job may run. */
 public record NodeRange(int fewest, int most) {
@@ -21,8 +22,8 @@ public record NodeRange(int fewest, int most) {
                 "Give a number of hosts from 1 up, or a range with the lower first, such as 2:4.");
     }
 
-    /** Returns the hosts that the job takes, in the order of the list. Those with the fewest ranks of other jobs are preferred. */
-    List<JobHosts.Share> choose(List<JobHosts.Share> offered, Occupancy others) {
+    /** Returns the hosts that the job takes, in the order of the list. Those with the lowest load are preferred. */
+    List<JobHosts.Share> choose(List<JobHosts.Share> offered, ToIntFunction<JobHosts.Share> load) {
         if (offered.size() <= most) {
             return offered;
         }
@@ -30,11 +31,8 @@ public record NodeRange(int fewest, int most) {
         for (int position = 0; position < offered.size(); position++) {
             positions.add(position);
         }
-        if (!others.slots().isEmpty()) {
-            positions.sort(Comparator.comparingInt(
-                    position -> others.slotsOn(offered.get(position).host().name())));
-            positions.subList(0, most).sort(null);
-        }
+        positions.sort(Comparator.comparingInt(position -> load.applyAsInt(offered.get(position))));
+        positions.subList(0, most).sort(null);
         List<JobHosts.Share> chosen = new ArrayList<>();
         for (int position : positions.subList(0, most)) {
             chosen.add(offered.get(position));

@@ -52,6 +52,7 @@ public final class Planner {
     private final JobHosts pool;
 
     private final Occupancy others;
+    private final boolean pooled;
 
     /** Reads the hostfiles and picks among components that do not decline, taking no more of them than it must; or refuses. */
     public Planner(
@@ -67,10 +68,16 @@ public final class Planner {
         lists = new HostLists(request, mapper);
         listed = new JobHosts(node, allocators, request, lists, nameService);
         others = Occupancy.NONE;
+        pooled = false;
         pool = chosenHosts();
     }
 
     private Planner(Planner former, PlacementRequest request, JobHosts listed, Occupancy others) {
+        this(former, request, listed, others, former.pooled);
+    }
+
+    private Planner(Planner former, PlacementRequest request, JobHosts listed, Occupancy others, boolean pooled) {
+        this.pooled = pooled;
         this.others = others;
         this.request = request;
         this.listed = listed;
@@ -81,7 +88,11 @@ public final class Planner {
     }
 
     private JobHosts chosenHosts() {
-        return request.nodes().isPresent() ? listed.within(request.nodes().get(), others) : listed;
+        return request.nodes().isPresent()
+                ? listed.within(
+                        request.nodes().get(),
+                        share -> others.slotsOn(share.host().name()))
+                : listed;
     }
 
     /** Returns a planner for the same job, with programs of these sizes, that passes over some hosts; or refuses. */
@@ -100,6 +111,11 @@ public final class Planner {
     /** Returns a planner for the same job, in the slots that other jobs leave. */
     public Planner beside(Occupancy jobs) {
         return new Planner(this, request, listed, jobs);
+    }
+
+    /** Returns a planner for the same job, on hosts that later jobs may get too. */
+    public Planner pooled() {
+        return new Planner(this, request, listed, others, true);
     }
 
     /** The hosts of the allocation or the host list, whichever of them the job's programs name. */
@@ -139,7 +155,14 @@ public final class Planner {
     }
 
     private GpuMapping gpus(Function<String, Topology> machineOfHost) {
-        return new GpuMapping(pool, request.binding().gpus().orElseThrow(), others, machineOfHost);
+        return new GpuMapping(listed, request.binding().gpus().orElseThrow(), others, pooled, machineOfHost);
+    }
+
+    /** Returns a planner for the hosts that {@code --nnodes} leaves a job that has GPUs. */
+    private Planner onRoomiestHosts(Function<String, Topology> machineOfHost) {
+        return request.nodes()
+                .map(nodes -> new Planner(this, request, gpus(machineOfHost).roomiest(nodes), others))
+                .orElse(this);
     }
 
     /** Returns by host the GPUs that a job which {@link #usesGpus} may use. */
@@ -152,8 +175,9 @@ public final class Planner {
         if (request.programs().stream().allMatch(part -> part.ranks().isPresent())) {
             return Optional.empty();
         }
-        GpuMapping gpus = gpus(machineOfHost);
-        mapAroundSmallHosts(gpus, machineOfHost);
+        Planner chosen = onRoomiestHosts(machineOfHost);
+        GpuMapping gpus = chosen.gpus(machineOfHost);
+        chosen.mapAroundSmallHosts(gpus, machineOfHost);
         return gpus.unused();
     }
 
@@ -183,8 +207,8 @@ public final class Planner {
         List<Destination> uncounted = new ArrayList<>();
         boolean needsMachines = mapper.needsMachines() || usesGpus();
         boolean mentionsOnly = !needsMachines;
-        // Among other jobs, --nnodes may come to take any of the hosts.
-        BitSet usable = (others.slots().isEmpty() ? pool : listed).usable();
+        // Among other jobs, or for their GPUs, --nnodes may come to take any of the hosts.
+        BitSet usable = (others.slots().isEmpty() && !usesGpus() ? pool : listed).usable();
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = pool.hosts().get(index);
             Destination destination = pool.destination(index);
@@ -214,9 +238,11 @@ public final class Planner {
     }
 
     private Plan mapPrograms(Function<String, Topology> machineOfHost) {
-        return usesGpus()
-                ? mapAroundSmallHosts(gpus(machineOfHost), machineOfHost)
-                : fill(new Mapping(pool, others, rules, machineOfHost));
+        if (!usesGpus()) {
+            return fill(new Mapping(pool, others, rules, machineOfHost));
+        }
+        Planner chosen = onRoomiestHosts(machineOfHost);
+        return chosen.mapAroundSmallHosts(chosen.gpus(machineOfHost), machineOfHost);
     }
 
     /** A policy such as {@code -N 4} stops at a host that has too little room, though a later one may have enough. */

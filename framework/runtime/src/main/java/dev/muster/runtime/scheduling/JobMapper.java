@@ -222,7 +222,7 @@ public final class JobMapper {
                 names);
         allocators.announceLast();
         mappers.announceLast();
-        return made;
+        return offer.isPresent() ? made.pooled() : made;
     }
 
     /**

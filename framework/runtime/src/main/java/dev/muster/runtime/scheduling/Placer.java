@@ -294,7 +294,8 @@ public final class Placer {
             allocation.take(plan);
         }
         mapper.startDaemons(plan.hosts(), mapAround, () -> {
-            if (unchecked) {
+            // Another job may have taken the GPUs of a few ranks while a daemon read its topology.
+            if (unchecked || (attempt.few != null && !allocation.others().gpus().equals(others.gpus()))) {
                 retry.run();
             } else if (attempt == current) {
                 current = null;
