@@ -2,7 +2,9 @@ package dev.muster.odls;
 
 import dev.muster.core.Component;
 import dev.muster.core.Node;
+import dev.muster.core.Refusal;
 import java.util.List;
+import java.util.Map;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Starts and ends the ranks of one node. One component serves a run. */
@@ -21,6 +23,14 @@ public interface Odls extends Component {
         return number == 3;
     }
 
-    /** Throws a {@link dev.muster.core.Refusal} that says what may hinder ranks on this node, for {@code muster doctor}. */
+    /**
+     * Returns the odls for a launch whose ranks, by their numbers, are to have these memory policies. It refuses if it cannot give
+     * them, as the default does. Muster calls it only for a job with {@code --bind-memory}, and never on a {@link WrappingOdls}.
+     */
+    default Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
+        throw new Refusal("the odls component cannot bind memory", "Drop --bind-memory, or give --mca odls spawn.");
+    }
+
+    /** Throws a {@link Refusal} that says what may hinder ranks on this node, for {@code muster doctor}. */
     default void examine(Node node) {}
 }

@@ -11,7 +11,10 @@ final class HydraBinding {
     private static final String BIND_TO = "--bind-to";
     private static final String BINDING = "--bind-to BINDING, and ranks share CPUs once those run out.";
     private static final String MAPPING = "--bind-to :across=PART";
-    private static final String MEMORY = "Only firsttouch is taken, which is the kernel's default.";
+    private static final String MEMORY =
+            "--bind-memory strict for bind, interleaved for interleave, and none for firsttouch.";
+    private static final String PARTS = "hwthread|core|l[123]cache|numa|socket|package";
+    private static final String DEVICES = "pci:[0-9a-fA-F:.]+|(gpu|ib|hfi|hsn|en|eth)[^:]*";
     private static final String NO_LIBRARY = "Muster reads each node's layout from sysfs.";
 
     private HydraBinding() {}
@@ -19,7 +22,7 @@ final class HydraBinding {
     static List<Rule> rules() {
         Rule.Action binding = (use, request) -> request.add(BIND_TO, value(use.text()));
         Rule.Action mapping = HydraBinding::takeMapping;
-        Rule.Action memory = HydraBinding::checkMemoryPolicy;
+        Rule.Action memory = (use, request) -> request.add("--bind-memory", use.text());
         return List.of(
                 Rule.option("-bind-to", "-binding").takes("BINDING").honoured(BINDING, binding),
                 Rule.option("-map-by").takes("PART").honoured(MAPPING, mapping),
@@ -39,11 +42,23 @@ final class HydraBinding {
 
     /** Returns Muster's value of --bind-to for Hydra's, in which a part always has a count. */
     static String value(String binding) {
-        String value = binding.replaceFirst("^numanode", "numa");
-        if (value.matches("hwthread|core|numa|socket|package")) {
+        if (binding.matches(DEVICES)) {
+            return "device="
+                    + switch (binding) {
+                        case "en", "eth" -> "en*+eth*";
+                        case "ib", "hfi", "hsn" -> binding + "*";
+                        default -> binding.replace("pci:", "");
+                    };
+        }
+        String value = part(binding);
+        if (value.matches(PARTS)) {
             value += ":1";
         }
-        return value.matches("rr|(hwthread|core|numa|socket|package):[0-9]+") ? value + ":overload-allowed" : value;
+        return value.matches("rr|(" + PARTS + "):[0-9]+") ? value + ":overload-allowed" : value;
+    }
+
+    private static String part(String word) {
+        return word.replaceFirst("^numanode", "numa").replaceFirst("^(l[123])[du]cache", "$1cache");
     }
 
     private static void takeMapping(Use use, Request request) {
@@ -52,16 +67,27 @@ final class HydraBinding {
             request.explainNoEffect("Ranks get their CPUs in order.");
             return;
         }
+        if (use.text().matches(DEVICES)) {
+            requireSameBinding(use, request);
+            return;
+        }
         String[] partAndCount = use.text().split(":", 2);
-        String part = partAndCount[0].replace("numanode", "numa").replace("machine", "node");
+        String part = part(partAndCount[0]).replace("machine", "node");
         request.add(BIND_TO, ":across=" + (partAndCount.length > 1 ? partAndCount[1] + "x" : "") + part);
     }
 
-    private static void checkMemoryPolicy(Use use, Request request) {
-        if (!List.of("firsttouch", "none").contains(use.text())) {
-            throw new Refusal(
-                    "Muster binds no memory", "Start the program with 'numactl --membind' or '--interleave'.");
+    /** Hydra maps by a device only beside a binding to it, where the mapping adds nothing. */
+    private static void requireSameBinding(Use use, Request request) {
+        boolean same = request.environment().text("HYDRA_BINDING").orElse("").equals(use.text());
+        for (Use binding : request.uses("-bind-to")) {
+            same = binding.text().equals(use.text());
         }
+        if (!same) {
+            throw new Refusal(
+                    "mapping by a device goes only with a binding to the same one",
+                    "Give -bind-to " + use.text() + ".");
+        }
+        request.explainNoEffect("Ranks take the devices in turn anyway.");
     }
 
     /** Hydra binds nothing unless it is asked to. */

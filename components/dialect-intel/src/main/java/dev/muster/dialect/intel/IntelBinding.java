@@ -10,7 +10,8 @@ import java.util.List;
 /** The options and variables that say which CPUs each rank gets. {@link IntelPinning} works out what they mean together. */
 final class IntelBinding {
     private static final String IGNORED = "Intel MPI ignores it too; I_MPI_PIN_DOMAIN and I_MPI_PIN_ORDER count.";
-    private static final String NO_MEMORY_BINDING = "Start the program with 'numactl --membind' or '--interleave'.";
+    private static final String NAME_NODES =
+            "Name NUMA nodes with --bind-memory strict:0,1, or each rank's as in strict:0/1.";
 
     private IntelBinding() {}
 
@@ -28,15 +29,11 @@ final class IntelBinding {
                                 "--bind-to user:LIST for a list, and else as I_MPI_PIN_DOMAIN.",
                                 IntelBinding::takeCpus),
                 Rule.option("-bind-to", "-map-by").takes("PART").accepted(IGNORED),
-                Rule.option("-membind")
-                        .takes("POLICY")
-                        .honoured(
-                                "Only firsttouch is taken, which is the kernel's default.",
-                                IntelBinding::checkMemoryPolicy),
+                Rule.option("-membind").takes("POLICY").means("--bind-memory {POLICY}"),
                 pinning(IntelPinning.PIN).takes("1").honoured("--bind-to share, or --bind-to none for 0.", pin),
                 pinning(IntelPinning.DOMAIN)
                         .takes("DOMAIN")
-                        .honoured("--bind-to with a part, hwthread:N, share or mask:LIST. Caches are refused.", pin),
+                        .honoured("--bind-to with a part, hwthread:N, share or mask:LIST.", pin),
                 pinning(IntelPinning.ORDER).takes("ORDER").honoured("--bind-to with :across=PART and :in-order.", pin),
                 pinning(IntelPinning.CELL)
                         .takes("CELL")
@@ -58,7 +55,10 @@ final class IntelBinding {
                                 "I_MPI_PIN_FAKE_AFFINITY_DISABLE")
                         .accepted("An enclosing mpiexec has set it to describe its own job."),
                 pinning("I_MPI_PIN_*").refused("Name each rank's CPUs with --bind-to user:LIST."),
-                pinning("I_MPI_BIND_NUMA", "I_MPI_BIND_ORDER").refused(NO_MEMORY_BINDING),
+                pinning("I_MPI_BIND_NUMA")
+                        .takes("NODES")
+                        .honoured("Only localalloc is taken, which is the kernel's default.", IntelBinding::checkNodes),
+                pinning("I_MPI_BIND_ORDER").refused(NAME_NODES),
                 Rule.variable("I_MPI_HYDRA_TOPOLIB").accepted("Muster reads each node's layout from sysfs."));
     }
 
@@ -98,9 +98,9 @@ final class IntelBinding {
         }
     }
 
-    private static void checkMemoryPolicy(Use use, Request request) {
-        if (!List.of("firsttouch", "none").contains(use.text())) {
-            throw new Refusal("Muster binds no memory", NO_MEMORY_BINDING);
+    private static void checkNodes(Use use, Request request) {
+        if (!use.text().equals("localalloc")) {
+            throw new Refusal("Muster does not pick among NUMA nodes as Intel MPI does", NAME_NODES);
         }
     }
 

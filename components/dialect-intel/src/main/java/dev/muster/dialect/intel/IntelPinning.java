@@ -95,13 +95,15 @@ final class IntelPinning {
         }
         return switch (size) {
             case "core", "numa" -> size + ":1" + order(order);
+            case "cache1", "cache2", "cache3" -> "l" + size.substring("cache".length()) + "cache:1" + order(order);
+            case "cache" -> "l3cache:1" + order(order);
             case "socket", "sock" -> "socket:1";
             case "node" -> "none";
             case "cell" -> cell("core") + ":1" + order(order);
             default ->
                 throw new Refusal(
                         "Muster has no domain '" + size + "'",
-                        "Give core, socket, numa, node, omp, auto, a number or masks. For a cache, give its number of CPUs.");
+                        "Give core, cache1, cache2, cache3, cache, socket, numa, node, omp, auto, a number or masks.");
         };
     }
 

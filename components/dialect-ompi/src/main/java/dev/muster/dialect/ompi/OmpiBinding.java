@@ -13,9 +13,8 @@ import java.util.Locale;
 
 /** The options and parameters that say which CPUs each rank gets. */
 final class OmpiBinding {
-    private static final List<String> TARGETS = List.of("none", "hwthread", "core", "numa", "package", "socket");
-    private static final String NO_MEMORY_BINDING =
-            "A bound rank gets memory near its CPUs when it first touches it. To insist, start it with 'numactl --localalloc'.";
+    private static final List<String> TARGETS =
+            List.of("none", "hwthread", "core", "l1cache", "l2cache", "l3cache", "numa", "package", "socket");
 
     private static final String LIBRARY_POLICY = "OMPI_MCA_hwloc_base_binding_policy";
 
@@ -78,9 +77,9 @@ final class OmpiBinding {
                         .honoured("--map-by :PE=N", OmpiBinding::takeCpusPerRank),
                 Rule.variable(parameter("hwloc_base_mem_alloc_policy", "hwloc_default_mem_alloc_policy"))
                         .takes("POLICY")
-                        .honoured("Only none is taken, since Muster binds no memory.", OmpiBinding::checkMemoryPolicy),
+                        .honoured("--bind-memory strict for local_only.", OmpiBinding::takeMemoryPolicy),
                 Rule.variable(parameter("hwloc_base_mem_bind_failure_action", "hwloc_default_mem_bind_failure_action"))
-                        .accepted("Muster binds no memory."),
+                        .accepted("A memory binding that cannot be made is always refused."),
                 Rule.variable(parameter("hwloc_base_topo_file", "hwloc_use_topo_file"))
                         .takes("FILE")
                         .refused("Each daemon reads its own node's layout. Leave CPUs out with --cpu-set."));
@@ -124,9 +123,14 @@ final class OmpiBinding {
         }
     }
 
-    private static void checkMemoryPolicy(Use use, Request request) {
-        if (!List.of("none", "0").contains(use.text())) {
-            throw new Refusal("Muster binds no memory", NO_MEMORY_BINDING);
-        }
+    private static void takeMemoryPolicy(Use use, Request request) {
+        request.add(
+                "--bind-memory",
+                switch (use.text().toLowerCase(Locale.ROOT)) {
+                    case "none", "0" -> "none";
+                    case "local_only", "1" -> "strict";
+                    default ->
+                        throw new Refusal("'" + use.text() + "' is no policy for memory", "Give none or local_only.");
+                });
     }
 }

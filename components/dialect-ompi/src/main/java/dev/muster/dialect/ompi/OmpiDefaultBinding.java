@@ -9,7 +9,8 @@ import java.util.Locale;
 final class OmpiDefaultBinding {
     private static final String BIND_TO = "--bind-to";
     private static final String IF_FITS = ":if-fits";
-    private static final List<String> PARTS = List.of("hwthread", "core", "numa", "socket", "package");
+    private static final List<String> PARTS =
+            List.of("hwthread", "core", "l1cache", "l2cache", "l3cache", "numa", "socket", "package");
 
     /** Up to this many ranks, a job is bound to single CPUs. */
     private static final int SMALL_JOB = 2;
@@ -43,7 +44,9 @@ final class OmpiDefaultBinding {
     static void complete(Request request) {
         OmpiDefaultBinding defaults = new OmpiDefaultBinding(request);
         if (!defaults.isSettled()) {
-            if (OmpiDialect.isVersion5(request)) {
+            if (defaults.policy.equals("dist")) {
+                defaults.completeDistance();
+            } else if (OmpiDialect.isVersion5(request)) {
                 defaults.completeVersion5();
             } else {
                 defaults.completeVersion4();
@@ -58,7 +61,8 @@ final class OmpiDefaultBinding {
                 || hasModifier("pe-list=")
                 || mapping.contains("ordered")
                 || request.values(BIND_TO).size() > 1
-                || (!given.isEmpty() && !given.matches("(?i)[a-z]+([:,](overload-allowed|no-overload|if-supported))*"))
+                || (!given.isEmpty()
+                        && !given.matches("(?i)[a-z0-9]+([:,](overload-allowed|no-overload|if-supported))*"))
                 || (!given.isEmpty() && !PARTS.contains(target()));
     }
 
@@ -89,6 +93,13 @@ final class OmpiDefaultBinding {
         return mapping.contains("hwtcpus") ? "hwthread" : "core";
     }
 
+    /** The device alone decides the order of the CPUs. */
+    private void completeDistance() {
+        if (given.isEmpty() && !hasModifier("pe=")) {
+            bySize(cpu() + IF_FITS, "numa" + IF_FITS);
+        }
+    }
+
     /** It deals the ranks of a larger job to the NUMA nodes in turn. */
     private void completeVersion4() {
         String part = mappedPart();
@@ -101,13 +112,25 @@ final class OmpiDefaultBinding {
             bySize(cpu() + IF_FITS, (part.isEmpty() ? "numa:across=numa" : "numa:1") + IF_FITS);
         } else if (policy.isEmpty()) {
             request.remove(BIND_TO);
-            bySize(given, given + ":across=numa");
+            bySize(given, given + (isCache(target()) ? ":1" : "") + ":across=numa");
         } else if (part.isEmpty() && !List.of("core", "hwthread").contains(target())) {
             request.add(BIND_TO, ":across=" + target());
-        } else if (target().equals("numa") && List.of("socket", "package").contains(part)) {
+        } else if (isDealtInside(part)) {
             request.remove(BIND_TO);
             request.add(BIND_TO, given + ":1");
         }
+    }
+
+    /** Whether the ranks of a mapped part take the smaller parts in it in turn, and not core by core. */
+    private boolean isDealtInside(String part) {
+        boolean large = !List.of("", "hwthread", "core").contains(part);
+        return isCache(target())
+                ? large && !part.equals(target())
+                : target().equals("numa") && large && !part.equals("numa");
+    }
+
+    private static boolean isCache(String part) {
+        return part.endsWith("cache");
     }
 
     /** It numbers the ranks part by part, and binds none by default if it may oversubscribe. */
@@ -123,7 +146,9 @@ final class OmpiDefaultBinding {
             } else {
                 bySize(cpu() + IF_FITS, "numa" + IF_FITS);
             }
-        } else if (policy.isEmpty() && List.of("numa", "socket", "package").contains(target())) {
+        } else if (policy.isEmpty()
+                && PARTS.contains(target())
+                && !List.of("core", "hwthread").contains(target())) {
             part = target();
             request.add(BIND_TO, ":across=" + part);
         }

@@ -82,6 +82,12 @@ final class OmpiMapping {
                         .refused(NO_INHERITING),
                 Rule.variable(parameter("rmaps")).takes("LIST").honoured("--mca rmaps LIST", OmpiMapping::takeMappers),
                 Rule.variable(parameter("rmaps_base_verbose")).accepted("It only adds messages."),
+                Rule.variable(parameter("rmaps_dist_device"))
+                        .takes("NAME")
+                        .honoured(
+                                "--map-by :DEVICE=NAME, where auto is nic.",
+                                (use, request) -> request.add(
+                                        MAP_BY, ":DEVICE=" + use.text().replaceFirst("^auto$", "nic"))),
                 Rule.variable(parameter("rmaps_*")).refused("Choose a policy with --map-by."));
     }
 
@@ -123,7 +129,7 @@ final class OmpiMapping {
     private static void takePolicy(Use use, Request request) {
         boolean isSequence = use.text().toLowerCase(Locale.ROOT).startsWith("seq");
         List<String> kept = new ArrayList<>();
-        for (String word : use.text().split(":", -1)) {
+        for (String word : withWholeCaches(use.text()).split(":", -1)) {
             String lower = word.toLowerCase(Locale.ROOT);
             switch (lower) {
                 case "noinherit" -> {}
@@ -150,13 +156,13 @@ final class OmpiMapping {
         }
     }
 
+    /** Open MPI takes the start of a word for the word, and vendors' guides write L3 for l3cache. */
+    private static String withWholeCaches(String value) {
+        return value.replaceFirst("(?i)^(ppr:[0-9]+:)?l([123])(c|ca|cac|cach)?(?=$|[:,])", "$1l$2cache");
+    }
+
     private static void takeRanking(Use use, Request request) {
-        String order = use.text().strip().toLowerCase(Locale.ROOT);
-        if (order.endsWith("span")) {
-            throw new Refusal(
-                    "Muster cannot number ranks across the parts of all hosts",
-                    "Map by a part with :SPAN, such as socket:span, which numbers them so in Open MPI 5.");
-        }
+        String order = withWholeCaches(use.text().strip().toLowerCase(Locale.ROOT));
         // Ranks that go by the order of the cores fill each larger part before the next.
         request.add(RANK_BY, order.endsWith("fill") ? "core" : order);
     }

@@ -14,7 +14,8 @@ final class PalsBinding {
     private static final String BINDING =
             "--bind-to rr for depth and thread, user: for list, and else the same word; verbose is --report-bindings.";
     private static final String DEPTH = "--map-by :PE=N --map-by :HWTCPUS";
-    private static final String MEMORY = "Only none is taken, since Muster binds no memory.";
+    private static final String MEMORY =
+            "--bind-memory strict for local, with each rank's NUMA nodes for list; verbose is --report-bindings.";
     private static final String NO_GPUS =
             "Set CUDA_VISIBLE_DEVICES or ZE_AFFINITY_MASK from MUSTER_LOCAL_RANK in a script that starts the program.";
 
@@ -23,7 +24,7 @@ final class PalsBinding {
     static List<Rule> rules() {
         Rule.Action binding = PalsBinding::takeBinding;
         Rule.Action depth = PalsBinding::takeDepth;
-        Rule.Action memory = PalsBinding::checkMemoryPolicy;
+        Rule.Action memory = PalsBinding::takeMemoryPolicy;
         return List.of(
                 Rule.option("--cpu-bind").takes("BINDING").honoured(BINDING, binding),
                 Rule.option("--depth", "-d").takes("N").honoured(DEPTH, depth),
@@ -91,10 +92,21 @@ final class PalsBinding {
         }
     }
 
-    private static void checkMemoryPolicy(Use use, Request request) {
-        if (!use.text().matches("(verbose,)?none")) {
+    private static void takeMemoryPolicy(Use use, Request request) {
+        requireSameForAll(use, request, "PALS_MEM_BIND", "none");
+        String policy = use.text().replaceFirst("^" + VERBOSE + "(,|$)", "");
+        if (!policy.equals(use.text()) && !policy.equals("none")) {
+            request.add("--report-bindings");
+        }
+        if (policy.matches("list:.+")) {
+            request.add(
+                    "--bind-memory",
+                    "strict:" + policy.substring("list:".length()).replace(':', '/'));
+        } else if (policy.equals("local") || policy.equals("none")) {
+            request.add("--bind-memory", policy.replace("local", "strict"));
+        } else if (!policy.isEmpty()) {
             throw new Refusal(
-                    "Muster binds no memory", "Start the program with 'numactl --localalloc' or '--membind'.");
+                    "'" + policy + "' is no binding of memory", "Give none, local, or NUMA nodes as in list:0,2:1,3.");
         }
     }
 

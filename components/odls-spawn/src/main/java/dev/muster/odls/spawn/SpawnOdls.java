@@ -4,21 +4,39 @@ import dev.muster.core.Node;
 import dev.muster.core.Provides;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
+import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.posix.process.DescriptorLimit;
 import java.util.List;
+import java.util.Map;
 
 /** Starts ranks as processes, each in a session of its own. */
 @Provides(framework = Odls.FRAMEWORK, name = "spawn", priority = 50)
 public final class SpawnOdls implements Odls {
+    private final Map<Integer, MemoryPolicy> memory;
+
+    public SpawnOdls() {
+        this(Map.of());
+    }
+
+    private SpawnOdls(Map<Integer, MemoryPolicy> memory) {
+        this.memory = memory;
+    }
+
+    @Override
+    public Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
+        BoundMemory.check(byRank.values());
+        return new SpawnOdls(Map.copyOf(byRank));
+    }
+
     @Override
     public LocalRanks launch(Node node, Conditions conditions, List<RankSpec> ranks, LocalRanks.Listener listener) {
         int needed = descriptorsFor(ranks);
         DescriptorLimit.check(needed);
         SpawnedRanks spawned = new SpawnedRanks(node, conditions, listener);
         // Not before its turn, since another job's ranks may still be starting.
-        spawned.start(ranks, () -> DescriptorLimit.reserveWhatFits(needed));
+        spawned.start(ranks, memory, () -> DescriptorLimit.reserveWhatFits(needed));
         return spawned;
     }
 

@@ -6,6 +6,7 @@ import dev.muster.core.Loop;
 import dev.muster.core.Node;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
+import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
@@ -65,8 +66,8 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         this.startNs = loop.nowNs();
     }
 
-    void start(List<RankSpec> ranks, Runnable prepare) {
-        Spawner spawner = new Spawner(node, conditions, warning -> loop.post(() -> listener.warn(warning)));
+    void start(List<RankSpec> ranks, Map<Integer, MemoryPolicy> memory, Runnable prepare) {
+        Spawner spawner = new Spawner(node, conditions, memory, warning -> loop.post(() -> listener.warn(warning)));
         spawning = new Spawning(node, conditions, spawner, ranks, this);
         spawning.start(prepare);
     }

@@ -7,6 +7,7 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.odls.Conditions;
+import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.posix.Descriptors;
@@ -59,12 +60,13 @@ final class Spawner {
 
     private final Conditions conditions;
     private final ChildLimits limits;
+    private final Map<Integer, MemoryPolicy> memory;
     private final Bytes home;
     private final Consumer<String> warn;
     private final Map<Bytes, Bytes> directories = new HashMap<>();
     private final Map<String, Optional<Bytes>> programs = new HashMap<>();
 
-    Spawner(Node node, Conditions conditions, Consumer<String> warn) {
+    Spawner(Node node, Conditions conditions, Map<Integer, MemoryPolicy> memory, Consumer<String> warn) {
         this.loop = node.facility(EpollLoop.class);
 
         this.conditions = conditions;
@@ -73,6 +75,7 @@ final class Spawner {
         this.limits = new ChildLimits(conditions.umask(), softLimits);
         this.home = Bytes.utf8(node.environment().text("HOME").orElse("/"));
         this.warn = warn;
+        this.memory = memory;
     }
 
     Started start(RankSpec rank) throws NotStarted {
@@ -87,10 +90,10 @@ final class Spawner {
         try {
             int[] descriptors = new int[4];
             RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
-            int pid = onCpus(
-                    rank.cpus(),
-                    () -> limits.spawn(
-                            program, rank.command(), environment, directory, pmiDescriptor(environment), descriptors));
+            Supplier<Integer> spawn = () -> limits.spawn(
+                    program, rank.command(), environment, directory, pmiDescriptor(environment), descriptors);
+            MemoryPolicy policy = memory.get(rank.rank());
+            int pid = onCpus(rank.cpus(), policy == null ? spawn : () -> BoundMemory.under(policy, spawn));
 
             Child child = new Child(loop, pid);
             ours.clear();

@@ -14,18 +14,32 @@ import java.util.Optional;
 public final class RoundRobinRmaps implements Rmaps {
     @Override
     public List<String> policies() {
-        return List.of("slot", "node", "hwthread", "core", "socket", "package", "numa", "board");
+        return List.of(
+                "slot",
+                "node",
+                "hwthread",
+                "core",
+                "l1cache",
+                "l2cache",
+                "l3cache",
+                "socket",
+                "package",
+                "numa",
+                "board");
     }
 
     @Override
     public Optional<Mapper> open(Node node, Policy policy) {
         List<String> words = policy.mapBy();
         if (words.size() == 2 && words.getLast().equals("span") && policy.file().isEmpty()) {
-            return Level.named(words.getFirst())
-                    .filter(part -> part != Level.NODE)
-                    .map(Span::new);
+            Optional<Level> part = Level.named(words.getFirst()).filter(level -> level != Level.NODE);
+            if (part.isPresent()) {
+                return Optional.of(new Span(part.get()));
+            }
+            // To give each slot or each node of all hosts a rank in turn is what those policies do anyway.
+            words = List.of(words.getFirst().replace("board", "node"));
         }
-        String mapBy = policy.mapBy().isEmpty() ? "slot" : String.join(":", policy.mapBy());
+        String mapBy = words.isEmpty() ? "slot" : String.join(":", words);
         if (!policies().contains(mapBy) || policy.file().isPresent()) {
             return Optional.empty();
         }

@@ -75,12 +75,13 @@ public final class MapCommand {
             if (bound != null && !plan.places().isEmpty()) {
                 text.append('\n')
                         .append(GpuTable.of(bound.machine(), ranks, plan.placesOn(node))
-                                .indent(2));
+                                .indent(2))
+                        .append(MemoryText.lines(result, node));
                 continue;
             }
             if (bound == null || bound.cpus().stream().allMatch(Ranges::isEmpty)) {
                 boolean known = bound != null || plan.binding().isOff();
-                text.append(known ? ", unbound\n" : "\n");
+                text.append(known ? ", unbound\n" : "\n").append(MemoryText.lines(result, node));
                 continue;
             }
             Table table = new Table("RANK", "CPUS", "SOCKETS AND CORES");
@@ -91,7 +92,7 @@ public final class MapCommand {
                         cpus.isEmpty() ? "any" : cpus.toString(),
                         Drawing.of(bound.machine(), cpus));
             }
-            text.append('\n').append(table.toString().indent(2));
+            text.append('\n').append(table.toString().indent(2)).append(MemoryText.lines(result, node));
         }
         if (result.bound().size() < plan.hosts().size() && !plan.binding().isOff()) {
             text.append(

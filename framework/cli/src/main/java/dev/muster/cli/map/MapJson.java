@@ -5,6 +5,7 @@ import dev.muster.cli.dialect.Explanation;
 import dev.muster.cli.text.Printer;
 import dev.muster.core.Ranges;
 import dev.muster.dialect.shared.Translation;
+import dev.muster.odls.MemoryPolicy;
 import dev.muster.runtime.gpus.GpuIds;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.head.Preview;
@@ -12,6 +13,10 @@ import dev.muster.runtime.placement.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** {@code muster map --json}, written piece by piece, since a million ranks make 70 MB. */
@@ -64,6 +69,7 @@ final class MapJson {
     static int print(Preview.Result result, @Nullable Explanation explanation) {
         Plan plan = result.plan();
         int[] nextLocalRank = new int[plan.hosts().size()];
+        Map<Integer, List<MemoryPolicy>> memory = new HashMap<>();
         UnlockedWriter piece = new UnlockedWriter();
         try {
             JsonWriter json = new JsonWriter(piece).beginObject();
@@ -94,7 +100,19 @@ final class MapJson {
                     for (int gpu : (place == null ? Ranges.NONE : GpuIds.numbers(place.gpus())).toArray()) {
                         json.value(gpu);
                     }
-                    json.endArray().endObject();
+                    json.endArray();
+                    if (bound != null && !plan.binding().memory().isEmpty()) {
+                        MemoryPolicy policy = memory.computeIfAbsent(node, key -> MemoryText.policies(result, key))
+                                .get(localRank);
+                        json.name("memory")
+                                .beginObject()
+                                .name("policy")
+                                .value(policy.mode().name().toLowerCase(Locale.ROOT))
+                                .name("nodes")
+                                .value(policy.nodes().toString())
+                                .endObject();
+                    }
+                    json.endObject();
                     if (piece.text.length() >= PIECE_CHARACTERS) {
                         int status = Printer.print(piece.text.toString());
                         piece.text.setLength(0);

@@ -6,9 +6,11 @@ import dev.muster.runtime.binding.BindTo;
 import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.binding.CpuSet;
 import dev.muster.runtime.binding.GpusPerRank;
+import dev.muster.runtime.binding.MemoryBinding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
@@ -26,9 +28,11 @@ final class BindingOptions {
     static Binding read(List<CommandLine> lines, MapBy mapBy, Optional<Level> rankBy) {
         BindTo general = BindTo.UNSAID;
         List<BindTo> bySize = new ArrayList<>();
-        for (BindTo value : values(lines)) {
+        for (BindTo value : values(lines, mapBy.device == null ? "" : ":near=" + mapBy.device)) {
+            requireOneWayToDeal(value, mapBy);
             Level bound = value.plainLevel().orElse(Level.CORE);
-            if (mapBy.cpusPerRank > 1 && (bound == Level.PACKAGE || bound == Level.NUMA)) {
+            if (mapBy.cpusPerRank > 1
+                    && (bound == Level.PACKAGE || bound == Level.NUMA || bound.isCache() || value.isToDevices())) {
                 throw new Refusal(
                         "PE=" + mapBy.cpusPerRank + " contradicts --bind-to " + value,
                         "With PE=, bind to core, hwthread or none.");
@@ -42,6 +46,13 @@ final class BindingOptions {
         if (general.onlyQualifies() && mapBy.cpusPerRank == 0 && PlacementOption.PER_SOCKET.isIn(lines)) {
             general = BindTo.parse("socket").with(general.toString());
         }
+        if (general.onlyQualifies()
+                && mapBy.cpusPerRank == 0
+                && !PlacementOption.GPUS_PER_RANK.isIn(lines)
+                && !mapBy.ordered
+                && !isOrdered(lines)) {
+            general = implied(general, mapBy.spread);
+        }
         boolean byThread =
                 mapBy.spread == Level.HWTHREAD || general.plainLevel().orElse(Level.CORE) == Level.HWTHREAD;
         Level cpu = mapBy.cpu.orElse(byThread ? Level.HWTHREAD : Level.CORE);
@@ -49,6 +60,7 @@ final class BindingOptions {
         if (mapBy.ordered || isOrdered(lines)) {
             general = ordered(general, cpuSet, cpu, mapBy.cpusPerRank);
         }
+        String memory = PlacementOption.BIND_MEMORY.value(lines);
         String gpus = PlacementOption.GPUS_PER_RANK.value(lines);
         return new Binding(
                 mapBy.spread,
@@ -61,7 +73,26 @@ final class BindingOptions {
                 general,
                 bySize,
                 Map.of(),
+                memory == null ? "" : MemoryBinding.checked(memory),
                 gpus == null ? Optional.empty() : Optional.of(GpusPerRank.parse(gpus)));
+    }
+
+    /** Mapping by a cache or near a device would do nothing for ranks that are left unbound. */
+    private static BindTo implied(BindTo qualifiers, Level spread) {
+        if (!qualifiers.isNear() && !spread.isCache()) {
+            return qualifiers;
+        }
+        return BindTo.parse(qualifiers.isNear() ? "numa" : spread.name().toLowerCase(Locale.ROOT))
+                .with(qualifiers.toString());
+    }
+
+    private static void requireOneWayToDeal(BindTo value, MapBy mapBy) {
+        boolean inOrder = mapBy.spread == Level.NODE || mapBy.spread == Level.CORE || mapBy.spread == Level.HWTHREAD;
+        if ((value.isNear() || value.isToDevices()) && (!inOrder || mapBy.ranksPerPart > 0)) {
+            throw new Refusal(
+                    "mapping by " + mapBy.spread.noun() + " contradicts --bind-to " + value,
+                    "The devices decide where ranks go inside a host. Map by slot, node or ppr:N:node.");
+        }
     }
 
     private static boolean isOrdered(List<CommandLine> lines) {
@@ -84,9 +115,9 @@ final class BindingOptions {
     }
 
     /** Returns one value of {@code --bind-to} for each size of job. A use that has only qualifiers adds them to all. */
-    private static List<BindTo> values(List<CommandLine> lines) {
+    private static List<BindTo> values(List<CommandLine> lines, String ofMapping) {
         Map<Integer, BindTo> bySize = new LinkedHashMap<>();
-        String qualifiers = "";
+        String qualifiers = ofMapping;
         for (Option use : PlacementOption.BIND_TO.uses(lines)) {
             String text = use.getValue().strip();
             BindTo value = BindTo.parse(

@@ -1,5 +1,6 @@
 package dev.muster.cli.options;
 
+import dev.muster.core.Refusal;
 import dev.muster.rmaps.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ final class MapBy {
     private static final String FILE = "file=";
     private static final String CYCLE = "cycle";
     private static final String CPUS = "pe=";
+    private static final String DEVICE = "device=";
     private static final String CPU_SET = "pe-list=";
 
     /** What is left for the rmaps components, in lower case. */
@@ -29,6 +31,11 @@ final class MapBy {
     @Nullable
     String cpuSet;
 
+    /** The devices that {@code dist} maps by. */
+    @Nullable
+    String device;
+
+    private boolean byDistance;
     boolean ordered;
     Optional<Level> cpu = Optional.empty();
     boolean oversubscribe;
@@ -46,6 +53,8 @@ final class MapBy {
                 setFile(part.substring(FILE.length()));
             } else if (part.regionMatches(true, 0, CPU_SET, 0, CPU_SET.length())) {
                 setCpuSet(part.substring(CPU_SET.length()));
+            } else if (part.regionMatches(true, 0, DEVICE, 0, DEVICE.length())) {
+                setDevice(part.substring(DEVICE.length()));
             } else {
                 for (String word : part.toLowerCase(Locale.ROOT).split(",", -1)) {
                     take(word.strip());
@@ -55,6 +64,7 @@ final class MapBy {
         if (oversubscribe && noOversubscribe) {
             throw PlacementOption.contradiction("OVERSUBSCRIBE", "NOOVERSUBSCRIBE");
         }
+        takeDistance();
         takeSpread();
         takeCounts(lines);
         if (PlacementOption.RANKFILE.isIn(lines)) {
@@ -91,6 +101,30 @@ final class MapBy {
         if (cycles && (spread != Level.NODE || List.of("slot", "board").contains(words.getFirst()))) {
             words.removeFirst();
         }
+    }
+
+    /** {@code dist} fills the hosts by slot, or by node with {@code :SPAN}. The binding does the rest. */
+    private void takeDistance() {
+        byDistance = !words.isEmpty() && words.getFirst().equals("dist");
+        if (byDistance) {
+            words.set(0, words.remove("span") ? "node" : "slot");
+        }
+    }
+
+    /** Refuses {@code dist} without a device, and the other way round. */
+    void requireDeviceWithDistance() {
+        if (byDistance != (device != null)) {
+            throw new Refusal(
+                    byDistance ? "--map-by dist names no device" : "DEVICE=" + device + " goes only with --map-by dist",
+                    "Write --map-by dist:DEVICE=NAME, with a name such as mlx5_0, or nic for the host's adapters.");
+        }
+    }
+
+    private void setDevice(String name) {
+        if (device != null && !device.equals(name)) {
+            throw PlacementOption.contradiction("DEVICE=" + name, "DEVICE=" + device);
+        }
+        device = name;
     }
 
     private void setFile(String named) {

@@ -20,14 +20,15 @@ public enum PlacementOption {
     PER_TURN("N", "Ranks that each host gets in turn, whatever its slots.", "ppn"),
     MAP_BY(
             "POLICY",
-            "slot (the default), node, core, socket, ppr:N:node, seq, cycle and more; :PE=n may follow.",
+            "slot (the default), node, core, l3cache, socket, ppr:N:node, seq and more; :PE=n may follow.",
             "map-by"),
-    RANK_BY("ORDER", "Number the ranks by slot, node, hwthread, core, socket or numa.", "rank-by"),
+    RANK_BY("ORDER", "Number the ranks by slot, node, hwthread, core, l3cache, socket or numa.", "rank-by"),
     BIND_TO(
             "PART",
-            "Bind each rank to a hwthread, core, socket, numa node or share, to user:LIST, or none.",
+            "Bind each rank to a hwthread, core, l3cache, socket, numa, share, device=NAME, user:LIST or none.",
             "bind-to"),
-    CPU_SET("LIST", "Keep the ranks to these cores of each host, as 0-3,8.", "cpu-set"),
+    BIND_MEMORY("POLICY", "Keep each rank's memory to its NUMA node: strict, preferred or interleaved.", "bind-memory"),
+    CPU_SET("LIST", "Keep the ranks to these cores of each host: 0-3,8, performance or efficiency.", "cpu-set"),
     GPUS_PER_RANK(
             "N", "GPUs of each rank, as 1 or 1/2; :peers-visible lets it see the other ranks' too.", "gpus-per-rank"),
     OVERSUBSCRIBE("", "Let hosts run more ranks than they have slots, up to max_slots.", "oversubscribe"),

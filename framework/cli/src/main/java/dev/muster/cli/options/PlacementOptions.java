@@ -21,7 +21,7 @@ import org.apache.commons.cli.Option;
 
 /** The options that say how many ranks run, and where. */
 public final class PlacementOptions {
-    private static final String PARTS = "hwthread, core, socket, package, numa";
+    private static final String PARTS = "hwthread, core, l1cache, l2cache, l3cache, socket, package, numa, and span";
 
     /** An option replaces all those of its kind that come from a snapshot or from a batch's command line. */
     public static final List<List<PlacementOption>> KINDS = List.of(
@@ -50,7 +50,7 @@ public final class PlacementOptions {
         words.addAll(values);
         Syntax syntax = new Syntax("run", all(), Set.of());
         if (syntax.next(words).isPresent()) {
-            String hosts = request(List.of(syntax.parse(words).line()))
+            String hosts = request(List.of(syntax.parse(words).line()), Caller.SELF, false)
                     .programs()
                     .getFirst()
                     .hosts();
@@ -66,6 +66,11 @@ public final class PlacementOptions {
     }
 
     public static PlacementRequest request(List<CommandLine> perProgram, Caller caller) {
+        return request(perProgram, caller, true);
+    }
+
+    /** Unless the lines are {@code whole}, an option may lack another that it needs. */
+    private static PlacementRequest request(List<CommandLine> perProgram, Caller caller, boolean whole) {
         List<PlacementRequest.Part> programs = new ArrayList<>();
         for (CommandLine line : perProgram) {
             programs.add(part(List.of(line), caller));
@@ -74,6 +79,9 @@ public final class PlacementOptions {
             checkBesideNodes(perProgram);
         }
         MapBy mapBy = new MapBy(perProgram);
+        if (whole) {
+            mapBy.requireDeviceWithDistance();
+        }
         if (mapBy.words.contains("cycle")) {
             requireCountsForTurns(perProgram);
         }
@@ -83,13 +91,15 @@ public final class PlacementOptions {
         if (!rankBy.isEmpty() && mapBy.words.contains("rankfile")) {
             throw PlacementOption.contradiction("--rank-by " + rankBy, "the rankfile, which numbers the ranks");
         }
+        Optional<Level> spanned =
+                rankBy.endsWith("span") ? Optional.of(whole ? spanned(rankBy, mapBy) : Level.NODE) : Optional.empty();
         return new PlacementRequest(
                 programs,
                 new Policy(mapBy.words, mapBy.file == null ? null : caller.fileToRead("file", mapBy.file)),
-                numbering(rankBy),
+                spanned.isPresent() ? Numbering.BY_PART : numbering(rankBy),
                 mapBy.oversubscribe || mapBy.noOversubscribe ? Optional.of(mapBy.oversubscribe) : Optional.empty(),
                 mapBy.noLocal,
-                BindingOptions.read(perProgram, mapBy, Level.named(rankBy)),
+                BindingOptions.read(perProgram, mapBy, spanned.isPresent() ? spanned : Level.named(rankBy)),
                 minRanks(perProgram, programs));
     }
 
@@ -149,6 +159,18 @@ public final class PlacementOptions {
                 hosts.isEmpty() ? null : String.join(",", hosts),
                 hostfile == null ? null : caller.fileToRead("hostfile", hostfile),
                 nodes == null ? null : NodeRange.parse(nodes));
+    }
+
+    /** Only the mapping tells how many ranks each part has, so it must be by the same part. */
+    private static Level spanned(String rankBy, MapBy mapBy) {
+        Optional<Level> named =
+                rankBy.equals("span") ? Optional.of(mapBy.spread) : Level.named(rankBy.replaceFirst("[:,]span$", ""));
+        if (mapBy.spread == Level.NODE || named.orElse(Level.NODE) != mapBy.spread) {
+            throw new Refusal(
+                    "--rank-by " + rankBy + " cannot number ranks across parts that they are not mapped by",
+                    "Map by the same part, as in --map-by l3cache --rank-by span.");
+        }
+        return mapBy.spread;
     }
 
     private static Numbering numbering(String rankBy) {

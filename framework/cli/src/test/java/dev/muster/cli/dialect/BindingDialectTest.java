@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.cli.options.JobLine;
+import dev.muster.cli.options.Machines;
 import dev.muster.cli.options.PlacementOptions;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
@@ -217,18 +218,20 @@ class BindingDialectTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            ''                                  | --mca dialect ompi --bind-to l3cache               | core:8
-            ''                                  | --mca dialect hydra -bind-to gpu0                  | no devices
-            ''                                  | --mca dialect hydra -map-by l2cache                | 8xcore
-            ''                                  | -membind interleave:0,1                            | numactl
-            ''                                  | --mem-bind local                                   | numactl
-            ''                                  | --mca hwloc_base_mem_alloc_policy local_only       | numactl
+            ''                                  | --mca dialect ompi --bind-to l3cache               | shows no L3 cache
+            ''                                  | --mca dialect hydra -bind-to gpu0                  | no device 'gpu0'
+            ''                                  | --mca dialect hydra -bind-to l4cache               | no other caches
+            ''                                  | --mca dialect hydra -bind-to core -map-by ib0      | Give -bind-to ib0
+            ''                                  | -membind nexttouch                                 | strict, preferred
+            ''                                  | --mem-bind near                                    | no binding of memory
+            ''                                  | --mca hwloc_base_mem_alloc_policy near             | local_only
+            I_MPI_BIND_NUMA=0,1                 | ''                                                 | --bind-memory
             ''                                  | --cpu-bind list:0                                  | too few entries for 2 ranks
             ''                                  | --mca dialect pals --cpu-bind cores                | is no binding
             ''                                  | --cpu-set 8                                        | no core 8 among the 8 cores
             ''                                  | --bind-to user:0,16                                | only CPUs 0-15
             I_MPI_PIN=maybe                     | ''                                                 | neither on nor off
-            I_MPI_PIN_DOMAIN=cache3             | ''                                                 | For a cache
+            I_MPI_PIN_DOMAIN=cache4             | ''                                                 | cache3, cache
             I_MPI_PIN_SHIFT=2                   | ''                                                 | user:LIST
             I_MPI_PIN=0 HYDRA_BINDING=core      | ''                                                 | contradicts
             ''                                  | -env I_MPI_PIN_PROCESSOR_LIST 0 a : -env I_MPI_PIN_PROCESSOR_LIST 1 | differs between
@@ -237,6 +240,37 @@ class BindingDialectTest {
         assertThatThrownBy(() -> cpus(TWO_SOCKETS, 2, variables, line))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''                       | --mca dialect ompi -n 3 --map-by L3                        | 0-1 2-3 4-5
+            ''                       | --mca dialect ompi -n 3 --bind-to l3                       | 0-1 4-5 8-9
+            ''                       | --mca dialect ompi -n 3 --map-by socket --bind-to l3cache  | 0-1 8-9 2-3
+            ''                       | --mca dialect ompi -n 3 --map-by l3cache --bind-to core    | 0 2 4
+            ''                       | --mca dialect ompi --mca dialect_ompi_version 5 -n 3 --bind-to l3cache | 0-1 2-3 4-5
+            ''                       | -n 3 --map-by dist --mca rmaps_dist_device mlx5_1 --bind-to core | 12 13 14
+            ''                       | --mca dialect ompi -n 3 --map-by dist:span --mca rmaps_dist_device mlx5_1 | 12-15 12-15 12-15
+            ''                       | --mca dialect hydra -bind-to l3ucache:2                    | 0-3 4-7 8-11
+            ''                       | --mca dialect hydra -bind-to core -map-by l3cache          | 0 2 4
+            ''                       | --mca dialect hydra -bind-to ib -map-by ib                 | 4-7 12-15 4-7
+            ''                       | --mca dialect hydra -bind-to pci:0000:c1:00.0              | 12-15 12-15 12-15
+            HYDRA_BINDING=eth        | ''                                                         | 0-3 0-3 0-3
+            I_MPI_PIN_DOMAIN=cache3  | ''                                                         | 0-1 2-3 8-9
+            """)
+    void bindsToCachesAndDevices(String variables, String line, String cpus) {
+        assertThat(cpus(Machines.CHIPLETS, 3, variables, line)).isEqualTo(cpus);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --mem-bind local                              | --bind-memory strict
+            --mem-bind list:0,2:1,3                       | --bind-memory strict:0,2/1,3
+            -membind interleave:0,1                       | --bind-memory interleave:0,1
+            --mca hwloc_base_mem_alloc_policy local_only  | --bind-memory strict
+            """)
+    void bindsMemory(String line, String own) {
+        assertThat(new TypedLine(folder).translate(line + " p")).contains(own + " ");
     }
 
     @ParameterizedTest

@@ -194,7 +194,7 @@ class PlacementTest {
             -f hosts -H you@a                  | me@a          | two users, me and you
             --host=-oProxyCommand=x            | ''            | not a host name
             --map-by rack                      | ''            | one of slot, node
-            --map-by node:SPAN                 | ''            | accepts --map-by node:span
+            --map-by seq:SPAN                  | ''            | accepts --map-by seq:span
             --map-by node : --map-by slot      | ''            | both 'node' and 'slot'
             -n 0                               | ''            | from 1 to 10000000
             -n 9999999 : -n 2                  | ''            | limit of 10000000 ranks

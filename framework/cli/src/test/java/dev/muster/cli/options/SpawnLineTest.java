@@ -90,7 +90,7 @@ class SpawnLineTest {
             map_by=node map_by=slot | ""           | map_by is both 'node' and 'slot'
             bind_to=core            | bind_to=numa | stand for '--bind-to core --bind-to numa'
             map_by=node ppr=1:n     | ""           | map_by contradicts ppr
-            rank_by=span            | ""           | --rank-by cannot be 'span'
+            rank_by=span            | ""           | --rank-by span cannot number ranks
             mapper=mindist          | ""           | mapper is 'mindist'
             mapper=seq map_by=node  | ""           | mapper is 'seq'
             ompi_stdin_target=0     | ""           | no standard input

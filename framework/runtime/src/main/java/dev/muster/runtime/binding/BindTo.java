@@ -29,7 +29,9 @@ public final class BindTo {
         /** An equal share of the node. */
         SHARE,
         /** Its entry of a list: parts of the level, or the kernel's numbers if there is none. */
-        LIST
+        LIST,
+        /** The CPUs that its device is attached to. */
+        DEVICE
     }
 
     public static final BindTo UNSAID = parse("");
@@ -38,6 +40,8 @@ public final class BindTo {
     private static final String ACROSS = "across=";
     private static final String MAX_RANKS = "max-ranks=";
     private static final String CORES_FROM = "cores-from=";
+    private static final String DEVICE = "device=";
+    private static final String NEAR = "near=";
     private static final int MAX_ENTRIES = 100_000;
 
     Form form = Form.UNSAID;
@@ -46,6 +50,9 @@ public final class BindTo {
 
     /** How many parts each rank gets, or 0 if that is not said. */
     int count;
+
+    /** The value of {@code device=} or {@code near=}, or "". */
+    String devices = "";
 
     Optional<Level> across = Optional.empty();
     int acrossCount = 1;
@@ -126,8 +133,26 @@ public final class BindTo {
         return form == Form.PART && count == 0 ? level : Optional.empty();
     }
 
+    /** Whether ranks take the cores nearest to some devices first. */
+    public boolean isNear() {
+        return form != Form.DEVICE && !devices.isEmpty();
+    }
+
+    /** Whether ranks are bound to all CPUs at a device. */
+    public boolean isToDevices() {
+        return form == Form.DEVICE;
+    }
+
+    boolean needsFullTopology() {
+        return !devices.isEmpty()
+                || level.orElse(Level.NODE).isCache()
+                || across.orElse(Level.NODE).isCache();
+    }
+
     private void takeAll() {
-        String rest = text.toLowerCase(Locale.ROOT);
+        String lower = text.toLowerCase(Locale.ROOT);
+        // The colons of a PCI address do not start qualifiers.
+        String rest = lower.contains(".") ? lower.replaceAll(":(?=([0-9a-f]{2}:)?[0-9a-f]{2}\\.[0-7])", "/") : lower;
         String[] first = rest.split("[:,=]", 2);
         String qualifiers = first.length > 1 ? first[1] : null;
         level = Level.named(first[0]);
@@ -142,6 +167,11 @@ public final class BindTo {
                 }
             }
             qualifiers = listAndRest.length > 1 ? listAndRest[1] : null;
+        } else if (rest.startsWith(DEVICE)) {
+            String[] namesAndRest = rest.substring(DEVICE.length()).split(":", 2);
+            form = Form.DEVICE;
+            takeDevices(namesAndRest[0]);
+            qualifiers = namesAndRest.length > 1 ? namesAndRest[1] : null;
         } else {
             form = formOf(first[0]);
         }
@@ -151,9 +181,29 @@ public final class BindTo {
         if (form == Form.UNSAID && (count > 0 || maxRanks > 0)) {
             throw refusal("A count or max-ranks=N follows what to bind to.");
         }
-        if (count > 0 && (form == Form.SHARE || form == Form.LIST)) {
-            throw refusal("A count follows only rr, hwthread, core, socket or numa.");
+        if (count > 0 && (form == Form.SHARE || form == Form.LIST || form == Form.DEVICE)) {
+            throw refusal("A count follows only rr or a part, such as core or l3cache.");
         }
+        if (!devices.isEmpty() && (across.isPresent() || inOrder)) {
+            throw refusal("The devices decide where ranks go. Drop :across and :in-order.");
+        }
+        boolean ofCpus = level.orElse(Level.CORE) == Level.CORE || level.orElse(Level.CORE) == Level.HWTHREAD;
+        if (isNear()
+                && (form == Form.ROUND_ROBIN || form == Form.SHARE || form == Form.LIST || (count > 0 && !ofCpus))) {
+            throw refusal(":near= follows a part, or a count of cores or hardware threads, as in core:4:near=mlx5_0.");
+        }
+    }
+
+    private void takeDevices(String names) {
+        if (!devices.isEmpty() && !devices.equals(names.replace('/', ':'))) {
+            throw refusal("Name the devices once, with a + between them.");
+        }
+        for (String name : names.split("\\+", -1)) {
+            if (!name.matches("[a-z0-9_./-]+\\*?")) {
+                throw refusal("Name devices as in mlx5_0, ib0+ib1, hsn*, 0000:3b:00.0, gpu2, nic or gpu.");
+            }
+        }
+        devices = names.replace('/', ':');
     }
 
     private Form formOf(String word) {
@@ -203,6 +253,8 @@ public final class BindTo {
             default -> {
                 if (word.startsWith(ACROSS)) {
                     takeAcross(word.substring(ACROSS.length()));
+                } else if (word.startsWith(NEAR)) {
+                    takeDevices(word.substring(NEAR.length()));
                 } else if (word.startsWith(MAX_RANKS)) {
                     maxRanks = number(word.substring(MAX_RANKS.length()));
                 } else if (word.startsWith(CORES_FROM)) {
@@ -223,7 +275,7 @@ public final class BindTo {
         across = Level.named(acrossShares ? "node" : countAndLevel[countAndLevel.length - 1]);
         if (across.isEmpty()) {
             throw refusal(
-                    "Give across= one of hwthread, core, socket, numa, node and share. For a cache, give its cores, as in 8xcore.");
+                    "Give across= one of hwthread, core, l1cache, l2cache, l3cache, numa, socket, node and share.");
         }
     }
 
@@ -235,15 +287,16 @@ public final class BindTo {
     }
 
     private Refusal unknown() {
-        if (text.matches("(?i)(l[1-5]|die).*")) {
+        if (text.matches("(?i)(?!l[123]cache)(l[1-5]|die).*")) {
             return refusal(
-                    "Muster knows no caches or dies. Give core, numa, or the number of cores that share one, as in core:8.");
+                    "Muster knows l1cache, l2cache and l3cache, and no other caches or dies. Give one of those, or a number of cores, as in core:8.");
         }
         if (text.matches("(?i)(gpu|pci|ib|hfi|hsn|en|eth).*")) {
-            return refusal("Muster knows no devices. Name the CPUs beside each rank's device, as in user:0-15,32-47.");
+            return refusal("Name a device as in device=mlx5_0, or as in core:near=mlx5_0.");
         }
-        return refusal("Give one of none, hwthread, core, socket, package, numa, share, rr, user:LIST; a count,"
-                + " :overload-allowed, :if-fits, :across=PART and :in-order may follow.");
+        return refusal(
+                "Give one of none, hwthread, core, l1cache, l2cache, l3cache, socket, package, numa, share, rr, user:LIST,"
+                        + " device=NAME; a count, :overload-allowed, :if-fits, :across=PART, :near=NAME and :in-order may follow.");
     }
 
     private Refusal refusal(String remedy) {

@@ -38,7 +38,8 @@ public final class Binder {
     public static List<Ranges> bind(
             Binding binding, Topology whole, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges held) {
         boolean confined = !binding.cpuSet().isEmpty();
-        Topology own = confined ? new CpuSet(binding.cpuSet()).within(whole, binding.cpu()) : whole;
+        Topology inSet = confined ? new CpuSet(binding.cpuSet()).within(whole, binding.cpu()) : whole;
+        Topology own = binding.needsFullTopology() ? withWhatIsNamed(binding, inSet) : inSet;
         boolean ifFits = binding.bindTo().ifFits;
         boolean free = held.isEmpty() || (binding.overload() && !ifFits);
         boolean named = !pinned.isEmpty() || binding.bindTo().form == BindTo.Form.LIST;
@@ -55,10 +56,33 @@ public final class Binder {
         }
         for (int i = 0; i < cpus.size(); i++) {
             if (clashes || cpus.get(i).isEmpty()) {
-                cpus.set(i, confined ? own.cpus() : Ranges.NONE);
+                cpus.set(i, confined ? inSet.cpus() : Ranges.NONE);
             }
         }
         return cpus;
+    }
+
+    /** Leaves out the CPUs that lack a cache which the binding names. A missing cache or device is refused even with :if-fits. */
+    private static Topology withWhatIsNamed(Binding binding, Topology machine) {
+        BindTo bindTo = binding.bindTo();
+        if (!bindTo.devices.isEmpty()) {
+            NamedDevices.require(bindTo.devices, machine);
+        }
+        Topology left = machine;
+        for (Level level : List.of(
+                binding.across(),
+                bindTo.level.orElse(Level.NODE),
+                binding.numbering().orElse(Level.NODE))) {
+            if (level.isCache()) {
+                left = left.within(widen(left.cpus(), CpuAssigner.cpusOf(left, level)));
+            }
+            if (left.cpus().isEmpty()) {
+                throw new Refusal(
+                        "none of " + machine.cpus().named("CPU") + " has an " + level.noun(),
+                        "Name another part, such as numa or socket.");
+            }
+        }
+        return left;
     }
 
     private static boolean overlaps(List<Ranges> cpus, Ranges held) {
@@ -132,6 +156,13 @@ public final class Binder {
         if (bindTo.form == BindTo.Form.SHARE) {
             return shares(count);
         }
+        if (bindTo.form == BindTo.Form.DEVICE) {
+            List<Ranges> atDevices = new NamedDevices(bindTo.devices, whole).cpus(count, machine);
+            return CpuAssigner.numbered(atDevices, machine, binding.numbering().orElse(Level.NODE));
+        }
+        if (bindTo.isNear()) {
+            return widened(count);
+        }
         boolean counted = bindTo.count > 0 || bindTo.acrossCount > 1 || bindTo.acrossShares;
         return binding.isSaid() && (counted || bindTo.form == BindTo.Form.ROUND_ROBIN)
                 ? domains(count)
@@ -182,7 +213,7 @@ public final class Binder {
         // Ranks that are bound to cores get one each while those last, even if threads count as CPUs.
         boolean wholeCores = bindTo.form == BindTo.Form.PART
                 && target == Level.CORE
-                && binding.cpusPerRank() == 0
+                && (binding.cpusPerRank() == 0 || bindTo.count > 0)
                 && binding.across() != Level.HWTHREAD
                 && count <= machine.count(Level.CORE);
         boolean byThread = binding.isSaid()
@@ -190,31 +221,43 @@ public final class Binder {
                         || binding.across() == Level.HWTHREAD
                         || (binding.cpu() == Level.HWTHREAD && !wholeCores));
         Level unit = byThread ? Level.HWTHREAD : Level.CORE;
-        int perRank = Math.max(1, binding.cpusPerRank());
+        int perRank = bindTo.isNear() && bindTo.count > 0 ? bindTo.count : Math.max(1, binding.cpusPerRank());
         // Ranks that are bound to a whole socket share it in any case.
         boolean exclusive = !binding.overload() && (target == Level.HWTHREAD || target == Level.CORE || perRank > 1);
         if (exclusive && (long) count * perRank > machine.count(unit)) {
             throw tooFew(count, perRank, unit);
         }
+        List<Ranges> assigned =
+                bindTo.isNear() ? nearest(count, unit, perRank) : assigned(count, unit, perRank, exclusive);
+        Level bound = bindTo.level.orElse(unit);
+        if (bound == unit) {
+            return assigned;
+        }
+        List<Ranges> wholes = CpuAssigner.cpusOf(machine, bound);
+        List<Ranges> cpus = new ArrayList<>();
+        for (Ranges own : assigned) {
+            cpus.add(widen(own, wholes));
+        }
+        return cpus;
+    }
+
+    private List<Ranges> assigned(int count, Level unit, int perRank, boolean exclusive) {
         CpuAssigner assigner = new CpuAssigner(binding, machine, unit, perRank);
         for (int rank = 0; rank < count; rank++) {
             if (!assigner.assignNext(exclusive)) {
                 throw doNotFit(count, perRank, unit);
             }
         }
-        Level bound = bindTo.level.orElse(unit);
-        if (bound == unit) {
-            return assigner.inOrder();
-        }
-        List<Ranges> wholes = CpuAssigner.cpusOf(machine, bound);
-        List<Ranges> cpus = new ArrayList<>();
-        for (Ranges own : assigner.inOrder()) {
-            cpus.add(widen(own, wholes));
-        }
-        return cpus;
+        return assigner.inOrder();
     }
 
-    private static Ranges widen(Ranges own, List<Ranges> wholes) {
+    private List<Ranges> nearest(int count, Level unit, int perRank) {
+        List<Ranges> cpus =
+                new NamedDevices(bindTo.devices, whole).nearest(count, CpuAssigner.cpusOf(machine, unit), perRank);
+        return CpuAssigner.numbered(cpus, machine, binding.numbering().orElse(Level.NODE));
+    }
+
+    static Ranges widen(Ranges own, List<Ranges> wholes) {
         Ranges cpus = Ranges.NONE;
         for (Ranges part : wholes) {
             cpus = part.overlaps(own) ? cpus.union(part) : cpus;

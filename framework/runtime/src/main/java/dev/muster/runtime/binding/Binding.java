@@ -19,6 +19,7 @@ import java.util.Optional;
  * @param oversubscribe whether the user has allowed that
  * @param bySize what takes the place of {@code bindTo} in a small job, until {@link #forJob} has chosen
  * @param byHost what takes its place on some hosts, as a hostfile says
+ * @param memory the value of {@code --bind-memory}, or ""
  * @param gpus the value of {@code --gpus-per-rank}
  */
 public record Binding(
@@ -32,6 +33,7 @@ public record Binding(
         BindTo bindTo,
         List<BindTo> bySize,
         Map<String, BindTo> byHost,
+        String memory,
         Optional<GpusPerRank> gpus) {
     public static final Binding DEFAULT = to(BindTo.UNSAID);
     public static final Binding OFF = to(BindTo.NONE);
@@ -58,6 +60,7 @@ public record Binding(
                 bindTo,
                 bySize,
                 byHost,
+                "",
                 Optional.empty());
     }
 
@@ -73,6 +76,7 @@ public record Binding(
                 bindTo,
                 bySize,
                 byHost,
+                memory,
                 other);
     }
 
@@ -96,7 +100,18 @@ public record Binding(
     public Binding oversubscribing() {
         return isSaid()
                 ? new Binding(
-                        spread, ranksPerPart, cpusPerRank, numbering, cpu, cpuSet, true, bindTo, bySize, byHost, gpus)
+                        spread,
+                        ranksPerPart,
+                        cpusPerRank,
+                        numbering,
+                        cpu,
+                        cpuSet,
+                        true,
+                        bindTo,
+                        bySize,
+                        byHost,
+                        memory,
+                        gpus)
                 : this;
     }
 
@@ -142,13 +157,25 @@ public record Binding(
     /** Returns the binding for a part of the machine that is within the CPU set already. */
     public Binding withoutCpuSet() {
         return new Binding(
-                spread, ranksPerPart, cpusPerRank, numbering, cpu, "", oversubscribe, bindTo, bySize, byHost, gpus);
+                spread,
+                ranksPerPart,
+                cpusPerRank,
+                numbering,
+                cpu,
+                "",
+                oversubscribe,
+                bindTo,
+                bySize,
+                byHost,
+                memory,
+                gpus);
     }
 
     /** Whether the options say where in a node each rank sits, and do not just have the ranks fill it. */
     public boolean laysOutRanks() {
         return bindTo.form == BindTo.Form.LIST
                 || bindTo.acrossShares
+                || !bindTo.devices.isEmpty()
                 || numbering.isPresent()
                 || !List.of(Level.NODE, Level.CORE, Level.HWTHREAD).contains(across());
     }
@@ -165,6 +192,7 @@ public record Binding(
                 other,
                 List.of(),
                 hosts,
+                memory,
                 gpus);
     }
 
@@ -183,7 +211,9 @@ public record Binding(
                 oversubscribe && said,
                 passed,
                 List.of(),
-                Map.of());
+                Map.of(),
+                said && !memory.isEmpty() && new MemoryBinding(memory).followsCpus() ? memory : "",
+                Optional.empty());
     }
 
     /** Returns a spawn's own binding, with what it has {@link #inherited} wherever it says nothing. */
@@ -201,6 +231,7 @@ public record Binding(
                 takesTarget ? inherited.bindTo.with(bindTo.toString()) : bindTo,
                 bySize,
                 byHost,
+                memory.isEmpty() && takesTarget ? inherited.memory : memory,
                 gpus);
     }
 
@@ -216,7 +247,25 @@ public record Binding(
 
     /** Whether the options insist on a binding, which a node may have to refuse. */
     public boolean isAskedFor() {
-        return (isSaid() && !bindTo.ifFits) || !cpuSet.isEmpty() || isAskedForOnAHost();
+        return (isSaid() && !bindTo.ifFits) || !cpuSet.isEmpty() || isAskedForOnAHost() || needsFullTopology();
+    }
+
+    /** Whether it names a cache, a kind of core, a device or memory. */
+    public boolean needsFullTopology() {
+        boolean needs = spread.isCache()
+                || numbering.orElse(Level.NODE).isCache()
+                || bindTo.needsFullTopology()
+                || !memory.isEmpty()
+                || keepsToKinds();
+        for (BindTo small : bySize) {
+            needs |= small.needsFullTopology();
+        }
+        return needs;
+    }
+
+    /** Whether the CPU set names kinds of cores. Only those then count, for slots too. */
+    public boolean keepsToKinds() {
+        return !cpuSet.isEmpty() && new CpuSet(cpuSet).namesKinds();
     }
 
     /** Whether the options say what to bind to, rather than leaving that to each node. */

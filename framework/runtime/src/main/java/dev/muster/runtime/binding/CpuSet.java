@@ -14,10 +14,17 @@ import java.util.StringJoiner;
 public final class CpuSet {
     private static final String KERNEL = "os:";
 
+    private static final String KINDS = "kind:";
+    private static final String PERFORMANCE = "performance";
+    private static final String EFFICIENCY = "efficiency";
+
     private final String text;
     private final boolean excludes;
     private final boolean kernelNumbers;
     private final Ranges numbers;
+
+    /** One of the three words for kinds of cores, or "". */
+    private final String kinds;
 
     /** Reads the value, or refuses. */
     public CpuSet(String text) {
@@ -25,11 +32,18 @@ public final class CpuSet {
         excludes = text.startsWith("^");
         String list = text.substring(excludes ? 1 : 0);
         kernelNumbers = list.startsWith(KERNEL);
-        numbers = numbers(list.substring(kernelNumbers ? KERNEL.length() : 0))
-                .orElseThrow(
-                        () -> new Refusal(
+        kinds = list.startsWith(KINDS) ? KINDS : list.equals(PERFORMANCE) || list.equals(EFFICIENCY) ? list : "";
+        numbers = !kinds.isEmpty() && !kinds.equals(KINDS)
+                ? Ranges.NONE
+                : numbers(list.substring(kernelNumbers ? KERNEL.length() : kinds.length()))
+                        .orElseThrow(() -> new Refusal(
                                 "--cpu-set cannot be '" + text + "'",
-                                "Give cores such as 0-3,8, or the kernel's numbers as os:0-3,8. A ^ in front leaves them out."));
+                                "Give cores such as 0-3,8, the kernel's numbers as os:0-3,8, or performance, efficiency or kind:1-2."
+                                        + " A ^ in front leaves them out."));
+    }
+
+    boolean namesKinds() {
+        return !kinds.isEmpty();
     }
 
     /** Reads a list such as "0-3,8", or returns nothing if it has another form. */
@@ -68,7 +82,7 @@ public final class CpuSet {
 
     /** Returns the binding that gives each rank the next CPU of the set, in the order in which they are written. */
     public BindTo asListed(Level cpu) {
-        if (excludes) {
+        if (excludes || namesKinds()) {
             return BindTo.parse(cpu == Level.CORE ? "core" : "hwthread:1");
         }
         StringJoiner entries = new StringJoiner(",", kernelNumbers ? "user:" : cpu.name() + "=", ":no-overload");
@@ -81,13 +95,18 @@ public final class CpuSet {
     }
 
     /** Returns what is left of the machine, or refuses. Positions count parts of the level {@code cpu}. */
-    Topology within(Topology machine, Level cpu) {
-        Ranges named = kernelNumbers ? numbers : partsAt(numbers, cpu, machine);
+    public Topology within(Topology machine, Level cpu) {
+        Ranges named = switch (kinds) {
+            case PERFORMANCE -> CoreKinds.performance(machine);
+            case EFFICIENCY -> machine.cpus().without(CoreKinds.performance(machine));
+            case KINDS -> CoreKinds.at(numbers, machine);
+            default -> kernelNumbers ? numbers : partsAt(numbers, cpu, machine);
+        };
         Topology left = machine.without(excludes ? named : machine.cpus().without(named));
         if (left.cpus().isEmpty()) {
             throw new Refusal(
                     "--cpu-set " + text + " leaves nothing of " + machine.cpus().named("CPU"),
-                    "Leave the job some of the CPUs that are allowed.");
+                    namesKinds() ? CoreKinds.listed(machine) : "Leave the job some of the CPUs that are allowed.");
         }
         return left;
     }

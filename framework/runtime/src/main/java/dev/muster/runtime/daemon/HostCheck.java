@@ -18,6 +18,7 @@ import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
 import dev.muster.plm.HostVariables;
 import dev.muster.pmi.Pmi;
+import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.limits.NodeLimit;
@@ -28,6 +29,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -79,6 +81,9 @@ final class HostCheck implements LocalRanks.Listener {
             }
         });
         attempt("system", false, () -> WrappedSpawn.select(selector).examine(node));
+        if (node.facility(Topology.class).count(Level.NUMA) > 1) {
+            attempt("memory binding", false, () -> WrappedSpawn.select(selector).bindingMemory(Map.of()));
+        }
         RankSpec rank = new RankSpec(
                 0,
                 List.of(Bytes.utf8("/bin/sh"), Bytes.utf8("-c"), Bytes.utf8(":")),

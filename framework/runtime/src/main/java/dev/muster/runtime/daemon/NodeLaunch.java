@@ -6,6 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.mca.Selector;
 import dev.muster.odls.LocalRanks;
+import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.pmi.LaunchDetails;
@@ -18,6 +19,7 @@ import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.binding.Drawing;
+import dev.muster.runtime.binding.OpenMpThreads;
 import dev.muster.runtime.gpus.RankGpus;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.hooks.NodeHooks;
@@ -56,6 +58,7 @@ final class NodeLaunch {
     private final LaunchCollectives collectives;
     private final RankMonitor ranks;
     private final @Nullable NodeHooks hooks;
+    private Map<Integer, MemoryPolicy> memory = Map.of();
     private @Nullable NodePreload preload;
     private @Nullable NodeSaves saves;
     private Runnable whenGone = () -> {};
@@ -141,6 +144,9 @@ final class NodeLaunch {
                         neighbours,
                         spec.binding().places());
         List<Ranges> cpus = bind(neighbours, gpus);
+        if (!spec.binding().policy().memory().isEmpty()) {
+            memory = BindingChecks.memory(spec.binding(), daemon.machine(), neighbours, cpus, ranks::warn);
+        }
         List<RankSpec> specs = new ArrayList<>();
         Consumer<Integer> describe = rank -> {
             ProgramSpec program =
@@ -184,6 +190,13 @@ final class NodeLaunch {
         if (saves != null) {
             saves.starting(specs);
         }
+        for (RankSpec rank : specs) {
+            if (!rank.cpus().isEmpty()
+                    && rank.environment().bytes(OpenMpThreads.VARIABLE) != null
+                    && BindingChecks.warnsOfThreads(rank, channel.typed())) {
+                break;
+            }
+        }
         ranks.openServices(selector, details(specs));
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
@@ -193,7 +206,8 @@ final class NodeLaunch {
     }
 
     private LocalRanks launch(Selector selector, List<RankSpec> specs) {
-        Odls odls = WrappedSpawn.select(selector);
+        Odls chosen = WrappedSpawn.select(selector);
+        Odls odls = memory.isEmpty() ? chosen : chosen.bindingMemory(memory);
         int wanted = node.get(Frameworks.PMI_DESCRIPTOR);
         int descriptor = odls.passesOnDescriptor(wanted) ? wanted : 3;
         for (RankSpec rank : specs) {

@@ -4,11 +4,13 @@ import dev.muster.core.Node;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
+import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.WrappingOdls;
 import dev.muster.runtime.Frameworks;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One launch by a {@link WrappingOdls}, with the built-in odls beneath it. */
@@ -44,6 +46,11 @@ final class WrappedSpawn implements Odls {
             });
             return started;
         }
+    }
+
+    @Override
+    public Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
+        return new WrappedSpawn(wrapper, spawn.bindingMemory(byRank));
     }
 
     @Override

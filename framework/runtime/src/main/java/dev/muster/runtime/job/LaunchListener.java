@@ -14,7 +14,9 @@ import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
 import dev.muster.runtime.protocol.LaunchMessages.RankLastLines;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Turns what a job's launches and its recovery report into spawns, failures and changes of the job's state. */
 final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener {
@@ -27,6 +29,7 @@ final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener 
     private final Supervisor supervisor;
     private final JobLoop loop;
     private final Stopwatch stopwatch;
+    private final Set<String> topics = new HashSet<>();
 
     LaunchListener(
             HeadJob job,
@@ -109,6 +112,11 @@ final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener 
     @Override
     public void say(String message) {
         order.terminal().say(message);
+    }
+
+    @Override
+    public boolean isNewTopic(String topic) {
+        return topics.add(topic);
     }
 
     @Override

@@ -65,6 +65,9 @@ public final class LaunchMonitor {
         void spawn(LaunchSpec parent, SpawnJob request, Requester requester);
 
         void say(String message);
+
+        /** Returns true only the first time that any launch of the job asks for that topic of a warning. */
+        boolean isNewTopic(String topic);
     }
 
     /** How long a daemon may take, beyond the grace, to say that its ranks are gone, before it is asked. */
@@ -143,7 +146,7 @@ public final class LaunchMonitor {
             listener.progressed();
         });
         daemons.listen(Warning.class, (daemon, warning) -> {
-            if (warnings.add(warning.text())) {
+            if (warning.topic().isEmpty() ? warnings.add(warning.text()) : listener.isNewTopic(warning.topic())) {
                 listener.say(fleet.table().hostOf(daemon) + ": " + warning.text());
             }
         });

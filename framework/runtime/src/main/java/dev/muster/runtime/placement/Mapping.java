@@ -85,7 +85,13 @@ final class Mapping {
     }
 
     Topology machine(int index) {
-        return machineOfHost.apply(host(index).name());
+        Topology machine = machineOfHost.apply(host(index).name());
+        try {
+            return rules.countedPartOf(machine);
+        } catch (Refusal e) {
+            String[] lines = e.getMessage().split("\n", 2);
+            throw new Refusal(host(index).name() + ": " + lines[0], lines[1]);
+        }
     }
 
     /** The slots that the host's hardware makes, less those of other jobs. */
@@ -145,18 +151,25 @@ final class Mapping {
         pinned.put(size - 1, cores);
     }
 
-    /** Renumbers the ranks from {@code first} on: each of the hosts in turn gets up to {@code perTurn} of its own. */
-    void renumber(int first, List<JobHosts.Share> hosts, int perTurn) {
+    /** Renumbers the ranks from {@code first} on: each of the hosts in turn gets as many of its own as the numbering says. */
+    void renumber(int first, List<JobHosts.Share> hosts, PlacementRequest.Numbering numbering, Binding binding) {
         int[] left = new int[slots.length];
         for (int rank = first; rank < size; rank++) {
             left[hostOfRank[rank]]++;
         }
+        int[] all = left.clone();
+        int[] round = new int[slots.length];
         Deque<Integer> turns = new ArrayDeque<>();
         for (JobHosts.Share share : hosts) {
             turns.add(share.index());
         }
         for (int rank = first; rank < size; ) {
             Integer index = turns.remove();
+            int perTurn = switch (numbering) {
+                case BY_NODE -> 1;
+                case BY_PART -> all[index] == 0 ? 0 : partsInRound(index, all[index], round[index]++, binding);
+                default -> Integer.MAX_VALUE;
+            };
             int count = Math.min(perTurn, left[index]);
             Arrays.fill(hostOfRank, rank, rank + count, index);
             rank += count;
@@ -165,6 +178,13 @@ final class Mapping {
                 turns.add(index);
             }
         }
+    }
+
+    /** Returns how many of the host's parts have a rank for that round of the numbering. Only {@code ppr} leaves some empty. */
+    private int partsInRound(int index, int ranks, int round, Binding binding) {
+        int each = binding.ranksPerPart();
+        return Math.max(
+                1, each == 0 ? machine(index).count(binding.spread()) : ranks / each + (round < ranks % each ? 1 : 0));
     }
 
     /** Settles what depends on the job's size and on its hosts. */

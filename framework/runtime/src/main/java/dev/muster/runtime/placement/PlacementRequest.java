@@ -28,7 +28,9 @@ public record PlacementRequest(
     public enum Numbering {
         AS_MAPPED,
         BY_SLOT,
-        BY_NODE
+        BY_NODE,
+        /** One rank of each part of each host in turn. They are the parts that the ranks are mapped by. */
+        BY_PART
     }
 
     /** The most ranks of one job. */
@@ -74,7 +76,7 @@ public record PlacementRequest(
      * topology of each host that is asked or gets ranks, and so does {@code Daemon.machine} there.
      */
     public boolean needsFullTopology() {
-        return binding.gpus().isPresent() || binding.spread().isCache();
+        return binding.gpus().isPresent() || binding.needsFullTopology();
     }
 
     public PlacementRequest with(Binding other) {

@@ -7,6 +7,7 @@ import dev.muster.core.TaskMap;
 import dev.muster.rmaps.CpuSlots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.binding.MemoryBinding;
 import dev.muster.runtime.gpus.RankPlace;
 import java.util.Arrays;
 import java.util.Collections;
@@ -76,6 +77,18 @@ public record Plan(
             return placesOn(node).stream().map(RankPlace::cpus).toList();
         }
         return moves.bind(hosts.get(node).name(), binding, machine, map.ranksOn(node), pinned, held);
+    }
+
+    /** Refuses if the memory of a node's ranks, which have these CPUs, cannot be bound as the user has asked. */
+    public void checkMemory(Topology machine, List<Ranges> cpus) {
+        if (!binding.memory().isEmpty()) {
+            // A job that goes on after a failure has ranks that nobody could have bound.
+            new MemoryBinding(binding.memory())
+                    .check(
+                            machine,
+                            cpus,
+                            binding.bindTo().bindsNone() || !moves.origins().isEmpty());
+        }
     }
 
     /** Whether the user has asked for ranks to be bound. */

@@ -205,7 +205,7 @@ public final class Planner {
     /** Returns the remote hosts whose cores must be known before mapping. */
     public List<Destination> hostsToAsk() {
         List<Destination> uncounted = new ArrayList<>();
-        boolean needsMachines = mapper.needsMachines() || usesGpus();
+        boolean needsMachines = mapper.needsMachines() || usesGpus() || request.numbering() == Numbering.BY_PART;
         boolean mentionsOnly = !needsMachines;
         // Among other jobs, or for their GPUs, --nnodes may come to take any of the hosts.
         BitSet usable = (others.slots().isEmpty() && !usesGpus() ? pool : listed).usable();
@@ -270,8 +270,7 @@ public final class Planner {
             sizes.add(map(mapping, view));
             view.settleGpus();
             if (request.numbering() != Numbering.AS_MAPPED) {
-                int perTurn = request.numbering() == Numbering.BY_NODE ? 1 : Integer.MAX_VALUE;
-                mapping.renumber(view.firstRank(), pool.sharesOf(program), perTurn);
+                mapping.renumber(view.firstRank(), pool.sharesOf(program), request.numbering(), request.binding());
             }
         }
         return mapping.toPlan(sizes, request.binding());

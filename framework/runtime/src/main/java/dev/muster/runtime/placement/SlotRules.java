@@ -8,6 +8,7 @@ import dev.muster.rmaps.Mapper;
 import dev.muster.rmaps.Mapper.Slots;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.binding.CpuSet;
 import java.util.Optional;
 
 /**
@@ -15,8 +16,16 @@ import java.util.Optional;
  *
  * @param strict whether the user has forbidden oversubscribing
  * @param unit what a rank takes {@code unitsPerRank} of, where slots come from the hardware
+ * @param kinds the CPU set if it names kinds of cores, or ""
  */
-record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit, int unitsPerRank, int slotsPerUnit) {
+record SlotRules(
+        boolean oversubscribe,
+        boolean strict,
+        Slots slots,
+        Level unit,
+        int unitsPerRank,
+        int slotsPerUnit,
+        String kinds) {
     static SlotRules of(PlacementRequest request, Mapper mapper, boolean oversubscribeByDefault) {
         boolean strict = !request.oversubscribe().orElse(true);
         Binding binding = request.binding();
@@ -26,7 +35,8 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
                 strict && mapper.slots() == Slots.IGNORED ? Slots.CHECKED : mapper.slots(),
                 binding.cpu(),
                 Math.max(1, binding.cpusPerRank()),
-                1);
+                1,
+                binding.keepsToKinds() ? binding.cpuSet() : "");
     }
 
     /** Returns the same with a number of slots, or one for each such part, on a host that has no count. Or refuses. */
@@ -38,7 +48,7 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
         int count = part.isPresent()
                 ? 1
                 : Parameter.integer(parameter, 1, 1, Host.MAX_SLOTS, "").parse(text, "the settings");
-        return new SlotRules(oversubscribe, strict, slots, part.orElse(Level.NODE), 1, count);
+        return new SlotRules(oversubscribe, strict, slots, part.orElse(Level.NODE), 1, count, kinds);
     }
 
     /** Whether the host's slots cannot be counted without its topology. */
@@ -58,6 +68,11 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
                 || (!strict && host.basis() == Basis.CORES_OR_MORE);
     }
 
+    /** Returns what counts of the machine, for slots and for a mapper's parts; or refuses. */
+    Topology countedPartOf(Topology machine) {
+        return kinds.isEmpty() ? machine : new CpuSet(kinds).within(machine, unit);
+    }
+
     int slotsOf(Topology machine) {
         return machine.count(unit) * slotsPerUnit / unitsPerRank;
     }
@@ -65,6 +80,7 @@ record SlotRules(boolean oversubscribe, boolean strict, Slots slots, Level unit,
     /** How the slots come about, as in "one per 2 cores". */
     String ratio() {
         return (slotsPerUnit == 1 ? "one" : slotsPerUnit) + " per "
-                + (unitsPerRank == 1 ? unit.noun() : unitsPerRank + " " + unit.noun() + "s");
+                + (unitsPerRank == 1 ? unit.noun() : unitsPerRank + " " + unit.noun() + "s")
+                + (kinds.isEmpty() ? "" : " of --cpu-set " + kinds);
     }
 }

@@ -66,7 +66,12 @@ public final class LaunchMessages {
     /** What a rank's library has to tell the user. Texts of one topic are printed once. */
     public record RankReport(int rank, String topic, String text) {}
 
-    public record Warning(String text) {}
+    public record Warning(String text, String topic) {
+        /** One with no topic is printed once for a launch. Of those with one topic, a job prints only the first. */
+        public Warning(String text) {
+            this(text, "");
+        }
+    }
 
     public record LongFenceWait() {}
 

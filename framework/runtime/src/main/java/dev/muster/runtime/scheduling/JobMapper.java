@@ -1,5 +1,7 @@
 package dev.muster.runtime.scheduling;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
@@ -256,6 +258,7 @@ public final class JobMapper {
             try {
                 if (knowsMachineOf(host)) {
                     cpus.put(position, plan.cpusOn(position, table.machineOf(host.name()), others.cpusOn(host.name())));
+                    plan.checkMemory(table.machineOf(host.name()), requireNonNull(cpus.get(position)));
                 }
             } catch (Refusal e) {
                 refusals.add(Failure.of(e, host.name()));
