@@ -45,7 +45,7 @@ class FittingInTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ompi,orterun", "hydra,mpiexec.hydra", "intel,mpirun", "pals,mpiexec"})
+    @CsvSource({"ompi,orterun", "hydra,mpiexec.hydra", "intel,mpirun", "pals,mpiexec", "torchrun,torchrun"})
     void aDialectsCommandChoosesItThroughALink(String dialect, String name) {
         Muster muster = moved.env("DIALECT", dialect).env("NAME", name);
         assertThat(muster.shell("ln -s \"moved here/mpi/$DIALECT/bin/$NAME\" $DIALECT; PATH= ./$DIALECT --version")

@@ -31,8 +31,8 @@ final class Stopwatch {
 
     Outcome time(Trial trial, Duration limit) throws IOException, InterruptedException {
         String line = trial.command() + (trial.reader().isEmpty() ? "" : " | " + trial.reader());
-        Process bash = new ProcessBuilder(
-                        "bash", "-o", "pipefail", "-c", SCRIPT.replace("COMMAND", line), "bash", folder.toString())
+        String script = trial.preparation() + "\n" + SCRIPT.replace("COMMAND", line);
+        Process bash = new ProcessBuilder("bash", "-o", "pipefail", "-c", script, "bash", folder.toString())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(folder.resolve("out").toFile())
                 .redirectError(folder.resolve("err").toFile())
@@ -50,7 +50,10 @@ final class Stopwatch {
         }
         double[] us = numbers("times");
         double[] use = numbers("use");
-        return new Outcome.Good((us[1] - us[0]) / 1000, (use[1] + use[2]) * 1000, use[0] / 1024);
+        double ms = trial.reportedMs().isPresent()
+                ? trial.reportedMs().get().applyAsDouble(read("out"))
+                : (us[1] - us[0]) / 1000;
+        return new Outcome.Good(ms, (use[1] + use[2]) * 1000, use[0] / 1024);
     }
 
     private double[] numbers(String file) throws IOException {

@@ -1,7 +1,9 @@
 package dev.muster.itests.bench;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -10,8 +12,19 @@ import java.util.stream.IntStream;
  * @param command as typed to bash
  * @param reader the command that its output is piped into, or empty
  * @param check takes what was printed in the end, without the white space around it
+ * @param preparation what the same shell does before the clock starts
+ * @param reportedMs reads the time that counts from what was printed, if that is not the time of the whole command
  */
-record Trial(String command, String reader, Predicate<String> check) {
+record Trial(
+        String command,
+        String reader,
+        Predicate<String> check,
+        String preparation,
+        Optional<ToDoubleFunction<String>> reportedMs) {
+    Trial(String command, String reader, Predicate<String> check) {
+        this(command, reader, check, "", Optional.empty());
+    }
+
     static Trial printing(String command, String expected) {
         return new Trial(command, "", expected::equals);
     }

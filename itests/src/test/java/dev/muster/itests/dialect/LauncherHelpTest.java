@@ -7,9 +7,12 @@ import dev.muster.dialect.hydra.HydraDialect;
 import dev.muster.dialect.intel.IntelDialect;
 import dev.muster.dialect.ompi.OmpiDialect;
 import dev.muster.dialect.shared.Vocabulary;
+import dev.muster.dialect.torchrun.TorchrunDialect;
 import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.Run;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -66,6 +69,27 @@ class LauncherHelpTest {
         Set<String> options = hydraOptions(Needs.peer("intel/bin/mpiexec"));
         assertThat(options).contains("-gtool", "-s");
         assertThat(withoutRule(new IntelDialect(), options)).isEmpty();
+    }
+
+    /** Its source is read, since it takes seconds to print its help, and that does not name the variables. */
+    @Test
+    void optionsAndVariablesOfTorchrun() {
+        String locate = "import importlib.util as u; print(u.find_spec('torch').submodule_search_locations[0])";
+        String torch = output(Needs.peer("ml/bin/python"), "-c", locate).strip();
+        List<String> declarations = found(
+                        "(?s)parser\\.add_argument\\((\\s+\"-.*?)help=", Run.read(Path.of(torch, "distributed/run.py")))
+                .toList();
+        Set<String> options = spellings(declarations.stream().flatMap(text -> found("\"(-[\\w-]+)\"", text)));
+        assertThat(options).hasSizeGreaterThan(50).contains("-m", "--nproc_per_node", "--virtual-local-rank");
+        assertThat(withoutRule(new TorchrunDialect(), options)).isEmpty();
+
+        Vocabulary vocabulary = new Vocabulary("", new TorchrunDialect());
+        assertThat(declarations.stream()
+                        .filter(text -> text.matches("(?s).*action=(check_)?env.*"))
+                        .flatMap(text -> found("\"--([\\w-]+)\"", text).limit(1))
+                        .map(name -> "PET_" + name.replace('-', '_').toUpperCase(Locale.ROOT)))
+                .hasSizeGreaterThan(25)
+                .allMatch(variable -> vocabulary.variable(variable).isPresent(), "has a rule");
     }
 
     @Test

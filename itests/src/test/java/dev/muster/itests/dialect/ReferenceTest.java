@@ -75,7 +75,7 @@ class ReferenceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ompi", "hydra", "intel", "pals"})
+    @ValueSource(strings = {"ompi", "hydra", "intel", "pals", "torchrun"})
     void theRulesNameOnlyWhatExists(String dialect) {
         List<JsonObject> rules = JsonParser.parseString(
                         MUSTER.run("info", "--json", "dialect", dialect).success())

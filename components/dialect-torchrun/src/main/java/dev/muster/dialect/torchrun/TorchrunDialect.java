@@ -40,6 +40,7 @@ public final class TorchrunDialect implements Dialect {
     @Override
     public void complete(Request request) {
         TorchrunRendezvous.requireOneCommand(request, TorchrunNodes.mayHaveSeveral(request));
+        TorchrunRendezvous.takePort(request);
         TorchrunNodes.complete(request);
         TorchrunWorkers.complete(request);
         TorchrunLogs.complete(request);

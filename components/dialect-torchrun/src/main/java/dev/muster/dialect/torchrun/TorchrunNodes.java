@@ -31,7 +31,7 @@ final class TorchrunNodes {
         rules.addAll(MAX_RESTARTS.honouredAs("--max-restarts K"));
         rules.addAll(
                 NUMA_BINDING.honouredAs("--gpus-per-rank 1:peers-visible, with --bind-to numa, socket or l3cache"));
-        rules.addAll(VIRTUAL_LOCAL_RANK.honouredAs("--gpus-per-rank 1 -x LOCAL_RANK=0"));
+        rules.addAll(VIRTUAL_LOCAL_RANK.honouredAs("--gpus-per-rank 1"));
         return rules;
     }
 
@@ -119,7 +119,7 @@ final class TorchrunNodes {
 
         if (VIRTUAL_LOCAL_RANK.isIn(request)) {
             addGpus(VIRTUAL_LOCAL_RANK.source(request), "1");
-            VIRTUAL_LOCAL_RANK.source(request).add("-x", "LOCAL_RANK=0");
+
         } else if (perGpu || NUMA_BINDING.isIn(request)) {
             addGpus((perGpu ? NPROC_PER_NODE : NUMA_BINDING).source(request), "1:peers-visible");
         }

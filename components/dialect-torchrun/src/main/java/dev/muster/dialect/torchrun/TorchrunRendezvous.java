@@ -50,7 +50,7 @@ final class TorchrunRendezvous {
         }
         rules.addAll(RDZV_BACKEND.accepted("Muster starts all nodes, so they need no rendezvous."));
         rules.addAll(RDZV_CONF.accepted("Muster starts all nodes, so they need no rendezvous."));
-        rules.addAll(MASTER_PORT.accepted("MASTER_PORT names a free port, which is new after each restart."));
+        rules.addAll(MASTER_PORT.honouredAs("--mca hook_torch_port PORT"));
         return rules;
     }
 
@@ -74,6 +74,25 @@ final class TorchrunRendezvous {
                             + "), and each would start the whole job",
                     (severalNodes ? "" : "Add --standalone if each task is to run a job of its own. ")
                             + equivalent(request));
+        }
+    }
+
+    /** torchrun too uses the port only for a static rendezvous that has no endpoint. */
+    static void takePort(Request request) {
+        if (!MASTER_PORT.isIn(request)) {
+            return;
+        }
+        if (STANDALONE.isIn(request)
+                || !RDZV_BACKEND.text(request, "static").equals("static")
+                || !RDZV_ENDPOINT.text(request, "").isEmpty()) {
+            MASTER_PORT.source(request).explainNoEffect("It is for a static rendezvous without an endpoint.");
+        } else {
+            MASTER_PORT
+                    .source(request)
+                    .add(
+                            "--mca",
+                            "hook_torch_port",
+                            MASTER_PORT.text(request, "").strip());
         }
     }
 

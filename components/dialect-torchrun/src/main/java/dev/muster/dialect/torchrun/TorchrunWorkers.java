@@ -25,8 +25,8 @@ final class TorchrunWorkers {
 
     static List<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
-        rules.addAll(ROLE.honouredAs("-x ROLE_NAME=NAME"));
-        rules.addAll(RDZV_ID.honouredAs("--rank-env TORCHELASTIC_RUN_ID=ID"));
+        rules.addAll(ROLE.honouredAs("--mca hook_torch_role NAME"));
+        rules.addAll(RDZV_ID.honouredAs("--mca hook_torch_run_id ID"));
         rules.addAll(SIGNALS_TO_HANDLE.honouredAs("--forward-signals LIST"));
         rules.addAll(MONITOR_INTERVAL.accepted("Muster hears of a worker's exit at once."));
         rules.addAll(START_METHOD.accepted("Each worker is a new process."));
@@ -62,9 +62,14 @@ final class TorchrunWorkers {
                     request, "Muster has no agent whose events it could log. --mca iof json reports the job's own.");
         }
         request.add("--env-for", "torch");
-        ROLE.source(request).add("-x", List.of(Bytes.utf8("ROLE_NAME=").concat(role(request))));
-        RDZV_ID.source(request)
-                .add("--rank-env", List.of(Bytes.utf8("TORCHELASTIC_RUN_ID=").concat(runId(request))));
+        if (ROLE.isIn(request)) {
+            ROLE.source(request).add("--mca", "hook_torch_role", ROLE.text(request, ""));
+        }
+        if (!STANDALONE.isIn(request)) {
+            RDZV_ID.source(request).add("--mca", "hook_torch_run_id", RDZV_ID.text(request, "none"));
+        } else if (RDZV_ID.isIn(request)) {
+            RDZV_ID.source(request).explainNoEffect("With --standalone, the run's id is the job's.");
+        }
         request.add("--mca", "errmgr_base_rank_failure_status", "1");
         // Under Slurm, the site decides how long the workers have.
         if (request.environment().text("SLURM_JOB_ID").isEmpty()) {

@@ -29,12 +29,12 @@ class TorchrunLinesTest {
             X=1                   | --nproc-per-node cpu t.py              | --map-by cycle=hwthread
             CUDA_VISIBLE_DEVICES= | --nproc-per-node auto t.py             | --map-by cycle=hwthread
             X=1                   | --nproc-per-node gpu t.py              | --gpus-per-rank 1:peers-visible
-            X=1                   | --nproc 2 --virtual-local-rank t.py    | --gpus-per-rank 1 -x LOCAL_RANK=0
+            X=1                   | --nproc 2 --virtual-local-rank t.py    | --gpus-per-rank 1 --bind-to none
             X=1                   | --numa_binding node t.py               | --gpus-per-rank 1:peers-visible --bind-to numa
             PET_NNODES=2:4        | --max-r 5 t.py                         | --nnodes 2:4 --max-restarts 5
             PET_NPROC_PER_NODE=8  | t.py                                   | --ppn 8
-            PET_STANDALONE=1      | --rdzv-id x t.py                       | TORCHELASTIC_RUN_ID={id}
-            X=1                   | --role actor --rdzv_id 7 t.py          | -x ROLE_NAME=actor --rank-env TORCHELASTIC_RUN_ID=7
+            X=1                   | --master_port=1234 t.py                | --mca hook_torch_port 1234
+            X=1                   | --role actor --rdzv_id 7 t.py          | --mca hook_torch_role actor --mca hook_torch_run_id 7
             X=1                   | --node-rank 0 --master-addr localhost t.py | --nnodes 1
             X=1                   | --rdzv-endpoint localhost:0 t.py       | --nnodes 1
             SLURM_STEP_NUM_TASKS=4 | --standalone t.py                     | --nnodes 1
@@ -65,6 +65,7 @@ class TorchrunLinesTest {
             PET_NPROC_PER_NODE=gpu | --nproc 2 t.py          | --gpus-per-rank
             X=1                    | --host a,b t.py         | --nnodes
             X=1                    | --no-python p           | python
+            PET_STANDALONE=1       | --rdzv-id x --master-port 1 t.py | hook_torch
             X=1                    | --log-dir /dev/null -r 3 t.py | --route-output
             """)
     void aLineLacks(String variables, String line, String option) {

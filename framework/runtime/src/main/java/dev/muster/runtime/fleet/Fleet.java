@@ -171,6 +171,21 @@ public final class Fleet {
         }
     }
 
+    /** Drops a login that a silent host has not answered. TCP retries it ever more seldom, so a new one finds the host sooner. */
+    public void dropUnansweredLogin(Destination host) {
+        DaemonEntry daemon = table.get(table.daemonOf(host.name()));
+        if (daemon.silent
+                && !daemon.lost
+                && daemon.report == null
+                && daemon.branch.starting().size() == 1) {
+            daemon.lost = true;
+            daemon.branch.starting().clear();
+            links().abandon(daemon.index());
+            // Those who wait for it start it again.
+            review();
+        }
+    }
+
     /** Ends the daemon of a host that is no longer wanted. */
     public void retire(String host) {
         dismiss(table.daemonOf(host), "The host was taken out.");

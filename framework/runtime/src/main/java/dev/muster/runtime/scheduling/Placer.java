@@ -181,6 +181,7 @@ public final class Placer {
         LostHosts lost = new LostHosts(nodes, mapper.planner().hosts(), table::hasLostDaemon);
         lostHosts = lost;
         if (lost.anyIsDown()) {
+            mapper.planner().hosts().forEach(fleet::dropUnansweredLogin);
             loop.after(
                     mapper.rejoinWait(),
                     () -> job.resume(() -> {
