@@ -17,6 +17,9 @@ final class HydraBinding {
     private static final String DEVICES = "pci:[0-9a-fA-F:.]+|(gpu|ib|hfi|hsn|en|eth)[^:]*";
     private static final String NO_LIBRARY = "Muster reads each node's layout from sysfs.";
 
+    private static final String GPUS =
+            "--gpus-per-rank N, which also binds each rank near its GPUs. AUTO chooses none.";
+
     private HydraBinding() {}
 
     static List<Rule> rules() {
@@ -31,8 +34,7 @@ final class HydraBinding {
                 Rule.option("-report-bindings").means("--report-bindings"),
                 Rule.option("-gpus-per-proc", "-g", "-gpu-subdevs-per-proc")
                         .takes("N")
-                        .refused(
-                                "Set CUDA_VISIBLE_DEVICES from MUSTER_LOCAL_RANK in a script that starts the program."),
+                        .honoured(GPUS, HydraBinding::takeGpus),
                 Rule.variable("HYDRA_BINDING").takes("BINDING").honoured(BINDING, binding),
                 Rule.variable("HYDRA_MAPPING").takes("PART").honoured(MAPPING, mapping),
                 Rule.variable("HYDRA_MEMBIND").takes("POLICY").honoured(MEMORY, memory),
@@ -59,6 +61,18 @@ final class HydraBinding {
 
     private static String part(String word) {
         return word.replaceFirst("^numanode", "numa").replaceFirst("^(l[123])[du]cache", "$1cache");
+    }
+
+    private static void takeGpus(Use use, Request request) {
+        if (use.text().equalsIgnoreCase("AUTO")) {
+            request.explainNoEffect("Each rank sees all GPUs.");
+        } else if (use.text().equals("0")) {
+            throw new Refusal(
+                    "--gpus-per-rank gives each rank at least a part of a GPU",
+                    "To hide all GPUs, give -genv CUDA_VISIBLE_DEVICES '', or the same for ROCR_VISIBLE_DEVICES.");
+        } else {
+            request.add("--gpus-per-rank", use.text());
+        }
     }
 
     private static void takeMapping(Use use, Request request) {
@@ -93,6 +107,7 @@ final class HydraBinding {
     /** Hydra binds nothing unless it is asked to. */
     static void complete(Request request) {
         boolean ownOption = request.has("--rankfile")
+                || request.has("--gpus-per-rank")
                 || String.join(":", request.values("--map-by")).matches("(?i).*(pe=|rankfile).*");
         if (!ownOption) {
             request.add(BIND_TO, "none");

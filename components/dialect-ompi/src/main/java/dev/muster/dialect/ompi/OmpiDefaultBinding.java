@@ -58,6 +58,7 @@ final class OmpiDefaultBinding {
     private boolean isSettled() {
         return OmpiMapping.hasRankfile(request)
                 || request.has("--cpu-set")
+                || request.has("--gpus-per-rank")
                 || hasModifier("pe-list=")
                 || mapping.contains("ordered")
                 || request.values(BIND_TO).size() > 1

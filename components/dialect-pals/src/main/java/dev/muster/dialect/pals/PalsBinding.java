@@ -17,7 +17,7 @@ final class PalsBinding {
     private static final String MEMORY =
             "--bind-memory strict for local, with each rank's NUMA nodes for list; verbose is --report-bindings.";
     private static final String NO_GPUS =
-            "Set CUDA_VISIBLE_DEVICES or ZE_AFFINITY_MASK from MUSTER_LOCAL_RANK in a script that starts the program.";
+            "Give --gpus-per-rank N. The ranks get the GPUs in the order of CUDA_VISIBLE_DEVICES or ZE_AFFINITY_MASK.";
 
     private PalsBinding() {}
 
@@ -112,7 +112,7 @@ final class PalsBinding {
 
     /** Each rank gets as many hardware threads as the depth says. */
     static void complete(Request request) {
-        if (!request.has("--rankfile")) {
+        if (!request.has("--rankfile") && !request.has("--gpus-per-rank")) {
             request.add(BIND_TO, "rr:if-fits:overload-allowed");
         }
     }

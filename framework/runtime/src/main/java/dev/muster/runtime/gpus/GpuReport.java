@@ -1,13 +1,16 @@
 package dev.muster.runtime.gpus;
 
 import dev.muster.core.Environment;
+import dev.muster.core.Node;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.plm.HostVariables;
 import dev.muster.rmaps.Topology;
+import dev.muster.routed.shared.Router;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /**
  * What a daemon knows of its node's GPUs beyond where they are attached. It travels with the node's topology.
@@ -24,6 +27,12 @@ public record GpuReport(boolean ofHead, Map<String, String> variables, Optional<
      */
     public record DriverDevice(String pciAddress, String uuid, String model, List<String> parts) {}
 
+    /** A facility of a node: it asks the drivers. */
+    public interface Reader {
+        /** Calls back on the loop with the {@link GpuReport#devices} of this machine. */
+        void read(Topology machine, Consumer<Optional<List<DriverDevice>>> done);
+    }
+
     static final String NODE_NAME = "SLURMD_NODENAME";
 
     private static final String KEY = "muster.gpus";
@@ -34,10 +43,20 @@ public record GpuReport(boolean ofHead, Map<String, String> variables, Optional<
         for (String name : environment.names()) {
             if (HostVariables.GPU_LISTS.contains(name)
                     || List.of(NvidiaGpus.ORDER, IntelGpus.HIERARCHY, NODE_NAME).contains(name)) {
-                variables.put(name, environment.text(name).orElse("?"));
+                variables.put(name, environment.text(name).orElse(""));
             }
         }
         return variables;
+    }
+
+    /** Calls back with the node's full topology, to which it has attached the node's report. */
+    public static void attach(Node node, Topology machine, Consumer<Topology> done) {
+        boolean head = node.self().rank() == Router.HEAD;
+        node.facility(Reader.class)
+                .read(
+                        machine,
+                        devices -> done.accept(
+                                new GpuReport(head, variablesOf(node.environment()), devices).attachedTo(machine)));
     }
 
     static GpuReport of(Topology machine) {

@@ -60,7 +60,7 @@ final class NearCpus {
         }
         Level level = binding.bindTo().plainLevel().orElse(Level.CORE);
         if (level == Level.CORE || level == Level.HWTHREAD || binding.cpusPerRank() > 1) {
-            return counted(near).orElse(anywhere);
+            return counted(near, overlap(anywhere)).orElse(anywhere);
         }
         List<Ranges> parts = machine.parts(level).stream().map(Topology::cpus).toList();
         return shares(near).stream()
@@ -147,13 +147,17 @@ final class NearCpus {
         }
     }
 
-    /** Gives each rank as many CPUs as the binding says. Ranks whose near ones do not suffice get the next that no others took. */
-    private Optional<List<Ranges>> counted(List<Ranges> near) {
+    /**
+     * Gives each rank as many CPUs as the binding says. Ranks whose near ones do not suffice get the next that no others took.
+     *
+     * @param crowded whether the ranks share CPUs even on the whole node
+     */
+    private Optional<List<Ranges>> counted(List<Ranges> near, boolean crowded) {
         List<Ranges> cpus = new ArrayList<>(Collections.nCopies(near.size(), Ranges.NONE));
         List<Map.Entry<Ranges, List<Integer>>> waiting =
                 new ArrayList<>(groups(near).entrySet());
         waiting.sort(Comparator.comparingInt(group -> group.getKey().size()));
-        waiting.removeIf(group -> bindWithin(group.getKey(), group.getValue(), cpus));
+        waiting.removeIf(group -> bindWithin(group.getKey(), group.getValue(), cpus, crowded));
         while (!waiting.isEmpty()) {
             Map.Entry<Ranges, List<Integer>> group = waiting.removeFirst();
             Ranges ofOthers = waiting.stream().map(Map.Entry::getKey).reduce(Ranges.NONE, Ranges::union);
@@ -164,7 +168,7 @@ final class NearCpus {
                             .thenComparing(core -> !core.overlaps(sockets)))
                     .toList());
             for (Ranges reach = group.getKey();
-                    !bindWithin(reach, group.getValue(), cpus);
+                    !bindWithin(reach, group.getValue(), cpus, crowded);
                     reach = reach.union(further.removeFirst())) {
                 if (further.isEmpty()) {
                     return Optional.empty();
@@ -174,8 +178,10 @@ final class NearCpus {
         return Optional.of(cpus);
     }
 
-    private boolean bindWithin(Ranges reach, List<Integer> ranks, List<Ranges> cpus) {
-        Optional<List<Ranges>> bound = tryOn(cpus.stream().reduce(reach, Ranges::without), ranks.size());
+    private boolean bindWithin(Ranges reach, List<Integer> ranks, List<Ranges> cpus, boolean crowded) {
+        Optional<List<Ranges>> bound = tryOn(
+                        crowded ? reach : cpus.stream().reduce(reach, Ranges::without), ranks.size())
+                .filter(each -> crowded || !overlap(each));
         bound.ifPresent(each -> put(cpus, ranks, each));
         return bound.isPresent();
     }
@@ -190,6 +196,11 @@ final class NearCpus {
         } catch (Refusal doesNotFit) {
             return Optional.empty();
         }
+    }
+
+    private static boolean overlap(List<Ranges> cpus) {
+        return cpus.stream().mapToInt(Ranges::size).sum()
+                > cpus.stream().reduce(Ranges.NONE, Ranges::union).size();
     }
 
     private static void put(List<Ranges> cpus, List<Integer> ranks, List<Ranges> theirs) {

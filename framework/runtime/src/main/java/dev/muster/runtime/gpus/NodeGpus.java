@@ -110,6 +110,10 @@ public final class NodeGpus {
     }
 
     private List<Gpu> allowedBy(Map<String, String> variables) {
+        // A list is about the hosts that have GPUs, and is no reason to refuse a job that has others too.
+        if (vendor.devices.isEmpty()) {
+            return List.of();
+        }
         vendor.lists().stream()
                 .filter(name -> !variables.getOrDefault(name, "all").equals("all"))
                 .forEach(name -> limits.add(name + "=" + variables.get(name)));

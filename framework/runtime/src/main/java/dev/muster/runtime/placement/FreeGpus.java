@@ -22,9 +22,7 @@ record FreeGpus(Topology machine, NodeGpus node, GpusPerRank request, GpuLoad he
     /** Refuses, with the host's name, if the job's list of GPUs does not suit the host. */
     static FreeGpus on(String host, Topology machine, GpusPerRank request, GpuLoad held) {
         try {
-            // A list is about the hosts that have GPUs, and is no reason to refuse a job that has others too.
-            GpusPerRank asked = machine.gpus().isEmpty() ? request.within(Map.of(), request.scheduled()) : request;
-            return new FreeGpus(machine, NodeGpus.of(machine, asked), request, held);
+            return new FreeGpus(machine, NodeGpus.of(machine, request), request, held);
         } catch (Refusal e) {
             throw Summary.of(List.of(Failure.of(e, host))).asRefusal();
         }

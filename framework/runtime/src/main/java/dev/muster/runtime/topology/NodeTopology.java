@@ -10,6 +10,7 @@ import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.gpus.GpuReport;
 import dev.muster.runtime.topology.TopologyMessages.ReadTopology;
 import dev.muster.runtime.topology.TopologyMessages.TopologyRead;
 import dev.muster.runtime.topology.TopologyMessages.TopologyRefused;
@@ -100,7 +101,13 @@ public final class NodeTopology {
                 fail("the topology has " + whole.cpus().named("CPU") + ", and the daemon may use only "
                         + machine.cpus().named("CPU")
                         + "\nGive this host its own topology. 'muster map --topology FILE' plans for another machine.");
-            } else if (end()) {
+            } else {
+                GpuReport.attach(view, own, described -> loop.execute(() -> keep(described)));
+            }
+        }
+
+        private void keep(Topology own) {
+            if (end()) {
                 machine = own;
                 questions.clear();
                 head.sendToHead(new TopologyRead(own));

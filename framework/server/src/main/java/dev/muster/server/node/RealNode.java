@@ -16,13 +16,16 @@ import dev.muster.posix.io.PooledThreads;
 import dev.muster.posix.process.ThisProcess;
 import dev.muster.posix.socket.PrivateSockets;
 import dev.muster.runtime.FacilityTable;
+import dev.muster.runtime.gpus.GpuReport;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.restartfiles.RestartFileAccess;
 import dev.muster.runtime.snapshots.RankWatch;
+import dev.muster.server.gpus.GpuDrivers;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.UserFiles;
 import dev.muster.services.Worker;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
 import org.slf4j.Logger;
@@ -36,6 +39,7 @@ public final class RealNode implements Node {
                     node -> (patterns, excluded, changed) ->
                             new RestartFileWatch(node, node.loop, patterns, excluded, changed))
             .add(NodeLimit.Reader.class, _ -> new RealLimits())
+            .add(GpuReport.Reader.class, node -> new GpuDrivers(node, Path.of("/")))
             .add(Worker.Threads.class, _ -> new PooledThreads())
             .add(
                     Processes.class,
