@@ -55,8 +55,11 @@ class TrainingTest {
         }
         on("node1").shell("hostname unlisted").success();
         try {
-            assertThat(resultOf(on("head")
-                            .shell("OMP_NUM_THREADS=1 muster run --env-for torch -H node1,node2 $PYTHON ddp.py gloo")))
+            assertThat(
+                            resultOf(
+                                    on("head")
+                                            .shell(
+                                                    "OMP_NUM_THREADS=1 muster run --env-for torch -H node1:1,node2:1 $PYTHON ddp.py gloo")))
                     .startsWith("ok size=2")
                     .isEqualTo(expected);
         } finally {
@@ -67,22 +70,23 @@ class TrainingTest {
     @Test
     void accelerateOnSeveralHostsEndsAsUnderTorchrun() {
         String expected = resultOf(on("head").shell("$TORCHRUN --nproc-per-node 2 accelerate_train.py"));
-        assertThat(resultOf(on("head").shell("muster run --env-for torch -H node1,node2 $PYTHON accelerate_train.py")))
+        assertThat(resultOf(
+                        on("head").shell("muster run --env-for torch -H node1:1,node2:1 $PYTHON accelerate_train.py")))
                 .startsWith("ok size=2 batches=4")
                 .isEqualTo(expected);
     }
 
     @Test
     void jaxSumsAcrossHosts() {
-        assertThat(resultOf(on("head").shell("muster run --env-for jax -H node1,node2 $PYTHON jax_sum.py")))
+        assertThat(resultOf(on("head").shell("muster run --env-for jax -H node1:1,node2:1 $PYTHON jax_sum.py")))
                 .isEqualTo("ok size=2 sum=3");
     }
 
     @ParameterizedTest
-    @CsvSource({"'node1,node2,node3 --max-restarts 1', 2", "'node1,node2 --min-ranks 1', 1"})
-    void trainingGoesOnFromItsOwnCheckpointWhenTheHostOfRankZeroCrashes(String hosts, int ranksLeft) {
+    @CsvSource({"'-H node1:1,node2:1,node3:1 --max-restarts 1', 2", "'-H node1:1,node2:1 --min-ranks 1', 1"})
+    void trainingGoesOnFromItsOwnCheckpointWhenTheHostOfRankZeroCrashes(String options, int ranksLeft) {
         try (Run job = on("head")
-                .startShell("muster run --env-for torch --mca sensor_heartbeat_timeout 4 -n 2 -H " + hosts
+                .startShell("muster run --env-for torch --mca sensor_heartbeat_timeout 4 -n 2 " + options
                         + " $PYTHON checkpointed_training.py $TMPDIR/state")) {
             Run.await(
                     job::toString,

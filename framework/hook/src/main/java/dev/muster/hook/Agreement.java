@@ -23,6 +23,9 @@ public interface Agreement {
     /** Runs on every node with the ranks that start there, before the same hook's steps for each rank. */
     void apply(Bytes decision, List<HookedRank> ranks) throws Exception;
 
+    /** Runs in place of {@link #apply} if the first node is lost before its decision. The ranks then start, unless it throws. */
+    void firstNodeLost(List<HookedRank> ranks) throws Exception;
+
     /** Runs last, once the launch's ranks here are gone or will never start. */
     default void close() throws Exception {}
 }

@@ -90,7 +90,7 @@ final class EndpointAgreement implements Agreement {
             return Bytes.EMPTY;
         }
         Bytes token = node.random(TOKEN_BYTES);
-        server = new ProbeServer(network.listeningAddress(port), token);
+        server = new ProbeServer(network.listeningAddress(port), token, network::inBackground);
         if (givenAddress.isEmpty()) {
             candidates = ownAddresses();
             candidates.forEach(own -> routes.put(own, own));
@@ -208,6 +208,15 @@ final class EndpointAgreement implements Agreement {
         Reached endpoint = new Reached(chosen);
         node.log(Hook.FRAMEWORK).info("the ranks of {} meet at {}", rendezvous.library, endpoint.addressAndPort());
         variables.set(launch, endpoint, ranks);
+    }
+
+    /** They must not run without their variables, and must fail in a way that a restart can make good. */
+    @Override
+    public void firstNodeLost(List<HookedRank> ranks) {
+        String failure = "echo 'muster: the host of rank 0 was lost before the ranks could meet' >&2; exit "
+                + Refusal.EXIT_STATUS;
+        ranks.forEach(rank ->
+                rank.wrap(Stream.of("/bin/sh", "-c", failure).map(Bytes::utf8).toList()));
     }
 
     @Override

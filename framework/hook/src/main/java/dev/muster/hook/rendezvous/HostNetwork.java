@@ -1,5 +1,7 @@
 package dev.muster.hook.rendezvous;
 
+import dev.muster.core.Node;
+import dev.muster.services.Services;
 import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -12,8 +14,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** This host's addresses and its name service. Each method may block. */
+/** What an agreement needs of its host. The methods may block. */
 class HostNetwork {
+    private final Node node;
+
+    HostNetwork(Node node) {
+        this.node = node;
+    }
+
     /** Returns those by which another host may reach this one, IPv4 first and then in the order of their interfaces. */
     List<InetAddress> addresses() throws IOException {
         List<NetworkInterface> devices = Collections.list(NetworkInterface.getNetworkInterfaces());
@@ -42,6 +50,11 @@ class HostNetwork {
 
     Optional<String> interfaceOf(InetAddress own) throws IOException {
         return Optional.ofNullable(NetworkInterface.getByInetAddress(own)).map(NetworkInterface::getName);
+    }
+
+    /** Runs a task beside the hook's steps. This method alone returns at once. */
+    void inBackground(Runnable task) {
+        node.loop().post(() -> Services.of(node).newWorker().run(task::run, () -> {}, _ -> {}));
     }
 
     /** The libraries listen on all addresses, so the port must be free on all. */

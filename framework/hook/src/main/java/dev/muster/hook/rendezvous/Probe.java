@@ -66,9 +66,8 @@ final class Probe {
         while (reached.size() + problems.size() < attempts && System.nanoTime() < deadlineNs) {
             selector.select(
                     this::advance, 1 + TimeUnit.NANOSECONDS.toMillis(Math.max(0, deadlineNs - System.nanoTime())));
-            if (Thread.interrupted()) {
-                throw new InterruptedException();
-            }
+            // An interrupt only wakes the selector, and this makes it an exception.
+            TimeUnit.NANOSECONDS.sleep(1);
             if (!reached.isEmpty()) {
                 deadlineNs = Math.min(deadlineNs, System.nanoTime() + TIME_FOR_THE_REST.toNanos());
             }

@@ -6,7 +6,9 @@ import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /** Listens on rank 0's port until the other nodes have tried it. It sends each caller a token, and reads nothing. */
 final class ProbeServer {
@@ -14,9 +16,10 @@ final class ProbeServer {
     private static final long PAUSE_NS = 10_000_000;
 
     private final ServerSocketChannel listener;
-    private final Thread thread;
+    private final Semaphore stopped = new Semaphore(0);
 
-    ProbeServer(InetSocketAddress address, Bytes token) throws IOException {
+    /** {@code background} runs a task that blocks. */
+    ProbeServer(InetSocketAddress address, Bytes token, Consumer<Runnable> background) throws IOException {
         listener = ServerSocketChannel.open();
         try {
             listener.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, BACKLOG);
@@ -24,7 +27,13 @@ final class ProbeServer {
             listener.close();
             throw e;
         }
-        thread = Thread.ofPlatform().daemon().name("rendezvous").start(() -> serve(token));
+        background.accept(() -> {
+            try {
+                serve(token);
+            } finally {
+                stopped.release();
+            }
+        });
     }
 
     private void serve(Bytes token) {
@@ -38,9 +47,11 @@ final class ProbeServer {
         }
     }
 
-    /** The kernel listens until the thread has left its call, so this waits for that. */
+    /** The kernel listens until the task has left its call, so this waits for that. */
     void close() throws IOException, InterruptedException {
-        listener.close();
-        thread.join();
+        if (listener.isOpen()) {
+            listener.close();
+            stopped.acquire();
+        }
     }
 }

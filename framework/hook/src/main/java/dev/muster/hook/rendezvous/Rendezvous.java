@@ -74,7 +74,8 @@ public final class Rendezvous {
     /** For each node: adds the steps. */
     public void addSteps(Node node, NodeSteps steps, Variables variables) {
         BitSet usedPorts = new BitSet();
-        steps.eachLaunch(launch -> new EndpointAgreement(this, node, launch, new HostNetwork(), usedPorts, variables));
+        steps.eachLaunch(
+                launch -> new EndpointAgreement(this, node, launch, new HostNetwork(node), usedPorts, variables));
     }
 
     /** Tells the user that a variable of theirs gives way to the endpoint, unless it has the same value. */

@@ -53,6 +53,15 @@ class EndpointAgreementTest {
     }
 
     private final class Loopback extends HostNetwork {
+        Loopback(Node node) {
+            super(node);
+        }
+
+        @Override
+        void inBackground(Runnable task) {
+            Thread.startVirtualThread(task);
+        }
+
         @Override
         List<InetAddress> addresses() {
             return own;
@@ -88,7 +97,7 @@ class EndpointAgreementTest {
                 Rendezvous.of("x", "X"),
                 node,
                 new Launch(ranks, position, 0, OptionalInt.empty()),
-                new Loopback(),
+                new Loopback(node),
                 new BitSet(),
                 (_, endpoint, _) -> endpoints.add(endpoint)));
         return opened.getLast();
@@ -148,7 +157,7 @@ class EndpointAgreementTest {
         try (SocketChannel held = SocketChannel.open().setOption(StandardSocketOptions.SO_REUSEADDR, true)) {
             address = (InetSocketAddress)
                     held.bind(new InetSocketAddress(OPEN, 0)).getLocalAddress();
-            server = new ProbeServer(address, Bytes.utf8("theirs"));
+            server = new ProbeServer(address, Bytes.utf8("theirs"), Thread::startVirtualThread);
         }
         Probe probe = new Probe(Bytes.utf8("ours"));
         assertThat(probe.run(List.of(OPEN), address.getPort())).isEmpty();

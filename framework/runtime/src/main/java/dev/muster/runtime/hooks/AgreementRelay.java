@@ -3,6 +3,7 @@ package dev.muster.runtime.hooks;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.routed.shared.TypedMessenger;
+import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -19,11 +20,11 @@ import java.util.function.IntPredicate;
 final class AgreementRelay {
     // To the head.
 
-    record Propose(int launch, Ranges others, Map<String, Bytes> values) {}
+    record Propose(int launch, Map<String, Bytes> values) {}
 
     record Answer(int launch, String host, Map<String, Bytes> values) {}
 
-    record Decide(int launch, Ranges others, Map<String, Bytes> values) {}
+    record Decide(int launch, Map<String, Bytes> values) {}
 
     // From the head.
 
@@ -33,21 +34,37 @@ final class AgreementRelay {
 
     record Decision(int launch, Map<String, Bytes> values) {}
 
+    record FirstNodeLost(int launch) {}
+
+    private record Parties(int first, Ranges others) {}
+
     private record Round(int first, Set<Integer> awaited, Map<Integer, Answer> answers) {}
 
     private final BiConsumer<Ranges, Record> tell;
     private final IntPredicate isLost;
     private final Map<Integer, Round> rounds = new HashMap<>();
+    /** The launches on several nodes for which no decision has come. */
+    private final Map<Integer, Parties> undecided = new TreeMap<>();
 
     AgreementRelay(TypedMessenger daemons, BiConsumer<Ranges, Record> tell, IntPredicate isLost) {
         this.tell = tell;
         this.isLost = isLost;
         daemons.listen(Propose.class, this::proposed);
         daemons.listen(Answer.class, this::answered);
-        daemons.listen(
-                Decide.class,
-                (_, message) ->
-                        tell.accept(Ranges.of(living(message.others)), new Decision(message.launch, message.values)));
+        daemons.listen(Decide.class, (_, message) -> {
+            Parties parties = undecided.remove(message.launch);
+            if (parties != null) {
+                tell.accept(Ranges.of(living(parties.others)), new Decision(message.launch, message.values));
+            }
+        });
+    }
+
+    /** {@code daemons} are those that have ranks in the launch. */
+    void launched(LaunchSpec launch, Ranges daemons) {
+        int first = launch.daemonOf(launch.ranks().get(0));
+        if (daemons.size() > 1) {
+            undecided.put(launch.id(), new Parties(first, daemons.without(Ranges.of(first))));
+        }
     }
 
     private Set<Integer> living(Ranges daemons) {
@@ -61,7 +78,11 @@ final class AgreementRelay {
     }
 
     private void proposed(int first, Propose message) {
-        Set<Integer> others = living(message.others);
+        Parties parties = undecided.get(message.launch);
+        if (parties == null) {
+            return;
+        }
+        Set<Integer> others = living(parties.others);
         rounds.put(message.launch, new Round(first, others, new TreeMap<>()));
         tell.accept(Ranges.of(others), new Proposal(message.launch, message.values));
         review(message.launch);
@@ -77,6 +98,14 @@ final class AgreementRelay {
 
     /** Stops waiting for daemons that are lost. */
     void lost(List<Integer> daemons) {
+        undecided.entrySet().removeIf(launch -> {
+            boolean orphaned = daemons.contains(launch.getValue().first);
+            if (orphaned) {
+                rounds.remove(launch.getKey());
+                tell.accept(Ranges.of(living(launch.getValue().others)), new FirstNodeLost(launch.getKey()));
+            }
+            return orphaned;
+        });
         for (Round round : rounds.values()) {
             daemons.forEach(round.awaited::remove);
         }

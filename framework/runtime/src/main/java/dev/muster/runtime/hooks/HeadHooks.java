@@ -145,6 +145,7 @@ public final class HeadHooks {
             hosts.putIfAbsent(daemon, launch.namespace().nodes().get(launch.nodeOf(daemon)));
         }
         held.put(launch.id(), daemons);
+        agreements.launched(launch, daemons);
         if (phase != Phase.UNUSED) {
             startNodePrologs();
             return;

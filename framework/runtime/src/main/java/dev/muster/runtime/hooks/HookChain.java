@@ -116,6 +116,7 @@ final class HookChain {
     private final Deque<Runnable> queue = new ArrayDeque<>();
 
     private @Nullable HookCall current;
+    private @Nullable BooleanSupplier currentWanted;
     private boolean refused;
     private boolean ending;
     /** Whether the current call frees something, and so must not be interrupted. */
@@ -194,11 +195,19 @@ final class HookChain {
     /** Runs a step of an agreement in its turn, if it is still wanted then. */
     void runForLaunch(String owner, Worker.Task step, BooleanSupplier wanted) {
         queue.add(() -> {
-            if (wanted.getAsBoolean()) {
-                callBefore(owner, Stage.RANKS, step);
+            if (wanted.getAsBoolean() && mayGoOn()) {
+                currentWanted = wanted;
+                call(owner, Stage.RANKS, step);
             }
         });
         advance();
+    }
+
+    /** Interrupts a step of an agreement that is wanted no more, whose failure then does not count. */
+    void cancelIfUnwanted() {
+        if (current != null && currentWanted != null && !currentWanted.getAsBoolean()) {
+            current.cancel();
+        }
     }
 
     /** Runs a step in its turn, even if the job is ending. */
@@ -283,6 +292,7 @@ final class HookChain {
     private void call(String owner, Stage stage, Worker.Task step) {
         current = new HookCall(node, step, node.get(stage.limit()), result -> {
             current = null;
+            currentWanted = null;
             cleaning = false;
             if (result.ending() == HookCall.Ending.THREW || result.ending() == HookCall.Ending.TIMED_OUT) {
                 fail(owner, stage, result);

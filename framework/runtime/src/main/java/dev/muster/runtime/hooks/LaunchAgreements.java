@@ -3,7 +3,6 @@ package dev.muster.runtime.hooks;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
-import dev.muster.core.Ranges;
 import dev.muster.hook.Agreement;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
@@ -16,11 +15,9 @@ import dev.muster.runtime.hooks.AgreementRelay.Propose;
 import dev.muster.runtime.protocol.LaunchSpec;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +34,7 @@ final class LaunchAgreements {
     private final Map<String, Agreement> agreements;
     private final Consumer<Map<String, HookChain.Agreed>> settled;
     private Loop.Timer deadline = Loop.Timer.NONE;
-    private boolean closed;
+    private boolean stopped;
 
     LaunchAgreements(
             Node node,
@@ -76,21 +73,15 @@ final class LaunchAgreements {
     }
 
     private void proposed(Map<String, Bytes> proposals) {
-        Ranges others = others();
-        if (others.isEmpty()) {
+        if (isAlone()) {
             received(new Answers(launch.id(), List.of()));
         } else {
-            head.sendToHead(new Propose(launch.id(), others, proposals));
+            head.sendToHead(new Propose(launch.id(), proposals));
         }
     }
 
-    private Ranges others() {
-        Set<Integer> daemons = new HashSet<>();
-        for (int rank : launch.ranks().toArray()) {
-            daemons.add(launch.daemonOf(rank));
-        }
-        daemons.remove(head.raw().self());
-        return Ranges.of(daemons);
+    private boolean isAlone() {
+        return launch.ranksOf(head.raw().self()).size() == launch.ranks().size();
     }
 
     void received(Proposal proposal) {
@@ -112,11 +103,25 @@ final class LaunchAgreements {
                     return agreement.decide(byHost);
                 },
                 decisions -> {
-                    if (!answers.all().isEmpty()) {
-                        head.sendToHead(new Decide(launch.id(), others(), decisions));
+                    if (!isAlone()) {
+                        head.sendToHead(new Decide(launch.id(), decisions));
                     }
                     received(new Decision(launch.id(), decisions));
                 });
+    }
+
+    /** An answer that is under way is of no use any more. */
+    void firstNodeLost() {
+        stopSteps();
+        Map<String, HookChain.Agreed> agreed = new HashMap<>();
+        agreements.forEach((hook, agreement) -> agreed.put(hook, ranks -> agreement.firstNodeLost(List.copyOf(ranks))));
+        settled.accept(agreed);
+    }
+
+    private void stopSteps() {
+        stopped = true;
+        deadline.cancel();
+        chain.cancelIfUnwanted();
     }
 
     void received(Decision decision) {
@@ -138,17 +143,16 @@ final class LaunchAgreements {
     private void each(Step step, Consumer<Map<String, Bytes>> done) {
         Map<String, Bytes> results = new LinkedHashMap<>();
         agreements.forEach((hook, agreement) ->
-                chain.runForLaunch(hook, () -> results.put(hook, step.run(hook, agreement)), () -> !closed));
+                chain.runForLaunch(hook, () -> results.put(hook, step.run(hook, agreement)), () -> !stopped));
         chain.then(() -> {
-            if (!closed) {
+            if (!stopped) {
                 done.accept(results);
             }
         });
     }
 
     void close() {
-        closed = true;
-        deadline.cancel();
+        stopSteps();
         agreements.forEach((hook, agreement) -> chain.runCleanup(hook, agreement::close));
     }
 }

@@ -16,6 +16,7 @@ import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.hooks.AgreementRelay.Answer;
 import dev.muster.runtime.hooks.AgreementRelay.Answers;
 import dev.muster.runtime.hooks.AgreementRelay.Decision;
+import dev.muster.runtime.hooks.AgreementRelay.FirstNodeLost;
 import dev.muster.runtime.hooks.AgreementRelay.Proposal;
 import dev.muster.runtime.hooks.HookMessages.EpilogsEnded;
 import dev.muster.runtime.hooks.HookMessages.HookFailed;
@@ -47,6 +48,8 @@ public final class NodeHooks {
     private final Map<Integer, LaunchAgreements> agreements = new HashMap<>();
     /** The proposals that have come before this node was ready for their launches. */
     private final Map<Integer, Proposal> early = new HashMap<>();
+    /** The launches whose first node was lost before this node was ready for them. */
+    private final Set<Integer> orphaned = new HashSet<>();
     /** The launches whose ranks have passed the hooks here without any agreement. */
     private final Set<Integer> unconcerned = new HashSet<>();
 
@@ -85,6 +88,10 @@ public final class NodeHooks {
             }
         });
         head.listen(Proposal.class, (_, proposal) -> received(proposal));
+        head.listen(FirstNodeLost.class, (_, loss) -> {
+            orphaned.add(loss.launch());
+            ifOpen(loss.launch(), LaunchAgreements::firstNodeLost);
+        });
         head.listen(Answers.class, (_, answers) -> ifOpen(answers.launch(), own -> own.received(answers)));
         head.listen(Decision.class, (_, decision) -> ifOpen(decision.launch(), own -> own.received(decision)));
         head.listen(
@@ -145,7 +152,11 @@ public final class NodeHooks {
         } else {
             LaunchAgreements own = new LaunchAgreements(node, chain, head, launch, opened, settled);
             agreements.put(launch.id(), own);
-            own.begin(proposal, why -> fail(OtherFailure.on(host, why)));
+            if (orphaned.remove(launch.id())) {
+                own.firstNodeLost();
+            } else {
+                own.begin(proposal, why -> fail(OtherFailure.on(host, why)));
+            }
         }
     }
 

@@ -60,6 +60,11 @@ public final class SimHook extends SimComponent implements Hook {
             require(decision, name);
         }
 
+        @Override
+        public void firstNodeLost(List<HookedRank> ranks) {
+            // The simulated ranks need nothing of the agreement.
+        }
+
         private void require(Bytes got, String expected) {
             if (!got.toString().equals(expected)) {
                 throw new Violation("an agreement on " + host + " got the message of another launch or host");
