@@ -13,6 +13,7 @@ import dev.muster.sim.cluster.SimOob;
 import dev.muster.sim.cluster.Violation;
 import dev.muster.sim.jobs.SimJobs;
 import dev.muster.sim.scenario.Scenario;
+import dev.muster.topo.Topo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,10 @@ public record SeedRun(long seed, List<String> story, String history, int status,
         boolean canSave =
                 Simulation.allowed(Frameworks.COMPRESS, catalog, settings).contains("none");
         settings.set(Compress.FRAMEWORK, canSave ? "none" : "", Simulation.SOURCE);
+        if (seed % 4 == 3) {
+            // A job that names a source has each of its daemons read the full topology.
+            settings.set(Topo.FRAMEWORK, "sim", Simulation.SOURCE);
+        }
         Scenario scenario = Scenario.draw(random, Simulation.allowed(Frameworks.ERRMGR, catalog, settings), canSave);
         List<String> story = new ArrayList<>(List.of(scenario + ", with" + drawComponents(catalog, settings, random)));
         scenario.jobs().forEach(job -> story.add("a job of " + job));

@@ -58,6 +58,9 @@ final class Simulation {
                 List.of(Oob.FRAMEWORK, Plm.FRAMEWORK, Odls.FRAMEWORK, Pmi.FRAMEWORK, Iof.FRAMEWORK, Sstore.FRAMEWORK)) {
             settings.set(framework, "sim", SOURCE);
         }
+        if (!settings.get(Frameworks.TOPO.selection()).isEmpty()) {
+            settings.set(Frameworks.TOPO.name(), "sim", SOURCE);
+        }
         cluster = new SimCluster(catalog, settings, scenario.slotsPerHost(), seed);
         jobs = new SimJobs(cluster, scenario);
         headNode = cluster.newProcess(scenario.headHost(), 0, settings);
