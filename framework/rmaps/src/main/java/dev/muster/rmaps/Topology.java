@@ -26,6 +26,7 @@ public final class Topology {
      *
      * @param id the kernel's number for it
      * @param core the same for the threads of one core, and for no other of the machine
+     * @param numa the kernel's number for its NUMA node, or {@link #NO_NUMA_NODE}
      */
     public record Cpu(int id, int core, int numa, int socket) {}
 
@@ -45,6 +46,9 @@ public final class Topology {
      * @param nearCpus the CPUs nearest to it, including those that the daemon may not use
      */
     public record NumaNode(int id, long bytes, String kind, Ranges nearCpus) {}
+
+    /** For a CPU that is in none of the machine's NUMA nodes, as when its own is offline. */
+    public static final int NO_NUMA_NODE = -1;
 
     private static final int IN_NO_PART = Integer.MIN_VALUE;
 
@@ -131,8 +135,15 @@ public final class Topology {
         for (Cpu cpu : cpus) {
             parts.add(partOf(cpu, level));
         }
-        parts.remove(IN_NO_PART);
+        keepRealParts(parts, level);
         return parts.size();
+    }
+
+    private static void keepRealParts(Set<Integer> parts, Level level) {
+        parts.remove(IN_NO_PART);
+        if (level == Level.NUMA && parts.size() > 1) {
+            parts.remove(NO_NUMA_NODE);
+        }
     }
 
     private int partOf(Cpu cpu, Level level) {
@@ -147,8 +158,8 @@ public final class Topology {
     }
 
     /**
-     * Returns the parts of that kind, in order. A CPU that lacks a cache of that level is in none. It refuses a level of cache
-     * that the whole machine lacks.
+     * Returns the parts of that kind, in order. A CPU that lacks a cache of that level is in none, and so is one that lacks a
+     * NUMA node while others here have one. It refuses a level of cache that the whole machine lacks.
      */
     public List<Topology> parts(Level level) {
         Map<Integer, List<Cpu>> groups = new LinkedHashMap<>();
@@ -159,7 +170,7 @@ public final class Topology {
             throw new Refusal(
                     "the host's topology shows no " + level.noun(), "Name another part, such as numa or socket.");
         }
-        groups.remove(IN_NO_PART);
+        keepRealParts(groups.keySet(), level);
         List<Topology> parts = new ArrayList<>();
         for (List<Cpu> group : groups.values()) {
             parts.add(new Topology(group, details));

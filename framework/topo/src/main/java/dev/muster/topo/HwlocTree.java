@@ -128,14 +128,19 @@ final class HwlocTree {
         }
         Ranges allowed = root.setOrAll("allowed_cpuset");
         Ranges online = root.setOrAll("online_cpuset");
+        // hwloc drops a package that contradicts the caches.
+        int ofTheRest = threads.stream()
+                .filter(cpu -> !socketOfCpu.containsKey(cpu))
+                .findFirst()
+                .orElse(0);
         List<Topology.Cpu> cpus = new ArrayList<>();
         for (int cpu : threads) {
             if (allowed.contains(cpu) && online.contains(cpu)) {
                 cpus.add(new Topology.Cpu(
                         cpu,
                         coreOfCpu.getOrDefault(cpu, cpu),
-                        numaOfCpu.getOrDefault(cpu, 0),
-                        socketOfCpu.getOrDefault(cpu, 0)));
+                        numaOfCpu.getOrDefault(cpu, numaOfCpu.isEmpty() ? 0 : Topology.NO_NUMA_NODE),
+                        socketOfCpu.getOrDefault(cpu, ofTheRest)));
             }
         }
         if (cpus.isEmpty()) {

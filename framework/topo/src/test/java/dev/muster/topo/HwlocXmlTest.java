@@ -79,7 +79,8 @@ class HwlocXmlTest {
 
     @Test
     void gpusAreInPciOrderAndKeepCpusThatAreNotAllowed() {
-        Topology machine = parse(TWO_SOCKETS.replace("\"0xf\" allowed_nodeset=\"0xf...f", "\"0x2\" allowed_nodeset=\"0x2"));
+        Topology machine =
+                parse(TWO_SOCKETS.replace("\"0xf\" allowed_nodeset=\"0xf...f", "\"0x2\" allowed_nodeset=\"0x2"));
         assertThat(machine.cpus()).hasToString("1");
         assertThat(machine.numaNodes()).extracting(Topology.NumaNode::id).containsExactly(1);
         assertThat(machine.gpus())

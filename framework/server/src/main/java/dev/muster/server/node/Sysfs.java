@@ -44,7 +44,7 @@ public final class Sysfs {
             cpus.add(new Topology.Cpu(
                     cpu,
                     coreOfCpu.getOrDefault(cpu, cpu),
-                    numaOfCpu.getOrDefault(cpu, 0),
+                    numaOfCpu.getOrDefault(cpu, numaOfCpu.isEmpty() ? 0 : Topology.NO_NUMA_NODE),
                     socketOfCpu.getOrDefault(cpu, 0)));
         }
         return new Topology(cpus);
@@ -63,11 +63,15 @@ public final class Sysfs {
             }
         }
         Map<Integer, Integer> numaOfCpu = new HashMap<>();
+        BitSet taken = new BitSet();
         for (int numa = nodes.nextSetBit(0); numa >= 0; numa = nodes.nextSetBit(numa + 1)) {
             BitSet cpus = cpusIn(folder + "/node" + numa + "/", OF_NUMA_NODE);
-            for (int cpu = cpus.nextSetBit(0); cpu >= 0; cpu = cpus.nextSetBit(cpu + 1)) {
-                // Faulty firmware puts a CPU into several.
-                numaOfCpu.putIfAbsent(cpu, numa);
+            // Faulty firmware puts a CPU into several.
+            if (!cpus.intersects(taken)) {
+                taken.or(cpus);
+                for (int cpu = cpus.nextSetBit(0); cpu >= 0; cpu = cpus.nextSetBit(cpu + 1)) {
+                    numaOfCpu.put(cpu, numa);
+                }
             }
         }
         return numaOfCpu;

@@ -70,6 +70,15 @@ class SysfsTest {
         assertThat(parts(Level.NUMA, 0, 1)).isEqualTo("0-1");
     }
 
+    @Test
+    void theCpusOfAnOfflineNumaNodeAreInNone() throws IOException {
+        write(SYSTEM + "node/online", "1");
+        write(SYSTEM + "node/node1/cpulist", "1,3");
+        assertThat(parts(Level.NUMA, 1, 2, 3, 4)).isEqualTo("1,3");
+        assertThat(parts(Level.CORE, 1, 2, 3, 4)).isEqualTo("2 4 1 3");
+        assertThat(parts(Level.NUMA, 2, 4)).isEqualTo("2,4");
+    }
+
     @ParameterizedTest
     @CsvSource({"21, 0 1", "23, 0-1"})
     void aBulldozersComputeUnitIsTwoCores(int family, String cores) throws IOException {
