@@ -33,7 +33,7 @@
     <module>framework/routed</module>
     <module>framework/runtime</module>
     <module>framework/sensor</module>
-    <module>framework/topo</module>
+    <module>framework/topology</module>
     <module>framework/server</module>
     <module>framework/sim</module>
     <module>framework/snapshots</module>
@@ -98,8 +98,8 @@
     <module>components/sstore-stage</module>
     <module>components/sensor-heartbeat</module>
     <module>components/sensor-resusage</module>
-    <module>components/topo-hwloc</module>
-    <module>components/topo-xml</module>
+    <module>components/topology-hwloc</module>
+    <module>components/topology-xml</module>
     <module>distribution</module>
     <module>itests</module>
   </modules>

@@ -21,8 +21,8 @@
     <dependency><groupId>dev.muster</groupId><artifactId>muster-hook-script</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-hook-torch</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sensor-resusage</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-topo-hwloc</artifactId><version>${project.version}</version></dependency>
-    <dependency><groupId>dev.muster</groupId><artifactId>muster-topo-xml</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-topology-hwloc</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-topology-xml</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-filem-broadcast</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sensor-heartbeat</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-cli</artifactId><version>${project.version}</version></dependency>

@@ -24,7 +24,7 @@ dev.muster.rmcast
 dev.muster.routed
 dev.muster.sstore
 dev.muster.sensor
-dev.muster.topo
+dev.muster.topology
 dev.muster.posix
 dev.muster.files
 dev.muster.snapshots
@@ -66,5 +66,5 @@ dev.muster.routed-binomial
 dev.muster.routed-direct
 dev.muster.routed-tree
 dev.muster.sensor-resusage
-dev.muster.topo-hwloc
-dev.muster.topo-xml
+dev.muster.topology-hwloc
+dev.muster.topology-xml

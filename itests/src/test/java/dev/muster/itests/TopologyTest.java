@@ -37,7 +37,7 @@ class TopologyTest {
                         hostname >>$PWD/asked; exec lstopo-no-graphics "\\$@"
                         END
                         chmod +x lstopo
-                        muster dvm start -H head:1,node1:1,node2:1 --mca topo_hwloc_program $PWD/lstopo
+                        muster dvm start -H head:1,node1:1,node2:1 --mca topology_hwloc_program $PWD/lstopo
                         """).success();
         try {
             String said = head().shell("""

@@ -22,7 +22,7 @@ import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.sensor.Sensor;
 import dev.muster.sstore.Sstore;
-import dev.muster.topo.Topo;
+import dev.muster.topology.TopologySource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -129,7 +129,7 @@ public final class Frameworks {
             Frameworks::withoutExclusion);
 
     public static final Parameter<Duration> TOPOLOGY_TIMEOUT = Parameter.seconds(
-            "topo_base_timeout", 60, "Seconds that a host gets to read its full topology; 0 is no limit");
+            "topology_base_timeout", 60, "Seconds that a host gets to read its full topology; 0 is no limit");
 
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
@@ -165,14 +165,15 @@ public final class Frameworks {
 
     public static final Framework<Filem> FILEM = new Framework<>(Filem.FRAMEWORK, Filem.class, List.of());
 
-    public static final Framework<Topo> TOPO = new Framework<>(Topo.FRAMEWORK, Topo.class, List.of(TOPOLOGY_TIMEOUT));
+    public static final Framework<TopologySource> TOPOLOGY =
+            new Framework<>(TopologySource.FRAMEWORK, TopologySource.class, List.of(TOPOLOGY_TIMEOUT));
 
     /** Only the command line opens it. */
     public static final Framework<Dialect> DIALECT = new Framework<>(Dialect.FRAMEWORK, Dialect.class, List.of());
 
     public static final List<Framework<?>> ALL = List.of(
             RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS, FILEM,
-            HOOK, TOPO, DIALECT);
+            HOOK, TOPOLOGY, DIALECT);
 
     private Frameworks() {}
 

@@ -13,7 +13,7 @@ import dev.muster.sim.cluster.SimOob;
 import dev.muster.sim.cluster.Violation;
 import dev.muster.sim.jobs.SimJobs;
 import dev.muster.sim.scenario.Scenario;
-import dev.muster.topo.Topo;
+import dev.muster.topology.TopologySource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +45,7 @@ public record SeedRun(long seed, List<String> story, String history, int status,
         settings.set(Compress.FRAMEWORK, canSave ? "none" : "", Simulation.SOURCE);
         if (seed % 4 == 3) {
             // A job that names a source has each of its daemons read the full topology.
-            settings.set(Topo.FRAMEWORK, "sim", Simulation.SOURCE);
+            settings.set(TopologySource.FRAMEWORK, "sim", Simulation.SOURCE);
         }
         Scenario scenario = Scenario.draw(random, Simulation.allowed(Frameworks.ERRMGR, catalog, settings), canSave);
         List<String> story = new ArrayList<>(List.of(scenario + ", with" + drawComponents(catalog, settings, random)));

@@ -58,8 +58,8 @@ final class Simulation {
                 List.of(Oob.FRAMEWORK, Plm.FRAMEWORK, Odls.FRAMEWORK, Pmi.FRAMEWORK, Iof.FRAMEWORK, Sstore.FRAMEWORK)) {
             settings.set(framework, "sim", SOURCE);
         }
-        if (!settings.get(Frameworks.TOPO.selection()).isEmpty()) {
-            settings.set(Frameworks.TOPO.name(), "sim", SOURCE);
+        if (!settings.get(Frameworks.TOPOLOGY.selection()).isEmpty()) {
+            settings.set(Frameworks.TOPOLOGY.name(), "sim", SOURCE);
         }
         cluster = new SimCluster(catalog, settings, scenario.slotsPerHost(), seed);
         jobs = new SimJobs(cluster, scenario);

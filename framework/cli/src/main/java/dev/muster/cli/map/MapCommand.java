@@ -18,7 +18,7 @@ import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.DryRun;
 import dev.muster.server.node.Invocation;
-import dev.muster.topo.HwlocXml;
+import dev.muster.topology.HwlocXml;
 import java.util.List;
 import java.util.Optional;
 import org.apache.commons.cli.Option;

@@ -39,7 +39,7 @@ public final class Binder {
             Binding binding, Topology whole, int[] ranks, Map<Integer, CpuSlots> pinned, Ranges held) {
         boolean confined = !binding.cpuSet().isEmpty();
         Topology inSet = confined ? new CpuSet(binding.cpuSet()).within(whole, binding.cpu()) : whole;
-        Topology own = binding.needsFullTopology() ? withWhatIsNamed(binding, inSet) : inSet;
+        Topology own = binding.needsFullTopology() || lacksNumaNodes(inSet) ? withWhatIsNamed(binding, inSet) : inSet;
         boolean ifFits = binding.bindTo().ifFits;
         boolean free = held.isEmpty() || (binding.overload() && !ifFits);
         boolean named = !pinned.isEmpty() || binding.bindTo().form == BindTo.Form.LIST;
@@ -62,7 +62,16 @@ public final class Binder {
         return cpus;
     }
 
-    /** Leaves out the CPUs that lack a cache which the binding names. A missing cache or device is refused even with :if-fits. */
+    private static boolean lacksNumaNodes(Topology machine) {
+        for (Topology.Cpu cpu : machine.threads()) {
+            if (cpu.numa() == Topology.NO_NUMA_NODE) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Leaves out the CPUs that lack a cache or NUMA node which the binding names. A missing cache or device is refused even with :if-fits. */
     private static Topology withWhatIsNamed(Binding binding, Topology machine) {
         BindTo bindTo = binding.bindTo();
         if (!bindTo.devices.isEmpty()) {
@@ -73,7 +82,7 @@ public final class Binder {
                 binding.across(),
                 bindTo.level.orElse(Level.NODE),
                 binding.numbering().orElse(Level.NODE))) {
-            if (level.isCache()) {
+            if (level.isCache() || level == Level.NUMA) {
                 left = left.within(widen(left.cpus(), CpuAssigner.cpusOf(left, level)));
             }
             if (left.cpus().isEmpty()) {

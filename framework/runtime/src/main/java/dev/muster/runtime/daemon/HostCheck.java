@@ -24,7 +24,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.link.MusterSender;
 import dev.muster.runtime.protocol.Finding;
-import dev.muster.topo.Topo;
+import dev.muster.topology.TopologySource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -75,9 +75,12 @@ final class HostCheck implements LocalRanks.Listener {
                 attempt("hook-" + hook.name(), true, () -> hook.component().examine(node));
             }
         });
-        attempt("topo", false, () -> {
-            for (Selector.Chosen<Topo> source : selector.all(Frameworks.TOPO)) {
-                attempt("topo-" + source.name(), false, () -> source.component().examine(node));
+        attempt("topology", false, () -> {
+            for (Selector.Chosen<TopologySource> source : selector.all(Frameworks.TOPOLOGY)) {
+                attempt(
+                        "topology-" + source.name(),
+                        false,
+                        () -> source.component().examine(node));
             }
         });
         attempt("system", false, () -> WrappedSpawn.select(selector).examine(node));

@@ -351,6 +351,9 @@ public final class Fleet {
         node.loop().post(this::wire);
 
         listener.lost(daemons.stream().map(DaemonEntry::index).toList(), failure);
+        if (topologies != null) {
+            topologies.review();
+        }
         review();
     }
 

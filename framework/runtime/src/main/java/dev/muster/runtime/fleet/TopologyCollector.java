@@ -15,7 +15,7 @@ import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.topology.TopologyMessages.ReadTopology;
 import dev.muster.runtime.topology.TopologyMessages.TopologyRead;
 import dev.muster.runtime.topology.TopologyMessages.TopologyRefused;
-import dev.muster.topo.TopologyQuery;
+import dev.muster.topology.TopologyQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -89,9 +89,17 @@ public final class TopologyCollector {
         wait.ask();
     }
 
+    /** Stops waiting for the daemons that have been lost. */
+    void review() {
+        for (Wait wait : List.copyOf(waits.values())) {
+            wait.noteLosses();
+            wait.review();
+        }
+    }
+
     private static Map<String, String> sourceOf(Settings settings, TopologyQuery query) {
         Map<String, String> source = new TreeMap<>(settings.texts());
-        source.keySet().removeIf(name -> !name.matches("topo(_(?!base_).*)?"));
+        source.keySet().removeIf(name -> !name.matches("topology(_(?!base_).*)?"));
         for (String name : SOURCE_VARIABLES) {
             query.variables().text(name).ifPresent(value -> source.put(name, value));
         }
@@ -130,7 +138,7 @@ public final class TopologyCollector {
             this.done = done;
         }
 
-        void ask() {
+        void noteLosses() {
             for (int daemon : List.copyOf(awaited.keySet())) {
                 if (table.isLost(daemon)) {
                     losses.add(new Failure(
@@ -142,6 +150,10 @@ public final class TopologyCollector {
                             ""));
                 }
             }
+        }
+
+        void ask() {
+            noteLosses();
             if (!awaited.isEmpty()) {
                 fleet.wire();
                 router.multicast(

@@ -15,7 +15,7 @@ import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.scheduling.JobMapper;
-import dev.muster.topo.TopologyQuery;
+import dev.muster.topology.TopologyQuery;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -19,7 +19,7 @@ import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.JobMapper;
 import dev.muster.runtime.scheduling.Placer;
 import dev.muster.runtime.scheduling.SlotAllocator;
-import dev.muster.topo.TopologyQuery;
+import dev.muster.topology.TopologyQuery;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;

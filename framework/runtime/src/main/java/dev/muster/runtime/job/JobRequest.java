@@ -11,7 +11,7 @@ import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
-import dev.muster.topo.TopologyQuery;
+import dev.muster.topology.TopologyQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -26,7 +26,7 @@ import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
-import dev.muster.topo.TopologyQuery;
+import dev.muster.topology.TopologyQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -119,7 +119,7 @@ public final class JobMapper {
 
     /** Whether the job needs full topologies, by its options or because the user has named their source. */
     public boolean needsFullTopology() {
-        return request.needsFullTopology() || selector.areNamed(Frameworks.TOPO);
+        return request.needsFullTopology() || selector.areNamed(Frameworks.TOPOLOGY);
     }
 
     /** Returns the hosts that must answer before the planner can map. Those that are up cost no login. */

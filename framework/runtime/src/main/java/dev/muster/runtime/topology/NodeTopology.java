@@ -14,7 +14,7 @@ import dev.muster.runtime.gpus.GpuReport;
 import dev.muster.runtime.topology.TopologyMessages.ReadTopology;
 import dev.muster.runtime.topology.TopologyMessages.TopologyRead;
 import dev.muster.runtime.topology.TopologyMessages.TopologyRefused;
-import dev.muster.topo.Topo;
+import dev.muster.topology.TopologySource;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -66,7 +66,7 @@ public final class NodeTopology {
         void start() {
             loop.execute(() -> {
                 Selector ofJob = selector.with(question.settings(), view);
-                Runnable stop = ofJob.retry(() -> askInTurn(ofJob.inTurn(Frameworks.TOPO)));
+                Runnable stop = ofJob.retry(() -> askInTurn(ofJob.inTurn(Frameworks.TOPOLOGY)));
                 Duration limit = view.get(Frameworks.TOPOLOGY_TIMEOUT);
                 if (!limit.isZero() && !over) {
                     deadline = loop.after(limit, () -> {
@@ -79,8 +79,8 @@ public final class NodeTopology {
             });
         }
 
-        private Runnable askInTurn(InTurn<Topo> sources) {
-            for (Topo source : sources) {
+        private Runnable askInTurn(InTurn<TopologySource> sources) {
+            for (TopologySource source : sources) {
                 Optional<Runnable> stop = source.read(
                         view, question.query(), whole -> loop.execute(() -> found(whole)), e -> fail(loop.explain(e)));
                 if (stop.isPresent()) {
@@ -89,14 +89,14 @@ public final class NodeTopology {
                 }
             }
             throw new Refusal(
-                    "no topo component has a topology for this host",
-                    "Give a file with --mca topo_xml_file FILE, or allow hwloc with --mca topo.");
+                    "no topology component has a topology for this host",
+                    "Give a file with --mca topology_xml_file FILE, or allow hwloc with --mca topology.");
         }
 
         private void found(Topology whole) {
             Topology own = whole.within(machine.cpus());
             if (!whole.isFull()) {
-                fail("the topo component gave a topology that is not full\nMake it with a TopologyBuilder.");
+                fail("the topology component gave a topology that is not full\nMake it with a TopologyBuilder.");
             } else if (own.cpus().isEmpty()) {
                 fail("the topology has " + whole.cpus().named("CPU") + ", and the daemon may use only "
                         + machine.cpus().named("CPU")

@@ -2,7 +2,7 @@ package dev.muster.runtime.topology;
 
 import dev.muster.mca.Settings;
 import dev.muster.rmaps.Topology;
-import dev.muster.topo.TopologyQuery;
+import dev.muster.topology.TopologyQuery;
 
 /** The messages by which the head gets full topologies. A question may be repeated, and an answer carries its number. */
 public final class TopologyMessages {

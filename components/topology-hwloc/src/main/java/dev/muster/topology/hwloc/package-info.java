@@ -1,0 +1,5 @@
+/** The topology-hwloc component. */
+@NullMarked
+package dev.muster.topology.hwloc;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The topology-xml component. */
+@NullMarked
+package dev.muster.topology.xml;
+
+import org.jspecify.annotations.NullMarked;
