@@ -52,6 +52,13 @@ class EnvForTest {
     }
 
     @Test
+    void otherHostsAreNotToldThatRankZeroIsOnLocalhost() {
+        assertThat(head().shell("muster run -H localhost:1,node1:1 printenv MUSTER_RANK0_HOST")
+                        .successLines())
+                .containsExactly("head", "head");
+    }
+
+    @Test
     void whatCannotWorkIsRefusedBeforeAnyRankStarts() {
         assertThat(head().shell("muster run --env-for keras echo ran").failure(125))
                 .contains("'keras'", "torch or jax");

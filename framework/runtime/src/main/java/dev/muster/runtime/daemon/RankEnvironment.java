@@ -56,7 +56,7 @@ final class RankEnvironment {
                 .set("MUSTER_LOCAL_SIZE", localSize)
                 .set("MUSTER_NODE_ID", Math.floorMod(number, nodes))
                 .set("MUSTER_NODE_COUNT", nodes)
-                .set("MUSTER_RANK0_HOST", spec.namespace().hostOf(0))
+                .set("MUSTER_RANK0_HOST", spec.processes().firstHost())
                 .set("MUSTER_EPOCH", spec.epoch())
                 .set("OMPI_COMM_WORLD_SIZE", size)
                 .set("OMPI_COMM_WORLD_LOCAL_SIZE", localSize)

@@ -80,6 +80,14 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
         return Ranges.of(daemons);
     }
 
+    /** On another host, a name of loopback would mean that host itself. */
+    private String firstHost(Namespace namespace) {
+        String name = namespace.hostOf(0);
+        return namespace.nodes().size() > 1 && name.matches("(?i)localhost(\\..*)?|127\\.[0-9.]+|\\[?::1]?")
+                ? node.hostName()
+                : name;
+    }
+
     /** {@code others} is what other jobs hold of the hosts. */
     LaunchSpec spec(
             Scope scope, Plan plan, Namespace namespace, Occupancy others, JobOutput output, boolean inputInherited) {
@@ -119,7 +127,8 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                         request.programs(),
                         request.environment(),
                         oneStream ? request.conditions().withErrorsToOutput() : request.conditions(),
-                        interfaceNames),
+                        interfaceNames,
+                        firstHost(namespace)),
                 new LaunchSpec.Streams(
                         readersAmong(scope.ranks),
                         inputInherited,

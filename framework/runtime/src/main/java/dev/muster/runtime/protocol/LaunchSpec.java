@@ -62,12 +62,14 @@ public record LaunchSpec(
      * What the ranks run, and under which conditions.
      *
      * @param interfaceNames by node, the {@code ifhn=} of the hosts that have one
+     * @param firstHost a name of rank 0's host that means the same on all of the job's hosts
      */
     public record Processes(
             List<ProgramSpec> programs,
             Environment environment,
             Conditions conditions,
-            Map<Integer, String> interfaceNames) {}
+            Map<Integer, String> interfaceNames,
+            String firstHost) {}
 
     /**
      * How the ranks' streams travel.
