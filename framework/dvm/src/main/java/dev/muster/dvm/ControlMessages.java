@@ -125,8 +125,9 @@ public final class ControlMessages {
      *
      * @param usedThousandths how much of them jobs hold, in thousandths of a GPU
      * @param held the numbers of those of which a job holds anything
+     * @param ranks how many ranks hold them
      */
-    public record HostGpus(String host, int count, int usedThousandths, Ranges held) {}
+    public record HostGpus(String host, int count, int usedThousandths, Ranges held, int ranks) {}
 
     /** Asks a DVM which of this client's jobs have been launched and have not ended. */
     public record AskRunning() {}

@@ -29,8 +29,9 @@ public final class Host {
     public record Origin(String source, String setting) {}
 
     /** The settings of which a host has one each, or else "" or 0. */
-    private record Labels(String group, String binding, String interfaceName, int cpusPerRank, int cpus) {
-        static final Labels NONE = new Labels("", "", "", 0, 0);
+    private record Labels(
+            String group, String binding, String interfaceName, int cpusPerRank, int cpus, boolean fromCores) {
+        static final Labels NONE = new Labels("", "", "", 0, 0, false);
     }
 
     private final String name;
@@ -118,7 +119,7 @@ public final class Host {
         if (perRank == labels.cpusPerRank && inAll == labels.cpus) {
             return this;
         }
-        Labels more = new Labels(labels.group, labels.binding, labels.interfaceName, perRank, inAll);
+        Labels more = new Labels(labels.group, labels.binding, labels.interfaceName, perRank, inAll, labels.fromCores);
         return new Host(name, user, more, basis, slots, maxSlots, origin);
     }
 
@@ -131,7 +132,8 @@ public final class Host {
                 one("binding", labels.binding, binding),
                 one("interface name", labels.interfaceName, interfaceName),
                 labels.cpusPerRank,
-                labels.cpus);
+                labels.cpus,
+                labels.fromCores);
         return new Host(name, user, both, basis, slots, maxSlots, origin);
     }
 
@@ -142,6 +144,17 @@ public final class Host {
                     "Name one " + kind + " for it.");
         }
         return later.isEmpty() ? earlier : later;
+    }
+
+    /** Says that its stated slots are only the number of its cores, since nobody gave a count. */
+    public Host withSlotsFromCores() {
+        Labels more =
+                new Labels(labels.group, labels.binding, labels.interfaceName, labels.cpusPerRank, labels.cpus, true);
+        return new Host(name, user, more, basis, slots, maxSlots, origin);
+    }
+
+    public boolean hasSlotsFromCores() {
+        return labels.fromCores;
     }
 
     public Host withMaxSlots(int limit) {

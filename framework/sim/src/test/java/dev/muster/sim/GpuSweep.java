@@ -143,6 +143,7 @@ final class GpuSweep {
     /** Whether no job may wait beside idle GPUs. Faults, spawns and scarce slots are good reasons to. */
     boolean checksIdleness = true;
 
+    /** Those of each host, or 0 to leave them to its cores. */
     int slots = 32;
 
     /** Lets a test break what the ranks are told. */
@@ -283,7 +284,7 @@ final class GpuSweep {
 
     /** Runs until all jobs have ended. Throws a violation if the checker objects, or if GPUs are still held then. */
     void run() {
-        String hosts = "n[1-" + gpusOfHost.size() + "]:" + slots;
+        String hosts = "n[1-" + gpusOfHost.size() + "]" + (slots == 0 ? "" : ":" + slots);
         Runnable up = () -> {
             whenUp.forEach(Runnable::run);
             watch(Optional.empty());

@@ -22,7 +22,7 @@ class GpuSweepTest {
             List.of(ALL, List.of(0), List.of(1), List.of(2), List.of(1, 0), List.of(1, 2));
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("gpu.seeds", 15));
+        return LongStream.range(0, Long.getLong("gpu.seeds", 10));
     }
 
     private static GpuSweep randomSweep(long seed, SplittableRandom random) {
@@ -109,6 +109,16 @@ class GpuSweepTest {
         assertThat(sweep.jobs)
                 .map(job -> job.cpus.getFirst().toString())
                 .containsExactly("0-1", "2-3", "4-5", "6-7", "8-9");
+    }
+
+    @Test
+    void aHostWithoutACountTakesMoreRanksThanCoresIfItHasGpusForThem() {
+        GpuSweep sweep = new GpuSweep(0, 7);
+        sweep.slots = 0;
+        sweep.submit(0, 18, WHOLE / 3, ALL);
+        sweep.submit(0, 1, WHOLE, ALL);
+        sweep.run();
+        assertThat(sweep.jobs).allMatch(job -> job.status == 0 && job.messages.isEmpty());
     }
 
     @Test

@@ -44,8 +44,8 @@ public final class HostPool {
     /** {@code state} is up, starting, lost or draining. */
     public record HostStatus(String name, int slots, int used, String state) {}
 
-    /** A host's GPUs, how much of them jobs hold, and the numbers of those. */
-    public record GpuStatus(String host, int gpus, int usedThousandths, Ranges held) {}
+    /** A host's GPUs, how much of them jobs hold, the numbers of those, and how many ranks hold them. */
+    public record GpuStatus(String host, int gpus, int usedThousandths, Ranges held, int ranks) {}
 
     private record Member(Destination destination, Host host) {}
 
@@ -115,8 +115,10 @@ public final class HostPool {
                         Map<String, Host> listed = new HashMap<>();
                         planner.allHosts().forEach(host -> listed.put(host.name(), host));
                         planner.capacities(name -> fleet.table().machineOf(known.apply(name)))
-                                .forEach((host, count) ->
-                                        admit(renamed.apply(host), count, requireNonNull(listed.get(host.name()))));
+                                .forEach((host, count) -> {
+                                    Host named = requireNonNull(listed.get(host.name()));
+                                    admit(renamed.apply(host), count, named, planner.hasNoCount(named));
+                                });
                         updateOffer();
                         up.run();
                     },
@@ -131,9 +133,10 @@ public final class HostPool {
         }
     }
 
-    private void admit(Destination destination, int count, Host listed) {
+    private void admit(Destination destination, int count, Host listed, boolean fromCores) {
         String name = destination.thisMachine() ? ownName().orElse(destination.name()) : destination.name();
-        Host host = Host.stated(name, count, ORIGIN).withSettingsOf(listed);
+        Host stated = Host.stated(name, count, ORIGIN).withSettingsOf(listed);
+        Host host = fromCores ? stated.withSlotsFromCores() : stated;
         String user = destination.user();
         members.put(name, new Member(destination, user == null ? host : host.withUser(user)));
         draining.remove(name);
@@ -221,7 +224,8 @@ public final class HostPool {
             if (fleet.table().knowsMachineOf(member.destination) && machine.isFull()) {
                 GpuLoad load = used.gpusOn(name);
 
-                hosts.add(new GpuStatus(name, usableGpus(machine), load.thousandths(), GpuIds.numbers(load.gpus())));
+                hosts.add(new GpuStatus(
+                        name, usableGpus(machine), load.thousandths(), GpuIds.numbers(load.gpus()), load.ranks()));
             }
         });
         return hosts;

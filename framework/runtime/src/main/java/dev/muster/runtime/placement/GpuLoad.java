@@ -11,11 +11,13 @@ public final class GpuLoad {
     /** Fine enough that N parts of 1/N, each rounded down, fill a GPU, and N + 1 do not fit. */
     private static final long WHOLE = 1L << 50;
 
-    public static final GpuLoad NONE = new GpuLoad(Map.of());
+    public static final GpuLoad NONE = new GpuLoad(Map.of(), 0);
 
     private final Map<Integer, Long> parts;
+    private final int ranks;
 
-    private GpuLoad(Map<Integer, Long> parts) {
+    private GpuLoad(Map<Integer, Long> parts, int ranks) {
+        this.ranks = ranks;
         this.parts = parts;
     }
 
@@ -25,13 +27,23 @@ public final class GpuLoad {
         for (int gpu : gpus.toArray()) {
             parts.put(gpu, WHOLE / ranksPerGpu);
         }
-        return new GpuLoad(parts);
+        return new GpuLoad(parts, 1);
+    }
+
+    /** Returns a load that keeps others off these GPUs, though no rank is on them. */
+    public static GpuLoad reserving(Ranges gpus) {
+        return new GpuLoad(of(gpus, 1).parts, 0);
     }
 
     public GpuLoad plus(GpuLoad other) {
         Map<Integer, Long> sum = new HashMap<>(parts);
         other.parts.forEach((gpu, part) -> sum.merge(gpu, part, (a, b) -> Math.min(WHOLE, a + b)));
-        return new GpuLoad(sum);
+        return new GpuLoad(sum, ranks + other.ranks);
+    }
+
+    /** How many ranks hold it. */
+    public int ranks() {
+        return ranks;
     }
 
     /** The GPUs of which anything is held. */
@@ -50,7 +62,7 @@ public final class GpuLoad {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof GpuLoad load && parts.equals(load.parts);
+        return other instanceof GpuLoad load && parts.equals(load.parts) && ranks == load.ranks;
     }
 
     @Override

@@ -56,13 +56,19 @@ final class Mapping {
         taken = new int[slots.length];
         for (int index = usable.nextSetBit(0); index >= 0; index = usable.nextSetBit(index + 1)) {
             Host host = host(index);
-            if (gpus != null && host.basis() != Host.Basis.STATED) {
-                // A host that has no count takes as many ranks as it has GPUs for.
+            if (gpus != null && gpusAreSlots(index)) {
                 slots[index] = Math.clamp(host.maxSlots() - held(index), 0, gpus.room(index));
             } else {
                 slots[index] = rules.countsCores(host) ? cores(index) : Math.max(0, host.slots() - held(index));
             }
         }
+    }
+
+    /** Whether the host takes as many ranks as it has GPUs for. One that has no count does, unless ranks without GPUs need its cores. */
+    boolean gpusAreSlots(int index) {
+        Host host = host(index);
+        return rules.hasNoCount(host)
+                && held(index) <= others.gpusOn(host.name()).ranks();
     }
 
     @Nullable

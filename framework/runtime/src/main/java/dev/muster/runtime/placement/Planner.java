@@ -140,6 +140,11 @@ public final class Planner {
         return slots;
     }
 
+    /** Whether nobody has said how many slots one of {@link #allHosts} has. */
+    public boolean hasNoCount(Host host) {
+        return rules.hasNoCount(host);
+    }
+
     /** Returns the hosts that a program may use, in order, with their slots. */
     Map<Destination, Integer> slots(int program, Function<String, Topology> machineOfHost) {
         Mapping mapping = new Mapping(pool, others, rules, machineOfHost, usesGpus() ? gpus(machineOfHost) : null);

@@ -51,7 +51,8 @@ final class ProgramView implements Program {
             takenBefore[host] = mapping.taken(poolIndex(host));
             free[host] = unused(host);
             Host named = shares.get(host).named();
-            if (named != null && (gpus == null || named.basis() == Host.Basis.STATED)) {
+            if (named != null
+                    && (gpus == null || !mapping.gpusAreSlots(poolIndex(host)) || named.basis() == Host.Basis.STATED)) {
                 free[host] = Math.min(free[host], named.slots());
             }
         }
@@ -100,7 +101,7 @@ final class ProgramView implements Program {
     }
 
     private boolean mayGrow(int host) {
-        return gpus == null && rules.mayGrow(host(host));
+        return (gpus == null || !mapping.gpusAreSlots(poolIndex(host))) && rules.mayGrow(host(host));
     }
 
     private long shortfall() {
@@ -211,9 +212,10 @@ final class ProgramView implements Program {
         }
         // Where the policy gives the count, too few GPUs must not lower it in silence.
         if (ranks.isEmpty() && rules.slots() != Mapper.Slots.FILLED) {
-            return host(host).basis() == Host.Basis.STATED
-                    ? slotCapacity(host)
-                    : Math.max(0, host(host).maxSlots() - takenBefore[host]);
+            Host named = shares.get(host).named();
+            boolean unlimited =
+                    mapping.gpusAreSlots(poolIndex(host)) && (named == null || named.basis() != Host.Basis.STATED);
+            return unlimited ? Math.max(0, host(host).maxSlots() - takenBefore[host]) : slotCapacity(host);
         }
         return Math.min(slotCapacity(host), gpuRoom(host));
     }

@@ -16,6 +16,7 @@ import java.util.Optional;
  *
  * @param strict whether the user has forbidden oversubscribing
  * @param unit what a rank takes {@code unitsPerRank} of, where slots come from the hardware
+ * @param hasDefault whether the user has said how many slots a host without a count has
  * @param kinds the CPU set if it names kinds of cores, or ""
  */
 record SlotRules(
@@ -25,6 +26,7 @@ record SlotRules(
         Level unit,
         int unitsPerRank,
         int slotsPerUnit,
+        boolean hasDefault,
         String kinds) {
     static SlotRules of(PlacementRequest request, Mapper mapper, boolean oversubscribeByDefault) {
         boolean strict = !request.oversubscribe().orElse(true);
@@ -36,6 +38,7 @@ record SlotRules(
                 binding.cpu(),
                 Math.max(1, binding.cpusPerRank()),
                 1,
+                false,
                 binding.keepsToKinds() ? binding.cpuSet() : "");
     }
 
@@ -48,12 +51,17 @@ record SlotRules(
         int count = part.isPresent()
                 ? 1
                 : Parameter.integer(parameter, 1, 1, Host.MAX_SLOTS, "").parse(text, "the settings");
-        return new SlotRules(oversubscribe, strict, slots, part.orElse(Level.NODE), 1, count, kinds);
+        return new SlotRules(oversubscribe, strict, slots, part.orElse(Level.NODE), 1, count, true, kinds);
     }
 
     /** Whether the host's slots cannot be counted without its topology. */
     boolean countsCores(Host host) {
         return slots != Slots.IGNORED && (host.basis() == Basis.CORES || host.basis() == Basis.CORES_OR_MORE);
+    }
+
+    /** Whether nobody has said how many slots the host has. */
+    boolean hasNoCount(Host host) {
+        return host.basis() == Basis.STATED ? host.hasSlotsFromCores() : !hasDefault;
     }
 
     /** Whether the host gains slots, up to its cores, when the job has too few. */

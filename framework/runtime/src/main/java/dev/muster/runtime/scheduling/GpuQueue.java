@@ -51,7 +51,7 @@ final class GpuQueue {
             } else if (claim == null || (!seen.contains(claim.gpus) && !claim.lacksGpus)) {
                 return Optional.empty();
             } else if (seen.add(claim.gpus)) {
-                claim.gpus.forEach((host, ids) -> gpus.merge(host, GpuLoad.of(ids, 1), GpuLoad::plus));
+                claim.gpus.forEach((host, ids) -> gpus.merge(host, GpuLoad.reserving(ids), GpuLoad::plus));
                 if (claim.gpus.equals(wanted)) {
                     break;
                 }

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.AskGpus;
 import dev.muster.dvm.ControlMessages.AskHosts;
+import dev.muster.dvm.ControlMessages.DvmGpus;
 import dev.muster.dvm.ControlMessages.DvmHosts;
+import dev.muster.dvm.ControlMessages.HostGpus;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
 import dev.muster.dvm.ControlMessages.RanksOutput;
@@ -151,6 +154,10 @@ public final class Batch {
         new ArrayList<>(pending.keySet()).reversed().forEach(id -> dvm.send(id, new SignalJob(signal)));
     }
 
+    private static int windowFor(int running) {
+        return running + Math.clamp(running, MIN_WAITING, MAX_WAITING);
+    }
+
     private void askForHosts() {
         dvm.send(0, new AskHosts());
     }
@@ -158,11 +165,25 @@ public final class Batch {
     private void received(Frame frame) {
         if (frame.message() instanceof DvmHosts answer) {
             int slots = 0;
+            boolean beyondSlots = false;
             for (DvmHost host : answer.hosts()) {
                 slots += host.slots();
+                beyondSlots |= host.used() > host.slots();
             }
-            window = slots + Math.clamp(slots, MIN_WAITING, MAX_WAITING);
+            window = windowFor(slots);
+            if (beyondSlots) {
+                dvm.send(0, new AskGpus());
+            }
             loop.after(HOSTS_EVERY, this::askForHosts);
+            review();
+            return;
+        } else if (frame.message() instanceof DvmGpus answer) {
+            // Jobs that have GPUs may outnumber the slots, and every GPU is to have one more ready.
+            int jobs = 0;
+            for (HostGpus host : answer.hosts()) {
+                jobs += host.ranks() + host.count();
+            }
+            window = Math.max(window, windowFor(jobs));
             review();
             return;
         } else if (frame.message() instanceof RunningJobs answer) {

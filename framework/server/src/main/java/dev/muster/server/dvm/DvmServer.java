@@ -286,7 +286,7 @@ public final class DvmServer {
 
     List<HostGpus> gpus() {
         return head.pool().gpus().stream()
-                .map(host -> new HostGpus(host.host(), host.gpus(), host.usedThousandths(), host.held()))
+                .map(host -> new HostGpus(host.host(), host.gpus(), host.usedThousandths(), host.held(), host.ranks()))
                 .toList();
     }
 
