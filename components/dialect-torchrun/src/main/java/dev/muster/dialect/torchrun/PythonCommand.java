@@ -36,10 +36,10 @@ final class PythonCommand {
 
     static List<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
-        rules.addAll(MODULE.honouredAs("python -u -m MODULE"));
+        rules.addAll(MODULE.honouredAs("Python runs the module"));
         rules.addAll(NO_PYTHON.honouredAs("the program itself"));
-        rules.addAll(RUN_PATH.honouredAs("python -c, with runpy.run_path"));
-        rules.add(Rule.variable(PYTHON_EXEC).takes("PROGRAM").onlyInDialect().honouredLater("PROGRAM -u SCRIPT"));
+        rules.addAll(RUN_PATH.honouredAs("Python runs the script with runpy.run_path"));
+        rules.add(Rule.variable(PYTHON_EXEC).takes("PROGRAM").onlyInDialect().honouredLater("the Python that runs the script"));
         return rules;
     }
 
