@@ -85,7 +85,7 @@ final class Probe {
             if (channel.read(attempt.received) >= 0 && attempt.received.hasRemaining()) {
                 return;
             }
-            if (Bytes.wrap(attempt.received.array()).equals(token)) {
+            if (attempt.received.flip().equals(token.asBuffer())) {
                 reached.put(attempt.target, ((InetSocketAddress) channel.getLocalAddress()).getAddress());
             } else {
                 problems.put(attempt.target, "something else answers");

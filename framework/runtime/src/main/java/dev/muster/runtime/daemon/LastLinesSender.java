@@ -43,7 +43,7 @@ final class LastLinesSender {
     /** Python takes long to exit after its traceback, so that Muster's signal often comes first. */
     private static boolean wasFailing(int status, Bytes tail) {
         String text = tail.toLatin1();
-        return status == KILLED || status == TERMINATED
+        return (status == KILLED || status == TERMINATED)
                 ? text.contains("  File \"") && text.contains("\", line ")
                 : status != 0;
     }
