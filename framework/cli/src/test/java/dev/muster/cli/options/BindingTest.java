@@ -134,6 +134,16 @@ class BindingTest {
     }
 
     @Test
+    void aCpuThatIsInNoNumaNodeIsPassedOverOnlyWhereThoseAreNamed() {
+        Topology machine = new Topology(IntStream.range(0, 4)
+                .mapToObj(id -> new Topology.Cpu(id, id, id < 2 ? Topology.NO_NUMA_NODE : 1, id / 2))
+                .toList());
+        assertThat(bind(machine, 2, "--bind-to numa")).isEqualTo("2-3 2-3");
+        assertThat(bind(machine, 2, "--bind-to core --rank-by numa")).isEqualTo("2 3");
+        assertThat(bind(machine, 4, "--bind-to core")).isEqualTo("0 1 2 3");
+    }
+
+    @Test
     void withoutSysfsEachCpuIsACore() {
         assertThat(bind(Sysfs.read(sysfs.toString(), BitSet.valueOf(new long[] {0b1010})), 2, ""))
                 .isEqualTo("1 3");

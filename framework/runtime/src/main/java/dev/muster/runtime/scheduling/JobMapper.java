@@ -167,6 +167,17 @@ public final class JobMapper {
                         }));
     }
 
+    /** A daemon that has answered may be lost while others still read. */
+    private void readOnceUp(List<Destination> hosts, Consumer<List<Failure>> notUp, Runnable up) {
+        readTopologies(hosts, notUp, () -> {
+            if (hosts.stream().allMatch(fleet.table()::isUp)) {
+                up.run();
+            } else {
+                startDaemons(hosts, notUp, up);
+            }
+        });
+    }
+
     /** Calls back when the daemons are up, and have given their full topologies if the job needs those. */
     void startDaemons(List<Destination> hosts, Consumer<List<Failure>> notUp, Runnable up) {
         client.phaseEnded(Timing.Phase.PLACING);
@@ -181,7 +192,7 @@ public final class JobMapper {
                 hosts,
                 // The daemons of hosts on offer serve other jobs too.
                 client.survivesFailures() || offer.isPresent(),
-                () -> then.accept(needsFullTopology() ? () -> readTopologies(hosts, notUp, up) : up),
+                () -> then.accept(needsFullTopology() ? () -> readOnceUp(hosts, notUp, up) : up),
                 failures -> then.accept(() -> notUp.accept(failures)));
     }
 
