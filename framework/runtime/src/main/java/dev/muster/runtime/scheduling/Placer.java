@@ -291,7 +291,7 @@ public final class Placer {
         }
         // Binding can be checked only on hardware that is known. A few ranks hold no slots while their daemons start.
         boolean unchecked = !plan.hosts().stream().allMatch(attempt.few == null ? mapper::knowsMachineOf : table::isUp);
-        if (attempt.few == null && !unchecked) {
+        if (attempt.few == null && plan.hosts().stream().allMatch(table::knowsMachineOf)) {
             allocation.take(plan);
         }
         mapper.startDaemons(plan.hosts(), mapAround, () -> {

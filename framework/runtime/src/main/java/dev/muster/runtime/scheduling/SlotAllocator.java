@@ -276,7 +276,12 @@ public final class SlotAllocator {
                     if (!placed.places().isEmpty()) {
                         holding.gpus().put(host, placed.gpusOn(node, vacated));
                     }
-                    for (Ranges cpus : placed.cpusOn(node, machineOfHost.apply(host), neighbours.cpusOn(host))) {
+                    Topology machine = machineOfHost.apply(host);
+                    if (!machine.isFull() && placed.binding().needsFullTopology()) {
+                        // The job is placed again once the host's daemon has read that.
+                        continue;
+                    }
+                    for (Ranges cpus : placed.cpusOn(node, machine, neighbours.cpusOn(host))) {
                         holding.cpus().merge(host, cpus, Ranges::union);
                     }
                 }
