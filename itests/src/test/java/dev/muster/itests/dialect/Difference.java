@@ -25,7 +25,7 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
     static final List<Difference> ALL = List.of(
             // Any launcher.
             of("on which the launcher crashes", Difference::crashes, Peer.values()),
-            of("Binding to a cache", it -> it.musterRefuses("l[123]cache|cache[123]"), Peer.values()),
+            
             of(
                     "A named file that cannot be read",
                     it -> it.musterRefuses("cannot read the [a-z ]+ missing"),
@@ -49,7 +49,7 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
                     OMPI5),
             of("Ranks beyond the slots are shared evenly", Difference::overfillsFirstHost, OMPI5),
             of("too few slots for its share of `ppr`", Difference::cutsShareOfPattern, OMPI5),
-            of("`--rank-by span` is refused", it -> it.musterRefuses("cannot number ranks across"), OMPI5),
+            of("`--rank-by span` needs", it -> it.musterRefuses("cannot number ranks across"), OMPI5),
             of(
                     "may stand beside `--byslot`",
                     it -> it.lineHas("--by(slot|node)") && it.realFails("Conflicting directives for ranking"),

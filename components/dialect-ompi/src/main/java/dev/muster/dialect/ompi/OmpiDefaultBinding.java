@@ -153,7 +153,8 @@ final class OmpiDefaultBinding {
             part = target();
             request.add(BIND_TO, ":across=" + part);
         }
-        if (!part.isEmpty() && !request.values("--rank-by").contains("slot")) {
+        // The ranks of a span stay in the order in which they were dealt.
+        if (!part.isEmpty() && !mapping.contains("span") && !request.values("--rank-by").contains("slot")) {
             request.add(BIND_TO, ":in-order");
         }
     }
