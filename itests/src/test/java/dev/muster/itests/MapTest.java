@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code muster map} shows is what {@code muster run} does. */
@@ -36,6 +37,7 @@ class MapTest {
                 "-H node2,node1 --bind-to core -n 1 SHOW : -n 1 SHOW",
                 "-H node1:3,head:2 --map-by node --bind-to socket SHOW",
                 "--hostfile hosts SHOW",
+                "--hostfile hosts --map-by l2cache:SPAN --rank-by span -n 3 SHOW",
                 "--hostfile hosts --map-by ppr:1:socket:PE=1 SHOW",
                 "--rankfile ranks SHOW"
             })
@@ -74,6 +76,35 @@ class MapTest {
         assertThat(confined.run("map", "true").success()).containsPattern("\n  0 +" + last + " +\\[B]\n$");
         assertThat(confined.run("run", "--report-bindings", "true").err())
                 .endsWith("rank 0 is bound to CPU " + last + " [B]\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"strict, bind", "preferred, prefer", "interleaved, interleave"})
+    void aRankHasItsMemoryPolicy(String policy, String inKernel) {
+        assertThat(Muster.local()
+                        .run(
+                                "run",
+                                "-n",
+                                "1",
+                                "--bind-to",
+                                "core",
+                                "--bind-memory",
+                                policy,
+                                "head",
+                                "-1",
+                                "/proc/self/numa_maps")
+                        .success())
+                .containsPattern("^[0-9a-f]+ " + inKernel + ":[0-9]+ ");
+    }
+
+    @Test
+    void aJobWithMoreThreadsThanCpusIsWarnedOnce() {
+        Run.Result result = Cluster.head()
+                .run("run", "-H", "node1,node2", "--bind-to", "hwthread", "-x", "OMP_NUM_THREADS=4,2", "true");
+        assertThat(result.status()).isZero();
+        assertThat(result.err())
+                .containsOnlyOnce("makes 8 threads share the one CPU")
+                .contains("PE=8");
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.muster.itests.dialect;
 
-/** The CPUs that a drawn line asks for a rank, by the launchers' manuals, on a host with one socket and one thread to a core. */
+/** The CPUs that a drawn line asks for a rank, by the launchers' manuals, on a host with one socket and L3 cache, and one thread and L2 cache to a core. */
 record AskedCpus(Line line, int localRank, int localSize) {
     static final int COUNT = Runtime.getRuntime().availableProcessors();
     static final String ALL = "0-" + (COUNT - 1);
@@ -12,7 +12,7 @@ record AskedCpus(Line line, int localRank, int localSize) {
     String byHydraVariable() {
         String policy = line.variables.getOrDefault("HYDRA_BINDING", "none");
         return switch (policy) {
-            case "core", "core:1", "hwthread", "rr" -> inTurn(1);
+            case "core", "core:1", "l2cache", "hwthread", "rr" -> inTurn(1);
             case "core:2" -> inTurn(2);
             default -> policy.startsWith("user:") ? entry(policy.substring("user:".length())) : ALL;
         };
@@ -29,7 +29,7 @@ record AskedCpus(Line line, int localRank, int localSize) {
         String domain = intel("I_MPI_PIN_DOMAIN");
         return switch (domain) {
             case "socket", "numa", "node" -> ALL;
-            case "core", "1" -> inTurn(1);
+            case "core", "cache2", "1" -> inTurn(1);
             case "2" -> inTurn(2);
             case "omp" -> intel("OMP_NUM_THREADS").isEmpty() ? ALL : inTurn(Integer.parseInt(intel("OMP_NUM_THREADS")));
             case "[0x1,0x2]" -> entry("0,1");

@@ -25,7 +25,6 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
     static final List<Difference> ALL = List.of(
             // Any launcher.
             of("on which the launcher crashes", Difference::crashes, Peer.values()),
-            
             of(
                     "A named file that cannot be read",
                     it -> it.musterRefuses("cannot read the [a-z ]+ missing"),
@@ -48,7 +47,13 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
                     OMPI4,
                     OMPI5),
             of("Ranks beyond the slots are shared evenly", Difference::overfillsFirstHost, OMPI5),
-            of("too few slots for its share of `ppr`", Difference::cutsShareOfPattern, OMPI5),
+            of("too few slots for its share of `ppr`", Difference::cutsShareOfPattern, OMPI4, OMPI5),
+            of(
+                    "Each program gets the whole count of `-N`",
+                    it -> it.lineHas(SEVERAL_PROGRAMS)
+                            && it.lineHas(" -N ")
+                            && it.realFails("more processes than the ppr"),
+                    OMPI5),
             of("`--rank-by span` needs", it -> it.musterRefuses("cannot number ranks across"), OMPI5),
             of(
                     "may stand beside `--byslot`",
@@ -77,7 +82,9 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
             of(
                     "`PE=1` may stand beside",
                     it -> it.realFails(
-                            "cpus-per-proc: 1 .* policy given: (SOCKET|NUMA)|the \"PE=N\" option: Policy: NONE"),
+                                    "cpus-per-proc: 1 .* policy given: (SOCKET|NUMA)|the \"PE=N\" option: Policy: NONE")
+                            || (it.lineHas("(bind-to|binding_policy)[ =\"]+none")
+                                    && it.realFails("has less cpus than requested")),
                     OMPI4,
                     OMPI5),
             of("goes with any mapping and binding", Difference::mishandlesCpuSet, OMPI4, OMPI5),
@@ -272,7 +279,7 @@ record Difference(String words, Set<Peer> peers, Predicate<Mismatch> test) {
 
     /** On another host, the daemon of version 4 ends with the refusal, and only its loss is reported. */
     private static boolean refusesOverload(Mismatch it) {
-        boolean shares = it.lineHas("(bind-to|binding_policy)[ =\"]+(socket|package|numa)")
+        boolean shares = it.lineHas("(bind-to|binding_policy)[ =\"]+(socket|package|numa|l[123]cache)")
                 || (it.lineHas(OVERSUBSCRIBES) && it.lineHas("(?i)bind-to|binding_policy|:pe="));
         return shares && it.realFails(OVERLOAD + "|Out of resource|lost communication with a remote daemon");
     }

@@ -91,8 +91,9 @@ public final class PlacementOptions {
         if (!rankBy.isEmpty() && mapBy.words.contains("rankfile")) {
             throw PlacementOption.contradiction("--rank-by " + rankBy, "the rankfile, which numbers the ranks");
         }
-        Optional<Level> spanned =
-                rankBy.endsWith("span") ? Optional.of(whole ? spanned(rankBy, mapBy) : Level.NODE) : Optional.empty();
+        Optional<Level> spanned = rankBy.endsWith("span")
+                ? Optional.of(whole ? spanned(rankBy, mapBy, programs.size()) : Level.NODE)
+                : Optional.empty();
         return new PlacementRequest(
                 programs,
                 new Policy(mapBy.words, mapBy.file == null ? null : caller.fileToRead("file", mapBy.file)),
@@ -162,7 +163,12 @@ public final class PlacementOptions {
     }
 
     /** Only the mapping tells how many ranks each part has, so it must be by the same part. */
-    private static Level spanned(String rankBy, MapBy mapBy) {
+    private static Level spanned(String rankBy, MapBy mapBy, int programs) {
+        if (programs > 1) {
+            throw new Refusal(
+                    "--rank-by " + rankBy + " cannot number ranks across the parts of all hosts for several programs",
+                    "Map with :SPAN, as in --map-by socket:SPAN, which deals the ranks in that order.");
+        }
         Optional<Level> named =
                 rankBy.equals("span") ? Optional.of(mapBy.spread) : Level.named(rankBy.replaceFirst("[:,]span$", ""));
         if (mapBy.spread == Level.NODE || named.orElse(Level.NODE) != mapBy.spread) {

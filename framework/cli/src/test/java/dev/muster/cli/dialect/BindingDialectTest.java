@@ -249,6 +249,7 @@ class BindingDialectTest {
             ''                       | --mca dialect ompi -n 3 --map-by socket --bind-to l3cache  | 0-1 8-9 2-3
             ''                       | --mca dialect ompi -n 3 --map-by l3cache --bind-to core    | 0 2 4
             ''                       | --mca dialect ompi --mca dialect_ompi_version 5 -n 3 --bind-to l3cache | 0-1 2-3 4-5
+            ''                       | --mca dialect ompi --mca dialect_ompi_version 5 -n 3 --map-by socket:span --bind-to core | 0 8 1
             ''                       | -n 3 --map-by dist --mca rmaps_dist_device mlx5_1 --bind-to core | 12 13 14
             ''                       | --mca dialect ompi -n 3 --map-by dist:span --mca rmaps_dist_device mlx5_1 | 12-15 12-15 12-15
             ''                       | --mca dialect hydra -bind-to l3ucache:2                    | 0-3 4-7 8-11

@@ -56,8 +56,13 @@ public final class MemoryBinding {
         return followsCpus() && mode != Mode.INTERLEAVED && machine.count(Level.NUMA) > 1 && cpus.contains(Ranges.NONE);
     }
 
-    /** Refuses what {@link #of} would, and also ranks that lack CPUs unless they {@code mayBeUnbound}. */
+    /** Refuses what {@link #of} would, a list that is too short, and ranks that lack CPUs unless they {@code mayBeUnbound}. */
     public void check(Topology machine, List<Ranges> cpus, boolean mayBeUnbound) {
+        if (list.size() > 1 && list.size() < cpus.size()) {
+            throw new Refusal(
+                    "--bind-memory " + text + " has too few entries for " + cpus.size() + " ranks",
+                    "Give one for each rank of a host, or one for all.");
+        }
         if (!mayBeUnbound && lacksCpus(machine, cpus)) {
             throw new Refusal(
                     "--bind-memory " + text + " finds no NUMA node for a rank that is not bound to CPUs",
@@ -66,13 +71,8 @@ public final class MemoryBinding {
         of(machine, cpus);
     }
 
-    /** Returns the policy of each of a host's ranks, which have these CPUs; or refuses. */
+    /** Returns the policy of each of a host's ranks, which have these CPUs; or refuses. Ranks go round a list. */
     public List<MemoryPolicy> of(Topology machine, List<Ranges> cpus) {
-        if (list.size() > 1 && list.size() < cpus.size()) {
-            throw new Refusal(
-                    "--bind-memory " + text + " has too few entries for " + cpus.size() + " ranks",
-                    "Give one for each rank of a host, or one for all.");
-        }
         Ranges usable = usableNodes(machine);
         List<MemoryPolicy> policies = new ArrayList<>();
         for (Ranges own : cpus) {

@@ -81,13 +81,10 @@ public record Plan(
 
     /** Refuses if the memory of a node's ranks, which have these CPUs, cannot be bound as the user has asked. */
     public void checkMemory(Topology machine, List<Ranges> cpus) {
-        if (!binding.memory().isEmpty()) {
-            // A job that goes on after a failure has ranks that nobody could have bound.
+        // A job must go on after a failure, though the ranks that have moved are not bound and may crowd a host.
+        if (!binding.memory().isEmpty() && moves.origins().isEmpty()) {
             new MemoryBinding(binding.memory())
-                    .check(
-                            machine,
-                            cpus,
-                            binding.bindTo().bindsNone() || !moves.origins().isEmpty());
+                    .check(machine, cpus, binding.bindTo().bindsNone());
         }
     }
 
