@@ -21,6 +21,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.gpus.GpuReport;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.link.MusterSender;
 import dev.muster.runtime.protocol.Finding;
@@ -62,6 +63,7 @@ final class HostCheck implements LocalRanks.Listener {
                             + scratch.temporaryFolder() + "\nSet TMPDIR to a folder that each host has, or unset it."));
         }
         attempt("limits", false, this::requireRoomOnEachCpu);
+        attempt("gpus", false, () -> node.facility(GpuReport.Reader.class).examine());
         if (node.get(Frameworks.PRELOAD)) {
             attempt("preloading", true, () -> node.facility(MusterSender.class).examine());
         }

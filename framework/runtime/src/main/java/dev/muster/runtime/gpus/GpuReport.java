@@ -31,6 +31,9 @@ public record GpuReport(boolean ofHead, Map<String, String> variables, Optional<
     public interface Reader {
         /** Calls back on the loop with the {@link GpuReport#devices} of this machine. */
         void read(Topology machine, Consumer<Optional<List<DriverDevice>>> done);
+
+        /** Refuses, for {@code muster doctor}, if {@link #read} would miss GPUs. */
+        default void examine() {}
     }
 
     static final String NODE_NAME = "SLURMD_NODENAME";

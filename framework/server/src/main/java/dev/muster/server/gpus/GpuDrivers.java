@@ -2,6 +2,8 @@ package dev.muster.server.gpus;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
+import dev.muster.core.Refusal;
+import dev.muster.posix.child.Programs;
 import dev.muster.rmaps.Device;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.gpus.GpuReport;
@@ -54,6 +56,17 @@ public final class GpuDrivers implements GpuReport.Reader {
                             printed ->
                                     call(() -> withListing(attached, printed), all -> done.accept(Optional.of(all))));
         });
+    }
+
+    @Override
+    public void examine() {
+        if (files.hasMigDevices()
+                && Programs.find(Bytes.utf8("nvidia-smi"), node.environment(), Bytes.utf8("/"))
+                        .isEmpty()) {
+            throw new Refusal(
+                    "the host has MIG devices, and no nvidia-smi to name them, so --gpus-per-rank finds no GPU here",
+                    "Put nvidia-smi on the daemon's PATH.");
+        }
     }
 
     private <T> void call(Callable<T> task, Consumer<T> done) {

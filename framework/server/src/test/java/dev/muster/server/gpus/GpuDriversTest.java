@@ -1,6 +1,7 @@
 package dev.muster.server.gpus;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
@@ -53,7 +54,8 @@ class GpuDriversTest {
         nvidia(SECOND, 1, "GPU-????");
         write("dev/nvidia1", "");
         write("proc/driver/nvidia/capabilities/gpu1/mig/gi3/access", "");
-        GpuDrivers drivers = new GpuDrivers(new TestNode(0, new VirtualLoop()), root);
+        GpuDrivers drivers =
+                new GpuDrivers(new TestNode(0, new VirtualLoop()).withVariable("PATH", root.toString()), root);
         assertThat(drivers.withListing(ATTACHED, Bytes.utf8("""
                 GPU 0: Big One (UUID: GPU-bb)
                   MIG 3g.20gb     Device  0: (UUID: MIG-cc)
@@ -61,6 +63,7 @@ class GpuDriversTest {
                 """)))
                 .containsExactly(new DriverDevice(SECOND, "GPU-bb", "Big One", List.of("MIG-cc", "MIG-dd")));
         assertThat(drivers.withListing(ATTACHED, Bytes.EMPTY)).isEmpty();
+        assertThatThrownBy(drivers::examine).hasMessageContaining("no nvidia-smi");
     }
 
     @Test
