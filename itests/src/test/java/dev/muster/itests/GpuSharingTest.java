@@ -34,7 +34,9 @@ class GpuSharingTest {
                 .mapToObj("<object type=\"PU\" os_index=\"%d\"/>"::formatted)
                 .collect(Collectors.joining());
         String gpus = IntStream.range(0, 3)
-                .mapToObj("<object type=\"PCIDev\" pci_busid=\"0000:1%d:00.0\" pci_type=\"0302 [10de:20b0] [0000:0000] a1\"/>"::formatted)
+                .mapToObj(
+                        "<object type=\"PCIDev\" pci_busid=\"0000:1%d:00.0\" pci_type=\"0302 [10de:20b0] [0000:0000] a1\"/>"
+                                ::formatted)
                 .collect(Collectors.joining());
         return "<topology version=\"2.0\"><object type=\"Machine\">" + cpus + gpus + "</object></topology>";
     }
@@ -49,13 +51,22 @@ class GpuSharingTest {
         Files.writeString(folder.resolve("job"), JOB);
         Files.writeString(folder.resolve("lines"), "a\nb\nc\nd\ne\nf\ng\n");
         Muster muster = Muster.local().in(folder).env("MUSTER_DVM_DIR", folder.resolve("dvms"));
-        muster.shell("muster dvm start --name g -H localhost:8 --mca topo_xml_file \"$PWD/machine.xml\"").success();
+        muster.shell("muster dvm start --name g -H localhost:8 --mca topology_xml_file \"$PWD/machine.xml\"")
+                .success();
         try (Run sweep = muster.startShell("exec muster run --dvm g --each lines -n 1 --gpus-per-rank 1 sh job {}")) {
-            Run.await(sweep::toString, () -> IntStream.range(0, 3).allMatch(gpu -> Files.exists(folder.resolve("gpu" + gpu))));
+            Run.await(
+                    sweep::toString,
+                    () -> IntStream.range(0, 3).allMatch(gpu -> Files.exists(folder.resolve("gpu" + gpu))));
 
             JsonObject host = json(muster, "muster dvm list --json")
-                    .getAsJsonArray("dvms").get(0).getAsJsonObject().getAsJsonArray("hosts").get(0).getAsJsonObject();
-            assertThat(List.of(host.get("gpus"), host.get("gpusUsed"), host.get("gpusHeld"))).hasToString("[3, 3, [0,1,2]]");
+                    .getAsJsonArray("dvms")
+                    .get(0)
+                    .getAsJsonObject()
+                    .getAsJsonArray("hosts")
+                    .get(0)
+                    .getAsJsonObject();
+            assertThat(List.of(host.get("gpus"), host.get("gpusUsed"), host.get("gpusHeld")))
+                    .hasToString("[3, 3, [0,1,2]]");
             List<JsonObject> jobs = json(muster, "muster ps --json").getAsJsonArray("jobs").asList().stream()
                     .map(JsonElement::getAsJsonObject)
                     .filter(job -> job.get("command").toString().contains("sh job"))
@@ -64,7 +75,8 @@ class GpuSharingTest {
                     .flatMap(job -> job.getAsJsonArray("ranks").asList())
                     .map(rank -> rank.getAsJsonObject().get("gpus").toString())
                     .containsExactlyInAnyOrder("[0]", "[1]", "[2]");
-            assertThat(muster.shell("muster run --dvm g -n 4 --gpus-per-rank 1 true").failure(125))
+            assertThat(muster.shell("muster run --dvm g -n 4 --gpus-per-rank 1 true")
+                            .failure(125))
                     .contains("too few GPUs", "localhost: 3 GPUs");
 
             Files.createFile(folder.resolve("go"));

@@ -1,5 +1,7 @@
 package dev.muster.runtime.fleet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
@@ -145,7 +147,7 @@ public final class TopologyCollector {
                             Failure.Kind.DAEMON_LOST,
                             Refusal.EXIT_STATUS,
                             Ranges.NONE,
-                            awaited.remove(daemon),
+                            requireNonNull(awaited.remove(daemon)),
                             "the daemon was lost while it read the host's topology\nCheck the host with 'muster doctor'.",
                             ""));
                 }
