@@ -20,7 +20,4 @@ public interface Odls extends Component {
     default boolean passesOnDescriptor(int number) {
         return number == 3;
     }
-
-    /** Throws a {@link dev.muster.core.Refusal} that says what may hinder ranks on this node, for {@code muster doctor}. */
-    default void examine(Node node) {}
 }
