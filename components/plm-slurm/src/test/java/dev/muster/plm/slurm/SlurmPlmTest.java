@@ -8,6 +8,7 @@ import dev.muster.testkit.PlmContract;
 import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -83,6 +84,27 @@ class SlurmPlmTest extends PlmContract {
         assertThat(component().startsDaemonBesideHead(head, "login")).isFalse();
         assertThat(component().startsDaemonBesideHead(head.withParameter("plm_slurm_own_node", "false"), "n1"))
                 .isFalse();
+    }
+
+    @Test
+    void aHeadInAStepOfOneNodeKeepsItsRanksThere() {
+        head.withVariable("SLURM_JOB_NODELIST", "n[1-2]").withVariable("SLURM_CLUSTER_NAME", "c");
+        head.withVariable("SLURM_STEP_NODELIST", "n1");
+        assertThat(component().startsDaemonBesideHead(head.withVariable("SLURM_STEP_ID", "4294967290"), "n1"))
+                .isTrue();
+        assertThat(component().startsDaemonBesideHead(head.withVariable("SLURM_STEP_ID", "3"), "n1"))
+                .isFalse();
+    }
+
+    @Test
+    void aJobOfOneNodeLeavesRedirectedInputToItsRank() {
+        head.withVariable("SLURM_JOB_NODELIST", "n1").withVariable("SLURM_CLUSTER_NAME", "c");
+        assertThat(new SlurmPlm(Path.of("/dev/null")).startsDaemonBesideHead(head, "n1"))
+                .isTrue();
+        SlurmPlm redirected = new SlurmPlm(file("srun"));
+        assertThat(redirected.startsDaemonBesideHead(head, "n1")).isFalse();
+        assertThat(redirected.startsDaemonBesideHead(head.withParameter("plm_slurm_own_node", "true"), "n1"))
+                .isTrue();
     }
 
     @Test
