@@ -57,6 +57,8 @@ final class SchedulerVariables {
         Optional<String> picked = callers.text(name);
         return granted.isEmpty()
                 || picked.isEmpty()
+                // A UUID names the same GPU in every step, and -1 names none.
+                || !picked.get().matches("[0-9,]+")
                 || List.of(granted.get().split(",", -1))
                         .containsAll(List.of(picked.get().split(",", -1)));
     }

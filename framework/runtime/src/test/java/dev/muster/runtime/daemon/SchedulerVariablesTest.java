@@ -67,7 +67,7 @@ class SchedulerVariablesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"n1,1,1", "n1,7,'0,1'", "n1,'',''", "n2,1,'0,1'"})
+    @CsvSource({"n1,1,1", "n1,7,'0,1'", "n1,'',''", "n1,-1,-1", "n1,MIG-4f,MIG-4f", "n2,1,'0,1'"})
     void theCallerMayPickAmongTheGpusOfItsOwnNode(String node, String picked, String expected) {
         Environment job = of(SLURM + "SLURMD_NODENAME=n1 CUDA_VISIBLE_DEVICES=" + picked);
         assertThat(ofRanks(job, of("CUDA_VISIBLE_DEVICES=0,1 SLURMD_NODENAME=" + node)))
