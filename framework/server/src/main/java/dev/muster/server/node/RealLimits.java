@@ -32,7 +32,11 @@ final class RealLimits implements NodeLimit.Reader {
         }
         long swapKb = SystemLimits.machineKb("SwapTotal");
         String andSwap = swapKb == 0 ? "" : ", and swap space";
-        limits.add(memory("the machine's memory" + andSwap, SystemLimits.machineKb("MemTotal") + swapKb));
+        long totalKb = SystemLimits.machineKb("MemTotal");
+        // A container may hide /proc/meminfo.
+        if (totalKb > 0) {
+            limits.add(memory("the machine's memory" + andSwap, totalKb + swapKb));
+        }
         for (Cap cap : SystemLimits.onSharedMemory()) {
             limits.add(memory(cap.source() + andSwap, cap.value() / 1024 + swapKb));
         }
