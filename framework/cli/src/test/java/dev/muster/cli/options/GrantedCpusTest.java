@@ -6,11 +6,13 @@ import dev.muster.core.Ranges;
 import dev.muster.ras.Host;
 import dev.muster.ras.Ras;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
 import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,7 +25,8 @@ class GrantedCpusTest {
             2 | 8 | -n 2                    | 2 2
             3 | 6 | -n 2                    | 3 3
             2 | 4 | -n 2                    | 4 4
-            2 | 8 | -n 1 -H a:1             | 2
+            2 | 8 | -n 1 -H a:1             | 0
+            2 | 8 | -n 1                    | 0
             8 | 16| -n 2                    | 0 0
             2 | 8 | -n 5 --oversubscribe    | 0 0 0 0 0
             2 | 8 | -n 2 --bind-to none     | 0 0
@@ -32,8 +35,16 @@ class GrantedCpusTest {
             2 | 8 | -n 2 --map-by node      | 2 2
             """)
     void eachRankGetsItsCpusUnlessOptionsSayOtherwise(int perRank, int inAll, String options, String threads) {
-        Ras scheduler = (_, _) ->
-                List.of(Host.stated("a", 2, new Host.Origin("a job", "")).withCpus(perRank, inAll));
+        check(Host.stated("a", 2, new Host.Origin("a job", "")).withCpus(perRank, inAll), options, threads);
+    }
+
+    @Test
+    void aJobThatLeavesSlotsIsBoundWhereTheHeadKnowsAllJobs() {
+        check(Host.stated("a", 2, Occupancy.POOL).withCpus(2, 8), "-n 1", "2");
+    }
+
+    private static void check(Host host, String options, String threads) {
+        Ras scheduler = (_, _) -> List.of(host);
         List<Ranges> cpus = new Planner(
                         new TestNode(0, new VirtualLoop()),
                         List.of(scheduler),

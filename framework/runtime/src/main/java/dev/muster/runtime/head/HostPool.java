@@ -33,7 +33,6 @@ import java.util.function.UnaryOperator;
 
 /** The hosts that a head keeps daemons on and offers to its jobs, as a DVM does. All calls come on the loop. */
 public final class HostPool {
-    private static final Host.Origin ORIGIN = new Host.Origin("the DVM", "muster dvm add");
 
     /** {@code state} is up, starting, lost or draining. */
     public record HostStatus(String name, int slots, int used, String state) {}
@@ -124,7 +123,7 @@ public final class HostPool {
 
     private void admit(Destination destination, int count, Host listed) {
         String name = destination.thisMachine() ? ownName().orElse(destination.name()) : destination.name();
-        Host host = Host.stated(name, count, ORIGIN).withSettingsOf(listed);
+        Host host = Host.stated(name, count, Occupancy.POOL).withSettingsOf(listed);
         String user = destination.user();
         members.put(name, new Member(destination, user == null ? host : host.withUser(user)));
         draining.remove(name);

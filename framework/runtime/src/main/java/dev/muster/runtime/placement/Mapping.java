@@ -152,7 +152,7 @@ final class Mapping {
             Host host = host(index);
             if (taken[index] > 0 && !host.binding().isEmpty()) {
                 byHost.putIfAbsent(host.name(), BindTo.parse(host.binding()));
-            } else if (taken[index] > 0 && open && host.cpusPerRank() > 0) {
+            } else if (taken[index] > 0 && open && takesGrantedCpus(index)) {
                 byHost.putIfAbsent(host.name(), BindTo.ofGranted(host.cpusPerRank(), host.cpus()));
             }
         }
@@ -168,6 +168,13 @@ final class Mapping {
             }
         }
         return binding.offOn(oversubscribed);
+    }
+
+    /** Where slots are left, another run may use them unseen, and both would sit on the first CPUs. */
+    private boolean takesGrantedCpus(int index) {
+        Host host = host(index);
+        return host.cpusPerRank() > 0
+                && (taken[index] >= host.slots() || host.origin().equals(Occupancy.POOL));
     }
 
     Plan toPlan(List<Integer> programSizes, Binding binding) {
