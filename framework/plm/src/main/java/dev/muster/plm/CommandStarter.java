@@ -57,6 +57,7 @@ public final class CommandStarter implements Starter {
         private final List<Symptom> symptoms = new ArrayList<>();
         private boolean alongTree;
         private int concurrency = 256;
+        private @Nullable String name;
         private @Nullable String remedy;
         private @Nullable Path sharedFolder;
         private boolean launcherWaits;
@@ -96,6 +97,12 @@ public final class CommandStarter implements Starter {
         /** Runs the command again as the rule says, in place of any earlier rule. */
         public Builder retrying(RetryRule rule) {
             retryRule = rule;
+            return this;
+        }
+
+        /** Names the launcher in errors, where the command's first word only wraps it. */
+        public Builder named(String launcherName) {
+            name = launcherName;
             return this;
         }
 
@@ -145,6 +152,7 @@ public final class CommandStarter implements Starter {
     private final int concurrency;
     private final boolean launcherWaits;
     private final @Nullable RetryRule retryRule;
+    private final @Nullable String name;
     private final @Nullable String remedy;
     private final List<Symptom> symptoms;
     private final @Nullable BriefingFolder folder;
@@ -166,6 +174,7 @@ public final class CommandStarter implements Starter {
         concurrency = options.concurrency;
         launcherWaits = options.launcherWaits;
         retryRule = options.retryRule;
+        name = options.name;
         remedy = options.remedy;
         symptoms = List.copyOf(options.symptoms);
         folder = options.sharedFolder == null ? null : new BriefingFolder(node, options.sharedFolder);
@@ -318,6 +327,11 @@ public final class CommandStarter implements Starter {
                 listener.attempting(target.index(), built.toString());
             }
             return built;
+        }
+
+        @Override
+        public String nameOf(Command built) {
+            return name == null ? built.words().getFirst() : name;
         }
 
         @Override

@@ -86,8 +86,7 @@ final class FileBriefedDaemon implements StartedDaemon {
         process.stream().close();
         process.onExit(exit -> {
             launcherRuns = false;
-            failure =
-                    exit.succeeded() && !launcherWaits ? null : command.words().getFirst() + " " + exit;
+            failure = exit.succeeded() && !launcherWaits ? null : owner.nameOf(command) + " " + exit;
             if (over) {
                 owner.gone();
             } else {

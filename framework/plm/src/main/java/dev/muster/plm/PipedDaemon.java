@@ -39,7 +39,7 @@ final class PipedDaemon implements StartedDaemon {
         process.onErrorLine(owner::takesLine);
         process.onExit(exit -> {
             process.stream().close();
-            owner.ended(attempt.words().getFirst() + " " + exit + process.lastLines());
+            owner.ended(owner.nameOf(attempt) + " " + exit + process.lastLines());
             owner.gone();
         });
     }

@@ -14,6 +14,9 @@ interface StartedDaemon {
         /** Returns the launcher's command for these words, and starts the daemon's time. Or refuses. */
         Command attempt(List<String> words);
 
+        /** Returns what errors call that command. */
+        String nameOf(Command command);
+
         /** Starts the launcher, or refuses. */
         ChildProcess run(Command launcher);
 

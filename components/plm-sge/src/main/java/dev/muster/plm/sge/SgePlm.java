@@ -65,6 +65,7 @@ public final class SgePlm implements Plm {
         qrsh.add(SchedulerTask.program(node, places(node.environment())).orElse("qrsh"));
         qrsh.addAll(List.of("-inherit", "-noshell"));
         return CommandStarter.builder(node, command, listener)
+                .named("qrsh")
                 .retryingOn(REFUSED, ATTEMPTS)
                 .remedy(
                         "Check that 'qrsh -inherit HOST true' works in this job, and that Muster is at the same path there.")

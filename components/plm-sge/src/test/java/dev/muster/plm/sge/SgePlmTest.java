@@ -64,7 +64,7 @@ class SgePlmTest extends PlmContract {
     void aDaemonIgnoresWarningsAndItsDeathIsAPlainStatus() throws IOException {
         start(1, "kill -USR1 $$ $PPID; kill -USR2 $$ $PPID; kill -KILL $$");
         runUntil(() -> endings.containsKey(1));
-        assertThat(endings.get(1)).contains("status 125", "died of signal 9");
+        assertThat(endings.get(1)).contains("qrsh ended with status 125", "died of signal 9");
     }
 
     @Test
