@@ -46,10 +46,12 @@ public final class SlurmPlm implements Plm {
     @Override
     public boolean startsDaemonBesideHead(Node node, String host) {
         Environment environment = node.environment();
-        // Slurm always names its cluster, so a list of nodes without it was set by hand. oob-stdio cannot use srun.
+        // Slurm always names its cluster, so a list of nodes without it was set by hand.
+        // oob-stdio and --preload-muster cannot use srun.
         return node.get(OWN_NODE)
                 && environment.text("SLURM_CLUSTER_NAME").isPresent()
                 && !node.get(Parameter.text("oob", "", "")).equals("stdio")
+                && (isInsisted(node) || !node.get(Parameter.flag("plm_base_preload", false, "")))
                 && SlurmComponent.all(environment).stream()
                         .anyMatch(component -> component.nodes().contains(host))
                 && (isInsisted(node) || !(hasOwnStep(environment, host) || sharesInput(environment, host)));

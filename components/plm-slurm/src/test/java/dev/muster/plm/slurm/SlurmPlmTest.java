@@ -108,6 +108,13 @@ class SlurmPlmTest extends PlmContract {
     }
 
     @Test
+    void theHeadStartsItsOwnRanksWhenMusterIsToBePreloaded() {
+        head.withVariable("SLURM_JOB_NODELIST", "n[1-2]").withVariable("SLURM_CLUSTER_NAME", "c");
+        assertThat(component().startsDaemonBesideHead(head.withParameter("plm_base_preload", "true"), "n1"))
+                .isFalse();
+    }
+
+    @Test
     void declinesWithoutSrun() {
         assertThat(component().declines(head)).isEmpty();
         assertThat(component().declines(head.withVariable("PATH", "/nowhere"))).contains("there is no program 'srun'");
