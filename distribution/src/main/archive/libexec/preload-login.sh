@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154,SC3067 # the sender sets the variables below, and every shell on Linux has test -O
+# shellcheck shell=sh disable=SC2154,SC3067 # the sender sets the variables below, and every shell on Linux has test -O and -k
 # What a login runs for --preload-muster. It starts the daemon from an installation or a copy, which it fetches if need be.
 # The shell reads it from standard input, on which the sender then only ever answers. It says these lines:
 #   size   the answer is the archive's length in bytes
@@ -13,7 +13,20 @@ muster_refuse() {
   exit 125
 }
 
+# In a folder such as /tmp, any user of this host could have put something at the head's path.
+muster_may_be_planted() {
+  muster_word=$1
+  while [ "${muster_word%/*}" != "$muster_word" ]; do
+    if [ -k "${muster_word%/*}/" ] && [ -e "$muster_word" ]; then
+      [ -O "$muster_word" ] && [ ! -L "$muster_word" ] || return 0
+    fi
+    muster_word=${muster_word%/*}
+  done
+  return 1
+}
+
 muster_is_installed() {
+  ! muster_may_be_planted "$muster_home" && ! muster_may_be_planted "$muster_java" || return
   [ -x /bin/bash ] && [ -x "$muster_home/bin/muster" ] && [ -r "$muster_home/lib/classpath" ] || return
   read -r muster_word <"$muster_home/lib/classpath" && [ "$muster_word" = "$muster_build" ] || return
   for muster_word; do
@@ -64,8 +77,8 @@ muster_lacks_room() {
   [ "$muster_free" -lt $((muster_size / 1000)) ] 2>/dev/null
 }
 
-# Of the nodes that share a folder, one fetches the copy while the others wait. The lock only saves work and room: each
-# node unpacks into a folder of its own, so a lock that was broken too soon does no harm.
+# Of the nodes that share a folder, one fetches the copy while the others wait. The lock only saves work and room, since
+# each node unpacks into a folder of its own. A holder that is taken for dead loses that folder, and so its transfer.
 muster_take_lock() {
   muster_seen='' muster_still=0 muster_waited=0
   until mkdir "$muster_lock" 2>/dev/null; do
@@ -75,7 +88,7 @@ muster_take_lock() {
     [ "$muster_word" = "$muster_seen" ] || muster_seen=$muster_word muster_still=0
     muster_still=$((muster_still + 1)) muster_waited=$((muster_waited + 1))
     if [ $muster_still -gt 15 ] || [ $muster_waited -gt 600 ]; then
-      [ $muster_still -le 15 ] || rm -rf "$1/$muster_name.part-${muster_seen%% *}"
+      [ $muster_still -le 15 ] || rm -rf "$1/$muster_name.part-${muster_seen%%[ /]*}"
       rm -rf "$muster_lock"
       mkdir "$muster_lock" 2>/dev/null && break
       [ -d "$muster_lock" ] || return
@@ -187,7 +200,7 @@ for muster_folder; do
   ! muster_has_copy "$muster_folder" || muster_start
 done
 
-for muster_word in tar mkdir rm; do
+for muster_word in tar mkdir rm sleep; do
   command -v $muster_word >/dev/null ||
     muster_refuse "this host has no $muster_word, which the copy of Muster needs" 'Install it, or install Muster here and name its folder with --prefix.'
 done

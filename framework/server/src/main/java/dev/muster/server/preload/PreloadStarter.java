@@ -93,6 +93,11 @@ final class PreloadStarter implements Starter, Starter.Listener {
     }
 
     @Override
+    public boolean hearsSignals() {
+        return shells.hearsSignals();
+    }
+
+    @Override
     public Optional<String> remedyForLoss(int index) {
         return shells.remedyForLoss(index);
     }
@@ -147,6 +152,11 @@ final class PreloadStarter implements Starter, Starter.Listener {
     @Override
     public void greetedWithoutStream(int index) {
         throw new IllegalStateException("a starter that has streams gave none");
+    }
+
+    @Override
+    public void signalled(int number) {
+        listener.signalled(number);
     }
 
     @Override
