@@ -31,7 +31,7 @@ final class CopyCache implements Runnable {
     private static final int OTHERS_KEPT = 2;
 
     /** The user may have named a folder that holds other things too. */
-    private static final String COPY = "[0-9][^/]*-[0-9a-f]{8}-[a-z0-9_]+-[0-9a-f]{1,16}";
+    private static final String COPY = "[0-9][^/]*-[0-9a-f]{1,8}-[a-z0-9_]+-[0-9a-f]{1,16}";
 
     private final Path copy;
 
@@ -99,11 +99,12 @@ final class CopyCache implements Runnable {
         List<File> others = new ArrayList<>();
         for (File entry :
                 Objects.requireNonNullElse(fresh.toFile().getParentFile().listFiles(), new File[0])) {
-            if (entry.getName().matches(COPY) && !entry.toPath().equals(wanted)) {
+            if (entry.getName().matches(COPY + "\\.(part-.*|lock|old-.*)")) {
+                if (nowMs - entry.lastModified() > Duration.ofDays(1).toMillis()) {
+                    delete(entry.toPath());
+                }
+            } else if (entry.getName().matches(COPY) && !entry.toPath().equals(wanted)) {
                 others.add(entry);
-            } else if (entry.getName().matches(COPY + "\\.(part-.*|lock|old-.*)")
-                    && nowMs - entry.lastModified() > Duration.ofDays(1).toMillis()) {
-                delete(entry.toPath());
             }
         }
         others.sort(Comparator.comparingLong(CopyCache::lastUsedMs).reversed());

@@ -125,6 +125,14 @@ class CopyInstallerTest {
     }
 
     @Test
+    void aBuildWithFewerDigitsIsPrunedAndATransferIsNotTakenForACopy() throws Exception {
+        Path old = Files.move(other("1", Duration.ofDays(8)), cache.resolve("0.1.0-123abcd-x86_64-1"));
+        Path leftover = other("2.part-01234567-89ab-cdef-0123-456789abcdef", Duration.ofDays(2));
+        install();
+        assertThat(List.of(old, leftover)).noneMatch(Files::exists);
+    }
+
+    @Test
     void pruningTakesOldCopiesAndLeftoversButNothingLockedOrForeign() throws Exception {
         Path recent = other("1", Duration.ofDays(2));
         Path old = other("2", Duration.ofDays(8));
