@@ -20,14 +20,15 @@ import java.util.Set;
  * interpreter or a wrapper script has led to that.
  */
 record RankProcess(List<String> libraries, Environment environment, String directory) {
-    /** Of the processes that have the rank's variables, returns the one with a libpmix, or else the newest. It may block. */
+    /** Of this user's processes with the rank's variables, returns the one with a libpmix, or else the newest. It may block. */
     static Optional<RankProcess> find(String job, int rank) {
         RankProcess newest = null;
         for (int pid : newestFirst()) {
             String variables =
                     "\0" + ProcessTable.read("/proc/" + pid + "/environ").toLatin1();
             if (variables.contains("\0PMIX_NAMESPACE=" + job + "\0")
-                    && variables.contains("\0PMIX_RANK=" + rank + "\0")) {
+                    && variables.contains("\0PMIX_RANK=" + rank + "\0")
+                    && isOfThisUser(pid)) {
                 OtherProcess process = new OtherProcess(pid);
                 RankProcess found = new RankProcess(
                         librariesOf(pid),
@@ -42,6 +43,15 @@ record RankProcess(List<String> libraries, Environment environment, String direc
             }
         }
         return Optional.ofNullable(newest);
+    }
+
+    /**
+     * A daemon of root sees every process, and must not load a file that another user has chosen. The owner of the folder in
+     * /proc would not do, since that is root for a setuid program.
+     */
+    private static boolean isOfThisUser(int pid) {
+        return ProcessTable.labelled("/proc/" + pid + "/status", "Uid:")
+                .equals(ProcessTable.labelled("/proc/self/status", "Uid:"));
     }
 
     /** Ids are given out in a ring, and the last word of /proc/loadavg is the newest. */
