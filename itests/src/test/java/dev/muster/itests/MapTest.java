@@ -90,9 +90,9 @@ class MapTest {
         for (String command : List.of("map", "run")) {
             Run.Result result = Cluster.head()
                     .in(folder)
-                    .run(command, "-H", "node1:1,node[2-3]:5000", "--bind-to", "core", "touch", "ran");
+                    .run(command, "-H", "node1:1,node[2-3]:1025", "--bind-to", "core", "touch", "ran");
             assertThat(result.failure(125))
-                    .containsOnlyOnce("node[2-3]: cannot bind 5000 ranks")
+                    .containsOnlyOnce("node[2-3]: cannot bind 1025 ranks")
                     .contains("--bind-to none");
         }
         assertThat(folder).isEmptyDirectory();
