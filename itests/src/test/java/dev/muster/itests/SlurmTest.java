@@ -79,6 +79,34 @@ class SlurmTest {
     }
 
     @Test
+    void aRankInTheStepOnTheHeadsNodeTakesOnlyTheInputThatItReads() throws IOException {
+        Files.writeString(folder.resolve("list"), "a\nb\nc\nd\n");
+        Files.writeString(folder.resolve("job"), """
+                #!/bin/sh
+                loop() {
+                  while read x; do
+                    muster run -n 1 sh -c 'read y; echo $0 $y $(grep -zc ^SLURM_STEP_ID= /proc/$PPID/environ)' $x
+                  done
+                }
+                loop <list
+                cat list | loop
+                """);
+        assertThat(SlurmCluster.loginAsUser(folder)
+                        .shell("sbatch -Q --wait -N2 -o out job && cat out")
+                        .successLines())
+                .containsExactly("a b 1", "c d 1", "a b 1", "c d 1");
+    }
+
+    /** The head takes itself for node1, whose daemon is in another network namespace. */
+    @Test
+    void inputThatTheDaemonCannotTakeIsForwardedWithAWarning() {
+        Run.Result result = head().shell("echo x | salloc -Q -w node1 env SLURMD_NODENAME=node1 muster run -n 1 cat");
+        assertThat(result.status()).isZero();
+        assertThat(result.out()).isEqualTo("x\n");
+        assertThat(result.err()).contains("node1: standard input is forwarded", "--stdin none");
+    }
+
+    @Test
     void aHeterogeneousJobUsesAllComponents() {
         assertThat(SlurmCluster.loginAsUser(folder)
                         .shell(
@@ -132,6 +160,10 @@ class SlurmTest {
         assertThat(head().shell("salloc -Q -w node1 muster run -H node3 true").failure(125))
                 .contains("node3, outside the Slurm allocation");
         assertThat(head().shell(JOB + "--mca oob stdio true").failure(125)).contains("plm slurm", "--mca oob tcp");
+        String onNode = "salloc -Q -w node1 env SLURMD_NODENAME=node1 muster run ";
+        assertThat(head().shell(onNode + "--mca oob stdio --mca plm_slurm_own_node true true")
+                        .failure(125))
+                .contains("plm slurm", "--mca oob tcp");
     }
 
     @Test

@@ -11,6 +11,11 @@ public interface UserInput {
     /** Reads on from where the last such read ended. The caller waits for each answer. */
     void read(Consumer<Bytes> taker, Consumer<String> failed);
 
+    /** Lets a daemon on this machine take the input itself, and returns the name to ask for. It is empty if there is no input. */
+    default String offer() {
+        return "";
+    }
+
     /** Whether it is a regular file, which can be read again. Only a file is asked for the next two. */
     default boolean isFile() {
         return false;

@@ -88,9 +88,7 @@ public final class SlurmCluster {
     static Muster inJob(Site site, Path folder) {
         String nodes = site == Site.LOCAL ? "node3" : "node1,node2";
         List<String> variables = JOBS.computeIfAbsent(site, _ -> submit(nodes, folder));
-        Muster muster = OUTSIDE.in(folder)
-                .env("MUSTER_MCA_plm_rsh_agent", "false")
-                .env("MUSTER_MCA_plm_slurm_own_node", "true");
+        Muster muster = OUTSIDE.in(folder).env("MUSTER_MCA_plm_rsh_agent", "false");
         for (String entry : variables) {
             String[] parts = entry.split("=", 2);
             muster = muster.env(parts[0], parts[1]);

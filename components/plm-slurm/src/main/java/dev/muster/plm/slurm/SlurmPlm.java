@@ -8,9 +8,6 @@ import dev.muster.plm.Plm;
 import dev.muster.plm.Starter;
 import dev.muster.ras.SlurmComponent;
 import dev.muster.services.Services;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,20 +20,7 @@ public final class SlurmPlm implements Plm {
             "plm_slurm_own_node",
             true,
             "Whether the ranks on the head's node run in the job step too. Unless it is set, the head starts them inside a"
-                    + " step of one node, and in a job of one node whose input is a file or a pipe.");
-
-    private static final int FILE_TYPE = 0xf000;
-    private static final int CHARACTER_DEVICE = 0x2000;
-
-    private final Path input;
-
-    public SlurmPlm() {
-        this(Path.of("/proc/self/fd/0"));
-    }
-
-    SlurmPlm(Path input) {
-        this.input = input;
-    }
+                    + " step of one node, and with oob stdio or --preload-muster.");
 
     @Override
     public List<Parameter<?>> parameters() {
@@ -47,14 +31,17 @@ public final class SlurmPlm implements Plm {
     public boolean startsDaemonBesideHead(Node node, String host) {
         Environment environment = node.environment();
         // Slurm always names its cluster, so a list of nodes without it was set by hand.
-        // oob-stdio and --preload-muster cannot use srun.
         return node.get(OWN_NODE)
                 && environment.text("SLURM_CLUSTER_NAME").isPresent()
-                && !node.get(Parameter.text("oob", "", "")).equals("stdio")
-                && (isInsisted(node) || !node.get(Parameter.flag("plm_base_preload", false, "")))
                 && SlurmComponent.all(environment).stream()
                         .anyMatch(component -> component.nodes().contains(host))
-                && (isInsisted(node) || !(hasOwnStep(environment, host) || sharesInput(environment, host)));
+                && (isInsisted(node) || !(needsStreams(node) || hasOwnStep(environment, host)));
+    }
+
+    /** Such a run is refused as soon as it is to start a daemon, since srun has no stream for each. */
+    private static boolean needsStreams(Node node) {
+        return node.get(Parameter.text("oob", "", "")).equals("stdio")
+                || node.get(Parameter.flag("plm_base_preload", false, ""));
     }
 
     private static boolean isInsisted(Node node) {
@@ -65,20 +52,6 @@ public final class SlurmPlm implements Plm {
     private static boolean hasOwnStep(Environment environment, String host) {
         return environment.text("SLURM_STEP_ID").orElse("").matches("[0-9]{1,9}")
                 && environment.text("SLURM_STEP_NODELIST").orElse("").equals(host);
-    }
-
-    /** Input that is forwarded is read ahead, which would take the lines of a script's "while read" loop. */
-    private boolean sharesInput(Environment environment, String host) {
-        List<SlurmComponent> components = SlurmComponent.all(environment);
-        if (components.size() > 1 || !components.getFirst().nodes().equals(List.of(host))) {
-            return false;
-        }
-        try {
-            return ((int) Files.getAttribute(input, "unix:mode") & FILE_TYPE) != CHARACTER_DEVICE;
-        } catch (IOException e) {
-            // There is no input.
-            return false;
-        }
     }
 
     @Override

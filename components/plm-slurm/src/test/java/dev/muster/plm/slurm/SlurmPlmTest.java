@@ -8,7 +8,6 @@ import dev.muster.testkit.PlmContract;
 import dev.muster.testkit.TestNode;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -97,13 +96,12 @@ class SlurmPlmTest extends PlmContract {
     }
 
     @Test
-    void aJobOfOneNodeLeavesRedirectedInputToItsRank() {
+    void oobStdioDoesNotOverrideAnExplicitWishForADaemon() {
         head.withVariable("SLURM_JOB_NODELIST", "n1").withVariable("SLURM_CLUSTER_NAME", "c");
-        assertThat(new SlurmPlm(Path.of("/dev/null")).startsDaemonBesideHead(head, "n1"))
-                .isTrue();
-        SlurmPlm redirected = new SlurmPlm(file("srun"));
-        assertThat(redirected.startsDaemonBesideHead(head, "n1")).isFalse();
-        assertThat(redirected.startsDaemonBesideHead(head.withParameter("plm_slurm_own_node", "true"), "n1"))
+        assertThat(component().startsDaemonBesideHead(head, "n1")).isTrue();
+        assertThat(component().startsDaemonBesideHead(head.withParameter("oob", "stdio"), "n1"))
+                .isFalse();
+        assertThat(component().startsDaemonBesideHead(head.withParameter("plm_slurm_own_node", "true"), "n1"))
                 .isTrue();
     }
 

@@ -55,6 +55,7 @@ public final class RemoteDaemon implements Links.Owner {
      * Reports to its launcher and starts its children, or refuses.
      *
      * @param login its standard input and output, or null if it has none, in which case the caller calls {@link #loginEnded}
+     * @param whyNoInput empty unless the briefing offers it the head's standard input, and it could not take that
      * @param finished gets, when nothing is left of its ranks and children, what went wrong if anything did
      */
     public RemoteDaemon(
@@ -62,6 +63,7 @@ public final class RemoteDaemon implements Links.Owner {
             Selector selector,
             Briefing briefing,
             @Nullable Conduit login,
+            String whyNoInput,
             Consumer<Optional<String>> finished) {
         this.node = node;
         this.briefing = briefing;
@@ -97,7 +99,7 @@ public final class RemoteDaemon implements Links.Owner {
         Topology machine = node.facility(Topology.class);
         List<NodeLimit> limits = node.facility(NodeLimit.Reader.class)
                 .all(RANKS_PER_CPU * machine.cpus().size());
-        report(new DaemonUp(node.self().rank(), briefing.launcher(), contact, machine, limits));
+        report(new DaemonUp(node.self().rank(), briefing.launcher(), contact, machine, limits, whyNoInput));
         if (!briefing.tree().isEmpty()) {
             startChildren(LaunchTree.of(node, routed, briefing.tree())
                     .children(node.self().rank()));

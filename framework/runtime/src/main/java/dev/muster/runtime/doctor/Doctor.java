@@ -113,7 +113,8 @@ public final class Doctor {
                     daemon.selector().settings(),
                     Router.HEAD,
                     links.transport().contact(),
-                    List.of());
+                    List.of(),
+                    Briefing.InputOffer.NONE);
             links.start(remote, briefing, node.get(Frameworks.LAUNCH_TIMEOUT));
         }
     }

@@ -29,6 +29,9 @@ final class DaemonEntry {
 
     boolean wired;
 
+    /** Its briefing told it to take the head's standard input. */
+    boolean offeredInput;
+
     /** It has ended, or will never be up. */
     boolean lost;
 

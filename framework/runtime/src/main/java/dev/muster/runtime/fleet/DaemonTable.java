@@ -5,8 +5,10 @@ import dev.muster.core.Node;
 import dev.muster.plm.Target;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
+import dev.muster.runtime.UserInput;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.placement.Destination;
+import dev.muster.runtime.protocol.Briefing;
 import dev.muster.runtime.protocol.DaemonMessages.DaemonUp;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the head knows of each daemon, past and present. A daemon that is started again gets a new index. */
 public final class DaemonTable {
@@ -21,11 +24,14 @@ public final class DaemonTable {
     private final Map<String, Integer> indexOfHost = new HashMap<>();
     private final Map<String, Topology> machines = new HashMap<>();
     private final Topology ownMachine;
+    private @Nullable UserInput input;
+    private @Nullable String inputName;
+    private @Nullable DaemonEntry besideHead;
 
     DaemonTable(Node head) {
         ownMachine = head.facility(Topology.class);
         daemons.add(new DaemonEntry(new Target(Router.HEAD, head.hostName(), null)));
-        daemons.getFirst().report = new DaemonUp(Router.HEAD, Router.HEAD, Bytes.EMPTY, ownMachine, List.of());
+        daemons.getFirst().report = new DaemonUp(Router.HEAD, Router.HEAD, Bytes.EMPTY, ownMachine, List.of(), "");
     }
 
     /** Returns the host's daemon, which is a new one unless it has one that stays up. */
@@ -37,9 +43,41 @@ public final class DaemonTable {
             entry.silent = silent;
             indexOfHost.put(host.name(), size());
             daemons.add(entry);
+            if (host.besideHead()) {
+                besideHead = entry;
+            }
         }
         entry.rack = host.rack();
         return entry;
+    }
+
+    /** From now on, a daemon that is started on the head's own machine gets this, the head's standard input, as its own. */
+    public void shareInput(UserInput own) {
+        input = own;
+    }
+
+    Briefing.InputOffer offerInput() {
+        DaemonEntry taker = besideHead;
+        if (input == null || taker == null || taker.report != null) {
+            return Briefing.InputOffer.NONE;
+        }
+        if (inputName == null) {
+            inputName = input.offer();
+        }
+        taker.offeredInput = !inputName.isEmpty();
+        return new Briefing.InputOffer(taker.index(), inputName);
+    }
+
+    /** Whether the daemon's standard input is the head's. */
+    public boolean hasHeadsInput(int daemon) {
+        return daemon == Router.HEAD
+                || (get(daemon).offeredInput && whyNoInput(daemon).isEmpty());
+    }
+
+    /** It is empty unless the daemon was offered the head's standard input, and could not take it. */
+    public String whyNoInput(int daemon) {
+        DaemonUp report = get(daemon).report;
+        return report == null ? "" : report.whyNoInput();
     }
 
     void up(DaemonUp report) {

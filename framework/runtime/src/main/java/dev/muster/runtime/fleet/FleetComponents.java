@@ -113,6 +113,7 @@ final class FleetComponents {
                 head.selector().settings(),
                 Router.HEAD,
                 links().transport().contact(),
-                tree);
+                tree,
+                table.offerInput());
     }
 }

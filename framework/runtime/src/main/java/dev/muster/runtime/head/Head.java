@@ -137,6 +137,9 @@ public final class Head {
         OutputChoice.narrow(settings, request, selector.allowedNames(Frameworks.IOF));
         ErrmgrChoice.narrow(settings, request);
         GrpcommChoice.pin(order.node(), selector);
+        if (request.inputInheritable()) {
+            resources.fleet().table().shareInput(order.input());
+        }
         JobOwner client = new Client(order);
         HeadJob job = HeadJob.submit(resources, order, client);
         resources.allocation().open();

@@ -96,7 +96,12 @@ public final class HostPool {
             UnaryOperator<String> known =
                     memberNames(planner.hosts().stream().map(Destination::name).toList());
             UnaryOperator<Destination> renamed = host -> new Destination(
-                    known.apply(host.name()), host.user(), host.thisMachine(), host.rack(), host.interfaceName());
+                    known.apply(host.name()),
+                    host.user(),
+                    host.thisMachine(),
+                    host.rack(),
+                    host.interfaceName(),
+                    host.besideHead());
             List<Destination> wanted = planner.hosts().stream().map(renamed).toList();
             fleet.start(
                     wanted,

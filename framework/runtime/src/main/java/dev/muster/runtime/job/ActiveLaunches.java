@@ -6,10 +6,10 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
 import dev.muster.iof.OutputRequest;
-import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.launch.ExitReport;
 import dev.muster.runtime.launch.GroupWatch;
 import dev.muster.runtime.launch.InputForwarder;
@@ -91,8 +91,8 @@ final class ActiveLaunches {
         Ranges readers = builder.daemonsOf(placed, builder.readersAmong(ranks));
         boolean inherited = order.request().inputInheritable()
                 && order.request().inputRank() >= 0
-                && readers.contains(Router.HEAD)
-                && input().lendToRank();
+                && !readers.isEmpty()
+                && lendInput(readers.get(0));
         LaunchSpec spec = builder.spec(
                 new LaunchBuilder.Scope(
                         id, epoch, ranks, saving, supervisor.survivesFailures(), supervisor.hooks.channel()),
@@ -114,6 +114,18 @@ final class ActiveLaunches {
                         new GroupWatch(
                                 node.loop(), node.get(Frameworks.FENCE_WARNING), launch::hasExited, listener::say));
         supervisor.hooks.launched(spec);
+    }
+
+    /** Returns whether the one reader, which runs under the daemon, inherits the input. */
+    private boolean lendInput(int daemon) {
+        DaemonTable table = head.fleet().table();
+        String problem = table.whyNoInput(daemon);
+        if (!problem.isEmpty() && input().mayBeLent()) {
+            listener.say(table.hostOf(daemon)
+                    + ": standard input is forwarded and read ahead, since the daemon could not get it from the head: "
+                    + problem + "\nIn a 'while read' loop, or if the job needs no input, add --stdin none.");
+        }
+        return table.hasHeadsInput(daemon) && input().lendToRank();
     }
 
     private JobInput input() {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputRank the rank that reads standard input, or {@link LaunchSpec#ALL_RANKS} or {@link LaunchSpec#NO_RANK}
  * @param inputRanks unless it is empty, those that {@link LaunchSpec#ALL_RANKS} stands for
- * @param inputInheritable whether a rank on the head may have the head's own standard input
+ * @param inputInheritable whether a rank on the head's machine may have the head's own standard input
  * @param forwardedSignals the numbers of those that go to the ranks' process groups
  * @param timeout zero for none
  * @param preload the files to preload, if any

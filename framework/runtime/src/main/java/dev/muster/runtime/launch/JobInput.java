@@ -45,14 +45,19 @@ public final class JobInput {
         this.limit = restarts ? limit : 0;
     }
 
-    /** Returns whether a rank on the head may now have the input itself. What it reads of a pipe there could not be kept. */
+    /** Whether a rank may have the input itself. What it reads of a pipe could not be kept. */
+    public boolean mayBeLent() {
+        return readsFileAgain || !restarts;
+    }
+
+    /** Returns whether a rank on the head's machine may now have the input itself, and makes it ready for that. */
     public boolean lendToRank() {
         if (readsFileAgain) {
             source.rewind();
         } else if (!restarts) {
             incomplete = true;
         }
-        return readsFileAgain || !restarts;
+        return mayBeLent();
     }
 
     /** Refuses unless a rank that starts now can be given all of it. */

@@ -109,8 +109,14 @@ final class JobHosts {
 
     Destination destination(int index) {
         Host host = hosts.get(index);
+        boolean byHead = machines.isServedByHead(host);
         return new Destination(
-                host.name(), host.user(), machines.isServedByHead(host), host.group(), host.interfaceName());
+                host.name(),
+                host.user(),
+                byHead,
+                host.group(),
+                host.interfaceName(),
+                !byHead && machines.isLocal(host));
     }
 
     /** The hosts as the ras component gave them, repeats included. */

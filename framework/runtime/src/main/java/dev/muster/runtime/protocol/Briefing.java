@@ -17,6 +17,7 @@ import java.util.List;
  *
  * @param launcher the index of the daemon that starts it
  * @param tree the daemons that start each other along a tree, this one among them; empty if it starts none
+ * @param input where the daemon on the head's own machine gets the head's standard input
  */
 public record Briefing(
         Installation installation,
@@ -24,8 +25,18 @@ public record Briefing(
         Settings settings,
         int launcher,
         Bytes launcherContact,
-        List<Target> tree) {
+        List<Target> tree,
+        InputOffer input) {
     public static final int SECRET_BYTES = 32;
+
+    /** The daemon of that index is to ask under the name. An empty name stands for no offer. */
+    public record InputOffer(int daemon, String name) {
+        public static final InputOffer NONE = new InputOffer(0, "");
+
+        public boolean isFor(int index) {
+            return daemon == index && !name.isEmpty();
+        }
+    }
 
     /** Every version starts with its own name, so that any other can refuse it before reading on. */
     public static Briefing read(Bytes encoded, String ownVersion) {
@@ -42,7 +53,8 @@ public record Briefing(
                 Settings.read(in),
                 in.integer(),
                 in.bytes(),
-                PackedList.read(in, Target::read));
+                PackedList.read(in, Target::read),
+                new InputOffer(in.integer(), in.text()));
     }
 
     /** Returns a frame of what {@link #read} takes. */
@@ -50,12 +62,14 @@ public record Briefing(
         WireWriter out = RecordCodec.write(new WireWriter(), installation).bytes(secret);
         settings.write(out);
         out.number(launcher).bytes(launcherContact);
-        return Framing.frame(
-                PackedList.write(out, tree, (to, target) -> target.write(to)).toBytes());
+        return Framing.frame(PackedList.write(out, tree, (to, target) -> target.write(to))
+                .number(input.daemon)
+                .text(input.name)
+                .toBytes());
     }
 
     /** Returns the same from another launcher. */
     public Briefing from(int daemon, Bytes contact) {
-        return new Briefing(installation, secret, settings, daemon, contact, tree);
+        return new Briefing(installation, secret, settings, daemon, contact, tree, input);
     }
 }

@@ -12,8 +12,9 @@ public final class DaemonMessages {
 
     // These go to the head, through the daemons that started the sender.
 
-    /** The contact is empty where it follows from the host's name. */
-    public record DaemonUp(int index, int launcher, Bytes contact, Topology machine, List<NodeLimit> limits) {}
+    /** The contact is empty where it follows from the host's name. {@code whyNoInput} is empty unless it failed to take the head's. */
+    public record DaemonUp(
+            int index, int launcher, Bytes contact, Topology machine, List<NodeLimit> limits, String whyNoInput) {}
 
     public record DaemonNotStarted(int daemon, int launcher, Diagnosis why) {}
 

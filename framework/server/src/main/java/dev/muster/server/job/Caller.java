@@ -23,7 +23,7 @@ public interface Caller {
     /** That of standard output, if it is a terminal. */
     OptionalInt terminalSize();
 
-    /** Whether a rank on the head may have the head's own standard input. */
+    /** Whether a rank on the head's machine may have the head's own standard input. */
     boolean sharesInput();
 
     /** Returns a path by which the head can read a file that the caller has named, or refuses. */

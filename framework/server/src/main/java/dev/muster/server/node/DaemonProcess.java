@@ -44,12 +44,22 @@ public final class DaemonProcess {
                         ? LocalInstallation.at(home).serve(briefing.installation())
                         : briefing.installation().pluginsAt(home.toString()));
         RealNode node = invocation.openNode(index, briefing.settings());
+        int login = 0;
+        String whyNoInput = "";
+        try {
+            if (briefing.input().isFor(index)) {
+                login = SharedInput.take(briefing.input().name());
+            }
+        } catch (IOException e) {
+            whyNoInput = String.valueOf(e.getMessage());
+        }
         List<String> trouble = new ArrayList<>();
         RemoteDaemon daemon = new RemoteDaemon(
                 node,
                 new Selector(catalog, briefing.settings(), node),
                 briefing,
-                file == null ? FdConduit.pipes(node.loop(), 0, 1) : null,
+                file == null ? FdConduit.pipes(node.loop(), login, 1) : null,
+                whyNoInput,
                 why -> {
                     why.ifPresent(trouble::add);
                     node.loop().stop();

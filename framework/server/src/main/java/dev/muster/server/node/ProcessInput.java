@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
+import dev.muster.posix.io.EpollLoop;
 import dev.muster.posix.io.StandardInput;
 import dev.muster.posix.process.ThisProcess;
 import dev.muster.runtime.UserInput;
@@ -35,6 +36,13 @@ public final class ProcessInput implements UserInput {
     @Override
     public void read(Consumer<Bytes> taker, Consumer<String> failed) {
         stream.read(taker, failed);
+    }
+
+    /** Only this process's own input is inherited, and so offered. */
+    @Override
+    public String offer() {
+        boolean given = pid == ThisProcess.id() && !StoredInput.isWantedBy(pid);
+        return given && loop instanceof EpollLoop own ? SharedInput.offer(own) : "";
     }
 
     /** It is looked at only when asked, before anything has been read. */

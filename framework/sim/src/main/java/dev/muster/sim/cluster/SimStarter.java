@@ -102,6 +102,7 @@ final class SimStarter implements Starter {
                         new Selector(cluster.catalog, briefing.settings(), daemon),
                         briefing,
                         stdin,
+                        "",
                         why -> daemon.exit(why.orElse("the daemon ended")));
             } catch (Refusal e) {
                 daemon.exit(e.getMessage());
