@@ -58,7 +58,7 @@ muster_fit_heap() {
   muster_value=$((($1 >> 20) - $2 - muster_least_heap_mb))
   [ $muster_value -ge 0 ] || muster_refuse \
     "Muster needs $(($2 + muster_least_heap_mb)) MB of $3, and the limit (ulimit $4) is $(($1 >> 20)) MB" \
-    "Raise it, or set it for the ranks alone, in a script that starts the program."
+    "Raise it to $((($2 + muster_least_heap_mb) << 10)), or set it for the ranks alone, in a script that starts the program."
   # The other half is for threads, buffers and libpmix, which grow with the job as the heap does.
   muster_value=$((muster_least_heap_mb + muster_value / 2))
   [ "${muster_heap_mb:-$muster_value}" -lt $muster_value ] || muster_heap_mb=$muster_value

@@ -63,6 +63,8 @@ public record NodeLimit(Resource resource, String source, long limit, long perRa
         };
         return new Refusal(
                 "there is no room for " + ranks + (ranks == 1 ? " rank: " : " ranks: ") + problem + " (" + source + ")",
-                room() == 0 ? "Raise that limit." : "Raise that limit, or put fewer ranks on each node.");
+                room() == 0
+                        ? "Raise that limit, or ask the administrator to."
+                        : "Put at most " + room() + " ranks on such a node, or have that limit raised.");
     }
 }

@@ -39,9 +39,15 @@ public record Diagnosis(String detail, String remedy) {
     public String remedyForStart(String usual) {
         boolean missing =
                 detail.matches("(?s).*/bin/muster.*\n.*(status 127|/bin/muster[^\n]*(?i:not found|no such file)).*");
-        return missing && remedy.isEmpty()
-                ? usual + " Or name Muster's folder there with --prefix, or send it with --preload-muster."
-                : remedyOr(usual);
+        if (!missing || !remedy.isEmpty()) {
+            return remedyOr(usual);
+        }
+        // The whole command was taken for the name of a program.
+        if (detail.matches("(?s).*\n[^\n]*/bin/muster daemon [^\n]*(?i:not found|no such file).*")) {
+            return "The agent runs no shell. Put {host} into plm_ssh_agent, and it gets the command word by word.";
+        }
+        return usual + " Or give --prefix the folder there that holds bin/muster, or send Muster with --preload-muster"
+                + " (under Slurm, with --mca plm ssh too).";
     }
 
     public String remedyOr(String usual) {

@@ -36,7 +36,7 @@ class RoomCheckTest {
     void onlyTheHostsThatAreTooFullAreNamedAndOnce() {
         assertThat(check(32, TEN_PROCESSES)).isEqualTo("""
                 n[1-2]: there is no room for 11 ranks: there would be at least 41 processes and threads here, and the limit is 40 (ulimit -u)
-                Raise that limit, or put fewer ranks on each node.""");
+                Put at most 10 ranks on such a node, or have that limit raised.""");
     }
 
     @Test

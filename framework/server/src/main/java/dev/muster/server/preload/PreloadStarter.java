@@ -77,7 +77,7 @@ final class PreloadStarter implements Starter, Starter.Listener {
     public void start(List<Target> targets, Bytes briefing) {
         if (!shells.hasStreams()) {
             throw new Refusal(
-                    "--preload-muster needs a stream to each daemon, which this run's plm does not have",
+                    "--preload-muster needs a stream to each daemon, which a starter such as Slurm's srun does not give",
                     "Use --mca plm ssh, or put Muster on the hosts and name its folder with --prefix.");
         }
         for (Target target : targets) {
