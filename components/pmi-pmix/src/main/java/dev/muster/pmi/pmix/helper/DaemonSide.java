@@ -2,7 +2,7 @@ package dev.muster.pmi.pmix.helper;
 
 import dev.muster.core.Bytes;
 import dev.muster.pmi.PmiHost;
-import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryCandidates;
 import java.util.List;
 
 /** What the helper may call in the daemon, for one job. Each call waits for its result. */
@@ -13,7 +13,7 @@ public interface DaemonSide {
      * @param folders the job's, which its ranks have been told of
      * @param verbosity of the daemon's log: 0 for none, 1 for info, 2 for debug
      */
-    record Setup(int daemon, List<Integer> nodeRanks, Bytes folders, Candidates libraries, int verbosity) {}
+    record Setup(int daemon, List<Integer> nodeRanks, Bytes folders, LibraryCandidates libraries, int verbosity) {}
 
     PmiHost host();
 

@@ -14,8 +14,9 @@ public final class LibraryCheck {
         String file = node.get(Library.FILE);
         Library library = LibraryLoader.load(
                 file.equals(Library.FILE.defaultText())
-                        ? Candidates.ofSystem("only a program that has a libpmix of its own, as most do, can run here")
-                        : Candidates.named(file, node.environment(), ""));
+                        ? LibraryCandidates.ofSystem(
+                                "only a program that has a libpmix of its own, as most do, can run here")
+                        : LibraryCandidates.named(file, node.environment(), ""));
         if (library.version().isBefore(PmixVersion.V4_1)) {
             throw new Refusal(
                     library.file() + " has version " + library.version() + ", which "

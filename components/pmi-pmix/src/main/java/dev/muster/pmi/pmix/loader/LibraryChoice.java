@@ -20,8 +20,8 @@ public final class LibraryChoice {
     private final Node node;
     private final PmiHost host;
     private final Environment variables = new Environment();
-    private final List<Consumer<Candidates>> waiting = new ArrayList<>();
-    private @Nullable Candidates made;
+    private final List<Consumer<LibraryCandidates>> waiting = new ArrayList<>();
+    private @Nullable LibraryCandidates made;
     private int program = -1;
     private boolean searching;
 
@@ -31,7 +31,7 @@ public final class LibraryChoice {
     }
 
     /** In a helper, whose daemon has chosen. */
-    public LibraryChoice(Node node, PmiHost host, Candidates made) {
+    public LibraryChoice(Node node, PmiHost host, LibraryCandidates made) {
         this(node, host);
         this.made = made;
     }
@@ -55,16 +55,16 @@ public final class LibraryChoice {
         }
     }
 
-    public Optional<Candidates> made() {
+    public Optional<LibraryCandidates> made() {
         if (made == null && isNamed()) {
-            made = Candidates.named(node.get(Library.FILE), variables, directory());
+            made = LibraryCandidates.named(node.get(Library.FILE), variables, directory());
         }
         return Optional.ofNullable(made);
     }
 
     /** Calls back at once if it is. */
-    public void whenMade(Consumer<Candidates> user) {
-        Optional<Candidates> known = made();
+    public void whenMade(Consumer<LibraryCandidates> user) {
+        Optional<LibraryCandidates> known = made();
         if (known.isPresent()) {
             user.accept(known.get());
         } else {
@@ -73,10 +73,10 @@ public final class LibraryChoice {
     }
 
     /** Takes these, unless the choice is made already. */
-    public void adopt(Candidates candidates) {
+    public void adopt(LibraryCandidates candidates) {
         if (made().isEmpty()) {
             made = candidates;
-            for (Consumer<Candidates> user : waiting) {
+            for (Consumer<LibraryCandidates> user : waiting) {
                 user.accept(candidates);
             }
             waiting.clear();
@@ -96,9 +96,9 @@ public final class LibraryChoice {
         WorkerThread worker = new WorkerThread("pmix-search", node.loop());
         worker.submit(() -> {
             Optional<RankProcess> process = RankProcess.find(job, rank);
-            Candidates found = process.isPresent()
-                    ? Candidates.of(process.get(), oldest)
-                    : Candidates.search(
+            LibraryCandidates found = process.isPresent()
+                    ? LibraryCandidates.of(process.get(), oldest)
+                    : LibraryCandidates.search(
                             "the rank's process cannot be seen in /proc", List.of(), ofJob, directory, oldest);
             node.loop().post(() -> adopt(found));
         });

@@ -18,7 +18,7 @@ public final class LibraryLoader implements Predicate<String> {
     /** Otherwise its own plug-ins cannot be loaded, and those of its hwloc switch themselves off. */
     private static final int RTLD_GLOBAL = 0x100;
 
-    private final Candidates candidates;
+    private final LibraryCandidates candidates;
     private final Memory memory;
     /** What has been opened for the file that is being tried. */
     private final List<Long> handles = new ArrayList<>();
@@ -27,13 +27,13 @@ public final class LibraryLoader implements Predicate<String> {
     private boolean tooOld;
     private boolean lacksLibrary;
 
-    private LibraryLoader(Candidates candidates, Memory memory) {
+    private LibraryLoader(LibraryCandidates candidates, Memory memory) {
         this.candidates = candidates;
         this.memory = memory;
     }
 
     /** Refuses if none fits, and then lists where it has looked. */
-    public static Library load(Candidates candidates) {
+    public static Library load(LibraryCandidates candidates) {
         try (Memory memory = new Memory()) {
             // Looking up a function frees the loader's message, so those that read it are looked up first.
             Libc.DLERROR.call();

@@ -5,7 +5,7 @@ import dev.muster.core.Refusal;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.pmix.abi.Library;
-import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryCandidates;
 import dev.muster.pmi.pmix.loader.LibraryChoice;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -96,7 +96,7 @@ public final class LocalJobs implements Neighbours {
 
     /** Inside the daemon, all jobs that name no library share the first that is loaded. */
     private String server() {
-        String file = choice.made().map(Candidates::first).orElse("the libpmix of its ranks");
+        String file = choice.made().map(LibraryCandidates::first).orElse("the libpmix of its ranks");
         return node.get(Library.ISOLATE) ? file : (choice.isNamed() ? file : "the libpmix") + " inside the daemon";
     }
 }

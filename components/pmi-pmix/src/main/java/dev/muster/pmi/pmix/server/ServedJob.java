@@ -10,7 +10,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiHost;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Proc;
-import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryCandidates;
 import dev.muster.posix.Memory;
 import dev.muster.posix.process.DescriptorLimit;
 import java.nio.file.Path;
@@ -60,7 +60,7 @@ public final class ServedJob {
     }
 
     /** The supplier makes the table of upcalls, should libpmix not run yet. */
-    public void start(Candidates libraries, PmixFolders folders, List<Integer> nodeRanks, LongSupplier module) {
+    public void start(LibraryCandidates libraries, PmixFolders folders, List<Integer> nodeRanks, LongSupplier module) {
         Path serverFolder;
         try {
             processSets.check();

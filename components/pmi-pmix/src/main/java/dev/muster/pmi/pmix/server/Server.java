@@ -10,7 +10,7 @@ import dev.muster.pmi.Pmi;
 import dev.muster.pmi.pmix.abi.Infos;
 import dev.muster.pmi.pmix.abi.Library;
 import dev.muster.pmi.pmix.abi.Proc;
-import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryCandidates;
 import dev.muster.pmi.pmix.loader.LibraryLoader;
 import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
@@ -67,7 +67,7 @@ public final class Server {
 
     /** Registers a job, and calls back on another thread unless that fails the job. */
     public void add(
-            Candidates libraries,
+            LibraryCandidates libraries,
             LongSupplier module,
             JobDescription description,
             ServedJob job,

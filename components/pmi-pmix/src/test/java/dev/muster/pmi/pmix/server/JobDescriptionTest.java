@@ -9,7 +9,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
 import dev.muster.pmi.LaunchDetails;
 import dev.muster.pmi.pmix.abi.Library;
-import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryCandidates;
 import dev.muster.pmi.pmix.loader.LibraryLoader;
 import dev.muster.posix.Native;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class JobDescriptionTest {
 
     private static Library library() {
         try {
-            return LibraryLoader.load(Candidates.named(Library.FILE.defaultText(), new Environment(), ""));
+            return LibraryLoader.load(LibraryCandidates.named(Library.FILE.defaultText(), new Environment(), ""));
         } catch (Refusal missing) {
             return abort(missing.getMessage());
         }

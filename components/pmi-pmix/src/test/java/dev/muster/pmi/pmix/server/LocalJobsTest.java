@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Namespace;
 import dev.muster.pmi.pmix.abi.PmixVersion;
-import dev.muster.pmi.pmix.loader.Candidates;
+import dev.muster.pmi.pmix.loader.LibraryCandidates;
 import dev.muster.pmi.pmix.loader.LibraryChoice;
 import dev.muster.posix.io.EpollLoop;
 import dev.muster.testkit.TestNode;
@@ -51,8 +51,8 @@ class LocalJobsTest {
         assertThat(events).containsExactly("start b", "met b", "met far");
     }
 
-    private static Candidates ranksOwn(String file) {
-        return new Candidates(List.of(file), false, PmixVersion.OLDEST, List.of(), List.of(), List.of(), "");
+    private static LibraryCandidates ranksOwn(String file) {
+        return new LibraryCandidates(List.of(file), false, PmixVersion.OLDEST, List.of(), List.of(), List.of(), "");
     }
 
     @Test
@@ -62,7 +62,7 @@ class LocalJobsTest {
         choices.getFirst().adopt(ranksOwn("/a/libpmix.so.2"));
         own.start("b", () -> events.add("met b"));
         assertThat(events).containsExactly("start b", "met b");
-        assertThat(choices.getLast().made()).map(Candidates::first).contains("/a/libpmix.so.2");
+        assertThat(choices.getLast().made()).map(LibraryCandidates::first).contains("/a/libpmix.so.2");
     }
 
     @Test

@@ -20,7 +20,7 @@ import java.util.Set;
  * @param folders where else the ranks look for libraries
  * @param prefix where the first file's installation has been moved to, or an empty text
  */
-public record Candidates(
+public record LibraryCandidates(
         List<String> files,
         boolean named,
         PmixVersion oldest,
@@ -35,19 +35,19 @@ public record Candidates(
     }
 
     /** Takes the variables and the working folder of a rank. */
-    public static Candidates named(String file, Environment variables, String directory) {
-        return new Candidates(
+    public static LibraryCandidates named(String file, Environment variables, String directory) {
+        return new LibraryCandidates(
                 List.of(file), true, PmixVersion.OLDEST, List.of(), List.of(), pathOf(variables, directory), "");
     }
 
     /** Takes a line to say if there is none. */
-    static Candidates ofSystem(String note) {
-        return new Candidates(
+    static LibraryCandidates ofSystem(String note) {
+        return new LibraryCandidates(
                 List.of(LibraryNames.SONAME), false, PmixVersion.OLDEST, List.of(note), List.of(), List.of(), "");
     }
 
     /** The rank's own comes first: it speaks the rank's version, and is the same on every node. */
-    static Candidates of(RankProcess rank, PmixVersion oldest) {
+    static LibraryCandidates of(RankProcess rank, PmixVersion oldest) {
         return search(
                 "the rank has loaded no libpmix that the daemon can see",
                 rank.libraries(),
@@ -56,7 +56,7 @@ public record Candidates(
                 oldest);
     }
 
-    static Candidates search(
+    static LibraryCandidates search(
             String noneLoaded, List<String> mapped, Environment variables, String directory, PmixVersion oldest) {
         Set<String> files = new LinkedHashSet<>();
         Set<String> besideMpi = new LinkedHashSet<>();
@@ -81,7 +81,7 @@ public record Candidates(
             look("in the job's conda environment", List.of(conda.get() + "/lib"), files, searched);
         }
         files.add(LibraryNames.SONAME);
-        return new Candidates(List.copyOf(files), false, oldest, searched, mapped, path, prefix);
+        return new LibraryCandidates(List.copyOf(files), false, oldest, searched, mapped, path, prefix);
     }
 
     private static void look(String where, List<String> folders, Set<String> files, List<String> searched) {

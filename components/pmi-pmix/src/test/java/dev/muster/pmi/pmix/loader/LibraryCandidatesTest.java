@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CandidatesTest {
+class LibraryCandidatesTest {
     private static final String JVM = System.getProperty("java.home") + "/lib";
 
     @TempDir
@@ -26,8 +26,8 @@ class CandidatesTest {
         return Files.writeString(path, "no library").toRealPath().toString();
     }
 
-    private Candidates search(List<String> mapped, Environment variables) {
-        return Candidates.search("none loaded", mapped, variables, folder.toString(), PmixVersion.OLDEST);
+    private LibraryCandidates search(List<String> mapped, Environment variables) {
+        return LibraryCandidates.search("none loaded", mapped, variables, folder.toString(), PmixVersion.OLDEST);
     }
 
     @Test
@@ -35,7 +35,7 @@ class CandidatesTest {
         String own = "/wheel/libpmix-1a2b.so.2.13.8";
         List<String> others = List.of(
                 file("mpi/openmpi/mca_pmix_pmix3x.so"), file("module/libpmix.so.2"), file("conda/lib/libpmix.so.2"));
-        Candidates found = search(
+        LibraryCandidates found = search(
                 List.of(folder + "/mpi/libmpi.so.40", own),
                 new Environment().set("LD_LIBRARY_PATH", ":/nowhere:module").set("CONDA_PREFIX", folder + "/conda"));
         assertThat(found.files()).containsExactly(own, others.get(0), others.get(1), others.get(2), "libpmix.so.2");
@@ -55,9 +55,9 @@ class CandidatesTest {
     @Test
     void theRefusalListsEveryPlaceAndWhatIsWrongThere() throws IOException {
         String damaged = file("module/libpmix.so.2");
-        Candidates found =
+        LibraryCandidates found =
                 search(List.of("/mpi/libmpi.so.40"), new Environment().set("LD_LIBRARY_PATH", folder + "/module"));
-        Candidates noSystem = new Candidates(
+        LibraryCandidates noSystem = new LibraryCandidates(
                 List.of(found.first(), "libpmix-none.so"),
                 false,
                 PmixVersion.V4_1,
