@@ -30,7 +30,4 @@ public interface Odls extends Component {
     default Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
         throw new Refusal("the odls component cannot bind memory", "Drop --bind-memory, or give --mca odls spawn.");
     }
-
-    /** Throws a {@link Refusal} that says what may hinder ranks on this node, for {@code muster doctor}. */
-    default void examine(Node node) {}
 }

@@ -19,7 +19,8 @@ public final class SlurmPlm implements Plm {
     private static final Parameter<Boolean> OWN_NODE = Parameter.flag(
             "plm_slurm_own_node",
             true,
-            "Whether the ranks on the head's node run in the job step too. If not, the head starts them.");
+            "Whether the ranks on the head's node run in the job step too. Unless it is set, the head starts them inside a"
+                    + " step of one node, and with oob stdio or --preload-muster.");
 
     @Override
     public List<Parameter<?>> parameters() {
@@ -29,12 +30,28 @@ public final class SlurmPlm implements Plm {
     @Override
     public boolean startsDaemonBesideHead(Node node, String host) {
         Environment environment = node.environment();
-        // Slurm always names its cluster, so a list of nodes without it was set by hand. oob-stdio cannot use srun.
+        // Slurm always names its cluster, so a list of nodes without it was set by hand.
         return node.get(OWN_NODE)
                 && environment.text("SLURM_CLUSTER_NAME").isPresent()
-                && !node.get(Parameter.text("oob", "", "")).equals("stdio")
                 && SlurmComponent.all(environment).stream()
-                        .anyMatch(component -> component.nodes().contains(host));
+                        .anyMatch(component -> component.nodes().contains(host))
+                && (isInsisted(node) || !(needsStreams(node) || hasOwnStep(environment, host)));
+    }
+
+    /** Such a run is refused as soon as it is to start a daemon, since srun has no stream for each. */
+    private static boolean needsStreams(Node node) {
+        return node.get(Parameter.text("oob", "", "")).equals("stdio")
+                || node.get(Parameter.flag("plm_base_preload", false, ""));
+    }
+
+    private static boolean isInsisted(Node node) {
+        return !node.get(Parameter.text(OWN_NODE.name(), "", "")).isEmpty();
+    }
+
+    /** A new step would leave the CPUs, GPUs and container of the head's. The shell of salloc has a step of ten digits. */
+    private static boolean hasOwnStep(Environment environment, String host) {
+        return environment.text("SLURM_STEP_ID").orElse("").matches("[0-9]{1,9}")
+                && environment.text("SLURM_STEP_NODELIST").orElse("").equals(host);
     }
 
     @Override

@@ -86,6 +86,33 @@ class SlurmPlmTest extends PlmContract {
     }
 
     @Test
+    void aHeadInAStepOfOneNodeKeepsItsRanksThere() {
+        head.withVariable("SLURM_JOB_NODELIST", "n[1-2]").withVariable("SLURM_CLUSTER_NAME", "c");
+        head.withVariable("SLURM_STEP_NODELIST", "n1");
+        assertThat(component().startsDaemonBesideHead(head.withVariable("SLURM_STEP_ID", "4294967290"), "n1"))
+                .isTrue();
+        assertThat(component().startsDaemonBesideHead(head.withVariable("SLURM_STEP_ID", "3"), "n1"))
+                .isFalse();
+    }
+
+    @Test
+    void oobStdioDoesNotOverrideAnExplicitWishForADaemon() {
+        head.withVariable("SLURM_JOB_NODELIST", "n1").withVariable("SLURM_CLUSTER_NAME", "c");
+        assertThat(component().startsDaemonBesideHead(head, "n1")).isTrue();
+        assertThat(component().startsDaemonBesideHead(head.withParameter("oob", "stdio"), "n1"))
+                .isFalse();
+        assertThat(component().startsDaemonBesideHead(head.withParameter("plm_slurm_own_node", "true"), "n1"))
+                .isTrue();
+    }
+
+    @Test
+    void theHeadStartsItsOwnRanksWhenMusterIsToBePreloaded() {
+        head.withVariable("SLURM_JOB_NODELIST", "n[1-2]").withVariable("SLURM_CLUSTER_NAME", "c");
+        assertThat(component().startsDaemonBesideHead(head.withParameter("plm_base_preload", "true"), "n1"))
+                .isFalse();
+    }
+
+    @Test
     void declinesWithoutSrun() {
         assertThat(component().declines(head)).isEmpty();
         assertThat(component().declines(head.withVariable("PATH", "/nowhere"))).contains("there is no program 'srun'");

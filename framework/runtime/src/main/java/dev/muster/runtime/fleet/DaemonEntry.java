@@ -32,6 +32,9 @@ final class DaemonEntry {
     /** It has read its full topology, and binds by that. */
     boolean hasFullTopology;
 
+    /** Its briefing told it to take the head's standard input. */
+    boolean offeredInput;
+
     /** It has ended, or will never be up. */
     boolean lost;
 

@@ -39,7 +39,6 @@ import java.util.function.UnaryOperator;
 
 /** The hosts that a head keeps daemons on and offers to its jobs, as a DVM does. All calls come on the loop. */
 public final class HostPool {
-    private static final Host.Origin ORIGIN = new Host.Origin("the DVM", "muster dvm add");
 
     /** {@code state} is up, starting, lost or draining. */
     public record HostStatus(String name, int slots, int used, String state) {}
@@ -106,7 +105,12 @@ public final class HostPool {
             UnaryOperator<String> known =
                     memberNames(planner.hosts().stream().map(Destination::name).toList());
             UnaryOperator<Destination> renamed = host -> new Destination(
-                    known.apply(host.name()), host.user(), host.thisMachine(), host.rack(), host.interfaceName());
+                    known.apply(host.name()),
+                    host.user(),
+                    host.thisMachine(),
+                    host.rack(),
+                    host.interfaceName(),
+                    host.besideHead());
             List<Destination> wanted = planner.hosts().stream().map(renamed).toList();
             fleet.start(
                     wanted,
@@ -135,7 +139,7 @@ public final class HostPool {
 
     private void admit(Destination destination, int count, Host listed, boolean fromCores) {
         String name = destination.thisMachine() ? ownName().orElse(destination.name()) : destination.name();
-        Host stated = Host.stated(name, count, ORIGIN).withSettingsOf(listed);
+        Host stated = Host.stated(name, count, Occupancy.POOL).withSettingsOf(listed);
         Host host = fromCores ? stated.withSlotsFromCores() : stated;
         String user = destination.user();
         members.put(name, new Member(destination, user == null ? host : host.withUser(user)));
