@@ -51,6 +51,10 @@ final class ComponentServices implements AllServiceListener {
 
     /** Such as {@code dev.muster.rmaps.Rmaps}. */
     static String interfaceOf(String framework) {
+        // The name Topology belongs to what these components read.
+        if (framework.equals("topology")) {
+            return "dev.muster.topology.TopologySource";
+        }
         return "dev.muster." + framework + "." + Character.toUpperCase(framework.charAt(0)) + framework.substring(1);
     }
 
