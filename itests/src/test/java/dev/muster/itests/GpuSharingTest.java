@@ -56,7 +56,10 @@ class GpuSharingTest {
         try (Run sweep = muster.startShell("exec muster run --dvm g --each lines -n 1 --gpus-per-rank 1 sh job {}")) {
             Run.await(
                     sweep::toString,
-                    () -> IntStream.range(0, 3).allMatch(gpu -> Files.exists(folder.resolve("gpu" + gpu))));
+                    () -> !sweep.isAlive()
+                            || IntStream.range(0, 3).allMatch(gpu -> Files.exists(folder.resolve("gpu" + gpu))));
+
+            assertThat(sweep.err()).isEmpty();
 
             JsonObject host = json(muster, "muster dvm list --json")
                     .getAsJsonArray("dvms")
