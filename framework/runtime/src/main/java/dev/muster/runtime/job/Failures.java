@@ -3,7 +3,7 @@ package dev.muster.runtime.job;
 import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
-import dev.muster.runtime.Summary;
+import dev.muster.runtime.summary.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,6 @@
 package dev.muster.runtime.job;
 
 import dev.muster.core.Ranges;
-import dev.muster.runtime.HostNames;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.placement.Destination;
@@ -9,6 +8,7 @@ import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Relocation;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.snapshots.JobSnapshots;
+import dev.muster.runtime.summary.HostNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

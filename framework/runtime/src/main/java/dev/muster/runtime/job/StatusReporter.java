@@ -1,12 +1,12 @@
 package dev.muster.runtime.job;
 
 import dev.muster.core.Loop;
-import dev.muster.runtime.HostNames;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.Survey;
 import dev.muster.runtime.scheduling.Placer;
+import dev.muster.runtime.summary.HostNames;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,7 @@ package dev.muster.runtime.launch;
 
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
-import dev.muster.runtime.HostNames;
+import dev.muster.runtime.summary.HostNames;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

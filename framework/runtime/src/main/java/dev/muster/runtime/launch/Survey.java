@@ -2,9 +2,9 @@ package dev.muster.runtime.launch;
 
 import dev.muster.core.Namespace;
 import dev.muster.core.Ranges;
-import dev.muster.runtime.HostNames;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
+import dev.muster.runtime.summary.HostNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package dev.muster.runtime;
+package dev.muster.runtime.summary;
 
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;

@@ -1,4 +1,4 @@
-package dev.muster.runtime;
+package dev.muster.runtime.summary;
 
 import dev.muster.core.HostList;
 import java.util.ArrayList;
