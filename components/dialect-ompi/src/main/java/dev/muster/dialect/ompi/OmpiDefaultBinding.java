@@ -154,7 +154,9 @@ final class OmpiDefaultBinding {
             request.add(BIND_TO, ":across=" + part);
         }
         // The ranks of a span stay in the order in which they were dealt.
-        if (!part.isEmpty() && !mapping.contains("span") && !request.values("--rank-by").contains("slot")) {
+        if (!part.isEmpty()
+                && !mapping.contains("span")
+                && !request.values("--rank-by").contains("slot")) {
             request.add(BIND_TO, ":in-order");
         }
     }

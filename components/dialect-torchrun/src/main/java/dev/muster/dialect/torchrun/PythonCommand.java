@@ -39,7 +39,10 @@ final class PythonCommand {
         rules.addAll(MODULE.honouredAs("Python runs the module"));
         rules.addAll(NO_PYTHON.honouredAs("the program itself"));
         rules.addAll(RUN_PATH.honouredAs("Python runs the script with runpy.run_path"));
-        rules.add(Rule.variable(PYTHON_EXEC).takes("PROGRAM").onlyInDialect().honouredLater("the Python that runs the script"));
+        rules.add(Rule.variable(PYTHON_EXEC)
+                .takes("PROGRAM")
+                .onlyInDialect()
+                .honouredLater("the Python that runs the script"));
         return rules;
     }
 
