@@ -16,7 +16,7 @@ class LostHostsTest {
         return new LostHosts(
                 NodeRange.parse(range),
                 Stream.of(hosts)
-                        .map(name -> new Destination(name, null, false, "", null))
+                        .map(name -> new Destination(name, null, false, ""))
                         .toList(),
                 host -> down.contains(host.name()));
     }
