@@ -33,7 +33,7 @@ public final class Topology {
     /**
      * The cores of one design or speed.
      *
-     * @param name such as {@code IntelAtom} or {@code IntelCore}, or ""
+     * @param name the same for the kinds of one design, such as {@code IntelCore} or {@code 3900 MHz}; or ""
      */
     public record CoreKind(String name, Ranges cpus) {}
 

@@ -99,8 +99,7 @@ final class HwlocTree {
     private Topology build(HwlocObject root, List<HwlocObject> kinds) {
         TopologyBuilder builder = new TopologyBuilder(allowedCpus(root));
         caches.forEach(cache -> builder.cache(cache.level, cache.cpus));
-        // hwloc writes them from the most frugal to the most powerful.
-        kinds.forEach(kind -> builder.coreKind(new Topology.CoreKind(kind.info("CoreType"), kind.set("cpuset"))));
+        addKinds(builder, kinds);
         List<NumaNode> nodes = new ArrayList<>(withCpus);
         nodes.addAll(withoutCpus);
         boolean sized = nodes.stream().anyMatch(node -> node.bytes() > 0);
@@ -116,6 +115,26 @@ final class HwlocTree {
         }
         devices.addTo(builder);
         return builder.build();
+    }
+
+    /**
+     * hwloc writes them from the most frugal to the most powerful, and names only Intel's. Elsewhere one design may make several
+     * kinds, so speeds serve as names unless there are more than two.
+     */
+    private static void addKinds(TopologyBuilder builder, List<HwlocObject> kinds) {
+        boolean bySpeed = kinds.stream().map(HwlocTree::speedOf).distinct().count() <= 2;
+        for (HwlocObject kind : kinds) {
+            String type = kind.info("CoreType");
+            builder.coreKind(
+                    new Topology.CoreKind(type.isEmpty() && bySpeed ? speedOf(kind) : type, kind.set("cpuset")));
+        }
+    }
+
+    /** Cores of one design have the same base frequency, even where a few of them boost higher. */
+    private static String speedOf(HwlocObject kind) {
+        String base = kind.info("FrequencyBaseMHz");
+        String megahertz = base.isEmpty() ? kind.info("FrequencyMaxMHz") : base;
+        return megahertz.isEmpty() ? "" : megahertz + " MHz";
     }
 
     private Topology allowedCpus(HwlocObject root) {

@@ -88,6 +88,23 @@ class HwlocXmlTest {
                 .containsExactly("0000:1a:00.0 2-3 []", "0000:b1:00.0 0-1 GPU-a[nvml0]");
     }
 
+    /** Each kind is given as its top speed, with its base speed after a slash if that is known. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            2800 3900 3900      | 2800 MHz,3900 MHz,3900 MHz
+            4900/3700 5300/3700 | 3700 MHz,3700 MHz
+            1800 2400 3000      | ,,
+            """)
+    void kindsWithoutANameAreKnownByOneOfTwoSpeeds(String speeds, String names) {
+        String kinds = speeds.replaceAll(
+                        "(?<![0-9/])[0-9/]+",
+                        "<cpukind cpuset='0x1'><info name='FrequencyMaxMHz' value='$0'/></cpukind>")
+                .replaceAll("/([0-9]+)", "'/><info name='FrequencyBaseMHz' value='$1");
+        assertThat(parse(TWO_SOCKETS.replaceAll("<cpukind.*/>", kinds)).coreKinds())
+                .extracting(Topology.CoreKind::name)
+                .containsExactly(names.split(",", -1));
+    }
+
     @Test
     void readsVersion1() {
         Topology machine = parse("""
