@@ -41,6 +41,17 @@ public interface Program {
     /** Only for a mapper that says it {@link Mapper#needsMachines}. */
     Topology machine(int host);
 
+    /** Counts the parts of that kind in the host's {@link #machine}. It refuses if there is none, as may be so of a cache. */
+    default int partsOn(int host, Level part) {
+        int count = machine(host).count(part);
+        if (count == 0) {
+            throw new Refusal(
+                    hostName(host) + ": the CPUs that may be used have no " + part.noun(),
+                    "Name another part, such as numa or socket.");
+        }
+        return count;
+    }
+
     /** The ranks that earlier programs have there. */
     int ranksBefore(int host);
 

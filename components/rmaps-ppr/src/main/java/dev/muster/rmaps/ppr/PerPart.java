@@ -25,7 +25,7 @@ record PerPart(int count, Level part) implements Mapper {
             if (program.capacity(host) == 0) {
                 continue;
             }
-            long parts = needsMachines() ? program.machine(host).count(part) : 1;
+            long parts = needsMachines() ? program.partsOn(host, part) : 1;
             long share = Math.min(wanted - placed, parts * count);
             if (share > program.capacity(host)) {
                 throw program.tooFewSlotsOn(host, share);

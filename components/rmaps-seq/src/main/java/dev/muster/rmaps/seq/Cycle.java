@@ -91,7 +91,7 @@ final class Cycle implements Mapper {
                 count = Math.clamp((long) count + turns.removeLast().count(), 0, Integer.MAX_VALUE);
             }
             if (perTurn > 0 && count > 0) {
-                count = needsMachines() ? program.machine(mention.host()).count(part) : perTurn;
+                count = needsMachines() ? program.partsOn(mention.host(), part) : perTurn;
             }
             turns.add(new Mention(mention.host(), mention.name(), count));
         }

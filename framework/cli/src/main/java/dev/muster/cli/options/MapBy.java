@@ -48,7 +48,7 @@ final class MapBy {
         noLocal = PlacementOption.NO_LOCAL.isIn(lines);
         file = PlacementOption.RANKFILE.value(lines);
         cpuSet = PlacementOption.CPU_SET.value(lines);
-        for (String part : policy(lines).split(":", -1)) {
+        for (String part : split(policy(lines))) {
             if (part.regionMatches(true, 0, FILE, 0, FILE.length())) {
                 setFile(part.substring(FILE.length()));
             } else if (part.regionMatches(true, 0, CPU_SET, 0, CPU_SET.length())) {
@@ -90,6 +90,13 @@ final class MapBy {
             }
         }
         return policy.concat(modifiers);
+    }
+
+    /** The colons of a device's PCI address do not start modifiers. */
+    private static String[] split(String policy) {
+        return policy.toLowerCase(Locale.ROOT).contains(DEVICE)
+                ? policy.split(":(?!(\\p{XDigit}{2}:)?\\p{XDigit}{2}\\.[0-7])", -1)
+                : policy.split(":", -1);
     }
 
     /** A part of a host spreads the ranks inside each, also where a cycle or a span decides the hosts. */

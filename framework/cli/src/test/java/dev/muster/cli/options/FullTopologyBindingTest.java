@@ -11,6 +11,7 @@ import dev.muster.runtime.binding.Binding;
 import dev.muster.runtime.binding.MemoryBinding;
 import dev.muster.runtime.binding.OpenMpThreads;
 import dev.muster.runtime.placement.Plan;
+import dev.muster.runtime.placement.Planner;
 import dev.muster.testkit.TestNode;
 import dev.muster.testkit.VirtualLoop;
 import java.util.List;
@@ -26,6 +27,7 @@ class FullTopologyBindingTest {
         return switch (name) {
             case "chiplets" -> Machines.CHIPLETS;
             case "hybrid" -> Machines.HYBRID;
+            case "offline" -> Machines.OFFLINE_NODE;
             default -> Machines.hybrid("", "");
         };
     }
@@ -62,6 +64,8 @@ class FullTopologyBindingTest {
             chiplets | -n 3 --bind-to core:2:near=mlx*                    | 4-5 12-13 6-7
             chiplets | -n 5 --map-by dist:DEVICE=mlx5_1:PE=2              | 12-13 14-15 8-9 10-11 0-1
             chiplets | -n 5 --map-by dist:DEVICE=mlx5_1                   | 12-15 12-15 12-15 12-15 8-11
+            chiplets | -n 2 --map-by dist:DEVICE=0000:41:00.0+C1:00.0:PE=2 | 4-5 12-13
+            offline  | -n 2 --map-by numa --bind-to core --bind-memory strict | 2 3
             hybrid   | --cpu-set performance --bind-to core               | 0-1 2-3
             hybrid   | -n 2 --cpu-set efficiency                          | 4-9 4-9
             hybrid   | --cpu-set ^performance --map-by ppr:1:l2cache      | 4-7 8-9
@@ -78,6 +82,9 @@ class FullTopologyBindingTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             chiplets | --bind-to l2cache:if-fits                          | shows no L2 cache
+            chiplets | -H a --map-by ppr:1:l2cache                        | a: the CPUs that may be used have no L2 cache
+            chiplets | -H a --map-by cycle=l2cache                        | a: the CPUs that may be used have no L2 cache
+            offline  | --bind-to core --bind-memory preferred             | finds no NUMA node for a rank on CPU 0
             chiplets | --map-by l3cache:PE=2 --bind-to l3cache            | contradicts
             chiplets | -n 1 --map-by l3cache:PE=3                         | do not fit into the 8 L3 caches
             chiplets | --bind-to device=ib7:if-fits                       | Name one of eth0, mlx5_0, ib0, mlx5_1, ib1, gpu0.
@@ -141,6 +148,22 @@ class FullTopologyBindingTest {
         assertThat(binding("--map-by numa --bind-to core --cpu-set 0 --bind-memory none")
                         .needsFullTopology())
                 .isFalse();
+    }
+
+    @Test
+    void aPolicyThatOnlyCountsCachesNeedsThemToo() {
+        assertThat(PlacementOptionsTest.request("--map-by cycle=l3cache").needsFullTopology())
+                .isTrue();
+        assertThat(PlacementOptionsTest.request("--map-by cycle=core").needsFullTopology())
+                .isFalse();
+    }
+
+    @Test
+    void aHostThatLacksTheCacheIsNotPassedOver() {
+        Planner planner = PlacementTest.planner(
+                new TestNode(0, new VirtualLoop()), PlacementTest.MAPPERS, "-H a:8,b:8 --map-by ppr:1:l2cache");
+        assertThatThrownBy(() -> planner.plan(host -> host.equals("a") ? Machines.HYBRID : Machines.CHIPLETS))
+                .hasMessageStartingWith("b: the CPUs that may be used have no L2 cache");
     }
 
     private static Binding binding(String options) {

@@ -16,6 +16,13 @@ public final class Machines {
     /** Two fast cores of two threads and different speeds, four frugal ones that share an L2 cache, and two with no L3 cache. */
     public static final Topology HYBRID = hybrid("IntelAtom", "IntelCore");
 
+    /** Two sockets of two cores. The NUMA node of the first is offline. */
+    static final Topology OFFLINE_NODE = new TopologyBuilder(new Topology(IntStream.range(0, 4)
+                    .mapToObj(id -> new Topology.Cpu(id, id, id < 2 ? Topology.NO_NUMA_NODE : 1, id / 2))
+                    .toList()))
+            .numaNode(new Topology.NumaNode(1, 1 << 30, "", span(2, 2)))
+            .build();
+
     private Machines() {}
 
     private static Ranges span(int first, int count) {

@@ -80,7 +80,14 @@ public final class MemoryBinding {
             if (everyNode) {
                 nodes = usable;
             } else if (list.isEmpty()) {
-                Ranges near = nodesOf(own.isEmpty() ? machine : machine.within(own));
+                Topology part = own.isEmpty() ? machine : machine.within(own);
+                Ranges near = nodesOf(part);
+                if (near.isEmpty()) {
+                    throw new Refusal(
+                            "--bind-memory " + text + " finds no NUMA node for a rank on "
+                                    + part.cpus().named("CPU"),
+                            "Map by numa, which passes over CPUs whose node is offline, or name the nodes.");
+                }
                 nodes = near.without(near.without(usable));
                 require(nodes.isEmpty() ? near : nodes, usable);
             } else {
@@ -114,8 +121,11 @@ public final class MemoryBinding {
     }
 
     private static Ranges nodesOf(Topology part) {
-        return Ranges.of(
-                part.threads().stream().mapToInt(Topology.Cpu::numa).distinct().toArray());
+        return Ranges.of(part.threads().stream()
+                .mapToInt(Topology.Cpu::numa)
+                .filter(node -> node != Topology.NO_NUMA_NODE)
+                .distinct()
+                .toArray());
     }
 
     private Refusal refusal(String remedy) {

@@ -2,6 +2,7 @@ package dev.muster.runtime.placement;
 
 import dev.muster.core.Refusal;
 import dev.muster.mca.Settings;
+import dev.muster.rmaps.Level;
 import dev.muster.rmaps.Policy;
 import dev.muster.runtime.binding.Binding;
 import java.util.ArrayList;
@@ -76,7 +77,19 @@ public record PlacementRequest(
      * topology of each host that is asked or gets ranks, and so does {@code Daemon.machine} there.
      */
     public boolean needsFullTopology() {
-        return binding.gpus().isPresent() || binding.needsFullTopology();
+        return binding.gpus().isPresent() || binding.needsFullTopology() || policyNamesCache();
+    }
+
+    /** A policy such as {@code cycle=l3cache} counts caches, and says nothing of the binding. */
+    private boolean policyNamesCache() {
+        for (String word : policy.mapBy()) {
+            if (Level.named(word.substring(word.indexOf('=') + 1))
+                    .orElse(Level.NODE)
+                    .isCache()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public PlacementRequest with(Binding other) {
