@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Muster;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +28,42 @@ class TopologyTest {
                         """).success())
                 .contains("\"rank\":1,\"host\":\"node1\",\"app\":0,\"localRank\":1,\"cpus\":\"4-5\"")
                 .contains("\"rank\":7,\"host\":\"node2\",\"app\":0,\"localRank\":3,\"cpus\":\"12-13\"");
+    }
+
+    @Test
+    void theDrawingShowsGpusThatNoRankAsksFor() throws IOException {
+        Files.writeString(folder.resolve("node.xml"), """
+                <topology version="2.0"><object type="Machine" cpuset="0x3">
+                  <object type="Package" cpuset="0x1"><object type="PU" os_index="0"/></object>
+                  <object type="Package" cpuset="0x2"><object type="PU" os_index="1"/>
+                    <object type="PCIDev" pci_busid="0000:81:00.0" pci_type="0302 [10de:20b0] [0000:0000] a1"/>
+                  </object>
+                </object></topology>
+                """);
+        assertThat(head().shell("""
+                        muster map --topology node.xml -H a -n 1 --bind-to device=gpu
+                        muster map --topology node.xml -H a -n 1
+                        """).success()).isEqualTo("""
+                a: rank 0
+                  RANK  CPUS  SOCKETS AND CORES
+                  0     1     [.][B]
+                  GPU  PCI ADDRESS   NEAR CPUS  MODEL AND UUID
+                  0    0000:81:00.0  1          NVIDIA
+                a: rank 0, unbound
+                  GPU  PCI ADDRESS   NEAR CPUS  MODEL AND UUID
+                  0    0000:81:00.0  1          NVIDIA
+                """);
+    }
+
+    @Test
+    void aFileThatLacksSomeOfTheHostsCpusIsWarnedOfOnce() {
+        assertThat(head().shell("""
+                        first=$(sed -n 's/^Cpus_allowed_list:.\\([0-9]*\\).*/\\1/p' /proc/self/status)
+                        echo "<topology><object type='Machine'><object type='PU' os_index='$first'/></object></topology>" >one.xml
+                        muster run -H head,node1,node2 --mca topology xml --mca topology_xml_file "$PWD/one.xml" true 2>&1
+                        """).success())
+                .startsWith("muster: head,node[1-2]: the topology leaves out CPU")
+                .hasLineCount(1);
     }
 
     @Test

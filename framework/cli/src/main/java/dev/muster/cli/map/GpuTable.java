@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** What {@code muster map} shows of one host in a job that has GPUs. */
+/** What {@code muster map} shows of one host's GPUs. */
 final class GpuTable {
     private GpuTable() {}
 
@@ -31,8 +31,19 @@ final class GpuTable {
                     drawing(machine, numbers),
                     Drawing.of(machine, place.cpus()));
         }
+        return ofRanks + described(machine, used);
+    }
+
+    /** Returns a table of all of the host's GPUs, or "" if none is known. */
+    static String ofAll(Topology machine) {
+        return machine.gpus().isEmpty()
+                ? ""
+                : described(machine, Ranges.below(machine.gpus().size()));
+    }
+
+    private static String described(Topology machine, Ranges numbers) {
         Table ofGpus = new Table("GPU", "PCI ADDRESS", "NEAR CPUS", "MODEL AND UUID");
-        for (int number : used.toArray()) {
+        for (int number : numbers.toArray()) {
             if (number < machine.gpus().size()) {
                 Device gpu = machine.gpus().get(number);
                 String model = gpu.model().isEmpty() ? gpu.vendor().name() : gpu.model();
@@ -43,7 +54,7 @@ final class GpuTable {
                         (model + " " + gpu.uuid()).strip());
             }
         }
-        return ofRanks.toString() + ofGpus;
+        return ofGpus.toString();
     }
 
     /** Such as {@code [.G][..]}. A GPU that is near none of the sockets that may be used comes after them. */

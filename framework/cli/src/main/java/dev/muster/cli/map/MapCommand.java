@@ -72,27 +72,12 @@ public final class MapCommand {
                     .append(": ")
                     .append(Ranges.of(ranks).named("rank"));
             Preview.Bound bound = result.bound().get(node);
-            if (bound != null && !plan.places().isEmpty()) {
-                text.append('\n')
-                        .append(GpuTable.of(bound.machine(), ranks, plan.placesOn(node))
-                                .indent(2))
-                        .append(MemoryText.lines(result, node));
-                continue;
+            boolean unbound =
+                    bound == null ? plan.binding().isOff() : plan.places().isEmpty() && !bindsAny(bound);
+            text.append(unbound ? ", unbound\n" : "\n");
+            if (bound != null) {
+                text.append(tables(plan, node, bound).indent(2)).append(MemoryText.lines(result, node));
             }
-            if (bound == null || bound.cpus().stream().allMatch(Ranges::isEmpty)) {
-                boolean known = bound != null || plan.binding().isOff();
-                text.append(known ? ", unbound\n" : "\n").append(MemoryText.lines(result, node));
-                continue;
-            }
-            Table table = new Table("RANK", "CPUS", "SOCKETS AND CORES");
-            for (int local = 0; local < ranks.length; local++) {
-                Ranges cpus = bound.cpus().get(local);
-                table.add(
-                        Integer.toString(ranks[local]),
-                        cpus.isEmpty() ? "any" : cpus.toString(),
-                        Drawing.of(bound.machine(), cpus));
-            }
-            text.append('\n').append(table.toString().indent(2)).append(MemoryText.lines(result, node));
         }
         if (result.bound().size() < plan.hosts().size() && !plan.binding().isOff()) {
             text.append(
@@ -102,5 +87,29 @@ public final class MapCommand {
                             : "A host that was not asked binds each rank to a core if it has as many cores as ranks.\n");
         }
         return text.toString();
+    }
+
+    private static String tables(Plan plan, int node, Preview.Bound bound) {
+        int[] ranks = plan.map().ranksOn(node);
+        if (!plan.places().isEmpty()) {
+            return GpuTable.of(bound.machine(), ranks, plan.placesOn(node));
+        }
+        return (bindsAny(bound) ? cpuTable(ranks, bound) : "") + GpuTable.ofAll(bound.machine());
+    }
+
+    private static boolean bindsAny(Preview.Bound bound) {
+        return !bound.cpus().stream().allMatch(Ranges::isEmpty);
+    }
+
+    private static String cpuTable(int[] ranks, Preview.Bound bound) {
+        Table table = new Table("RANK", "CPUS", "SOCKETS AND CORES");
+        for (int local = 0; local < ranks.length; local++) {
+            Ranges cpus = bound.cpus().get(local);
+            table.add(
+                    Integer.toString(ranks[local]),
+                    cpus.isEmpty() ? "any" : cpus.toString(),
+                    Drawing.of(bound.machine(), cpus));
+        }
+        return table.toString();
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.runtime.fleet;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
+import dev.muster.core.Ranges;
 import dev.muster.plm.Target;
 import dev.muster.rmaps.Topology;
 import dev.muster.routed.shared.Router;
@@ -148,6 +149,14 @@ public final class DaemonTable {
 
     public Topology machineOf(String host) {
         return machines.getOrDefault(host, ownMachine);
+    }
+
+    /** Returns the CPUs that the host's daemon may use, and that its full topology does not have. */
+    public Ranges cpusLeftOutOn(String host) {
+        DaemonUp report = get(daemonOf(host)).report;
+        return report == null
+                ? Ranges.NONE
+                : report.machine().cpus().without(machineOf(host).cpus());
     }
 
     /** Returns the limits that the host's daemon had when it came up, or none if it has no daemon that is up. */

@@ -77,6 +77,9 @@ final class JobPlacement implements JobMapper.Client {
                             Consumer<Plan> placed = plan -> {
                                 requireFewest(plan);
                                 firstSizes = plan.programSizes();
+                                if (mapper.needsFullTopology()) {
+                                    mapper.warnOfCpusLeftOut(plan, order.terminal()::say);
+                                }
                                 display(node, order, plan);
                                 launch.accept(plan, saving);
                             };

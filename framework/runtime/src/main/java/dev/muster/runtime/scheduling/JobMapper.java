@@ -25,11 +25,13 @@ import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
+import dev.muster.runtime.summary.HostNames;
 import dev.muster.runtime.summary.Summary;
 import dev.muster.topology.TopologyQuery;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -207,6 +209,19 @@ public final class JobMapper {
     /** Returns words for the user if the GPUs were to decide the job's size, and some get no rank. It needs the hardware of all hosts. */
     public Optional<String> unusedGpus() {
         return planner().unusedGpus(fleet.table()::machineOf);
+    }
+
+    /** Warns of hosts whose full topology lacks some of their CPUs, as a file does that was written inside a smaller cpuset. */
+    public void warnOfCpusLeftOut(Plan plan, Consumer<String> say) {
+        Map<Ranges, List<String>> hostsByCpus = new LinkedHashMap<>();
+        for (Destination host : plan.hosts()) {
+            Ranges cpus = fleet.table().cpusLeftOutOn(host.name());
+            if (!cpus.isEmpty()) {
+                hostsByCpus.computeIfAbsent(cpus, _ -> new ArrayList<>()).add(host.name());
+            }
+        }
+        hostsByCpus.forEach((cpus, hosts) -> say.accept(HostNames.sorted(hosts) + ": the topology leaves out "
+                + cpus.named("CPU") + ", so slots and bindings do too. Write its file where all CPUs are allowed."));
     }
 
     /** Its own hosts, or those on offer. */
