@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real ranks on a stand-in for a machine with GPUs: a topology file that has one of this machine's CPUs. */
+/** Real ranks on a stand-in for a machine with GPUs: a topology file that attaches them to one of this machine's CPUs. */
 class GpuVariablesTest {
     @TempDir
     Path folder;
@@ -22,16 +22,20 @@ class GpuVariablesTest {
         int cpu = Integer.parseInt(ProcFiles.status(ProcessHandle.current().pid(), "Cpus_allowed_list")
                 .replaceAll("[-,].*", ""));
         String cpuset = "0x" + Integer.toHexString(1 << (cpu % 32)) + ",0x0".repeat(cpu / 32);
+        StringBuilder others = new StringBuilder();
+        for (int other = cpu + 1; other < cpu + 1024; other++) {
+            others.append("<object type=\"PU\" os_index=\"%d\"/>".formatted(other));
+        }
         Files.writeString(
-                folder.resolve("machine.xml"), """
-                <topology version="2.0"><object type="Machine" cpuset="SET" nodeset="0x1">
-                  <object type="NUMANode" os_index="0" cpuset="SET" nodeset="0x1"/>
+                folder.resolve("machine.xml"),
+                """
+                <topology version="2.0"><object type="Machine"><object type="Package" cpuset="SET">
                   <object type="Core" cpuset="SET"><object type="PU" os_index="CPU" cpuset="SET"/></object>
                   <object type="PCIDev" pci_busid="0fff:30:00.0" pci_type="0302 [10de:1db8] [10de:131d] a1"/>
                   <object type="PCIDev" pci_busid="0fff:10:00.0" pci_type="0302 [10de:1db8] [10de:131d] a1"/>
                   <object type="PCIDev" pci_busid="0fff:20:00.0" pci_type="0302 [10de:1db8] [10de:131d] a1"/>
-                </object></topology>
-                """.replace("SET", cpuset).replace("CPU", Integer.toString(cpu)));
+                </object>OTHERS</object></topology>
+                """.replace("SET", cpuset).replace("CPU", Integer.toString(cpu)).replace("OTHERS", others));
         return Muster.local().in(folder).env("HWLOC_XMLFILE", folder.resolve("machine.xml"));
     }
 
