@@ -10,5 +10,6 @@
   <artifactId>muster-hook</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-core</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-odls</artifactId><version>${project.version}</version></dependency>
   </dependencies>
 </project>

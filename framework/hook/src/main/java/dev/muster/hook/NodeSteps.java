@@ -1,5 +1,7 @@
 package dev.muster.hook;
 
+import dev.muster.odls.Odls;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
@@ -25,4 +27,11 @@ public interface NodeSteps extends HookSteps {
      * then does so on every node. The function runs on the loop, and must not block.
      */
     void eachLaunch(Function<HookedLaunch, Agreement> open);
+
+    /**
+     * Has a hook start the ranks of each launch here, after all other steps. The function gets the job's odls, and returns the one
+     * to use. It runs on the loop, and must not block. The hook may also launch processes of its own with the job's odls, at any
+     * time and with the node that {@link Hook#onNode} got. It must end those in an epilog.
+     */
+    void aroundOdls(BiFunction<HookedLaunch, Odls, Odls> around);
 }

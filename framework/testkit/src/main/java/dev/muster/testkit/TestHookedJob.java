@@ -13,6 +13,7 @@ import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.HookedRank;
 import dev.muster.hook.JobOutcome;
 import dev.muster.hook.NodeSteps;
+import dev.muster.odls.Odls;
 import dev.muster.services.Command;
 import dev.muster.services.Worker;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -155,6 +157,10 @@ public final class TestHookedJob {
         public void eachLaunch(Function<HookedLaunch, Agreement> open) {
             forLaunches = open;
         }
+
+        /** No process is started for a rank here, so there is no odls. */
+        @Override
+        public void aroundOdls(BiFunction<HookedLaunch, Odls, Odls> around) {}
 
         @Override
         public void prolog(Prolog prolog) {

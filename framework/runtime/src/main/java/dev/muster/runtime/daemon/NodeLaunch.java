@@ -201,13 +201,12 @@ final class NodeLaunch {
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
         }
-        LocalRanks processes = selector.retry(() -> launch(selector, specs), ranks::warn);
+        LocalRanks processes = selector.retry(() -> launch(specs), ranks::warn);
         ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
     }
 
-    private LocalRanks launch(Selector selector, List<RankSpec> specs) {
-        Odls chosen = WrappedSpawn.select(selector);
-        Odls odls = memory.isEmpty() ? chosen : chosen.bindingMemory(memory);
+    private LocalRanks launch(List<RankSpec> specs) {
+        Odls odls = odls();
         int wanted = node.get(Frameworks.PMI_DESCRIPTOR);
         int descriptor = odls.passesOnDescriptor(wanted) ? wanted : 3;
         for (RankSpec rank : specs) {
@@ -215,7 +214,17 @@ final class NodeLaunch {
                 rank.environment().set("PMI_FD", descriptor);
             }
         }
+        if (hooks != null) {
+            // A hook may launch several times, and a wrapping odls serves only once.
+            odls = hooks.around(
+                    spec, (on, conditions, some, listener) -> odls().launch(on, conditions, some, listener));
+        }
         return odls.launch(node, spec.processes().conditions(), specs, ranks);
+    }
+
+    private Odls odls() {
+        Odls chosen = WrappedSpawn.select(selector);
+        return memory.isEmpty() ? chosen : chosen.bindingMemory(memory);
     }
 
     private LaunchDetails details(List<RankSpec> specs) {

@@ -12,6 +12,7 @@ import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.JobOutcome;
 import dev.muster.hook.NodeSteps;
 import dev.muster.mca.Selector;
+import dev.muster.odls.Odls;
 import dev.muster.runtime.ErrorExplainer;
 import dev.muster.runtime.Frameworks;
 import dev.muster.services.Command;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -62,6 +64,7 @@ final class HookChain {
         final String owner;
         final List<Prolog> prologs = new ArrayList<>();
         final List<RankStep> forRanks = new ArrayList<>();
+        final List<BiFunction<HookedLaunch, Odls, Odls>> forOdls = new ArrayList<>();
         final List<NamedEpilog> epilogs = new ArrayList<>();
 
         @Nullable
@@ -87,6 +90,11 @@ final class HookChain {
                 throw new IllegalStateException("a hook may call eachLaunch only once");
             }
             forLaunches = open;
+        }
+
+        @Override
+        public void aroundOdls(BiFunction<HookedLaunch, Odls, Odls> around) {
+            forOdls.add(around);
         }
 
         @Override
@@ -190,6 +198,15 @@ final class HookChain {
             }
         }
         return opened;
+    }
+
+    /** Returns what the hooks put around the odls, the outermost first. */
+    List<BiFunction<HookedLaunch, Odls, Odls>> aroundOdls() {
+        List<BiFunction<HookedLaunch, Odls, Odls>> all = new ArrayList<>();
+        for (Steps steps : hooks) {
+            all.addAll(steps.forOdls);
+        }
+        return all;
     }
 
     /** Runs a step of an agreement in its turn, if it is still wanted then. */

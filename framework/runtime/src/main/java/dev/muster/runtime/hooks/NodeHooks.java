@@ -5,8 +5,10 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
 import dev.muster.hook.Agreement;
+import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.JobOutcome;
 import dev.muster.mca.Selector;
+import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
@@ -35,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** One job's hooks on one node, from the first launch that has ranks here until the epilogs have run. */
@@ -140,10 +143,22 @@ public final class NodeHooks {
         }
     }
 
-    private void agree(LaunchSpec launch, Consumer<Map<String, HookChain.Agreed>> settled) {
+    /** Returns the odls that starts the launch's ranks. The given one must be fit for any number of launches. */
+    public Odls around(LaunchSpec launch, Odls odls) {
+        Odls outermost = odls;
+        for (BiFunction<HookedLaunch, Odls, Odls> around : chain.aroundOdls().reversed()) {
+            outermost = around.apply(factsOf(launch), outermost);
+        }
+        return outermost;
+    }
+
+    private HookedLaunch factsOf(LaunchSpec launch) {
         Consumer<String> warnings = text -> node.loop().post(() -> head.sendToHead(new HookWarning(text)));
-        Map<String, Agreement> opened = chain.openAgreements(
-                new LaunchFacts(launch, launch.nodeOf(head.raw().self()), maxRestarts, warnings));
+        return new LaunchFacts(launch, launch.nodeOf(head.raw().self()), maxRestarts, warnings);
+    }
+
+    private void agree(LaunchSpec launch, Consumer<Map<String, HookChain.Agreed>> settled) {
+        Map<String, Agreement> opened = chain.openAgreements(factsOf(launch));
         Proposal proposal = early.remove(launch.id());
         if (opened.isEmpty()) {
             unconcerned.add(launch.id());
