@@ -64,6 +64,7 @@
     <module>components/grpcomm-tree</module>
     <module>components/hook-jax</module>
     <module>components/hook-script</module>
+    <module>components/hook-standby</module>
     <module>components/hook-torch</module>
     <module>components/iof-console</module>
     <module>components/iof-files</module>

@@ -52,6 +52,7 @@ dev.muster.grpcomm-ring
 dev.muster.grpcomm-tree
 dev.muster.hook-jax
 dev.muster.hook-script
+dev.muster.hook-standby
 dev.muster.hook-torch
 dev.muster.iof-console
 dev.muster.iof-files
