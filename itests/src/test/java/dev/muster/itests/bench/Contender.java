@@ -62,6 +62,10 @@ final class Contender {
         return median(Outcome.Good::ms);
     }
 
+    double medianWholeMs() {
+        return median(Outcome.Good::wholeMs);
+    }
+
     double medianCpuMs() {
         return median(Outcome.Good::cpuMs);
     }

@@ -9,29 +9,48 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 
-/** One work, done in turns so that all meet the same noise. The first contender is the Muster that the target is for. */
-record Contest(String title, Target target, int defaultRounds, Duration limit, List<Contender> contenders) {
+/**
+ * One work, done in turns so that all meet the same noise. The first contender is the Muster that the target is for.
+ *
+ * @param limitInWarmUps a run also counts as hung when it has taken this many times as long as the slowest warm-up
+ */
+record Contest(
+        String title,
+        Target target,
+        int defaultRounds,
+        Duration limit,
+        OptionalInt limitInWarmUps,
+        List<Contender> contenders) {
     /** Unless the rounds are given, a peer that the target does not name stops once it has had this much time. */
     private static final double BYSTANDER_MS = 3000;
+
+    Contest(String title, Target target, int defaultRounds, Duration limit, List<Contender> contenders) {
+        this(title, target, defaultRounds, limit, OptionalInt.empty(), contenders);
+    }
 
     interface Timer {
         Outcome time(Trial trial, Duration limit) throws IOException, InterruptedException;
     }
 
     void hold(OptionalInt rounds, Timer timer, Consumer<String> complaints) throws IOException, InterruptedException {
+        double slowestMs = 0;
         for (Contender contender : contenders) {
             if (contender.warmUp.isPresent()) {
                 Outcome outcome = timer.time(contender.warmUp.orElseThrow(), limit);
+                slowestMs = Math.max(slowestMs, outcome instanceof Outcome.Good run ? run.wholeMs() : limit.toMillis());
                 if (!(outcome instanceof Outcome.Good)) {
-                    count(contender, outcome, " in the warm-up", complaints);
+                    count(contender, outcome, " in the warm-up", limit, complaints);
                 }
             }
         }
+        Duration allowed = limitInWarmUps.isEmpty()
+                ? limit
+                : Duration.ofMillis(Math.min(limit.toMillis(), Math.round(limitInWarmUps.getAsInt() * slowestMs)));
         List<Contender> order = new ArrayList<>(contenders);
         for (int round = 0; round < rounds.orElse(defaultRounds); round++) {
             for (Contender contender : order) {
                 if (!contender.isDropped() && (rounds.isPresent() || !hasHadEnough(contender))) {
-                    count(contender, timer.time(contender.timed, limit), "", complaints);
+                    count(contender, timer.time(contender.timed, allowed), "", allowed, complaints);
                 }
             }
             Collections.rotate(order, -1);
@@ -47,7 +66,7 @@ record Contest(String title, Target target, int defaultRounds, Duration limit, L
             Contender theirs = twin.contenders.get(i);
             if (ours.timed.command().startsWith(program)) {
                 List<Contender> pair = List.of(ours, new Contender(name, theirs.warmUp, theirs.timed));
-                pairs.add(new Contest(title, new Target.Ratio(1.1, name), defaultRounds, limit, pair));
+                pairs.add(new Contest(title, new Target.Ratio(1.1, name), defaultRounds, limit, limitInWarmUps, pair));
             }
         }
         return pairs;
@@ -73,17 +92,20 @@ record Contest(String title, Target target, int defaultRounds, Duration limit, L
     }
 
     private boolean hasHadEnough(Contender contender) {
-        boolean judged = contender.equals(muster()) || peer().equals(Optional.of(contender));
+        boolean judged = contender.equals(muster())
+                || contender.name.startsWith(Launcher.MUSTER.title)
+                || peer().equals(Optional.of(contender));
         return !judged && (contender.totalMs() > BYSTANDER_MS || contender.failures() > 1);
     }
 
-    private void count(Contender contender, Outcome outcome, String when, Consumer<String> complaints) {
+    private void count(
+            Contender contender, Outcome outcome, String when, Duration allowed, Consumer<String> complaints) {
         contender.count(outcome);
         String who = title + ": " + contender.name;
         if (outcome instanceof Outcome.Wrong wrong) {
             complaints.accept(who + " failed" + when + ": " + wrong.why());
         } else if (outcome instanceof Outcome.Hung) {
-            complaints.accept(who + " hung" + when + ": no end in " + limit.toSeconds() + " s");
+            complaints.accept(who + " hung" + when + ": no end in " + allowed.toSeconds() + " s");
         }
     }
 }

@@ -51,6 +51,34 @@ class HarnessTest {
     }
 
     @Test
+    void theSlowestWarmUpCanSetTheLimitAndAPartIsShownBesideTheWhole() throws Exception {
+        Trial part = new Trial("a", "", _ -> true, "", Optional.of(_ -> 0));
+        Iterator<Outcome> outcomes = List.of(ms(1000), ms(2000), new Outcome.Good(10, 70, 1, 2), HUNG)
+                .iterator();
+        Contest contest = new Contest(
+                "work",
+                new Target.Ratio(0.5, "b"),
+                1,
+                AMPLE,
+                OptionalInt.of(3),
+                List.of(new Contender("a", part, part), new Contender("b", part, part)));
+        List<Long> limits = new ArrayList<>();
+        contest.hold(
+                OptionalInt.empty(),
+                (_, limit) -> {
+                    limits.add(limit.toSeconds());
+                    return outcomes.next();
+                },
+                complaints::add);
+        List<String> rows = new ArrayList<>();
+        new Table(rows::add).add(contest);
+
+        assertThat(limits).containsExactly(60L, 60L, 6L, 6L);
+        assertThat(complaints).containsExactly("work: b hung: no end in 6 s");
+        assertThat(rows).anyMatch(row -> row.startsWith("| the same runs, from start to end | a | 70 |"));
+    }
+
+    @Test
     void aPeerThatKeepsFailingIsDroppedAndTheFastestOtherIsTheTarget() throws Exception {
         Contest contest = hold(
                 new Target.Fastest(),
@@ -160,7 +188,7 @@ class HarnessTest {
     }
 
     private static Outcome ms(double ms) {
-        return new Outcome.Good(ms, 1, 2);
+        return new Outcome.Good(ms, ms, 1, 2);
     }
 
     private boolean isGood(Trial trial) throws Exception {

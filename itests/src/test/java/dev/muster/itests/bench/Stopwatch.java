@@ -50,10 +50,9 @@ final class Stopwatch {
         }
         double[] us = numbers("times");
         double[] use = numbers("use");
-        double ms = trial.reportedMs().isPresent()
-                ? trial.reportedMs().get().applyAsDouble(read("out"))
-                : (us[1] - us[0]) / 1000;
-        return new Outcome.Good(ms, (use[1] + use[2]) * 1000, use[0] / 1024);
+        double wholeMs = (us[1] - us[0]) / 1000;
+        double ms = trial.reportedMs().isPresent() ? trial.reportedMs().get().applyAsDouble(read("out")) : wholeMs;
+        return new Outcome.Good(ms, wholeMs, (use[1] + use[2]) * 1000, use[0] / 1024);
     }
 
     private double[] numbers(String file) throws IOException {

@@ -38,6 +38,30 @@ final class Table {
                     each.hung(),
                     each.wrong());
         }
+        if (muster.timed.reportedMs().isPresent()) {
+            addWholeRuns(contest);
+        }
+    }
+
+    /** Where only a part of each run counts, these rows show what was spent outside it. */
+    private void addWholeRuns(Contest contest) {
+        Contender muster = contest.muster();
+        for (Contender each : contest.contenders()) {
+            boolean first = each.equals(muster);
+            row(
+                    CONTESTS,
+                    first ? "the same runs, from start to end" : "",
+                    each.name,
+                    figure("%,.0f", each.medianWholeMs()),
+                    first ? "" : figure("%.2f", muster.medianWholeMs() / each.medianWholeMs()),
+                    "",
+                    "",
+                    "",
+                    "",
+                    "",
+                    "",
+                    "");
+        }
     }
 
     /** Starts a new table if the heading is not the last row's. */

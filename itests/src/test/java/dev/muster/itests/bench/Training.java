@@ -6,11 +6,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.OptionalInt;
 
-/** A tiny training run of two ranks on one host. Muster and torchrun get the same line, and use the same Python. */
+/** A tiny training run of two ranks on one host. Muster and torchrun run the same script with the same Python. */
 record Training(Setup setup, Path script) {
     private static final String PEER = "torchrun";
+    private static final String RESTART = " --max-restarts 1";
     private static final String RESULT = "ok size=2 device=cpu threads=1 bias=\\S+";
     /** Gloo writes lines too. */
     private static final String OWN_LINES = "grep -oE '(running again after|ok size=).*'";
@@ -19,25 +20,30 @@ record Training(Setup setup, Path script) {
         if (!Files.isExecutable(python().resolve(PEER))) {
             throw new IOException("there is no " + python().resolve(PEER) + ": run itests/tools/setup-peers");
         }
+        String muster = Launcher.MUSTER.program(setup) + " run --mca dialect torchrun";
+        String name = Launcher.MUSTER.title;
+        String standbys = muster + " --mca hook_standby_packages torch";
         return List.of(
-                contest("`ddp.py` with 2 ranks", this::whole),
-                contest("from a killed rank of `ddp.py` to training again", this::recovery));
+                contest(
+                        "`ddp.py` with 2 ranks",
+                        new Contender(name, whole(muster), whole(muster)),
+                        new Contender(PEER, whole(PEER), whole(PEER)),
+                        new Contender(name + " with standbys, never used", whole(muster), whole(standbys + RESTART))),
+                contest(
+                        "from a killed rank of `ddp.py` to training again",
+                        new Contender(name + " with standbys", whole(muster), recovery(standbys)),
+                        new Contender(PEER, whole(PEER), recovery(PEER)),
+                        new Contender(name + " without standbys", whole(muster), recovery(muster))));
     }
 
     private Path python() {
         return setup.peers().resolve("ml/bin");
     }
 
-    private Contest contest(String title, Function<String, Trial> trial) {
-        String muster = Launcher.MUSTER.program(setup) + " run --mca dialect torchrun";
+    /** A run with one restart does less than twice the work of a warm-up, so one that takes three times as long has hung. */
+    private static Contest contest(String title, Contender... contenders) {
         return new Contest(
-                title,
-                new Target.Ratio(0.7, PEER),
-                7,
-                Duration.ofSeconds(60),
-                List.of(
-                        new Contender(Launcher.MUSTER.title, whole(muster), trial.apply(muster)),
-                        new Contender(PEER, whole(PEER), trial.apply(PEER))));
+                title, new Target.Ratio(0.7, PEER), 7, Duration.ofSeconds(60), OptionalInt.of(3), List.of(contenders));
     }
 
     private Trial whole(String launcher) {
@@ -48,7 +54,7 @@ record Training(Setup setup, Path script) {
     private Trial recovery(String launcher) {
         String mark = Trial.quote(setup.scratch().resolve("killed"));
         return new Trial(
-                command(launcher + " --max-restarts 1"),
+                command(launcher + RESTART),
                 OWN_LINES,
                 out -> out.matches("running again after [0-9.]+ s\n" + RESULT),
                 environment() + " FAIL_ONCE=" + mark + "; rm -f " + mark,
