@@ -216,6 +216,7 @@ class GpusPerRankTest {
             true  | CVD=0,1                   | PBS_JOBID=1 CVD=1                        | 2:1:0
             false | SLURMD_NODENAME=a CVD=0,1 | SLURM_JOB_ID=1 SLURMD_NODENAME=a CVD=1   | 2:1:0
             false | SLURMD_NODENAME=a CVD=0,1 | SLURM_JOB_ID=1 SLURMD_NODENAME=a CVD=4,5 | 1:0:0 2:1:0
+            false | SLURMD_NODENAME=a CVD=0,1 | SLURM_JOB_ID=1 SLURMD_NODENAME=a CVD=GPU-a2 | 2:GPU-a2ff:0
             false | SLURMD_NODENAME=b CVD=0,1 | SLURM_JOB_ID=1 SLURMD_NODENAME=a CVD=1   | 1:0:0 2:1:0
             """)
     void aJobStaysWithinWhatItsHostAllows(boolean head, String ofHost, String ofJob, String expected) {
@@ -236,6 +237,32 @@ class GpusPerRankTest {
                 .gpus();
         assertThat(text(places(machine, 1, binding("CVD=0", "1"), held))).isEqualTo("0.1@4-7");
         assertThatThrownBy(() -> ranks(machine, 1, "CVD=MIG-cc", "1")).hasMessageContaining("names no GPU");
+    }
+
+    @Test
+    void aContainerThatWasGivenAWholeGpuHasAllItsMigDevices() {
+        String variables = "NVIDIA_VISIBLE_DEVICES=3";
+        Topology machine = reported(Device.Vendor.NVIDIA, true, variables, device(3, "MIG-aa", "MIG-bb"));
+        assertThat(shown(ranks(machine, 2, variables, "1"), "CUDA_VISIBLE_DEVICES"))
+                .isEqualTo("3.0:MIG-aa:0 3.1:MIG-bb:0");
+    }
+
+    @Test
+    void anAmdGpuThatTheTopologyLeavesOutIsNumberedAndNotGiven() {
+        Topology machine = reported(Device.Vendor.AMD, true, "", device(8), device(0), device(1));
+        assertThat(shown(ranks(machine, 2, "", "1"), "ROCR_VISIBLE_DEVICES")).isEqualTo("0:1:0 1:2:0");
+        assertThatThrownBy(() -> ranks(machine, 3, "", "1")).hasMessageContaining("needs 3, and 2 may be used");
+    }
+
+    @Test
+    void levelZeroIsToldToNumberTheCardsBeforeTheProcessorsGpu() {
+        Topology machine = new TopologyBuilder(Topology.uniform(1, 2, 1))
+                .gpu(Device.at("0000:00:02.0", Device.Vendor.INTEL, Ranges.below(2)))
+                .gpu(Device.at("0000:03:00.0", Device.Vendor.INTEL, Ranges.below(2)))
+                .build();
+        List<Environment> ranks = ranks(machine, 1, "ZE_ENABLE_PCI_ID_DEVICE_ORDER=1", "1");
+        assertThat(shown(ranks, "ZE_AFFINITY_MASK")).isEqualTo("1:0:0");
+        assertThat(ranks.getFirst().text("ZE_ENABLE_PCI_ID_DEVICE_ORDER")).hasValue("0");
     }
 
     @Test

@@ -42,6 +42,18 @@ final class AmdGpus extends VendorGpus {
 
     @Override
     List<Gpu> allowedBy(Map<String, String> variables) {
+        // The driver numbers a GPU for the display too, which the topology leaves out beside others.
+        List<Gpu> visible = visibleWith(variables);
+        return all.stream().anyMatch(this::isInTopology)
+                ? visible.stream().filter(this::isInTopology).toList()
+                : visible;
+    }
+
+    private boolean isInTopology(Gpu gpu) {
+        return GpuIds.gpuOf(gpu.id()) < machine.gpus().size();
+    }
+
+    private List<Gpu> visibleWith(Map<String, String> variables) {
         String lower = variables.get(ROCR);
         List<Gpu> left = lower == null ? all : pick(new GpuList(ROCR, lower), all);
         for (String name : ON_TOP) {

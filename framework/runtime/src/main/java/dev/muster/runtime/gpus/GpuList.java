@@ -20,6 +20,11 @@ record GpuList(String variable, String value) {
         return entries;
     }
 
+    /** Returns the entries that are numbers, whose meaning depends on the GPUs that a process can open. */
+    List<String> numbers() {
+        return entries().stream().filter(entry -> entry.matches("[0-9.]+")).toList();
+    }
+
     /**
      * Returns the devices that it names. Numbers at its end that the node lacks are passed over, as the libraries do.
      *

@@ -14,6 +14,10 @@ final class IntelGpus extends VendorGpus {
     static final String HIERARCHY = "ZE_FLAT_DEVICE_HIERARCHY";
 
     private static final String MASK = "ZE_AFFINITY_MASK";
+
+    /** Cards are in PCI order either way. With 1, a GPU in the processor would come before them and shift their numbers. */
+    private static final String PROCESSORS_FIRST = "ZE_ENABLE_PCI_ID_DEVICE_ORDER";
+
     private static final String COMPOSITE = "COMPOSITE";
 
     /** The hierarchy of the job's ranks. */
@@ -96,7 +100,7 @@ final class IntelGpus extends VendorGpus {
         List<Gpu> sorted = gpus.stream()
                 .sorted(Comparator.comparingInt(IntelGpus::rootOf).thenComparing(Gpu::name))
                 .toList();
-        List<Integer> _ = listIn(MASK, sorted, rank.set(HIERARCHY, hierarchy).set("ZE_ENABLE_PCI_ID_DEVICE_ORDER", 1));
+        List<Integer> _ = listIn(MASK, sorted, rank.set(HIERARCHY, hierarchy).set(PROCESSORS_FIRST, 0));
         List<Integer> roots = sorted.stream().map(IntelGpus::rootOf).distinct().toList();
         return gpus.stream().map(gpu -> roots.indexOf(rootOf(gpu))).toList();
     }

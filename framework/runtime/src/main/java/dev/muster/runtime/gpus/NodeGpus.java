@@ -97,7 +97,7 @@ public final class NodeGpus {
         return new DriverDevice(gpu.pciAddress(), gpu.uuid(), gpu.model(), Collections.nCopies(tiles.size(), ""));
     }
 
-    /** Whether the caller is on this node, and its lists name only what the scheduler's do. */
+    /** Whether the caller is on this node, and its lists pick among the scheduler's. A UUID names the same GPU in every step. */
     private boolean picksOnOwnNode(Map<String, String> ofJob, Map<String, String> ofHost) {
         String node = ofJob.get(GpuReport.NODE_NAME);
         return node != null
@@ -106,7 +106,7 @@ public final class NodeGpus {
                         .filter(name -> ofJob.containsKey(name) && ofHost.containsKey(name))
                         .allMatch(name -> new GpuList(name, ofHost.getOrDefault(name, ""))
                                 .entries()
-                                .containsAll(new GpuList(name, ofJob.getOrDefault(name, "")).entries()));
+                                .containsAll(new GpuList(name, ofJob.getOrDefault(name, "")).numbers()));
     }
 
     private List<Gpu> allowedBy(Map<String, String> variables) {
@@ -151,7 +151,7 @@ public final class NodeGpus {
 
     /** Says what keeps the job from some of the node's GPUs, such as {@code CUDA_VISIBLE_DEVICES=0,1}, or returns "". */
     public String limit() {
-        return String.join(", ", limits);
+        return String.join("; ", limits);
     }
 
     /** Returns how many ranks can have GPUs beside those that other jobs hold. */

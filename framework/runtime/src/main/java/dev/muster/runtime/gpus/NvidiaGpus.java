@@ -56,15 +56,20 @@ final class NvidiaGpus extends VendorGpus {
             allowed = pick(new GpuList(VISIBLE, visible));
             byUuid |= visible.contains("GPU-") || visible.contains("MIG-");
         }
-        // In a container it has been applied, and has the numbers of the machine outside. Else it leaves out some that
-        // can be opened.
         GpuList ofContainer = new GpuList(OF_CONTAINER, variables.getOrDefault(OF_CONTAINER, "all"));
-        if (ofContainer.entries().size() < all().size()
-                && ofContainer.entries().stream().allMatch(entry -> entry.matches("[0-9]+|(GPU|MIG)-.+"))) {
+        if (isStillToApply(ofContainer)) {
             List<Gpu> granted = pick(ofContainer);
             allowed.removeIf(gpu -> granted.stream().noneMatch(other -> GpuIds.overlap(other.id(), gpu.id())));
         }
         return byUuid ? allowed.stream().map(Gpu::byUuid).toList() : allowed;
+    }
+
+    /** A container has applied its list already, which has the numbers of the machine outside. Then it is as long as can be. */
+    private boolean isStillToApply(GpuList ofContainer) {
+        List<String> entries = ofContainer.entries();
+        boolean namesParts = entries.stream().anyMatch(entry -> entry.startsWith("MIG-"));
+        return entries.size() < (namesParts ? all() : wholes).size()
+                && entries.stream().allMatch(entry -> entry.matches("[0-9]+|(GPU|MIG)-.+"));
     }
 
     /** Refuses a user's numbers if CUDA, which puts the fastest GPU first, may take them for others than nvidia-smi does. */
