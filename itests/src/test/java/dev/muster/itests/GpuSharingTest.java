@@ -7,11 +7,11 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Run;
+import dev.muster.itests.support.StandInGpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,26 +28,13 @@ class GpuSharingTest {
     @TempDir
     Path folder;
 
-    /** It has more CPUs than this machine, and Muster keeps those that it may use. */
-    private static String machine() {
-        String cpus = IntStream.range(0, 1024)
-                .mapToObj("<object type=\"PU\" os_index=\"%d\"/>"::formatted)
-                .collect(Collectors.joining());
-        String gpus = IntStream.range(0, 3)
-                .mapToObj(
-                        "<object type=\"PCIDev\" pci_busid=\"0000:1%d:00.0\" pci_type=\"0302 [10de:20b0] [0000:0000] a1\"/>"
-                                ::formatted)
-                .collect(Collectors.joining());
-        return "<topology version=\"2.0\"><object type=\"Machine\">" + cpus + gpus + "</object></topology>";
-    }
-
     private static JsonObject json(Muster muster, String command) {
         return JsonParser.parseString(muster.shell(command).success()).getAsJsonObject();
     }
 
     @Test
     void aSweepKeepsEveryGpuBusyAndSharesNone() throws IOException {
-        Files.writeString(folder.resolve("machine.xml"), machine());
+        StandInGpus.write(folder.resolve("machine.xml"), 3);
         Files.writeString(folder.resolve("job"), JOB);
         Files.writeString(folder.resolve("lines"), "a\nb\nc\nd\ne\nf\ng\n");
         Muster muster = Muster.local().in(folder).env("MUSTER_DVM_DIR", folder.resolve("dvms"));

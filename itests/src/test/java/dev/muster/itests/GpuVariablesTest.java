@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.ProcFiles;
+import dev.muster.itests.support.StandInGpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +60,24 @@ class GpuVariablesTest {
         assertThat(muster.run("run", "-n", "2", "--gpus-per-rank", "1", "sh", "-c", show)
                         .successLines())
                 .containsExactlyInAnyOrderElementsOf(mapped);
+    }
+
+    @Test
+    void eachHostGetsRanksForItsOwnGpusWithinTheUsersList() throws IOException {
+        StandInGpus.write(folder.resolve("node1.xml"), 3);
+        StandInGpus.write(folder.resolve("node2.xml"), 2);
+        Muster head = Cluster.head()
+                .in(folder)
+                .env("MUSTER_MCA_topology_xml_file", folder.resolve("%h.xml"))
+                .env("CUDA_VISIBLE_DEVICES", "1,2");
+        String show = "echo $MUSTER_RANK $(hostname) $CUDA_VISIBLE_DEVICES $MUSTER_GPU_DEVICES";
+        assertThat(head.run("run", "-H", "node1,node2", "--gpus-per-rank", "1:peers-visible", "sh", "-c", show)
+                        .successLines())
+                .containsExactlyInAnyOrder("0 node1 1,2 0", "1 node1 1,2 1", "2 node2 1 0");
+        assertThat(head.run("run", "-H", "node1,node2", "-n", "4", "--gpus-per-rank", "1", "touch", "ran")
+                        .failure(125))
+                .contains("too few GPUs", "node1: 2 GPUs", "node2: 1 GPU");
+        assertThat(folder.resolve("ran")).doesNotExist();
     }
 
     @Test

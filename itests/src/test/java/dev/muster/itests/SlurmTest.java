@@ -9,6 +9,7 @@ import dev.muster.itests.support.ProcFiles;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
 import dev.muster.itests.support.SlurmCluster;
+import dev.muster.itests.support.StandInGpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -131,6 +132,33 @@ class SlurmTest {
                         .successLines())
                 .containsExactlyInAnyOrder(
                         "node1 unset head /mnt/only/here GPU 0,1 1", "node2 unset head /tmp GPU none 1");
+    }
+
+    /** The hosts have three GPUs, of which Slurm knows two. */
+    @Test
+    void ranksGetAllGpusThatTheJobHasOnEachNodeAndNoOthers() throws IOException {
+        Files.writeString(folder.resolve("job"), """
+                #!/bin/sh
+                run() { muster run --gpus-per-rank 1 sh -c 'echo $0 $(hostname) $CUDA_VISIBLE_DEVICES' $1; }
+                run all
+                CUDA_VISIBLE_DEVICES=GPU-a1 run picked
+                """);
+        assertThat(head().env("MUSTER_MCA_topology_xml_file", StandInGpus.write(folder.resolve("machine.xml"), 3))
+                        .shell("sbatch -Q --wait -o out -w node1,node2 -n3 --gpus-per-task=1 job; cat out")
+                        .successLines())
+                .containsExactlyInAnyOrder(
+                        "all node1 0", "all node1 1", "all node2 0", "picked node1 GPU-a1", "picked node2 0");
+    }
+
+    @Test
+    void aStepThatMayLackSomeOfTheJobsGpusIsWarnedOf() throws IOException {
+        assertThat(Files.writeString(folder.resolve("scontrol"), "#!/bin/sh\nexit 1\n")
+                        .toFile()
+                        .setExecutable(true))
+                .isTrue();
+        assertThat(head().shell("PATH=$PWD:$PATH salloc -Q -N1 -n2 --gpus-per-task=1 muster run true 2>&1")
+                        .success())
+                .contains("muster: 'scontrol --details show job", "--gres=gpu:N");
     }
 
     @Test

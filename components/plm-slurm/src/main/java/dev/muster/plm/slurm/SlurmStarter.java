@@ -29,6 +29,7 @@ final class SlurmStarter implements Starter {
     private final List<String> daemon;
     private final Listener listener;
     private final List<SlurmStep> steps = new ArrayList<>();
+    private final List<Runnable> questions = new ArrayList<>();
     private final SignalTally signals = new SignalTally();
     private boolean closing;
     private @Nullable Runnable closed;
@@ -75,10 +76,27 @@ final class SlurmStarter implements Starter {
     @Override
     public void start(List<Target> targets, Bytes briefing) {
         Map<OptionalInt, List<Target>> byComponent = byComponent(targets);
+        if (Srun.needsGres(node)) {
+            questions.add(StepGres.ask(node, listener::logged, gres -> runWithGres(byComponent, gres, briefing)));
+            return;
+        }
         node.loop().post(() -> {
             if (!closing) {
-                byComponent.forEach((group, members) -> run(group, members, briefing));
+                byComponent.forEach((group, members) -> run(group, List.of(), members, briefing));
             }
+        });
+    }
+
+    private void runWithGres(
+            Map<OptionalInt, List<Target>> byComponent, Map<String, StepGres> gresOfHost, Bytes briefing) {
+        byComponent.forEach((group, members) -> {
+            Map<StepGres, List<Target>> byGres = new LinkedHashMap<>();
+            for (Target target : members) {
+                byGres.computeIfAbsent(
+                                gresOfHost.getOrDefault(target.host(), StepGres.AS_THE_JOB), _ -> new ArrayList<>())
+                        .add(target);
+            }
+            byGres.forEach((gres, alike) -> run(group, gres.options(), alike, briefing));
         });
     }
 
@@ -96,8 +114,8 @@ final class SlurmStarter implements Starter {
         return groups;
     }
 
-    private void run(OptionalInt group, List<Target> targets, Bytes briefing) {
-        List<String> options = Srun.options(node, group, targets);
+    private void run(OptionalInt group, List<String> gres, List<Target> targets, Bytes briefing) {
+        List<String> options = Srun.options(node, group, gres, targets);
         String shown = Command.of(options) + " " + Command.of(daemon);
         node.log(Plm.FRAMEWORK).debug("running {}", shown);
         targets.forEach(target -> listener.attempting(target.index(), shown));
@@ -141,6 +159,9 @@ final class SlurmStarter implements Starter {
     public void close(Runnable whenClosed) {
         closing = true;
         closed = whenClosed;
+        for (Runnable stop : questions) {
+            stop.run();
+        }
         steps.forEach(SlurmStep::close);
         // On SIGTERM srun has Slurm kill the tasks, which SIGKILL would leave running.
         node.loop().after(TIME_TO_END, () -> steps.forEach(step -> step.srun.terminate()));

@@ -56,8 +56,28 @@ final class Srun {
 
     private Srun() {}
 
-    /** One task on each node. With no count of CPUs and no binding, it gets all that the job has there. */
-    static List<String> options(Node node, OptionalInt group, List<Target> targets) {
+    /** Whether the job counts its GPUs otherwise than by the node, and the user has not said which the step is to have. */
+    static boolean needsGres(Node node) {
+        Environment variables = node.environment();
+        for (String name : variables.names()) {
+            if (!name.startsWith("SLURM_") || !(name.contains("GPU") || name.contains("TRES"))) {
+                continue;
+            }
+            if (name.matches("SLURM_(GPUS|GPUS_PER_TASK|GPUS_PER_SOCKET|NTASKS_PER_GPU)(_HET_GROUP_[0-9]+)?")
+                    || (name.startsWith("SLURM_TRES_PER_TASK")
+                            && variables.text(name).orElse("").contains("gpu"))) {
+                return !node.get(SlurmPlm.ARGUMENTS).matches("(.*\\s)?(--gres[=\\s]|--gpus|--tres-per-task|-G).*");
+            }
+        }
+        return false;
+    }
+
+    /**
+     * One task on each node. With no count of CPUs and no binding, it gets all that the job has there.
+     *
+     * @param gres the options of {@link StepGres} for these nodes
+     */
+    static List<String> options(Node node, OptionalInt group, List<String> gres, List<Target> targets) {
         List<String> hosts = new ArrayList<>();
         for (Target target : targets) {
             hosts.add(target.host());
@@ -80,6 +100,7 @@ final class Srun {
                 "--chdir=/",
                 "--job-name=muster"));
         group.ifPresent(number -> words.add("--het-group=" + number));
+        words.addAll(gres);
         StringTokenizer more = new StringTokenizer(node.get(SlurmPlm.ARGUMENTS));
         while (more.hasMoreTokens()) {
             words.add(more.nextToken());
