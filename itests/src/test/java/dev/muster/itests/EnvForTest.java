@@ -62,6 +62,8 @@ class EnvForTest {
     void whatCannotWorkIsRefusedBeforeAnyRankStarts() {
         assertThat(head().shell("muster run --env-for keras echo ran").failure(125))
                 .contains("'keras'", "torch or jax");
+        assertThat(head().shell("muster map --env-for keras").failure(125)).contains("'keras'");
+        assertThat(head().shell("muster map --env-for script").failure(125)).contains("no library's hook");
         Run.Result alone =
                 head().shell("muster run --env-for torch --mca errmgr restart --oversubscribe -n 2 echo ran");
         assertThat(alone.failure(125)).contains("--mca errmgr autor");

@@ -23,16 +23,11 @@ public interface Dialect extends Component {
     List<Rule> rules();
 
     /**
-     * Whether its line is a form of mpiexec's, in which a lone ":" starts another program. If not, and no dialect is chosen, its options
-     * give way to those of the same name in dialects that are.
+     * Whether its line is a form of mpiexec's. If not, a lone ":" is an argument, and the start of a long option stands for it unless
+     * Muster has an option of just that name. With no dialect chosen, its options then give way to those of the other dialects.
      */
     default boolean isMpiexec() {
         return true;
-    }
-
-    /** Whether the start of a long option stands for it, if no other starts so. An option of Muster with just that name comes first. */
-    default boolean takesAbbreviations() {
-        return false;
     }
 
     /** Reads the launcher's configuration files, after the options and before the variables. */

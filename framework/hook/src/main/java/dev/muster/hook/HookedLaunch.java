@@ -14,9 +14,6 @@ public interface HookedLaunch {
     /** The ranks that start, on all nodes. They are fewer than the namespace has if some are restarted alone. */
     Ranges ranks();
 
-    /** This node's position among the namespace's nodes. */
-    int node();
-
     /** The ranks' {@code MUSTER_EPOCH}, which is 0 at first and rises with each restart. */
     int epoch();
 

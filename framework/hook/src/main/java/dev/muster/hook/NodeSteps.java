@@ -2,7 +2,6 @@ package dev.muster.hook;
 
 import dev.muster.odls.Odls;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -21,12 +20,6 @@ public interface NodeSteps extends HookSteps {
      * ranks that the job spawns. The ranks that start together share one thread and one deadline.
      */
     void eachRank(RankStep step);
-
-    /**
-     * Has the nodes settle something each time ranks are about to start, after all prologs. A hook may call this once, and
-     * then does so on every node. The function runs on the loop, and must not block.
-     */
-    void eachLaunch(Function<HookedLaunch, Agreement> open);
 
     /**
      * Has a hook start the ranks of each launch here, after all other steps. The function gets the job's odls, and returns the one

@@ -1,5 +1,6 @@
 package dev.muster.iof;
 
+import dev.muster.core.Refusal;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,16 @@ public final class OutputLayout {
         return changed;
     }
 
-    public OutputLayout withRoutes(OutputRoutes given) {
+    /** Takes the value of {@code --route-output}, or refuses. The files must have been named before. */
+    public OutputLayout withRoutes(String list) {
+        OutputRoutes given = OutputRoutes.parse(list);
+        for (Output.Channel channel : Output.Channel.values()) {
+            if (given.needsFile(channel) && file(channel).isEmpty()) {
+                throw new Refusal(
+                        "--route-output sends a stream to a file that has no name",
+                        "Add " + (channel == Output.Channel.STDOUT ? "--stdout-file" : "--stderr-file") + " PATTERN.");
+            }
+        }
         OutputLayout changed = copy();
         changed.routes = given;
         return changed;
@@ -74,12 +84,16 @@ public final class OutputLayout {
     }
 
     /** The value of {@code --copy-tag}, which the console puts before the lines that also go to a file. */
-    public Optional<RankPattern> copyTag() {
+    Optional<RankPattern> copyTag() {
         return Optional.ofNullable(copyTag);
     }
 
-    /** The value of {@code --route-output}. */
-    public Optional<OutputRoutes> routes() {
+    /** Whether {@code --route-output} is given. */
+    public boolean hasRoutes() {
+        return routes != null;
+    }
+
+    Optional<OutputRoutes> routes() {
         return Optional.ofNullable(routes);
     }
 

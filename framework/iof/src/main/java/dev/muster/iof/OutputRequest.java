@@ -36,20 +36,6 @@ public record OutputRequest(
         this(job, number, namespace, tagged, timestamped, filePrefix, resumed, layout, 0);
     }
 
-    /** Returns where {@code --route-output} sends a stream, or nothing if it leaves that to the other options. */
-    public Optional<OutputRoutes.Route> route(int rank, Output.Channel channel) {
-        Optional<OutputRoutes> routes = layout.routes();
-        return routes.isEmpty() ? Optional.empty() : routes.get().of(RankPattern.localRank(namespace, rank), channel);
-    }
-
-    /** Whether a stream is written to a file. */
-    public boolean goesToFile(int rank, Output.Channel channel) {
-        Optional<OutputRoutes.Route> route = route(rank, channel);
-        return route.isPresent()
-                ? route.get().reachesFile()
-                : filePrefix.isPresent() || layout.file(channel).isPresent();
-    }
-
     /** A request with no patterns. */
     public OutputRequest(
             String job,
@@ -60,5 +46,24 @@ public record OutputRequest(
             Optional<Bytes> filePrefix,
             boolean resumed) {
         this(job, number, namespace, tagged, timestamped, filePrefix, resumed, OutputLayout.PLAIN);
+    }
+
+    /** Whether a stream is written to a file. */
+    public boolean goesToFile(int rank, Output.Channel channel) {
+        Optional<OutputRoutes.Route> route = route(rank, channel);
+        return route.isPresent()
+                ? route.get().reachesFile()
+                : filePrefix.isPresent() || layout.file(channel).isPresent();
+    }
+
+    /** Whether a stream is shown on the console. It is empty unless {@code --route-output} decides that. */
+    public Optional<Boolean> isRoutedToConsole(int rank, Output.Channel channel) {
+        Optional<OutputRoutes.Route> route = route(rank, channel);
+        return route.isPresent() ? Optional.of(route.get().reachesConsole()) : Optional.empty();
+    }
+
+    private Optional<OutputRoutes.Route> route(int rank, Output.Channel channel) {
+        Optional<OutputRoutes> routes = layout.routes();
+        return routes.isEmpty() ? Optional.empty() : routes.get().of(RankPattern.localRank(namespace, rank), channel);
     }
 }

@@ -7,19 +7,19 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The value of {@code --route-output}: where each stream goes, for all ranks or by local rank. */
-public final class OutputRoutes {
+final class OutputRoutes {
     /** Where a stream goes. */
-    public enum Route {
+    enum Route {
         CONSOLE,
         FILE,
         BOTH,
         NONE;
 
-        public boolean reachesConsole() {
+        boolean reachesConsole() {
             return this == CONSOLE || this == BOTH;
         }
 
-        public boolean reachesFile() {
+        boolean reachesFile() {
             return this == FILE || this == BOTH;
         }
     }
@@ -33,7 +33,7 @@ public final class OutputRoutes {
     private OutputRoutes() {}
 
     /** Reads a list such as {@code stdout=file,0:stdout=both}, or refuses. */
-    public static OutputRoutes parse(String text) {
+    static OutputRoutes parse(String text) {
         OutputRoutes routes = new OutputRoutes();
         for (String item : text.split(",", -1)) {
             if (!item.matches("([0-9]{1,7}:)?std(out|err)=(console|file|both|none)")) {
@@ -51,7 +51,7 @@ public final class OutputRoutes {
     }
 
     /** Whether the stream of any rank is sent to a file. */
-    public boolean needsFile(Output.Channel channel) {
+    boolean needsFile(Output.Channel channel) {
         return items.stream().anyMatch(item -> item.channel == channel && item.route.reachesFile());
     }
 

@@ -6,13 +6,13 @@ import dev.muster.core.Namespace;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.TaskMap;
-import dev.muster.hook.Agreement;
 import dev.muster.hook.Hook;
 import dev.muster.hook.HookedJob;
 import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.HookedRank;
 import dev.muster.hook.JobOutcome;
-import dev.muster.hook.NodeSteps;
+import dev.muster.hook.shared.Agreement;
+import dev.muster.hook.shared.LaunchSteps;
 import dev.muster.odls.Odls;
 import dev.muster.services.Command;
 import dev.muster.services.Worker;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a hook through a job of {@code app argument}, which has the ranks 0 and 1 on "head" and the ranks 2 and 3 on "node1".
- * The test plays the head and its node. An {@link Agreement} has no other node to ask, so its launch has only the head's two
+ * The test plays the head and its node. A rendezvous has no other node to ask, so its launch has only the head's two
  * ranks. Each method throws what a step has thrown.
  */
 public final class TestHookedJob {
@@ -78,13 +78,18 @@ public final class TestHookedJob {
 
     /** Runs the steps for rank 0 or 1. */
     public Started start(int rank) {
-        Environment variables = node.environment().set("MUSTER_JOB", id).set("MUSTER_RANK", rank);
+        Environment variables = node.environment()
+                .set("MUSTER_JOB", id)
+                .set("MUSTER_RANK", rank)
+                .set("MUSTER_NODE_ID", 0);
         List<Bytes> wrappers = new ArrayList<>();
         Agreement agreed = agree();
         if (agreed != null) {
-            offLoop.accept(() -> agreed.apply(decision, List.of(new Changed(rank, gpus, variables, wrappers))));
+            offLoop.accept(
+                    () -> agreed.apply(decision, List.of(new Changed(rank, ONE_NODE, gpus, variables, wrappers))));
         }
-        steps.forRanks.forEach(step -> offLoop.accept(() -> step.run(new Changed(rank, gpus, variables, wrappers))));
+        steps.forRanks.forEach(
+                step -> offLoop.accept(() -> step.run(new Changed(rank, NAMESPACE, gpus, variables, wrappers))));
         wrappers.addAll(COMMAND);
         return new Result(variables, wrappers.stream().map(Bytes::toString).toList());
     }
@@ -92,7 +97,7 @@ public final class TestHookedJob {
     private @Nullable Agreement agree() {
         if (agreement == null && steps.forLaunches != null) {
             Agreement opened = steps.forLaunches.apply(
-                    new Launched(ONE_NODE, Ranges.below(2), 0, epoch, OptionalInt.of(0), warnings));
+                    new Launched(ONE_NODE, Ranges.below(2), epoch, OptionalInt.of(0), warnings));
             agreement = opened;
             offLoop.accept(() -> {
                 opened.propose();
@@ -102,7 +107,7 @@ public final class TestHookedJob {
         return agreement;
     }
 
-    /** Ends the launch, so that the ranks that start next have a new agreement and a higher epoch. */
+    /** Ends the launch, so that the ranks that start next have a new rendezvous and a higher epoch. */
     public TestHookedJob restart() {
         if (agreement != null) {
             offLoop.accept(agreement::close);
@@ -134,7 +139,7 @@ public final class TestHookedJob {
     }
 
     private record Launched(
-            Namespace namespace, Ranges ranks, int node, int epoch, OptionalInt maxRestarts, List<String> warnings)
+            Namespace namespace, Ranges ranks, int epoch, OptionalInt maxRestarts, List<String> warnings)
             implements HookedLaunch {
         @Override
         public void warn(String text) {
@@ -144,7 +149,7 @@ public final class TestHookedJob {
 
     private record Result(Environment environment, List<String> command) implements Started {}
 
-    private static final class Recorded implements NodeSteps {
+    private static final class Recorded implements LaunchSteps {
         final List<Prolog> prologs = new ArrayList<>();
         final List<RankStep> forRanks = new ArrayList<>();
         final List<Epilog> epilogs = new ArrayList<>();
@@ -216,7 +221,8 @@ public final class TestHookedJob {
         }
     }
 
-    private record Changed(int rank, Ranges gpus, Environment environment, List<Bytes> wrappers) implements HookedRank {
+    private record Changed(int rank, Namespace namespace, Ranges gpus, Environment environment, List<Bytes> wrappers)
+            implements HookedRank {
         @Override
         public int localRank() {
             return rank;
@@ -225,11 +231,6 @@ public final class TestHookedJob {
         @Override
         public int localSize() {
             return 2;
-        }
-
-        @Override
-        public Namespace namespace() {
-            return NAMESPACE;
         }
 
         @Override

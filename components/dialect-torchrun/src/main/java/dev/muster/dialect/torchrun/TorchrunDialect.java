@@ -33,11 +33,6 @@ public final class TorchrunDialect implements Dialect {
     }
 
     @Override
-    public boolean takesAbbreviations() {
-        return true;
-    }
-
-    @Override
     public void complete(Request request) {
         TorchrunRendezvous.requireOneCommand(request, TorchrunNodes.mayHaveSeveral(request));
         TorchrunRendezvous.takePort(request);

@@ -39,6 +39,17 @@ class JaxHookTest extends HookContract {
     }
 
     @Test
+    void theUsersBindAddressGetsTheChosenPort() {
+        machine().node().withVariable("JAX_COORDINATOR_BIND_ADDRESS", "[::1]:1");
+        TestHookedJob job = newJob();
+        Environment variables = job.start(0).environment();
+        assertThat(variables.text("JAX_COORDINATOR_BIND_ADDRESS"))
+                .contains("[::1]:" + variables.text("JAX_COORDINATOR_PORT").orElseThrow());
+        assertThat(job.warnings()).singleElement().asString().contains("[::1]:1", "hook_jax_port");
+        job.runEpilogs(JobOutcome.LOST);
+    }
+
+    @Test
     void aRanksGpusAreItsLocalDevices() {
         machine().node().withVariable("JAX_LOCAL_DEVICE_IDS", "7");
         TestHookedJob job = newJob().withGpus(Ranges.of(2, 3));

@@ -6,13 +6,11 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Provides;
 import dev.muster.hook.Hook;
-import dev.muster.hook.HookSteps;
 import dev.muster.hook.HookedJob;
-import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.HookedRank;
 import dev.muster.hook.NodeSteps;
-import dev.muster.hook.rendezvous.Endpoint;
 import dev.muster.hook.rendezvous.Rendezvous;
+import dev.muster.hook.rendezvous.RendezvousInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,35 +41,25 @@ public final class TorchHook implements Hook {
     }
 
     @Override
-    public void onHead(Node node, HookedJob job, HookSteps steps) {
-        RENDEZVOUS.checkErrmgr(node, job);
-    }
-
-    @Override
     public void onNode(Node node, HookedJob job, NodeSteps steps) {
         String runId = node.get(RUN_ID).isEmpty() ? job.id() : node.get(RUN_ID);
         String role = node.get(ROLE);
-        RENDEZVOUS.addSteps(
-                node, steps, (launch, endpoint, ranks) -> setVariables(launch, endpoint, ranks, runId, role));
+        RENDEZVOUS.addSteps(node, job, steps, info -> setVariables(info, runId, role));
     }
 
-    static void setVariables(
-            HookedLaunch launch, Endpoint endpoint, List<HookedRank> ranks, String runId, String role) {
-        HookedRank first = ranks.getFirst();
-        // The endpoint of an enclosing job is not the user's choice.
-        if (first.environment().bytes("TORCHELASTIC_RUN_ID") == null) {
-            RENDEZVOUS.warnIfReplaced(launch, first, "MASTER_ADDR", endpoint.address());
-            RENDEZVOUS.warnIfReplaced(launch, first, "MASTER_PORT", Integer.toString(endpoint.port()));
+    private static void setVariables(RendezvousInfo info, String runId, String role) {
+        List<HookedRank> ranks = info.ranks();
+        // The address and port of an enclosing job are not the user's choice.
+        if (ranks.getFirst().environment().bytes("TORCHELASTIC_RUN_ID") == null) {
+            RENDEZVOUS.warnIfReplaced(info, "MASTER_ADDR", info.address());
+            RENDEZVOUS.warnIfReplaced(info, "MASTER_PORT", Integer.toString(info.port()));
         }
-        Environment common = common(launch, endpoint)
-                .set("TORCHELASTIC_RUN_ID", runId)
-                .set("ROLE_NAME", role)
-                .set("LOCAL_WORLD_SIZE", first.localSize());
+        Environment common = common(info).set("TORCHELASTIC_RUN_ID", runId).set("ROLE_NAME", role);
         // Gloo listens on the address of the host's name, which may be loopback or on another network.
         Optional<String> device =
                 ranks.stream().allMatch(rank -> rank.environment().bytes(GLOO_INTERFACE) != null)
                         ? Optional.empty()
-                        : endpoint.interfaceIfNameMisleads();
+                        : info.interfaceIfNameMisleads();
         for (HookedRank rank : ranks) {
             Environment own = rank.environment()
                     .setAll(common)
@@ -91,18 +79,19 @@ public final class TorchHook implements Hook {
         }
     }
 
-    private static Environment common(HookedLaunch launch, Endpoint endpoint) {
-        Namespace namespace = launch.namespace();
-        int nodes = namespace.nodes().size();
+    private static Environment common(RendezvousInfo info) {
+        HookedRank first = info.ranks().getFirst();
+        Namespace namespace = first.namespace();
         return new Environment()
-                .set("MASTER_ADDR", endpoint.address())
-                .set("MASTER_PORT", endpoint.port())
+                .set("MASTER_ADDR", info.address())
+                .set("MASTER_PORT", info.port())
                 .set("WORLD_SIZE", namespace.size())
                 .set("ROLE_WORLD_SIZE", namespace.size())
-                .set("GROUP_RANK", Math.floorMod(launch.node() - namespace.map().nodeOf(0), nodes))
-                .set("GROUP_WORLD_SIZE", nodes)
-                .set("TORCHELASTIC_RESTART_COUNT", launch.epoch())
-                .set("TORCHELASTIC_MAX_RESTARTS", launch.maxRestarts().orElse(USUAL_RESTARTS))
+                .set("GROUP_RANK", first.environment().text("MUSTER_NODE_ID").orElseThrow())
+                .set("GROUP_WORLD_SIZE", namespace.nodes().size())
+                .set("LOCAL_WORLD_SIZE", first.localSize())
+                .set("TORCHELASTIC_RESTART_COUNT", info.launch().epoch())
+                .set("TORCHELASTIC_MAX_RESTARTS", info.launch().maxRestarts().orElse(USUAL_RESTARTS))
                 // Rank 0 serves the store itself, as there is no agent.
                 .set("TORCHELASTIC_USE_AGENT_STORE", "False");
     }

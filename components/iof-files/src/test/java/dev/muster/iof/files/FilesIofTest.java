@@ -12,7 +12,6 @@ import dev.muster.iof.Iof;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
 import dev.muster.iof.OutputRequest;
-import dev.muster.iof.OutputRoutes;
 import dev.muster.iof.RankPattern;
 import dev.muster.iof.Sink;
 import dev.muster.posix.Descriptors;
@@ -129,7 +128,7 @@ class FilesIofTest extends IofContract {
                 .withFile(
                         Output.Channel.STDOUT,
                         RankPattern.parse(Bytes.utf8(folder + "/{epoch}.{rank}"), RankPattern.Purpose.FILE))
-                .withRoutes(OutputRoutes.parse("stdout=file,1:stdout=console"));
+                .withRoutes("stdout=file,1:stdout=console");
         Sink sink = open(false);
         write(sink, 0, Output.Channel.STDOUT, "first\n");
         write(sink, 1, Output.Channel.STDOUT, "shown\n");

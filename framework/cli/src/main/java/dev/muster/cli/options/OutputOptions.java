@@ -4,7 +4,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
-import dev.muster.iof.OutputRoutes;
 import dev.muster.iof.RankPattern;
 import dev.muster.server.job.Caller;
 import java.util.List;
@@ -63,7 +62,12 @@ final class OutputOptions {
         }
         Optional<String> routes = Syntax.single(lines, ROUTES);
         if (routes.isPresent()) {
-            layout = withRoutes(layout, OutputRoutes.parse(routes.get()), lines);
+            if (Syntax.has(lines, "output-filename")) {
+                throw new Refusal(
+                        "--route-output is given beside --output-filename",
+                        "Name the files with --stdout-file and --stderr-file.");
+            }
+            layout = layout.withRoutes(routes.get());
         }
         Optional<String> copyTag = Syntax.single(lines, COPY_TAG);
         if (copyTag.isPresent()) {
@@ -75,22 +79,6 @@ final class OutputOptions {
             layout = layout.withCopyTag(RankPattern.parse(Bytes.latin1(copyTag.get()), RankPattern.Purpose.TAG));
         }
         return layout;
-    }
-
-    private static OutputLayout withRoutes(OutputLayout layout, OutputRoutes routes, List<CommandLine> lines) {
-        if (Syntax.has(lines, "output-filename")) {
-            throw new Refusal(
-                    "--route-output is given beside --output-filename",
-                    "Name the files with --stdout-file and --stderr-file.");
-        }
-        for (Output.Channel channel : Output.Channel.values()) {
-            if (routes.needsFile(channel) && layout.file(channel).isEmpty()) {
-                throw new Refusal(
-                        "--route-output sends a stream to a file that has no name",
-                        "Add --" + (channel == Output.Channel.STDOUT ? OUTPUT_FILE : ERROR_FILE) + " PATTERN.");
-            }
-        }
-        return layout.withRoutes(routes);
     }
 
     private static RankPattern file(String option, Bytes name, Caller caller) {

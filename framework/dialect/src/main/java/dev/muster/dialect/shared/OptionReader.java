@@ -150,7 +150,7 @@ final class OptionReader {
         Bytes word = words.getFirst();
         int equals = word.indexOf('=', 0);
         String start = word.slice(0, equals < 0 ? word.length() : equals).toString();
-        if (!vocabulary.dialect().takesAbbreviations() || !start.matches("--.+")) {
+        if (vocabulary.dialect().isMpiexec() || !start.matches("--.+")) {
             return Optional.empty();
         }
         Map<Rule, Vocabulary.Match> matches = new LinkedHashMap<>();

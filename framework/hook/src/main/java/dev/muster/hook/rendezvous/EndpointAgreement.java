@@ -5,16 +5,17 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
-import dev.muster.hook.Agreement;
 import dev.muster.hook.Hook;
 import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.HookedRank;
+import dev.muster.hook.shared.Agreement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.channels.DatagramChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +42,7 @@ final class EndpointAgreement implements Agreement {
     private final HookedLaunch launch;
     private final HostNetwork network;
     private final BitSet usedPorts;
-    private final Rendezvous.Variables variables;
+    private final Consumer<RendezvousInfo> setVariables;
     private final String givenAddress;
     private final int givenPort;
 
@@ -52,6 +54,12 @@ final class EndpointAgreement implements Agreement {
     private @Nullable SocketChannel reservation;
     private @Nullable ProbeServer server;
 
+    /**
+     * Two jobs that name the same port could both reserve it, and their ranks would then meet each other's. Only one can have
+     * the UDP port of that number, on which nothing is sent.
+     */
+    private @Nullable DatagramChannel claim;
+
     /** {@code usedPorts} are those that the job has had on this node. */
     EndpointAgreement(
             Rendezvous rendezvous,
@@ -59,13 +67,13 @@ final class EndpointAgreement implements Agreement {
             HookedLaunch launch,
             HostNetwork network,
             BitSet usedPorts,
-            Rendezvous.Variables variables) {
+            Consumer<RendezvousInfo> setVariables) {
         this.rendezvous = rendezvous;
         this.node = node;
         this.launch = launch;
         this.network = network;
         this.usedPorts = usedPorts;
-        this.variables = variables;
+        this.setVariables = setVariables;
         givenAddress = node.get(rendezvous.address);
         givenPort = node.get(rendezvous.port);
     }
@@ -115,6 +123,10 @@ final class EndpointAgreement implements Agreement {
             reservation = SocketChannel.open().setOption(StandardSocketOptions.SO_REUSEADDR, true);
             try {
                 reservation.bind(network.listeningAddress(givenPort));
+                if (givenPort != 0) {
+                    claim = DatagramChannel.open();
+                    claim.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), givenPort));
+                }
             } catch (BindException e) {
                 throw new Refusal(
                         "rank 0 cannot have " + (givenPort == 0 ? "any port" : "port " + givenPort) + ": "
@@ -205,9 +217,9 @@ final class EndpointAgreement implements Agreement {
         InetAddress chosen = routes.containsKey(best)
                 ? best
                 : candidates.stream().filter(routes::containsKey).findFirst().orElse(best);
-        Reached endpoint = new Reached(chosen);
-        node.log(Hook.FRAMEWORK).info("the ranks of {} meet at {}", rendezvous.library, endpoint.addressAndPort());
-        variables.set(launch, endpoint, ranks);
+        Reached info = new Reached(chosen, ranks);
+        node.log(Hook.FRAMEWORK).info("the ranks of {} meet at {}, port {}", rendezvous.library, info.address(), port);
+        setVariables.accept(info);
     }
 
     /** They must not run without their variables, and must fail in a way that a restart can make good. */
@@ -229,6 +241,9 @@ final class EndpointAgreement implements Agreement {
         if (reservation != null) {
             reservation.close();
         }
+        if (claim != null) {
+            claim.close();
+        }
     }
 
     private void stopServer() throws IOException, InterruptedException {
@@ -237,10 +252,12 @@ final class EndpointAgreement implements Agreement {
         }
     }
 
-    private final class Reached implements Endpoint {
+    private final class Reached implements RendezvousInfo {
         private final InetAddress target;
+        private final List<HookedRank> ranks;
 
-        Reached(InetAddress target) {
+        Reached(InetAddress target, List<HookedRank> ranks) {
+            this.ranks = ranks;
             this.target = target;
         }
 
@@ -255,8 +272,13 @@ final class EndpointAgreement implements Agreement {
         }
 
         @Override
-        public String addressAndPort() {
-            return (address().contains(":") ? "[" + address() + "]" : address()) + ":" + port;
+        public List<HookedRank> ranks() {
+            return ranks;
+        }
+
+        @Override
+        public HookedLaunch launch() {
+            return launch;
         }
 
         @Override

@@ -4,25 +4,17 @@ import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.hook.HookedJob;
-import dev.muster.hook.HookedLaunch;
-import dev.muster.hook.HookedRank;
 import dev.muster.hook.NodeSteps;
+import dev.muster.hook.shared.LaunchSteps;
 import java.util.BitSet;
 import java.util.List;
-import org.osgi.annotation.versioning.ConsumerType;
+import java.util.function.Consumer;
 
 /**
  * Finds, each time a job starts or restarts, a free port on rank 0's host and an address by which the other nodes reach it.
  * A hook keeps one as a constant, and lists its {@link #parameters}.
  */
 public final class Rendezvous {
-    /** Gives the ranks of one node their variables. It is a step, and may block. */
-    @ConsumerType
-    @FunctionalInterface
-    public interface Variables {
-        void set(HookedLaunch launch, Endpoint endpoint, List<HookedRank> ranks);
-    }
-
     private static final Parameter<String> ERRMGR = Parameter.text("errmgr", "", "");
     private static final int MAX_PORT = 65_535;
 
@@ -58,33 +50,37 @@ public final class Rendezvous {
         return List.of(address, port);
     }
 
-    /** For the head: refuses a job whose ranks would be restarted one by one, since such a rank would find nobody to meet. */
-    public void checkErrmgr(Node node, HookedJob job) {
-        if (job.size() > 1 && node.get(ERRMGR).strip().equalsIgnoreCase("restart")) {
-            throw cannotRestartAlone("the errmgr 'restart' starts a failed rank again by itself");
-        }
-    }
-
     Refusal cannotRestartAlone(String cause) {
         return new Refusal(
                 cause + ", and the other ranks of " + library + " cannot take it in",
                 "Have all ranks restart together, with --mca errmgr autor.");
     }
 
-    /** For each node: adds the steps. */
-    public void addSteps(Node node, NodeSteps steps, Variables variables) {
+    /**
+     * Call it in {@code onNode}. It refuses a job whose ranks would be restarted one by one, since such a rank would find nobody
+     * to meet.
+     *
+     * @param setVariables runs each time ranks are about to start here, before the hook's steps for each rank, and may block
+     */
+    public void addSteps(Node node, HookedJob job, NodeSteps steps, Consumer<RendezvousInfo> setVariables) {
+        if (job.size() > 1 && node.get(ERRMGR).strip().equalsIgnoreCase("restart")) {
+            throw cannotRestartAlone("the errmgr 'restart' starts a failed rank again by itself");
+        }
         BitSet usedPorts = new BitSet();
-        steps.eachLaunch(
-                launch -> new EndpointAgreement(this, node, launch, new HostNetwork(node), usedPorts, variables));
+        ((LaunchSteps) steps)
+                .eachLaunch(launch ->
+                        new EndpointAgreement(this, node, launch, new HostNetwork(node), usedPorts, setVariables));
     }
 
-    /** Tells the user that a variable of theirs gives way to the endpoint, unless it has the same value. */
-    public void warnIfReplaced(HookedLaunch launch, HookedRank rank, String variable, String value) {
-        rank.environment()
+    /** Tells the user that a variable of theirs gives way to the rendezvous, unless it has that value already. */
+    public void warnIfReplaced(RendezvousInfo info, String variable, String value) {
+        info.ranks()
+                .getFirst()
+                .environment()
                 .text(variable)
-                .filter(own -> launch.epoch() == 0 && !own.isEmpty() && !own.equals(value))
-                .ifPresent(own ->
-                        launch.warn(variable + "=" + own + " is not passed on, since Muster chooses where the ranks of "
+                .filter(own -> !own.isEmpty() && !own.equals(value))
+                .ifPresent(own -> info.launch()
+                        .warn(variable + "=" + own + " is not passed on, since Muster chooses where the ranks of "
                                 + library + " meet. To choose yourself, set the parameters " + address.name() + " and "
                                 + port.name() + "."));
     }

@@ -10,8 +10,8 @@ import dev.muster.core.Parameter;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.TaskMap;
-import dev.muster.hook.Agreement;
 import dev.muster.hook.HookedLaunch;
+import dev.muster.hook.shared.Agreement;
 import java.lang.reflect.Proxy;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -38,11 +38,11 @@ class EndpointAgreementTest {
     private final Map<String, String> parameters = new HashMap<>();
     private final Map<String, InetAddress> names = new HashMap<>();
     private final List<Agreement> opened = new ArrayList<>();
-    private final List<Endpoint> endpoints = new ArrayList<>();
+    private final List<RendezvousInfo> endpoints = new ArrayList<>();
     private List<InetAddress> own = List.of(CLOSED, OPEN);
     private Ranges ranks = Ranges.below(2);
 
-    private record Launch(Ranges ranks, int node, int epoch, OptionalInt maxRestarts) implements HookedLaunch {
+    private record Launch(Ranges ranks, int epoch, OptionalInt maxRestarts) implements HookedLaunch {
         @Override
         public Namespace namespace() {
             return new Namespace("test", List.of("a", "b"), TaskMap.of(0, 1), List.of(2), 2);
@@ -96,10 +96,10 @@ class EndpointAgreementTest {
         opened.add(new EndpointAgreement(
                 Rendezvous.of("x", "X"),
                 node,
-                new Launch(ranks, position, 0, OptionalInt.empty()),
+                new Launch(ranks, 0, OptionalInt.empty()),
                 new Loopback(node),
                 new BitSet(),
-                (_, endpoint, _) -> endpoints.add(endpoint)));
+                endpoints::add));
         return opened.getLast();
     }
 
@@ -127,7 +127,9 @@ class EndpointAgreementTest {
         names.put("a", CLOSED);
         agree();
         int port = endpoints.getFirst().port();
-        assertThat(endpoints).map(Endpoint::addressAndPort).containsExactly("127.0.0.2:" + port, "127.0.0.2:" + port);
+        assertThat(endpoints)
+                .map(info -> info.address() + ":" + info.port())
+                .containsExactly("127.0.0.2:" + port, "127.0.0.2:" + port);
         assertThat(endpoints)
                 .allMatch(endpoint -> endpoint.interfaceIfNameMisleads().isPresent());
         names.put("a", OPEN);
@@ -148,6 +150,17 @@ class EndpointAgreementTest {
             parameters.put("hook_x_port", Integer.toString(address.getPort()));
             assertThatThrownBy(this::agree).isInstanceOf(Refusal.class).hasMessageContaining("hook_x_port");
         }
+    }
+
+    @Test
+    void aGivenPortIsRefusedToASecondJobBeforeRankZeroListens() throws Exception {
+        agree();
+        parameters.put("hook_x_port", Integer.toString(endpoints.getFirst().port()));
+        close();
+        agree();
+        assertThatThrownBy(this::agree).hasMessageContainingAll("cannot have port", "hook_x_port");
+        close();
+        agree();
     }
 
     @Test
@@ -179,7 +192,7 @@ class EndpointAgreementTest {
         assertThatThrownBy(this::agree).hasMessageContainingAll("does not resolve", "hook_x_address");
         names.put("a-ib", OPEN);
         agree();
-        assertThat(endpoints).map(Endpoint::address).containsExactly("a-ib", "a-ib");
+        assertThat(endpoints).map(RendezvousInfo::address).containsExactly("a-ib", "a-ib");
         parameters.put("hook_x_address", "a-ib:29500");
         assertThatThrownBy(this::agree).hasMessageContaining("without a port");
     }

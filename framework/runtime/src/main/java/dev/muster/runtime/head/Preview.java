@@ -6,9 +6,11 @@ import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
 import dev.muster.rmaps.Topology;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.Installation;
 import dev.muster.runtime.daemon.Daemon;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.hooks.SelectedHook;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
@@ -63,6 +65,7 @@ public final class Preview {
             finish(() -> new Result(plan, bound));
         };
         steps.resume(() -> {
+            checkHooks();
             if (assumed.isPresent()) {
                 fleet.table().assume(assumed.get());
                 mapped.accept(mapper.mapUnasked());
@@ -70,6 +73,17 @@ public final class Preview {
                 mapper.mapAlone(plan -> plan.bindsRanks() || mapper.needsFullTopology(), mapped);
             }
         });
+    }
+
+    /** Refuses the choice of hooks as a run would, and runs none. */
+    private void checkHooks() {
+        if (selector.isAskedFor(Frameworks.HOOK)) {
+            for (SelectedHook choice : SelectedHook.allOf(selector)) {
+                if (choice.forEnv()) {
+                    choice.checkEnvFor(selector.required(Frameworks.HOOK, choice.name(), "the job"));
+                }
+            }
+        }
     }
 
     private void finish(Supplier<Result> outcome) {

@@ -5,12 +5,13 @@ import dev.muster.core.Parameter;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
-import dev.muster.hook.Agreement;
 import dev.muster.hook.Hook;
 import dev.muster.hook.HookSteps;
 import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.JobOutcome;
 import dev.muster.hook.NodeSteps;
+import dev.muster.hook.shared.Agreement;
+import dev.muster.hook.shared.LaunchSteps;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Odls;
 import dev.muster.runtime.ErrorExplainer;
@@ -60,7 +61,7 @@ final class HookChain {
     }
 
     /** The steps that one hook has named. */
-    private static final class Steps implements NodeSteps {
+    private static final class Steps implements LaunchSteps {
         final String owner;
         final List<Prolog> prologs = new ArrayList<>();
         final List<RankStep> forRanks = new ArrayList<>();
@@ -156,10 +157,7 @@ final class HookChain {
                 return false;
             }
             Hook hook = selector.required(Frameworks.HOOK, choice.name(), "the job");
-            if (choice.forEnv() && !hook.servesEnvFor()) {
-                throw new Refusal(
-                        "--env-for names " + choice.name() + ", which is no library's hook", "Give it torch or jax.");
-            }
+            choice.checkEnvFor(hook);
             node.log(Hook.FRAMEWORK).info("using {}", choice.name());
             open.accept(hook, steps);
             return true;

@@ -3,7 +3,7 @@ package dev.muster.runtime.hooks;
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Node;
-import dev.muster.hook.Agreement;
+import dev.muster.hook.shared.Agreement;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.hooks.AgreementRelay.Answer;

@@ -8,8 +8,7 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 
 /** What hooks learn of a launch. */
-record LaunchFacts(LaunchSpec launch, int node, OptionalInt maxRestarts, Consumer<String> warnings)
-        implements HookedLaunch {
+record LaunchFacts(LaunchSpec launch, OptionalInt maxRestarts, Consumer<String> warnings) implements HookedLaunch {
     @Override
     public Namespace namespace() {
         return launch.namespace();

@@ -4,9 +4,9 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
-import dev.muster.hook.Agreement;
 import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.JobOutcome;
+import dev.muster.hook.shared.Agreement;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
@@ -154,7 +154,7 @@ public final class NodeHooks {
 
     private HookedLaunch factsOf(LaunchSpec launch) {
         Consumer<String> warnings = text -> node.loop().post(() -> head.sendToHead(new HookWarning(text)));
-        return new LaunchFacts(launch, launch.nodeOf(head.raw().self()), maxRestarts, warnings);
+        return new LaunchFacts(launch, maxRestarts, warnings);
     }
 
     private void agree(LaunchSpec launch, Consumer<Map<String, HookChain.Agreed>> settled) {

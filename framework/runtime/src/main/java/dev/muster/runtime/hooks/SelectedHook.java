@@ -1,6 +1,7 @@
 package dev.muster.runtime.hooks;
 
 import dev.muster.core.Refusal;
+import dev.muster.hook.Hook;
 import dev.muster.mca.ComponentInfo;
 import dev.muster.mca.Plugin;
 import dev.muster.mca.Selection;
@@ -58,6 +59,13 @@ public record SelectedHook(String name, boolean mayDecline, boolean forEnv) {
             refuseShortDeadline(settings);
         }
         return selected;
+    }
+
+    /** Refuses a hook that {@code --env-for} names, unless it gives ranks the variables of a library. */
+    public void checkEnvFor(Hook loaded) {
+        if (forEnv && !loaded.servesEnvFor()) {
+            throw new Refusal("--env-for names " + name + ", which is no library's hook", "Give it torch or jax.");
+        }
     }
 
     /** Returns the hooks that {@code --env-for} names, and adds them to the required ones. */

@@ -6,17 +6,15 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
-import dev.muster.iof.OutputRoutes;
-import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +29,8 @@ public final class JobOutput {
     /** The channels that go to files and so not to the console. */
     private final List<Output.Channel> diverted = new ArrayList<>();
 
-    private final RankRequests requests;
-    private final boolean routed;
+    private final OutputRequest firstRequest;
+    private final Map<Integer, OutputRequest> restarted = new HashMap<>();
     private long messagesWritten;
     private int messagesUnwritten;
     private @Nullable Runnable whenIdle;
@@ -40,8 +38,7 @@ public final class JobOutput {
 
     /** Opens the sinks, or refuses. {@code observers} are further ones, which are no components. */
     public JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener, List<Sink> observers) {
-        requests = new RankRequests(wanted);
-        routed = wanted.layout().routes().isPresent();
+        firstRequest = wanted;
         Map<String, Sink> opened = new LinkedHashMap<>();
         selector.openAll(
                 Frameworks.IOF, iof -> opened.put(iof.name(), iof.component().open(node, wanted, listener)));
@@ -94,18 +91,22 @@ public final class JobOutput {
                 return false;
             }
         }
-        return !routed;
+        return !firstRequest.layout().hasRoutes();
     }
 
     /** Tells the sinks what describes these ranks from now on. */
     public void restarted(OutputRequest request, Ranges ranks) {
-        requests.restarted(request, ranks);
+        for (int rank : ranks.toArray()) {
+            restarted.put(rank, request);
+        }
         sinks.forEach(sink -> sink.restarted(request, ranks));
     }
 
     private boolean isShown(Output output) {
-        Optional<OutputRoutes.Route> route = requests.of(output.rank()).route(output.rank(), output.channel());
-        return route.isPresent() ? route.get().reachesConsole() : !diverted.contains(output.channel());
+        return restarted
+                .getOrDefault(output.rank(), firstRequest)
+                .isRoutedToConsole(output.rank(), output.channel())
+                .orElse(!diverted.contains(output.channel()));
     }
 
     public JobEvents events() {

@@ -3,12 +3,13 @@ package dev.muster.sim.jobs;
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
-import dev.muster.hook.Agreement;
 import dev.muster.hook.Hook;
 import dev.muster.hook.HookSteps;
 import dev.muster.hook.HookedJob;
 import dev.muster.hook.HookedRank;
 import dev.muster.hook.NodeSteps;
+import dev.muster.hook.shared.Agreement;
+import dev.muster.hook.shared.LaunchSteps;
 import dev.muster.sim.checkers.HookChecker;
 import dev.muster.sim.cluster.SimComponent;
 import dev.muster.sim.cluster.SimNode;
@@ -33,7 +34,8 @@ public final class SimHook extends SimComponent implements Hook {
         HookChecker.Visit visit = checker.opened(job.id(), daemon);
         steps.prolog(visit::prolog);
         steps.eachRank(_ -> visit.rank());
-        steps.eachLaunch(launch -> new NameAgreement(launch.namespace().name(), job.host()));
+        ((LaunchSteps) steps)
+                .eachLaunch(launch -> new NameAgreement(launch.namespace().name(), job.host()));
         steps.epilog(visit::epilog);
     }
 

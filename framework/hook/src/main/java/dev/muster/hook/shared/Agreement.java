@@ -1,15 +1,14 @@
-package dev.muster.hook;
+package dev.muster.hook.shared;
 
 import dev.muster.core.Bytes;
+import dev.muster.hook.HookedRank;
 import java.util.List;
 import java.util.Map;
-import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * One node's part in settling something among the nodes of a launch, before its ranks start. The first node is the one with
  * the launch's lowest rank. The methods are steps: they run one at a time and off the loop, and one that throws ends the job.
  */
-@ConsumerType
 public interface Agreement {
     /** Runs on the first node. The result goes to all others. */
     Bytes propose() throws Exception;
