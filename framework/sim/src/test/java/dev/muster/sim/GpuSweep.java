@@ -40,6 +40,7 @@ import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.job.TimeLimitOptions;
+import dev.muster.runtime.placement.NodeRange;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
@@ -85,6 +86,16 @@ final class GpuSweep {
         String errmgr = "abort";
         OptionalInt minRanks = OptionalInt.empty();
         long seconds = 5;
+
+        /** If it is given, the hosts' GPUs decide the number of ranks. */
+        @Nullable
+        NodeRange nodes;
+
+        /** The variables and the host of each rank that has started. */
+        final List<Map.Entry<Environment, String>> started = new ArrayList<>();
+
+        /** The variables of each rank that has run to its end. */
+        final List<Environment> finished = new ArrayList<>();
 
         /** How many times rank 0 exits with status 1. */
         int failures;
@@ -252,7 +263,11 @@ final class GpuSweep {
         List<Bytes> command = List.of(Bytes.utf8("job"), Bytes.utf8(Integer.toString(number)));
         return new JobRequest(
                 new PlacementRequest(
-                        List.of(new PlacementRequest.Part(OptionalInt.of(job.demand.ranks), null, null)),
+                        List.of(new PlacementRequest.Part(
+                                job.nodes == null ? OptionalInt.of(job.demand.ranks) : OptionalInt.empty(),
+                                null,
+                                null,
+                                job.nodes)),
                         new Policy(number % 3 == 2 ? List.of("node") : List.of()),
                         PlacementRequest.Numbering.AS_MAPPED,
                         Optional.empty(),
@@ -350,10 +365,14 @@ final class GpuSweep {
                     checker.started(job.demand, isWorker ? ~rank.rank() : rank.rank(), node, told.apply(numbers));
             job.starts.add((isWorker ? "w" : "") + rank.rank() + "@" + node.host + ":" + list);
             job.cpus.add(rank.cpus());
+            job.started.add(Map.entry(rank.environment(), node.host));
             job.startedNs = node.nowNs();
             SimPipe output = SimPipe.toDaemon(node);
             exits.put(rank.rank(), status -> {
                 use.exited = true;
+                if (status == 0) {
+                    job.finished.add(rank.environment());
+                }
                 output.closeOutput();
                 listener.exited(rank.rank(), new Exit(status, "exited with status " + status, "0 MB"));
             });
