@@ -119,7 +119,6 @@ final class TorchrunNodes {
 
         if (VIRTUAL_LOCAL_RANK.isIn(request)) {
             addGpus(VIRTUAL_LOCAL_RANK.source(request), "1");
-
         } else if (perGpu || NUMA_BINDING.isIn(request)) {
             addGpus((perGpu ? NPROC_PER_NODE : NUMA_BINDING).source(request), "1:peers-visible");
         }

@@ -57,6 +57,12 @@ final class TorchrunWorkers {
     }
 
     static void complete(Request request) {
+        if (!START_METHOD.text(request, "spawn").matches("spawn|fork|forkserver")) {
+            throw START_METHOD.badValue(request, "Give one of spawn, fork and forkserver.");
+        }
+        if (!MONITOR_INTERVAL.text(request, "0.1").strip().matches("([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE][-+]?[0-9]+)?")) {
+            throw MONITOR_INTERVAL.badValue(request, "Give a number of seconds.");
+        }
         if (!EVENT_LOG_HANDLER.text(request, "null").equals("null")) {
             throw EVENT_LOG_HANDLER.badValue(
                     request, "Muster has no agent whose events it could log. --mca iof json reports the job's own.");

@@ -50,6 +50,7 @@ class TorchrunLinesTest {
             'TORCHELASTIC_LOG_LINE_PREFIX_TEMPLATE={$rank ${role_name} $x$$' | -t 3 t.py | --copy-tag '{{{rank} default $x$'
             X=1                   | t.py a : --nnodes 2                    | -- python3 -u t.py a : --nnodes 2
             PYTHON_EXEC=/p        | -m pkg.train -m                        | /p -u -m pkg.train -m
+            X=1                   | --monitor-interval .5 --start-method fork t.py | python3 -u t.py
             PET_MODULE=0          | t.py                                   | python3 -u t.py
             X=1                   | --no-python --run_path /t.py a         | run_name="__main__")' /t.py a
             X=1                   | --no-python p 'd=${local_rank}'        | "$MUSTER_LOCAL_RANK"
@@ -87,6 +88,8 @@ class TorchrunLinesTest {
             PET_MAX_RESTARTS=-1    | t.py                            | PET_MAX_RESTARTS cannot be '-1'
             X=1                    | --rdzv x t.py                   | --rdzv-backend, --rdzv-conf
             X=1                    | --no-python -m t                | beside --module
+            X=1                    | --start-method t.py a   | --start-method cannot be 't.py'
+            X=1                    | --monitor-interval t.py a | --monitor-interval cannot be 't.py'
             X=1                    | --tee 4 t.py                    | --tee cannot be '4'
             X=1                    | --logs-specs mine t.py          | --stdout-file
             X=1                    | --duplicate-stdout-filters a t.py | grep
