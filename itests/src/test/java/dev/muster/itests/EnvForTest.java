@@ -52,6 +52,14 @@ class EnvForTest {
     }
 
     @Test
+    void aGivenPortServesAgainAfterARestart() {
+        assertThat(head().shell("muster run -H node1:1,node2:1 --max-restarts 1 --mca hook_torch_port 29618"
+                                + " sh -c '[ $MUSTER_EPOCH = 1 ] && echo $MASTER_PORT'")
+                        .lines())
+                .containsExactly("29618", "29618");
+    }
+
+    @Test
     void otherHostsAreNotToldThatRankZeroIsOnLocalhost() {
         assertThat(head().shell("muster run -H localhost:1,node1:1 printenv MUSTER_RANK0_HOST")
                         .successLines())
@@ -76,7 +84,7 @@ class EnvForTest {
         String script = """
                 if [ $MUSTER_RANK = 0 ]; then printf '%s\\n' "$OTHER" >&2; touch ready; exec sleep 600; fi
                 until [ -e ready ]; do sleep 0.05; done
-                seq 5000 >&2; echo the cause >&2; exit 3
+                seq 5000 >&2; echo "${LAST:-the cause}" >&2; exit 3
                 """;
         Muster muster = Muster.local().in(folder).env("SCRIPT", script);
         String run = "rm -f ready; muster run --oversubscribe -n 2 --output-filename out sh -c \"$SCRIPT\"";
@@ -84,5 +92,17 @@ class EnvForTest {
                 .containsPattern("rank 1 on .* failed first. Its last lines were:\nmuster:   4982\n")
                 .endsWith("muster:   5000\nmuster:   the cause\n");
         assertThat(muster.env("OTHER", "all is well").shell(run).failure(3)).hasLineCount(1);
+        Muster overtaken = muster.env("OTHER", "  File \"train.py\", line 7");
+        assertThat(overtaken
+                        .env("LAST", "RuntimeError: [gloo/transport/tcp/pair.cc:547] Connection closed by peer")
+                        .shell(run)
+                        .failure(3))
+                .containsPattern("rank 0 on .* failed first")
+                .endsWith("line 7\n");
+        assertThat(overtaken
+                        .env("LAST", "ConnectionResetError: Connection reset by peer")
+                        .shell(run)
+                        .failure(3))
+                .containsPattern("rank 1 on .* failed first");
     }
 }

@@ -111,7 +111,10 @@ final class ActiveLaunches {
         LaunchChannel channel = new LaunchChannel(head.daemon().router(), id, spec.daemons(), node.loop());
         order.snapshots().follow(channel, spec).ifPresent(store -> head.daemon().shareStore(id, store));
         head.services().add(spec, channel.typed());
-        channel.typed().listen(RankLastLines.class, (_, message) -> listener.lastLines(message));
+        channel.typed()
+                .listen(
+                        RankLastLines.class,
+                        (_, message) -> listener.lastLines(namespace.hostOf(message.rank()), message));
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
         LaunchMonitor launch = new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener);

@@ -1,8 +1,8 @@
 package dev.muster.runtime.job;
 
-import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.errmgr.Failure;
+import dev.muster.runtime.protocol.LaunchMessages.RankLastLines;
 import dev.muster.runtime.summary.Summary;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class Failures {
         Ranges unmended;
 
         @Nullable
-        Bytes errorTail;
+        LastLines lastLines;
 
         Entry(Failure failure, Ranges cost, long heardNs) {
             this.failure = failure;
@@ -45,6 +45,10 @@ final class Failures {
     private final List<Entry> entries = new ArrayList<>();
     private final BitSet undecided = new BitSet();
     private final BitSet failingAtEnd = new BitSet();
+
+    /** The first lines to come that blame no other rank. */
+    private @Nullable LastLines cause;
+
     private Summary summary = new Summary();
 
     Failures(LongSupplier clockNs) {
@@ -95,16 +99,21 @@ final class Failures {
                 && (failure.status() == KILLED || failure.status() == TERMINATED);
     }
 
-    /** Takes the end of a failed rank's standard error, or no bytes for a rank that was failing when it was ended. */
-    void addLastLines(int rank, Bytes tail) {
-        if (tail.isEmpty()) {
-            failingAtEnd.set(rank);
-            return;
+    void addLastLines(String host, RankLastLines message) {
+        LastLines lines = new LastLines(message.rank(), host, message.tail(), message.blamesPeer());
+        boolean stands = message.wasEnded();
+        if (message.wasEnded()) {
+            failingAtEnd.set(message.rank());
         }
-        for (Entry entry : entries.subList(0, Math.min(MAX_TAILS, entries.size()))) {
-            if (entry.errorTail == null && entry.failure.ranks().equals(Ranges.of(rank))) {
-                entry.errorTail = tail;
+        for (int i = 0; i < entries.size() && !message.wasEnded(); i++) {
+            Entry entry = entries.get(i);
+            if (entry.lastLines == null && entry.failure.ranks().equals(Ranges.of(message.rank()))) {
+                entry.lastLines = i < MAX_TAILS ? lines : null;
+                stands = true;
             }
+        }
+        if (stands && cause == null && !lines.blamesPeer() && !lines.tail().isEmpty()) {
+            cause = lines;
         }
     }
 
@@ -117,8 +126,13 @@ final class Failures {
 
     /** Says what the rank that failed first wrote last. It is empty if that is nothing, or something else failed first. */
     String lastLines() {
-        Entry first = entries.getFirst();
-        return first.errorTail == null ? "" : LastLines.describe(first.failure, first.errorTail);
+        LastLines first = entries.getFirst().lastLines;
+        if (first == null) {
+            return "";
+        }
+        // A rank that closes its connections and then takes long to exit is overtaken by those that it has brought
+        // down.
+        return (first.blamesPeer() && cause != null ? cause : first).describe();
     }
 
     Ranges costOf(Failure failure) {
@@ -198,6 +212,9 @@ final class Failures {
     void mend(Ranges ranks) {
         giveUp(ranks);
         Arrays.stream(ranks.toArray()).forEach(failingAtEnd::clear);
+        if (cause != null && ranks.contains(cause.rank())) {
+            cause = null;
+        }
         entries.removeIf(entry -> {
             entry.unmended = entry.unmended.without(ranks);
             return entry.unmended.isEmpty();

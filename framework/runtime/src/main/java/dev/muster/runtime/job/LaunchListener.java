@@ -89,8 +89,8 @@ final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener 
         job.abortFor(List.of(OtherFailure.of(loop.explain(reason))));
     }
 
-    void lastLines(RankLastLines message) {
-        job.failures().addLastLines(message.rank(), message.tail());
+    void lastLines(String host, RankLastLines message) {
+        job.failures().addLastLines(host, message);
     }
 
     @Override

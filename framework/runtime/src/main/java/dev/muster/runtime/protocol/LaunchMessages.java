@@ -95,8 +95,15 @@ public final class LaunchMessages {
 
     public record RankFinished(int rank, int status) implements TypedMessenger.Bulk {}
 
-    /** The end of a failed rank's standard error. No bytes stand for a rank that was failing too when Muster ended it. */
-    public record RankLastLines(int rank, Bytes tail) implements TypedMessenger.Bulk {}
+    /**
+     * The end of a failed rank's standard error.
+     *
+     * @param tail empty if the head has no use for it, and is only to count the rank
+     * @param wasEnded whether Muster ended the rank as it was failing, so that no failure was reported
+     * @param blamesPeer whether the rank says that it has lost another
+     */
+    public record RankLastLines(int rank, Bytes tail, boolean wasEnded, boolean blamesPeer)
+            implements TypedMessenger.Bulk {}
 
     /** All output of these ranks has been sent, so losing their node loses nothing of theirs. */
     public record RankOutputEnded(Ranges ranks) implements TypedMessenger.Bulk {}
