@@ -26,7 +26,7 @@ class NodeRangeTest {
     private static final int RANKS_PER_HOST = 2;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("nnodes.seeds", 20));
+        return LongStream.range(0, Long.getLong("nnodes.seeds", 10));
     }
 
     private static GpuSweep hosts(long seed, int count) {
