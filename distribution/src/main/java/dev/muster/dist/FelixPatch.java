@@ -1,5 +1,6 @@
 package dev.muster.dist;
 
+import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Map;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_boolean;
@@ -108,13 +109,37 @@ enum FelixPatch {
             skip(jar, FELIX, "handleJavaVersionChange", code -> code.iconst_0().ireturn());
             skip(jar, FELIX, "getNextId", FelixPatch::countInMemory);
         }
+    },
+
+    /** The JVM loads classes sooner from its boot class path, where they have no loader. Felix needs to find one. */
+    BOOT {
+        @Override
+        void applyTo(JarEditor jar) {
+            MethodTypeDesc loaderOf = MethodTypeDesc.of(of(ClassLoader.class), CD_Class);
+            LOADER_CALLS.forEach((type, count) -> jar.replaceInClass(
+                    type,
+                    element -> element instanceof InvokeInstruction call
+                            && call.owner().matches(CD_Class)
+                            && call.name().equalsString("getClassLoader"),
+                    count,
+                    code -> code.invokestatic(SHORTCUTS, "loaderOf", loaderOf)));
+        }
     };
 
     private static final String FELIX = "org/apache/felix/framework/Felix";
     private static final String UTIL = "org/apache/felix/framework/util/Util";
     private static final String SECURE_ACTION = "org/apache/felix/framework/util/SecureAction";
     private static final String ARCHIVE = "org/apache/felix/framework/cache/BundleArchive";
+    private static final String EXTENSIONS = "org/apache/felix/framework/ExtensionManager";
     private static final ClassDesc SHORTCUTS = of(Shortcuts.class);
+
+    /** How often each class asks a class for its loader. The other places serve URL handlers and a security manager. */
+    private static final Map<String, Integer> LOADER_CALLS = Map.ofEntries(
+            Map.entry(UTIL, 4),
+            Map.entry(SECURE_ACTION, 1),
+            Map.entry(EXTENSIONS, 4),
+            Map.entry(EXTENSIONS + "$ExtensionManagerRevision", 3),
+            Map.entry(EXTENSIONS + "$ExtensionManagerWiring", 4));
 
     /** Throws if Felix is not as the patch expects. */
     abstract void applyTo(JarEditor jar) throws IOException;

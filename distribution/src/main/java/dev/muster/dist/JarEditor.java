@@ -7,12 +7,14 @@ import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
 import java.lang.classfile.CodeTransform;
 import java.lang.classfile.MethodModel;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Changes methods among the entries of a jar. An edit throws unless it finds exactly what it expects. */
 final class JarEditor {
@@ -32,16 +34,31 @@ final class JarEditor {
     }
 
     void replace(String type, String method, Predicate<CodeElement> old, int count, Consumer<CodeBuilder> replacement) {
-        long found = only(type, method)
-                .code()
-                .orElseThrow()
-                .elementStream()
+        MethodModel _ = only(type, method);
+        replace(type, named(method), type + "." + method, old, count, replacement);
+    }
+
+    /** Like {@link #replace}, in all of a class's methods. */
+    void replaceInClass(String type, Predicate<CodeElement> old, int count, Consumer<CodeBuilder> replacement) {
+        replace(type, method -> code(method).anyMatch(old), type, old, count, replacement);
+    }
+
+    private void replace(
+            String type,
+            Predicate<MethodModel> methods,
+            String place,
+            Predicate<CodeElement> old,
+            int count,
+            Consumer<CodeBuilder> replacement) {
+        long found = parse(type).methods().stream()
+                .filter(methods)
+                .flatMap(JarEditor::code)
                 .filter(old)
                 .count();
         if (found != count) {
-            throw mismatch(type + "." + method + " has the code to replace " + found + " times, not " + count);
+            throw mismatch(place + " has the code to replace " + found + " times, not " + count);
         }
-        transform(type, method, (code, element) -> {
+        transform(type, methods, (code, element) -> {
             if (old.test(element)) {
                 replacement.accept(code);
             } else {
@@ -50,9 +67,13 @@ final class JarEditor {
         });
     }
 
+    private static Stream<CodeElement> code(MethodModel method) {
+        return method.code().stream().flatMap(CodeModel::elementStream);
+    }
+
     void prepend(String type, String method, Consumer<CodeBuilder> start) {
         MethodModel _ = only(type, method);
-        transform(type, method, new CodeTransform() {
+        transform(type, named(method), new CodeTransform() {
             @Override
             public void atStart(CodeBuilder code) {
                 start.accept(code);
@@ -65,11 +86,15 @@ final class JarEditor {
         });
     }
 
-    private void transform(String type, String method, CodeTransform change) {
-        entries.put(
-                type + ".class",
-                ClassFile.of()
-                        .transformClass(parse(type), ClassTransform.transformingMethodBodies(named(method), change)));
+    private void transform(String type, Predicate<MethodModel> methods, CodeTransform change) {
+        byte[] changed =
+                ClassFile.of().transformClass(parse(type), ClassTransform.transformingMethodBodies(methods, change));
+        // The JVM does not verify what is on its boot class path.
+        List<VerifyError> errors = ClassFile.of().verify(changed);
+        if (!errors.isEmpty()) {
+            throw mismatch(type + " is no longer valid: " + errors.getFirst().getMessage());
+        }
+        entries.put(type + ".class", changed);
     }
 
     private MethodModel only(String type, String method) {

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.util.Locale;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** What the start-up cache's Felix calls instead of slow ways to the same answers. See dist.FelixPatch. */
 public final class Shortcuts {
@@ -28,6 +29,12 @@ public final class Shortcuts {
 
     public static String format(String format, Object[] arguments) {
         return String.format((Locale) null, format, arguments);
+    }
+
+    /** Gives a class of the boot class path the loader that it would have on the class path, which also finds it. */
+    public static @Nullable ClassLoader loaderOf(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null && !type.getModule().isNamed() ? ClassLoader.getSystemClassLoader() : loader;
     }
 
     /** Whether the Felix that was started last is to have no plug-in. */

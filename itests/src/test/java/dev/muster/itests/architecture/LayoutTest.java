@@ -21,12 +21,14 @@ import java.io.ObjectInput;
 import java.io.ObjectOutput;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.Timer;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,6 +158,17 @@ class LayoutTest {
                         .or(assignableTo(Executors.class))
                         .or(assignableTo(Future.class))
                         .or(assignableTo(Timer.class)));
+    }
+
+    /** The start-up cache puts the bundles on the boot class path, from where such modules cannot be seen. */
+    @Test
+    void nothingUsesAModuleOfThePlatformLoader() {
+        Set<String> hidden = ModuleLayer.boot().modules().stream()
+                .filter(module -> module.getClassLoader() != null)
+                .flatMap(module -> module.getPackages().stream())
+                .collect(Collectors.toSet());
+        assertThat(hidden).contains("java.net.http");
+        forbid(in(".*"), describe("are in such a module", type -> hidden.contains(type.getPackageName())));
     }
 
     @Test

@@ -177,7 +177,7 @@ public final class Invocation {
         catalog = started;
         if (forPlugins) {
             // Plug-ins run on this thread, and the usual context would show them the whole class path.
-            Thread.currentThread().setContextClassLoader(ClassLoader.getPlatformClassLoader());
+            Thread.currentThread().setContextClassLoader(new JdkClassLoader());
         }
         return started;
     }
