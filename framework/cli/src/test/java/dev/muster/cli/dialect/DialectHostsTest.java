@@ -185,7 +185,8 @@ class DialectHostsTest {
             ompi  | ''                            | -n 3                     | too few slots
             ompi  | ''                            | -H a,b -n 3              | too few slots
             ompi  | ''                            | --display cpus           | cannot display 'cpus'
-            ompi  | OMPI_MCA_rmaps_dist_device=x  | ''                       | OMPI_MCA_rmaps_dist_device
+            ompi  | OMPI_MCA_rmaps_dist_device=x  | ''                       | DEVICE=x goes only with --map-by dist
+            ompi  | OMPI_MCA_rmaps_other=x        | ''                       | OMPI_MCA_rmaps_other
             hydra | ''                            | -rmk flux                | not a resource manager
             hydra | ''                            | -order-nodes up          | ascending or descending
             intel | I_MPI_PERHOST=many            | ''                       | I_MPI_PERHOST=many
