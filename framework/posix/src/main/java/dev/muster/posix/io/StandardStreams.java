@@ -88,7 +88,11 @@ public final class StandardStreams {
 
     /** Says a last thing past output that is stuck, if standard error takes it at once. */
     public void sayPastStuckOutput(String message) {
-        Bytes text = spoken(message);
+        writeErrorIfRoom(spoken(message));
+    }
+
+    /** Writes the start of the text to standard error, unless that would block. */
+    public static void writeErrorIfRoom(Bytes text) {
         // A pipe that has room takes this much without blocking.
         int pipeBuffer = 4096;
         if (Descriptors.await(ERROR, EpollLoop.WRITABLE, 0)) {

@@ -21,7 +21,6 @@ import java.util.concurrent.locks.LockSupport;
 /** Writes what a DVM sends for a job. It has a thread of its own, so that stuck output holds up no signal or result. */
 final class OutputWriter {
     private static final Bytes ERASE_LINE = Bytes.utf8("\r\033[K");
-    private static final long LAST_WORD_MS = 200;
     private static final long RETRY_NS = 2_000_000;
 
     private final DvmConnection dvm;
@@ -74,14 +73,7 @@ final class OutputWriter {
     }
 
     void sayPastStuckOutput(String message) {
-        Thread speaker = new Thread(() -> System.err.print(spoken(message)));
-        speaker.setDaemon(true);
-        speaker.start();
-        try {
-            speaker.join(LAST_WORD_MS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        StandardStreams.writeErrorIfRoom(Bytes.utf8(spoken(message)));
     }
 
     private synchronized Frame next() {
