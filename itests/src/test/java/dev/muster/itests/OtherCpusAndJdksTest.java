@@ -41,7 +41,7 @@ class OtherCpusAndJdksTest {
                 for cache in "$FROM"/lib/cache/*.aot; do
                   "$REAL/bin/java" -XX:+UseSerialGC -XX:AOTMode=on -XX:AOTCache="$cache" -Xlog:aot+codecache+init:stdout:none \\
                     --enable-native-access=ALL-UNNAMED --add-exports=java.base/sun.net.www.protocol.http=ALL-UNNAMED \\
-                    -cp /proc/self/fd/199 --version 199<"$(echo "$FROM"/lib/cache/*.jar)" | grep -i code
+                    -Xbootclasspath/a:/proc/self/fd/199 -cp /proc/self/fd/199 --version 199<"$(echo "$FROM"/lib/cache/*.jar)" | grep -i code
                 done""")
                         .successLines())
                 .hasSize(4)
