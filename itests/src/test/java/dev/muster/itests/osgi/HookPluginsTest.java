@@ -79,6 +79,27 @@ class HookPluginsTest {
     }
 
     @Test
+    void aHookThatThrowsAfterItHasStartedTheRanksEndsThem() throws Exception {
+        new PluginBuilder("org.acme.faulty").source("""
+                        package org.acme;
+                        import dev.muster.core.*;
+                        import dev.muster.hook.*;
+                        @Provides(framework = "hook", name = "faulty", priority = 1)
+                        public class Faulty implements Hook {
+                            public void onNode(Node node, HookedJob job, NodeSteps steps) {
+                                steps.aroundOdls((launch, odls) -> (on, conditions, ranks, listener) -> {
+                                    odls.launch(on, conditions, ranks, listener);
+                                    throw new IllegalStateException("too late");
+                                });
+                            }
+                        }""").buildInto(plugins);
+        Run.Result result = head.shell("touch starts; muster run -H node1:1 sh -c 'echo $$ >>starts; exec sleep 600'");
+        assertThat(result.failure(125)).contains("faulty.jar", "too late");
+        assertThat(Files.readAllLines(folder.resolve("starts"))).hasSizeLessThan(2);
+        Cluster.awaitNothingLeft("node1");
+    }
+
+    @Test
     void aScriptThatWouldNeverRunIsRefused() {
         assertThat(head.shell("muster run -n 1 --mca hook scratch --mca hook_script_prolog false true")
                         .failure(125))

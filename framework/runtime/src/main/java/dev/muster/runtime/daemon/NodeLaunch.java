@@ -1,10 +1,12 @@
 package dev.muster.runtime.daemon;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.mca.Selector;
+import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
@@ -201,12 +203,17 @@ final class NodeLaunch {
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
         }
-        LocalRanks processes = selector.retry(() -> launch(specs), ranks::warn);
+        Odls odls = (on, conditions, some, listener) ->
+                selector.retry(() -> launch(on, conditions, some, listener), ranks::warn);
+        LocalRanks processes = (hooks == null ? odls : hooks.around(spec, odls))
+                .launch(node, spec.processes().conditions(), specs, ranks);
         ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
     }
 
-    private LocalRanks launch(List<RankSpec> specs) {
-        Odls odls = odls();
+    /** It selects anew each time, since a hook may launch several times and a wrapping odls serves only once. */
+    private LocalRanks launch(Node on, Conditions conditions, List<RankSpec> specs, LocalRanks.Listener listener) {
+        Odls chosen = WrappedSpawn.select(selector);
+        Odls odls = memory.isEmpty() ? chosen : chosen.bindingMemory(memory);
         int wanted = node.get(Frameworks.PMI_DESCRIPTOR);
         int descriptor = odls.passesOnDescriptor(wanted) ? wanted : 3;
         for (RankSpec rank : specs) {
@@ -214,17 +221,7 @@ final class NodeLaunch {
                 rank.environment().set("PMI_FD", descriptor);
             }
         }
-        if (hooks != null) {
-            // A hook may launch several times, and a wrapping odls serves only once.
-            odls = hooks.around(
-                    spec, (on, conditions, some, listener) -> odls().launch(on, conditions, some, listener));
-        }
-        return odls.launch(node, spec.processes().conditions(), specs, ranks);
-    }
-
-    private Odls odls() {
-        Odls chosen = WrappedSpawn.select(selector);
-        return memory.isEmpty() ? chosen : chosen.bindingMemory(memory);
+        return odls.launch(on, conditions, specs, listener);
     }
 
     private LaunchDetails details(List<RankSpec> specs) {

@@ -8,6 +8,7 @@ import dev.muster.hook.HookedLaunch;
 import dev.muster.hook.JobOutcome;
 import dev.muster.hook.shared.Agreement;
 import dev.muster.mca.Selector;
+import dev.muster.odls.LocalRanks;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
 import dev.muster.routed.shared.Router;
@@ -145,11 +146,29 @@ public final class NodeHooks {
 
     /** Returns the odls that starts the launch's ranks. The given one must be fit for any number of launches. */
     public Odls around(LaunchSpec launch, Odls odls) {
-        Odls outermost = odls;
-        for (BiFunction<HookedLaunch, Odls, Odls> around : chain.aroundOdls().reversed()) {
-            outermost = around.apply(factsOf(launch), outermost);
-        }
-        return outermost;
+        return (launchNode, conditions, ranks, listener) -> {
+            List<LocalRanks> started = new ArrayList<>();
+            Odls outermost = (on, given, some, theirListener) -> {
+                started.add(odls.launch(on, given, some, theirListener));
+                return started.getLast();
+            };
+            try {
+                for (BiFunction<HookedLaunch, Odls, Odls> around :
+                        chain.aroundOdls().reversed()) {
+                    outermost = around.apply(factsOf(launch), outermost);
+                }
+                return outermost.launch(launchNode, conditions, ranks, listener);
+            } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+                if (started.isEmpty()) {
+                    throw e;
+                }
+                // The caller must get the ranks that are running, so that it can end them.
+                launchNode.loop().post(() -> {
+                    throw e;
+                });
+                return started.getFirst();
+            }
+        };
     }
 
     private HookedLaunch factsOf(LaunchSpec launch) {
