@@ -164,6 +164,21 @@ class StandbyTest {
     }
 
     @Test
+    void aFolderThatIsALinkAndNowLeadsElsewhereGivesANewPython() throws IOException {
+        write("v1/train.py", """
+                import os, heavy
+                heavy.standbys(1)
+                os.system("ln -sfn v2 ../current")
+                exit(1)
+                """);
+        write("v2/train.py", "print('v2')");
+        Run.Result result =
+                shell("ln -s v1 current; " + RUN + "-n 1 --wdir $PWD/current --max-restarts 1 $PYTHON train.py");
+        assertThat(result.lines()).as(result.err()).containsExactly("v2");
+        assertThat(result.err()).contains("current has changed");
+    }
+
+    @Test
     void aJobWithoutRestartsGetsNone() throws IOException {
         write("train.py", "import heavy");
         Run.Result result = shell(RUN + "-n 1 $PYTHON train.py");

@@ -63,7 +63,9 @@ final class NodeStandbys {
                 if (epoch == 0) {
                     launch.warn("the job cannot restart, so it gets no standbys (--max-restarts allows restarts)");
                 }
-            } else if (launch.ranks().size() == launch.namespace().size()) {
+            } else if (launch.ranks().size() < launch.namespace().size()) {
+                launch.warn("some ranks have restarted without the rest, so their node gets no new standbys");
+            } else {
                 groups.removeIf(StandbyGroup::isOver);
                 StandbyGroup group = new StandbyGroup(node, specs, launch::warn);
                 groups.add(group);

@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 /** What a standby runs, and the orders that it takes. The program travels in a variable, which keeps the command line short. */
 final class StandbyScript {
     static final String VARIABLE = "MUSTER_STANDBY";
+    /** The rank's folder as it was given, which may be a link that later leads elsewhere. */
+    static final String FOLDER_VARIABLE = "MUSTER_STANDBY_FOLDER";
+
     static final Bytes CHECK = Bytes.utf8("?");
 
     private static final String TEXT = """
@@ -28,6 +31,7 @@ final class StandbyScript {
             from importlib.machinery import PathFinder, SourceFileLoader
             is_of_launch = re.compile(OF_LAUNCH).fullmatch
             module = arguments[1] if arguments[0] == "-m" else None
+            folder = os.environ.pop("MUSTER_STANDBY_FOLDER")
             stamps = {}
 
             def say(line):
@@ -114,6 +118,7 @@ final class StandbyScript {
             def prepare():
                 if sys.version_info < (3, 10):
                     unfit("standbys need Python 3.10 or later")
+                stamps[folder] = stamp(folder) and stamp(".")
                 trees = {path: parse(path) for path in imitate_python()}
                 code = None if module else compile(trees[main.__file__], main.__file__, "exec")
                 held, used, variables = open_files(), set(), type(os.environ)
@@ -129,7 +134,7 @@ final class StandbyScript {
                 # Asking a lazy module for an attribute would load it.
                 loaded = [object.__getattribute__(each, "__dict__").get("__file__")
                           for each in list(sys.modules.values()) if issubclass(type(each), type(sys))]
-                for path in [os.getcwd()] + [path for path in loaded if isinstance(path, str)]:
+                for path in [os.getcwd(), sys.executable] + [path for path in loaded if isinstance(path, str)]:
                     stamps.setdefault(path, stamp(path))
                 return code
 

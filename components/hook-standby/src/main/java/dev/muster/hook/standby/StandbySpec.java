@@ -48,7 +48,9 @@ final class StandbySpec {
     RankSpec standby(List<String> packages) {
         List<Bytes> command = new ArrayList<>(rank.command());
         command.addAll(scriptPosition(), StandbyScript.arguments(packages));
-        Environment environment = lasting.copy().set(StandbyScript.VARIABLE, StandbyScript.text(OF_LAUNCH));
+        Environment environment = lasting.copy()
+                .set(StandbyScript.VARIABLE, StandbyScript.text(OF_LAUNCH))
+                .set(StandbyScript.FOLDER_VARIABLE, rank.directory());
         return new RankSpec(
                 rank(), command, environment, rank.directory(), rank.directoryRequired(), rank.input(), rank.cpus());
     }
