@@ -94,7 +94,8 @@ class HookPluginsTest {
                             }
                         }""").buildInto(plugins);
         Run.Result result = head.shell("touch starts; muster run -H node1:1 sh -c 'echo $$ >>starts; exec sleep 600'");
-        assertThat(result.failure(125)).contains("faulty.jar", "too late");
+        assertThat(result.status()).isEqualTo(125);
+        assertThat(result.err()).contains("faulty.jar", "too late").doesNotContain("internal error");
         assertThat(Files.readAllLines(folder.resolve("starts"))).hasSizeLessThan(2);
         Cluster.awaitNothingLeft("node1");
     }
