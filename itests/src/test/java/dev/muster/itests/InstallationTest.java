@@ -173,18 +173,29 @@ class InstallationTest {
     /** Muster may close a descriptor while ls lists them. */
     private static final String SHOW_JVM = "cat /proc/$PPID/maps; ls -l /proc/$PPID/fd 2>/dev/null; true";
 
+    /** Prints each descriptor of a jar with its position, which is "end" once the JVM has read only the jar's index. */
+    private static final String SHOW_JARS = """
+            cd /proc/$PPID/fd
+            for fd in *; do
+              case $(readlink $fd) in *.jar)
+                read -r _ position <../fdinfo/$fd
+                [ $position = $(stat -Lc %s $fd) ] && position=end
+                echo "jar at $position"
+              esac
+            done""";
+
     /** Either would cost more than the rest of such a job. */
     @ParameterizedTest
     @EnumSource
-    void anOrdinaryStartLinksNoForeignCallAndReadsNoJar(Site site) {
-        String jvm =
-                site.muster(folder).shell("$RUN -n 1 sh -c '" + SHOW_JVM + "'").success();
+    void anOrdinaryStartLinksNoForeignCallAndReadsNoClassFromAJar(Site site) {
+        String jvm = site.muster(folder)
+                .shell("$RUN -n 1 sh -c '" + SHOW_JVM + "\n" + SHOW_JARS + "'")
+                .success();
 
         assertThat(jvm).containsPattern("/lib/cache/.*\\.so").doesNotContain("libsyslookup");
-        assertThat(jvm.lines().filter(line -> line.endsWith(".jar")))
-                .singleElement()
-                .asString()
-                .contains(" 199 -> ");
+        // The launcher's descriptor, and that of the boot class path.
+        assertThat(jvm.lines().filter(line -> line.startsWith("jar at ")))
+                .containsExactlyInAnyOrder("jar at 0", "jar at end");
     }
 
     @ParameterizedTest
