@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -115,10 +116,15 @@ final class TorchrunLogs {
     }
 
     private void addTo(Request request) {
-        Set<Integer> ranks = new TreeSet<>(shown);
+        SortedSet<Integer> ranks = new TreeSet<>(shown);
         ranks.add(OTHERS);
         ranks.addAll(redirected.keySet());
         ranks.addAll(teed.keySet());
+        int workers = TorchrunNodes.workersPerNode(request).orElse(Integer.MAX_VALUE);
+        if (ranks.getLast() >= workers) {
+            request.warn(
+                    "the options for logs name local rank " + ranks.getLast() + ", and the last is " + (workers - 1));
+        }
         List<String> routes = new ArrayList<>();
         boolean anyFile = false;
         for (int stream = 0; stream < STREAMS.size(); stream++) {

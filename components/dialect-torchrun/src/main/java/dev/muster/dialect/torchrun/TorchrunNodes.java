@@ -14,6 +14,7 @@ import dev.muster.dialect.Rule;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 
 /** On how many nodes the workers run, how many each gets, and with which CPUs and GPUs. */
@@ -54,6 +55,17 @@ final class TorchrunNodes {
         return !NNODES.isIn(request) && !STANDALONE.isIn(request) && HostOptions.namesHosts(request);
     }
 
+    private static boolean mayNameSeveralHosts(Request request) {
+        return request.has("--hostfile")
+                || String.join(",", request.values("--host")).matches("(?s).*[,\\[].*");
+    }
+
+    /** Returns the number of workers on each node, unless the hosts or Muster's options decide it. */
+    static OptionalInt workersPerNode(Request request) {
+        String count = NPROC_PER_NODE.text(request, "").strip();
+        return count.matches("[0-9]{1,7}") ? OptionalInt.of(Integer.parseInt(count)) : OptionalInt.empty();
+    }
+
     static boolean mayHaveSeveral(Request request) {
         return range(request)[1] > 1 || takesAllNamedHosts(request);
     }
@@ -64,6 +76,11 @@ final class TorchrunNodes {
             throw new Refusal(
                     "--standalone is for one node, and --nnodes asks for " + range[0],
                     "Drop --standalone. This command starts all nodes.");
+        }
+        if (STANDALONE.isIn(request) && !NNODES.isIn(request) && mayNameSeveralHosts(request)) {
+            throw new Refusal(
+                    "--standalone is for one node, and a list of hosts is given",
+                    "Drop --standalone to use them all, or add --nnodes 1 to use one.");
         }
         if (STANDALONE.isIn(request)) {
             STANDALONE.source(request).add("--nnodes", "1");
@@ -90,6 +107,11 @@ final class TorchrunNodes {
     }
 
     private static void workers(Request request) {
+        if (request.has("-n") && workersPerNode(request).isPresent()) {
+            throw new Refusal(
+                    "-n (or --np) counts the workers of the whole job, and --nproc-per-node those of each node",
+                    "Keep one of the two, and give the number of nodes with --nnodes.");
+        }
         boolean placedByUser = request.has("--map-by") || request.has("--cpu-set") || request.has(GPUS);
         String count = NPROC_PER_NODE.text(request, "1").strip();
         if (count.equals("auto")) {

@@ -26,6 +26,8 @@ import java.util.Optional;
  * was written to run on each node is refused: it would start the whole job once for each.
  */
 final class TorchrunRendezvous {
+    private static final String PORT = "hook_torch_port";
+
     /** A job of several nodes has one of these only if each node runs torchrun. */
     private static final List<TorchrunOption> OF_EACH_NODE = List.of(NODE_RANK, RDZV_ENDPOINT, MASTER_ADDR, LOCAL_ADDR);
 
@@ -45,12 +47,16 @@ final class TorchrunRendezvous {
     static List<Rule> rules() {
         List<Rule> rules = new ArrayList<>();
         for (TorchrunOption option : OF_EACH_NODE) {
-            rules.addAll(option.accepted(
-                    "One node has no other to find. With several it is refused, since one command starts them all."));
+            rules.addAll(
+                    option == RDZV_ENDPOINT
+                            ? option.honouredAs("--mca " + PORT
+                                    + " PORT for a static rendezvous. With several nodes it is refused.")
+                            : option.accepted(
+                                    "One node has no other to find. With several it is refused, since one command starts them all."));
         }
         rules.addAll(RDZV_BACKEND.accepted("Muster starts all nodes, so they need no rendezvous."));
         rules.addAll(RDZV_CONF.accepted("Muster starts all nodes, so they need no rendezvous."));
-        rules.addAll(MASTER_PORT.honouredAs("--mca hook_torch_port PORT"));
+        rules.addAll(MASTER_PORT.honouredAs("--mca " + PORT + " PORT"));
         return rules;
     }
 
@@ -77,22 +83,27 @@ final class TorchrunRendezvous {
         }
     }
 
-    /** torchrun too uses the port only for a static rendezvous that has no endpoint. */
+    /** As under torchrun, only a static rendezvous has a fixed port: that of its endpoint, or else {@code --master-port}. */
     static void takePort(Request request) {
+        boolean isStatic = !STANDALONE.isIn(request)
+                && RDZV_BACKEND.text(request, "static").equals("static");
+        String endpoint = RDZV_ENDPOINT.text(request, "").strip();
+        if (isStatic && endpoint.matches(".*:[0-9]+")) {
+            RDZV_ENDPOINT.source(request).add("--mca", PORT, endpoint.substring(endpoint.lastIndexOf(':') + 1));
+        } else if (RDZV_ENDPOINT.isIn(request)) {
+            RDZV_ENDPOINT.source(request).explainNoEffect("One node has no other to find.");
+        }
         if (!MASTER_PORT.isIn(request)) {
             return;
         }
-        if (STANDALONE.isIn(request)
-                || !RDZV_BACKEND.text(request, "static").equals("static")
-                || !RDZV_ENDPOINT.text(request, "").isEmpty()) {
-            MASTER_PORT.source(request).explainNoEffect("It is for a static rendezvous without an endpoint.");
-        } else {
+        if (isStatic && endpoint.isEmpty()) {
             MASTER_PORT
                     .source(request)
-                    .add(
-                            "--mca",
-                            "hook_torch_port",
-                            MASTER_PORT.text(request, "").strip());
+                    .add("--mca", PORT, MASTER_PORT.text(request, "").strip());
+        } else {
+            String reason = "is only for a static rendezvous with no --standalone or --rdzv-endpoint";
+            MASTER_PORT.source(request).explainNoEffect("It " + reason + ".");
+            request.warn("--master-port has no effect, as under torchrun: it " + reason);
         }
     }
 

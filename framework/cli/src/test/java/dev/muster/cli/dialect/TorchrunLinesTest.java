@@ -34,6 +34,9 @@ class TorchrunLinesTest {
             PET_NNODES=2:4        | --max-r 5 t.py                         | --nnodes 2:4 --max-restarts 5
             PET_NPROC_PER_NODE=8  | t.py                                   | --ppn 8
             X=1                   | --master_port=1234 t.py                | --mca hook_torch_port 1234
+            X=1                   | --rdzv-endpoint localhost:1234 --master-port 5 t.py | --mca hook_torch_port 1234
+            X=1                   | --standalone -H a t.py                 | --nnodes 1
+            X=1                   | --standalone -H a,b --nnodes 1 t.py    | --nnodes 1
             X=1                   | --role actor --rdzv_id 7 t.py          | --mca hook_torch_role actor --mca hook_torch_run_id 7
             X=1                   | --node-rank 0 --master-addr localhost t.py | --nnodes 1
             X=1                   | --rdzv-endpoint localhost:0 t.py       | --nnodes 1
@@ -67,6 +70,7 @@ class TorchrunLinesTest {
             X=1                    | --host a,b t.py         | --nnodes
             X=1                    | --no-python p           | python
             PET_STANDALONE=1       | --rdzv-id x --master-port 1 t.py | hook_torch
+            X=1                    | --rdzv-backend c10d --rdzv-endpoint localhost:1 t.py | hook_torch_port
             X=1                    | --log-dir /dev/null -r 3 t.py | --route-output
             """)
     void aLineLacks(String variables, String line, String option) {
@@ -83,6 +87,9 @@ class TorchrunLinesTest {
             SLURM_STEP_NUM_TASKS=2 | --nnodes 2 t.py                 | SLURM_STEP_NUM_TASKS=2
             OMPI_COMM_WORLD_SIZE=2 | t.py                            | Add --standalone
             X=1                    | --standalone --nnodes 2 t.py    | --standalone is for one node
+            X=1                    | --standalone -H a[1-3] t.py     | Drop --standalone to use them all
+            X=1                    | --standalone -H a -H b t.py     | Drop --standalone to use them all
+            X=1                    | --np 6 --nproc-per-node 2 t.py  | Keep one of the two
             X=1                    | --nnodes 3:2 t.py               | --nnodes cannot be '3:2'
             X=1                    | --nproc 0 t.py                  | --nproc-per-node cannot be '0'
             PET_MAX_RESTARTS=-1    | t.py                            | PET_MAX_RESTARTS cannot be '-1'
@@ -117,6 +124,19 @@ class TorchrunLinesTest {
                 .file("real/python", "")
                 .variables("PATH=$DIR/own:$DIR/none:$DIR/real");
         assertThat(line.translate(DIALECT + "t.py")).endsWith(" " + command + " t.py");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --standalone --master-port 1 t.py       | --master-port has no effect
+            --nproc 2 --local-ranks-filter 0,2 t.py | local rank 2, and the last is 1
+            --nproc 2 --tee 5:3 t.py                | local rank 5, and the last is 1
+            """)
+    void aSettingThatDoesNothingGetsAWarning(String line, String words) {
+        assertThat(new TypedLine(folder).read(DIALECT + line).warnings())
+                .singleElement()
+                .asString()
+                .contains(words);
     }
 
     @Test
