@@ -105,4 +105,12 @@ class EnvForTest {
                         .failure(3))
                 .containsPattern("rank 1 on .* failed first");
     }
+
+    @Test
+    void theErrorOfTheOnlyFailedRankIsShownThoughItsStreamIsRoutedAway() {
+        assertThat(Muster.local()
+                        .shell("muster run -n 1 --route-output stderr=none sh -c 'echo the cause >&2; exit 3'")
+                        .failure(3))
+                .endsWith("muster:   the cause\n");
+    }
 }

@@ -47,6 +47,7 @@ final class Supervisor implements JobControl {
     final JobHooks hooks;
 
     private final OptionalInt maxRestarts;
+    private final boolean routesOutput;
     private final List<HeadJob> spawned = new ArrayList<>();
     /** The submitted job comes first. A spawned job that has ended stays only if it failed. */
     private final List<Member> members = new ArrayList<>();
@@ -61,6 +62,7 @@ final class Supervisor implements JobControl {
 
     Supervisor(JobOrder order) {
         maxRestarts = order.request().maxRestarts();
+        routesOutput = order.request().layout().hasRoutes();
         hooks = new JobHooks(this, order.terminal());
     }
 
@@ -196,14 +198,15 @@ final class Supervisor implements JobControl {
         return report.isEmpty() ? "" : report + lastLines();
     }
 
-    /** Where several ranks have failed, the cause is buried under what the others wrote, so the report repeats it. */
+    /** The report repeats the cause where other ranks' errors bury it, or where it may not have reached the console. */
     private String lastLines() {
         List<Member> failed = failedMembers();
         int ranks = 0;
         for (Member member : members) {
             ranks += member.job.failures().countFailing();
         }
-        String lines = ranks > 1 ? failed.getFirst().job.failures().lastLines() : "";
+        String lines =
+                ranks > 1 || routesOutput ? failed.getFirst().job.failures().lastLines() : "";
         return lines.isEmpty() ? "" : "\n" + failed.getFirst().label + lines;
     }
 
