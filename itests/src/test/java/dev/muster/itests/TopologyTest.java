@@ -56,6 +56,20 @@ class TopologyTest {
     }
 
     @Test
+    void aMapTellsOfGpusThatGetNoRank() throws IOException {
+        Files.writeString(folder.resolve("node.xml"), """
+                <topology version="2.0"><object type="Machine" cpuset="0x3">
+                  <object type="PU" os_index="0"/><object type="PU" os_index="1"/>
+                  <object type="PCIDev" pci_busid="0000:01:00.0" pci_type="0302 [10de:20b0] [0000:0000] a1"/>
+                  <object type="PCIDev" pci_busid="0000:81:00.0" pci_type="0302 [10de:20b0] [0000:0000] a1"/>
+                </object></topology>
+                """);
+        assertThat(head().shell("muster map --topology node.xml -H a:1 --gpus-per-rank 1 >/dev/null")
+                        .failure(0))
+                .contains("a: 2 GPUs and 1 rank, for lack of slots");
+    }
+
+    @Test
     void aFileThatLacksSomeOfTheHostsCpusIsWarnedOfOnce() {
         assertThat(head().shell("""
                         first=$(sed -n 's/^Cpus_allowed_list:.\\([0-9]*\\).*/\\1/p' /proc/self/status)

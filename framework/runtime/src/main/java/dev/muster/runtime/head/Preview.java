@@ -36,6 +36,7 @@ public final class Preview {
     private final Node node;
     private final Selector selector;
     private final Fleet fleet;
+    private final Consumer<String> log;
     private final Consumer<Supplier<Result>> done;
     private boolean closing;
 
@@ -48,6 +49,7 @@ public final class Preview {
             Consumer<Supplier<Result>> done) {
         this.node = node;
         this.selector = selector;
+        this.log = log;
         this.done = done;
         fleet = new Fleet(new Daemon(node, selector), installation, log, (_, _) -> {});
     }
@@ -57,6 +59,9 @@ public final class Preview {
         Steps steps = new Steps(job);
         JobMapper mapper = new JobMapper(node, selector, fleet, job.placement(), names, Optional.empty(), steps);
         Consumer<Plan> mapped = plan -> {
+            if (!plan.places().isEmpty()) {
+                mapper.unusedGpus().ifPresent(log);
+            }
             Map<Integer, Bound> bound = new HashMap<>();
             mapper.bind(plan, Occupancy.NONE).forEach((position, cpus) -> {
                 String host = plan.hosts().get(position).name();

@@ -337,6 +337,6 @@ public final class Planner {
                 choices.isEmpty()
                         ? "Allow one that does with --mca rmaps."
                         : "Give --map-by one of " + String.join(", ", choices)
-                                + "; :PE=n, :OVERSUBSCRIBE, :NOOVERSUBSCRIBE and :NOLOCAL may follow.");
+                                + "; :PE=n, :OVERSUBSCRIBE, :NOOVERSUBSCRIBE and :NOLOCAL may follow, and :SPAN a part of a host.");
     }
 }
