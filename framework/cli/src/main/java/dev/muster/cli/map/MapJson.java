@@ -13,33 +13,52 @@ import dev.muster.runtime.placement.Plan;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** {@code muster map --json}, written piece by piece, since a million ranks make 70 MB. */
+/** {@code muster map --json}, written piece by piece, since a million ranks make 80 MB. */
 final class MapJson {
-    private static final int PIECE_CHARACTERS = 1 << 16;
+    /** Half of what a pipe holds, so that a write seldom waits for the reader. */
+    private static final int PIECE_CHARACTERS = 1 << 15;
 
     /** A writer without the lock that a StringWriter takes for each token. */
     private static final class UnlockedWriter extends Writer {
-        final StringBuilder text = new StringBuilder();
+        private char[] buffer = new char[2 * PIECE_CHARACTERS];
+        private int used;
 
         @Override
         public void write(int character) {
-            text.append((char) character);
+            reserve(1);
+            buffer[used++] = (char) character;
         }
 
         @Override
         public void write(String string, int from, int length) {
-            text.append(string, from, from + length);
+            reserve(length);
+            string.getChars(from, from + length, buffer, used);
+            used += length;
         }
 
         @Override
         public void write(char[] characters, int from, int length) {
-            text.append(characters, from, length);
+            write(new String(characters, from, length), 0, length);
+        }
+
+        private void reserve(int length) {
+            if (length > buffer.length - used) {
+                buffer = Arrays.copyOf(buffer, 2 * (used + length));
+            }
+        }
+
+        /** Returns what has been written, and forgets it. */
+        String take() {
+            String text = new String(buffer, 0, used);
+            used = 0;
+            return text;
         }
 
         @Override
@@ -113,9 +132,8 @@ final class MapJson {
                                 .endObject();
                     }
                     json.endObject();
-                    if (piece.text.length() >= PIECE_CHARACTERS) {
-                        int status = Printer.print(piece.text.toString());
-                        piece.text.setLength(0);
+                    if (piece.used >= PIECE_CHARACTERS) {
+                        int status = Printer.print(piece.take());
                         if (status != 0) {
                             return status;
                         }
@@ -126,6 +144,6 @@ final class MapJson {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return Printer.print(piece.text + "\n");
+        return Printer.print(piece.take() + "\n");
     }
 }
