@@ -5,7 +5,6 @@ import dev.muster.core.Ranges;
 import dev.muster.services.JobStreams;
 import dev.muster.services.Services;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
@@ -19,14 +18,13 @@ public final class LabellingSink implements Sink {
     private static final Map<JobStreams, Lines> LINES = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final JobStreams streams;
-    private final OutputRequest firstRequest;
-    private final Map<Integer, OutputRequest> restarted = new HashMap<>();
+    private final RankRequests requests;
     private final Function<Output, String> label;
     private final Lines lines;
 
     /** The label comes before the time and the rank, where the user asks for those. It may be empty. */
     public LabellingSink(Node node, OutputRequest request, Function<Output, String> label) {
-        firstRequest = request;
+        requests = new RankRequests(request);
         this.label = label;
         streams = Services.of(node).streams();
         lines = LINES.computeIfAbsent(streams, joinable -> {
@@ -37,7 +35,7 @@ public final class LabellingSink implements Sink {
 
     @Override
     public void write(Output output, Runnable written) {
-        OutputRequest request = restarted.getOrDefault(output.rank(), firstRequest);
+        OutputRequest request = requests.of(output.rank());
         String first = label.apply(output);
         Optional<RankPattern> copyTag = request.layout().copyTag();
         if (copyTag.isPresent() && request.goesToFile(output.rank(), output.channel())) {
@@ -52,9 +50,7 @@ public final class LabellingSink implements Sink {
 
     @Override
     public void restarted(OutputRequest request, Ranges ranks) {
-        for (int rank : ranks.toArray()) {
-            restarted.put(rank, request);
-        }
+        requests.restarted(request, ranks);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.muster.core.Refusal;
 import dev.muster.iof.LineLabels;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.services.Worker;
 import java.util.HashMap;
@@ -14,8 +15,7 @@ import java.util.Map;
 /** Labels output on the loop, and writes it in a worker, since a file system may stall. */
 final class FileSink implements Sink {
 
-    private final OutputRequest firstRequest;
-    private final Map<Integer, OutputRequest> restarted = new HashMap<>();
+    private final RankRequests requests;
     private final RankFiles files;
     private final Sink.Listener listener;
     private final Worker writer;
@@ -24,7 +24,7 @@ final class FileSink implements Sink {
 
     FileSink(Worker writer, OutputRequest request, RankFiles files, Sink.Listener listener) {
         this.writer = writer;
-        firstRequest = request;
+        requests = new RankRequests(request);
         this.files = files;
         this.listener = listener;
     }
@@ -36,16 +36,13 @@ final class FileSink implements Sink {
             written.run();
             return;
         }
-        Bytes data = labels.computeIfAbsent(path, _ -> new LineLabels())
-                .apply(restarted.getOrDefault(output.rank(), firstRequest), output);
+        Bytes data = labels.computeIfAbsent(path, _ -> new LineLabels()).apply(requests.of(output.rank()), output);
         submit(() -> files.append(path, data), written);
     }
 
     @Override
     public void restarted(OutputRequest request, Ranges ranks) {
-        for (int rank : ranks.toArray()) {
-            restarted.put(rank, request);
-        }
+        requests.restarted(request, ranks);
         Runnable makeFiles = files.name(request, ranks);
         submit(makeFiles::run, () -> {});
     }

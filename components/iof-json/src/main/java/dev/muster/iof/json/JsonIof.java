@@ -7,11 +7,10 @@ import dev.muster.iof.Iof;
 import dev.muster.iof.JobEvent;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.services.JobStreams;
 import dev.muster.services.Services;
-import java.util.HashMap;
-import java.util.Map;
 
 /** Writes the ranks' output and the job's events to standard output, as JSON Lines. */
 @Provides(framework = Iof.FRAMEWORK, name = "json", priority = 30)
@@ -19,18 +18,16 @@ public final class JsonIof implements Iof {
     @Override
     public Sink open(Node node, OutputRequest request, Sink.Listener listener) {
         JobStreams streams = Services.of(node).streams();
-        Map<Integer, OutputRequest> restarted = new HashMap<>();
+        RankRequests requests = new RankRequests(request);
         return new Sink() {
             @Override
             public void restarted(OutputRequest next, Ranges ranks) {
-                for (int rank : ranks.toArray()) {
-                    restarted.put(rank, next);
-                }
+                requests.restarted(next, ranks);
             }
 
             @Override
             public void write(Output output, Runnable written) {
-                streams.writeOutput(Records.of(output, restarted.getOrDefault(output.rank(), request)), written);
+                streams.writeOutput(Records.of(output, requests.of(output.rank())), written);
             }
 
             @Override

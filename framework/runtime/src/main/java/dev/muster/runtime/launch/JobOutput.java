@@ -6,12 +6,12 @@ import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.iof.Output;
 import dev.muster.iof.OutputRequest;
+import dev.muster.iof.RankRequests;
 import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,8 +29,8 @@ public final class JobOutput {
     /** The channels that go to files and so not to the console. */
     private final List<Output.Channel> diverted = new ArrayList<>();
 
-    private final OutputRequest firstRequest;
-    private final Map<Integer, OutputRequest> restarted = new HashMap<>();
+    private final RankRequests requests;
+    private final boolean routed;
     private long messagesWritten;
     private int messagesUnwritten;
     private @Nullable Runnable whenIdle;
@@ -38,7 +38,8 @@ public final class JobOutput {
 
     /** Opens the sinks, or refuses. {@code observers} are further ones, which are no components. */
     public JobOutput(Node node, Selector selector, OutputRequest wanted, Sink.Listener listener, List<Sink> observers) {
-        firstRequest = wanted;
+        requests = new RankRequests(wanted);
+        routed = wanted.layout().hasRoutes();
         Map<String, Sink> opened = new LinkedHashMap<>();
         selector.openAll(
                 Frameworks.IOF, iof -> opened.put(iof.name(), iof.component().open(node, wanted, listener)));
@@ -91,20 +92,17 @@ public final class JobOutput {
                 return false;
             }
         }
-        return !firstRequest.layout().hasRoutes();
+        return !routed;
     }
 
     /** Tells the sinks what describes these ranks from now on. */
     public void restarted(OutputRequest request, Ranges ranks) {
-        for (int rank : ranks.toArray()) {
-            restarted.put(rank, request);
-        }
+        requests.restarted(request, ranks);
         sinks.forEach(sink -> sink.restarted(request, ranks));
     }
 
     private boolean isShown(Output output) {
-        return restarted
-                .getOrDefault(output.rank(), firstRequest)
+        return requests.of(output.rank())
                 .isRoutedToConsole(output.rank(), output.channel())
                 .orElse(!diverted.contains(output.channel()));
     }
