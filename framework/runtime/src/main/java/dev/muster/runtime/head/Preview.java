@@ -59,9 +59,7 @@ public final class Preview {
         Steps steps = new Steps(job);
         JobMapper mapper = new JobMapper(node, selector, fleet, job.placement(), names, Optional.empty(), steps);
         Consumer<Plan> mapped = plan -> {
-            if (!plan.places().isEmpty()) {
-                mapper.unusedGpus().ifPresent(log);
-            }
+            mapper.warnOfUnusedGpus(plan, log);
             Map<Integer, Bound> bound = new HashMap<>();
             mapper.bind(plan, Occupancy.NONE).forEach((position, cpus) -> {
                 String host = plan.hosts().get(position).name();

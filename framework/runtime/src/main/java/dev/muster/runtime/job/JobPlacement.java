@@ -89,9 +89,7 @@ final class JobPlacement implements JobMapper.Client {
                                 placeAroundHostsThatAreDown("starting", placed);
                             } else {
                                 placer.placeFirst(owner.softSizes(), plan -> {
-                                    if (!plan.places().isEmpty()) {
-                                        mapper.unusedGpus().ifPresent(order.terminal()::say);
-                                    }
+                                    mapper.warnOfUnusedGpus(plan, order.terminal()::say);
                                     placed.accept(plan);
                                 });
                             }

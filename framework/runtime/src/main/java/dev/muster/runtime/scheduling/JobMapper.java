@@ -206,9 +206,11 @@ public final class JobMapper {
         return spawnHosts;
     }
 
-    /** Returns words for the user if the GPUs were to decide the job's size, and some get no rank. It needs the hardware of all hosts. */
-    public Optional<String> unusedGpus() {
-        return planner().unusedGpus(fleet.table()::machineOf);
+    /** Warns if the GPUs were to decide the number of ranks, and some get none. It needs the hardware of all hosts. */
+    public void warnOfUnusedGpus(Plan plan, Consumer<String> say) {
+        if (!plan.places().isEmpty()) {
+            planner().unusedGpus(fleet.table()::machineOf).ifPresent(say);
+        }
     }
 
     /** Warns of hosts whose full topology lacks some of their CPUs, as a file does that was written inside a smaller cpuset. */
