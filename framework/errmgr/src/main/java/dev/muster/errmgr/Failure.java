@@ -27,7 +27,9 @@ public record Failure(Kind kind, int status, Ranges ranks, String host, String w
         RANK_DESERTED,
         DAEMON_LOST,
         /** Muster could not do its part, or was told to end the job. */
-        OTHER
+        OTHER,
+        /** No rank has shown a sign of life for too long. The ranks that it has cost are in {@link JobControl#ranksOf}. */
+        STALLED
     }
 
     public static Failure of(Refusal refusal, String host) {

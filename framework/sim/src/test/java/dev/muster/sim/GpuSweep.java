@@ -287,6 +287,7 @@ final class GpuSweep {
                 List.of(),
                 false,
                 Duration.ZERO,
+                null,
                 false,
                 List.of("restart", "autor").contains(job.errmgr) ? OptionalInt.of(20) : OptionalInt.empty(),
                 null,

@@ -55,6 +55,7 @@ public final class JobOptions {
             OutputOptions.OUTPUT_FILE,
             OutputOptions.ERROR_FILE,
             RestartFileOptions.ARGUMENTS,
+            StallOptions.FILE,
             "preload-files");
 
     public static final Option DVM =
@@ -98,6 +99,14 @@ public final class JobOptions {
                 Syntax.option("report-exits", "", "At the end, say with which status each rank exited."),
                 Syntax.option("report-bindings", "", "Say which CPUs each rank is bound to."),
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
+                Syntax.option(
+                        StallOptions.TIMEOUT,
+                        "SECONDS",
+                        "Fail the job if no rank writes output, saves or touches a watched file this long."),
+                Syntax.option(
+                        StallOptions.FILE,
+                        "PATH",
+                        "For --stall-timeout: watch this file too, such as a log. May be repeated."),
                 Syntax.option("forward-signals", "A,B", "Pass these signals on to the ranks and their children."),
                 Syntax.option(
                         "grace",
@@ -174,6 +183,7 @@ public final class JobOptions {
                         : List.of(),
                 Syntax.has(lines, "report-exits"),
                 value(TIMEOUT, lines),
+                Syntax.has(lines, StallOptions.TIMEOUT, StallOptions.FILE) ? StallOptions.limit(lines) : null,
                 Syntax.has(lines, "report-bindings"),
                 Syntax.has(lines, "max-restarts") ? OptionalInt.of(value(MAX_RESTARTS, lines)) : OptionalInt.empty(),
                 Syntax.has(lines, "preload-binary", "preload-files")

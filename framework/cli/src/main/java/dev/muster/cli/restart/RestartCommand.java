@@ -6,6 +6,7 @@ import dev.muster.cli.options.JobOptions;
 import dev.muster.cli.options.ParameterOptions;
 import dev.muster.cli.options.PlacementOption;
 import dev.muster.cli.options.PlacementOptions;
+import dev.muster.cli.options.StallOptions;
 import dev.muster.cli.options.StoredJob;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
@@ -53,6 +54,8 @@ public final class RestartCommand {
             "requeue",
             "restart-args",
             "timeout",
+            StallOptions.TIMEOUT,
+            StallOptions.FILE,
             "report-bindings",
             "output-filename",
             "stdout-file",
@@ -196,6 +199,9 @@ public final class RestartCommand {
         }
         if (PlacementOption.RANKS.isIn(typed)) {
             names.addAll(PlacementOption.RANKS.spellings());
+        }
+        if (names.contains(StallOptions.TIMEOUT) && StallOptions.timeout(typed).isZero()) {
+            names.add(StallOptions.FILE);
         }
         names.remove("wdir");
         return names;

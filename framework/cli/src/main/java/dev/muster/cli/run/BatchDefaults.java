@@ -19,6 +19,7 @@ final class BatchDefaults {
             "--mca",
             "--tune",
             "--preload-files",
+            "--stall-file",
             "--snapshot-files");
 
     /** A line replaces the option if it has all of its kinds. One without any is never replaced. */

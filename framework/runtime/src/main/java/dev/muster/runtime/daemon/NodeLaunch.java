@@ -39,6 +39,8 @@ import dev.muster.runtime.protocol.LaunchMessages.TerminationExpected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.snapshots.NodeSaves;
+import dev.muster.runtime.stall.NodeActivity;
+import dev.muster.runtime.stall.StallMessages.ReportActivity;
 import dev.muster.sstore.Store;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -63,6 +65,7 @@ final class NodeLaunch {
     private Map<Integer, MemoryPolicy> memory = Map.of();
     private @Nullable NodePreload preload;
     private @Nullable NodeSaves saves;
+    private @Nullable NodeActivity activity;
     private Runnable whenGone = () -> {};
     private boolean gone;
 
@@ -101,10 +104,20 @@ final class NodeLaunch {
         });
         FanOut.obey(channel, AreRanksGone.class, _ -> gone ? Bytes.utf8("y") : Bytes.EMPTY);
         FanOut.obey(channel, ReportStatus.class, _ -> RecordCodec.encode(ranks.status()));
+        if (spec.stallFiles().isPresent()) {
+            watchForStalls(spec.stallFiles().get());
+        }
         loop.post(() -> prepare(headStore));
         if (ranks.numbers().isEmpty() && spec.saving().isPresent()) {
             NodeSaves.ignore(channel.typed());
         }
+    }
+
+    private void watchForStalls(List<Bytes> files) {
+        NodeActivity watched = new NodeActivity(node, files, ranks.numbers().size());
+        activity = watched;
+        ranks.useActivity(watched);
+        FanOut.obey(channel, ReportActivity.class, question -> RecordCodec.encode(watched.answer(question)));
     }
 
     /** Saves are prepared and files preloaded side by side. */
@@ -116,7 +129,10 @@ final class NodeLaunch {
         if (gone || ranks.numbers().isEmpty()) {
             return;
         }
-        Countdown ready = new Countdown(2, () -> loop.execute(this::startRanks));
+        Countdown ready = new Countdown(activity == null ? 2 : 3, () -> loop.execute(this::startRanks));
+        if (activity != null) {
+            activity.prepare(ready, this::refuse);
+        }
         if (preload == null) {
             ready.run();
         } else {
@@ -127,6 +143,9 @@ final class NodeLaunch {
         } else {
             saves = NodeSaves.open(node, selector, channel, spec, headStore);
             ranks.useSaves(saves);
+            if (activity != null) {
+                saves.onSaving(activity::sawLife);
+            }
             saves.prepare(ranks.numbers(), ready, this::refuse);
         }
     }
@@ -169,6 +188,11 @@ final class NodeLaunch {
     }
 
     private void runHooks(List<RankSpec> specs) {
+        if (activity != null) {
+            for (RankSpec rank : specs) {
+                activity.setVariable(rank.environment());
+            }
+        }
         if (preload != null) {
             specs.replaceAll(preload::settle);
         }
@@ -191,6 +215,9 @@ final class NodeLaunch {
         }
         if (saves != null) {
             saves.starting(specs);
+        }
+        if (activity != null) {
+            activity.starting(specs);
         }
         for (RankSpec rank : specs) {
             if (!rank.cpus().isEmpty()

@@ -41,6 +41,7 @@ final class OutputPump {
     private final Map<Integer, Runnable> afterOutput = new HashMap<>();
     private final Map<Integer, ErrorTail> tails = new HashMap<>();
     private final CreditWindow window;
+    private @Nullable Runnable onRead;
     private boolean finishing;
 
     OutputPump(Loop loop, TypedMessenger channel, int windowBytes, Duration lineWait) {
@@ -54,6 +55,11 @@ final class OutputPump {
                 stalled.remove().resume();
             }
         });
+    }
+
+    /** Takes what is to run whenever a rank has written bytes, be they only part of a line. */
+    void onRead(Runnable listener) {
+        onRead = listener;
     }
 
     void add(int rank, RankStreams streams) {
@@ -184,6 +190,9 @@ final class OutputPump {
                 pipe.close();
                 closed(this);
                 return false;
+            }
+            if (onRead != null && !data.isEmpty()) {
+                onRead.run();
             }
             drainedBytes += draining ? data.length() : 0;
             if (agesThroughStalls && data.length() >= BLOCKED_BYTES) {

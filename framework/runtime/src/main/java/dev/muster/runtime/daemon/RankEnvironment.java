@@ -11,6 +11,7 @@ import dev.muster.routed.shared.Router;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.VariableRules;
+import dev.muster.runtime.stall.NodeActivity;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -119,6 +120,7 @@ final class RankEnvironment {
                 || name.equals("MUSTER_GPU_DEVICES")
                 || name.equals("MUSTER_SAVE_DIR")
                 || name.equals("MUSTER_PRELOAD_DIR")
+                || name.equals(NodeActivity.VARIABLE)
                 || name.equals("MUSTER_RESTORE_DIR")
                 || name.equals("MUSTER_SNAPSHOT")
                 || name.equals("MUSTER_CHECKPOINT_SIGNAL")

@@ -32,6 +32,7 @@ import dev.muster.runtime.protocol.LaunchMessages.Warning;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
 import dev.muster.runtime.snapshots.NodeSaves;
+import dev.muster.runtime.stall.NodeActivity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -59,6 +60,7 @@ final class RankMonitor implements LocalRanks.Listener {
     private final RankBatch outputEnded;
     private @Nullable LocalRanks processes;
     private @Nullable NodeSaves saves;
+    private @Nullable NodeActivity activity;
     private @Nullable UsageWatch usage;
     private @Nullable SchedulerTermination termination;
     private @Nullable LastLinesSender lastLines;
@@ -101,6 +103,11 @@ final class RankMonitor implements LocalRanks.Listener {
 
     void useSaves(NodeSaves prepared) {
         saves = prepared;
+    }
+
+    void useActivity(NodeActivity watched) {
+        activity = watched;
+        output.onRead(watched::sawLife);
     }
 
     /** Counts the ranks that run or are about to. */
@@ -238,6 +245,9 @@ final class RankMonitor implements LocalRanks.Listener {
         if (saves != null) {
             saves.started(rank, pid);
         }
+        if (activity != null) {
+            activity.started();
+        }
         local.on(RankState.Event.STARTED);
         if (spec.streams().rankEvents()) {
             channel.sendToHead(new RankStarted(rank, pid));
@@ -261,6 +271,9 @@ final class RankMonitor implements LocalRanks.Listener {
 
     @Override
     public void notStarted(int rank, int status, String reason) {
+        if (activity != null) {
+            activity.started();
+        }
         if (requireNonNull(ranks.get(rank)).on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
             fail(spec.failure(Failure.Kind.RANK_NOT_STARTED, rank, status, "could not start: " + reason, ""));
         }

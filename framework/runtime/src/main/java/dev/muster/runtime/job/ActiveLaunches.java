@@ -84,6 +84,9 @@ final class ActiveLaunches {
                     order.request().reportExits()
                             ? List.of(new ExitReport(owner.number(), order.terminal()::say))
                             : List.of());
+            if (supervisor.stalls != null) {
+                output.onWritten(supervisor.stalls::sawLife);
+            }
         } else if (order.request().placement().nodes().isPresent()
                 || order.request().layout().tellsEpochsApart()) {
             output.restarted(outputRequest(namespace, epoch), ranks);
@@ -119,6 +122,7 @@ final class ActiveLaunches {
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
         LaunchMonitor launch = new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener);
         live.add(launch);
+        supervisor.sawLife();
         head.services()
                 .watch(
                         namespace.name(),
@@ -195,6 +199,8 @@ final class ActiveLaunches {
             }
             if (launch.isOver()) {
                 live.remove(launch);
+                // Its daemons can no longer be asked what its ranks did last.
+                supervisor.sawLife();
                 launch.forget(order.snapshots());
             }
         }
@@ -209,6 +215,14 @@ final class ActiveLaunches {
             head.services().remove(launch.spec().namespace().name());
             launch.forget(JobSnapshots.NONE);
         }
+    }
+
+    List<LaunchMonitor> live() {
+        return List.copyOf(live);
+    }
+
+    boolean hasUnwrittenOutput() {
+        return output != null && output.hasUnwritten();
     }
 
     boolean isEmpty() {

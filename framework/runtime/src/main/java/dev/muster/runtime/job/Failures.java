@@ -193,6 +193,12 @@ final class Failures {
         return theirs.headline();
     }
 
+    /** Whether a stall that no restart has made good has cost any of the ranks. */
+    boolean anyStalled(Ranges ranks) {
+        return entries.stream()
+                .anyMatch(entry -> entry.failure.kind() == Failure.Kind.STALLED && entry.unmended.overlaps(ranks));
+    }
+
     /** Gives each failure that has cost any of the ranks, with those of them that it has. */
     void forEachCause(Ranges ranks, BiConsumer<Failure, Ranges> action) {
         for (Entry entry : entries) {

@@ -14,6 +14,7 @@ import dev.muster.runtime.launch.TerminalStreams;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.stall.StallLimit;
 import dev.muster.services.Services;
 import java.time.Duration;
 import java.time.Instant;
@@ -85,6 +86,10 @@ public final class HeadJob {
                 new HeadJob(head, order, owner, supervisor, order.snapshots().firstEpoch());
         supervisor.open(job, job.node, order.selector());
         supervisor.hooks.open(head, job.node, order.selector());
+        StallLimit stall = order.request().stall();
+        if (stall != null) {
+            supervisor.stalls = new StallWatch(supervisor, head.fleet().table(), job.loop, order.terminal(), stall);
+        }
         job.start();
         return job;
     }
@@ -271,6 +276,9 @@ public final class HeadJob {
     void review() {
         launches.review();
         recovery.review();
+        if (supervisor.stalls != null) {
+            supervisor.stalls.review();
+        }
         if (!supervisor.dependentsOf(this).isEmpty()) {
             return;
         }
@@ -313,6 +321,9 @@ public final class HeadJob {
             case CLOSING -> order.snapshots().close(() -> supervisor.hooks.runEpilogs(this, this::close));
             case REPORTING -> closer.report(stopwatch.before(supervisor.reportOf(this)));
             case DONE -> {
+                if (supervisor.stalls != null && equals(supervisor.root())) {
+                    supervisor.stalls.close();
+                }
                 stopClock();
                 launches.close();
                 node.removeFiles();
@@ -332,7 +343,7 @@ public final class HeadJob {
         recovery.dropRestarts();
         supervisor.dependentsOf(this).forEach(HeadJob::abort);
         // A spawned job may be ended for a restart of its parent.
-        launches.end(grace, supervisor.root().state == JobState.RECOVERING);
+        launches.end(grace, supervisor.endsRanksForRestart());
         loop.post(this::review);
     }
 
@@ -372,6 +383,15 @@ public final class HeadJob {
     /** Whether it goes on from a snapshot of an earlier run. */
     boolean isResumed() {
         return firstEpoch > 0;
+    }
+
+    /** Gives what {@link StatusReporter#standing} does. */
+    void standing(Consumer<String> asker) {
+        reporter.standing(asker);
+    }
+
+    ActiveLaunches launches() {
+        return launches;
     }
 
     Failures failures() {

@@ -11,6 +11,7 @@ import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.stall.StallLimit;
 import dev.muster.topology.TopologyQuery;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * @param forwardedSignals the numbers of those that go to the ranks' process groups
  * @param timeout zero for none
  * @param preload the files to preload, if any
+ * @param stall present if the job is watched for stalls
  * @param timing present if the user wants to see it
  */
 public record JobRequest(
@@ -45,6 +47,7 @@ public record JobRequest(
         List<Integer> forwardedSignals,
         boolean reportExits,
         Duration timeout,
+        @Nullable StallLimit stall,
         boolean reportBindings,
         OptionalInt maxRestarts,
         @Nullable JobPreload preload,

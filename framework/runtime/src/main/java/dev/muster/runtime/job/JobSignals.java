@@ -46,6 +46,9 @@ public final class JobSignals {
     }
 
     public void send(RankSignal signal) {
+        if (signal == RankSignal.CONT && supervisor.stalls != null) {
+            supervisor.stalls.suspend(false);
+        }
         if (signal == RankSignal.USR1 || signal == RankSignal.USR2) {
             allocation.unlessStepsGet(signal == RankSignal.USR1 ? USR1 : USR2, () -> send(new SignalRanks(signal)));
         } else {
@@ -65,6 +68,9 @@ public final class JobSignals {
 
     /** Stops the ranks until {@link RankSignal#CONT}, and then calls back. */
     public void stop(Runnable stopped) {
+        if (supervisor.stalls != null) {
+            supervisor.stalls.suspend(true);
+        }
         send(new SignalRanks(RankSignal.STOP), () -> loop.after(TIME_TO_SEND, stopped));
     }
 

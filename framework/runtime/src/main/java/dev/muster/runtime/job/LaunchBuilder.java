@@ -17,6 +17,7 @@ import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
+import dev.muster.runtime.stall.StallLimit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -110,6 +111,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
         // One stream keeps the order. Into a pipe C programs write blocks, and errors would land inside their lines.
         boolean oneStream = request.conditions().terminalSize().isPresent() && output.mixesStreams();
         JobPreload preload = request.preload();
+        StallLimit stall = request.stall();
         Bytes random = node.random(JOB_KEY_BYTES + LaunchDetails.FABRIC_KEY_BYTES);
         return new LaunchSpec(
                 scope.id,
@@ -138,6 +140,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                         plan.binding(), pinned, plan.moves(), heldCpus, plan.places(), request.reportBindings()),
                 scope.saving,
                 preload == null ? Optional.empty() : Optional.of(preload.plan()),
+                stall == null ? Optional.empty() : Optional.of(stall.files()),
                 scope.survivesFailures,
                 request.timing() != null || owner.parent().isPresent(),
                 scope.hookChannel);

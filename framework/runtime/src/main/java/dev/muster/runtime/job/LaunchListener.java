@@ -61,7 +61,7 @@ final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener 
 
     @Override
     public void spawn(LaunchSpec of, SpawnJob request, Requester requester) {
-        if (!job.isRunning() || !supervisor.root().isRunning()) {
+        if (!job.isRunning() || !supervisor.root().isRunning() || supervisor.isEndingStall()) {
             requester.fail("the job is ending");
             return;
         }

@@ -74,8 +74,10 @@ final class Recovery {
     }
 
     /** {@code survivors} is whether any rank runs, in this job or in one that has the same errmgr. */
-    void giveUp(Ranges wanted, boolean survivors, boolean excused) {
+    void giveUp(Ranges wanted, boolean survivors, boolean toExcuse) {
         Ranges ranks = open(wanted, failures.undecided());
+        // Ranks that were ended for a stall have not done their work, whatever the errmgr thinks of them.
+        boolean excused = toExcuse && !failures.anyStalled(ranks);
         if (!ranks.isEmpty()) {
             String why = failures.headline(ranks);
             failures.giveUp(ranks);
@@ -110,6 +112,11 @@ final class Recovery {
                 placement.resume(this::restartNext);
             }
         }
+    }
+
+    /** The failed ranks for which the errmgr has given no order yet. */
+    Ranges awaitingErrmgr() {
+        return open(failures.undecided(), failures.undecided());
     }
 
     /** An errmgr may decide late, when a rank runs again already or is about to. */

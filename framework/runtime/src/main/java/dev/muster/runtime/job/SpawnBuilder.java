@@ -91,6 +91,7 @@ public final class SpawnBuilder {
                 job.forwardedSignals(),
                 job.reportExits(),
                 Duration.ZERO,
+                job.stall(),
                 job.reportBindings(),
                 OptionalInt.empty(),
                 preload(),

@@ -17,6 +17,7 @@ import java.util.OptionalInt;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts the failures of a job, and of all that it spawns, to one errmgr, and carries out its decisions. The errmgr sees the ranks
@@ -45,6 +46,10 @@ final class Supervisor implements JobControl {
 
     /** The spawned jobs share those of the submitted job. */
     final JobHooks hooks;
+
+    /** Present if the submitted job has a {@code --stall-timeout}. */
+    @Nullable
+    StallWatch stalls;
 
     private final OptionalInt maxRestarts;
     private final boolean routesOutput;
@@ -103,6 +108,21 @@ final class Supervisor implements JobControl {
         return restartsRanks;
     }
 
+    void sawLife() {
+        if (stalls != null) {
+            stalls.sawLife();
+        }
+    }
+
+    /** Whether all ranks are being ended, and may then start again. */
+    boolean endsRanksForRestart() {
+        return root().state() == JobState.RECOVERING || (isEndingStall() && restartsRanks);
+    }
+
+    boolean isEndingStall() {
+        return stalls != null && stalls.isEndingRanks();
+    }
+
     int nextJobNumber() {
         return ++newestJob;
     }
@@ -129,6 +149,7 @@ final class Supervisor implements JobControl {
 
     void remove(HeadJob job) {
         spawned.remove(job);
+        sawLife();
         members.removeIf(member -> member.job.equals(job) && job.failures().exitStatus() == 0);
         root().reviewInOwnTask();
     }

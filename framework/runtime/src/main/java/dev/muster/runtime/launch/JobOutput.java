@@ -34,6 +34,7 @@ public final class JobOutput {
     private long messagesWritten;
     private int messagesUnwritten;
     private @Nullable Runnable whenIdle;
+    private @Nullable Runnable onWritten;
     private boolean closing;
 
     /** Opens the sinks, or refuses. {@code observers} are further ones, which are no components. */
@@ -116,6 +117,15 @@ public final class JobOutput {
         return messagesWritten;
     }
 
+    public boolean hasUnwritten() {
+        return messagesUnwritten > 0;
+    }
+
+    /** Takes what is to run whenever the sinks have taken some output. */
+    public void onWritten(Runnable listener) {
+        onWritten = listener;
+    }
+
     void write(Output output, Runnable written) {
         if (closing) {
             return;
@@ -124,6 +134,9 @@ public final class JobOutput {
         Countdown all = new Countdown(sinks.size() + 1, () -> {
             messagesWritten++;
             messagesUnwritten--;
+            if (onWritten != null) {
+                onWritten.run();
+            }
             written.run();
             closeIfIdle();
         });

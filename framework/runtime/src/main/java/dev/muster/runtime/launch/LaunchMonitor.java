@@ -192,6 +192,11 @@ public final class LaunchMonitor {
         surveyor.survey(asker);
     }
 
+    /** Sends a command, and gives the result of each daemon that has answered. Send one of each type at a time. */
+    public void ask(Record command, Duration timeout, Consumer<Map<Integer, Bytes>> results) {
+        fanOut.send(command, timeout, results);
+    }
+
     /** Sends {@link SignalRanks} or {@link SignalGroups}. It calls back once the daemons have it, for a head that is about to stop as well. */
     public void signal(Record command, Runnable delivered) {
         fanOut.send(command, TIME_TO_OBEY, _ -> delivered.run());

@@ -29,6 +29,7 @@ import java.util.Optional;
  * @param nodeDaemons those daemons, as a set
  * @param key the secret of the ranks, which is not that of the daemons
  * @param fabricKey what fabrics know the job by; it is no secret
+ * @param stallFiles present if the job is watched for stalls, with the values of {@code --stall-file}
  * @param survivesFailures whether the errmgr may let the job go on, and so may start the ranks elsewhere
  * @param reportsStart whether each daemon says when all its ranks have started, and when all have connected
  * @param hookChannel the number under which the job's hooks exchange messages, or {@link #NO_HOOKS}
@@ -50,6 +51,7 @@ public record LaunchSpec(
         CpuBinding binding,
         Optional<SavePlan> saving,
         Optional<PreloadPlan> preload,
+        Optional<List<Bytes>> stallFiles,
         boolean survivesFailures,
         boolean reportsStart,
         int hookChannel) {

@@ -67,6 +67,7 @@ final class LocalRestartFiles implements NodeSaves {
     private final Set<String> changedLate = new HashSet<>();
 
     private @Nullable ProcessName part;
+    private @Nullable Runnable onSaving;
     private int running;
 
     LocalRestartFiles(Node node, Selector selector, Messenger channel, LaunchSpec spec, @Nullable Store heads) {
@@ -107,6 +108,11 @@ final class LocalRestartFiles implements NodeSaves {
                 store.close();
             }
         });
+    }
+
+    @Override
+    public void onSaving(Runnable listener) {
+        onSaving = listener;
     }
 
     @Override
@@ -185,6 +191,9 @@ final class LocalRestartFiles implements NodeSaves {
     }
 
     private void changed(String name, FileChange change) {
+        if (onSaving != null && change != FileChange.REMOVED) {
+            onSaving.run();
+        }
         if (running == 0 && change != FileChange.RENAMED) {
             changedLate.add(name);
             return;

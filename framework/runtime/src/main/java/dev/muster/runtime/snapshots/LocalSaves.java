@@ -37,6 +37,7 @@ final class LocalSaves implements NodeSaves {
     private final Map<Integer, Runnable> watched = new HashMap<>();
     private final Map<Integer, Integer> ranksByPid = new HashMap<>();
     private final Map<Integer, RankSaves> savers = new HashMap<>();
+    private @Nullable Runnable onSaving;
     private int unprepared;
 
     LocalSaves(Node node, Selector selector, Messenger channel, SavePlan plan, int epoch, @Nullable Store heads) {
@@ -63,6 +64,11 @@ final class LocalSaves implements NodeSaves {
     }
 
     @Override
+    public void onSaving(Runnable listener) {
+        onSaving = listener;
+    }
+
+    @Override
     public void prepare(Collection<Integer> ranks, Runnable ready, Consumer<Refusal> failed) {
         unprepared = ranks.size();
         for (int rank : ranks) {
@@ -74,7 +80,12 @@ final class LocalSaves implements NodeSaves {
                         RankSaves saves =
                                 new RankSaves(name(rank), store, watch, messenger, node.get(Frameworks.PENDING_SAVES));
                         savers.put(rank, saves);
-                        watched.put(rank, watch.watch(store.saveFolder(name(rank)), saves::arrived));
+                        watched.put(rank, watch.watch(store.saveFolder(name(rank)), (entry, arrival) -> {
+                            if (onSaving != null) {
+                                onSaving.run();
+                            }
+                            saves.arrived(entry, arrival);
+                        }));
                         if (--unprepared == 0) {
                             messenger.sendToHead(new SavesPrepared(ranks.size()));
                             ready.run();

@@ -39,6 +39,9 @@ public interface NodeSaves {
         RestartFileMessages.ORDERS.forEach(type -> messenger.listen(type, (_, _) -> {}));
     }
 
+    /** Takes what is to run whenever a rank begins or finishes a save. */
+    void onSaving(Runnable listener);
+
     /** Makes the ranks' folders, and calls back once: when all are ready, or at the first that fails. */
     void prepare(Collection<Integer> ranks, Runnable ready, Consumer<Refusal> failed);
 

@@ -20,6 +20,7 @@ import dev.muster.runtime.gpus.GpuReport;
 import dev.muster.runtime.limits.NodeLimit;
 import dev.muster.runtime.restartfiles.RestartFileAccess;
 import dev.muster.runtime.snapshots.RankWatch;
+import dev.muster.runtime.stall.FileStamps;
 import dev.muster.server.gpus.GpuDrivers;
 import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
@@ -38,6 +39,7 @@ public final class RealNode implements Node {
                     RestartFileAccess.Source.class,
                     node -> (patterns, excluded, changed) ->
                             new RestartFileWatch(node, node.loop, patterns, excluded, changed))
+            .add(FileStamps.class, _ -> new RealFileStamps())
             .add(NodeLimit.Reader.class, _ -> new RealLimits())
             .add(GpuReport.Reader.class, node -> new GpuDrivers(node, Path.of("/")))
             .add(Worker.Threads.class, _ -> new PooledThreads())

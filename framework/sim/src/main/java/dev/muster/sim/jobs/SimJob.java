@@ -139,6 +139,7 @@ public final class SimJob implements UserTerminal, UserInput {
                 List.of(),
                 false,
                 Duration.ZERO,
+                jobs.stallLimit,
                 false,
                 script.restarts() ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),
                 null,
@@ -156,6 +157,15 @@ public final class SimJob implements UserTerminal, UserInput {
 
     public String lastMessage() {
         return lastMessage;
+    }
+
+    /** Does what Ctrl-Z does, and continues the job after that long. The simulated ranks take no notice. */
+    public void suspendFor(long ns) {
+        checker.signalSent(RankSignal.STOP);
+        checker.signalSent(RankSignal.CONT);
+        submitted
+                .signals()
+                .stop(() -> head.afterNs(ns, () -> submitted.signals().send(RankSignal.CONT)));
     }
 
     /** Does what a user does to a running job: asks how it stands, or sends a signal. */

@@ -1,6 +1,8 @@
 package dev.muster.sim.jobs;
 
 import dev.muster.runtime.snapshots.RankWatch;
+import dev.muster.runtime.stall.FileStamps;
+import dev.muster.runtime.stall.StallLimit;
 import dev.muster.sim.checkers.HookChecker;
 import dev.muster.sim.checkers.QueueChecker;
 import dev.muster.sim.checkers.RankRun;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The jobs of one run. The simulator's components find it as a facility of every node. */
 public final class SimJobs {
@@ -30,6 +33,9 @@ public final class SimJobs {
     /** The longest that a sink takes for a write, or a rank waits between reads. */
     public long slowestIoNs = 1;
 
+    /** What each job has as its {@code --stall-timeout}. */
+    public @Nullable StallLimit stallLimit;
+
     /** A rank's only argument is its position here. */
     final List<RankGroup> groups = new ArrayList<>();
 
@@ -44,6 +50,14 @@ public final class SimJobs {
         queue = new QueueChecker(scenario);
         cluster.facilities.add(SimJobs.class, _ -> this);
         cluster.facilities.add(RankWatch.class, SimRankWatch::new);
+        cluster.facilities.add(FileStamps.class, _ -> _ -> Optional.empty());
+    }
+
+    /** Has the ranks that run and pass the test take no further step, as in a deadlock. */
+    public void hangRanks(Predicate<RankRun> test) {
+        ranks.stream()
+                .filter(rank -> rank.run.isRunning() && test.test(rank.run))
+                .forEach(rank -> rank.hangs = true);
     }
 
     /** Kills one of the ranks that run and pass the test, and returns its name. */

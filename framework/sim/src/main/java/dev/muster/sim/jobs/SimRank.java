@@ -27,6 +27,7 @@ final class SimRank {
     private static final Exit FAILED = new Exit(1, "exited with status 1", "0 MB");
 
     final RankRun run;
+    boolean hangs;
 
     private final SimRanks launch;
     private final SimJob job;
@@ -125,7 +126,7 @@ final class SimRank {
 
     private void compute() {
         job.jobs.pace.accept(node, () -> {
-            if (!run.isRunning()) {
+            if (!run.isRunning() || hangs) {
                 return;
             }
             if (step == script.steps().size()) {
@@ -170,7 +171,8 @@ final class SimRank {
 
     void exit(RankRun.State how) {
         if (run.isRunning()) {
-            run.end(how);
+            // The hang is the fault that explains its end.
+            run.end(hangs ? RankRun.State.STRUCK : how);
             if (script.saves()) {
                 job.checker.snapshots.ended(run);
             }
