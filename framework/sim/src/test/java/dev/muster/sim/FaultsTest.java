@@ -2,11 +2,7 @@ package dev.muster.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.Node;
 import dev.muster.core.Ranges;
-import dev.muster.errmgr.Errmgr;
-import dev.muster.errmgr.Failure;
-import dev.muster.errmgr.JobControl;
 import dev.muster.pmi.Pmi;
 import dev.muster.pmi.PmiSession;
 import dev.muster.sim.checkers.EndChecker;
@@ -18,7 +14,6 @@ import dev.muster.sim.scenario.Scenario;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -253,19 +248,9 @@ class FaultsTest {
     void anErrmgrMayRestartAllWhileItRestartsOneRank(int delayMs) {
         run.errmgr = "sim";
         run.saves = true;
-        run.catalog.replacing(Errmgr.class, _ -> new Errmgr() {
-            @Override
-            public boolean survivesFailures() {
-                return true;
-            }
-
-            @Override
-            public Consumer<Failure> open(Node node, JobControl job) {
-                return failure -> {
-                    job.restart(job.ranksOf(failure), true);
-                    node.loop().after(Duration.ofMillis(delayMs), job::restartAll);
-                };
-            }
+        run.useErrmgr((node, job) -> failure -> {
+            job.restart(job.ranksOf(failure), true);
+            node.loop().after(Duration.ofMillis(delayMs), job::restartAll);
         });
         run.killRankOn("n2", 2);
         assertEnds(0, "restarting the job");

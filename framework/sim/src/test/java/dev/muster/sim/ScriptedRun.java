@@ -2,7 +2,11 @@ package dev.muster.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.Node;
 import dev.muster.core.Ranges;
+import dev.muster.errmgr.Errmgr;
+import dev.muster.errmgr.Failure;
+import dev.muster.errmgr.JobControl;
 import dev.muster.mca.Settings;
 import dev.muster.sim.cluster.SimNode;
 import dev.muster.sim.cluster.Timeline;
@@ -11,6 +15,7 @@ import dev.muster.sim.scenario.Scenario;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
@@ -41,6 +46,21 @@ final class ScriptedRun {
     ScriptedRun set(String name, String value) {
         settings.set(name, value, "the test");
         return this;
+    }
+
+    /** Puts one of the test's own in the place of every errmgr. It may let a job go on. */
+    void useErrmgr(BiFunction<Node, JobControl, Consumer<Failure>> open) {
+        catalog.replacing(Errmgr.class, _ -> new Errmgr() {
+            @Override
+            public boolean survivesFailures() {
+                return true;
+            }
+
+            @Override
+            public Consumer<Failure> open(Node node, JobControl job) {
+                return open.apply(node, job);
+            }
+        });
     }
 
     /** The first ranks start after about half a second. */

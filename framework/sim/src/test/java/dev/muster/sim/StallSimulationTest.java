@@ -2,11 +2,8 @@ package dev.muster.sim;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.Node;
 import dev.muster.core.Ranges;
-import dev.muster.errmgr.Errmgr;
 import dev.muster.errmgr.Failure;
-import dev.muster.errmgr.JobControl;
 import dev.muster.runtime.stall.StallLimit;
 import dev.muster.sim.cluster.SimNode;
 import dev.muster.sim.cluster.Timeline;
@@ -14,7 +11,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -63,7 +59,7 @@ class StallSimulationTest {
     void noOtherErrmgrLeavesAStalledJobHangingOrLetsItSucceed(String answer) {
         List<Failure> heard = new ArrayList<>();
         run.errmgr = "continue";
-        useErrmgr((job, failure) -> {
+        run.useErrmgr((_, job) -> failure -> {
             heard.add(failure);
             switch (answer) {
                 case "excuse" -> job.excuse(job.ranksOf(failure));
@@ -78,20 +74,6 @@ class StallSimulationTest {
         hangOn("n2", 2);
         assertThat(finish(5).status()).isEqualTo(124);
         assertThat(heard).extracting(Failure::kind).containsExactly(Failure.Kind.STALLED);
-    }
-
-    private void useErrmgr(BiConsumer<JobControl, Failure> answer) {
-        run.catalog.replacing(Errmgr.class, _ -> new Errmgr() {
-            @Override
-            public boolean survivesFailures() {
-                return true;
-            }
-
-            @Override
-            public Consumer<Failure> open(Node node, JobControl job) {
-                return failure -> answer.accept(job, failure);
-            }
-        });
     }
 
     @ParameterizedTest
