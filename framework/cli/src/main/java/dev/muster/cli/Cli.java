@@ -15,6 +15,7 @@ import dev.muster.cli.run.RunCommand;
 import dev.muster.cli.sim.SimCommand;
 import dev.muster.cli.snapshots.SnapshotsCommand;
 import dev.muster.cli.text.Printer;
+import dev.muster.cli.top.TopCommand;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.mca.Spelling;
@@ -37,6 +38,7 @@ public final class Cli {
               doctor      Try each step of a launch on each host
               dvm         Keep daemons up for many jobs
               ps          Show your running jobs
+              top         Watch a job's nodes and ranks, live
               kill        End a job
               checkpoint  Have a job save a snapshot
               snapshots   List and check the snapshots in a folder
@@ -48,7 +50,19 @@ public final class Cli {
             """;
 
     private static final List<String> COMMANDS = List.of(
-            "run", "map", "info", "doctor", "dvm", "ps", "kill", "checkpoint", "snapshots", "restart", "sim", "dist");
+            "run",
+            "map",
+            "info",
+            "doctor",
+            "dvm",
+            "ps",
+            "top",
+            "kill",
+            "checkpoint",
+            "snapshots",
+            "restart",
+            "sim",
+            "dist");
 
     private Cli() {}
 
@@ -86,6 +100,7 @@ public final class Cli {
             case "dvm" -> DvmCommand.run(invocation, rest);
             case DvmStarter.HEAD_COMMAND -> DvmCommand.runHead(invocation.prepared(), rest);
             case "ps" -> PsCommand.run(invocation, rest);
+            case "top" -> TopCommand.run(invocation, rest);
             case "kill" -> KillCommand.run(invocation, rest);
             case "checkpoint" -> CheckpointCommand.run(invocation, rest);
             case "restart" -> RestartCommand.run(invocation.prepared(), rest);

@@ -39,7 +39,9 @@ public final class ControlMessages {
             AskRunning.class,
             RunningJobs.class,
             AskGpus.class,
-            DvmGpus.class);
+            DvmGpus.class,
+            AskCounters.class,
+            CountersAnswer.class);
 
     private ControlMessages() {}
 
@@ -140,6 +142,12 @@ public final class ControlMessages {
 
     /** A part of that entry, which for a large job would not fit one frame. */
     public record StatusPart(Bytes json) {}
+
+    /** Asks a control socket what its job's ranks use and write, for {@code muster top}. */
+    public record AskCounters() {}
+
+    /** Answers {@link AskCounters}. The runtime knows how the counters are encoded. */
+    public record CountersAnswer(String command, long seconds, Bytes counters) {}
 
     /** Asks a control socket for a snapshot, and with {@code stop} for the job's end after it. */
     public record AskCheckpoint(boolean stop) {}

@@ -2,6 +2,7 @@ package dev.muster.odls;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** The ranks of one job on one node, with those of their descendants that have not detached. */
@@ -35,6 +36,11 @@ public interface LocalRanks {
 
     /** Returns what each rank that is alive uses. */
     Map<Integer, Usage> usage();
+
+    /** Returns what a rank that has exited used in all, if that is known. Only a job with {@code --report} asks. */
+    default Optional<RankTotals> totalsOf(int rank) {
+        return Optional.empty();
+    }
 
     /** What a rank and its descendants use. */
     record Usage(long cpuMs, long residentKb, boolean stopped) {}

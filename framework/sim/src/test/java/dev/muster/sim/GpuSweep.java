@@ -292,6 +292,7 @@ final class GpuSweep {
                 List.of("restart", "autor").contains(job.errmgr) ? OptionalInt.of(20) : OptionalInt.empty(),
                 null,
                 null,
+                null,
                 (_, _, _) -> {
                     throw new IllegalStateException("these ranks give no info keys");
                 },

@@ -32,8 +32,12 @@ final class Exits {
         } else if (status != 0 && ending.signal() != Signals.TERM && ending.signal() != Signals.KILL) {
             how += threadHint();
         }
-        boolean upperBound = status != 0 && ending.peakKb() <= ThisProcess.peakKb() + PEAK_MARGIN_KB;
+        boolean upperBound = status != 0 && mayBeInherited(ending.peakKb());
         return new Exit(status, how, (upperBound ? "at most " : "") + Math.ceilDiv(ending.peakKb(), 1024) + " MB");
+    }
+
+    static boolean mayBeInherited(long peakKb) {
+        return peakKb <= ThisProcess.peakKb() + PEAK_MARGIN_KB;
     }
 
     /** Is worked out once, since it may take a count of all the user's threads. */

@@ -10,6 +10,7 @@ import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankTotals;
 import dev.muster.posix.Libc;
 import dev.muster.posix.child.Child;
 import dev.muster.posix.child.Guardian;
@@ -21,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,34 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     /** A process that SIGKILL does not end in this time is stuck in the kernel, and is left to the guardian. */
     private static final Duration STUCK = Duration.ofSeconds(4);
 
-    private record Session(int rank, Child leader) {}
+    private static final class Session {
+        final int rank;
+        final Child leader;
+        final long startNs;
+        Child.@Nullable Ending ending;
+        long endNs;
+
+        /** The most that its processes were seen to have used. A wrapper that is killed has not waited for its child. */
+        long seenUserMs;
+
+        long seenSystemMs;
+
+        Session(int rank, Spawner.Started started) {
+            this.rank = rank;
+            leader = started.child();
+            startNs = started.atNs();
+        }
+
+        RankTotals totals() {
+            Child.Ending kernel = requireNonNull(ending);
+            return new RankTotals(
+                    Duration.ofNanos(endNs - startNs),
+                    Duration.ofNanos(1000 * Math.max(kernel.userUs(), 1000 * seenUserMs)),
+                    Duration.ofNanos(1000 * Math.max(kernel.systemUs(), 1000 * seenSystemMs)),
+                    kernel.peakKb(),
+                    Exits.mayBeInherited(kernel.peakKb()));
+        }
+    }
 
     private final Node node;
     private final Loop loop;
@@ -42,6 +71,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     private final LocalRanks.Listener listener;
     private final Exits exits = new Exits();
     private final Map<Integer, Session> sessions = new HashMap<>();
+    private final Map<Integer, Session> exitedByRank = new HashMap<>();
     private final Set<Integer> endedLeaders = new HashSet<>();
     private final Set<Integer> termedGroups = new HashSet<>();
     private final long startNs;
@@ -87,7 +117,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
 
     @Override
     public void started(int rank, Spawner.Started started) {
-        Session session = new Session(rank, started.child());
+        Session session = new Session(rank, started);
         int pid = session.leader.pid();
         sessions.put(pid, session);
 
@@ -98,6 +128,9 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         listener.started(rank, pid, started.streams());
         session.leader.onEnd(how -> {
             endedLeaders.add(pid);
+            session.ending = how;
+            session.endNs = loop.nowNs();
+            exitedByRank.put(rank, session);
 
             listener.exited(rank, exits.describe(how));
             if (ending && endedLeaders.size() == sessions.size()) {
@@ -167,14 +200,27 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     @Override
     public Map<Integer, Usage> usage() {
         Map<Integer, Usage> usage = new HashMap<>();
+        Map<Integer, Long> systemMs = new HashMap<>();
         for (ProcessTable.Member member : ProcessTable.inSessions(sessions.keySet())) {
+            systemMs.merge(member.session(), member.systemMs(), Long::sum);
             usage.merge(
                     requireNonNull(sessions.get(member.session())).rank,
                     new Usage(member.cpuMs(), member.residentKb(), member.stopped()),
                     (a, b) -> new Usage(
                             a.cpuMs() + b.cpuMs(), a.residentKb() + b.residentKb(), a.stopped() && b.stopped()));
         }
+        systemMs.forEach((id, ms) -> {
+            Session session = requireNonNull(sessions.get(id));
+            session.seenSystemMs = Math.max(session.seenSystemMs, ms);
+            session.seenUserMs = Math.max(
+                    session.seenUserMs, requireNonNull(usage.get(session.rank)).cpuMs() - ms);
+        });
         return usage;
+    }
+
+    @Override
+    public Optional<RankTotals> totalsOf(int rank) {
+        return Optional.ofNullable(exitedByRank.get(rank)).map(Session::totals);
     }
 
     private void sweep() {

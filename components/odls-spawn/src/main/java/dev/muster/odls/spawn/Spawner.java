@@ -54,7 +54,7 @@ final class Spawner {
         }
     }
 
-    record Started(Child child, RankStreams streams) {}
+    record Started(Child child, RankStreams streams, long atNs) {}
 
     private final EpollLoop loop;
 
@@ -93,11 +93,12 @@ final class Spawner {
             Supplier<Integer> spawn = () -> limits.spawn(
                     program, rank.command(), environment, directory, pmiDescriptor(environment), descriptors);
             MemoryPolicy policy = memory.get(rank.rank());
+            long atNs = loop.nowNs();
             int pid = onCpus(rank.cpus(), policy == null ? spawn : () -> BoundMemory.under(policy, spawn));
 
             Child child = new Child(loop, pid);
             ours.clear();
-            return new Started(child, streams);
+            return new Started(child, streams, atNs);
         } catch (Errno e) {
             throw explain(e.number(), rank.command().getFirst());
         } catch (Refusal e) {

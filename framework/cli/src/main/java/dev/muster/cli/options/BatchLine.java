@@ -19,7 +19,7 @@ public final class BatchLine {
     static final Option OPTION =
             Syntax.option("batch-line", "N", "Run as line N of a batch would, with N in tags and for {line}.");
 
-    private static final Set<String> NAMES = Set.of("output-filename", "snapshot-dir", "wdir", "wd");
+    private static final Set<String> NAMES = Set.of("output-filename", "report", "snapshot-dir", "wdir", "wd");
     private static final Set<String> PATTERNS =
             Set.of("tag-format", "rank-env", OutputOptions.OUTPUT_FILE, OutputOptions.ERROR_FILE);
 
@@ -80,6 +80,7 @@ public final class BatchLine {
         for (Option use : Syntax.uses(
                 shared.lines(),
                 "output-filename",
+                "report",
                 "snapshot-dir",
                 OutputOptions.OUTPUT_FILE,
                 OutputOptions.ERROR_FILE)) {

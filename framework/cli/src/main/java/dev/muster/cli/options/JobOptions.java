@@ -12,6 +12,7 @@ import dev.muster.posix.child.Programs;
 import dev.muster.posix.process.Limit;
 import dev.muster.posix.process.ThisProcess;
 import dev.muster.runtime.Timing;
+import dev.muster.runtime.history.ReportOptions;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.job.TimeLimitOptions;
 import dev.muster.runtime.placement.PlacementRequest;
@@ -50,6 +51,7 @@ public final class JobOptions {
             "wdir",
             "wd",
             "output-filename",
+            "report",
             "tag-format",
             OutputOptions.COPY_TAG,
             OutputOptions.OUTPUT_FILE,
@@ -96,6 +98,10 @@ public final class JobOptions {
                 Syntax.option("stdin", "RANKS|all|none", "Who reads standard input. Default: rank 0.")));
         all.addAll(OutputOptions.all());
         all.addAll(List.of(
+                Syntax.option(
+                        "report",
+                        "FILE",
+                        "At the end, write each rank's times, memory and status: JSON, or a page if *.html."),
                 Syntax.option("report-exits", "", "At the end, say with which status each rank exited."),
                 Syntax.option("report-bindings", "", "Say which CPUs each rank is bound to."),
                 Syntax.option("timeout", "SECONDS", "End the job after this long, with status 124."),
@@ -190,8 +196,19 @@ public final class JobOptions {
                         ? preload(lines, programs, environment, caller.folder())
                         : null,
                 Syntax.has(lines, "timing") ? new Timing() : null,
+                Syntax.has(lines, "report") ? report(lines, caller) : null,
                 new SpawnLine(caller),
                 timeLimit(lines));
+    }
+
+    private static ReportOptions report(List<CommandLine> lines, Caller caller) {
+        String name = Syntax.single(lines, "report").orElseThrow();
+        if (name.isEmpty() || name.startsWith("-")) {
+            throw new Refusal(
+                    "--report needs the name of a file, and has '" + Bytes.latin1(name) + "'",
+                    "Name one, such as report.json or report.html.");
+        }
+        return new ReportOptions(caller.fileToWrite(Bytes.latin1(name)), caller.umask());
     }
 
     private static TimeLimitOptions timeLimit(List<CommandLine> lines) {

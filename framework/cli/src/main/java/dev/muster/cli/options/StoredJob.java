@@ -31,7 +31,7 @@ public record StoredJob(Bytes folder, List<List<Bytes>> options, List<List<Bytes
     private static final Set<String> NOT_KEPT =
             Set.of("app", "dvm", "mca", "gmca", "tune", "prefix", "preload-muster", "snapshot-dir", "resume");
     private static final Set<String> FILE_VALUED =
-            Set.of("hostfile", "machinefile", "f", "rankfile", "rf", "output-filename");
+            Set.of("hostfile", "machinefile", "f", "rankfile", "rf", "output-filename", "report");
 
     private static final Set<String> PATTERN_VALUED = Set.of(OutputOptions.OUTPUT_FILE, OutputOptions.ERROR_FILE);
     private static final Set<String> FOLDER_VALUED = Set.of("wdir", "wd");

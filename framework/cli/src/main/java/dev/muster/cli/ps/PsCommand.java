@@ -5,6 +5,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.muster.cli.options.Syntax;
+import dev.muster.cli.text.ClockText;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.text.Table;
 import dev.muster.core.Bytes;
@@ -16,7 +17,6 @@ import dev.muster.server.node.Invocation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -83,7 +83,7 @@ public final class PsCommand {
                 "job " + field(job, "job") + " (pid " + field(job, "pid") + "): " + field(job, "state"));
         if (!job.get("command").isJsonNull()) {
             text.append(", ")
-                    .append(clock(job.get("seconds").getAsLong()))
+                    .append(ClockText.of(job.get("seconds").getAsLong()))
                     .append(", ")
                     .append(field(job, "command"));
         }
@@ -106,7 +106,7 @@ public final class PsCommand {
                         hasGpus ? gpus(rank, field(job, "gpusPerRank")) : "",
                         field(rank, "pid"),
                         field(rank, "state"),
-                        clock(rank.get("cpuSeconds").getAsLong()),
+                        ClockText.of(rank.get("cpuSeconds").getAsLong()),
                         Math.ceilDiv(rank.get("memoryBytes").getAsLong(), 1 << 20) + " MB",
                         field(rank, "recent"),
                         field(rank, "waitsFor"))));
@@ -138,9 +138,5 @@ public final class PsCommand {
         return object.get(name).isJsonNull()
                 ? "-"
                 : object.get(name).getAsString().replaceAll("\\p{Cntrl}", " ");
-    }
-
-    private static String clock(long seconds) {
-        return String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
 }

@@ -56,6 +56,7 @@ public final class RestartCommand {
             "timeout",
             StallOptions.TIMEOUT,
             StallOptions.FILE,
+            "report",
             "report-bindings",
             "output-filename",
             "stdout-file",

@@ -20,6 +20,7 @@ public final class Child {
     private static final int WEXITED = 4;
     private static final int WNOWAIT = 0x1000000;
     private static final int CLD_EXITED = 1;
+    private static final int TIMEVAL_BYTES = 16;
 
     /**
      * How a process ended.
@@ -27,7 +28,7 @@ public final class Child {
      * @param signal what killed it, or 0 if it exited with {@code code}
      * @param peakKb at least Muster's own peak, from which the kernel starts counting
      */
-    public record Ending(int code, int signal, long peakKb) {}
+    public record Ending(int code, int signal, long peakKb, long userUs, long systemUs) {}
 
     private final EpollLoop loop;
     private final int pid;
@@ -102,7 +103,13 @@ public final class Child {
             }
             int value = Native.intAt(info + 24);
             long peakKb = Native.longAt(usage + ThisProcess.MAXRSS_OFFSET);
-            return Native.intAt(info + 8) == CLD_EXITED ? new Ending(value, 0, peakKb) : new Ending(0, value, peakKb);
+            boolean exited = Native.intAt(info + 8) == CLD_EXITED;
+            return new Ending(
+                    exited ? value : 0, exited ? 0 : value, peakKb, micros(usage), micros(usage + TIMEVAL_BYTES));
         }
+    }
+
+    private static long micros(long timeval) {
+        return Native.longAt(timeval) * 1_000_000 + Native.longAt(timeval + Long.BYTES);
     }
 }

@@ -25,8 +25,9 @@ public final class ProcessTable {
     private static final int MAX_IDS_TO_TRY = 256;
     private static final int STAT_FIELDS_USED = 22;
 
-    /** A living process. Its CPU time includes that of the children which it has waited for. */
-    public record Member(int pid, int session, int group, boolean stopped, long cpuMs, long residentKb) {}
+    /** A living process. Its CPU time includes that of the children which it has waited for, and the system time. */
+    public record Member(
+            int pid, int session, int group, boolean stopped, long cpuMs, long residentKb, long systemMs) {}
 
     private ProcessTable() {}
 
@@ -92,7 +93,8 @@ public final class ProcessTable {
                     group,
                     fields[0].equals("T"),
                     ticks * 1000 / TICKS_PER_SECOND,
-                    Long.parseLong(fields[21]) * (int) Libc.GETPAGESIZE.call() / 1024));
+                    Long.parseLong(fields[21]) * (int) Libc.GETPAGESIZE.call() / 1024,
+                    (Long.parseLong(fields[12]) + Long.parseLong(fields[14])) * 1000 / TICKS_PER_SECOND));
         }
     }
 

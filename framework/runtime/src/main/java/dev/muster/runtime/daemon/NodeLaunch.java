@@ -22,6 +22,8 @@ import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.binding.Drawing;
 import dev.muster.runtime.binding.OpenMpThreads;
+import dev.muster.runtime.counters.CounterPoll;
+import dev.muster.runtime.counters.NodeCounters;
 import dev.muster.runtime.gpus.RankGpus;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.hooks.NodeHooks;
@@ -234,7 +236,7 @@ final class NodeLaunch {
                 selector.retry(() -> launch(on, conditions, some, listener), ranks::warn);
         LocalRanks processes = (hooks == null ? odls : hooks.around(spec, odls))
                 .launch(node, spec.processes().conditions(), specs, ranks);
-        ranks.follow(processes, new UsageWatch(node, selector, processes, ranks::warn));
+        ranks.follow(specs, processes, new UsageWatch(node, selector, processes, ranks::warn));
     }
 
     /** It selects anew each time, since a hook may launch several times and a wrapping odls serves only once. */
@@ -328,7 +330,11 @@ final class NodeLaunch {
     }
 
     void unheard(String tag) {
-        loop.execute(() -> collectives.unheard(tag));
+        if (tag.equals(CounterPoll.TAG)) {
+            FanOut.obey(channel, CounterPoll.ReportCounters.class, _ -> NodeCounters.answerOf(ranks.counters()));
+        } else {
+            loop.execute(() -> collectives.unheard(tag));
+        }
     }
 
     /** Ends the ranks because the daemon ends, and calls back when they are gone. */

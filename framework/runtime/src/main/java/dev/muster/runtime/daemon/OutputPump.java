@@ -32,9 +32,17 @@ final class OutputPump {
     /** A writer that was blocked has left more than this in its pipe or terminal. */
     private static final int BLOCKED_BYTES = 1024;
 
+    /** What a rank has written to both its streams, and whether one of them waits for credit. */
+    record Written(long openedNs, long bytes, long lastNs, boolean blocked) {
+        Written plus(Written other) {
+            return new Written(openedNs, bytes + other.bytes, Math.max(lastNs, other.lastNs), blocked || other.blocked);
+        }
+    }
+
     private final Loop loop;
     private final TypedMessenger channel;
     private final Duration lineWait;
+    private final List<RankStream> all = new ArrayList<>();
     private final Set<RankStream> open = new LinkedHashSet<>();
     private final Deque<RankStream> stalled = new ArrayDeque<>();
     private final Map<Integer, Integer> openOfRank = new HashMap<>();
@@ -78,6 +86,17 @@ final class OutputPump {
         channel.sendToHead(message);
         window.sent(message.cost());
         return true;
+    }
+
+    Map<Integer, Written> written() {
+        Map<Integer, Written> byRank = new HashMap<>();
+        for (RankStream stream : all) {
+            byRank.merge(
+                    stream.rank,
+                    new Written(stream.openedNs, stream.bytesRead, stream.lastReadNs, stream.isStalled),
+                    Written::plus);
+        }
+        return byRank;
     }
 
     /** Calls back when all of the rank's output has been sent. */
@@ -139,12 +158,16 @@ final class OutputPump {
         private boolean isStalled;
         private boolean draining;
         private long drainedBytes;
+        private final long openedNs = loop.nowNs();
+        private long bytesRead;
+        private long lastReadNs = openedNs;
 
         RankStream(int rank, boolean errors, boolean keepsTail, Conduit pipe) {
             this.rank = rank;
             this.errors = errors;
             this.keepsTail = keepsTail;
             this.pipe = pipe;
+            all.add(this);
             open.add(this);
             openOfRank.merge(rank, 1, Integer::sum);
             pipe.onReadable(this::readOnce);
@@ -193,6 +216,10 @@ final class OutputPump {
             }
             if (onRead != null && !data.isEmpty()) {
                 onRead.run();
+            }
+            if (!data.isEmpty()) {
+                bytesRead += data.length();
+                lastReadNs = loop.nowNs();
             }
             drainedBytes += draining ? data.length() : 0;
             if (agesThroughStalls && data.length() >= BLOCKED_BYTES) {

@@ -18,6 +18,8 @@ import dev.muster.pmi.LaunchDetails;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.counters.RankCounters;
+import dev.muster.runtime.history.RankAccounting;
 import dev.muster.runtime.pmisocket.ClosedDescriptorWatch;
 import dev.muster.runtime.protocol.LaunchMessages.RankDeparted;
 import dev.muster.runtime.protocol.LaunchMessages.RankFailure;
@@ -37,6 +39,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -58,6 +61,7 @@ final class RankMonitor implements LocalRanks.Listener {
     private final InputFeed input;
     private final RankBatch exited;
     private final RankBatch outputEnded;
+    private final @Nullable RankAccounting accounting;
     private @Nullable LocalRanks processes;
     private @Nullable NodeSaves saves;
     private @Nullable NodeActivity activity;
@@ -91,6 +95,7 @@ final class RankMonitor implements LocalRanks.Listener {
                 Duration.ofMillis(node.get(Frameworks.LINE_WAIT_MS)));
         pmi = new PmiService(node, channel, collectives, spec, ranks, output, this::fail);
         input = new InputFeed(channel, readers);
+        accounting = spec.reportsAccounts() ? new RankAccounting(node.loop(), channel::sendToHead) : null;
         exited = new RankBatch(
                 node.loop(), ranks.size(), some -> channel.sendToHead(new RanksExited(some, earliestExit)));
         outputEnded = new RankBatch(node.loop(), ranks.size(), some -> channel.sendToHead(new RankOutputEnded(some)));
@@ -139,7 +144,10 @@ final class RankMonitor implements LocalRanks.Listener {
         requireNonNull(ranks.get(rank)).hintIfNotRun = hint;
     }
 
-    void follow(LocalRanks started, UsageWatch watch) {
+    void follow(List<RankSpec> specs, LocalRanks started, UsageWatch watch) {
+        if (accounting != null) {
+            accounting.follow(specs, started);
+        }
         processes = started;
         usage = watch;
     }
@@ -158,6 +166,9 @@ final class RankMonitor implements LocalRanks.Listener {
     }
 
     void end(Duration patience, Duration grace) {
+        if (accounting != null) {
+            accounting.lastLook();
+        }
         for (LocalRank rank : ranks.values()) {
             rank.on(RankState.Event.TOLD_TO_END);
         }
@@ -208,6 +219,25 @@ final class RankMonitor implements LocalRanks.Listener {
         return new NodeStatus(statuses, pmi.fences());
     }
 
+    List<RankCounters> counters() {
+        Map<Integer, OutputPump.Written> written = output.written();
+        long nowNs = node.loop().nowNs();
+        List<RankCounters> all = new ArrayList<>();
+        for (NodeStatus.Rank rank : status().ranks()) {
+            OutputPump.Written own = written.getOrDefault(rank.rank(), new OutputPump.Written(nowNs, 0, nowNs, false));
+            all.add(new RankCounters(
+                    rank.rank(),
+                    rank.pid(),
+                    own.blocked() && rank.state().equals("running") ? "blocked" : rank.state(),
+                    (nowNs - own.openedNs()) / 1_000_000,
+                    rank.cpuMs(),
+                    rank.residentKb(),
+                    own.bytes(),
+                    (nowNs - own.lastNs()) / 1_000_000));
+        }
+        return all;
+    }
+
     private String history(int rank) {
         return usage == null ? "" : usage.describe(rank);
     }
@@ -248,6 +278,9 @@ final class RankMonitor implements LocalRanks.Listener {
         if (activity != null) {
             activity.started();
         }
+        if (accounting != null) {
+            accounting.started(rank, pid);
+        }
         local.on(RankState.Event.STARTED);
         if (spec.streams().rankEvents()) {
             channel.sendToHead(new RankStarted(rank, pid));
@@ -277,6 +310,12 @@ final class RankMonitor implements LocalRanks.Listener {
         if (requireNonNull(ranks.get(rank)).on(RankState.Event.NOT_STARTED) == RankState.FAILED) {
             fail(spec.failure(Failure.Kind.RANK_NOT_STARTED, rank, status, "could not start: " + reason, ""));
         }
+        if (accounting != null) {
+            accounting.notStarted(
+                    rank,
+                    status,
+                    "could not start: " + reason.lines().findFirst().orElse(""));
+        }
         if (spec.inputOf(rank) == RankSpec.Input.FORWARDED) {
             input.skip();
         }
@@ -305,6 +344,9 @@ final class RankMonitor implements LocalRanks.Listener {
             saves.exited(rank, local.pid, well);
         }
         RankState state = local.on(well ? RankState.Event.EXITED_WELL : RankState.Event.EXITED_BADLY);
+        if (accounting != null) { // A rank that has called MPI_Abort is ended by Muster, yet it is the one that failed.
+            accounting.exited(rank, local.hasFailed ? "failed" : state.name().toLowerCase(Locale.ROOT), exit);
+        }
         if (state == RankState.FAILED && deserted) {
             fail(spec.failure(
                     Failure.Kind.RANK_DESERTED,
@@ -369,6 +411,9 @@ final class RankMonitor implements LocalRanks.Listener {
             node.loop().execute(saves::lastLook);
         }
         pmi.close();
+        if (accounting != null) {
+            accounting.close();
+        }
         channel.sendToHead(new RanksGone());
         output.finish();
     }

@@ -9,7 +9,9 @@ import dev.muster.iof.OutputRequest;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.counters.CounterPoll;
 import dev.muster.runtime.fleet.DaemonTable;
+import dev.muster.runtime.history.JobHistory;
 import dev.muster.runtime.launch.ExitReport;
 import dev.muster.runtime.launch.GroupWatch;
 import dev.muster.runtime.launch.InputForwarder;
@@ -50,6 +52,7 @@ final class ActiveLaunches {
     private @Nullable JobInput input;
     private @Nullable JobOutput output;
     private @Nullable Plan plan;
+    private String restartCause = "";
 
     ActiveLaunches(
             HeadResources head,
@@ -118,6 +121,10 @@ final class ActiveLaunches {
                 .listen(
                         RankLastLines.class,
                         (_, message) -> listener.lastLines(namespace.hostOf(message.rank()), message));
+        JobHistory history = order.history();
+        if (history != null) {
+            history.launched(owner.number(), spec, channel.typed(), restartCause);
+        }
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
         LaunchMonitor launch = new LaunchMonitor(node, channel, head.fleet(), spec, forwarder, output, listener);
@@ -129,6 +136,11 @@ final class ActiveLaunches {
                         new GroupWatch(
                                 node.loop(), node.get(Frameworks.FENCE_WARNING), launch::hasExited, listener::say));
         supervisor.hooks.launched(spec);
+    }
+
+    /** The launches that follow make good this failure. */
+    void restartingAfter(String cause) {
+        restartCause = cause;
     }
 
     /** Returns whether the one reader, which runs under the daemon, inherits the input. */
@@ -308,6 +320,10 @@ final class ActiveLaunches {
         Countdown all = new Countdown(live.size() + 1, delivered);
         live.forEach(launch -> launch.signal(command, all));
         all.run();
+    }
+
+    List<CounterPoll> counterPolls() {
+        return live.stream().map(launch -> launch.counterPoll(owner.number())).toList();
     }
 
     /** Gives one survey for each launch, the oldest first. */

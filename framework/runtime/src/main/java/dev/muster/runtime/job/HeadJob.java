@@ -8,7 +8,10 @@ import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.Timing;
+import dev.muster.runtime.counters.CounterPoll;
+import dev.muster.runtime.counters.JobCounters;
 import dev.muster.runtime.fleet.Fleet;
+import dev.muster.runtime.history.JobHistory;
 import dev.muster.runtime.launch.JobStatus;
 import dev.muster.runtime.launch.TerminalStreams;
 import dev.muster.runtime.placement.Destination;
@@ -20,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -165,6 +169,18 @@ public final class HeadJob {
         reporter.status(asker);
     }
 
+    /** Covers the jobs that it has spawned too. */
+    public void counters(Consumer<JobCounters> asker) {
+        if (!state.hasRanks() || launches.isEmpty()) {
+            status(status -> asker.accept(new JobCounters(status.state(), status.waitsFor(), List.of())));
+            return;
+        }
+        List<CounterPoll> polls = new ArrayList<>(launches.counterPolls());
+        supervisor.spawned().forEach(job -> polls.addAll(job.launches.counterPolls()));
+        String name = state.name().toLowerCase(Locale.ROOT);
+        CounterPoll.askAll(polls, nodes -> asker.accept(new JobCounters(name, supervisor.hooks.awaited(), nodes)));
+    }
+
     /**
      * Ends the job for a reason from outside. If that has happened before, the ranks get no more grace.
      *
@@ -206,6 +222,10 @@ public final class HeadJob {
     /** Tells the job, and those that it has spawned, that daemons are lost. */
     public void lost(List<Integer> daemons, Failure failure) {
         loop.execute(() -> {
+            JobHistory history = order.history();
+            if (history != null) {
+                history.lost(daemons);
+            }
             List<HeadJob> jobs = new ArrayList<>(List.of(this));
             jobs.addAll(supervisor.spawned());
             List<HeadJob> harmed = new ArrayList<>(jobs);

@@ -4,9 +4,11 @@ import dev.muster.core.Node;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.runtime.history.JobHistory;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as it is submitted to a head.
@@ -24,10 +26,24 @@ public record JobOrder(
         UserTerminal terminal,
         UserInput input,
         Consumer<JobRequest> checkLocks,
-        IntConsumer finished) {
+        IntConsumer finished,
+        @Nullable JobHistory history) {
+    /** The order of a job that has no {@code --report}. */
+    public JobOrder(
+            Node node,
+            Selector selector,
+            JobRequest request,
+            JobSnapshots snapshots,
+            UserTerminal terminal,
+            UserInput input,
+            Consumer<JobRequest> checkLocks,
+            IntConsumer finished) {
+        this(node, selector, request, snapshots, terminal, input, checkLocks, finished, null);
+    }
+
     /** Returns the order of a job that this one spawns, which writes to the same streams and takes no snapshots. */
     JobOrder spawning(JobRequest spawned) {
         checkLocks.accept(spawned);
-        return new JobOrder(node, selector, spawned, JobSnapshots.NONE, terminal, input, checkLocks, _ -> {});
+        return new JobOrder(node, selector, spawned, JobSnapshots.NONE, terminal, input, checkLocks, _ -> {}, history);
     }
 }

@@ -7,6 +7,7 @@ import dev.muster.iof.Output;
 import dev.muster.iof.OutputLayout;
 import dev.muster.odls.Conditions;
 import dev.muster.runtime.Timing;
+import dev.muster.runtime.history.ReportOptions;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.preload.JobPreload;
 import dev.muster.runtime.protocol.LaunchSpec;
@@ -52,6 +53,7 @@ public record JobRequest(
         OptionalInt maxRestarts,
         @Nullable JobPreload preload,
         @Nullable Timing timing,
+        @Nullable ReportOptions report,
         SpawnOptions spawnOptions,
         TimeLimitOptions timeLimit) {
 

@@ -143,6 +143,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                 stall == null ? Optional.empty() : Optional.of(stall.files()),
                 scope.survivesFailures,
                 request.timing() != null || owner.parent().isPresent(),
+                request.report() != null,
                 scope.hookChannel);
     }
 }

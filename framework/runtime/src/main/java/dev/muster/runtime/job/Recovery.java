@@ -214,6 +214,7 @@ final class Recovery {
         String from = origin.map(name -> " from " + name).orElse(start.isPresent() ? " without a snapshot" : "");
         listener.announce((headline.isEmpty() ? "" : headline + "; ") + "restarting " + who + from + " on " + where);
         launches.report(events -> events.restarted(ranks, origin.orElse("the beginning"), where));
+        launches.restartingAfter(headline);
         failures.mend(ranks);
     }
 

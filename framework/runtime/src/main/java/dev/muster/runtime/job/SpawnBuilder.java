@@ -96,6 +96,7 @@ public final class SpawnBuilder {
                 OptionalInt.empty(),
                 preload(),
                 null,
+                job.report(),
                 job.spawnOptions(),
                 job.timeLimit());
     }

@@ -11,6 +11,7 @@ import dev.muster.iof.Sink;
 import dev.muster.oob.Lane;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.counters.CounterPoll;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
 import dev.muster.runtime.protocol.FanOut;
@@ -99,6 +100,7 @@ public final class LaunchMonitor {
     private final List<Loop.Timer> deadlines = new ArrayList<>();
 
     private @Nullable RankReports reports;
+    private @Nullable CounterPoll counterPoll;
     private boolean ending;
     private int ranksStarted;
     private int ranksConnected;
@@ -182,6 +184,13 @@ public final class LaunchMonitor {
                         TypedMessenger.tag(message.getClass()),
                         Lane.CONTROL,
                         RecordCodec.encode(message));
+    }
+
+    public CounterPoll counterPoll(int jobNumber) {
+        if (counterPoll == null) {
+            counterPoll = new CounterPoll(jobNumber, spec, fanOut, fleet.table()::isLost);
+        }
+        return counterPoll;
     }
 
     public LaunchSpec spec() {

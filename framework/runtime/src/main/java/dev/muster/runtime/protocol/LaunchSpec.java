@@ -32,6 +32,7 @@ import java.util.Optional;
  * @param stallFiles present if the job is watched for stalls, with the values of {@code --stall-file}
  * @param survivesFailures whether the errmgr may let the job go on, and so may start the ranks elsewhere
  * @param reportsStart whether each daemon says when all its ranks have started, and when all have connected
+ * @param reportsAccounts whether each daemon tells of its ranks' times and usage, for {@code --report}
  * @param hookChannel the number under which the job's hooks exchange messages, or {@link #NO_HOOKS}
  */
 public record LaunchSpec(
@@ -54,6 +55,7 @@ public record LaunchSpec(
         Optional<List<Bytes>> stallFiles,
         boolean survivesFailures,
         boolean reportsStart,
+        boolean reportsAccounts,
         int hookChannel) {
     public static final int NO_HOOKS = -1;
     public static final int NO_RANK = -1;

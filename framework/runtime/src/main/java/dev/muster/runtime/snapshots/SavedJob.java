@@ -10,6 +10,7 @@ import dev.muster.mca.Selector;
 import dev.muster.routed.Messenger;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.history.JobHistory;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.restartfiles.RestartArguments;
@@ -60,6 +61,7 @@ public final class SavedJob implements JobSnapshots {
     private Loop.Timer nextRequest = Loop.Timer.NONE;
     private int size;
     private int commits;
+    private @Nullable JobHistory history;
     private boolean running;
     private boolean restoring;
     private boolean hurried;
@@ -163,6 +165,10 @@ public final class SavedJob implements JobSnapshots {
     /** Whether a request has failed with that problem although the ranks saved. */
     public static boolean wasGivenUp(String problem) {
         return problem.startsWith(Checkpoints.GIVEN_UP);
+    }
+
+    public void noteSnapshotsIn(@Nullable JobHistory ofJob) {
+        history = ofJob;
     }
 
     /** Takes what ends the job if no launch can be prepared. */
@@ -349,6 +355,9 @@ public final class SavedJob implements JobSnapshots {
                     wanted = OptionalLong.empty();
                     node.log(Sstore.FRAMEWORK).info("snapshot {} is complete", number);
                     warnings.snapshotComplete();
+                    if (history != null) {
+                        history.snapshotComplete(number);
+                    }
                     times.complete(number);
                     complete.run();
                     review();

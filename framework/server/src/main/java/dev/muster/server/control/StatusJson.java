@@ -7,10 +7,9 @@ import dev.muster.runtime.gpus.GpuIds;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobStatus;
-import dev.muster.services.Command;
+import dev.muster.runtime.protocol.ProgramSpec;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 
 /** One job of {@code muster ps --json}, as its head writes it. */
 public final class StatusJson {
@@ -38,14 +37,7 @@ public final class StatusJson {
         }
         JsonObject job = outline(request.conditions().job(), pid, status.state());
         job.addProperty("seconds", age.toSeconds());
-        job.addProperty(
-                "command",
-                request.programs().stream()
-                        .map(program -> Command.of(program.command().stream()
-                                        .map(Bytes::toString)
-                                        .toList())
-                                .toString())
-                        .collect(Collectors.joining(" : ")));
+        job.addProperty("command", ProgramSpec.commandLine(request.programs()));
         job.addProperty("waitsFor", status.waitsFor().isEmpty() ? null : status.waitsFor());
         job.addProperty(
                 "gpusPerRank",

@@ -27,6 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** One job of a DVM's client, from its arguments to its result. Whatever goes wrong in its tasks fails it alone. */
 final class ClientJob implements JobClient {
@@ -37,6 +38,7 @@ final class ClientJob implements JobClient {
     private final JobLoop loop;
     private final ClientTerminal terminal;
     private final SubmittedJob job;
+    private @Nullable Bytes report;
 
     ClientJob(DvmServer server, ClientSession session, long id, boolean attached) {
         this.server = server;
@@ -128,6 +130,16 @@ final class ClientJob implements JobClient {
     }
 
     @Override
+    public void claimReport(Bytes file) {
+        DvmFileNames.requireNoDescriptor(file);
+        if (server.reportWriters().putIfAbsent(file, this) != null) {
+            throw new Refusal(
+                    "another job in this DVM writes its report to " + file, "Give each job a --report of its own.");
+        }
+        report = file;
+    }
+
+    @Override
     public HeadJob submit(JobOrder order) {
         if (order.request().layout().hasFiles()) {
             order.request().fileNames().forEach(DvmFileNames::requireNoDescriptor);
@@ -146,6 +158,9 @@ final class ClientJob implements JobClient {
         boolean outputAbandoned = terminal.hasUnwrittenOutput();
         terminal.close();
         job.closeControlSocket();
+        if (report != null) {
+            server.reportWriters().remove(report);
+        }
         List<String> hosts = job.run().map(HeadJob::hosts).orElse(List.of());
         session.finish(
                 id,

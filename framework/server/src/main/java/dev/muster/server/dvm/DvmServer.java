@@ -28,8 +28,10 @@ import dev.muster.server.node.ThisMachine;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +58,7 @@ public final class DvmServer {
     private final ControlSocketQuota controls;
     private final int maxClients;
     private final Set<ClientSession> sessions = new HashSet<>();
+    private final Map<Bytes, ClientJob> reportWriters = new HashMap<>();
 
     /** The clients to which a DVM that has stopped still has something to write. */
     private final Set<ClientSession> unflushed = new HashSet<>();
@@ -316,6 +319,11 @@ public final class DvmServer {
 
     Head head() {
         return head;
+    }
+
+    /** The jobs that have {@code --report}, by their files. */
+    Map<Bytes, ClientJob> reportWriters() {
+        return reportWriters;
     }
 
     ControlSocketQuota controls() {

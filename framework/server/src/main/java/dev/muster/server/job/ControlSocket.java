@@ -2,20 +2,25 @@ package dev.muster.server.job;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
+import dev.muster.core.protocol.RecordCodec;
 import dev.muster.dvm.ControlMessages.AskCheckpoint;
+import dev.muster.dvm.ControlMessages.AskCounters;
 import dev.muster.dvm.ControlMessages.AskStatus;
 import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.dvm.ControlMessages.Cancelling;
 import dev.muster.dvm.ControlMessages.Checkpointed;
+import dev.muster.dvm.ControlMessages.CountersAnswer;
 import dev.muster.dvm.ControlMessages.StatusPart;
 import dev.muster.dvm.Frame;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.io.EpollLoop;
 import dev.muster.posix.signal.Signals;
 import dev.muster.posix.socket.Sockets;
+import dev.muster.runtime.counters.JobCounters;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobStatus;
+import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.server.control.ClientConnection;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.control.StatusJson;
@@ -97,6 +102,8 @@ final class ControlSocket {
             deadline.cancel();
             if (frame.message() instanceof AskStatus) {
                 job.status(this::sendStatus);
+            } else if (frame.message() instanceof AskCounters) {
+                job.counters(this::sendCounters);
             } else if (frame.message() instanceof CancelJob) {
                 connection.send(0, new Cancelling());
                 job.interrupt(128 + Signals.TERM, "the job was ended by 'muster kill'");
@@ -112,6 +119,15 @@ final class ControlSocket {
             for (int at = 0; at < json.length(); at += STATUS_PART_BYTES) {
                 connection.send(0, new StatusPart(json.slice(at, Math.min(json.length(), at + STATUS_PART_BYTES))));
             }
+            hangUp();
+        }
+
+        private void sendCounters(JobCounters counters) {
+            long seconds = Duration.ofNanos(loop.nowNs() - startNs).toSeconds();
+            connection.send(
+                    0,
+                    new CountersAnswer(
+                            ProgramSpec.commandLine(request.programs()), seconds, RecordCodec.encode(counters)));
             hangUp();
         }
 

@@ -1,5 +1,6 @@
 package dev.muster.server.job;
 
+import dev.muster.core.Bytes;
 import dev.muster.core.Node;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.UserInput;
@@ -25,6 +26,9 @@ public interface JobClient {
 
     /** Returns the head's node as the job's components are to see it. */
     Node node(Settings settings);
+
+    /** Refuses if the job cannot have this file for its {@code --report}. */
+    default void claimReport(Bytes file) {}
 
     /** Gives the job to the head, or refuses. */
     HeadJob submit(JobOrder order);

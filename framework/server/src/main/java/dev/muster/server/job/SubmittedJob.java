@@ -11,6 +11,8 @@ import dev.muster.posix.signal.Signals;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserInput;
+import dev.muster.runtime.history.JobHistory;
+import dev.muster.runtime.history.ReportOptions;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.job.TimeLimitOptions;
@@ -19,6 +21,7 @@ import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.node.Invocation;
 import dev.muster.server.node.StoredInput;
+import dev.muster.server.report.ReportFile;
 import dev.muster.sstore.Snapshot;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -48,6 +51,8 @@ public final class SubmittedJob {
     private @Nullable ControlSocket control;
     private ParsedJob.@Nullable Hint hint;
     private @Nullable SaveBeforeEnd lastSave;
+    private @Nullable ReportFile reportFile;
+    private boolean writingReport;
     private List<Integer> forwarded = List.of();
 
     /** Whether a failure of a rank ends the job, so that ranks which a forwarded signal ends are not started again. */
@@ -65,6 +70,7 @@ public final class SubmittedJob {
     private boolean stopWanted;
     private boolean stopped;
     private boolean abandoned;
+    private String whyAbandoned = "";
     private boolean finished;
 
     public SubmittedJob(Invocation invocation, JobClient client, ControlSocketQuota controls) {
@@ -90,6 +96,25 @@ public final class SubmittedJob {
         }
         try {
             ParsedJob.ReadyJob job = parsed.resolver().apply(first);
+            ReportOptions report = job.request().report();
+            if (report == null) {
+                submit(job, first);
+            } else {
+                client.claimReport(report.file());
+                reportFile = new ReportFile(invocation.loop(), job.request(), report);
+                reportFile.create(() -> submit(job, first), this::fail);
+            }
+        } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
+            fail(e);
+        }
+    }
+
+    private void submit(ParsedJob.ReadyJob job, Optional<Snapshot> first) {
+        if (abandoned) {
+            return;
+        }
+        try {
+            JobHistory history = reportFile == null ? null : reportFile.history();
             TimeLimitOptions timeLimit = job.request().timeLimit();
             if (timeLimit.wantsStop()) {
                 TimeLimitedJob.check(
@@ -112,7 +137,8 @@ public final class SubmittedJob {
                     client.terminal(),
                     input,
                     job.configuration()::checkLocks,
-                    this::ended));
+                    this::ended,
+                    history));
             run = submitted;
             submitted
                     .signals()
@@ -126,6 +152,7 @@ public final class SubmittedJob {
             }
             endsAtFailure = List.of("", "abort").contains(selector.settings().get(Frameworks.ERRMGR.selection()));
             if (saved != null) {
+                saved.noteSnapshotsIn(history);
                 saved.onFailure(refusal -> submitted.interrupt(Refusal.EXIT_STATUS, refusal.getMessage()));
                 String restart = requireNonNull(snapshots).restartCommand();
                 lastSave = new TimeLimitedJob(submitted, saved, restart, client.terminal()::say)
@@ -248,7 +275,8 @@ public final class SubmittedJob {
         abandoned = true;
         HeadJob job = run;
         String earlier = job == null ? "" : job.failuresSoFar();
-        client.terminal().say(earlier.isEmpty() ? why : why + "\n" + earlier);
+        whyAbandoned = earlier.isEmpty() ? why : why + "\n" + earlier;
+        client.terminal().say(whyAbandoned);
         if (job == null) {
             ended(status);
         } else {
@@ -289,6 +317,20 @@ public final class SubmittedJob {
     }
 
     private void finish(int status) {
+        if (reportFile == null) {
+            leave(status);
+        } else if (!writingReport) {
+            writingReport = true;
+            reportFile.write(
+                    forwardedEnd == 0 ? status : 128 + forwardedEnd,
+                    abandoned || run == null ? whyAbandoned : run.failuresSoFar(),
+                    client.terminal(),
+                    () -> leave(status),
+                    () -> leave(status == 0 ? Refusal.EXIT_STATUS : status));
+        }
+    }
+
+    private void leave(int status) {
         SaveBeforeEnd watch = lastSave;
         if (watch != null) {
             // A job that is queued again may be killed at once, so this comes last.

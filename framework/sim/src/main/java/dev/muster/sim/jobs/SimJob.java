@@ -15,6 +15,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.binding.Binding;
+import dev.muster.runtime.counters.JobCounters;
 import dev.muster.runtime.head.Head;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
@@ -144,6 +145,7 @@ public final class SimJob implements UserTerminal, UserInput {
                 script.restarts() ? OptionalInt.of(MANY_RESTARTS) : OptionalInt.empty(),
                 null,
                 null,
+                null,
                 (_, _, _) -> {
                     throw new IllegalStateException("a simulated rank gives no info keys");
                 },
@@ -153,6 +155,11 @@ public final class SimJob implements UserTerminal, UserInput {
     /** Empty until it has ended. */
     public OptionalInt status() {
         return status;
+    }
+
+    /** Asks what {@code muster top} asks. */
+    public void counters(Consumer<JobCounters> asker) {
+        submitted.counters(asker);
     }
 
     public String lastMessage() {
