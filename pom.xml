@@ -33,6 +33,7 @@
     <module>framework/routed</module>
     <module>framework/runtime</module>
     <module>framework/sensor</module>
+    <module>framework/stacks</module>
     <module>framework/topology</module>
     <module>framework/server</module>
     <module>framework/sim</module>
@@ -99,6 +100,11 @@
     <module>components/sstore-stage</module>
     <module>components/sensor-heartbeat</module>
     <module>components/sensor-resusage</module>
+    <module>components/stacks-elfutils</module>
+    <module>components/stacks-gdb</module>
+    <module>components/stacks-jvm</module>
+    <module>components/stacks-proc</module>
+    <module>components/stacks-pyspy</module>
     <module>components/topology-hwloc</module>
     <module>components/topology-xml</module>
     <module>distribution</module>

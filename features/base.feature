@@ -24,6 +24,7 @@ dev.muster.rmcast
 dev.muster.routed
 dev.muster.sstore
 dev.muster.sensor
+dev.muster.stacks
 dev.muster.topology
 dev.muster.posix
 dev.muster.files
@@ -67,5 +68,10 @@ dev.muster.routed-binomial
 dev.muster.routed-direct
 dev.muster.routed-tree
 dev.muster.sensor-resusage
+dev.muster.stacks-elfutils
+dev.muster.stacks-gdb
+dev.muster.stacks-jvm
+dev.muster.stacks-proc
+dev.muster.stacks-pyspy
 dev.muster.topology-hwloc
 dev.muster.topology-xml

@@ -10,6 +10,7 @@
   <artifactId>muster-testkit</artifactId>
   <dependencies>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-sensor</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.muster</groupId><artifactId>muster-stacks</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-topology</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-filem</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.muster</groupId><artifactId>muster-dialect</artifactId><version>${project.version}</version></dependency>

@@ -33,7 +33,9 @@ class StallTest {
         assertThat(result.err())
                 .containsSubsequence(
                         "the job has shown no sign of life for 2 s (--stall-timeout)\n",
-                        "ranks 0-1 on node[1-2]",
+                        "the stacks of 2 ranks in 1 group",
+                        "ranks 0-1 on node[1-2] [stuck]",
+                        "nanosleep",
                         "ranks 0-1 stalled: no output, save or touched file for 2 s",
                         "; restarting the job from snapshot 7");
 

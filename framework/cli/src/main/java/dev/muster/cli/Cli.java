@@ -14,6 +14,7 @@ import dev.muster.cli.restart.RestartCommand;
 import dev.muster.cli.run.RunCommand;
 import dev.muster.cli.sim.SimCommand;
 import dev.muster.cli.snapshots.SnapshotsCommand;
+import dev.muster.cli.stacks.StacksCommand;
 import dev.muster.cli.text.Printer;
 import dev.muster.cli.top.TopCommand;
 import dev.muster.core.Bytes;
@@ -39,6 +40,7 @@ public final class Cli {
               dvm         Keep daemons up for many jobs
               ps          Show your running jobs
               top         Watch a job's nodes and ranks, live
+              stacks      Show where a job's ranks are, as one tree of their stacks
               kill        End a job
               checkpoint  Have a job save a snapshot
               snapshots   List and check the snapshots in a folder
@@ -57,6 +59,7 @@ public final class Cli {
             "dvm",
             "ps",
             "top",
+            "stacks",
             "kill",
             "checkpoint",
             "snapshots",
@@ -101,6 +104,7 @@ public final class Cli {
             case DvmStarter.HEAD_COMMAND -> DvmCommand.runHead(invocation.prepared(), rest);
             case "ps" -> PsCommand.run(invocation, rest);
             case "top" -> TopCommand.run(invocation, rest);
+            case "stacks" -> StacksCommand.run(invocation, rest);
             case "kill" -> KillCommand.run(invocation, rest);
             case "checkpoint" -> CheckpointCommand.run(invocation, rest);
             case "restart" -> RestartCommand.run(invocation.prepared(), rest);

@@ -4,7 +4,9 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Ranges;
 import dev.muster.core.WireReader;
 import dev.muster.core.WireWriter;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a client and a head say to each other on a local socket, which is a DVM's or the control socket of one job.
@@ -41,7 +43,10 @@ public final class ControlMessages {
             AskGpus.class,
             DvmGpus.class,
             AskCounters.class,
-            CountersAnswer.class);
+            CountersAnswer.class,
+            AskStacks.class,
+            StacksPart.class,
+            StacksEnd.class);
 
     private ControlMessages() {}
 
@@ -154,6 +159,27 @@ public final class ControlMessages {
 
     /** The snapshot is complete. If the job is to stop, the note says so, and the connection closes when it is gone. */
     public record Checkpointed(long number, String note) {}
+
+    /**
+     * Asks a control socket for the output of {@code muster stacks}. What is absent is left to the job's parameters.
+     *
+     * @param component empty for all
+     */
+    public record AskStacks(
+            Optional<Integer> samples,
+            Optional<Duration> interval,
+            Optional<Duration> timeout,
+            boolean full,
+            boolean allThreads,
+            String component,
+            boolean json,
+            boolean picture) {}
+
+    /** A part of that output, or of its picture. */
+    public record StacksPart(boolean picture, Bytes text) {}
+
+    /** Follows the last part, and says whether every running rank could be looked at. */
+    public record StacksEnd(boolean complete) {}
 
     /** Bytes or text at the end of a message, where they need no length. */
     public record Tail(Bytes bytes) {

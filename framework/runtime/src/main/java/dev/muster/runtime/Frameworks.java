@@ -22,7 +22,9 @@ import dev.muster.routed.Routed;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.sensor.Sensor;
 import dev.muster.sstore.Sstore;
+import dev.muster.stacks.Stacks;
 import dev.muster.topology.TopologySource;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -131,6 +133,24 @@ public final class Frameworks {
     public static final Parameter<Duration> TOPOLOGY_TIMEOUT = Parameter.seconds(
             "topology_base_timeout", 60, "Seconds that a host gets to read its full topology; 0 is no limit");
 
+    public static final Parameter<Integer> STACK_SAMPLES = Parameter.integer(
+            "stacks_base_samples", 3, 1, 100, "How often each rank's stack is taken, to see whether it moves");
+
+    public static final Parameter<Integer> STACK_INTERVAL_MS = Parameter.integer(
+            "stacks_base_interval_ms", 250, 0, 60_000, "Milliseconds between two samples of a rank's stack");
+
+    public static final Parameter<Duration> STACK_TIMEOUT = Parameter.of(
+            "stacks_base_timeout",
+            "10",
+            "a number of seconds above 0 and up to 3600",
+            "Seconds that a tool gets for one sample of one rank",
+            Frameworks::upToAnHour);
+
+    public static final Parameter<Boolean> PRINT_STACKS = Parameter.flag(
+            "stacks_base_print",
+            true,
+            "Whether --timeout and --stall-timeout print the ranks' stacks before they end them");
+
     public static final Framework<Ras> RAS = new Framework<>(Ras.FRAMEWORK, Ras.class, Planner.hostParameters());
     public static final Framework<Rmaps> RMAPS = new Framework<>(Rmaps.FRAMEWORK, Rmaps.class, Planner.parameters());
     public static final Framework<Plm> PLM =
@@ -168,12 +188,15 @@ public final class Frameworks {
     public static final Framework<TopologySource> TOPOLOGY =
             new Framework<>(TopologySource.FRAMEWORK, TopologySource.class, List.of(TOPOLOGY_TIMEOUT));
 
+    public static final Framework<Stacks> STACKS = new Framework<>(
+            Stacks.FRAMEWORK, Stacks.class, List.of(STACK_SAMPLES, STACK_INTERVAL_MS, STACK_TIMEOUT, PRINT_STACKS));
+
     /** Only the command line opens it. */
     public static final Framework<Dialect> DIALECT = new Framework<>(Dialect.FRAMEWORK, Dialect.class, List.of());
 
     public static final List<Framework<?>> ALL = List.of(
             RAS, RMAPS, PLM, ODLS, OOB, ROUTED, GRPCOMM, PMI, IOF, SENSOR, ERRMGR, ESS, RMCAST, SSTORE, COMPRESS, FILEM,
-            HOOK, TOPOLOGY, DIALECT);
+            HOOK, TOPOLOGY, STACKS, DIALECT);
 
     private Frameworks() {}
 
@@ -197,6 +220,14 @@ public final class Frameworks {
             throw new IllegalArgumentException(text);
         }
         return size;
+    }
+
+    private static Duration upToAnHour(String text) {
+        BigDecimal seconds = new BigDecimal(text.strip());
+        if (seconds.signum() <= 0 || seconds.doubleValue() > 3600) {
+            throw new IllegalArgumentException(text);
+        }
+        return Duration.ofMillis((long) Math.ceil(seconds.doubleValue() * 1000));
     }
 
     private static String withoutExclusion(String text) {

@@ -28,6 +28,7 @@ import dev.muster.sim.jobs.SimJobs;
 import dev.muster.sim.scenario.JobScript;
 import dev.muster.sim.scenario.Scenario;
 import dev.muster.sstore.Sstore;
+import dev.muster.stacks.Stacks;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -54,8 +55,14 @@ final class Simulation {
     Simulation(Catalog catalog, Settings given, Scenario scenario, long seed) {
         this.scenario = scenario;
         settings = given.copy();
-        for (String framework :
-                List.of(Oob.FRAMEWORK, Plm.FRAMEWORK, Odls.FRAMEWORK, Pmi.FRAMEWORK, Iof.FRAMEWORK, Sstore.FRAMEWORK)) {
+        for (String framework : List.of(
+                Oob.FRAMEWORK,
+                Plm.FRAMEWORK,
+                Odls.FRAMEWORK,
+                Pmi.FRAMEWORK,
+                Iof.FRAMEWORK,
+                Sstore.FRAMEWORK,
+                Stacks.FRAMEWORK)) {
             settings.set(framework, "sim", SOURCE);
         }
         if (!settings.get(Frameworks.TOPOLOGY.selection()).isEmpty()) {

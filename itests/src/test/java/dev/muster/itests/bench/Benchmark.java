@@ -106,6 +106,7 @@ public final class Benchmark {
             case MAP -> List.of(growth.map());
             case SIM -> List.of(growth.sim());
             case SWEEP -> List.of(new Sweeps(setup).shortJobs());
+            case STACKS -> List.of(new HungJobs(setup).stacks());
             case TORCH -> new Training(setup, Path.of(SOURCES).resolveSibling("programs/ddp.py")).contests();
             case PRELOAD, LATENCY, MEMORY, STORE, RECOVERY, DVM, RING -> List.of();
         };

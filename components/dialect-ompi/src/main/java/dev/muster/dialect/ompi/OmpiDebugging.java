@@ -18,7 +18,7 @@ final class OmpiDebugging {
     private static final String MESSAGES =
             "Muster prints each of its messages once, and none for a job that goes well.";
     private static final String AT_TIMEOUT =
-            "The job still ends at its time limit, with status 124, but Muster prints no states or stacks.";
+            "At the time limit Muster always says how the ranks stand, and prints their stacks if a tool is installed.";
     private static final String ATTACHED = "The daemons' errors always reach the head.";
     private static final String PROGRESS = "A launch that does not finish names the hosts that it waits for.";
 
@@ -60,7 +60,8 @@ final class OmpiDebugging {
                 parameter("orte_leave_session_attached").accepted(ATTACHED),
                 parameter("orte_report_launch_progress state_base_show_launch_progress")
                         .accepted(PROGRESS),
-                parameter("orte_timeout_for_stack_trace").accepted(AT_TIMEOUT),
+                parameter("orte_timeout_for_stack_trace")
+                        .accepted("Each sample of a stack has the limit stacks_base_timeout."),
                 parameter("orte_base_user_debugger orte_debugger_check_rate")
                         .accepted("It counts only beside an option that Muster refuses."),
                 parameter("orte_output_debugger_proctable").asSwitch().refused(TABLE),

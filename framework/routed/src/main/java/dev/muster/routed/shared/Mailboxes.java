@@ -27,7 +27,12 @@ final class Mailboxes {
 
     void whenUnheard(Consumer<String> handler) {
         unheard = handler;
-        List.copyOf(early.keySet()).forEach(handler);
+        for (String tag : List.copyOf(early.keySet())) {
+            // Messages stay here for a turn of the loop after their receiver has come.
+            if (!receivers.containsKey(tag)) {
+                handler.accept(tag);
+            }
+        }
     }
 
     void listen(String tag, Messenger.Receiver receiver) {

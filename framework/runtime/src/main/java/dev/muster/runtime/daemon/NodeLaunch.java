@@ -41,6 +41,7 @@ import dev.muster.runtime.protocol.LaunchMessages.TerminationExpected;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.snapshots.NodeSaves;
+import dev.muster.runtime.stacks.StackRelay;
 import dev.muster.runtime.stall.NodeActivity;
 import dev.muster.runtime.stall.StallMessages.ReportActivity;
 import dev.muster.sstore.Store;
@@ -332,6 +333,8 @@ final class NodeLaunch {
     void unheard(String tag) {
         if (tag.equals(CounterPoll.TAG)) {
             FanOut.obey(channel, CounterPoll.ReportCounters.class, _ -> NodeCounters.answerOf(ranks.counters()));
+        } else if (tag.equals(StackRelay.FIRST_TAG)) {
+            StackRelay _ = new StackRelay(node, selector, channel, daemon::treeOver, ranks::pids);
         } else {
             loop.execute(() -> collectives.unheard(tag));
         }

@@ -124,6 +124,13 @@ final class RankMonitor implements LocalRanks.Listener {
         return alive;
     }
 
+    /** Returns the process of each rank, or 0 for one that does not run. */
+    List<Integer> pids() {
+        return ranks.values().stream()
+                .map(rank -> rank.state == RankState.RUNNING || rank.state == RankState.ENDING ? rank.pid : 0)
+                .toList();
+    }
+
     void openServices(Selector selector, LaunchDetails details) {
         pmi.describe(details);
         selector.openAll(Frameworks.PMI, pmi::open, this::warn);

@@ -28,6 +28,8 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.snapshots.JobSnapshots;
+import dev.muster.runtime.stacks.SampledLaunch;
+import dev.muster.runtime.stacks.StackRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -328,11 +331,20 @@ final class ActiveLaunches {
 
     /** Gives one survey for each launch, the oldest first. */
     void survey(Consumer<List<Survey>> asker) {
-        Map<Integer, Survey> surveys = new TreeMap<>();
-        Countdown all = new Countdown(live.size() + 1, () -> asker.accept(List.copyOf(surveys.values())));
+        askEach(LaunchMonitor::survey, asker);
+    }
+
+    /** The same for the ranks' stacks. */
+    void sample(StackRequest request, Consumer<List<SampledLaunch>> asker) {
+        askEach((launch, answer) -> launch.sample(request, answer), asker);
+    }
+
+    private <T> void askEach(BiConsumer<LaunchMonitor, Consumer<T>> question, Consumer<List<T>> asker) {
+        Map<Integer, T> answers = new TreeMap<>();
+        Countdown all = new Countdown(live.size() + 1, () -> asker.accept(List.copyOf(answers.values())));
         for (LaunchMonitor launch : live) {
-            launch.survey(survey -> {
-                surveys.put(launch.spec().id(), survey);
+            question.accept(launch, answer -> {
+                answers.put(launch.spec().id(), answer);
                 all.run();
             });
         }

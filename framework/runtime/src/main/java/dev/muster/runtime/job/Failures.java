@@ -135,6 +135,10 @@ final class Failures {
         return (first.blamesPeer() && cause != null ? cause : first).describe();
     }
 
+    boolean has(Failure failure) {
+        return entries.stream().anyMatch(entry -> entry.failure.equals(failure));
+    }
+
     Ranges costOf(Failure failure) {
         for (Entry entry : entries.reversed()) {
             if (entry.failure.equals(failure)) {

@@ -123,7 +123,17 @@ public final class HeadJob {
 
     private void timedOut(String standing) {
         if (!closer.isInterrupted()) {
-            interrupt(TIMED_OUT, "the job ran out of time (--timeout)" + standing);
+            String why = "the job ran out of time (--timeout)" + standing;
+            // The ranks run on while their stacks are taken, and whatever they do then must not decide the status.
+            note(OtherFailure.withStatus(TIMED_OUT, why), Ranges.NONE);
+            stacks().describe(true, stacks -> {
+                if (!stacks.isEmpty()) {
+                    order.terminal().say(stacks);
+                }
+                if (!closer.isInterrupted()) {
+                    interrupt(TIMED_OUT, why);
+                }
+            });
         }
     }
 
@@ -196,7 +206,7 @@ public final class HeadJob {
             supervisor.hooks.interrupted(this, status);
             if (again) {
                 order.snapshots().stopWaiting();
-            } else {
+            } else if (!failures.has(OtherFailure.withStatus(status, why))) {
                 note(OtherFailure.withStatus(status, why), Ranges.NONE);
             }
             supervisor.dependentsOf(this).forEach(job -> job.interrupt(status, ""));
@@ -213,6 +223,15 @@ public final class HeadJob {
 
     public Optional<SchedulerJob> scheduler() {
         return head.allocation().scheduler();
+    }
+
+    public StackReporter stacks() {
+        return new StackReporter(supervisor, node, order);
+    }
+
+    /** It is 1 for a submitted job, and higher for those that are spawned. */
+    int number() {
+        return owner.number();
     }
 
     public JobSignals signals() {

@@ -125,7 +125,13 @@ final class StallWatch implements StallTimer.Job {
                 .limit(MAX_JOBS_DESCRIBED)
                 .toList();
         String[] parts = new String[shown.size()];
-        Countdown all = new Countdown(shown.size() + 1, () -> asker.accept(String.join("", parts)));
+        Countdown all = new Countdown(
+                shown.size() + 1,
+                () -> root.stacks()
+                        .describe(
+                                false,
+                                stacks -> asker.accept(
+                                        String.join("", parts) + (stacks.isEmpty() ? "" : "\n" + stacks))));
         for (int i = 0; i < parts.length; i++) {
             int place = i;
             HeadJob job = shown.get(i);

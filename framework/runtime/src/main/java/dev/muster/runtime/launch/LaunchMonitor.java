@@ -38,6 +38,9 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.PreloadPlan;
 import dev.muster.runtime.protocol.ReplyTracker;
 import dev.muster.runtime.snapshots.JobSnapshots;
+import dev.muster.runtime.stacks.SampledLaunch;
+import dev.muster.runtime.stacks.StackCollector;
+import dev.muster.runtime.stacks.StackRequest;
 import dev.muster.runtime.summary.HostNames;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,6 +104,7 @@ public final class LaunchMonitor {
 
     private @Nullable RankReports reports;
     private @Nullable CounterPoll counterPoll;
+    private @Nullable StackCollector stacks;
     private boolean ending;
     private int ranksStarted;
     private int ranksConnected;
@@ -204,6 +208,13 @@ public final class LaunchMonitor {
     /** Sends a command, and gives the result of each daemon that has answered. Send one of each type at a time. */
     public void ask(Record command, Duration timeout, Consumer<Map<Integer, Bytes>> results) {
         fanOut.send(command, timeout, results);
+    }
+
+    public void sample(StackRequest request, Consumer<SampledLaunch> asker) {
+        if (stacks == null) {
+            stacks = new StackCollector(channel, spec, fleet.table()::isLost);
+        }
+        stacks.collect(request, asker);
     }
 
     /** Sends {@link SignalRanks} or {@link SignalGroups}. It calls back once the daemons have it, for a head that is about to stop as well. */
@@ -333,6 +344,9 @@ public final class LaunchMonitor {
     /** Has the daemons free what they keep of the launch, once its saves are stored. */
     public void forget(JobSnapshots snapshots) {
         flushReports();
+        if (stacks != null) {
+            node.loop().post(stacks::close);
+        }
         deadlines.forEach(Loop.Timer::cancel);
         fleet.noteRestartable(spec.id(), Ranges.NONE);
         snapshots.afterSaves(spec.id(), () -> tellAll(new ForgetLaunch(spec.id())));

@@ -5,6 +5,7 @@ import dev.muster.core.Loop;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.dvm.ControlMessages.AskCheckpoint;
 import dev.muster.dvm.ControlMessages.AskCounters;
+import dev.muster.dvm.ControlMessages.AskStacks;
 import dev.muster.dvm.ControlMessages.AskStatus;
 import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.dvm.ControlMessages.Cancelling;
@@ -25,6 +26,7 @@ import dev.muster.server.control.ClientConnection;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.control.StatusJson;
 import dev.muster.server.node.Invocation;
+import dev.muster.server.stacks.StackAnswer;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -104,6 +106,8 @@ final class ControlSocket {
                 job.status(this::sendStatus);
             } else if (frame.message() instanceof AskCounters) {
                 job.counters(this::sendCounters);
+            } else if (frame.message() instanceof AskStacks question) {
+                StackAnswer.send(name.job(), job.stacks(), question, connection);
             } else if (frame.message() instanceof CancelJob) {
                 connection.send(0, new Cancelling());
                 job.interrupt(128 + Signals.TERM, "the job was ended by 'muster kill'");

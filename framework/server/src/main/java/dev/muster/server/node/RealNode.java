@@ -26,6 +26,7 @@ import dev.muster.services.LocalSockets;
 import dev.muster.services.Processes;
 import dev.muster.services.UserFiles;
 import dev.muster.services.Worker;
+import dev.muster.stacks.shared.ProgramFinder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
@@ -40,6 +41,7 @@ public final class RealNode implements Node {
                     node -> (patterns, excluded, changed) ->
                             new RestartFileWatch(node, node.loop, patterns, excluded, changed))
             .add(FileStamps.class, _ -> new RealFileStamps())
+            .add(ProgramFinder.class, _ -> ProgramFinder.ofThisHost())
             .add(NodeLimit.Reader.class, _ -> new RealLimits())
             .add(GpuReport.Reader.class, node -> new GpuDrivers(node, Path.of("/")))
             .add(Worker.Threads.class, _ -> new PooledThreads())

@@ -19,12 +19,14 @@ public final class Traffic {
     private final BitSet peersOfHead = new BitSet();
     private long messages;
     private long bytes;
+    private long bytesToHead;
     private long connections;
     private long digest;
 
     void count(SimNode from, SimNode to, int length, boolean connects) {
         messages++;
         bytes += length;
+        bytesToHead += to.index == 0 ? length : 0;
         connections += connects ? 1 : 0;
         for (SimNode end : List.of(from, to)) {
             Load load = loads.computeIfAbsent(end.index, _ -> new Load());
@@ -46,6 +48,10 @@ public final class Traffic {
 
     public long bytes() {
         return bytes;
+    }
+
+    public long bytesToHead() {
+        return bytesToHead;
     }
 
     public long connections() {

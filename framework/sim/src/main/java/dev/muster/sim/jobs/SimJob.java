@@ -20,14 +20,17 @@ import dev.muster.runtime.head.Head;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.job.JobRequest;
+import dev.muster.runtime.job.StackReporter;
 import dev.muster.runtime.job.TimeLimitOptions;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.VariableRules;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.runtime.snapshots.SavedJob;
+import dev.muster.runtime.stacks.JobStacks;
 import dev.muster.sim.checkers.EndChecker;
 import dev.muster.sim.checkers.RankChecker;
+import dev.muster.sim.checkers.StackChecker;
 import dev.muster.sim.cluster.SimNode;
 import dev.muster.sim.cluster.SimPipe;
 import dev.muster.sim.cluster.Timeline;
@@ -175,7 +178,7 @@ public final class SimJob implements UserTerminal, UserInput {
                 .stop(() -> head.afterNs(ns, () -> submitted.signals().send(RankSignal.CONT)));
     }
 
-    /** Does what a user does to a running job: asks how it stands, or sends a signal. */
+    /** Does what a user does to a running job: asks how it stands and where its ranks are, or sends a signal. */
     public void interfere() {
         SplittableRandom random = jobs.cluster.random;
         if (status.isPresent()) {
@@ -183,11 +186,23 @@ public final class SimJob implements UserTerminal, UserInput {
         }
         if (random.nextInt(3) == 0) {
             submitted.status(_ -> {});
+            takeStacks(_ -> {});
         } else {
             RankSignal signal = random.nextBoolean() ? RankSignal.USR1 : RankSignal.USR2;
             checker.signalSent(signal);
             submitted.signals().send(signal);
         }
+    }
+
+    /** Takes the ranks' stacks, and checks them. */
+    public void takeStacks(Consumer<List<JobStacks>> asker) {
+        StackReporter stacks = submitted.stacks();
+        stacks.take(stacks.usualRequest(), taken -> {
+            for (JobStacks job : taken) {
+                StackChecker.check(job, rank -> SimStacks.functionOf(rank, jobs.stackGroups), jobs.cluster.isHarmed());
+            }
+            asker.accept(taken);
+        });
     }
 
     @Override

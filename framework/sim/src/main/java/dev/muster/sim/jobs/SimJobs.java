@@ -9,6 +9,7 @@ import dev.muster.sim.checkers.RankRun;
 import dev.muster.sim.cluster.SimCluster;
 import dev.muster.sim.cluster.SimNode;
 import dev.muster.sim.scenario.Scenario;
+import dev.muster.stacks.shared.ProgramFinder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,6 +37,9 @@ public final class SimJobs {
     /** What each job has as its {@code --stall-timeout}. */
     public @Nullable StallLimit stallLimit;
 
+    /** How many different stacks the ranks have. */
+    public int stackGroups = 3;
+
     /** A rank's only argument is its position here. */
     final List<RankGroup> groups = new ArrayList<>();
 
@@ -49,6 +53,7 @@ public final class SimJobs {
         this.scenario = scenario;
         queue = new QueueChecker(scenario);
         cluster.facilities.add(SimJobs.class, _ -> this);
+        cluster.facilities.add(ProgramFinder.class, _ -> SimStacks.finder());
         cluster.facilities.add(RankWatch.class, SimRankWatch::new);
         cluster.facilities.add(FileStamps.class, _ -> _ -> Optional.empty());
     }

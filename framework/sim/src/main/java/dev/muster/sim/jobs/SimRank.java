@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's process, which follows its job's script. */
 final class SimRank {
+    /** That of rank 0. The others follow. */
+    static final int FIRST_PID = 1000;
+
     private static final Exit KILLED = new Exit(137, "was killed by SIGKILL", "0 MB");
     private static final Exit TERMINATED = new Exit(143, "was killed by SIGTERM", "0 MB");
     private static final Exit SUCCEEDED = new Exit(0, "exited with status 0", "0 MB");
@@ -78,7 +81,7 @@ final class SimRank {
             written = job.checker.output.open(ranks, run, output, launch);
         }
         launch.listener.started(
-                run.rank, 1000 + run.rank, new RankStreams(input, output, null, SimPipe.toDaemon(node)));
+                run.rank, FIRST_PID + run.rank, new RankStreams(input, output, null, SimPipe.toDaemon(node)));
         host.initialized(run.rank);
         if (run.rank == 0 && script.workers() > 0) {
             spawn(host);

@@ -1,0 +1,5 @@
+/** The stacks-gdb component. */
+@NullMarked
+package dev.muster.stacks.gdb;
+
+import org.jspecify.annotations.NullMarked;

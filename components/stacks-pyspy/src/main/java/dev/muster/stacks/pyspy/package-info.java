@@ -1,0 +1,5 @@
+/** The stacks-pyspy component. */
+@NullMarked
+package dev.muster.stacks.pyspy;
+
+import org.jspecify.annotations.NullMarked;
