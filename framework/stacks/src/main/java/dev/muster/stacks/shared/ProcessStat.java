@@ -3,7 +3,7 @@ package dev.muster.stacks.shared;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** The fields of a {@code stat} file in /proc that tell programs from wrappers. */
+/** The fields of /proc/PID/stat that tell programs from wrappers. */
 record ProcessStat(int pid, String name, char state, int parent, long cpuTenths, int threads, long startTicks) {
     static final Comparator<ProcessStat> OLDEST_FIRST =
             Comparator.comparingLong(ProcessStat::startTicks).thenComparingInt(ProcessStat::pid);
