@@ -1,7 +1,8 @@
 """Plays a user at an interactive bash on a pseudo-terminal of 24 rows and 100 columns.
 
 Each argument is a step: '<TEXT' types the text, and '>TEXT' waits until the terminal shows it,
-after whatever the last such step found. Typing is not echoed. A step that waits in vain fails.
+after whatever the last such step found. '=ROWS COLUMNS' resizes the window. Typing is not echoed.
+A step that waits in vain fails.
 """
 import os
 import pty
@@ -12,12 +13,16 @@ import time
 
 PATIENCE_SECONDS = 90
 
-shell, terminal = pty.fork()
+terminal, shells_side = pty.openpty()
+# Before anything is typed, or a step could find its text in the echo.
+modes = termios.tcgetattr(shells_side)
+modes[3] &= ~termios.ECHO
+termios.tcsetattr(shells_side, termios.TCSANOW, modes)
+shell = os.fork()
 if shell == 0:
-    modes = termios.tcgetattr(0)
-    modes[3] &= ~termios.ECHO
-    termios.tcsetattr(0, termios.TCSANOW, modes)
+    os.login_tty(shells_side)
     os.execvp("bash", ["bash", "-c", "stty rows 24 cols 100; exec bash --norc --noediting +o history -i"])
+os.close(shells_side)
 
 shown = b""
 found = 0
@@ -25,6 +30,9 @@ for step in sys.argv[1:]:
     text = os.fsencode(step[1:])
     if step[0] == "<":
         os.write(terminal, text)
+        continue
+    if step[0] == "=":
+        termios.tcsetwinsize(terminal, tuple(map(int, text.split())))
         continue
     deadline = time.monotonic() + PATIENCE_SECONDS
     while text not in shown[found:]:

@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -148,6 +149,7 @@ struct child {
   long umask;         /* or -1 to keep it */
   const long *limits; /* pairs of a resource and its soft limit, where -1 is none */
   long copy;          /* if above the descriptors, a second number for the last of them */
+  long takes_terminal; /* whether its standard input becomes its controlling terminal */
 };
 
 /* Linux has had close_range since 5.9. Before that, closing each place of the table is quicker than listing /proc/self/fd. */
@@ -175,6 +177,7 @@ static void become(const struct child *child) {
   for (; child->descriptors[count] >= 0; count++) {
     if (dup2(child->descriptors[count], count) < 0 || fcntl(count, F_SETFD, 0) < 0) return;
   }
+  if (child->takes_terminal && syscall(SYS_ioctl, STDIN_FILENO, TIOCSCTTY, 0) < 0) return;
   if (close_from(count) < 0) return;
   if (child->copy >= count && dup2(count - 1, child->copy) < 0) return;
   if (chdir(child->folder) < 0) return;

@@ -1,12 +1,14 @@
 package dev.muster.itests;
 
+import static dev.muster.itests.support.TerminalUser.CTRL_C;
+import static dev.muster.itests.support.TerminalUser.CTRL_D;
+import static dev.muster.itests.support.TerminalUser.CTRL_Z;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.itests.support.Muster;
-import dev.muster.itests.support.Needs;
 import dev.muster.itests.support.ProcFiles;
 import dev.muster.itests.support.Run;
 import dev.muster.itests.support.Site;
+import dev.muster.itests.support.TerminalUser;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,9 +17,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs typed at an interactive shell, with job control, on a real pseudo-terminal. */
 class TerminalTest {
-    private static final String CTRL_C = "<\003";
-    private static final String CTRL_D = "<\004";
-    private static final String CTRL_Z = "<\032";
 
     @TempDir
     Path folder;
@@ -130,15 +129,7 @@ class TerminalTest {
         ProcFiles.awaitEnd(List.of(Run.read(folder.resolve("pids")).split("\\s+")));
     }
 
-    /** The steps are those of itests/programs/terminal.py. */
     private void play(Site site, String... steps) {
-        Muster muster = site.muster(folder)
-                .env("DRIVER", Muster.ROOT.resolve("itests/programs/terminal.py"))
-                .env("PYTHON", Needs.file("/usr/bin/python3"));
-        StringBuilder script = new StringBuilder("exec $PYTHON \"$DRIVER\"");
-        for (String step : steps) {
-            script.append(" '").append(step.replace("'", "'\\''")).append('\'');
-        }
-        assertThat(muster.shell(script.toString()).success()).isEmpty();
+        TerminalUser.play(site.muster(folder), steps);
     }
 }

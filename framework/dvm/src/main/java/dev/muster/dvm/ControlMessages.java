@@ -46,7 +46,12 @@ public final class ControlMessages {
             CountersAnswer.class,
             AskStacks.class,
             StacksPart.class,
-            StacksEnd.class);
+            StacksEnd.class,
+            TakeTerminal.class,
+            KeysTyped.class,
+            TerminalResized.class,
+            TerminalLost.class,
+            ReleaseTerminal.class);
 
     private ControlMessages() {}
 
@@ -75,7 +80,10 @@ public final class ControlMessages {
     public record Cancelling() {}
 
     /** Stream 1 is output and 2 is errors. The ranks block unless each is answered with {@link OutputWritten}. */
-    public record RanksOutput(int stream, Tail data) {}
+    public record RanksOutput(int stream, Tail data) {
+        /** The stream of what the rank with the terminal shows there. It comes only after {@link TakeTerminal}. */
+        public static final int TERMINAL = 3;
+    }
 
     /** Answers the oldest {@link RanksOutput}. The failure is in the system's words. */
     public record OutputWritten(WriteOutcome outcome, String failure) {
@@ -180,6 +188,19 @@ public final class ControlMessages {
 
     /** Follows the last part, and says whether every running rank could be looked at. */
     public record StacksEnd(boolean complete) {}
+
+    /** Has the client make its terminal's keys raw, and send the next three. Only an attached job with {@code --tty} gets it. */
+    public record TakeTerminal() {}
+
+    public record KeysTyped(Tail keys) {}
+
+    /** The columns are in the high half, and the rows in the low half. */
+    public record TerminalResized(int size) {}
+
+    public record TerminalLost(Tail why) {}
+
+    /** Has the client restore its terminal's modes. */
+    public record ReleaseTerminal() {}
 
     /** Bytes or text at the end of a message, where they need no length. */
     public record Tail(Bytes bytes) {

@@ -30,4 +30,12 @@ public interface Odls extends Component {
     default Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
         throw new Refusal("the odls component cannot bind memory", "Drop --bind-memory, or give --mca odls spawn.");
     }
+
+    /**
+     * Returns the odls for a launch in which one rank is to have a controlling terminal. It refuses if it cannot give one, as the
+     * default does. Muster calls it only for a job with {@code --tty}, on that rank's node, and never on a {@link WrappingOdls}.
+     */
+    default Odls withTerminal(RankTerminal terminal) {
+        throw new Refusal("the odls component cannot give a rank a terminal", "Drop --tty, or give --mca odls spawn.");
+    }
 }

@@ -1,6 +1,7 @@
 package dev.muster.runtime;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Refusal;
 import dev.muster.iof.Output;
 import dev.muster.iof.Sink;
 
@@ -32,4 +33,11 @@ public interface UserTerminal {
 
     /** Shows what Muster is waiting for, if a person is watching. An empty line erases it. */
     void showProgress(String line);
+
+    /** Returns the terminal on the user's standard input, for {@code --tty}. It refuses if there is none that the job may take. */
+    default TerminalAccess access() {
+        throw new Refusal(
+                "--tty needs a terminal, which a job of a batch or of the Java client does not have",
+                "Run that job by itself with 'muster run'.");
+    }
 }

@@ -280,6 +280,7 @@ final class GpuSweep {
                 LaunchSpec.NO_RANK,
                 Ranges.NONE,
                 false,
+                LaunchSpec.NO_RANK,
                 false,
                 false,
                 Optional.empty(),

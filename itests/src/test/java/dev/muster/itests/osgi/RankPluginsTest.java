@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Muster;
 import dev.muster.itests.support.Run;
+import dev.muster.itests.support.TerminalUser;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -90,8 +91,16 @@ class RankPluginsTest {
                             if (node.environment().text("BOXED_FAULT").isPresent()) {
                                 throw new IllegalStateException("boom");
                             }
+                            node.environment().text("BOXED_FAULT_AT").ifPresent(file -> failOnceThere(node, file));
                             return started;
                         };
+                    }
+
+                    static void failOnceThere(Node node, String file) {
+                        if (new java.io.File(file).exists()) {
+                            throw new IllegalStateException("boom");
+                        }
+                        node.loop().after(java.time.Duration.ofMillis(20), () -> failOnceThere(node, file));
                     }
 
                     static RankSpec boxed(RankSpec rank) {
@@ -114,6 +123,21 @@ class RankPluginsTest {
                         .shell("muster run -H node1,node2 -n 2 --map-by node --mca odls boxed sh -c '" + rank + "'")
                         .successLines())
                 .containsExactlyInAnyOrder("0 got box1", "1 got box0");
+    }
+
+    @Test
+    void aWrappedRankHasTheTerminalWhichAnInternalErrorGivesBack(@TempDir Path folder) {
+        TerminalUser.play(
+                Muster.local()
+                        .in(folder)
+                        .env("MUSTER_PLUGIN_PATH", plugins)
+                        .env("BOXED_FAULT_AT", folder.resolve("fault")),
+                "<m=$(stty -g); muster run --tty 0 -n 1 sh -c 'echo in-$BOX >/dev/tty; read -r _; touch fault; exec sleep 600';"
+                        + " s=$?; [ $m = $(stty -g) ] && echo restored-$s\n",
+                ">in-box",
+                "<\r",
+                ">boom",
+                ">restored-125");
     }
 
     @Test

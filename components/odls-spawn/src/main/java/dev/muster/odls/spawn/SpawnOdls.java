@@ -7,27 +7,36 @@ import dev.muster.odls.LocalRanks;
 import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankTerminal;
 import dev.muster.posix.process.DescriptorLimit;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Starts ranks as processes, each in a session of its own. */
 @Provides(framework = Odls.FRAMEWORK, name = "spawn", priority = 50)
 public final class SpawnOdls implements Odls {
     private final Map<Integer, MemoryPolicy> memory;
+    private final @Nullable RankTerminal terminal;
 
     public SpawnOdls() {
-        this(Map.of());
+        this(Map.of(), null);
     }
 
-    private SpawnOdls(Map<Integer, MemoryPolicy> memory) {
+    private SpawnOdls(Map<Integer, MemoryPolicy> memory, @Nullable RankTerminal terminal) {
+        this.terminal = terminal;
         this.memory = memory;
     }
 
     @Override
     public Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
         BoundMemory.check(byRank.values());
-        return new SpawnOdls(Map.copyOf(byRank));
+        return new SpawnOdls(Map.copyOf(byRank), terminal);
+    }
+
+    @Override
+    public Odls withTerminal(RankTerminal wanted) {
+        return new SpawnOdls(memory, wanted);
     }
 
     @Override
@@ -36,7 +45,7 @@ public final class SpawnOdls implements Odls {
         DescriptorLimit.check(needed);
         SpawnedRanks spawned = new SpawnedRanks(node, conditions, listener);
         // Not before its turn, since another job's ranks may still be starting.
-        spawned.start(ranks, memory, () -> DescriptorLimit.reserveWhatFits(needed));
+        spawned.start(ranks, memory, terminal, () -> DescriptorLimit.reserveWhatFits(needed));
         return spawned;
     }
 

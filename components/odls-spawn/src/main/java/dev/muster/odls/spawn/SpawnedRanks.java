@@ -10,6 +10,7 @@ import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankTerminal;
 import dev.muster.odls.RankTotals;
 import dev.muster.posix.Libc;
 import dev.muster.posix.child.Child;
@@ -96,8 +97,13 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         this.startNs = loop.nowNs();
     }
 
-    void start(List<RankSpec> ranks, Map<Integer, MemoryPolicy> memory, Runnable prepare) {
-        Spawner spawner = new Spawner(node, conditions, memory, warning -> loop.post(() -> listener.warn(warning)));
+    void start(
+            List<RankSpec> ranks,
+            Map<Integer, MemoryPolicy> memory,
+            @Nullable RankTerminal terminal,
+            Runnable prepare) {
+        Spawner spawner =
+                new Spawner(node, conditions, memory, terminal, warning -> loop.post(() -> listener.warn(warning)));
         spawning = new Spawning(node, conditions, spawner, ranks, this);
         spawning.start(prepare);
     }

@@ -10,6 +10,7 @@ import dev.muster.odls.Conditions;
 import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
+import dev.muster.odls.RankTerminal;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Terminals;
@@ -21,7 +22,9 @@ import dev.muster.posix.io.FdConduit;
 import dev.muster.posix.io.Shortage;
 import dev.muster.posix.process.Cpus;
 import dev.muster.posix.process.Limit;
+import dev.muster.posix.terminal.PseudoTerminal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +34,7 @@ import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a {@link RankSpec} into a process. It blocks, so it runs off the loop, on any number of threads. */
 final class Spawner {
@@ -61,12 +65,18 @@ final class Spawner {
     private final Conditions conditions;
     private final ChildLimits limits;
     private final Map<Integer, MemoryPolicy> memory;
+    private final @Nullable RankTerminal terminal;
     private final Bytes home;
     private final Consumer<String> warn;
     private final Map<Bytes, Bytes> directories = new HashMap<>();
     private final Map<String, Optional<Bytes>> programs = new HashMap<>();
 
-    Spawner(Node node, Conditions conditions, Map<Integer, MemoryPolicy> memory, Consumer<String> warn) {
+    Spawner(
+            Node node,
+            Conditions conditions,
+            Map<Integer, MemoryPolicy> memory,
+            @Nullable RankTerminal terminal,
+            Consumer<String> warn) {
         this.loop = node.facility(EpollLoop.class);
 
         this.conditions = conditions;
@@ -76,6 +86,7 @@ final class Spawner {
         this.home = Bytes.utf8(node.environment().text("HOME").orElse("/"));
         this.warn = warn;
         this.memory = memory;
+        this.terminal = terminal;
     }
 
     Started start(RankSpec rank) throws NotStarted {
@@ -89,8 +100,12 @@ final class Spawner {
         List<Integer> theirs = new ArrayList<>();
         try {
             int[] descriptors = new int[4];
-            RankStreams streams = connect(rank.input(), descriptors, ours, theirs);
-            Supplier<Integer> spawn = () -> limits.spawn(
+            RankTerminal own = terminal != null && terminal.rank() == rank.rank() ? terminal : null;
+            RankStreams streams = own == null
+                    ? connect(rank.input(), descriptors, ours, theirs)
+                    : connectTerminal(own, descriptors, ours, theirs);
+            ChildLimits settings = own == null ? limits : limits.controlledByInput();
+            Supplier<Integer> spawn = () -> settings.spawn(
                     program, rank.command(), environment, directory, pmiDescriptor(environment), descriptors);
             MemoryPolicy policy = memory.get(rank.rank());
             long atNs = loop.nowNs();
@@ -150,17 +165,29 @@ final class Spawner {
             descriptors[0] = Descriptors.openNull();
             theirs.add(descriptors[0]);
         }
-        OptionalInt terminal = conditions.terminalSize();
+        OptionalInt size = conditions.terminalSize();
         Conduit output = FdConduit.reading(
                 loop,
-                keep.apply(
-                        1,
-                        terminal.isPresent() ? Terminals.fromChild(terminal.getAsInt()) : Descriptors.pipeFromChild()));
+                keep.apply(1, size.isPresent() ? Terminals.fromChild(size.getAsInt()) : Descriptors.pipeFromChild()));
         descriptors[2] = descriptors[1];
         Conduit errors = conditions.errorsToOutput()
                 ? null
                 : FdConduit.reading(loop, keep.apply(2, Descriptors.pipeFromChild()));
         return new RankStreams(input, output, errors, FdConduit.socket(loop, keep.apply(3, Descriptors.socketPair())));
+    }
+
+    /** Like {@link #connect}, for the rank whose three streams are a terminal. */
+    private RankStreams connectTerminal(
+            RankTerminal wanted, int[] descriptors, List<Integer> ours, List<Integer> theirs) {
+        PseudoTerminal opened = new PseudoTerminal(loop, wanted.size(), wanted.modes());
+        ours.addAll(List.of(opened.ends().ours(), opened.ends().theirs()));
+        Descriptors.Pair pmi = Descriptors.socketPair();
+        ours.add(pmi.ours());
+        theirs.add(pmi.theirs());
+        Arrays.fill(descriptors, opened.ends().theirs());
+        descriptors[3] = pmi.theirs();
+        wanted.onResize(opened::resize);
+        return new RankStreams(opened.conduit(), opened.conduit(), null, FdConduit.socket(loop, pmi.ours()));
     }
 
     private synchronized Bytes directory(RankSpec rank) throws NotStarted {

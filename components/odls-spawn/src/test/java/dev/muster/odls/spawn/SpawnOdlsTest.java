@@ -1,14 +1,17 @@
 package dev.muster.odls.spawn;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Conduit;
 import dev.muster.core.Node;
 import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankTerminal;
 import dev.muster.posix.child.Guardian;
 import dev.muster.posix.io.EpollLoop;
 import dev.muster.posix.io.WorkerThread;
@@ -20,6 +23,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -65,6 +70,49 @@ class SpawnOdlsTest extends OdlsContract {
                 required,
                 plain.input(),
                 Ranges.NONE);
+    }
+
+    @Test
+    void oneRankHasAControllingTerminalThatOutlastsItsStreams() {
+        AtomicReference<IntConsumer> resize = new AtomicReference<>();
+        RankTerminal terminal = new RankTerminal() {
+            @Override
+            public int rank() {
+                return 1;
+            }
+
+            @Override
+            public int size() {
+                return 100 << 16 | 24;
+            }
+
+            @Override
+            public Bytes modes() {
+                return Bytes.EMPTY;
+            }
+
+            @Override
+            public void onResize(IntConsumer setter) {
+                resize.set(setter);
+            }
+        };
+        String script =
+                "exec </dev/null >&0 2>&0; size() { stty size </dev/tty >/dev/tty; }; sleep 0.1; size || exit 9;"
+                        + " read -r _ </dev/tty; size; exec sleep 600";
+        LocalRanks ranks = component()
+                .withTerminal(terminal)
+                .launch(node, conditions(), List.of(script(0, script), script(1, script)), heard);
+        runUntil(() ->
+                heard.started.containsKey(1) && heard.rank(1).output().text().equals("24 100\r\n"));
+        Conduit keys = requireNonNull(heard.rank(1).streams().input());
+        requireNonNull(resize.get()).accept(120 << 16 | 30);
+        keys.write(Bytes.utf8("\r"));
+        runUntil(() -> heard.rank(1).output().text().endsWith("30 120\r\n"));
+        keys.write(Bytes.utf8("\003"));
+        runUntil(() -> heard.exits.size() == 2);
+        assertThat(List.of(heard.status(0), heard.status(1))).containsExactly(9, 130);
+        ranks.end(Duration.ZERO, Duration.ZERO);
+        runUntil(heard::isGone);
     }
 
     @Test

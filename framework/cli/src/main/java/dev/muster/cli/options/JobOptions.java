@@ -95,7 +95,11 @@ public final class JobOptions {
                 Syntax.option("preload-binary", "", "Send the programs to each node, and start the ranks beside them."),
                 Syntax.option(
                         "preload-files", "A,B", "Send files or folders to each node, and start the ranks among them."),
-                Syntax.option("stdin", "RANKS|all|none", "Who reads standard input. Default: rank 0.")));
+                Syntax.option("stdin", "RANKS|all|none", "Who reads standard input. Default: rank 0."),
+                Syntax.option(
+                        "tty",
+                        "RANK|none",
+                        "Give this rank your terminal, for gdb or a shell. Ctrl-] q ends the job.")));
         all.addAll(OutputOptions.all());
         all.addAll(List.of(
                 Syntax.option(
@@ -171,14 +175,16 @@ public final class JobOptions {
                     VariableOptions.rules(lines, i)));
         }
         PlacementRequest placement = PlacementOptions.request(lines, caller);
+        int terminalRank = Syntax.has(lines, "tty") ? TerminalOption.rank(lines) : LaunchSpec.NO_RANK;
         return new JobRequest(
                 placement.binding().gpus().isEmpty() ? placement : GpuVariables.addTo(placement, programs, environment),
                 programs,
                 environment,
                 conditions(lines, caller),
-                value(STDIN, lines),
+                terminalRank == LaunchSpec.NO_RANK ? value(STDIN, lines) : LaunchSpec.NO_RANK,
                 listedReaders(Syntax.single(lines, "stdin").orElse("")),
                 caller.sharesInput(),
+                terminalRank,
                 Syntax.has(lines, "tag-output", "l", "tag-format"),
                 Syntax.has(lines, "timestamp-output"),
                 Syntax.single(lines, "output-filename").map(name -> caller.fileToWrite(Bytes.latin1(name))),

@@ -61,6 +61,7 @@ public final class RestartCommand {
             "output-filename",
             "stdout-file",
             "stderr-file",
+            "tty",
             "stdin");
 
     private final Syntax syntax = new Syntax("restart", allOptions(), JobOptions.BYTE_VALUED);
@@ -203,6 +204,13 @@ public final class RestartCommand {
         }
         if (names.contains(StallOptions.TIMEOUT) && StallOptions.timeout(typed).isZero()) {
             names.add(StallOptions.FILE);
+        }
+        if (names.contains("stdin")) {
+            names.add("tty");
+        } else if (Syntax.single(typed, "tty")
+                .filter(rank -> !rank.equalsIgnoreCase("none"))
+                .isPresent()) {
+            names.add("stdin");
         }
         names.remove("wdir");
         return names;

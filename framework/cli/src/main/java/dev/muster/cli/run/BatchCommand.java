@@ -65,6 +65,11 @@ final class BatchCommand {
                     ? new Refusal("--each is given beside --batch", "Keep one of the two.")
                     : new Refusal("--results is given without --batch or --each", "Add one of them, or drop it.");
         }
+        if (Syntax.has(line.lines(), "tty")) {
+            throw new Refusal(
+                    "--tty is given beside --" + (each ? "each" : "batch") + ", whose jobs have no terminal",
+                    "Run the one job that needs it by itself.");
+        }
         if (each) {
             line.requirePrograms();
         } else if (!line.commands().equals(List.of(List.of()))) {

@@ -29,11 +29,22 @@ public final class ChildLimits {
 
     private final int umask;
     private final Map<Limit, Long> softLimits;
+    private final boolean takesTerminal;
 
     /** A limit that is left out is inherited, and none goes above this process's hard one. */
     public ChildLimits(int umask, Map<Limit, Long> softLimits) {
+        this(umask, softLimits, false);
+    }
+
+    private ChildLimits(int umask, Map<Limit, Long> softLimits, boolean takesTerminal) {
         this.umask = umask;
         this.softLimits = softLimits;
+        this.takesTerminal = takesTerminal;
+    }
+
+    /** Returns the same limits, for a child whose standard input becomes its controlling terminal. */
+    public ChildLimits controlledByInput() {
+        return new ChildLimits(umask, softLimits, true);
     }
 
     /**
@@ -59,7 +70,8 @@ public final class ChildLimits {
                         memory.longs(sources),
                         umask,
                         memory.longs(resourcesAndValues()),
-                        copy);
+                        copy,
+                        takesTerminal ? 1 : 0);
                 int pid = (int) Native.call(STUB_SPAWN, child);
                 if (pid < 0) {
                     throw new Errno("spawn", -pid);
@@ -101,7 +113,7 @@ public final class ChildLimits {
         try {
             // A file that cannot be executed goes unwrapped, for the exact error.
             if (wrappers.isEmpty() || !Programs.isExecutable(program)) {
-                return PosixSpawn.start(program, command, environment, directory, copy, descriptors);
+                return PosixSpawn.start(program, command, environment, directory, copy, descriptors, takesTerminal);
             }
             // A wrapper looks for argv[0] on PATH.
             boolean findsIt = environment.bytes("PATH") != null
@@ -110,7 +122,8 @@ public final class ChildLimits {
                             .isPresent();
             wrappers.add(findsIt ? command.getFirst() : program);
             wrappers.addAll(command.subList(1, command.size()));
-            return PosixSpawn.start(wrappers.getFirst(), wrappers, environment, directory, copy, descriptors);
+            return PosixSpawn.start(
+                    wrappers.getFirst(), wrappers, environment, directory, copy, descriptors, takesTerminal);
         } finally {
             if (onThread) {
                 Libc.UMASK.call(OwnUmask.VALUE);

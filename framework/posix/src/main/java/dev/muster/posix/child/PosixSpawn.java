@@ -51,13 +51,24 @@ final class PosixSpawn {
 
     /** Takes the arguments of {@link ChildLimits#spawn}. */
     static int start(
-            Bytes program, List<Bytes> command, Environment environment, Bytes directory, int copy, int[] descriptors) {
+            Bytes program,
+            List<Bytes> command,
+            Environment environment,
+            Bytes directory,
+            int copy,
+            int[] descriptors,
+            boolean takesTerminal) {
         try (Memory memory = new Memory()) {
             long actions = memory.allocate(128);
             Libc.POSIX_SPAWN_FILE_ACTIONS_INIT.call(actions);
             try {
                 for (int target = 0; target < descriptors.length; target++) {
                     addCopy(actions, descriptors[target], target);
+                }
+                if (takesTerminal) {
+                    // The leader of a session gets the first terminal that it opens.
+                    Libc.POSIX_SPAWN_FILE_ACTIONS_ADDOPEN.call(
+                            actions, descriptors.length, memory.string("/proc/self/fd/0"), Descriptors.READ_WRITE, 0);
                 }
                 addCloseFrom(actions, descriptors.length);
                 if (copy >= descriptors.length) {

@@ -25,6 +25,7 @@ public final class FdConduit implements Conduit {
     private int output;
     private int watched;
     private @Nullable Runnable reader;
+    private @Nullable Runnable afterClose;
     private boolean ended;
     private boolean closed;
 
@@ -112,7 +113,15 @@ public final class FdConduit implements Conduit {
             Descriptors.close(input);
             inputPipe.closed();
             input = ABSENT;
+            if (afterClose != null) {
+                afterClose.run();
+            }
         }
+    }
+
+    /** Runs the task when {@link #close} has closed the input. */
+    public void whenClosed(Runnable task) {
+        afterClose = task;
     }
 
     private void endOutput() {

@@ -28,6 +28,7 @@ public final class StandardStreams {
     private volatile boolean errorInMidLine;
     private boolean outputInMidLine;
     private @Nullable ProgressLine progress;
+    private @Nullable ForeignLine foreignLine;
 
     public StandardStreams(Loop loop) {
         this.loop = loop;
@@ -65,6 +66,16 @@ public final class StandardStreams {
     /** Calls back on the loop when all that came before is written. */
     public void whenWritten(Runnable callback) {
         writer.submit(() -> loop.post(callback));
+    }
+
+    /** Runs a task on the thread that writes, after all that came before. */
+    public void inTurn(Runnable task) {
+        writer.submit(task);
+    }
+
+    /** Call it {@link #inTurn}. */
+    public void shareScreenWith(ForeignLine other) {
+        foreignLine = other;
     }
 
     /** Says something of Muster's own, after all that was written before. */
@@ -112,6 +123,9 @@ public final class StandardStreams {
     }
 
     private int writeNow(int stream, Bytes data) {
+        if (foreignLine != null) {
+            foreignLine.endBeforeWriteTo(stream);
+        }
         if (progress != null) {
             progress.beforeWrite(stream);
         }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What /proc shows of another process of this user. What cannot be read there is empty. */
 public final class OtherProcess {
-    private static final int NO_CONTROLLING_TERMINAL = 0x100;
     private static final int PATH_MAX = 4096;
 
     private final int pid;
@@ -75,7 +74,7 @@ public final class OtherProcess {
         try {
             int terminal = Descriptors.open(
                     Bytes.utf8(file("fd/" + descriptor)),
-                    Descriptors.WRITE_ONLY | Descriptors.NONBLOCK | NO_CONTROLLING_TERMINAL);
+                    Descriptors.WRITE_ONLY | Descriptors.NONBLOCK | Terminals.NO_CONTROLLING_TERMINAL);
             OptionalInt size = Terminals.size(terminal);
             Descriptors.close(terminal);
             return size;

@@ -184,7 +184,7 @@ final class NodeLaunch {
                             : gpus.describe(localRank, variables.of(rank, localRank)),
                     program.directory(),
                     program.directoryRequired(),
-                    spec.inputOf(rank),
+                    rank == spec.streams().terminalRank() ? RankSpec.Input.FORWARDED : spec.inputOf(rank),
                     cpus.get(localRank)));
         };
         Slices.forEach(loop, ranks.numbers().iterator(), () -> gone, describe, () -> runHooks(specs));
@@ -251,7 +251,7 @@ final class NodeLaunch {
                 rank.environment().set("PMI_FD", descriptor);
             }
         }
-        return odls.launch(on, conditions, specs, listener);
+        return ranks.givingTerminal(odls).launch(on, conditions, specs, listener);
     }
 
     private LaunchDetails details(List<RankSpec> specs) {

@@ -77,6 +77,11 @@ final class OutputPump {
         }
     }
 
+    /** A rank's terminal has prompts and echo, which do not wait for the end of their line. */
+    void addTerminal(int rank, Conduit terminal) {
+        new RankStream(rank, true, false, terminal).sendsAtOnce = true;
+    }
+
     /** Sends lines as a rank's standard output, unless its streams have ended or there is no credit. */
     boolean insert(int rank, Bytes lines) {
         if (!openOfRank.containsKey(rank) || !window.isOpen()) {
@@ -154,6 +159,7 @@ final class OutputPump {
         /** Set once a stall has reset the line's age. Later stalls do not, or a busy neighbour could hold it back for ever. */
         private boolean agesThroughStalls;
 
+        private boolean sendsAtOnce;
         private boolean overdue;
         private boolean isStalled;
         private boolean draining;
@@ -225,7 +231,7 @@ final class OutputPump {
             if (agesThroughStalls && data.length() >= BLOCKED_BYTES) {
                 stopLineTimer();
             }
-            int wholeLines = data.lastIndexOf('\n') + 1;
+            int wholeLines = sendsAtOnce ? data.length() : data.lastIndexOf('\n') + 1;
             if (wholeLines > 0) {
                 append(data.slice(0, wholeLines));
                 sendLine();

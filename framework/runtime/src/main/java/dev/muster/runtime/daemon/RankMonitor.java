@@ -11,6 +11,7 @@ import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
 import dev.muster.odls.Exit;
 import dev.muster.odls.LocalRanks;
+import dev.muster.odls.Odls;
 import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankStreams;
@@ -35,6 +36,7 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.NodeStatus;
 import dev.muster.runtime.snapshots.NodeSaves;
 import dev.muster.runtime.stall.NodeActivity;
+import dev.muster.runtime.terminal.NodeTerminal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -62,6 +64,7 @@ final class RankMonitor implements LocalRanks.Listener {
     private final RankBatch exited;
     private final RankBatch outputEnded;
     private final @Nullable RankAccounting accounting;
+    private final @Nullable NodeTerminal terminal;
     private @Nullable LocalRanks processes;
     private @Nullable NodeSaves saves;
     private @Nullable NodeActivity activity;
@@ -96,6 +99,7 @@ final class RankMonitor implements LocalRanks.Listener {
         pmi = new PmiService(node, channel, collectives, spec, ranks, output, this::fail);
         input = new InputFeed(channel, readers);
         accounting = spec.reportsAccounts() ? new RankAccounting(node.loop(), channel::sendToHead) : null;
+        terminal = ranks.containsKey(spec.streams().terminalRank()) ? new NodeTerminal(channel, spec.streams()) : null;
         exited = new RankBatch(
                 node.loop(), ranks.size(), some -> channel.sendToHead(new RanksExited(some, earliestExit)));
         outputEnded = new RankBatch(node.loop(), ranks.size(), some -> channel.sendToHead(new RankOutputEnded(some)));
@@ -104,6 +108,11 @@ final class RankMonitor implements LocalRanks.Listener {
 
     Set<Integer> numbers() {
         return ranks.keySet();
+    }
+
+    /** Returns an odls that also gives the terminal to its rank, if that is one of these. */
+    Odls givingTerminal(Odls odls) {
+        return terminal == null ? odls : terminal.around(odls);
     }
 
     void useSaves(NodeSaves prepared) {
@@ -296,6 +305,11 @@ final class RankMonitor implements LocalRanks.Listener {
             channel.sendToHead(new RanksStarted(ranksStarted));
         }
         pmi.attach(rank, streams.pmi());
+        if (terminal != null && rank == terminal.rank()) {
+            output.addTerminal(rank, new ClosedDescriptorWatch(streams.output(), this::warn));
+            terminal.opened(streams);
+            return;
+        }
         Conduit errors = streams.errors();
         output.add(
                 rank,
@@ -381,7 +395,15 @@ final class RankMonitor implements LocalRanks.Listener {
         }
         pmi.detach(rank);
         input.remove(rank);
+        NodeTerminal own = rank == spec.streams().terminalRank() ? terminal : null;
+        if (own != null) {
+            // The user gets the terminal back now, even if a child of the rank still has it open.
+            output.drain(rank);
+        }
         output.afterOutputOf(rank, () -> {
+            if (own != null) {
+                own.closed();
+            }
             Bytes tail = output.takeErrorTail(rank);
             if (!well) {
                 lastLines().ended(local, exit.status(), tail);

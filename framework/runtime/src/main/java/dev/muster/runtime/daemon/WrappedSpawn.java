@@ -7,6 +7,7 @@ import dev.muster.odls.LocalRanks;
 import dev.muster.odls.MemoryPolicy;
 import dev.muster.odls.Odls;
 import dev.muster.odls.RankSpec;
+import dev.muster.odls.RankTerminal;
 import dev.muster.odls.WrappingOdls;
 import dev.muster.runtime.Frameworks;
 import java.util.List;
@@ -51,6 +52,11 @@ final class WrappedSpawn implements Odls {
     @Override
     public Odls bindingMemory(Map<Integer, MemoryPolicy> byRank) {
         return new WrappedSpawn(wrapper, spawn.bindingMemory(byRank));
+    }
+
+    @Override
+    public Odls withTerminal(RankTerminal terminal) {
+        return new WrappedSpawn(wrapper, spawn.withTerminal(terminal));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.muster.mca.Settings;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.launch.JobOutput;
+import dev.muster.runtime.protocol.LaunchSpec;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,10 @@ final class OutputChoice {
             throw new Refusal(
                     "iof console and json (from " + source + ") would both write to standard output",
                     "Choose one of them. For plain text beside JSON, add --output-filename PREFIX.");
+        } else if (names.contains(JSON) && request.terminalRank() != LaunchSpec.NO_RANK) {
+            throw new Refusal(
+                    "--tty is given beside iof json (from " + source + "), whose records would lack that rank's output",
+                    "Drop --tty, or give --mca iof console.");
         } else if (toFiles) {
             Optional<Setting> lock = settings.lock(Iof.FRAMEWORK);
             if (lock.isPresent() && !names.contains(FILES)) {

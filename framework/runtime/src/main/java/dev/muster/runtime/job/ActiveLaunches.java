@@ -9,6 +9,7 @@ import dev.muster.iof.OutputRequest;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobNode;
+import dev.muster.runtime.TerminalAccess;
 import dev.muster.runtime.counters.CounterPoll;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.history.JobHistory;
@@ -30,6 +31,7 @@ import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.snapshots.JobSnapshots;
 import dev.muster.runtime.stacks.SampledLaunch;
 import dev.muster.runtime.stacks.StackRequest;
+import dev.muster.runtime.terminal.HeadTerminal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,6 +54,8 @@ final class ActiveLaunches {
     private final LaunchBuilder builder;
     private final LaunchListener listener;
     private final List<LaunchMonitor> live = new ArrayList<>();
+    private final @Nullable TerminalAccess access;
+    private final @Nullable HeadTerminal terminal;
     private @Nullable JobInput input;
     private @Nullable JobOutput output;
     private @Nullable Plan plan;
@@ -74,6 +78,9 @@ final class ActiveLaunches {
         this.listener = listener;
         builder = new LaunchBuilder(
                 node, order.selector().settings(), order.request(), head.fleet().table(), owner);
+        int rank = order.request().terminalRank();
+        access = rank == LaunchSpec.NO_RANK ? null : order.terminal().access();
+        terminal = access == null ? null : listener.terminal(rank, access);
     }
 
     /** Starts some or all of the plan's ranks, whose hosts have daemons, or refuses. */
@@ -92,6 +99,9 @@ final class ActiveLaunches {
                             : List.of());
             if (supervisor.stalls != null) {
                 output.onWritten(supervisor.stalls::sawLife);
+            }
+            if (access != null) {
+                output.showOn(access, order.request().terminalRank());
             }
         } else if (order.request().placement().nodes().isPresent()
                 || order.request().layout().tellsEpochsApart()) {
@@ -116,7 +126,8 @@ final class ActiveLaunches {
                 namespace,
                 allocation.neighbours(),
                 output,
-                inherited);
+                inherited,
+                access);
         LaunchChannel channel = new LaunchChannel(head.daemon().router(), id, spec.daemons(), node.loop());
         order.snapshots().follow(channel, spec).ifPresent(store -> head.daemon().shareStore(id, store));
         head.services().add(spec, channel.typed());
@@ -127,6 +138,10 @@ final class ActiveLaunches {
         JobHistory history = order.history();
         if (history != null) {
             history.launched(owner.number(), spec, channel.typed(), restartCause);
+        }
+        int terminalRank = order.request().terminalRank();
+        if (terminal != null && ranks.contains(terminalRank)) {
+            terminal.follow(channel.typed(), spec.daemonOf(terminalRank), namespace.hostOf(terminalRank));
         }
         InputForwarder forwarder = new InputForwarder(
                 node.loop(), channel.typed(), input(), inherited ? Ranges.NONE : readers, listener::failed);
@@ -223,6 +238,9 @@ final class ActiveLaunches {
 
     /** Frees what the head holds for a job that is over. Launches are left only after an internal error. */
     void close() {
+        if (terminal != null) {
+            terminal.release();
+        }
         if (input != null) {
             input.stopKeeping();
         }
@@ -276,6 +294,9 @@ final class ActiveLaunches {
 
     /** Returns the ranks that the loss of the daemons has cost. */
     Ranges lost(List<Integer> daemons) {
+        if (terminal != null) {
+            daemons.forEach(terminal::lost);
+        }
         Ranges ranks = Ranges.NONE;
         for (LaunchMonitor launch : List.copyOf(live)) {
             for (int daemon : daemons) {

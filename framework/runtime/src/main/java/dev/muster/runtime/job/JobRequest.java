@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param inputRank the rank that reads standard input, or {@link LaunchSpec#ALL_RANKS} or {@link LaunchSpec#NO_RANK}
  * @param inputRanks unless it is empty, those that {@link LaunchSpec#ALL_RANKS} stands for
  * @param inputInheritable whether a rank on the head's machine may have the head's own standard input
+ * @param terminalRank the rank that has the user's terminal, or {@link LaunchSpec#NO_RANK}
  * @param forwardedSignals the numbers of those that go to the ranks' process groups
  * @param timeout zero for none
  * @param preload the files to preload, if any
@@ -41,6 +42,7 @@ public record JobRequest(
         int inputRank,
         Ranges inputRanks,
         boolean inputInheritable,
+        int terminalRank,
         boolean tagged,
         boolean timestamped,
         Optional<Bytes> filePrefix,

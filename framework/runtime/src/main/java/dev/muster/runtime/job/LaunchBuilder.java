@@ -10,6 +10,7 @@ import dev.muster.mca.Settings;
 import dev.muster.pmi.LaunchDetails;
 import dev.muster.routed.shared.Router;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.TerminalAccess;
 import dev.muster.runtime.fleet.DaemonTable;
 import dev.muster.runtime.launch.JobOutput;
 import dev.muster.runtime.placement.Occupancy;
@@ -25,6 +26,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Works out the launch messages of one job. */
 record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTable table, JobOwner owner) {
@@ -39,7 +41,7 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
     record Scope(
             int id, int epoch, Ranges ranks, Optional<SavePlan> saving, boolean survivesFailures, int hookChannel) {}
 
-    /** Refuses if the job lacks the rank that is to read its input. */
+    /** Refuses if the job lacks the rank that is to read its input, or to have the terminal. */
     Namespace namespace(int launch, Plan plan) {
         Ranges readers = request.inputRanks();
         int highest = readers.isEmpty() ? request.inputRank() : readers.get(readers.size() - 1);
@@ -48,6 +50,12 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                     "--stdin names rank " + highest + ", and the job has only "
                             + Ranges.below(plan.map().size()).named("rank"),
                     "Name one of those, or 'all' or 'none'.");
+        }
+        if (request.terminalRank() >= plan.map().size()) {
+            throw new Refusal(
+                    "--tty names rank " + request.terminalRank() + ", and the job has only "
+                            + Ranges.below(plan.map().size()).named("rank"),
+                    "Name one of those.");
         }
         List<String> hosts = new ArrayList<>();
         plan.hosts().forEach(host -> hosts.add(host.name()));
@@ -91,7 +99,13 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
 
     /** {@code others} is what other jobs hold of the hosts. */
     LaunchSpec spec(
-            Scope scope, Plan plan, Namespace namespace, Occupancy others, JobOutput output, boolean inputInherited) {
+            Scope scope,
+            Plan plan,
+            Namespace namespace,
+            Occupancy others,
+            JobOutput output,
+            boolean inputInherited,
+            @Nullable TerminalAccess terminal) {
         int[] daemonOfNode = new int[plan.hosts().size()];
         Map<Integer, Ranges> heldCpus = new HashMap<>();
         Map<Integer, String> interfaceNames = new HashMap<>();
@@ -135,7 +149,10 @@ record LaunchBuilder(Node node, Settings settings, JobRequest request, DaemonTab
                         readersAmong(scope.ranks),
                         inputInherited,
                         Math.clamp(OUTPUT_IN_FLIGHT / daemonOfNode.length, MIN_WINDOW, MAX_WINDOW),
-                        output.wantsRankEvents()),
+                        output.wantsRankEvents(),
+                        request.terminalRank(),
+                        terminal == null ? 0 : terminal.size(),
+                        terminal == null ? Bytes.EMPTY : terminal.modes()),
                 new LaunchSpec.CpuBinding(
                         plan.binding(), pinned, plan.moves(), heldCpus, plan.places(), request.reportBindings()),
                 scope.saving,

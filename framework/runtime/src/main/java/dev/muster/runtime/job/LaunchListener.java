@@ -7,6 +7,7 @@ import dev.muster.errmgr.Failure;
 import dev.muster.pmi.OtherJobs;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.OtherFailure;
+import dev.muster.runtime.TerminalAccess;
 import dev.muster.runtime.Timing;
 import dev.muster.runtime.launch.LaunchMonitor;
 import dev.muster.runtime.protocol.JobServiceMessages.Requester;
@@ -14,6 +15,7 @@ import dev.muster.runtime.protocol.JobServiceMessages.SpawnJob;
 import dev.muster.runtime.protocol.LaunchMessages.RankLastLines;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
+import dev.muster.runtime.terminal.HeadTerminal;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -87,6 +89,11 @@ final class LaunchListener implements LaunchMonitor.Listener, Recovery.Listener 
     @Override
     public void failed(Refusal reason) {
         job.abortFor(List.of(OtherFailure.of(loop.explain(reason))));
+    }
+
+    /** Returns the head's side of the terminal that this rank of the job is to have. */
+    HeadTerminal terminal(int rank, TerminalAccess access) {
+        return new HeadTerminal(loop, rank, access, this::say, job::interrupt, job::isInterrupted);
     }
 
     void lastLines(String host, RankLastLines message) {

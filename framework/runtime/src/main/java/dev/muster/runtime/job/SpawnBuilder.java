@@ -84,6 +84,7 @@ public final class SpawnBuilder {
                 LaunchSpec.NO_RANK,
                 Ranges.NONE,
                 false,
+                LaunchSpec.NO_RANK,
                 job.tagged(),
                 job.timestamped(),
                 job.filePrefix(),

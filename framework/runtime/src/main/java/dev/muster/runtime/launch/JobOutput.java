@@ -11,6 +11,7 @@ import dev.muster.iof.Sink;
 import dev.muster.mca.Selector;
 import dev.muster.runtime.Countdown;
 import dev.muster.runtime.Frameworks;
+import dev.muster.runtime.TerminalAccess;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,9 @@ public final class JobOutput {
     private int messagesUnwritten;
     private @Nullable Runnable whenIdle;
     private @Nullable Runnable onWritten;
+
+    private @Nullable TerminalAccess terminal;
+    private int terminalRank;
     private boolean closing;
 
     /** Opens the sinks, or refuses. {@code observers} are further ones, which are no components. */
@@ -108,6 +112,12 @@ public final class JobOutput {
                 .orElse(!diverted.contains(output.channel()));
     }
 
+    /** What that rank shows on its terminal goes to the user's, and to no sink. */
+    public void showOn(TerminalAccess access, int rank) {
+        terminal = access;
+        terminalRank = rank;
+    }
+
     public JobEvents events() {
         return events;
     }
@@ -131,7 +141,7 @@ public final class JobOutput {
             return;
         }
         messagesUnwritten++;
-        Countdown all = new Countdown(sinks.size() + 1, () -> {
+        Runnable done = () -> {
             messagesWritten++;
             messagesUnwritten--;
             if (onWritten != null) {
@@ -139,7 +149,12 @@ public final class JobOutput {
             }
             written.run();
             closeIfIdle();
-        });
+        };
+        if (terminal != null && output.rank() == terminalRank && output.channel() == Output.Channel.STDERR) {
+            terminal.show(output.data(), done);
+            return;
+        }
+        Countdown all = new Countdown(sinks.size() + 1, done);
         boolean shown = isShown(output);
         for (Sink sink : sinks) {
             if (!shown && sink.replacesConsole()) {

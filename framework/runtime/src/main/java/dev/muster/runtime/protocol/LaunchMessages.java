@@ -81,6 +81,7 @@ public final class LaunchMessages {
     /** The node has no reader left. */
     public record InputUnwanted() {}
 
+    /** What the rank with the terminal shows there travels as its errors, of which it has no other. */
     public record OutputData(int rank, boolean errors, Bytes data) implements TypedMessenger.Bulk {
         /** Charged on top of the bytes, so that credit bounds a flood of tiny messages too. */
         public static final int OVERHEAD = 256;

@@ -82,8 +82,16 @@ public record LaunchSpec(
      * @param inputInherited whether the one reader has the head's own standard input
      * @param outputWindow how many bytes of output each daemon may have under way
      * @param rankEvents whether a sink wants to hear of each rank's start and exit
+     * @param terminalRank the rank that has the user's terminal, or {@link #NO_RANK}; the size and the modes are that terminal's
      */
-    public record Streams(Ranges readers, boolean inputInherited, int outputWindow, boolean rankEvents) {}
+    public record Streams(
+            Ranges readers,
+            boolean inputInherited,
+            int outputWindow,
+            boolean rankEvents,
+            int terminalRank,
+            int terminalSize,
+            Bytes terminalModes) {}
 
     /**
      * What a daemon needs to bind its ranks.

@@ -63,6 +63,14 @@ class OutputPumpTest {
     }
 
     @Test
+    void whatATerminalShowsDoesNotWait() {
+        TestConduit terminal = new TestConduit(loop);
+        pump.addTerminal(2, terminal);
+        write(terminal, "a\r\n(gdb) ", 0);
+        assertThat(sent).containsExactly("2!a\r\n(gdb) ");
+    }
+
+    @Test
     void eachLineHasItsOwnAge() {
         write(first, "a", 100);
         write(first, "\nb", 149);

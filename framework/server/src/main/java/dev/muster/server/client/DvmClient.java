@@ -55,6 +55,8 @@ public final class DvmClient {
             } catch (Refusal e) {
                 output.finish();
                 throw e;
+            } finally {
+                output.releaseTerminal();
             }
         }
     }

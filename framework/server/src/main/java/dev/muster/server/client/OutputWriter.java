@@ -4,11 +4,15 @@ import dev.muster.core.Bytes;
 import dev.muster.dvm.ControlMessages.Notice;
 import dev.muster.dvm.ControlMessages.OutputWritten;
 import dev.muster.dvm.ControlMessages.RanksOutput;
+import dev.muster.dvm.ControlMessages.ReleaseTerminal;
 import dev.muster.dvm.ControlMessages.ShowProgress;
+import dev.muster.dvm.ControlMessages.TakeTerminal;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.Frame;
 import dev.muster.posix.io.StandardStreams;
 import dev.muster.posix.process.ThisProcess;
+import dev.muster.posix.terminal.RawTerminal;
+import dev.muster.server.terminal.TerminalRelay;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -17,6 +21,7 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** Writes what a DVM sends for a job. It has a thread of its own, so that stuck output holds up no signal or result. */
 final class OutputWriter {
@@ -27,6 +32,7 @@ final class OutputWriter {
     private final Deque<Frame> queue = new ArrayDeque<>();
     private final FileChannel output = new FileOutputStream(FileDescriptor.out).getChannel();
     private final FileChannel errors = new FileOutputStream(FileDescriptor.err).getChannel();
+    private volatile @Nullable RawTerminal terminal;
     private boolean impatient;
     private volatile boolean errorInMidLine;
     private boolean progressShown;
@@ -102,6 +108,10 @@ final class OutputWriter {
             progressShown = false;
             write(errors, ERASE_LINE);
         }
+        RawTerminal lent = terminal;
+        if (lent != null && showsOnTerminal(lent, frame)) {
+            return;
+        }
         if (frame.message() instanceof RanksOutput ranks) {
             boolean isError = ranks.stream() == StandardStreams.ERROR;
             Bytes data = ranks.data().bytes();
@@ -122,6 +132,35 @@ final class OutputWriter {
                 && !progress.line().bytes().isEmpty()) {
             write(errors, Bytes.utf8("muster: " + progress.line()));
             progressShown = true;
+        } else if (frame.message() instanceof TakeTerminal) {
+            RawTerminal taken = lent == null ? new RawTerminal() : lent;
+            terminal = taken;
+            TerminalRelay.start(taken, dvm, frame.id());
+        } else if (frame.message() instanceof ReleaseTerminal) {
+            releaseTerminal();
+        }
+    }
+
+    /** Returns whether the frame was for the terminal that a rank has. Other text gets a line of its own there. */
+    private boolean showsOnTerminal(RawTerminal lent, Frame frame) {
+        if (frame.message() instanceof RanksOutput ranks) {
+            if (ranks.stream() == RanksOutput.TERMINAL) {
+                lent.show(ranks.data().bytes());
+                dvm.send(frame.id(), OutputWritten.WELL);
+                return true;
+            }
+            lent.endBeforeWriteTo(ranks.stream());
+        } else if (frame.message() instanceof Notice) {
+            lent.endBeforeWriteTo(StandardStreams.ERROR);
+        }
+        return false;
+    }
+
+    /** Restores the terminal's modes, if a rank has it. */
+    void releaseTerminal() {
+        RawTerminal lent = terminal;
+        if (lent != null) {
+            lent.release();
         }
     }
 

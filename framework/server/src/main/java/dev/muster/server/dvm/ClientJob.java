@@ -6,8 +6,11 @@ import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.CancelJob;
 import dev.muster.dvm.ControlMessages.InputFailed;
 import dev.muster.dvm.ControlMessages.InputRead;
+import dev.muster.dvm.ControlMessages.KeysTyped;
 import dev.muster.dvm.ControlMessages.OutputWritten;
 import dev.muster.dvm.ControlMessages.SignalJob;
+import dev.muster.dvm.ControlMessages.TerminalLost;
+import dev.muster.dvm.ControlMessages.TerminalResized;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
 import dev.muster.mca.Settings;
@@ -70,6 +73,7 @@ final class ClientJob implements JobClient {
             case InputFailed failure -> terminal.inputFailed(failure.why().toString());
             case SignalJob signal -> loop.execute(() -> job.signal(signal.number()));
             case CancelJob _ -> interrupt(128 + Signals.TERM, "the job was cancelled");
+            case KeysTyped _, TerminalResized _, TerminalLost _ -> terminal.fromTerminal(message);
             default -> throw new IllegalArgumentException(message.getClass().getName());
         }
     }

@@ -15,9 +15,11 @@ import dev.muster.dvm.ControlMessages.WantInput;
 import dev.muster.iof.Output;
 import dev.muster.iof.Sink;
 import dev.muster.posix.io.StandardStreams;
+import dev.muster.runtime.TerminalAccess;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
 import dev.muster.server.node.ProcessInput;
+import dev.muster.server.terminal.TerminalOfClient;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
@@ -37,6 +39,7 @@ final class ClientTerminal implements UserTerminal {
     private final Deque<UnansweredWrite> pending = new ArrayDeque<>();
     private @Nullable Consumer<Bytes> inputTaker;
     private Consumer<String> inputFailed = _ -> {};
+    private @Nullable TerminalOfClient lent;
     private boolean progressShown;
     private boolean closed;
 
@@ -160,6 +163,24 @@ final class ClientTerminal implements UserTerminal {
 
     void inputFailed(String why) {
         loop.post(() -> inputFailed.accept(why));
+    }
+
+    @Override
+    public TerminalAccess access() {
+        if (!attached) {
+            return UserTerminal.super.access();
+        }
+        lent = new TerminalOfClient(
+                loop,
+                client.process().pid(),
+                this::send,
+                (data, written) -> write(RanksOutput.TERMINAL, data, () -> {}, _ -> {}, written));
+        return lent;
+    }
+
+    /** Takes what the client says of the terminal that a rank has. */
+    void fromTerminal(Record message) {
+        requireNonNull(lent).received(message);
     }
 
     /** From now on, output is dropped. */

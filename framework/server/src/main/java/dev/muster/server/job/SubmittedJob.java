@@ -170,6 +170,11 @@ public final class SubmittedJob {
     /** Returns the job's input, and notes in its description what that is. Or refuses. */
     private UserInput inputOfSavedJob(
             UserInput given, ParsedJob.ReadyJob job, Optional<Snapshot> first, Map<String, List<Bytes>> description) {
+        if (job.request().terminalRank() != LaunchSpec.NO_RANK && job.input().isPresent()) {
+            throw new Refusal(
+                    "the job read its standard input from " + job.input().get().path() + ", which --tty would replace",
+                    "Restart it without --tty.");
+        }
         if (job.request().inputRank() == LaunchSpec.NO_RANK) {
             return given;
         }

@@ -241,7 +241,7 @@ public final class Invocation {
 
     /** Returns this process's standard streams. */
     public UserTerminal terminal() {
-        return new RealTerminal((StandardStreams) facilities().getLast());
+        return new RealTerminal(loop(), (StandardStreams) facilities().getLast());
     }
 
     /** Returns this process as a node. */

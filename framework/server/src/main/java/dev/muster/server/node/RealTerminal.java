@@ -1,16 +1,21 @@
 package dev.muster.server.node;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
 import dev.muster.iof.Output;
 import dev.muster.iof.Sink;
 import dev.muster.posix.io.StandardStreams;
+import dev.muster.runtime.TerminalAccess;
 import dev.muster.runtime.UserTerminal;
+import dev.muster.server.terminal.OwnTerminal;
 
 /** This process's standard streams, for the head. */
 final class RealTerminal implements UserTerminal {
+    private final Loop loop;
     private final StandardStreams streams;
 
-    RealTerminal(StandardStreams streams) {
+    RealTerminal(Loop loop, StandardStreams streams) {
+        this.loop = loop;
         this.streams = streams;
     }
 
@@ -43,5 +48,10 @@ final class RealTerminal implements UserTerminal {
     @Override
     public void showProgress(String line) {
         streams.showProgress(line);
+    }
+
+    @Override
+    public TerminalAccess access() {
+        return OwnTerminal.of(loop, streams);
     }
 }

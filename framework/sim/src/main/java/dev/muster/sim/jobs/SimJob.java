@@ -23,6 +23,7 @@ import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.job.StackReporter;
 import dev.muster.runtime.job.TimeLimitOptions;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.runtime.protocol.VariableRules;
 import dev.muster.runtime.snapshots.JobSnapshots;
@@ -136,6 +137,7 @@ public final class SimJob implements UserTerminal, UserInput {
                 script.input().rank(),
                 Ranges.NONE,
                 false,
+                LaunchSpec.NO_RANK,
                 false,
                 false,
                 Optional.empty(),

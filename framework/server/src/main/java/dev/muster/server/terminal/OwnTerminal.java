@@ -1,0 +1,60 @@
+package dev.muster.server.terminal;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Loop;
+import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.process.AtExit;
+import dev.muster.posix.process.ThisProcess;
+import dev.muster.posix.terminal.RawTerminal;
+import dev.muster.runtime.TerminalAccess;
+
+/** The terminal of a plain run, which is this process's. */
+public final class OwnTerminal extends CallersTerminal {
+    private final Loop loop;
+    private final StandardStreams streams;
+    private final RawTerminal terminal = new RawTerminal();
+
+    private OwnTerminal(Loop loop, StandardStreams streams) {
+        super(ThisProcess.id());
+        this.loop = loop;
+        this.streams = streams;
+        streams.inTurn(() -> streams.shareScreenWith(terminal));
+        AtExit.add(terminal::release);
+    }
+
+    /** Refuses unless this process has a terminal that it may take. */
+    public static TerminalAccess of(Loop loop, StandardStreams streams) {
+        return new OwnTerminal(loop, streams);
+    }
+
+    @Override
+    public void take(Listener listener) {
+        streams.inTurn(() -> terminal.take(new RawTerminal.Listener() {
+            @Override
+            public void typed(Bytes keys) {
+                loop.post(() -> listener.typed(keys));
+            }
+
+            @Override
+            public void resized(int size) {
+                loop.post(() -> listener.resized(size));
+            }
+
+            @Override
+            public void lost(String why) {
+                loop.post(() -> listener.lost(why));
+            }
+        }));
+    }
+
+    @Override
+    public void show(Bytes data, Runnable written) {
+        streams.inTurn(() -> terminal.show(data));
+        streams.whenWritten(written);
+    }
+
+    @Override
+    public void release() {
+        streams.inTurn(terminal::release);
+    }
+}
