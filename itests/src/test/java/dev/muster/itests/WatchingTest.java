@@ -134,7 +134,8 @@ class WatchingTest {
         Files.writeString(folder.resolve("rank"), """
                 case $MUSTER_EPOCH in
                 0) mkdir $MUSTER_SAVE_DIR/1.tmp; mv $MUSTER_SAVE_DIR/1.tmp $MUSTER_SAVE_DIR/1
-                   until [ -e snaps/snapshot-0-1 ]; do sleep 0.02; done; exit 3 ;;
+                   until [ -e snaps/snapshot-0-1 ]; do sleep 0.02; done
+                   echo cmd=init pmi_version=1 pmi_subversion=1 >&3; read r <&3; echo cmd=abort exitcode=3 >&3; sleep 600 ;;
                 *) [ -z "$HOLD" ] || sleep 600; %s ;;
                 esac
                 """.formatted(child("")));
@@ -149,7 +150,7 @@ class WatchingTest {
         assertThat(rows(report, "ranks", "cpus")).allMatch(cpus -> cpus.matches("[0-9,-]*[0-9]"));
         assertThat(rows(report, "snapshots", "number")).containsExactly("1");
         assertThat(rows(report, "epochs", "snapshot", "cause").getLast())
-                .matches("1 rank 0 on .* exited with status 3.*");
+                .matches("1 rank 0 on .* called MPI_Abort with code 3.*");
         assertThat(number(report, 1, "userSeconds") + number(report, 1, "systemSeconds"))
                 .isGreaterThan(0.29);
         assertThat(number(report, 1, "end") - number(report, 1, "start")).isGreaterThan(0.29);

@@ -242,11 +242,19 @@ final class GpuSweep {
             own.set("errmgr", job.errmgr, "the test");
             checker.submitted(job.demand);
             Selector selector = new Selector(cluster.catalog, own, headNode);
-            job.submitted = head.submit(
-                    new JobOrder(headNode, selector, request(number), JobSnapshots.NONE, job, job, _ -> {}, status -> {
+            job.submitted = head.submit(new JobOrder(
+                    headNode,
+                    selector,
+                    request(number),
+                    JobSnapshots.NONE,
+                    job,
+                    job,
+                    _ -> {},
+                    status -> {
                         job.status = status;
                         job.demand.ended = true;
-                    }));
+                    },
+                    null));
         });
         return job;
     }

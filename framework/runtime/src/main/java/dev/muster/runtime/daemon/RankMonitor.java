@@ -274,6 +274,9 @@ final class RankMonitor implements LocalRanks.Listener {
         if (failure.ranks().size() == 1) {
             Optional.ofNullable(ranks.get(failure.ranks().get(0))).ifPresent(lastLines()::failed);
         }
+        if (accounting != null) {
+            accounting.failed(failure);
+        }
         channel.sendToHead(new RankFailure(failure));
     }
 
@@ -365,9 +368,6 @@ final class RankMonitor implements LocalRanks.Listener {
             saves.exited(rank, local.pid, well);
         }
         RankState state = local.on(well ? RankState.Event.EXITED_WELL : RankState.Event.EXITED_BADLY);
-        if (accounting != null) { // A rank that has called MPI_Abort is ended by Muster, yet it is the one that failed.
-            accounting.exited(rank, local.hasFailed ? "failed" : state.name().toLowerCase(Locale.ROOT), exit);
-        }
         if (state == RankState.FAILED && deserted) {
             fail(spec.failure(
                     Failure.Kind.RANK_DESERTED,
@@ -392,6 +392,9 @@ final class RankMonitor implements LocalRanks.Listener {
                             : spec.failure(Failure.Kind.RANK_FAILED, rank, exit.status(), exit.how(), detail));
         } else if (state == RankState.EXITED && local.arrivals < earliestExit.arrivals()) {
             earliestExit = new RankDeparted(rank, local.arrivals);
+        }
+        if (accounting != null) {
+            accounting.exited(rank, state.name().toLowerCase(Locale.ROOT), exit);
         }
         pmi.detach(rank);
         input.remove(rank);

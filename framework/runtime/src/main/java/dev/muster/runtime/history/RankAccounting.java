@@ -2,6 +2,7 @@ package dev.muster.runtime.history;
 
 import dev.muster.core.Loop;
 import dev.muster.core.Ranges;
+import dev.muster.errmgr.Failure;
 import dev.muster.odls.Exit;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.RankSpec;
@@ -28,6 +29,7 @@ public final class RankAccounting {
     private final Map<Integer, Ranges> cpus = new HashMap<>();
     private final Map<Integer, RankAccount> running = new HashMap<>();
     private final Map<Integer, RankAccount> unsent = new HashMap<>();
+    private final Map<Integer, Failure> failures = new HashMap<>();
     private final MemoryPeaks peaks;
     private @Nullable LocalRanks processes;
     private Loop.Timer due = Loop.Timer.NONE;
@@ -57,6 +59,15 @@ public final class RankAccounting {
         send(new RankAccount(rank, 0, cpusOf(rank), nowMs, Optional.of(end)));
     }
 
+    /** Such a rank's exit does not show its failure: Muster ends one that aborts, and one that deserts exits with 0. */
+    public void failed(Failure failure) {
+        if (failure.kind() == Failure.Kind.RANK_ABORTED || failure.kind() == Failure.Kind.RANK_DESERTED) {
+            for (int rank : failure.ranks().toArray()) {
+                failures.putIfAbsent(rank, failure);
+            }
+        }
+    }
+
     public void exited(int rank, String state, Exit exit) {
         RankAccount begun = running.remove(rank);
         if (begun == null || processes == null) {
@@ -67,11 +78,15 @@ public final class RankAccounting {
         // The odls tells of starts in groups, and so a little late. A standby's process is older than its launch.
         long startMs = totals.map(used -> Math.clamp(endMs - used.elapsed().toMillis(), 0, begun.startMs()))
                 .orElse(begun.startMs());
+        Failure failure = failures.remove(rank);
         RankAccount.End end = new RankAccount.End(
                 endMs,
-                state,
-                exit.status(),
-                exit.how().lines().findFirst().orElse(""),
+                failure == null ? state : "failed",
+                failure == null ? exit.status() : failure.status(),
+                (failure == null ? exit.how() : failure.what())
+                        .lines()
+                        .findFirst()
+                        .orElse(""),
                 totals.map(used -> new RankAccount.CpuTime(
                         used.user().toNanos() / 1000, used.system().toNanos() / 1000)),
                 peaks.of(rank, totals));

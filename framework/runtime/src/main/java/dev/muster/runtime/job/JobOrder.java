@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param selector goes by the job's parameters
  * @param checkLocks refuses a spawned job that would get round a locked parameter
  * @param finished gets the exit status
+ * @param history present if the job has {@code --report}
  */
 public record JobOrder(
         Node node,
@@ -28,19 +29,6 @@ public record JobOrder(
         Consumer<JobRequest> checkLocks,
         IntConsumer finished,
         @Nullable JobHistory history) {
-    /** The order of a job that has no {@code --report}. */
-    public JobOrder(
-            Node node,
-            Selector selector,
-            JobRequest request,
-            JobSnapshots snapshots,
-            UserTerminal terminal,
-            UserInput input,
-            Consumer<JobRequest> checkLocks,
-            IntConsumer finished) {
-        this(node, selector, request, snapshots, terminal, input, checkLocks, finished, null);
-    }
-
     /** Returns the order of a job that this one spawns, which writes to the same streams and takes no snapshots. */
     JobOrder spawning(JobRequest spawned) {
         checkLocks.accept(spawned);

@@ -96,7 +96,8 @@ public final class SimJob implements UserTerminal, UserInput {
                     jobs.queue.finished(ranks);
                     checker.ended(exitStatus, lastMessage, gaveUp);
                     finished.run();
-                }));
+                },
+                null));
         if (!script.saves()) {
             joinQueue();
         }
