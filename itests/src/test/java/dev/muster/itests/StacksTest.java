@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
@@ -171,15 +172,14 @@ class StacksTest {
                             "ranks 1-10 on",
                             "wait_for_go (stack_cases.c:15)"))
                     .contains("[in uninterruptible sleep", "no tool could attach within 1 s");
-            try (Run asking = muster.start("stacks", "--timeout", "1", "--samples", "1", job)) {
+            try (Run _ = muster.start("stacks", "--timeout", "1", "--samples", "100", job)) {
                 Run.await(
                         () -> "a tool to attach",
-                        () -> !asking.isAlive()
-                                || pids.stream()
-                                        .anyMatch(pid -> !ProcFiles.status(pid, "TracerPid")
-                                                .equals("0")));
+                        () -> pids.stream()
+                                .anyMatch(pid ->
+                                        !ProcFiles.status(pid, "TracerPid").equals("0")));
             }
-            // This waits for the request before it.
+            // At each rank, this waits for the tool before it.
             muster.run("stacks", "--with", "proc", "--samples", "1", job).success();
             Files.createFile(folder.resolve("go"));
             run.finish().success();
@@ -193,8 +193,12 @@ class StacksTest {
             String job = jobOf(run, 4);
             long relay = Cluster.daemon("node1");
             Run.signal("STOP", relay);
-            Run.Result result = muster.run("stacks", job);
-            Run.signal("CONT", relay);
+            Run.Result result;
+            try {
+                result = muster.run("stacks", job);
+            } finally {
+                Run.signal("CONT", relay);
+            }
             assertThat(result.status()).as(result.toString()).isOne();
             assertThat(result.out())
                     .contains("ranks 2-3 on node2", "wait_for_go", "ranks 0-1 on node1: the daemon did not answer");
@@ -241,22 +245,63 @@ class StacksTest {
     }
 
     @Test
-    void aTimeoutPrintsTheStacksAndStandsThoughTheRanksEndWellMeanwhile() {
+    void toolsThatFailAndNamesThatLookLikeMarkupHarmNothing() throws Exception {
         Muster muster = Muster.local().in(folder);
+        Files.writeString(folder.resolve("py-spy"), "#!/bin/sh\necho '[{}]'\n");
+        Files.writeString(folder.resolve("gdb"), """
+                #!/bin/sh
+                printf 'Thread 1 (LWP 1):\\n#0  </text><script>"&\\033 () at a.c:1\\n'
+                """);
+        try (Run run = muster.startShell("""
+                chmod +x py-spy gdb
+                exec muster run -n 1 --mca stacks_pyspy_program ./py-spy --mca stacks_elfutils_program /absent \
+                  --mca stacks_gdb_program ./gdb /usr/bin/python3 -uc 'import os, time
+                print(os.getenv("MUSTER_JOB"))
+                while not os.path.exists("go"): time.sleep(0.05)'
+                """)) {
+            String job = jobOf(run, 1);
+            assertThat(muster.run("stacks", "--samples", "1", "--picture", "a.html", job)
+                            .success())
+                    .contains(
+                            "</text><script>\"&? (a.c:1)",
+                            "py-spy could not be run or understood",
+                            "stacks_elfutils_program is /absent");
+            assertThat(folder.resolve("a.html"))
+                    .content()
+                    .contains("&lt;script&gt;")
+                    .doesNotContain("<script", "\033");
+            Files.createFile(folder.resolve("go"));
+            run.finish().success();
+        }
+    }
+
+    /** The limit runs from the start, so a machine that is slow to launch needs a longer one. */
+    private String timedOut(String setUp, String arguments, Predicate<String> wasRunning) {
         String said = "";
-        // The limit runs from the start, so a machine that is slow to launch needs a longer one.
-        for (int seconds = 1; !said.contains("pause") && seconds < 40; seconds *= 2) {
-            said = muster.shell("muster run --timeout " + seconds + " -n 2 " + cases() + " pause")
+        for (int seconds = 1; !wasRunning.test(said); seconds *= 2) {
+            assertThat(seconds).as(said).isLessThan(40);
+            said = Muster.local()
+                    .in(folder)
+                    .shell(setUp + "\nmuster run --timeout " + seconds + " " + arguments)
                     .failure(124);
         }
-        assertThat(said)
-                .containsSubsequence(
-                        "the stacks of 2 ranks in 1 group", "main (stack_cases.c:", "pause", "ran out of time");
+        return said;
+    }
 
-        Run.Result result = muster.shell("""
-                printf '#!/bin/sh\\ntouch go; exec sleep 600\\n' >tool && chmod +x tool
-                muster run --timeout 1 --mca stacks_elfutils_program ./tool -n 1 \
-                """ + cases());
-        assertThat(result.failure(124)).containsOnlyOnce("ran out of time");
+    @Test
+    void aTimeoutPrintsTheStacks() {
+        assertThat(timedOut("", "-n 2 " + cases() + " pause", said -> said.contains("pause")))
+                .containsSubsequence("the stacks of 2 ranks in 1 group", "main (stack_cases.c:", "ran out of time");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "3"})
+    void howTheRanksEndWhileTheirStacksAreTakenChangesNothing(String status) {
+        String said = timedOut(
+                "printf '#!/bin/sh\\ntouch go; sleep 1\\n' >tool; chmod +x tool",
+                "--mca stacks elfutils --mca stacks_elfutils_program ./tool --mca errmgr restart --max-restarts 1 -n 1 sh -c '"
+                        + cases() + "; exit " + status + "'",
+                _ -> Files.exists(folder.resolve("go")));
+        assertThat(said).containsOnlyOnce("ran out of time").doesNotContain("restarting");
     }
 }

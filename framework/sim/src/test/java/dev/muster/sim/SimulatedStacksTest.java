@@ -4,13 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Node;
-import dev.muster.core.Refusal;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.stacks.JobStacks;
 import dev.muster.sim.cluster.Timeline;
 import dev.muster.stacks.RankProgram;
 import dev.muster.stacks.Stacks;
-import dev.muster.stacks.ThreadStack;
 import dev.muster.stacks.shared.ProgramFinder;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,6 +64,19 @@ class SimulatedStacksTest {
                 .containsExactly("1: 0-2 []", "2: 0 []");
     }
 
+    @Test
+    void aLongRequestDoesNotHoldUpAnother() {
+        ScriptedRun run = new ScriptedRun().set("stacks_base_samples", "2").set("stacks_base_interval_ms", "1500");
+        List<Long> answeredMs = new ArrayList<>();
+        Consumer<Simulation> ask = simulation -> simulation
+                .jobs
+                .all
+                .getFirst()
+                .takeStacks(_ -> answeredMs.add(simulation.cluster.time.nowNs() / Timeline.MS));
+        run.at(1.5, ask).at(1.505, ask).run();
+        assertThat(answeredMs).hasSize(2).allMatch(ms -> ms > 3000 && ms < 3200);
+    }
+
     /** Gives each rank the stack of the next. */
     private record NextRanks(Stacks right) implements Stacks {
         @Override
@@ -79,15 +90,13 @@ class SimulatedStacksTest {
         }
 
         @Override
-        public Runnable read(
-                Node node, RankProgram process, Consumer<List<ThreadStack>> found, Consumer<Refusal> failed) {
+        public Runnable read(Node node, RankProgram process, Listener listener) {
             return right.read(
                     node,
                     node.facility(ProgramFinder.class)
                             .programOf(process.pid() + 1)
                             .orElseThrow(),
-                    found,
-                    failed);
+                    listener);
         }
     }
 

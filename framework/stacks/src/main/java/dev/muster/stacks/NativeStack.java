@@ -71,7 +71,9 @@ public final class NativeStack {
     }
 
     private static boolean isStartup(Call call) {
-        return STARTUP.contains(call.function) || C_LIBRARY.matcher(call.module).matches();
+        return STARTUP.contains(call.function)
+                || call.function.startsWith("__libc_start_")
+                || C_LIBRARY.matcher(call.module).matches();
     }
 
     /** A program may be linked statically, and may have functions of its own such as "mpi_setup_". */

@@ -1,16 +1,14 @@
 package dev.muster.stacks;
 
-import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Parameter;
 import dev.muster.core.Refusal;
 import dev.muster.services.Command;
-import dev.muster.services.Processes;
 import dev.muster.services.Services;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** The base of a component that runs a program, such as a debugger, and reads the stacks from what that prints. */
@@ -49,50 +47,31 @@ public abstract class StackTool implements Stacks {
     }
 
     @Override
-    public final Runnable read(
-            Node node, RankProgram process, Consumer<List<ThreadStack>> found, Consumer<Refusal> failed) {
-        List<String> words = new ArrayList<>(List.of(locate(node, process)));
-        words.addAll(arguments(node, process));
-        Command command = Command.of(words)
-                .withEnvironment(node.environment()
-                        .removeIf(UNWANTED_VARIABLES::contains)
-                        .set("LC_ALL", "C.UTF-8"));
-        StackToolRun run =
-                new StackToolRun(node, name, command, process, output -> parse(output, process), found, failed);
-        run.start(attempts());
+    public final Runnable read(Node node, RankProgram process, Listener listener) {
+        String named = node.get(program);
+        if (!named.isEmpty() && !Services.of(node).processes().exists(named)) {
+            throw new Refusal(
+                    program.name() + " is " + named + ", and there is no such program",
+                    "Give the path of " + name + ", or leave the parameter out.");
+        }
+        List<String> arguments = arguments(node, process);
+        ToolSearch search =
+                new ToolSearch(name, node.environment(), process, !language().equals(NATIVE));
+        StackToolRun run = new StackToolRun(node, name, this, process, listener);
+        Services.of(node)
+                .newWorker()
+                .call(
+                        () -> named.isEmpty() ? search.find() : Optional.of(named),
+                        path -> run.begin(path.map(found -> command(node, found, arguments))),
+                        run::broken);
         return run::stop;
     }
 
-    private String locate(Node node, RankProgram process) {
-        Processes processes = Services.of(node).processes();
-        String named = node.get(program);
-        if (!named.isEmpty()) {
-            if (!processes.exists(named)) {
-                throw new Refusal(
-                        program.name() + " is " + named + ", and there is no such program",
-                        "Give the path of " + name + ", or leave the parameter out.");
-            }
-            return named;
-        }
-        // A JDK or a conda environment has its tools beside the program, and need not be on any PATH.
-        List<String> folders = new ArrayList<>(List.of(process.executable().replaceFirst("/[^/]*$", "")));
-        for (Environment variables : List.of(process.environment(), node.environment())) {
-            variables.text("VIRTUAL_ENV").ifPresent(prefix -> folders.add(prefix + "/bin"));
-            folders.addAll(List.of(variables.text("PATH").orElse("").split(":", -1)));
-        }
-        return folders.stream()
-                .filter(folder -> folder.startsWith("/"))
-                .map(folder -> folder + "/" + name)
-                .filter(processes::exists)
-                .findFirst()
-                .orElseThrow(this::missing);
-    }
-
-    /** What every tool for native code says when it is missing, so that the user reads it once. */
-    protected static Refusal missingNativeTool() {
-        return new Refusal(
-                "neither eu-stack nor gdb is installed, so native code shows no stack",
-                "Install the package elfutils, which Debian, RHEL, SUSE and conda-forge have.");
+    private static Command command(Node node, String path, List<String> arguments) {
+        return Command.of(Stream.concat(Stream.of(path), arguments.stream()).toList())
+                .withEnvironment(node.environment()
+                        .removeIf(UNWANTED_VARIABLES::contains)
+                        .set("LC_ALL", "C.UTF-8"));
     }
 
     /** For a tool that attaches with ptrace, which only one can at a time. */

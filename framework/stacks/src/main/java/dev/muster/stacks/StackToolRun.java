@@ -1,7 +1,6 @@
 package dev.muster.stacks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
@@ -9,12 +8,10 @@ import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.services.ChildProcess;
 import dev.muster.services.Command;
-import dev.muster.services.Processes;
 import dev.muster.services.Services;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,36 +21,38 @@ final class StackToolRun {
     private static final Pattern FORBIDDEN =
             Pattern.compile("(?i)not permitted|permission denied|function not implemented");
 
-    private final Processes processes;
+    private final Node node;
     private final String name;
-    private final Command command;
+    private final StackTool component;
     private final RankProgram process;
-    private final Function<String, List<ThreadStack>> parser;
-    private final Consumer<List<ThreadStack>> found;
-    private final Consumer<Refusal> failed;
+    private final Stacks.Listener listener;
     private @Nullable ChildProcess running;
     private boolean stopped;
 
-    StackToolRun(
-            Node node,
-            String name,
-            Command command,
-            RankProgram process,
-            Function<String, List<ThreadStack>> parser,
-            Consumer<List<ThreadStack>> found,
-            Consumer<Refusal> failed) {
-        processes = Services.of(node).processes();
+    StackToolRun(Node node, String name, StackTool component, RankProgram process, Stacks.Listener listener) {
+        this.node = node;
         this.name = name;
-        this.command = command;
+        this.component = component;
         this.process = process;
-        this.parser = parser;
-        this.found = found;
-        this.failed = failed;
+        this.listener = listener;
     }
 
-    /** Starts the tool, or refuses. */
-    void start(int attemptsLeft) {
-        ChildProcess tool = processes.start(command);
+    /** Takes nothing if the tool was not found. */
+    void begin(Optional<Command> command) {
+        if (!stopped) {
+            command.ifPresentOrElse(
+                    found -> start(found, component.attempts()), () -> listener.notInstalled(component.missing()));
+        }
+    }
+
+    private void start(Command command, int attemptsLeft) {
+        ChildProcess tool;
+        try {
+            tool = Services.of(node).processes().start(command);
+        } catch (RuntimeException e) {
+            broken(e);
+            return;
+        }
         running = tool;
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         tool.stream().closeOutput();
@@ -65,9 +64,20 @@ final class StackToolRun {
                 resume();
             }
             if (!stopped) {
-                conclude(parser.apply(output.toString(UTF_8)), exit + tool.lastLines(), attemptsLeft - 1);
+                conclude(output.toString(UTF_8), exit + tool.lastLines(), command, attemptsLeft - 1);
             }
         });
+    }
+
+    void broken(Throwable problem) {
+        if (!stopped) {
+            listener.failed(
+                    problem instanceof Refusal refusal
+                            ? refusal
+                            : new Refusal(
+                                    name + " could not be run or understood: " + problem,
+                                    "Try another version of it."));
+        }
     }
 
     private static void read(Conduit stream, ByteArrayOutputStream output) {
@@ -82,19 +92,22 @@ final class StackToolRun {
         }
     }
 
-    private void conclude(List<ThreadStack> stacks, String ending, int attemptsLeft) {
+    private void conclude(String output, String ending, Command command, int attemptsLeft) {
+        List<ThreadStack> stacks;
+        try {
+            stacks = component.parse(output, process);
+        } catch (RuntimeException | StackOverflowError e) {
+            broken(e);
+            return;
+        }
         if (stacks.stream().anyMatch(stack -> !stack.frames().isEmpty())) {
-            found.accept(stacks);
+            listener.found(stacks);
         } else if (FORBIDDEN.matcher(ending).find()) {
-            failed.accept(forbidden());
+            listener.failed(forbidden());
         } else if (attemptsLeft > 0) {
-            try {
-                start(attemptsLeft);
-            } catch (Refusal e) {
-                failed.accept(e);
-            }
+            start(command, attemptsLeft);
         } else {
-            failed.accept(new Refusal(
+            listener.failed(new Refusal(
                     name + " gave no stack, and "
                             + ending.replaceAll("0x\\p{XDigit}+|\\b" + process.pid() + "\\b", "N"),
                     "Run it by hand on that rank; 'muster ps' shows the process ids."));
@@ -120,22 +133,23 @@ final class StackToolRun {
                 });
     }
 
-    /** Attaching sends SIGSTOP. If the tool dies before it has taken that signal back, the rank would stop for good. */
+    /**
+     * Attaching sends SIGSTOP. If the tool dies before it has taken that signal back, the rank would stop for good. The tool's
+     * end has made room for this process.
+     */
     private void resume() {
         if (process.state() != RankProgram.State.STOPPED) {
-            try {
-                ChildProcess kill =
-                        processes.start(Command.of(List.of("/bin/sh", "-c", "kill -s CONT " + process.pid())));
-                kill.onExit(_ -> kill.stream().close());
-            } catch (Refusal e) {
-                failed.accept(e);
-                stopped = true;
-            }
+            ChildProcess kill = Services.of(node)
+                    .processes()
+                    .start(Command.of(List.of("/bin/sh", "-c", "kill -s CONT " + process.pid())));
+            kill.onExit(_ -> kill.stream().close());
         }
     }
 
     void stop() {
         stopped = true;
-        requireNonNull(running).kill();
+        if (running != null) {
+            running.kill();
+        }
     }
 }

@@ -49,17 +49,35 @@ public abstract class StacksContract extends EdgeContract {
 
     /** Returns the stacks, or throws the component's refusal. */
     protected final List<ThreadStack> read(RankProgram process) {
-        List<List<ThreadStack>> found = new ArrayList<>();
-        List<Refusal> failed = new ArrayList<>();
-        Runnable _ = component().read(node(), process, found::add, failed::add);
-        assertThat(found.size() + failed.size())
-                .as("answers before read has returned")
-                .isZero();
-        runUntil(() -> !found.isEmpty() || !failed.isEmpty());
-        if (!failed.isEmpty()) {
-            throw failed.getFirst();
+        Answers answers = new Answers(new ArrayList<>(), new ArrayList<>());
+        Runnable _ = component().read(node(), process, answers);
+        assertThat(answers.count()).as("answers before read has returned").isZero();
+        runUntil(() -> answers.count() > 0);
+        if (!answers.refusals.isEmpty()) {
+            throw answers.refusals.getFirst();
         }
-        return found.getFirst();
+        return answers.stacks.getFirst();
+    }
+
+    private record Answers(List<List<ThreadStack>> stacks, List<Refusal> refusals) implements Stacks.Listener {
+        @Override
+        public void found(List<ThreadStack> threads) {
+            stacks.add(threads);
+        }
+
+        @Override
+        public void failed(Refusal why) {
+            refusals.add(why);
+        }
+
+        @Override
+        public void notInstalled(Refusal why) {
+            refusals.add(why);
+        }
+
+        int count() {
+            return stacks.size() + refusals.size();
+        }
     }
 
     /** Fails unless the process still copies its input. */
@@ -107,17 +125,17 @@ public abstract class StacksContract extends EdgeContract {
     @Test
     final void aReadingThatIsStoppedGivesNoAnswerAndLeavesTheProcessRunning() throws IOException {
         Process process = start(echoingCommand());
-        List<Object> answers = new ArrayList<>();
+        Answers answers = new Answers(new ArrayList<>(), new ArrayList<>());
         for (int ms = 0; ms < 20; ms += 2) {
-            Runnable stop = component().read(node(), lookAt(process), answers::add, answers::add);
+            Runnable stop = component().read(node(), lookAt(process), answers);
             if (ms > 0) {
                 runFor(Duration.ofMillis(ms));
             }
             stop.run();
-            answers.clear();
+            int before = answers.count();
             requireRunning(process);
             runFor(Duration.ofMillis(10));
-            assertThat(answers).isEmpty();
+            assertThat(answers.count()).isEqualTo(before);
         }
     }
 }

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 @Provides(framework = Stacks.FRAMEWORK, name = "elfutils", priority = 30)
 public final class ElfutilsStacks extends StackTool {
     static final Parameter<String> PROGRAM = Parameter.text(
-            "stacks_elfutils_program", "", "elfutils' eu-stack; empty is the first on the rank's or the host's PATH");
+            "stacks_elfutils_program", "", "elfutils' eu-stack; empty is the first on the host's or the rank's PATH");
 
     /** Unpacking the C library's debugging information from /usr/lib/debug takes ten times as long as the rest. */
     static final Parameter<String> DEBUGINFO_PATH = Parameter.text(
@@ -94,6 +94,8 @@ public final class ElfutilsStacks extends StackTool {
 
     @Override
     protected Refusal missing() {
-        return missingNativeTool();
+        return new Refusal(
+                "eu-stack is not installed, so native code shows no stack",
+                "Install the package elfutils, which Debian, RHEL, SUSE and conda-forge have.");
     }
 }

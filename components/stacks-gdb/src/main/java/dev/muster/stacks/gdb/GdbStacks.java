@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 @Provides(framework = Stacks.FRAMEWORK, name = "gdb", priority = 20)
 public final class GdbStacks extends StackTool {
     static final Parameter<String> PROGRAM =
-            Parameter.text("stacks_gdb_program", "", "gdb; empty is the first on the rank's or the host's PATH");
+            Parameter.text("stacks_gdb_program", "", "gdb; empty is the first on the host's or the rank's PATH");
 
     private static final List<String> SETTINGS = List.of(
             "set auto-load off",
@@ -78,6 +78,6 @@ public final class GdbStacks extends StackTool {
 
     @Override
     protected Refusal missing() {
-        return missingNativeTool();
+        return new Refusal("gdb is not installed, so native code shows no stack", "Install the package gdb.");
     }
 }

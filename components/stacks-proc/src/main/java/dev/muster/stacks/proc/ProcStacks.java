@@ -2,7 +2,6 @@ package dev.muster.stacks.proc;
 
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
-import dev.muster.core.Refusal;
 import dev.muster.stacks.RankProgram;
 import dev.muster.stacks.StackFrame;
 import dev.muster.stacks.Stacks;
@@ -10,7 +9,6 @@ import dev.muster.stacks.ThreadStack;
 import java.io.File;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** Shows what /proc tells without any tool: the program, and where in the kernel it sleeps. */
 @Provides(framework = Stacks.FRAMEWORK, name = "proc", priority = 10)
@@ -26,7 +24,7 @@ public final class ProcStacks implements Stacks {
     }
 
     @Override
-    public Runnable read(Node node, RankProgram process, Consumer<List<ThreadStack>> found, Consumer<Refusal> failed) {
+    public Runnable read(Node node, RankProgram process, Listener listener) {
         String where = process.waitChannel().isEmpty() ? "" : " in the kernel's " + process.waitChannel();
         String state = switch (process.state()) {
             case RUNNING -> "running";
@@ -37,6 +35,6 @@ public final class ProcStacks implements Stacks {
         ThreadStack stack = new ThreadStack(List.of(
                 StackFrame.of(new File(process.executable()).getName(), "", 0),
                 StackFrame.of("[" + state + "]", "", 0)));
-        return node.loop().after(Duration.ZERO, () -> found.accept(List.of(stack)))::cancel;
+        return node.loop().after(Duration.ZERO, () -> listener.found(List.of(stack)))::cancel;
     }
 }

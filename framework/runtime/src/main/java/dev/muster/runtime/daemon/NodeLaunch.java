@@ -334,7 +334,9 @@ final class NodeLaunch {
         if (tag.equals(CounterPoll.TAG)) {
             FanOut.obey(channel, CounterPoll.ReportCounters.class, _ -> NodeCounters.answerOf(ranks.counters()));
         } else if (tag.equals(StackRelay.FIRST_TAG)) {
-            StackRelay _ = new StackRelay(node, selector, channel, daemon::treeOver, ranks::pids);
+            // Whatever goes wrong in looking at the ranks must not fail their job.
+            JobNode onlooker = new JobNode(daemon.node(), spec.settings(), new JobLoop(daemon.node(), ranks::warn));
+            StackRelay _ = new StackRelay(onlooker, selector, channel, daemon::treeOver, ranks::pids);
         } else {
             loop.execute(() -> collectives.unheard(tag));
         }

@@ -29,8 +29,6 @@ import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.runtime.protocol.SavePlan;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.snapshots.JobSnapshots;
-import dev.muster.runtime.stacks.SampledLaunch;
-import dev.muster.runtime.stacks.StackRequest;
 import dev.muster.runtime.terminal.HeadTerminal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -352,20 +349,11 @@ final class ActiveLaunches {
 
     /** Gives one survey for each launch, the oldest first. */
     void survey(Consumer<List<Survey>> asker) {
-        askEach(LaunchMonitor::survey, asker);
-    }
-
-    /** The same for the ranks' stacks. */
-    void sample(StackRequest request, Consumer<List<SampledLaunch>> asker) {
-        askEach((launch, answer) -> launch.sample(request, answer), asker);
-    }
-
-    private <T> void askEach(BiConsumer<LaunchMonitor, Consumer<T>> question, Consumer<List<T>> asker) {
-        Map<Integer, T> answers = new TreeMap<>();
-        Countdown all = new Countdown(live.size() + 1, () -> asker.accept(List.copyOf(answers.values())));
+        Map<Integer, Survey> surveys = new TreeMap<>();
+        Countdown all = new Countdown(live.size() + 1, () -> asker.accept(List.copyOf(surveys.values())));
         for (LaunchMonitor launch : live) {
-            question.accept(launch, answer -> {
-                answers.put(launch.spec().id(), answer);
+            launch.survey(survey -> {
+                surveys.put(launch.spec().id(), survey);
                 all.run();
             });
         }

@@ -126,6 +126,7 @@ public final class HeadJob {
             String why = "the job ran out of time (--timeout)" + standing;
             // The ranks run on while their stacks are taken, and whatever they do then must not decide the status.
             note(OtherFailure.withStatus(TIMED_OUT, why), Ranges.NONE);
+            supervisor.forbidRecovery();
             stacks().describe(true, stacks -> {
                 if (!stacks.isEmpty()) {
                     order.terminal().say(stacks);

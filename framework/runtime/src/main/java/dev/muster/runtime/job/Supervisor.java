@@ -60,6 +60,7 @@ final class Supervisor implements JobControl {
     private Consumer<Failure> errmgr = _ -> {};
     private boolean survivesFailures;
     private boolean restartsRanks;
+    private boolean recoveryForbidden;
     private int newestJob = 1;
     private int nextRank;
     /** Zero leaves a failed rank its own. */
@@ -312,6 +313,11 @@ final class Supervisor implements JobControl {
         if (!survivesFailures) {
             throw new IllegalStateException("an errmgr that lets a job go on must say so in survivesFailures()");
         }
-        return root().isRunning();
+        return root().isRunning() && !recoveryForbidden;
+    }
+
+    /** The job is about to be ended, so the errmgr's orders to restart or excuse ranks no longer count. */
+    void forbidRecovery() {
+        recoveryForbidden = true;
     }
 }

@@ -210,11 +210,12 @@ public final class LaunchMonitor {
         fanOut.send(command, timeout, results);
     }
 
-    public void sample(StackRequest request, Consumer<SampledLaunch> asker) {
+    /** Takes the ranks' stacks, and returns what ends that early. */
+    public Runnable sample(StackRequest request, Consumer<SampledLaunch> asker) {
         if (stacks == null) {
             stacks = new StackCollector(channel, spec, fleet.table()::isLost);
         }
-        stacks.collect(request, asker);
+        return stacks.collect(request, asker);
     }
 
     /** Sends {@link SignalRanks} or {@link SignalGroups}. It calls back once the daemons have it, for a head that is about to stop as well. */

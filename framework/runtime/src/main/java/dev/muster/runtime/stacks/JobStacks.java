@@ -6,6 +6,7 @@ import dev.muster.runtime.summary.HostNames;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,15 +34,18 @@ public record JobStacks(
 
     private static final int MAX_NAME = 60;
 
-    /** Takes the job's launches, the oldest first. A rank that was restarted alone is in several, of which the newest counts. */
+    /** A rank that was restarted alone is in several launches, of which the newest counts. */
     public static JobStacks of(int number, List<SampledLaunch> launches) {
+        List<SampledLaunch> newestFirst = launches.stream()
+                .sorted(Comparator.comparingInt(launch -> -launch.spec.id()))
+                .toList();
         List<StackTree.Path> paths = new ArrayList<>();
         Map<String, Ranges> notes = new TreeMap<>();
         Ranges newer = Ranges.NONE;
         Ranges silent = Ranges.NONE;
         Ranges unseen = Ranges.NONE;
         boolean byTool = false;
-        for (SampledLaunch launch : launches.reversed()) {
+        for (SampledLaunch launch : newestFirst) {
             for (Map.Entry<RankObservation, Ranges> entry : launch.observations.entrySet()) {
                 RankObservation seen = entry.getKey();
                 Ranges ranks = entry.getValue().without(newer);
@@ -57,7 +61,7 @@ public record JobStacks(
             newer = newer.union(launch.spec.ranks());
         }
         StackTree tree = StackTree.of(paths, 0);
-        Namespace namespace = launches.getLast().spec.namespace();
+        Namespace namespace = newestFirst.getFirst().spec.namespace();
         unseen = unseen.union(silent);
         Ranges notRunning = Ranges.below(namespace.size()).without(tree.ranks().union(unseen));
         return new JobStacks(number, tree, notes, silent, unseen, notRunning, byTool, namespace);

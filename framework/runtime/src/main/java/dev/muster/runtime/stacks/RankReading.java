@@ -13,43 +13,51 @@ import dev.muster.stacks.Stacks;
 import dev.muster.stacks.ThreadStack;
 import dev.muster.stacks.shared.ProgramFinder;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one sample of a rank: it finds the rank's program, and asks the components in turn, within one deadline. */
 final class RankReading {
-    private record Problem(String language, String text) {}
+    /** Takes the sample, or nothing if the rank has exited, and whether the deadline has passed. */
+    interface Taker {
+        void taken(Optional<StackSample> sample, boolean late);
+    }
 
-    private record Interpreted(String language, List<ThreadStack> threads, List<String> notes) {}
+    private record Script(String language, List<ThreadStack> threads, List<String> notes) {}
 
     private final Node node;
     private final StackRequest request;
     private final Iterator<Selector.Chosen<Stacks>> components;
-    private final Consumer<Optional<StackSample>> done;
-    private final List<Problem> problems = new ArrayList<>();
+    private final Taker taker;
+    private final Set<String> failures = new LinkedHashSet<>();
+
+    /** By each language for which no tool has run, what to install. */
+    private final Map<String, String> missingTools = new LinkedHashMap<>();
+
+    private final Set<String> languagesWithTool = new HashSet<>();
     private Runnable whenLate = this::giveUpOnProc;
     private Loop.Timer deadline = Loop.Timer.NONE;
 
     /** What a component for a language such as Python has given, while a native one looks for a call of MPI below it. */
-    private @Nullable Interpreted interpreted;
+    private @Nullable Script script;
 
     private boolean late;
     private boolean over;
 
-    /** {@code done} gets nothing if the rank has exited. */
-    RankReading(
-            Node node,
-            StackRequest request,
-            List<Selector.Chosen<Stacks>> components,
-            Consumer<Optional<StackSample>> done) {
+    RankReading(Node node, StackRequest request, List<Selector.Chosen<Stacks>> components, Taker taker) {
         this.node = node;
         this.request = request;
         this.components = components.iterator();
-        this.done = done;
+        this.taker = taker;
     }
 
     /** {@code mayHang} runs if the rank is in a state in which a tool may wait for the whole deadline. */
@@ -59,26 +67,22 @@ final class RankReading {
             whenLate.run();
         });
         ProgramFinder finder = node.facility(ProgramFinder.class);
+        Consumer<Optional<RankProgram>> looked = found -> {
+            if (found.isEmpty()) {
+                finish(Optional.empty());
+            } else if (!over) {
+                if (found.get().state() == RankProgram.State.UNINTERRUPTIBLE) {
+                    mayHang.run();
+                }
+                askNext(found.get());
+            }
+        };
         Services.of(node)
                 .newWorker()
                 .call(
                         () -> finder.programOf(pid),
-                        found -> node.loop().post(() -> {
-                            if (found.isEmpty()) {
-                                finish(Optional.empty());
-                            } else if (!over) {
-                                if (found.get().state() == RankProgram.State.UNINTERRUPTIBLE) {
-                                    mayHang.run();
-                                }
-                                askNext(found.get());
-                            }
-                        }),
+                        looked,
                         problem -> withoutStack("/proc could not be read: " + problem + "\nAsk again."));
-    }
-
-    /** Whether it has run into its deadline, as a further sample would too. */
-    boolean wasLate() {
-        return late;
     }
 
     private void giveUpOnProc() {
@@ -94,75 +98,45 @@ final class RankReading {
             Selector.Chosen<Stacks> next = components.next();
             try {
                 if (isWanted(next.component().language()) && next.component().applies(process)) {
-                    ask(next.name(), next.component(), process);
+                    new Attempt(next.name(), next.component().language(), process).start(next.component());
                     return;
                 }
+            } catch (Refusal e) {
+                languagesWithTool.add(next.component().language());
+                failures.add(e.getMessage());
             } catch (RuntimeException | LinkageError e) {
-                // A broken plug-in must not end the job that is being looked at.
-                String text = e instanceof Refusal refusal
-                        ? refusal.getMessage()
-                        : "stacks-" + next.name() + " failed: " + e + "\nLeave it out with --mca stacks ^" + next.name()
-                                + ".";
-                problems.add(new Problem(e instanceof Refusal ? next.component().language() : next.name(), text));
+                failures.add("stacks-" + next.name() + " failed: " + e + "\nLeave it out with --mca stacks ^"
+                        + next.name() + ".");
             }
         }
-        if (problems.isEmpty()) {
-            problems.add(new Problem(Stacks.FRAMEWORK, "no component applies to this program\nAllow others."));
+        if (notes().isEmpty()) {
+            failures.add("no component applies to this program\nLeave out --with, or allow more with --mca stacks.");
         }
         found(process, Stacks.NO_LANGUAGE, List.of());
     }
 
     private boolean isWanted(String language) {
-        return interpreted == null
-                ? !late || language.equals(Stacks.NO_LANGUAGE)
-                : !late && language.equals(Stacks.NATIVE);
+        return script == null ? !late || language.equals(Stacks.NO_LANGUAGE) : !late && language.equals(Stacks.NATIVE);
     }
 
-    private void ask(String name, Stacks component, RankProgram process) {
-        String language = component.language();
-        Consumer<Refusal> failed = why -> {
-            problems.add(new Problem(language, why.getMessage()));
-            askNext(process);
-        };
-        Runnable stop = component.read(node, process, threads -> found(process, language, threads), failed);
-        whenLate = () -> {
-            stop.run();
-            failed.accept(
-                    process.state() == RankProgram.State.UNINTERRUPTIBLE
-                            ? new Refusal(
-                                    "the rank is in uninterruptible sleep, and no tool could attach within "
-                                            + seconds(),
-                                    "It waits for a file system or a device. The host's dmesg may say which.")
-                            : new Refusal(
-                                    "stacks-" + name + " gave no stack within " + seconds(),
-                                    "Allow more with 'muster stacks --timeout', or with "
-                                            + Frameworks.STACK_TIMEOUT.name() + "."));
-        };
+    private List<String> notes() {
+        missingTools.keySet().removeAll(languagesWithTool);
+        return Stream.concat(missingTools.values().stream(), failures.stream()).toList();
     }
 
     private void found(RankProgram process, String language, List<ThreadStack> threads) {
-        if (interpreted != null) {
-            List<ThreadStack> joined = new ArrayList<>(interpreted.threads);
+        boolean hidesNativeCode = !language.equals(Stacks.NATIVE) && !language.equals(Stacks.NO_LANGUAGE);
+        if (script != null) {
+            List<ThreadStack> joined = new ArrayList<>(script.threads);
             if (!threads.isEmpty()) {
                 joined.set(0, withCallOf(threads.getFirst(), joined.getFirst()));
             }
-            finish(Optional.of(StackSample.of(process, interpreted.language, joined, interpreted.notes, request)));
-            return;
-        }
-        List<String> notes = problems.stream()
-                .filter(problem -> threads.isEmpty() || !problem.language.equals(language))
-                .map(Problem::text)
-                .distinct()
-                .toList();
-        boolean hidesNativeCode = !language.equals(Stacks.NATIVE) && !language.equals(Stacks.NO_LANGUAGE);
-        if (hidesNativeCode
-                && !threads.isEmpty()
-                && !threads.getFirst().isCommunicating()
-                && NativeStack.mayCommunicate(process)) {
-            interpreted = new Interpreted(language, threads, notes);
+            finish(Optional.of(StackSample.of(process, script.language, joined, script.notes, request)));
+        } else if (hidesNativeCode && !threads.getFirst().isCommunicating() && NativeStack.mayCommunicate(process)) {
+            script = new Script(language, threads, notes());
             askNext(process);
         } else {
-            finish(Optional.of(StackSample.of(process, language, threads, notes, request)));
+            finish(Optional.of(StackSample.of(process, language, threads, notes(), request)));
         }
     }
 
@@ -178,12 +152,70 @@ final class RankReading {
         if (!over) {
             over = true;
             deadline.cancel();
-            done.accept(sample);
+            taker.taken(sample, late);
         }
     }
 
     private String seconds() {
         long ms = request.timeout().toMillis();
         return (ms % 1000 == 0 ? Long.toString(ms / 1000) : Double.toString(ms / 1000.0)) + " s";
+    }
+
+    /** One component's reading. */
+    private final class Attempt implements Stacks.Listener {
+        private final String name;
+        private final String language;
+        private final RankProgram process;
+
+        Attempt(String name, String language, RankProgram process) {
+            this.name = name;
+            this.language = language;
+            this.process = process;
+        }
+
+        void start(Stacks component) {
+            Runnable stop = component.read(node, process, this);
+            whenLate = () -> {
+                try {
+                    stop.run();
+                } finally {
+                    failed(lateness());
+                }
+            };
+        }
+
+        private Refusal lateness() {
+            return process.state() == RankProgram.State.UNINTERRUPTIBLE
+                    ? new Refusal(
+                            "the rank is in uninterruptible sleep, and no tool could attach within " + seconds(),
+                            "It waits for a file system or a device. The host's dmesg may say which.")
+                    : new Refusal(
+                            "stacks-" + name + " gave no stack within " + seconds(),
+                            "Allow more with 'muster stacks --timeout', or with " + Frameworks.STACK_TIMEOUT.name()
+                                    + ".");
+        }
+
+        @Override
+        public void found(List<ThreadStack> threads) {
+            if (threads.stream().allMatch(thread -> thread.frames().isEmpty())) {
+                failed(new Refusal("stacks-" + name + " found no frames", "Ask again."));
+            } else {
+                languagesWithTool.add(language);
+                RankReading.this.found(process, language, threads);
+            }
+        }
+
+        @Override
+        public void failed(Refusal why) {
+            languagesWithTool.add(language);
+            failures.add(why.getMessage());
+            askNext(process);
+        }
+
+        @Override
+        public void notInstalled(Refusal why) {
+            missingTools.putIfAbsent(language, why.getMessage());
+            askNext(process);
+        }
     }
 }

@@ -17,6 +17,9 @@ public final class StackMessages {
     /** Comes again and again from a daemon that is at work, so that a slow one is not taken for a silent one. */
     record TakingStacks(int id) {}
 
+    /** The daemons are to take no more samples, since the time is up or the user has gone. */
+    record FinishStacks(int id) {}
+
     /** It holds a {@link StackTable}. */
     record StacksTaken(int id, Bytes table) {}
 

@@ -11,6 +11,7 @@ import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.protocol.LaunchChannel;
+import dev.muster.runtime.stacks.StackMessages.FinishStacks;
 import dev.muster.runtime.stacks.StackMessages.LaunchStacks;
 import dev.muster.runtime.stacks.StackMessages.StacksTaken;
 import dev.muster.runtime.stacks.StackMessages.TakeStacks;
@@ -27,7 +28,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One daemon's part in taking the stacks of a launch. It passes the request to its children, samples its own ranks, and sends
@@ -49,7 +49,7 @@ public final class StackRelay {
     private final IntFunction<Routes> treeOver;
     private final Supplier<List<Integer>> pids;
     private final Set<Gathering> gatherings = new LinkedHashSet<>();
-    private @Nullable OwnStacks own;
+    private final NodeSampler sampler;
 
     /** {@code pids} gives the process of each of the daemon's ranks, or 0 for one that does not run. */
     public StackRelay(
@@ -63,7 +63,13 @@ public final class StackRelay {
         this.channel = channel;
         this.treeOver = treeOver;
         this.pids = pids;
+        sampler = new NodeSampler(node);
         TypedMessenger messenger = channel.typed();
+        messenger.listen(
+                FinishStacks.class,
+                (_, order) -> List.copyOf(gatherings).stream()
+                        .filter(it -> it.order.id() == order.id())
+                        .forEach(it -> it.finishSampling.run()));
         messenger.listen(TakeStacks.class, (asker, order) -> new Gathering(asker, order).start());
         messenger.listen(
                 TakingStacks.class,
@@ -79,23 +85,8 @@ public final class StackRelay {
                 .toList();
     }
 
-    /** Two tools cannot attach to one rank. So a request that comes twice is sampled once, and a new one waits for the last. */
-    private OwnStacks ownStacks(TakeStacks order) {
-        OwnStacks last = own;
-        if (last != null && last.id >= order.id()) {
-            return last;
-        }
-        OwnStacks next = new OwnStacks(order.id());
-        own = next;
-        if (last == null) {
-            sample(order.request(), next::taken);
-        } else {
-            last.whenTaken(_ -> sample(order.request(), next::taken));
-        }
-        return next;
-    }
-
-    private void sample(StackRequest request, Consumer<List<RankObservation>> done) {
+    /** Returns what ends the sampling early. */
+    private Runnable sample(StackRequest request, Consumer<List<RankObservation>> done) {
         List<Integer> processes = pids.get();
         List<Selector.Chosen<Stacks>> components = new ArrayList<>();
         try {
@@ -105,35 +96,11 @@ public final class StackRelay {
         } catch (Refusal e) {
             done.accept(Collections.nCopies(
                     processes.size(), new RankObservation(List.of(), List.of(e.getMessage()), false)));
-            return;
+            return () -> {};
         }
         components.removeIf(
                 it -> !request.component().isEmpty() && !request.component().equals(it.name()));
-        new NodeSampler(node, request, components).sample(processes, done);
-    }
-
-    private static final class OwnStacks {
-        private final int id;
-        private final List<Consumer<List<RankObservation>>> takers = new ArrayList<>();
-        private @Nullable List<RankObservation> result;
-
-        OwnStacks(int id) {
-            this.id = id;
-        }
-
-        void whenTaken(Consumer<List<RankObservation>> taker) {
-            if (result == null) {
-                takers.add(taker);
-            } else {
-                taker.accept(result);
-            }
-        }
-
-        void taken(List<RankObservation> observations) {
-            result = observations;
-            takers.forEach(taker -> taker.accept(observations));
-            takers.clear();
-        }
+        return sampler.sample(request, components, processes, done);
     }
 
     /** The answer to one request, while it is put together. */
@@ -146,6 +113,7 @@ public final class StackRelay {
         private final Map<Integer, Integer> missed = new TreeMap<>();
 
         private Loop.Timer nextPulse = Loop.Timer.NONE;
+        private Runnable finishSampling = () -> {};
         private boolean sampled;
         private boolean askedDirectly;
 
@@ -164,7 +132,7 @@ public final class StackRelay {
                 }
             }
             nextPulse = node.loop().after(PULSE, this::pulse);
-            ownStacks(order).whenTaken(observations -> {
+            finishSampling = sample(order.request(), observations -> {
                 table.add(channel.self(), observations);
                 sampled = true;
                 review();

@@ -77,9 +77,6 @@ record StackSample(int pid, boolean usesCpu, String language, List<List<StackFra
 
     /** Shows the last of the samples that a tool gave, or else the last of all. */
     static RankObservation conclude(List<StackSample> samples) {
-        if (samples.isEmpty()) {
-            return RankObservation.NOT_RUNNING;
-        }
         StackSample last = samples.reversed().stream()
                 .filter(StackSample::byTool)
                 .findFirst()

@@ -91,6 +91,7 @@ final class ControlSocket {
     private final class ControlRequest implements ClientConnection.FrameHandler {
         private final ClientConnection connection;
         private final Loop.Timer deadline;
+        private Runnable whenClosed = () -> {};
         private boolean asked;
 
         ControlRequest(ClientConnection connection) {
@@ -107,7 +108,7 @@ final class ControlSocket {
             } else if (frame.message() instanceof AskCounters) {
                 job.counters(this::sendCounters);
             } else if (frame.message() instanceof AskStacks question) {
-                StackAnswer.send(name.job(), job.stacks(), question, connection);
+                whenClosed = StackAnswer.send(name.job(), job.stacks(), question, connection);
             } else if (frame.message() instanceof CancelJob) {
                 connection.send(0, new Cancelling());
                 job.interrupt(128 + Signals.TERM, "the job was ended by 'muster kill'");
@@ -161,6 +162,7 @@ final class ControlSocket {
         public void closed() {
             deadline.cancel();
             requests.remove(this);
+            whenClosed.run();
         }
     }
 }

@@ -16,10 +16,10 @@ public final class StackAnswer {
 
     private StackAnswer() {}
 
-    /** Takes the stacks, sends them and hangs up, or refuses. */
-    public static void send(String id, StackReporter job, AskStacks question, ClientConnection connection) {
+    /** Takes the stacks, sends them and hangs up, or refuses. It returns what to run if the client leaves. */
+    public static Runnable send(String id, StackReporter job, AskStacks question, ClientConnection connection) {
         StackRequest request = request(job, question);
-        job.take(request, jobs -> {
+        return job.take(request, jobs -> {
             if (jobs.stream()
                     .allMatch(it -> it.tree().ranks().isEmpty() && it.unseen().isEmpty())) {
                 connection.refuse(

@@ -200,7 +200,7 @@ public final class SimJob implements UserTerminal, UserInput {
     /** Takes the ranks' stacks, and checks them. */
     public void takeStacks(Consumer<List<JobStacks>> asker) {
         StackReporter stacks = submitted.stacks();
-        stacks.take(stacks.usualRequest(), taken -> {
+        Runnable _ = stacks.take(stacks.usualRequest(), taken -> {
             for (JobStacks job : taken) {
                 StackChecker.check(job, rank -> SimStacks.functionOf(rank, jobs.stackGroups), jobs.cluster.isHarmed());
             }

@@ -2,7 +2,6 @@ package dev.muster.sim.jobs;
 
 import dev.muster.core.Node;
 import dev.muster.core.Provides;
-import dev.muster.core.Refusal;
 import dev.muster.sim.cluster.SimComponent;
 import dev.muster.stacks.RankProgram;
 import dev.muster.stacks.StackFrame;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.Consumer;
 
 /** Gives each simulated rank one of a few stacks. They are dealt at random, which leaves no ranges to shorten the lists. */
 @Provides(framework = Stacks.FRAMEWORK, name = "sim", priority = 0, variable = SimComponent.VARIABLE)
@@ -46,12 +44,12 @@ public final class SimStacks extends SimComponent implements Stacks {
     }
 
     @Override
-    public Runnable read(Node node, RankProgram process, Consumer<List<ThreadStack>> found, Consumer<Refusal> failed) {
+    public Runnable read(Node node, RankProgram process, Listener listener) {
         String function = functionOf(process.pid() - SimRank.FIRST_PID, node.facility(SimJobs.class).stackGroups);
         List<StackFrame> frames = new ArrayList<>(List.of(StackFrame.of("main", "main.c", 1)));
         for (int line = 1; line < DEPTH; line++) {
             frames.add(StackFrame.of(function, "solver.c", line));
         }
-        return node.loop().after(TIME_TO_READ, () -> found.accept(List.of(new ThreadStack(frames))))::cancel;
+        return node.loop().after(TIME_TO_READ, () -> listener.found(List.of(new ThreadStack(frames))))::cancel;
     }
 }
