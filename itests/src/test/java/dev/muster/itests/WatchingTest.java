@@ -175,12 +175,22 @@ class WatchingTest {
         assertThat(folder.resolve("ran")).doesNotExist();
         assertThat(muster.run("run", "--report", "/dev/full", "-n", "1", "true").failure(125))
                 .contains("No space left", "ended with status 0");
+        assertThat(muster.run("run", "--report", "both", "--stdout-file", "both", "-n", "1", "echo", "result")
+                        .failure(125))
+                .contains("something else has written to it");
+        assertThat(folder.resolve("both")).hasContent("result");
         assertThat(muster.shell("echo a | muster run --each - --report r.json echo {}")
                         .failure(125))
                 .contains("{line}");
         assertThat(muster.shell("muster run --report /dev/stdout -n 1 echo first; echo last")
                         .success())
                 .matches("first\n\\{.*}\nlast\n");
+        // The rank ends only once the reader has found the pipe open and empty, and not at its end.
+        assertThat(muster.shell("mkfifo pipe; exec 3<>pipe 4<pipe 3>&-; muster run --report pipe -n 1"
+                                + " sh -c 'echo begun; until [ -e go ]; do sleep 0.02; done'"
+                                + " | { read; read -t 0 <&4 && echo too early; touch go; cat <&4; }")
+                        .success())
+                .matches("\\{.*\"status\":0.*}\n");
     }
 
     @Test

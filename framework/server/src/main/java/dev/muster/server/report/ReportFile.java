@@ -16,14 +16,15 @@ import dev.muster.runtime.history.ReportOptions;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.runtime.protocol.ProgramSpec;
 import dev.muster.services.UserFiles;
+import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The file of one job's {@code --report}. A thread of its own opens and writes it, since a file system may hang. */
 public final class ReportFile {
@@ -34,6 +35,10 @@ public final class ReportFile {
 
     private static final Pattern STANDARD_STREAM = Pattern.compile("(?:/dev|/proc/self)/(?:(stdout|fd/1)|stderr|fd/2)");
 
+    private interface FileWork {
+        void run() throws IOException;
+    }
+
     private final Loop loop;
     private final JobRequest request;
     private final Bytes name;
@@ -41,6 +46,9 @@ public final class ReportFile {
     private final JobHistory history;
     private final WorkerThread worker;
     private boolean created;
+
+    /** Stays open until the report is written, or its reader would see an end first. Only the worker uses it. */
+    private UserFiles.@Nullable OpenFile pipeOrDevice;
 
     public ReportFile(Loop loop, JobRequest request, ReportOptions options) {
         this.loop = loop;
@@ -57,7 +65,7 @@ public final class ReportFile {
 
     /** Makes the file empty, so that an earlier report is not taken for this job's if Muster is killed. */
     public void create(Runnable done, Consumer<Refusal> refused) {
-        store(() -> Bytes.EMPTY, problem -> {
+        attempt(this::createNow, problem -> {
             created = problem.isEmpty();
             if (created) {
                 done.run();
@@ -84,7 +92,7 @@ public final class ReportFile {
                 status,
                 message,
                 history.close());
-        store(() -> Bytes.utf8(ReportPage.isWanted(name) ? ReportPage.around(json.text()) : json.text()), problem -> {
+        attempt(() -> writeNow(json), problem -> {
             if (problem.isEmpty()) {
                 done.run();
                 return;
@@ -97,11 +105,11 @@ public final class ReportFile {
     }
 
     /** Calls back once, with the problem if there is one. */
-    private void store(Supplier<Bytes> content, Consumer<Optional<String>> outcome) {
+    private void attempt(FileWork work, Consumer<Optional<String>> outcome) {
         Attempt attempt = new Attempt(outcome);
         worker.submit(() -> {
             try {
-                storeNow(content.get());
+                work.run();
                 loop.post(() -> attempt.end(Optional.empty()));
             } catch (IOException | Errno | OutOfMemoryError e) {
                 loop.post(() -> attempt.end(Optional.of(String.valueOf(e.getMessage()))));
@@ -110,21 +118,42 @@ public final class ReportFile {
         worker.retire();
     }
 
-    private void storeNow(Bytes content) throws IOException {
+    private void createNow() throws IOException {
+        if (STANDARD_STREAM.matcher(name.toLatin1()).matches()) {
+            return;
+        }
+        UserFiles.OpenFile file = open();
+        File made = new File(name.toString());
+        if (made.exists() && !made.isFile()) {
+            pipeOrDevice = file;
+        } else {
+            file.close();
+        }
+    }
+
+    private void writeNow(ReportJson json) throws IOException {
+        Bytes content = Bytes.utf8(ReportPage.isWanted(name) ? ReportPage.around(json.text()) : json.text());
         // Opened again, a file that holds the job's output would be overwritten.
         Matcher stream = STANDARD_STREAM.matcher(name.toLatin1());
         if (stream.matches()) {
             Descriptors.writeFully(stream.group(1) == null ? StandardStreams.ERROR : StandardStreams.OUTPUT, content);
             return;
         }
+        if (pipeOrDevice == null && new File(name.toString()).length() > 0) {
+            throw new IOException("something else has written to it since the job began, and that is kept");
+        }
+        try (UserFiles.OpenFile file = pipeOrDevice == null ? open() : pipeOrDevice) {
+            file.write(content);
+        }
+    }
+
+    private UserFiles.OpenFile open() throws IOException {
         // A missing folder is more likely a slip than a wish to have it made.
         int slash = name.lastIndexOf('/');
         if (slash > 0 && !Programs.isFolder(name.slice(0, slash))) {
             throw new IOException("the folder " + name.slice(0, slash) + " is missing or cannot be entered");
         }
-        try (UserFiles.OpenFile file = files.create(name)) {
-            file.write(content);
-        }
+        return files.create(name);
     }
 
     private final class Attempt {

@@ -30,6 +30,9 @@ public final class LoadMeter {
             }
             String state = node.lost() ? RankLoad.LOST : RankLoad.SILENT;
             for (int rank : node.unanswered().toArray()) {
+                // When it answers again, its rates are those since its last answer, not since its start.
+                long key = pair(node.launch(), rank);
+                latest.put(key, earlier.getOrDefault(key, AT_START));
                 loads.put(
                         pair(node.jobNumber(), rank),
                         new RankLoad(node.jobNumber(), rank, node.host(), 0, state, 0, 0, 0, 0));

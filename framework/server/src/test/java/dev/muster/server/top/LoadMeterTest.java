@@ -37,6 +37,13 @@ class LoadMeterTest {
     }
 
     @Test
+    void afterASilenceRatesCountFromTheLastAnswer() {
+        meter.measure(List.of(rankZero(1, 0, 10_000, 10_000, 100)));
+        meter.measure(List.of(new NodeCounters(1, 0, "a", Bytes.EMPTY, Ranges.of(0), false)));
+        assertThat(meter.measure(List.of(rankZero(1, 0, 14_000, 10_000, 100)))).containsExactly(load(1, 0, 0));
+    }
+
+    @Test
     void ranksWithoutAnAnswerAreSilentOrLost() {
         assertThat(meter.measure(List.of(
                         new NodeCounters(1, 0, "a", Bytes.EMPTY, Ranges.of(0, 2), false),
