@@ -55,8 +55,8 @@ class RankTerminalTest {
                 "<set height 0\rset breakpoint pending on\rtbreak PMPI_Recv\rrun deadlock\r",
                 ">emporary breakpoint 1, ",
                 ">(gdb) ",
-                // The signal is for gdb until the program has the terminal, which its own output shows.
-                "<call (int) dprintf(1, \"%s-%d\\n\", \"goes\", 7) + (int) sleep(600)\r",
+                // The signal is for gdb until the program's group is in the foreground.
+                "<shell (until awk '{exit $5 == $8}' /proc/self/stat; do sleep 0.02; done; echo goes-$((3+4))) &\rcontinue\r",
                 ">goes-7",
                 CTRL_C,
                 ">received signal SIGINT",
@@ -194,6 +194,23 @@ class RankTerminalTest {
                 ">epoch-2",
                 "<continue\r",
                 ">status-0");
+    }
+
+    @Test
+    void theTerminalFollowsARankWhoseDaemonIsLost() {
+        play(
+                Site.REMOTE.muster(folder),
+                "<m=$(stty -g); $RUN --tty 1 -n 2 --max-restarts 1 sh -c '[ -t 0 ] || exit 0; echo ready; read -r line; eval \"$line\"';"
+                        + " s=$?; [ $m = $(stty -g) ] && echo restored-$s\n",
+                ">rank 1 on node2 has the terminal",
+                ">ready",
+                "<kill -9 $PPID; sleep 600\r",
+                ">the daemon was lost",
+                ">has the terminal",
+                ">ready",
+                "<stty size\r",
+                ">24 100",
+                ">restored-0");
     }
 
     @Test

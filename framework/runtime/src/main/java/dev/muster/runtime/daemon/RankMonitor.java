@@ -398,14 +398,14 @@ final class RankMonitor implements LocalRanks.Listener {
         }
         pmi.detach(rank);
         input.remove(rank);
-        NodeTerminal own = rank == spec.streams().terminalRank() ? terminal : null;
-        if (own != null) {
+        boolean hadTerminal = rank == spec.streams().terminalRank();
+        if (hadTerminal) {
             // The user gets the terminal back now, even if a child of the rank still has it open.
             output.drain(rank);
         }
         output.afterOutputOf(rank, () -> {
-            if (own != null) {
-                own.closed();
+            if (hadTerminal) {
+                requireNonNull(terminal).closed();
             }
             Bytes tail = output.takeErrorTail(rank);
             if (!well) {
