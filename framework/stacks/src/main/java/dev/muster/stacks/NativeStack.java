@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 public final class NativeStack {
     private static final Pattern MPI_FUNCTION = Pattern.compile("P?(MPIX?_[A-Z][a-z0-9_]+)");
     private static final Pattern FORTRAN_BINDING = Pattern.compile("[po]?mpi_([a-z])([a-z0-9_]*?)(_f08(ts)?|_f)?_*");
+    private static final Pattern FORTRAN_MODULE = Pattern.compile("^__(\\w+?)_MOD_(\\w+)$");
     private static final Pattern LIBRARY =
             Pattern.compile("lib(mpi|mpich|mpifort|mpichfort|mpicxx|mpi_\\w+|oshmem|nccl|rccl)\\.so.*");
     private static final Pattern C_LIBRARY = Pattern.compile("(libc|libpthread)[.-].*");
@@ -37,7 +38,8 @@ public final class NativeStack {
                 line));
     }
 
-    public ThreadStack build() {
+    /** Takes the kernel's number for the thread, or 0. */
+    public ThreadStack build(int thread) {
         List<Call> calls = innermostFirst.reversed();
         int first = firstOfProgram(calls);
         List<StackFrame> frames = new ArrayList<>();
@@ -48,12 +50,14 @@ public final class NativeStack {
                 entry = frames.size();
             }
             StackFrame frame = StackFrame.of(
-                    enters ? standardName(call.function) : call.function,
+                    enters
+                            ? standardName(call.function)
+                            : FORTRAN_MODULE.matcher(call.function).replaceFirst("$1::$2"),
                     call.source.isEmpty() ? call.module : call.source,
                     call.line);
             frames.add(frames.size() < first ? frame.as(StackFrame.Role.STARTUP) : frame);
         }
-        return new ThreadStack(frames).communicatingFrom(entry);
+        return new ThreadStack(frames, thread).communicatingFrom(entry);
     }
 
     private static int firstOfProgram(List<Call> calls) {

@@ -24,8 +24,8 @@ public interface RankProgram {
 
     State state();
 
-    /** Whether any of its threads is using a CPU, or waits for one. */
-    boolean usesCpu();
+    /** The kernel's numbers for those of its threads that are using a CPU, or wait for one. */
+    Set<Integer> runningThreads();
 
     /** The function of the kernel in which its main thread sleeps, or nothing. */
     String waitChannel();

@@ -15,7 +15,7 @@ class NativeStackTest {
             String[] parts = call.split(":", -1);
             stack.addCaller(parts[0], "/lib/" + parts[1], "", 0);
         }
-        return stack.build().frames().stream()
+        return stack.build(0).frames().stream()
                 .map(frame -> frame.role().name().charAt(0) + ":" + frame.function())
                 .collect(Collectors.joining(" "));
     }
@@ -28,6 +28,7 @@ class NativeStackTest {
         "main:app mpi_comm_split_f08_:libmpichfort.so.12, P:main C:MPI_Comm_split",
         "main:app ompi_barrier_f:libmpi_mpifh.so.40, P:main C:MPI_Barrier",
         "main:app ncclCommInitRank:libnccl.so.2, P:main C:ncclCommInitRank",
+        "main:app __grid_MOD_step:app, P:main P:grid::step",
         "main:app helper:libmpiwrap.so, P:main P:helper",
         ":app __libc_start_main:libc.so.6 :libc.so.6 :app read:libc.so.6, S: S:__libc_start_main S: P: P:read",
         "clone3:libc.so.6 start_thread:libc.so.6 work:app, S:clone3 S:start_thread P:work"

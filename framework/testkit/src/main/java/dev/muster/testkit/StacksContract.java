@@ -117,7 +117,7 @@ public abstract class StacksContract extends EdgeContract {
         Process one = start(echoingCommand());
         Process other = start(echoingCommand());
         assertThat(component().applies(lookAt(one))).isTrue();
-        assertThat(whenWaiting(one)).isEqualTo(whenWaiting(other));
+        assertThat(whenWaiting(one).frames()).isEqualTo(whenWaiting(other).frames());
         requireRunning(one);
         requireRunning(other);
     }

@@ -89,7 +89,7 @@ public final class ElfutilsStacks extends StackTool {
                         hasSource ? Integer.parseInt(source.group(2)) : 0);
             }
         }
-        return stack.build();
+        return stack.build(Integer.parseInt(thread, "TID ".length(), thread.indexOf(':'), 10));
     }
 
     @Override

@@ -47,7 +47,7 @@ class ElfutilsStacksTest extends StacksContract {
 
     private static RankProgram underYama(int scope) {
         return new LinuxProcess(
-                7, "/app", RankProgram.State.SLEEPING, false, "", "", 0, List.of(), List.of(), Set.of(), scope);
+                7, "/app", RankProgram.State.SLEEPING, Set.of(), "", "", 0, List.of(), List.of(), Set.of(), scope);
     }
 
     @Test

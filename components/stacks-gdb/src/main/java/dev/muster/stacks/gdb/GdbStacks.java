@@ -12,6 +12,7 @@ import dev.muster.stacks.ThreadStack;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads native stacks with gdb. It takes many times as long as eu-stack, and stops all threads for that time. */
@@ -26,6 +27,8 @@ public final class GdbStacks extends StackTool {
             "set print frame-arguments none",
             "set backtrace limit 2048",
             "set backtrace past-main on");
+
+    private static final Pattern HEADING = Pattern.compile("Thread .*?\\b(?:LWP|process) (\\d{1,9})");
 
     /** The last brackets hold the arguments. A C++ name may have brackets of its own. */
     private static final Pattern FRAME =
@@ -56,11 +59,12 @@ public final class GdbStacks extends StackTool {
 
     @Override
     protected List<ThreadStack> parse(String output, RankProgram process) {
-        Pattern main = Pattern.compile("Thread .*\\b(LWP|process) " + process.pid() + "\\b");
         String program = process.executable();
         List<ThreadStack> stacks = new ArrayList<>();
         for (String thread : output.split("(?m)^(?=Thread \\d+ \\()", -1)) {
-            if (thread.startsWith("Thread ")) {
+            Matcher heading = HEADING.matcher(thread);
+            if (heading.lookingAt()) {
+                int id = Integer.parseInt(heading.group(1));
                 NativeStack stack = new NativeStack();
                 FRAME.matcher(thread)
                         .results()
@@ -70,7 +74,7 @@ public final class GdbStacks extends StackTool {
                                 Objects.requireNonNullElse(frame.group(4), frame.group(2) == null ? program : ""),
                                 Objects.requireNonNullElse(frame.group(2), ""),
                                 frame.group(3) == null ? 0 : Integer.parseInt(frame.group(3))));
-                stacks.add(main.matcher(thread).lookingAt() ? 0 : stacks.size(), stack.build());
+                stacks.add(id == process.pid() ? 0 : stacks.size(), stack.build(id));
             }
         }
         return stacks;

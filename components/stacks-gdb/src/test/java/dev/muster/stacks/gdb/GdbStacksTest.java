@@ -31,7 +31,7 @@ class GdbStacksTest extends StacksContract {
     @Test
     void theMainThreadComesFirstAndCppNamesStayWhole() {
         RankProgram process = new LinuxProcess(
-                7, "/app", RankProgram.State.SLEEPING, false, "", "", 0, List.of(), List.of(), Set.of(), 0);
+                7, "/app", RankProgram.State.SLEEPING, Set.of(), "", "", 0, List.of(), List.of(), Set.of(), 0);
         List<ThreadStack> stacks = new GdbStacks().parse("""
                 Thread 2 (Thread 0x7f (LWP 70) "app"):
                 #0  0x00007f01 in epoll_wait () from /lib/libc.so.6

@@ -11,6 +11,7 @@ import dev.muster.stacks.Stacks;
 import dev.muster.stacks.ThreadStack;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads Java's stacks with the JDK's {@code jcmd}, which asks the JVM for them and needs no ptrace. */
@@ -28,6 +29,7 @@ public final class JvmStacks extends StackTool {
     private static final Pattern FRAME =
             Pattern.compile("(?m)^\\tat ([^(\\n]+)\\((?:[^)\\n]*/)?([^:)\\n]*)(?::(\\d+))?\\)$");
 
+    private static final Pattern THREAD_ID = Pattern.compile(" nid=(0x\\p{XDigit}{1,7}|\\d{1,9}) ");
     private static final Pattern LIBRARY = Pattern.compile("(dev\\.muster|mpi)\\..*");
     private static final Pattern JDK = Pattern.compile("(java|jdk|sun|com\\.sun)\\..*");
 
@@ -89,6 +91,7 @@ public final class JvmStacks extends StackTool {
                         call.group(1).replaceAll("\\$\\$Lambda[^.]*", "\\$\\$Lambda"),
                         call.group(2).contains(" ") ? "" : call.group(2),
                         call.group(3) == null ? 0 : Integer.parseInt(call.group(3)))));
+        Matcher id = THREAD_ID.matcher(thread);
         int entry = frames.size();
         for (int i = frames.size() - 1; i >= 0; i--) {
             String function = frames.get(i).function();
@@ -105,7 +108,7 @@ public final class JvmStacks extends StackTool {
         if (first < frames.size()) {
             frames.subList(0, first).replaceAll(frame -> frame.as(StackFrame.Role.STARTUP));
         }
-        return new ThreadStack(frames).communicatingFrom(entry);
+        return new ThreadStack(frames, id.find() ? Integer.decode(id.group(1)) : 0).communicatingFrom(entry);
     }
 
     @Override

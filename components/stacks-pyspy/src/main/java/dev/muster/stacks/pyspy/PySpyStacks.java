@@ -92,6 +92,10 @@ public final class PySpyStacks extends StackTool {
             frames.set(entry, frames.get(entry).as(StackFrame.Role.STARTUP));
             entry++;
         }
+        if (entry < frames.size() && frames.get(entry).file().contains("torch/distributed/")) {
+            StackFrame call = frames.get(entry);
+            frames.set(entry, StackFrame.of("torch.distributed." + call.function(), call.file(), call.line()));
+        }
         return new ThreadStack(frames).communicatingFrom(entry);
     }
 

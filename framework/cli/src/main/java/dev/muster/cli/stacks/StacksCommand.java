@@ -15,6 +15,7 @@ import dev.muster.runtime.Frameworks;
 import dev.muster.server.control.RunningJob;
 import dev.muster.server.node.Invocation;
 import dev.muster.services.UserFiles;
+import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -135,6 +136,11 @@ public final class StacksCommand {
     private static String checked(String file) {
         if (!file.matches("(?is).*\\.(svg|html?)")) {
             throw new Refusal("the picture cannot be '" + file + "'", "Give a name that ends in .svg or .html.");
+        }
+        File folder = new File(file).getAbsoluteFile().getParentFile();
+        if (folder == null || !folder.isDirectory()) {
+            throw new Refusal(
+                    "cannot write the picture " + file + ", since its folder does not exist", "Name another file.");
         }
         return file;
     }

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum Motion {
     /** Its stack stayed the same, and it was asleep or inside a library for communication. */
     STUCK,
-    /** Its stack stayed the same while it used a CPU, as in a long computation or an endless loop. */
+    /** It used a CPU in one and the same call, as in a long computation or an endless loop. */
     BUSY,
     MOVING,
     /** There was only one sample. */

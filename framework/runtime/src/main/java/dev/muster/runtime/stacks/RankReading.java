@@ -74,6 +74,10 @@ final class RankReading {
                 if (found.get().state() == RankProgram.State.UNINTERRUPTIBLE) {
                     mayHang.run();
                 }
+                if (found.get().state() == RankProgram.State.STOPPED
+                        && found.get().tracer().isEmpty()) {
+                    failures.add("the rank has been stopped by a signal\nSIGCONT lets it go on.");
+                }
                 askNext(found.get());
             }
         };
@@ -90,7 +94,7 @@ final class RankReading {
     }
 
     private void withoutStack(String note) {
-        finish(Optional.of(new StackSample(0, false, Stacks.NO_LANGUAGE, List.of(), List.of(note))));
+        finish(Optional.of(new StackSample(0, Stacks.NO_LANGUAGE, Map.of(), List.of(note))));
     }
 
     private void askNext(RankProgram process) {

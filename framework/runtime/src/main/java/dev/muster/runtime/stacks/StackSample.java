@@ -5,47 +5,33 @@ import dev.muster.stacks.StackFrame;
 import dev.muster.stacks.Stacks;
 import dev.muster.stacks.ThreadStack;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * One look at a rank.
  *
  * @param language that of the component which gave the stacks
- * @param stacks the frames to show of each chosen thread
+ * @param stacks the frames to show of each chosen thread, and whether a thread with those frames was using a CPU
  */
-record StackSample(int pid, boolean usesCpu, String language, List<List<StackFrame>> stacks, List<String> notes) {
+record StackSample(int pid, String language, Map<List<StackFrame>, Boolean> stacks, List<String> notes) {
     private static final int MAX_FRAMES = 128;
     private static final int MAX_NAME = 1000;
     private static final StackFrame GAP = StackFrame.of("...", "", 0);
 
     static StackSample of(
             RankProgram process, String language, List<ThreadStack> threads, List<String> notes, StackRequest request) {
-        List<ThreadStack> chosen =
+        List<ThreadStack> withFrames =
                 threads.stream().filter(thread -> !thread.frames().isEmpty()).toList();
-        if (!request.allThreads() && !chosen.isEmpty()) {
-            // In a hybrid program the main thread may only wait for the one that calls MPI.
-            chosen = List.of(chosen.stream()
-                    .filter(StackSample::callsLibrary)
-                    .findFirst()
-                    .orElse(chosen.getFirst()));
+        Set<Integer> running = process.runningThreads();
+        Map<List<StackFrame>, Boolean> stacks = new LinkedHashMap<>();
+        for (ThreadStack thread : request.allThreads() ? withFrames : ThreadChoice.among(withFrames)) {
+            boolean usesCpu = thread.id() == 0 ? !running.isEmpty() : running.contains(thread.id());
+            stacks.merge(shown(thread, request.full()), usesCpu, Boolean::logicalOr);
         }
-        return new StackSample(
-                process.pid(),
-                process.usesCpu(),
-                language,
-                chosen.stream()
-                        .map(thread -> shown(thread, request.full()))
-                        .distinct()
-                        .toList(),
-                notes);
-    }
-
-    /** A library's own threads have no frame of the program, or only nameless ones. */
-    private static boolean callsLibrary(ThreadStack thread) {
-        return thread.isCommunicating()
-                && thread.frames().stream()
-                        .anyMatch(frame -> frame.role() == StackFrame.Role.PROGRAM
-                                && !frame.function().isEmpty());
+        return new StackSample(process.pid(), language, stacks, notes);
     }
 
     private static List<StackFrame> shown(ThreadStack thread, boolean full) {
@@ -85,7 +71,7 @@ record StackSample(int pid, boolean usesCpu, String language, List<List<StackFra
                 .filter(sample -> sample.pid != last.pid || sample.language.equals(last.language))
                 .toList();
         return new RankObservation(
-                last.stacks.stream()
+                last.stacks.keySet().stream()
                         .map(frames -> new RankObservation.Position(frames, motion(frames, last.pid, comparable)))
                         .toList(),
                 last.notes,
@@ -96,15 +82,33 @@ record StackSample(int pid, boolean usesCpu, String language, List<List<StackFra
         if (samples.size() == 1) {
             return Motion.UNKNOWN;
         }
-        List<StackFrame> place = place(frames);
-        if (samples.stream()
-                .anyMatch(sample -> sample.pid != pid
-                        || sample.stacks.stream()
-                                .noneMatch(other -> place(other).equals(place)))) {
+        if (samples.stream().anyMatch(sample -> sample.pid != pid)) {
             return Motion.MOVING;
         }
         boolean waits = frames.getLast().role() == StackFrame.Role.COMMUNICATION;
-        return waits || !samples.stream().allMatch(StackSample::usesCpu) ? Motion.STUCK : Motion.BUSY;
+        List<StackFrame> call = call(frames);
+        if (!waits
+                && samples.stream()
+                        .allMatch(sample -> sample.stacks.entrySet().stream()
+                                .anyMatch(other ->
+                                        other.getValue() && call(other.getKey()).equals(call)))) {
+            return Motion.BUSY;
+        }
+        List<StackFrame> place = place(frames);
+        return samples.stream()
+                        .allMatch(sample -> sample.stacks.keySet().stream()
+                                .map(StackSample::place)
+                                .anyMatch(place::equals))
+                ? Motion.STUCK
+                : Motion.MOVING;
+    }
+
+    /** Leaves out the innermost line, which changes in a loop. */
+    private static List<StackFrame> call(List<StackFrame> frames) {
+        List<StackFrame> call = new ArrayList<>(frames);
+        StackFrame last = call.removeLast();
+        call.add(StackFrame.of(last.function(), last.file(), 0));
+        return call;
     }
 
     /** Polling inside one call of MPI is no progress, even where its frames are shown. */

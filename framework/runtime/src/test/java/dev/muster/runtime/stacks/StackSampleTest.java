@@ -9,7 +9,9 @@ import dev.muster.stacks.ThreadStack;
 import dev.muster.stacks.shared.LinuxProcess;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +35,17 @@ class StackSampleTest {
 
     private static StackSample sample(StackRequest request, int pid, boolean usesCpu, String... threads) {
         RankProgram process = new LinuxProcess(
-                pid, "", RankProgram.State.RUNNING, usesCpu, "", "", 0, List.of(), List.of(), Set.of(), 0);
+                pid,
+                "",
+                RankProgram.State.RUNNING,
+                usesCpu ? Set.of(pid) : Set.of(),
+                "",
+                "",
+                0,
+                List.of(),
+                List.of(),
+                Set.of(),
+                0);
         return StackSample.of(
                 process,
                 Stacks.NATIVE,
@@ -72,17 +84,45 @@ class StackSampleTest {
     @Test
     void theThreadThatCallsMpiIsShownInPlaceOfAMainThreadThatWaitsForIt() {
         assertThat(sample(FOLDED, 1, true, "main join", "PROGRESS poll", "work RECV poll")
-                        .stacks())
+                        .stacks()
+                        .keySet())
                 .hasToString("[[work, RECV]]");
-        assertThat(sample(FOLDED, 1, true, "main join", "PROGRESS poll").stacks())
+        assertThat(sample(FOLDED, 1, true, "main join", "PROGRESS poll")
+                        .stacks()
+                        .keySet())
                 .hasToString("[[main, join]]");
+    }
+
+    @Test
+    void aLoopOverSeveralLinesIsBusyAndAScriptThatSleepsOnAnotherLineMoves() {
+        BiFunction<Integer, Boolean, StackSample> onLine = (line, running) -> new StackSample(
+                1, Stacks.NATIVE, Map.of(List.of(StackFrame.of("spin", "a.c", line)), running), List.of());
+        assertThat(motion(onLine.apply(11, true), onLine.apply(12, true))).isEqualTo(Motion.BUSY);
+        assertThat(motion(onLine.apply(11, false), onLine.apply(12, false))).isEqualTo(Motion.MOVING);
+    }
+
+    @Test
+    void anOpenMpTeamIsShownWithoutOtherThreadsAndEachHasItsOwnState() {
+        RankProgram process = new LinuxProcess(
+                1, "", RankProgram.State.SLEEPING, Set.of(2), "", "", 0, List.of(), List.of(), Set.of(), 0);
+        StackFrame runtime = StackFrame.of("", "libgomp.so.1", 0);
+        List<ThreadStack> threads = List.of(
+                new ThreadStack(List.of(StackFrame.of("main", "a.c", 4), runtime), 1),
+                new ThreadStack(List.of(runtime, StackFrame.of("converge", "a.c", 3)), 2),
+                new ThreadStack(List.of(runtime, StackFrame.of("syscall", "libc.so.6", 0)), 3),
+                new ThreadStack(List.of(StackFrame.of("progress", "libpmix.so.2", 0)), 4));
+        assertThat(StackSample.of(process, Stacks.NATIVE, threads, List.of(), FOLDED)
+                        .stacks())
+                .hasToString("{[main (a.c:4), ?? (libgomp.so.1)]=false, [?? (libgomp.so.1), converge (a.c:3)]=true}");
     }
 
     @Test
     void aDeepRecursionKeepsBothEnds() {
         assertThat(sample(FOLDED, 1, true, "main " + "again ".repeat(1000) + "leaf")
                         .stacks()
-                        .getFirst())
+                        .keySet()
+                        .iterator()
+                        .next())
                 .hasSize(129)
                 .map(StackFrame::function)
                 .startsWith("main")

@@ -25,7 +25,7 @@ public final class SimStacks extends SimComponent implements Stacks {
     /** Returns the finder of a simulated node, on which every rank is a sleeping program. */
     static ProgramFinder finder() {
         return pid -> Optional.of(new LinuxProcess(
-                pid, "simulated", RankProgram.State.SLEEPING, false, "", "", 0, List.of(), List.of(), Set.of(), 0));
+                pid, "simulated", RankProgram.State.SLEEPING, Set.of(), "", "", 0, List.of(), List.of(), Set.of(), 0));
     }
 
     /** Returns the function in which the rank is, when there are so many. */

@@ -16,7 +16,7 @@ public record LinuxProcess(
         int pid,
         String executable,
         State state,
-        boolean usesCpu,
+        Set<Integer> runningThreads,
         String waitChannel,
         String tracer,
         long caught,
@@ -53,7 +53,9 @@ public record LinuxProcess(
                 state,
                 ProcFiles.list(folder + "/task").stream()
                         .flatMap(thread -> ProcessStat.read(folder + "/task/" + thread).stream())
-                        .anyMatch(thread -> thread.state() == 'R'),
+                        .filter(thread -> thread.state() == 'R')
+                        .map(ProcessStat::pid)
+                        .collect(Collectors.toUnmodifiableSet()),
                 channel.equals("0") ? "" : channel,
                 ProcessStat.read("/proc/" + number(status, "TracerPid"))
                         .map(ProcessStat::name)
@@ -64,6 +66,8 @@ public record LinuxProcess(
                 fromMemory
                         .apply("/maps")
                         .lines()
+                        // A debugger maps the libraries of its program too, but only to read them.
+                        .filter(line -> line.contains(" r-x"))
                         .map(line -> line.substring(line.lastIndexOf('/') + 1).replace(DELETED, ""))
                         .filter(name -> name.contains(".so"))
                         .collect(Collectors.toUnmodifiableSet()),
