@@ -59,7 +59,10 @@ public final class HeadTerminal {
         Turn turn = new Turn(channel, daemon);
         newest = turn;
         channel.listen(TerminalOpened.class, (_, _) -> turn.begin(host));
-        channel.listen(TerminalClosed.class, (_, _) -> turn.end());
+        channel.listen(TerminalClosed.class, (_, _) -> {
+            turn.endJobIfLost();
+            turn.end();
+        });
         channel.listen(KeysTaken.class, (_, taken) -> turn.waitingBytes -= taken.count());
     }
 
@@ -84,6 +87,7 @@ public final class HeadTerminal {
         private boolean begun;
         private boolean over;
         private boolean dropping;
+        private @Nullable String whyLost;
 
         Turn(TypedMessenger channel, int daemon) {
             this.channel = channel;
@@ -135,11 +139,15 @@ public final class HeadTerminal {
 
         @Override
         public void lost(String why) {
-            loop.after(TIME_FOR_SIGHUP, () -> {
-                if (!over && !isInterrupted.getAsBoolean()) {
-                    interrupt.accept(HUNG_UP, why);
-                }
-            });
+            whyLost = why;
+            loop.after(TIME_FOR_SIGHUP, this::endJobIfLost);
+        }
+
+        /** A rank that exits in the time for SIGHUP has lost its output, so its job must not succeed either. */
+        void endJobIfLost() {
+            if (whyLost != null && !over && !isInterrupted.getAsBoolean()) {
+                interrupt.accept(HUNG_UP, whyLost);
+            }
         }
     }
 }

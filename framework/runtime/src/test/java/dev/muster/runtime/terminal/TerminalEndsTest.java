@@ -118,6 +118,16 @@ class TerminalEndsTest implements TerminalAccess {
     }
 
     @Test
+    void aRankThatExitsJustAfterAHangUpDoesNotHideIt() {
+        NodeTerminal node = start();
+        requireNonNull(user).lost("gone");
+        node.closed();
+        loop.settle();
+        loop.advance(HeadTerminal.TIME_FOR_SIGHUP);
+        assertThat(events).containsExactly("take", "129 gone", "release");
+    }
+
+    @Test
     void anOdlsThatKnowsNoTerminalIsRefused() {
         Odls released = (_, _, _, _) -> {
             throw new AssertionError("a rank was started");
