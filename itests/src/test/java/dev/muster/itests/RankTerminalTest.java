@@ -104,6 +104,8 @@ class RankTerminalTest {
             Files.writeString(folder.resolve("jobs"), "--tty 0 -n 1 true\n");
             play(
                     muster,
+                    "<$RUN --tty 0 -n 1 stty size </dev/tty; echo status-$?\n",
+                    ">24 100\r\nstatus-0",
                     "<$RUN --batch jobs; $RUN --tty 0 true </dev/null\n",
                     ">which a job of a batch",
                     ">standard input is none",
@@ -253,6 +255,16 @@ class RankTerminalTest {
                 "<(trap '' HUP; $RUN --tty 0 -n 1 sh -c 'echo $$ $PPID >pids; echo ready; exec sleep 600')\n",
                 ">ready");
         ProcFiles.awaitEnd(List.of(Run.read(folder.resolve("pids")).split("\\s+")));
+    }
+
+    @Test
+    void theRankStartsWithTheWindowsSizeAndARouteSilencesOnlyTheOthers() {
+        play(
+                Site.LOCAL.muster(folder),
+                "<$RUN --tty 0 --route-output stdout=none -n 2 sh -c 'echo $MUSTER_RANK: $(stty size)'"
+                        + " </dev/tty >others 2>errors; echo status-$?\n",
+                ">0: 24 100\r\nstatus-0");
+        assertThat(folder.resolve("others")).isEmptyFile();
     }
 
     @Test

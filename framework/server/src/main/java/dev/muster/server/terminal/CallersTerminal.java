@@ -5,9 +5,11 @@ import dev.muster.core.Refusal;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
 import dev.muster.posix.Terminals;
+import dev.muster.posix.io.StandardStreams;
 import dev.muster.posix.process.OtherProcess;
 import dev.muster.posix.terminal.TerminalModes;
 import dev.muster.runtime.TerminalAccess;
+import java.util.stream.IntStream;
 
 /** The terminal on the standard input of the process in which a job was typed. */
 abstract class CallersTerminal implements TerminalAccess {
@@ -45,13 +47,18 @@ abstract class CallersTerminal implements TerminalAccess {
         }
     }
 
+    /** An input that is named /dev/tty tells no size to another process, but the output or the errors may. */
     @Override
-    public final int size() {
-        return process.terminalSize(0).orElse(0);
+    public int size() {
+        return IntStream.of(0, StandardStreams.OUTPUT, StandardStreams.ERROR)
+                .map(stream -> process.terminalSize(stream).orElse(0))
+                .filter(size -> size != 0)
+                .findFirst()
+                .orElse(0);
     }
 
     @Override
-    public final Bytes modes() {
+    public Bytes modes() {
         return modes;
     }
 }
