@@ -61,7 +61,8 @@ class RankTerminalTest {
                 CTRL_C,
                 ">received signal SIGINT",
                 ">(gdb) ",
-                "<backtrace\r",
+                // Any thread may have got the signal.
+                "<thread apply 1 backtrace\r",
                 ">main ()",
                 ">(gdb) ",
                 END_JOB,
