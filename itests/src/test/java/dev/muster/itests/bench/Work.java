@@ -27,7 +27,7 @@ enum Work {
     DVM(1, false, "70,000 jobs in a DVM, and one job beside mpirun"),
     SWEEP(4, false, "2,000 short jobs on 4 hosts, beside GNU parallel with --sshlogin"),
     TORCH(1, false, "a short training run, and from a killed rank to training again, beside torchrun"),
-    STACKS(8, false, "the stacks of 64 deadlocked ranks on 8 hosts, beside a loop of ssh and gdb"),
+    STACKS(8, false, "the stacks of 64 hung ranks on 8 hosts, beside a loop of ssh and gdb"),
     RING(1, false, "messages between Java ranks, beside a plain socket");
 
     final int nodes;
