@@ -72,6 +72,7 @@ public enum Libc {
     SENDMSG,
     SETENV,
     SETRLIMIT,
+    SETSID,
     SETSOCKOPT,
     SHUTDOWN,
     SIGACTION,

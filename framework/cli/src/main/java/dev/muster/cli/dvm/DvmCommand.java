@@ -25,6 +25,7 @@ import dev.muster.posix.io.StandardStreams;
 import dev.muster.server.dvm.DvmNameLock;
 import dev.muster.server.dvm.DvmServer;
 import dev.muster.server.dvm.DvmStarter;
+import dev.muster.server.dvm.TemporaryDvm;
 import dev.muster.server.job.PlainRun;
 import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
@@ -44,11 +45,13 @@ import org.jspecify.annotations.Nullable;
 public final class DvmCommand {
     private static final String USAGE = """
             Usage: muster dvm start [--name NAME] [OPTION...]
+                   muster dvm exec [OPTION...] -- COMMAND [ARGUMENT...]
                    muster dvm list [--json]
                    muster dvm add [--name NAME] HOST[:SLOTS]...
                    muster dvm drain [--name NAME] HOST...
                    muster dvm stop [--name NAME]
             Keeps daemons up, so that 'muster run --dvm NAME' starts a job at once.
+            With exec, a private DVM runs each mpirun of the command, and ends with the command.
             A drained host takes no new job, and leaves when its jobs have ended. Stopping ends all jobs.
             """;
     private static final int SILENCE_SECONDS = 5;
@@ -56,8 +59,17 @@ public final class DvmCommand {
     private DvmCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
-        DvmLine line = DvmLine.parse(arguments);
+        // The launcher script has run every exec that is well formed. The options of a command must not be read here.
+        boolean exec = arguments.size() > 1
+                && arguments.getFirst().toString().equals(TemporaryDvm.EXEC)
+                && !arguments.get(1).toString().matches("-h|--?help|--?version");
+        DvmLine line = DvmLine.parse(exec ? arguments.subList(0, 1) : arguments);
         line.syntax().answerQuestions(invocation, line.lines(), USAGE);
+        if (line.action().equals(TemporaryDvm.EXEC)) {
+            throw new Refusal(
+                    "'muster dvm exec' needs its options first, and then -- and a command",
+                    "Write it as in: muster dvm exec --host a,b -- ctest -j8");
+        }
         line.check();
         DvmFolder folder = new DvmFolder();
         Path _ = folder.socket(line.name());
@@ -75,9 +87,19 @@ public final class DvmCommand {
         return order(folder, line, arguments);
     }
 
-    /** Makes this process the head that {@code muster dvm start} has asked for. */
+    /** Makes this process the head that {@code muster dvm start} or {@code exec} has asked for. */
     public static int runHead(Invocation invocation, List<Bytes> arguments) {
         DvmLine typed = DvmLine.parse(arguments);
+        if (typed.action().equals(TemporaryDvm.EXEC)) {
+            typed.check();
+            if (!Syntax.has(typed.lines(), "name")) {
+                List<Bytes> named = new ArrayList<>(arguments);
+                named.add(Bytes.utf8("--name=" + TemporaryDvm.nameForCommand()));
+                typed = DvmLine.parse(named);
+            }
+            // A head that was killed together with its command has left its files.
+            List<String> _ = DvmNameLock.sweep(new DvmFolder());
+        }
         CommandReader.Given given = new CommandReader(PlainRun.origin(invocation)).given(typed.lines());
         DvmLine line = new DvmLine(typed.syntax(), given.lines(), typed.action(), typed.words());
         return DvmServer.run(

@@ -12,6 +12,7 @@ import dev.muster.ras.Host;
 import dev.muster.ras.HostSyntax;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.server.dvm.DvmRequest;
+import dev.muster.server.dvm.TemporaryDvm;
 import dev.muster.server.job.Caller;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.apache.commons.cli.Option;
  * @param words those after it that are no options
  */
 record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<String> words) implements DvmRequest {
-    private static final List<String> ACTIONS = List.of("start", "list", "stop", "add", "drain");
+    private static final List<String> ACTIONS = List.of("start", "exec", "list", "stop", "add", "drain");
 
     static DvmLine parse(List<Bytes> arguments) {
         List<Option> options = new ArrayList<>();
@@ -50,12 +51,13 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
                     Spelling.suggestion(action, ACTIONS) + "Give one of: " + String.join(", ", ACTIONS) + ".");
         }
         boolean changesHosts = action.equals("add") || action.equals("drain");
+        boolean starts = action.equals("start") || action.equals(TemporaryDvm.EXEC);
         for (Option use : lines.getFirst().getOptions()) {
             boolean fits = switch (use.getKey()) {
                 case "name" -> true;
                 case "json" -> action.equals("list");
-                case "mca", "gmca", "tune", ParameterOptions.PREFIX, ParameterOptions.PRELOAD -> action.equals("start");
-                default -> changesHosts || action.equals("start");
+                case "mca", "gmca", "tune", ParameterOptions.PREFIX, ParameterOptions.PRELOAD -> starts;
+                default -> changesHosts || starts;
             };
             if (!fits) {
                 throw new Refusal("'muster dvm " + action + "' takes no " + Syntax.dashed(use), "Drop it.");
@@ -64,7 +66,7 @@ record DvmLine(Syntax syntax, List<CommandLine> lines, String action, List<Strin
         if (!changesHosts && !words.isEmpty()) {
             throw new Refusal(
                     "'muster dvm " + action + "' takes no argument such as '" + words.getFirst() + "'",
-                    "A DVM's name follows --name" + (action.equals("start") ? ", and hosts follow --host." : "."));
+                    "A DVM's name follows --name" + (starts ? ", and hosts follow --host." : "."));
         }
         if (changesHosts && hostList().isEmpty() && !PlacementOption.HOSTFILE.isIn(lines)) {
             throw new Refusal("no host was named", "Name some: muster dvm " + action + " node1,node2");

@@ -78,6 +78,11 @@ public final class ThisProcess {
         }
     }
 
+    /** Leaves the caller's terminal, with its keys and its hangup. This process must not lead a process group. */
+    public static void startSession() {
+        Libc.SETSID.require();
+    }
+
     /** Whether standard output and error lead to the same place. */
     public static boolean hasJoinedStreams() {
         return link("/proc/self/fd/1").equals(link("/proc/self/fd/2"));

@@ -22,6 +22,7 @@ final class RankEnvironment {
     private static final Set<String> HOST_SPECIFIC = Set.of(
             "HOST",
             "HOSTNAME",
+            "MUSTER_DVM",
             "DISPLAY",
             "WAYLAND_DISPLAY",
             "XAUTHORITY",

@@ -27,6 +27,7 @@ import dev.muster.runtime.launch.InputBudget;
 import dev.muster.runtime.launch.JobServices;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.protocol.LaunchSpec;
+import dev.muster.runtime.scheduling.Admission;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -118,6 +119,10 @@ public final class Head {
 
     /** Chooses the job's components, or refuses. The job starts on the next turn of the loop. */
     public HeadJob submit(JobOrder order) {
+        return submit(order, Admission.IN_TURN);
+    }
+
+    public HeadJob submit(JobOrder order, Admission admission) {
         if (stopping) {
             throw new Refusal("the DVM is stopping", "Start it again with 'muster dvm start'.");
         }
@@ -140,7 +145,7 @@ public final class Head {
         if (request.inputInheritable()) {
             resources.fleet().table().shareInput(order.input());
         }
-        JobOwner client = new Client(order);
+        JobOwner client = new Client(order, admission);
         HeadJob job = HeadJob.submit(resources, order, client);
         resources.allocation().open();
         jobs.put(client, job);
@@ -200,14 +205,23 @@ public final class Head {
 
     private final class Client implements JobOwner {
         private final JobOrder order;
+        private final Admission admission;
 
-        Client(JobOrder order) {
+        Client(JobOrder order, Admission admission) {
             this.order = order;
+            this.admission = admission;
         }
 
         @Override
         public Optional<Supplier<List<Host>>> hosts() {
-            return pool.offer();
+            return pool.offer(admission);
+        }
+
+        @Override
+        public SlotAllocator.Allocation newAllocation(SlotAllocator slots) {
+            return admission == Admission.IN_TURN
+                    ? slots.newAllocation()
+                    : slots.newPlainAllocation(pool::slotsOf, admission == Admission.AT_ONCE);
         }
 
         @Override

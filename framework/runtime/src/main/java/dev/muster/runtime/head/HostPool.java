@@ -22,6 +22,7 @@ import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Planner;
+import dev.muster.runtime.scheduling.Admission;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.summary.HostNames;
 import dev.muster.runtime.summary.Summary;
@@ -46,7 +47,8 @@ public final class HostPool {
     /** A host's GPUs, how much of them jobs hold, the numbers of those, and how many ranks hold them. */
     public record GpuStatus(String host, int gpus, int usedThousandths, Ranges held, int ranks) {}
 
-    private record Member(Destination destination, Host host) {}
+    /** {@code inPlainRun} differs from {@code host} if it is this machine and nobody has named it. */
+    private record Member(Destination destination, Host host, Host inPlainRun) {}
 
     private record Drain(List<String> hosts, Runnable done) {}
 
@@ -60,6 +62,7 @@ public final class HostPool {
     private final Set<String> draining = new HashSet<>();
     private final List<Drain> drains = new ArrayList<>();
     private List<Host> offered = List.of();
+    private List<Host> offeredAsInPlainRun = List.of();
     private boolean inUse;
 
     HostPool(
@@ -79,8 +82,14 @@ public final class HostPool {
     }
 
     /** Empty if no host was ever added. */
-    Optional<Supplier<List<Host>>> offer() {
-        return inUse ? Optional.of(this::offeredHosts) : Optional.empty();
+    Optional<Supplier<List<Host>>> offer(Admission admission) {
+        return inUse ? Optional.of(() -> offeredHosts(admission)) : Optional.empty();
+    }
+
+    /** A host that has left has none. */
+    int slotsOf(String host) {
+        Member member = members.get(host);
+        return member == null ? 0 : member.host.slots();
     }
 
     void lost(Failure failure) {
@@ -142,7 +151,8 @@ public final class HostPool {
         Host stated = Host.stated(name, count, Occupancy.POOL).withSettingsOf(listed);
         Host host = fromCores ? stated.withSlotsFromCores() : stated;
         String user = destination.user();
-        members.put(name, new Member(destination, user == null ? host : host.withUser(user)));
+        host = user == null ? host : host.withUser(user);
+        members.put(name, new Member(destination, host, listed.basis() == Host.Basis.CORES_OR_MORE ? listed : host));
         draining.remove(name);
     }
 
@@ -181,6 +191,9 @@ public final class HostPool {
         offered = members.values().stream()
                 .map(Member::host)
                 .filter(host -> !draining.contains(host.name()))
+                .toList();
+        offeredAsInPlainRun = offered.stream()
+                .map(host -> requireNonNull(members.get(host.name())).inPlainRun)
                 .toList();
         slots.review();
         reviewDrains();
@@ -244,10 +257,10 @@ public final class HostPool {
         }
     }
 
-    private List<Host> offeredHosts() {
+    private List<Host> offeredHosts(Admission admission) {
         if (offered.isEmpty()) {
             throw new Refusal("the DVM has no host left", "Add some with 'muster dvm add'.");
         }
-        return offered;
+        return admission == Admission.IN_TURN ? offered : offeredAsInPlainRun;
     }
 }

@@ -47,6 +47,10 @@ public record Plan(
                 hosts, map, programSizes, universeSize, binding, pinned, moves, Collections.unmodifiableMap(chosen));
     }
 
+    public Plan withUniverse(int size) {
+        return new Plan(hosts, map, programSizes, size, binding, pinned, moves, places);
+    }
+
     /** Returns what each of a node's ranks gets, in a job that has GPUs. */
     public List<RankPlace> placesOn(int node) {
         return Arrays.stream(map.ranksOn(node)).mapToObj(places::get).toList();

@@ -11,6 +11,7 @@ import dev.muster.rmaps.Policy;
 import dev.muster.rmaps.Rmaps;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.placement.PlacementRequest.Numbering;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -31,6 +32,11 @@ public final class Planner {
 
     public static final Parameter<Boolean> DISPLAY_HOSTS = Parameter.flag(
             "rmaps_base_display_hosts", false, "Whether the job's hosts and slots are shown before it starts.");
+
+    public static final Parameter<Duration> SLOT_WAIT = Parameter.seconds(
+            "rmaps_base_slot_wait",
+            10,
+            "Seconds for which a job that MUSTER_DVM has sent to a DVM is next in turn before it starts without free slots.");
 
     private static final Parameter<String> DEFAULT_SLOTS = Parameter.text(
             "rmaps_base_default_slots",
@@ -195,7 +201,7 @@ public final class Planner {
     }
 
     public static List<Parameter<?>> parameters() {
-        return List.of(OVERSUBSCRIBE, DEFAULT_SLOTS, JobHosts.LOCAL_FIRST, DISPLAY_MAP, DISPLAY_HOSTS);
+        return List.of(OVERSUBSCRIBE, DEFAULT_SLOTS, JobHosts.LOCAL_FIRST, DISPLAY_MAP, DISPLAY_HOSTS, SLOT_WAIT);
     }
 
     public static List<Parameter<?>> hostParameters() {

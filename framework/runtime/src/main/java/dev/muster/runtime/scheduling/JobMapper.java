@@ -100,6 +100,10 @@ public final class JobMapper {
         return node.get(Frameworks.REJOIN_WAIT);
     }
 
+    Duration slotWait() {
+        return node.get(Planner.SLOT_WAIT);
+    }
+
     /** Whether its hosts are those that its user has named, and not those of a pool or a parent job. */
     boolean findsOwnHosts() {
         return offer.isEmpty();

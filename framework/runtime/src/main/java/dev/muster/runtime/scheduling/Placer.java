@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a job a place around the hosts that are down and the jobs that run, and gets daemons up there. */
@@ -78,6 +79,7 @@ public final class Placer {
     private @Nullable Attempt current;
     private Optional<SoftSizes> soft = Optional.empty();
     private @Nullable LostHosts lostHosts;
+    private Loop.@Nullable Timer slotWait;
     private boolean waiting;
     private int tries;
     /** Whether the last plan was too large for a host, which no second try changes. */
@@ -210,6 +212,10 @@ public final class Placer {
                 job.resume(() -> tryToPlace(attempt, false));
                 return !waiting;
             });
+            if (allocation.plainSlots() != null) {
+                // A plain run would have nothing to say.
+                return;
+            }
             sayWaiting.accept((whenFull == WhenFull.QUEUE ? "the job" : "a spawn") + " waits for "
                     + allocation.lacking() + " in the DVM" + (ahead == 0 ? "" : ", behind " + ahead + " more"));
         }
@@ -236,6 +242,9 @@ public final class Placer {
             try {
                 List<Integer> sizes = pass < 2 ? attempt.programSizes : mostThatFit(unreachable, attempt);
                 waiting = !tryAround(pass == 0 ? doubtful : unreachable, sizes, attempt, othersWait);
+                if (!othersWait && allocation.plainSlots() != null) {
+                    limitWaitForSlots();
+                }
                 return !waiting;
             } catch (Refusal e) {
                 reasons = new ArrayList<>(attempt.down);
@@ -248,6 +257,16 @@ public final class Placer {
             job.cannotPlace(reasons);
         }
         return true;
+    }
+
+    /** The jobs that hold the slots may be waiting for this one, as the two ends of a pipe do. */
+    private void limitWaitForSlots() {
+        if (waiting && slotWait == null) {
+            slotWait = loop.after(mapper.slotWait(), () -> job.resume(allocation::disregardOthers));
+        } else if (!waiting && slotWait != null) {
+            slotWait.cancel();
+            slotWait = null;
+        }
     }
 
     /** Other jobs are no reason to shrink, since the job can wait for their slots. Refuses if not even the fewest fit. */
@@ -322,6 +341,12 @@ public final class Placer {
         if (planner.usesGpus()) {
             return allocation.planWithGpus(
                     planner.allowedGpus(table::machineOf), othersWait, beside -> plan(planner, beside));
+        }
+        ToIntFunction<String> plainSlots = allocation.plainSlots();
+        if (plainSlots != null && !othersWait && !others.slots().isEmpty()) {
+            return new PlainLayout(alone, others, plainSlots)
+                    .find(avoided -> plan(planner.around(avoided, alone.programSizes()), others))
+                    .orElse(null);
         }
         try {
             return othersWait ? null : others.slots().isEmpty() ? alone : plan(planner, others);

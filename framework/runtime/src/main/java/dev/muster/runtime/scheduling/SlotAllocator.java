@@ -42,6 +42,14 @@ public final class SlotAllocator {
         return new Allocation(submitted++, null);
     }
 
+    /** Returns that of a job which is not admitted {@link Admission#IN_TURN}. {@code slots} gives the number that a host has. */
+    public Allocation newPlainAllocation(ToIntFunction<String> slots, boolean atOnce) {
+        Allocation allocation = newAllocation();
+        allocation.plainSlots = slots;
+        allocation.heedsOthers = !atOnce;
+        return allocation;
+    }
+
     public void whenFreed(Runnable listener) {
         whenFreed = listener;
     }
@@ -98,6 +106,11 @@ public final class SlotAllocator {
         private final long turn;
         private final @Nullable Allocation parent;
         private Set<Allocation> lenders = Set.of();
+        private @Nullable ToIntFunction<String> plainSlots;
+
+        /** Whether other submitted jobs count for it. It counts for them in any case. */
+        private boolean heedsOthers = true;
+
         private boolean waited;
         private @Nullable Plan plan;
         private Occupancy neighbours = Occupancy.NONE;
@@ -112,7 +125,22 @@ public final class SlotAllocator {
 
         /** Returns the allocation for a job that this one spawns. */
         public Allocation newChild() {
-            return new Allocation(turn, this);
+            Allocation child = new Allocation(turn, this);
+            // In a plain run a spawn waits for no other job.
+            child.heedsOthers = heedsOthers && plainSlots == null;
+            return child;
+        }
+
+        /** The slots of each host, if the job is to have the layout of a plain run. */
+        @Nullable
+        ToIntFunction<String> plainSlots() {
+            return plainSlots;
+        }
+
+        /** From now on the job is placed as if the hosts were idle. */
+        void disregardOthers() {
+            heedsOthers = false;
+            review();
         }
 
         /** How many jobs were submitted before this one. The jobs that it spawns have the same turn. */
@@ -152,7 +180,7 @@ public final class SlotAllocator {
                 gpuQueue = new GpuQueue(queue);
             }
             Optional<Occupancy> beside = Optional.of(others());
-            if (othersWait || queue.containsKey(this)) {
+            if (heedsOthers && (othersWait || queue.containsKey(this))) {
                 beside = spawns.size() > 0 ? Optional.empty() : gpuQueue.withClaimsAhead(this, allowed, beside.get());
             }
             try {
@@ -181,7 +209,7 @@ public final class SlotAllocator {
 
         /** What those of the other jobs hold that pass the test. */
         Occupancy heldBy(Predicate<Allocation> test) {
-            return sum(other -> !other.equals(this) && test.test(other));
+            return sum(other -> !other.equals(this) && (heedsOthers || other.turn == turn) && test.test(other));
         }
 
         /**
@@ -203,7 +231,7 @@ public final class SlotAllocator {
 
         /** How many jobs wait whose turn comes first. None does for a spawn, or for a job that holds slots. */
         int jobsAhead() {
-            return plan != null || parent != null ? 0 : queue.size() + spawns.size();
+            return plan != null || parent != null || !heedsOthers ? 0 : queue.size() + spawns.size();
         }
 
         void reviewQueue() {

@@ -1,6 +1,7 @@
 package dev.muster.server.dvm;
 
 import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.CancelJob;
@@ -22,6 +23,7 @@ import dev.muster.runtime.UserTerminal;
 import dev.muster.runtime.head.DvmFileNames;
 import dev.muster.runtime.job.HeadJob;
 import dev.muster.runtime.job.JobOrder;
+import dev.muster.runtime.scheduling.Admission;
 import dev.muster.server.job.JobClient;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
@@ -148,7 +150,21 @@ final class ClientJob implements JobClient {
         if (order.request().layout().hasFiles()) {
             order.request().fileNames().forEach(DvmFileNames::requireNoDescriptor);
         }
-        return server.head().submit(order);
+        return server.head().submit(order, admission());
+    }
+
+    private Admission admission() {
+        Environment variables = session.client().environment();
+        if (!variables.text("MUSTER_DVM").equals(Optional.of(server.name()))) {
+            return Admission.IN_TURN;
+        }
+        terminal.leaveWaitOutOfTimeout();
+        // The DVM itself may have been started inside a rank.
+        Optional<String> enclosing = variables.text("MUSTER_JOB");
+        return enclosing.isEmpty()
+                        || enclosing.equals(server.invocation().environment().text("MUSTER_JOB"))
+                ? Admission.AS_PLAIN_RUN
+                : Admission.AT_ONCE;
     }
 
     /** No message tells a client to stop itself. It sends SIGCONT on when it gets one. */

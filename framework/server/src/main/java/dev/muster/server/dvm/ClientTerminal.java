@@ -41,6 +41,7 @@ final class ClientTerminal implements UserTerminal {
     private Consumer<String> inputFailed = _ -> {};
     private @Nullable TerminalOfClient lent;
     private boolean progressShown;
+    private boolean waitIsUnseen;
     private boolean closed;
 
     ClientTerminal(Loop loop, ClientSession session, long id, boolean attached) {
@@ -106,7 +107,12 @@ final class ClientTerminal implements UserTerminal {
 
     @Override
     public boolean countsWaitInTimeout() {
-        return attached;
+        return attached && !waitIsUnseen;
+    }
+
+    /** For a job whose caller does not know that it may wait for slots. */
+    void leaveWaitOutOfTimeout() {
+        waitIsUnseen = true;
     }
 
     /** For a job that was queued among many, the wait for a turn is no news. */

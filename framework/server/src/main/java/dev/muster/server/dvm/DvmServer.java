@@ -67,12 +67,13 @@ public final class DvmServer {
     private @Nullable DvmNameLock nameLock;
     private int jobs;
     private boolean up;
+    private boolean starterLeft;
     private boolean over;
 
     private DvmServer(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
         this.invocation = invocation;
         name = start.name();
-        temporary = start.action().equals(TemporaryDvm.ACTION);
+        temporary = start.action().equals(TemporaryDvm.ACTION) || start.action().equals(TemporaryDvm.EXEC);
         this.configuration = configuration;
         this.parser = parser;
         folder = new DvmFolder();
@@ -89,6 +90,10 @@ public final class DvmServer {
 
     /** Returns the exit status, once the DVM has stopped. */
     public static int run(Invocation invocation, DvmRequest start, Configuration configuration, RequestParser parser) {
+        if (start.action().equals(TemporaryDvm.EXEC)) {
+            // Ctrl-C is for the command, which may well go on.
+            ThisProcess.startSession();
+        }
         DvmServer server = new DvmServer(invocation, start, configuration, parser);
         PlacementRequest hosts = start.hosts(Caller.SELF);
         server.nameLock = DvmNameLock.take(server.folder, server.name);
@@ -121,6 +126,7 @@ public final class DvmServer {
         loop.post(head.allocation()::open);
         loop.watch(0, EpollLoop.READABLE, () -> {
             loop.unwatch(0);
+            starterLeft = true;
             // A stop on top of a client's leaving would end its jobs twice, and so without their grace.
             List.copyOf(sessions).stream()
                     .filter(session -> !session.jobs().isEmpty())
@@ -167,7 +173,7 @@ public final class DvmServer {
     private void announce() {
         if (awaitingStop.isEmpty()) {
             up = true;
-            TemporaryDvm.sayUp();
+            TemporaryDvm.sayUp(name, configuration.settings());
         }
     }
 
@@ -210,8 +216,9 @@ public final class DvmServer {
     }
 
     void requireUp() {
-        if (!up || !awaitingStop.isEmpty()) {
-            throw awaitingStop.isEmpty()
+        boolean stopping = starterLeft || !awaitingStop.isEmpty();
+        if (!up || stopping) {
+            throw !stopping
                     ? new Refusal(
                             "the DVM '" + name + "' is still starting", "Wait until 'muster dvm start' has returned.")
                     : new Refusal("the DVM '" + name + "' is stopping", "Start it again when it has gone.");

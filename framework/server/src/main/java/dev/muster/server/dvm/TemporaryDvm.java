@@ -3,8 +3,11 @@ package dev.muster.server.dvm;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.core.text.FileNames;
+import dev.muster.dialect.Dialect;
 import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
+import dev.muster.mca.Selection;
+import dev.muster.mca.Settings;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.Errno;
 import dev.muster.posix.child.Spawn;
@@ -24,6 +27,9 @@ import java.util.concurrent.locks.LockSupport;
 public final class TemporaryDvm implements AutoCloseable {
     /** What the head is told in place of "start". */
     static final String ACTION = "temporary";
+
+    /** The same for the head of {@code muster dvm exec}, which a shell starts. */
+    public static final String EXEC = "exec";
 
     private static final int NAME_BYTES = 2;
     private static final long LOOK_AGAIN_NS = 50_000_000;
@@ -114,12 +120,19 @@ public final class TemporaryDvm implements AutoCloseable {
         return FdConduit.reading(new EpollLoop(), fromHead).read() != null;
     }
 
-    /** The head's side of {@link #isUp}. */
-    static void sayUp() {
+    /** Returns a name for the DVM of {@code muster dvm exec}. */
+    public static String nameForCommand() {
+        return "exec-" + random() + random() + random();
+    }
+
+    /** The head's side of {@link #isUp}. {@code libexec/dvm-exec.bash} reads the DVM's name, and its dialect if it has one. */
+    static void sayUp(String name, Settings settings) {
+        Selection dialect = Selection.parse(Dialect.FRAMEWORK, settings.texts().getOrDefault(Dialect.FRAMEWORK, ""));
+        String line = dialect.excludes() ? name : name + " " + dialect.names().getFirst();
         try {
-            Descriptors.writeFully(StandardStreams.OUTPUT, Bytes.utf8("\n"));
+            Descriptors.writeFully(StandardStreams.OUTPUT, Bytes.utf8(line + "\n"));
         } catch (Errno e) {
-            // The batch has gone, so the head's input has ended too.
+            // The starter has gone, so the head's input has ended too.
         }
     }
 
