@@ -1,5 +1,6 @@
 package dev.muster.itests.bench;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,8 @@ final class Contender {
     final String name;
     final Optional<Trial> warmUp;
     final Trial timed;
+    /** A limit for each run that is shorter than the contest's, for a peer that is known to hang. */
+    final Optional<Duration> limit;
 
     private final List<Outcome.Good> good = new ArrayList<>();
     private int hung;
@@ -23,9 +26,14 @@ final class Contender {
     }
 
     Contender(String name, Optional<Trial> warmUp, Trial timed) {
+        this(name, warmUp, timed, Optional.empty());
+    }
+
+    Contender(String name, Optional<Trial> warmUp, Trial timed, Optional<Duration> limit) {
         this.name = name;
         this.warmUp = warmUp;
         this.timed = timed;
+        this.limit = limit;
     }
 
     void count(Outcome outcome) {
@@ -75,7 +83,9 @@ final class Contender {
     }
 
     double totalMs() {
-        return good.stream().mapToDouble(Outcome.Good::ms).sum();
+        return good.stream()
+                .mapToDouble(run -> run.ms() * timed.loop().orElse(1))
+                .sum();
     }
 
     private double median(ToDoubleFunction<Outcome.Good> figure) {

@@ -36,10 +36,11 @@ record Contest(
         double slowestMs = 0;
         for (Contender contender : contenders) {
             if (contender.warmUp.isPresent()) {
-                Outcome outcome = timer.time(contender.warmUp.orElseThrow(), limit);
+                Duration own = contender.limit.orElse(limit);
+                Outcome outcome = timer.time(contender.warmUp.orElseThrow(), own);
                 slowestMs = Math.max(slowestMs, outcome instanceof Outcome.Good run ? run.wholeMs() : limit.toMillis());
                 if (!(outcome instanceof Outcome.Good)) {
-                    count(contender, outcome, " in the warm-up", limit, complaints);
+                    count(contender, outcome, " in the warm-up", own, complaints);
                 }
             }
         }
@@ -50,26 +51,33 @@ record Contest(
         for (int round = 0; round < rounds.orElse(defaultRounds); round++) {
             for (Contender contender : order) {
                 if (!contender.isDropped() && (rounds.isPresent() || !hasHadEnough(contender))) {
-                    count(contender, timer.time(contender.timed, allowed), "", allowed, complaints);
+                    Duration own = contender.limit.orElse(allowed);
+                    count(contender, timer.time(contender.timed, own), "", own, complaints);
                 }
             }
             Collections.rotate(order, -1);
         }
     }
 
-    /** Pairs each contender that runs the program with its twin in the same contest of another installation. */
-    List<Contest> against(Contest twin, String program) {
+    /** Pairs each contender that runs this installation with its twin in the same contest of another installation. */
+    List<Contest> against(Contest twin, Setup setup) {
         String name = "the other installation";
         List<Contest> pairs = new ArrayList<>();
         for (int i = 0; i < contenders.size(); i++) {
             Contender ours = contenders.get(i);
             Contender theirs = twin.contenders.get(i);
-            if (ours.timed.command().startsWith(program)) {
+            if (setup.isUsedBy(ours.timed)) {
                 List<Contender> pair = List.of(ours, new Contender(name, theirs.warmUp, theirs.timed));
                 pairs.add(new Contest(title, new Target.Ratio(1.1, name), defaultRounds, limit, limitInWarmUps, pair));
             }
         }
         return pairs;
+    }
+
+    /** Keeps only Muster and the peer that the target names. */
+    Contest withoutBystanders() {
+        List<Contender> pair = List.of(muster(), peer().orElseThrow());
+        return new Contest(title, target, defaultRounds, limit, limitInWarmUps, pair);
     }
 
     Contender muster() {

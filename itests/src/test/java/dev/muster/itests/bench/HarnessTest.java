@@ -3,6 +3,9 @@ package dev.muster.itests.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +18,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,10 +162,99 @@ class HarnessTest {
     }
 
     @Test
+    void aLoopGivesTheMeanOfItsLaunchesAndIsWrongIfOneFails() throws Exception {
+        String file = Trial.quote(folder.resolve("launches"));
+        Outcome.Good run = (Outcome.Good) stopwatch().time(Trial.looped("echo >>" + file, 5), AMPLE);
+
+        assertThat(folder.resolve("launches")).hasSize(5);
+        assertThat(run.ms()).isEqualTo(run.wholeMs() / 5);
+        assertThat(isGood(Trial.looped("((launch != 2))", 5))).isFalse();
+    }
+
+    @Test
+    void aPeerThatHangsHasItsOwnLimitAndMayBeLeftOut() throws Exception {
+        Trial trial = Trial.printing("", "");
+        Contender hanging = new Contender("b", Optional.of(trial), trial, Optional.of(Duration.ofSeconds(3)));
+        Contest contest = new Contest(
+                "work",
+                new Target.Ratio(1, "c"),
+                1,
+                AMPLE,
+                List.of(new Contender("a", trial, trial), hanging, new Contender("c", trial, trial)));
+        contest.hold(OptionalInt.empty(), (_, limit) -> limit.equals(AMPLE) ? ms(1) : HUNG, complaints::add);
+
+        assertThat(complaints)
+                .containsExactly("work: b hung in the warm-up: no end in 3 s", "work: b hung: no end in 3 s");
+        assertThat(contest.verdict()).isEqualTo("met");
+        assertThat(contest.withoutBystanders().contenders())
+                .map(each -> each.name)
+                .containsExactly("a", "c");
+    }
+
+    @Test
+    void aServerOutlivesTheRunsUntilItIsStoppedOrItsClientHangs() throws Exception {
+        Path pids = Files.writeString(folder.resolve("pids"), "");
+        Leftovers leftovers = new Leftovers(() -> running(pids).stream());
+        Servers servers = new Servers(leftovers, complaints::add);
+        String start = "sleep 600 >/dev/null 2>&1 & echo $! >>" + Trial.quote(pids);
+        try {
+            ProcessHandle ours = servers.start(start, "exit 3").getFirst();
+            servers.startForPeer(start, "client");
+            ProcessHandle peers = running(pids).getLast();
+            new Stopwatch(folder, leftovers).time(Trial.printing("true", ""), AMPLE);
+            servers.renewAfterHang(Trial.printing("another", ""));
+            assertThat(running(pids)).containsExactly(ours, peers);
+
+            servers.renewAfterHang(Trial.printing("client -n 4", ""));
+            assertThat(running(pids)).hasSize(2).contains(ours).doesNotContain(peers);
+        } finally {
+            servers.stop();
+        }
+        assertThat(running(pids)).isEmpty();
+        assertThat(complaints).containsExactly("exit 3 ended with status 3");
+    }
+
+    @Test
+    void aWarmJobMustHaveAllItsRanksAndHostsAndComeFromTheDvm() {
+        Setup setup = new Setup(folder, folder, folder);
+        Trial trial = new Dvm(setup, "name", List.of(ProcessHandle.current())).rollCall("", 2, 2);
+        Predicate<String> passes = out -> trial.check()
+                .test(out.replace("DVM", Long.toString(ProcessHandle.current().pid())));
+
+        assertThat(passes).accepts("1 b DVM\n0 a DVM");
+        assertThat(passes).rejects("", "0 a DVM", "0 a DVM\n0 b DVM", "0 a DVM\n1 a DVM", "0 a DVM\n1 b 0");
+        assertThat(setup.isUsedBy(trial)).isTrue();
+        assertThat(new Setup(folder.resolve("other"), folder, folder).isUsedBy(trial))
+                .isFalse();
+    }
+
+    @Test
+    void everyTestOfASuiteMustPassAndUnderMusterHaveTheSameParent() throws Exception {
+        TestSuites suites = new TestSuites(new Setup(folder, folder, folder), OptionalInt.empty());
+        Predicate<String> whole = suites.suite("", "check", 2).check();
+        Predicate<String> warm = suites.withOneParent("", "", "check").check();
+        String both = "1: ok size=2 nodes=1\n2: ok size=2 nodes=1\n";
+
+        assertThat(whole).accepts(both).rejects("", "1: ok size=2 nodes=1\n2: ok size=1 nodes=1");
+        assertThat(warm).accepts(both + "1: parent 7\n2: parent 7").rejects(both, both + "1: parent 7\n2: parent 8");
+    }
+
+    @Test
     void readsTheCommandLine() {
         assertThat(Options.parse("Remote-Tagged", "--rounds=3", "true"))
                 .isEqualTo(new Options(
-                        OptionalInt.of(3), Optional.empty(), Optional.empty(), Set.of(Work.TRUE, Work.REMOTE_TAGGED)));
+                        OptionalInt.of(3),
+                        OptionalInt.empty(),
+                        Optional.empty(),
+                        Optional.empty(),
+                        Set.of(Work.TRUE, Work.REMOTE_TAGGED),
+                        Set.of()));
+        assertThat(Options.parse().works()).contains(Work.CTEST).doesNotContain(Work.SOAK);
+        assertThat(Options.parse("soak", "--jobs=200000").jobs()).hasValue(200_000);
+        assertThatThrownBy(() -> Options.parse("true", "--jobs", "5")).hasMessageStartingWith("--jobs is only for");
+        Options targets = Options.parse("targets", "ssh");
+        assertThat(targets.works()).isEqualTo(Work.TARGETS);
+        assertThat(targets.brief()).contains(Work.OUTPUT).doesNotContain(Work.SSH);
         assertThatThrownBy(() -> Options.parse("ture"))
                 .hasMessageStartingWith("there is no work 'ture'; the works are true,");
         assertThatThrownBy(() -> Options.parse("--rounds", "0")).hasMessageContaining("from 1 to");
@@ -185,6 +278,17 @@ class HarnessTest {
                 },
                 complaints::add);
         return contest;
+    }
+
+    private static List<ProcessHandle> running(Path pids) {
+        try {
+            return Files.readAllLines(pids).stream()
+                    .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream())
+                    .filter(process -> process.info().command().isPresent())
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static Outcome ms(double ms) {

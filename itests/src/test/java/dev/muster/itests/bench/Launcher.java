@@ -40,9 +40,7 @@ enum Launcher {
 
     /** The command up to the ranks' program. With no nodes the ranks are local, but srun's are on node1. */
     String start(Setup setup, int ranks, int nodes) {
-        String hosts = IntStream.rangeClosed(1, nodes)
-                .mapToObj(node -> "node" + node + ":" + ranks / nodes)
-                .collect(Collectors.joining(","));
+        String hosts = hosts(ranks, nodes);
         // Hydra and this Slurm never bind. The others do unless a host is overfull, and the test hosts share their
         // cores.
         boolean wouldBind = nodes > 0 || ranks <= Runtime.getRuntime().availableProcessors();
@@ -54,6 +52,21 @@ enum Launcher {
             case SRUN -> " --overcommit -N %1$d -w 'node[1-%1$d]'".formatted(Math.max(nodes, 1));
         };
         return program(setup) + options + " -n " + ranks + " ";
+    }
+
+    static String hosts(int ranks, int nodes) {
+        return IntStream.rangeClosed(1, nodes)
+                .mapToObj(node -> "node" + node + ":" + ranks / nodes)
+                .collect(Collectors.joining(","));
+    }
+
+    String rankVariable() {
+        return switch (this) {
+            case MUSTER -> "MUSTER_RANK";
+            case OPEN_MPI_4, OPEN_MPI_5 -> "OMPI_COMM_WORLD_RANK";
+            case HYDRA, HYDRA_5, INTEL, MVAPICH -> "PMI_RANK";
+            case SRUN -> "SLURM_PROCID";
+        };
     }
 
     String tagOption() {

@@ -22,7 +22,7 @@ record Launches(Setup setup) {
 
     Contest ssh() {
         return new Contest(
-                "`/bin/true` on 16 hosts", new Target.Ratio(2.0, Launcher.OPEN_MPI_4.title), 5, LIMIT, all(16, 16));
+                "`/bin/true` on 16 hosts", new Target.Ratio(1.4, Launcher.OPEN_MPI_4.title), 5, LIMIT, all(16, 16));
     }
 
     List<Contest> mpi() {
@@ -35,9 +35,10 @@ record Launches(Setup setup) {
 
     Contender ofTrue(String name, Launcher launcher, int ranks, int nodes) {
         String start = launcher.start(setup, ranks, nodes);
+        String sayRank = "printenv " + launcher.rankVariable();
         Trial warmUp = launcher == Launcher.MUSTER
-                ? Trial.rollCall(start + "printenv MUSTER_RANK", ranks)
-                : Trial.printing(launcher.start(setup, 4, Math.min(nodes, 4)) + "/bin/true", "");
+                ? Trial.rollCall(start + sayRank, ranks)
+                : Trial.rollCall(launcher.start(setup, 4, Math.min(nodes, 4)) + sayRank, 4);
         return new Contender(name, warmUp, Trial.printing(start + "/bin/true", ""));
     }
 

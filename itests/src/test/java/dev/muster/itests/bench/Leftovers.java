@@ -1,6 +1,7 @@
 package dev.muster.itests.bench;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -13,6 +14,7 @@ final class Leftovers {
 
     private final Supplier<Stream<ProcessHandle>> processes;
     private final Set<ProcessHandle> servers;
+    private final Set<ProcessHandle> standing = new HashSet<>();
 
     /** Of the supplied processes, those that are there already are spared. */
     Leftovers(Supplier<Stream<ProcessHandle>> processes) {
@@ -20,10 +22,33 @@ final class Leftovers {
         this.servers = processes.get().collect(Collectors.toSet());
     }
 
+    /** The processes that were not there at first, spared or not. */
+    Stream<ProcessHandle> added() {
+        return processes.get().filter(process -> !servers.contains(process));
+    }
+
+    /** Returns the processes that would be ended now. From here on they are spared, and so is all that they start. */
+    List<ProcessHandle> spareNew() {
+        List<ProcessHandle> added = left(List.of());
+        standing.addAll(added);
+        return added;
+    }
+
+    /** Ends processes that were spared, with all that they have started. */
+    void end(List<ProcessHandle> spared) throws InterruptedException {
+        spared.forEach(standing::remove);
+        endAllWith(spared);
+    }
+
     void endWith(Process run) throws InterruptedException {
-        List<ProcessHandle> tree = run.isAlive()
-                ? Stream.concat(Stream.of(run.toHandle()), run.descendants()).toList()
-                : List.of();
+        endAllWith(
+                run.isAlive()
+                        ? Stream.concat(Stream.of(run.toHandle()), run.descendants())
+                                .toList()
+                        : List.of());
+    }
+
+    private void endAllWith(List<ProcessHandle> tree) throws InterruptedException {
         // Asked first, since a killed srun would keep its allocation.
         tree.forEach(ProcessHandle::destroy);
         long killNs = System.nanoTime() + GRACE.toNanos();
@@ -43,7 +68,12 @@ final class Leftovers {
         // A zombie has no command.
         return Stream.concat(tree.stream(), processes.get())
                 .filter(process ->
-                        !servers.contains(process) && process.info().command().isPresent())
+                        !servers.contains(process) && process.info().command().isPresent() && !isStanding(process))
                 .toList();
+    }
+
+    private boolean isStanding(ProcessHandle process) {
+        return standing.contains(process)
+                || process.parent().filter(this::isStanding).isPresent();
     }
 }

@@ -12,51 +12,89 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The command line of itests/benchmark. The installation is empty for this source tree's own. */
-record Options(OptionalInt rounds, Optional<Path> home, Optional<Path> against, Set<Work> works) {
+/**
+ * The command line of itests/benchmark.
+ *
+ * @param home empty for this source tree's own installation
+ * @param brief the works that were asked for only by the word "targets"
+ */
+record Options(
+        OptionalInt rounds,
+        OptionalInt jobs,
+        Optional<Path> home,
+        Optional<Path> against,
+        Set<Work> works,
+        Set<Work> brief) {
     private static final int MOST_ROUNDS = 1000;
+    private static final int MOST_JOBS = 10_000_000;
+    private static final String TARGETS = "targets";
 
     static String help() {
         return """
-                usage: itests/benchmark [--rounds N] [--muster PATH] [--against PATH] [WORK...]
+                usage: itests/benchmark [--rounds N] [--jobs N] [--muster PATH] [--against PATH] [WORK...]
 
                 Times Muster beside other launchers, in a test cluster of its own, and prints Markdown tables.
-                It needs root, and what itests/tools/setup-peers installs. With no WORK it does them all.
+                It needs root, and what itests/tools/setup-peers installs. With no WORK it does all but soak.
 
                   --rounds N     timed rounds for every contender, after one warm-up round. Without it each work
                                  has its own number, and a peer that the target does not name stops after 3 s.
+                  --jobs N       the jobs that warm a DVM, the tests of ctest, and the launches of soak
                   --muster PATH  time this installation, and not the source tree's
-                  --against PATH time it in turns with this other installation of Muster, in place of the peers
+                  --against PATH time it in turns with this other installation of Muster, in place of the peers.
+                                 The warm works, ctest and soak are skipped if it has no 'dvm exec'.
 
                 """
                 + Stream.of(Work.values())
                         .map(work -> "  %-14s %s\n".formatted(work.word(), work.summary))
                         .collect(Collectors.joining())
+                + "  %-14s %s,\n%17s%s\n"
+                        .formatted(
+                                TARGETS,
+                                words(Work.TARGETS.stream().sorted()),
+                                "",
+                                "with each cold work beside only the peer that its target names")
                 + "\nThe status is 1 if a run of Muster hung or was wrong. A missed target does not change it.";
     }
 
     static Options parse(String... arguments) {
         OptionalInt rounds = OptionalInt.empty();
+        OptionalInt jobs = OptionalInt.empty();
+        Set<Work> brief = EnumSet.noneOf(Work.class);
         Optional<Path> home = Optional.empty();
         Optional<Path> against = Optional.empty();
         Set<Work> works = EnumSet.noneOf(Work.class);
         for (Iterator<String> words = List.of(arguments).iterator(); words.hasNext(); ) {
-            String[] word = words.next().split("(?<=^--rounds|^--muster|^--against)=", 2);
+            String[] word = words.next().split("(?<=^--rounds|^--jobs|^--muster|^--against)=", 2);
             Supplier<String> value = () -> word.length > 1 ? word[1] : words.hasNext() ? words.next() : "";
             switch (word[0]) {
-                case "--rounds" -> rounds = OptionalInt.of(rounds(value.get()));
+                case "--rounds" -> rounds = OptionalInt.of(number(word[0], value.get(), MOST_ROUNDS));
+                case "--jobs" -> jobs = OptionalInt.of(number(word[0], value.get(), MOST_JOBS));
+                case TARGETS -> brief.addAll(Work.TARGETS);
                 case "--muster" -> home = Optional.of(home(word[0], value.get()));
                 case "--against" -> against = Optional.of(home(word[0], value.get()));
                 default -> works.add(work(word[0]));
             }
         }
-        return new Options(rounds, home, against, works.isEmpty() ? EnumSet.allOf(Work.class) : works);
+        brief.removeAll(works);
+        works.addAll(brief);
+        if (works.isEmpty()) {
+            works.addAll(EnumSet.complementOf(EnumSet.of(Work.SOAK)));
+        }
+        if (jobs.isPresent() && works.stream().noneMatch(Work::isWarm)) {
+            throw new IllegalArgumentException(
+                    "--jobs is only for " + words(Stream.of(Work.values()).filter(Work::isWarm)));
+        }
+        return new Options(rounds, jobs, home, against, works, brief);
     }
 
-    private static int rounds(String text) {
-        if (!text.matches("[1-9]\\d{0,3}") || Integer.parseInt(text) > MOST_ROUNDS) {
+    private static String words(Stream<Work> works) {
+        return works.map(Work::word).collect(Collectors.joining(", "));
+    }
+
+    private static int number(String option, String text, int most) {
+        if (!text.matches("[1-9]\\d{0,8}") || Integer.parseInt(text) > most) {
             throw new IllegalArgumentException(
-                    "--rounds takes a number from 1 to " + MOST_ROUNDS + ", and not '" + text + "'");
+                    option + " takes a number from 1 to " + most + ", and not '" + text + "'");
         }
         return Integer.parseInt(text);
     }
@@ -75,7 +113,7 @@ record Options(OptionalInt rounds, Optional<Path> home, Optional<Path> against, 
         if (word.startsWith("-")) {
             throw new IllegalArgumentException("there is no option '" + word + "'; see --help");
         }
-        String all = Stream.of(Work.values()).map(Work::word).collect(Collectors.joining(", "));
+        String all = words(Stream.of(Work.values())) + ", " + TARGETS;
         return Stream.of(Work.values())
                 .filter(work -> work.word().equalsIgnoreCase(word))
                 .findFirst()

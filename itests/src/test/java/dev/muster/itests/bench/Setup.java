@@ -7,4 +7,14 @@ record Setup(Path home, Path peers, Path scratch) {
     Path muster() {
         return home.resolve("bin/muster");
     }
+
+    Path mpirun() {
+        return home.resolve("mpi/bin/mpirun");
+    }
+
+    /** Whether the trial runs this installation of Muster. */
+    boolean isUsedBy(Trial trial) {
+        return trial.command().contains(Trial.quote(muster()))
+                || trial.command().contains(Trial.quote(mpirun()));
+    }
 }

@@ -31,7 +31,8 @@ final class Stopwatch {
 
     Outcome time(Trial trial, Duration limit) throws IOException, InterruptedException {
         String line = trial.command() + (trial.reader().isEmpty() ? "" : " | " + trial.reader());
-        String script = trial.preparation() + "\n" + SCRIPT.replace("COMMAND", line);
+        String script = trial.preparation() + "\n"
+                + (trial.loop().isPresent() ? loop(line, trial.loop().getAsInt()) : SCRIPT.replace("COMMAND", line));
         Process bash = new ProcessBuilder("bash", "-o", "pipefail", "-c", script, "bash", folder.toString())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(folder.resolve("out").toFile())
@@ -49,10 +50,23 @@ final class Stopwatch {
             return new Outcome.Wrong("printed '" + beginning(read("out")) + "'");
         }
         double[] us = numbers("times");
-        double[] use = numbers("use");
         double wholeMs = (us[1] - us[0]) / 1000;
+        if (trial.loop().isPresent()) {
+            return new Outcome.Good(wholeMs / trial.loop().getAsInt(), wholeMs, Double.NaN, Double.NaN);
+        }
+        double[] use = numbers("use");
         double ms = trial.reportedMs().isPresent() ? trial.reportedMs().get().applyAsDouble(read("out")) : wholeMs;
         return new Outcome.Good(ms, wholeMs, (use[1] + use[2]) * 1000, use[0] / 1024);
+    }
+
+    /** Only the shell's own fork lies between the clock and the command, and nothing is subtracted for it. */
+    private static String loop(String command, int times) {
+        return """
+                start=$EPOCHREALTIME
+                for ((launch = 0; launch < %d; launch++)); do %s || exit; done
+                end=$EPOCHREALTIME
+                echo "${start/[.,]/} ${end/[.,]/}" >"$1/times"
+                """.formatted(times, command);
     }
 
     private double[] numbers(String file) throws IOException {

@@ -24,7 +24,17 @@ record Streams(Setup setup) {
             contenders.add(writing(each.title, each, tagged, nodes, lines()));
         }
         String title = "256 MB of " + (tagged ? "tagged " : "") + "output" + (nodes > 0 ? " from another host" : "");
-        return new Contest(title, target, tagged ? 3 : 5, LIMIT, contenders);
+        return new Contest(title, target, tagged ? 3 : 7, LIMIT, contenders);
+    }
+
+    /** The other peers would take a minute a run. */
+    Contest longOutput() throws IOException {
+        List<Contender> contenders = new ArrayList<>();
+        for (Launcher each : List.of(Launcher.MUSTER, Launcher.HYDRA)) {
+            contenders.add(writing(each.title, each, false, 1, lines().repeated(10)));
+        }
+        Target target = new Target.Ratio(0.9, Launcher.HYDRA.title);
+        return new Contest("2,560 MB of output from another host", target, 3, LIMIT, contenders);
     }
 
     Contender writing(String name, Launcher launcher, boolean tagged, int nodes, Lines lines) throws IOException {

@@ -28,7 +28,7 @@ final class Table {
                     CONTESTS,
                     first ? contest.title() : "",
                     each.name,
-                    figure("%,.0f", each.medianMs()),
+                    figure(each.timed.loop().isPresent() ? "%,.1f" : "%,.0f", each.medianMs()),
                     first ? "" : figure(ratioFormat, muster.medianMs() / each.medianMs()),
                     first ? contest.target().text() : "",
                     first ? contest.verdict() : each.isDropped() ? "dropped" : "",
