@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.itests.support.Client;
 import dev.muster.itests.support.Cluster;
 import dev.muster.itests.support.Mpi;
 import dev.muster.itests.support.Muster;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs in one DVM with two slots on each of node1 and node2. Every test leaves it as it found it. */
 class DvmTest {
@@ -45,6 +47,10 @@ class DvmTest {
 
     private Muster head() {
         return at("head").in(folder);
+    }
+
+    private Muster head(Client client) {
+        return client.of(head());
     }
 
     @BeforeAll
@@ -85,8 +91,9 @@ class DvmTest {
         Muster.local().in(folder).shell("touch go").success();
     }
 
-    @Test
-    void aJobHasItsCallersFolderVariablesUmaskAndLimits() {
+    @ParameterizedTest
+    @EnumSource
+    void aJobHasItsCallersFolderVariablesUmaskAndLimits(Client client) {
         String script = """
                 echo node2 >hosts; echo 'coll = tuned' >tune
                 echo '-n 1 -f hosts sh rank' >app
@@ -95,56 +102,68 @@ class DvmTest {
                 umask 027; ulimit -Sn 321
                 LC_ALL=POSIX ODD=$'\\xff' MUSTER_MCA_pml=ob1 $RUN --app app --tune tune --output-filename logs/out
                 cat logs/out.1.0; stat -c %a logs logs/out.1.0""";
-        assertThat(head().shell(script).successLines())
+        assertThat(head(client).shell(script).successLines())
                 .containsExactly("node2 " + folder + " 0027 321 POSIX self,tcp tuned ob1 no ff", "750", "640");
     }
 
-    @Test
-    void streamsAndStatusAreAPlainRunsWhereverTheOptionStands() {
-        assertThat(head().shell("seq 300000 >in; $RUN -n 1 cat <in | cmp - in").success())
+    @ParameterizedTest
+    @EnumSource
+    void streamsAndStatusAreAPlainRunsWhereverTheOptionStands(Client client) {
+        assertThat(head(client)
+                        .shell("seq 300000 >in; $RUN -n 1 cat <in | cmp - in")
+                        .success())
                 .isEmpty();
-        Run.Result failed = head().shell("muster run -l -n 1 --dvm default sh -c 'echo out; echo err >&2; exit 3'");
+        Run.Result failed =
+                head(client).shell("muster run -l -n 1 --dvm default sh -c 'echo out; echo err >&2; exit 3'");
         assertThat(failed.status()).isEqualTo(3);
         assertThat(failed.out()).isEqualTo("[0] out\n");
         assertThat(failed.err()).startsWith("[0] err\nmuster: rank 0 on node1 exited with status 3");
-        assertThat(head().shell("$RUN -n 1 yes | head -1; echo ${PIPESTATUS[0]}")
+        assertThat(head(client)
+                        .shell("$RUN -n 1 yes | head -1; echo ${PIPESTATUS[0]}")
                         .successLines())
                 .containsExactly("y", "141");
-        assertThat(head().shell("$RUN -n 1 cat </").failure(125)).contains("standard input: Is a directory");
-        assertThat(head().shell("$RUN -n 1 wc -c 0>/dev/null").success()).isEqualTo("0\n");
-        assertThat(head().shell("$RUN -n 1 echo a >/dev/full").failure(125)).contains("No space left");
-        assertThat(head().shell("$RUN -n 1 --mca iof json echo a").success()).contains("\"text\":\"a\\n\"");
-        assertThat(head().shell("muster run -n 1 echo --dvm nosuch").success()).isEqualTo("--dvm nosuch\n");
+        assertThat(head(client).shell("$RUN -n 1 cat </").failure(125)).contains("standard input: Is a directory");
+        assertThat(head(client).shell("$RUN -n 1 wc -c 0>/dev/null").success()).isEqualTo("0\n");
+        assertThat(head(client).shell("$RUN -n 1 echo a >/dev/full").failure(125))
+                .contains("No space left");
+        assertThat(head(client).shell("$RUN -n 1 --mca iof json echo a").success())
+                .contains("\"text\":\"a\\n\"");
+        assertThat(head(client).shell("muster run -n 1 echo --dvm nosuch").success())
+                .isEqualTo("--dvm nosuch\n");
     }
 
-    @Test
-    void stuckOutputHoldsUpNeitherOtherJobsNorASignal() {
+    @ParameterizedTest
+    @EnumSource
+    void stuckOutputHoldsUpNeitherOtherJobsNorASignal(Client client) {
         String script = """
                 mkfifo stuck; exec 3<>stuck
                 $RUN -n 1 yes >stuck & read -r <&3
                 $RUN -n 1 echo other
                 kill -INT $!; wait $!""";
-        Run.Result result = head().shell(script);
+        Run.Result result = head(client).shell(script);
         assertThat(result.failure(130)).contains("ended by SIGINT");
         assertThat(result.out()).isEqualTo("other\n");
     }
 
-    @Test
-    void signalsReachTheRanksAndPsAndKillSeeTheJob() {
-        try (Run job = head().startShell(
+    @ParameterizedTest
+    @EnumSource
+    void signalsReachTheRanksAndPsAndKillSeeTheJob(Client client) {
+        try (Run job = head(client)
+                .startShell(
                         "exec $RUN -n 1 sh -c 'trap \"echo usr2\" USR2; echo $MUSTER_JOB; while :; do sleep 600 & wait; done'")) {
             String id = job.awaitLines(1).getFirst();
-            String listed = head().run("ps", id).success();
+            String listed = head(client).run("ps", id).success();
             assertThat(listed).contains("running", "node1");
             Run.signal("USR2", Long.parseLong(listed.replaceAll("(?s).*?\\(pid (\\d+)\\).*", "$1")));
             assertThat(job.awaitLines(2)).endsWith("usr2");
-            head().run("kill", id).success();
+            head(client).run("kill", id).success();
             assertThat(job.finish().failure(143)).contains("muster kill");
         }
     }
 
-    @Test
-    void aTerminalIsPassedOnWithItsJobControl() {
+    @ParameterizedTest
+    @EnumSource
+    void aTerminalIsPassedOnWithItsJobControl(Client client) {
         List<String> steps = List.of(
                 "<await() { until [ $(cut -d' ' -f3 /proc/$(cat pid)/stat) = $1 ]; do sleep 0.05; done; echo is-$1; }\n",
                 "<$RUN -n 1 sh -c 'echo $$ >pid; stty size <&1; read v; echo got-$v; exec sleep 600'\n",
@@ -159,7 +178,7 @@ class DvmTest {
                 ">got-mine",
                 "<\003",
                 ">ended by SIGINT");
-        Muster muster = head().env("DRIVER", Muster.ROOT.resolve("itests/programs/terminal.py"));
+        Muster muster = head(client).env("DRIVER", Muster.ROOT.resolve("itests/programs/terminal.py"));
         StringBuilder script = new StringBuilder(Needs.file("/usr/bin/python3") + " \"$DRIVER\"");
         for (int i = 0; i < steps.size(); i++) {
             muster = muster.env("STEP" + i, steps.get(i));
@@ -198,6 +217,19 @@ class DvmTest {
     void aBadJobFailsAlone(String arguments, int status, String message) {
         assertThat(head().shell("mkfifo fifo; $RUN " + arguments).failure(status))
                 .contains(message);
+    }
+
+    @Test
+    void hostsThatTheDvmLacksAreRefusedUnderTheOptionAndMakeAPlainRunUnderTheVariable() {
+        assertThat(head().shell("$RUN -H node3 true").failure(125)).contains("names node3, outside the DVM");
+        Run.Result result = head().env("MUSTER_DVM", "default")
+                .shell(
+                        "muster run -H node2:1 hostname; muster run -H node3:1 hostname; muster run -H node1:3 -n 3 true");
+        assertThat(result.out()).isEqualTo("node2\nnode3\n");
+        assertThat(result.failure(0).lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("running without the DVM", "names node3"),
+                        line -> assertThat(line).contains("running without the DVM", "too few slots"));
     }
 
     @Test

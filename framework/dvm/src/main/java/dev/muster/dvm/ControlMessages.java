@@ -51,11 +51,18 @@ public final class ControlMessages {
             KeysTyped.class,
             TerminalResized.class,
             TerminalLost.class,
-            ReleaseTerminal.class);
+            ReleaseTerminal.class,
+            OfferJob.class,
+            JobAccepted.class,
+            JobHandedBack.class,
+            ErrorText.class,
+            LastErrorText.class,
+            OutputError.class,
+            InputError.class);
 
     private ControlMessages() {}
 
-    /** A client's first message. The id of its frame is the client's {@link Frame#VERSION}. */
+    /** A client's first message. The id of its frame is the client's {@link Frame#VERSION}. Its standard input may come along as a descriptor. */
     public record Hello() {}
 
     /** The head's last message on a connection. */
@@ -201,6 +208,33 @@ public final class ControlMessages {
 
     /** Has the client restore its terminal's modes. */
     public record ReleaseTerminal() {}
+
+    /**
+     * Gives a DVM an attached job that may not be for it, since the client has not read the line. The answer is {@link JobHandedBack},
+     * or else the job goes as after {@link RunJob}.
+     *
+     * @param restart whether the arguments are those of {@code muster restart}
+     * @param minimal whether the client is the one in C, which cannot lend its terminal and gets each notice as {@link ErrorText}
+     */
+    public record OfferJob(List<Bytes> arguments, boolean restart, boolean minimal) {}
+
+    /** Comes before any rank of an offered job starts. */
+    public record JobAccepted() {}
+
+    /** The client is to read the line itself. No rank has started, and none of its input has been read. */
+    public record JobHandedBack(Tail why) {}
+
+    /** Bytes for standard error, after the output that came before. They need no answer. */
+    public record ErrorText(Tail text) {}
+
+    /** The same for a {@link LastNotice}. */
+    public record LastErrorText(Tail text) {}
+
+    /** Answers the oldest {@link RanksOutput}, for a client that has no words for a failure. */
+    public record OutputError(int errno) {}
+
+    /** Answers {@link WantInput} in the same way. */
+    public record InputError(int errno) {}
 
     /** Bytes or text at the end of a message, where they need no length. */
     public record Tail(Bytes bytes) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,14 +24,15 @@ import jdk.net.ExtendedSocketOptions;
  */
 public final class DvmConnection implements AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final String START_AGAIN = "Start it again with 'muster dvm start'.";
 
     private final String name;
     private final String remedyIfGone;
-    private final SocketChannel channel;
+    private final ByteChannel channel;
     private final Framing framing = new Framing(Frame.MAX_BYTES);
     private final ByteBuffer received = ByteBuffer.allocate(BUFFER_BYTES).flip();
 
-    private DvmConnection(String name, String remedyIfGone, SocketChannel channel) {
+    private DvmConnection(String name, String remedyIfGone, ByteChannel channel) {
         this.name = name;
         this.remedyIfGone = remedyIfGone;
         this.channel = channel;
@@ -38,7 +40,17 @@ public final class DvmConnection implements AutoCloseable {
 
     /** Connects, or refuses if the user has no such DVM on this host. */
     public static DvmConnection open(DvmFolder folder, String name) {
-        return open(folder, name, "Start it again with 'muster dvm start'.");
+        return open(folder, name, START_AGAIN);
+    }
+
+    /** Greets the DVM on a channel that the caller has connected, and of which it has checked the other end. */
+    public static DvmConnection over(ByteChannel channel, String name) {
+        return new DvmConnection(name, START_AGAIN, channel).greeted();
+    }
+
+    private DvmConnection greeted() {
+        send(Frame.VERSION, new Hello());
+        return this;
     }
 
     /** The same, with what to tell the user if the DVM goes. */
@@ -48,20 +60,18 @@ public final class DvmConnection implements AutoCloseable {
             throw folder.absent(name);
         }
         try {
-            DvmConnection connection =
-                    new DvmConnection(name, remedyIfGone, SocketChannel.open(UnixDomainSocketAddress.of(socket)));
-            if (!connection.leadsToOwnUser()) {
-                connection.close();
-                throw folder.unusable("another user answers as '" + name + "'");
+            SocketChannel channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
+            if (!leadsToOwnUser(channel)) {
+                channel.close();
+                throw folder.ofAnotherUser(name);
             }
-            connection.send(Frame.VERSION, new Hello());
-            return connection;
+            return new DvmConnection(name, remedyIfGone, channel).greeted();
         } catch (IOException e) {
             throw folder.absent(name);
         }
     }
 
-    private boolean leadsToOwnUser() {
+    private static boolean leadsToOwnUser(SocketChannel channel) {
         try {
             return channel.getOption(ExtendedSocketOptions.SO_PEERCRED)
                     .user()

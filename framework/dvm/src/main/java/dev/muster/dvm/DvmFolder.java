@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** The private folder in which a user's DVMs keep their sockets. Other hosts may share it. */
 public final class DvmFolder {
     public static final String VARIABLE = "MUSTER_DVM_DIR";
+
+    /** It names the DVM for the jobs that have no {@code --dvm}. */
+    public static final String NAME_VARIABLE = "MUSTER_DVM";
+
     public static final String DEFAULT_NAME = "default";
 
     private static final int MAX_NAME_LENGTH = 40;
@@ -75,6 +79,10 @@ public final class DvmFolder {
         return new Refusal(
                 "cannot use " + path + " for DVMs: " + why,
                 "Set " + VARIABLE + " to a short path of a folder that you own, with mode 700.");
+    }
+
+    public Refusal ofAnotherUser(String name) {
+        return unusable("another user answers as '" + name + "'");
     }
 
     public Path socket(String name) {

@@ -50,6 +50,7 @@ public enum Libc {
     ISATTY,
     KILL,
     LISTEN,
+    LSEEK,
     MALLOC,
     MKDIR,
     OPEN,

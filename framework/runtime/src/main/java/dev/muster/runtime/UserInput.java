@@ -16,6 +16,11 @@ public interface UserInput {
         return "";
     }
 
+    /** Whether the odls can let a rank inherit it. */
+    default boolean mayBeInherited() {
+        return true;
+    }
+
     /** Whether it is a regular file, which can be read again. Only a file is asked for the next two. */
     default boolean isFile() {
         return false;

@@ -19,6 +19,7 @@ import dev.muster.posix.child.ChildLimits;
 import dev.muster.posix.child.Programs;
 import dev.muster.posix.io.EpollLoop;
 import dev.muster.posix.io.FdConduit;
+import dev.muster.posix.io.LentInput;
 import dev.muster.posix.io.Shortage;
 import dev.muster.posix.process.Cpus;
 import dev.muster.posix.process.Limit;
@@ -164,6 +165,12 @@ final class Spawner {
         } else if (source == RankSpec.Input.EMPTY) {
             descriptors[0] = Descriptors.openNull();
             theirs.add(descriptors[0]);
+        } else {
+            OptionalInt lent = LentInput.copyFor(conditions.job());
+            if (lent.isPresent()) {
+                descriptors[0] = lent.getAsInt();
+                theirs.add(descriptors[0]);
+            }
         }
         OptionalInt size = conditions.terminalSize();
         Conduit output = FdConduit.reading(

@@ -50,7 +50,7 @@ public final class ReadLine {
         return started == null ? null : started.dialect();
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
         return started == null ? List.of() : started.translator().warnings();
     }
 

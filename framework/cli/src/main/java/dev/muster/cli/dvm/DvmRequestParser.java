@@ -8,11 +8,14 @@ import dev.muster.cli.restart.RestartCommand;
 import dev.muster.cli.run.RunCommand;
 import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
+import dev.muster.dvm.ControlMessages.OfferJob;
+import dev.muster.dvm.DvmFolder;
 import dev.muster.server.dvm.DvmRequest;
 import dev.muster.server.dvm.RequestParser;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
 
@@ -32,6 +35,29 @@ record DvmRequestParser(String dvmName) implements RequestParser {
         RestartCommand command = new RestartCommand(arguments, origin);
         requireForThisDvm(command.options());
         return command.job();
+    }
+
+    @Override
+    public OfferedLine offered(OfferJob offer, JobOrigin origin) {
+        if (offer.restart()) {
+            RestartCommand command = new RestartCommand(offer.arguments(), origin);
+            boolean named = isNamed(command.options(), origin);
+            return new OfferedLine(command.job(), named, List.of());
+        }
+        ReadLine read = new LineReader(origin).jobOfDvm(offer.arguments());
+        boolean named = isNamed(read.line().lines(), origin);
+        read.line().requirePrograms();
+        return new OfferedLine(RunCommand.job(read, origin), named, read.warnings());
+    }
+
+    /** Returns whether the options name this DVM, and refuses unless they or the caller's variable do. */
+    private boolean isNamed(List<CommandLine> lines, JobOrigin origin) {
+        requireForThisDvm(lines);
+        boolean named = Syntax.has(lines, "dvm");
+        if (!named && !origin.environment().text(DvmFolder.NAME_VARIABLE).equals(Optional.of(dvmName))) {
+            throw new Refusal("the job does not name the DVM '" + dvmName + "'", "Run it by itself.");
+        }
+        return named;
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.muster.mca.Setting;
 import dev.muster.posix.child.Programs;
 import dev.muster.runtime.snapshots.SavedJob;
 import dev.muster.server.client.DvmClient;
+import dev.muster.server.client.ImpliedDvm;
 import dev.muster.server.job.Caller;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.commons.cli.CommandLine;
@@ -79,12 +81,22 @@ public final class RestartCommand {
     }
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
+        ImpliedDvm implied = ImpliedDvm.of(invocation.environment());
+        OptionalInt status = implied == null ? OptionalInt.empty() : implied.offer(arguments, true);
+        if (status.isPresent()) {
+            return status.getAsInt();
+        }
         RestartCommand command = new RestartCommand(arguments, PlainRun.origin(invocation));
         command.syntax.answerQuestions(invocation, command.typed, USAGE);
         Optional<String> dvm = Syntax.single(command.typed, JobOptions.DVM.getKey());
-        return dvm.isPresent()
-                ? DvmClient.run(dvm.get(), new RestartJob(new Submission(arguments, true)))
-                : PlainRun.run(invocation, command.job());
+        if (dvm.isPresent()) {
+            return DvmClient.run(dvm.get(), new RestartJob(new Submission(arguments, true)));
+        }
+        ParsedJob job = command.job();
+        if (implied != null) {
+            implied.allowPlainRun();
+        }
+        return PlainRun.run(invocation, job);
     }
 
     /** The options that were typed. */

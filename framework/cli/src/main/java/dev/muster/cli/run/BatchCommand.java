@@ -4,6 +4,7 @@ import dev.muster.cli.dialect.ReadLine;
 import dev.muster.cli.options.BatchLine;
 import dev.muster.cli.options.JobLine;
 import dev.muster.cli.options.JobOptions;
+import dev.muster.cli.options.PlacementOption;
 import dev.muster.cli.options.Syntax;
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
@@ -15,8 +16,10 @@ import dev.muster.posix.io.StandardStreams;
 import dev.muster.server.batch.Batch;
 import dev.muster.server.batch.BatchFile;
 import dev.muster.server.batch.BatchResults;
+import dev.muster.server.client.ImpliedDvm;
 import dev.muster.server.dvm.TemporaryDvm;
 import dev.muster.server.job.Caller;
+import dev.muster.server.node.Configuration;
 import dev.muster.server.node.Invocation;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +41,10 @@ final class BatchCommand {
         BatchFile file =
                 BatchFile.open(fileName, each ? EachTemplate::split : line -> ShellWords.split(line.stripLeading()));
         Optional<String> named = Syntax.single(lines, "dvm");
+        ImpliedDvm implied = ImpliedDvm.of(invocation.environment());
+        if (named.isEmpty() && implied != null) {
+            named = implied.forBatch(choosesDaemons(read.line(), invocation.environment()));
+        }
         DvmFolder folder = new DvmFolder();
         // Earlier results are replaced only when there are daemons to make new ones. Resuming replaces nothing.
         boolean resume = Syntax.has(lines, "resume");
@@ -56,6 +63,13 @@ final class BatchCommand {
                 dvm.close();
             }
         }
+    }
+
+    private static boolean choosesDaemons(JobLine line, Environment variables) {
+        return PlacementOption.HOSTS.isIn(line.lines())
+                || PlacementOption.HOSTFILE.isIn(line.lines())
+                || Syntax.has(line.lines(), "tune")
+                || line.settings(variables).stream().anyMatch(setting -> Configuration.isOfTheDaemons(setting.name()));
     }
 
     private static void requireMatchingOptions(JobLine line, boolean each) {

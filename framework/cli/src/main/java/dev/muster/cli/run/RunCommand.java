@@ -13,6 +13,7 @@ import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.Submission;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.client.DvmClient;
+import dev.muster.server.client.ImpliedDvm;
 import dev.muster.server.job.Caller;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
@@ -25,6 +26,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.apache.commons.cli.Option;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +48,11 @@ public final class RunCommand {
     private RunCommand() {}
 
     public static int run(Invocation invocation, List<Bytes> arguments) {
+        ImpliedDvm implied = ImpliedDvm.of(invocation.environment());
+        OptionalInt status = implied == null ? OptionalInt.empty() : implied.offer(arguments, false);
+        if (status.isPresent()) {
+            return status.getAsInt();
+        }
         JobOrigin origin = PlainRun.origin(invocation);
         ReadLine read = read(origin, arguments);
         read.answerQuestions(invocation, USAGE);
@@ -59,7 +66,11 @@ public final class RunCommand {
         if (dvm.isPresent()) {
             return DvmClient.run(dvm.get(), new RunJob(new Submission(arguments, true)));
         }
-        return PlainRun.run(invocation, job(read, origin));
+        ParsedJob job = job(read, origin);
+        if (implied != null) {
+            implied.allowPlainRun();
+        }
+        return PlainRun.run(invocation, job);
     }
 
     static ReadLine read(JobOrigin origin, List<Bytes> arguments) {

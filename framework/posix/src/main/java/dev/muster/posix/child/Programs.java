@@ -38,22 +38,22 @@ public final class Programs {
             Bytes path = Objects.requireNonNullElse(environment.bytes("PATH"), DEFAULT_PATH);
             for (String entry : path.toLatin1().split(":", -1)) {
                 Bytes candidate = resolve(resolve(directory, Bytes.latin1(entry)), name);
-                if (!isFolder(candidate)) {
-                    candidates.add(candidate);
-                }
-            }
-        }
-        if (inDirectory && !name.isEmpty()) {
-            candidates.add(resolve(directory, name));
-        }
-        for (int mode : new int[] {EXECUTABLE, EXISTS}) {
-            for (Bytes candidate : candidates) {
-                if (allows(candidate, mode)) {
+                if (isExecutable(candidate)) {
                     return Optional.of(candidate);
                 }
+                candidates.add(candidate);
             }
         }
-        return Optional.empty();
+        Bytes here = inDirectory && !name.isEmpty() ? resolve(directory, name) : null;
+        if (here != null && allows(here, EXECUTABLE)) {
+            return Optional.of(here);
+        }
+        for (Bytes candidate : candidates) {
+            if (allows(candidate, EXISTS) && !isFolder(candidate)) {
+                return Optional.of(candidate);
+            }
+        }
+        return here != null && allows(here, EXISTS) ? Optional.of(here) : Optional.empty();
     }
 
     /** Whether the path is a folder that this process may enter. */

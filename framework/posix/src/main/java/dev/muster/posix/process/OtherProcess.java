@@ -8,6 +8,8 @@ import dev.muster.posix.Libc;
 import dev.muster.posix.Memory;
 import dev.muster.posix.Native;
 import dev.muster.posix.Terminals;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
@@ -18,6 +20,7 @@ public final class OtherProcess {
     private static final int PATH_MAX = 4096;
 
     private final int pid;
+    private final Map<String, String> texts = new HashMap<>();
     private @Nullable Environment variables;
 
     public OtherProcess(int pid) {
@@ -30,7 +33,7 @@ public final class OtherProcess {
 
     /** The variables that it was started with, or that the caller of the launcher script had. */
     public Environment environment() {
-        return ThisProcess.environment(file("environ"));
+        return ThisProcess.asCallers(variables());
     }
 
     public Bytes directory() {
@@ -50,11 +53,20 @@ public final class OtherProcess {
     }
 
     private Optional<String> callers(String name, String file, String label) {
+        Optional<String> noted = variables().text(ThisProcess.CALLERS + name);
+        return noted.isPresent() ? noted : ProcessTable.wordAfter(text(file), label);
+    }
+
+    private Environment variables() {
         if (variables == null) {
             variables = Environment.of(ThisProcess.zeroTerminated(file("environ")));
         }
-        Optional<String> noted = variables.text(ThisProcess.CALLERS + name);
-        return noted.isPresent() ? noted : ProcessTable.labelled(file(file), label);
+        return variables;
+    }
+
+    /** A file of its folder in /proc, as that stood at the first look. */
+    String text(String name) {
+        return texts.computeIfAbsent(name, _ -> ProcessTable.read(file(name)).toLatin1());
     }
 
     public boolean hasJoinedStreams() {
@@ -90,7 +102,7 @@ public final class OtherProcess {
         return fields.length > 5 && !fields[5].equals("-1") && !fields[5].equals(fields[2]);
     }
 
-    private Bytes link(String name) {
+    Bytes link(String name) {
         try (Memory memory = new Memory()) {
             long target = memory.allocate(PATH_MAX);
             return Native.read(target, Math.max(0, Libc.READLINK.attempt(memory.string(file(name)), target, PATH_MAX)));

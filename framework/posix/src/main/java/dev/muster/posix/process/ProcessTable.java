@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +24,7 @@ public final class ProcessTable {
     private static final Duration NO_FULL_ROUND = Duration.ofMillis(200);
 
     private static final int MAX_IDS_TO_TRY = 256;
+    private static final int USUAL_FILE_BYTES = 4096;
     private static final int STAT_FIELDS_USED = 22;
 
     /** A living process. Its CPU time includes that of the children which it has waited for, and the system time. */
@@ -101,7 +103,16 @@ public final class ProcessTable {
     /** Returns the content of a file that the kernel makes up, or nothing if it is gone. */
     public static Bytes read(String file) {
         try (InputStream in = new FileInputStream(file)) {
-            return Bytes.wrap(in.readAllBytes());
+            // readAllBytes would first ask for a size that these files do not have, in six system calls.
+            byte[] content = new byte[USUAL_FILE_BYTES];
+            int length = 0;
+            for (int count; (count = in.read(content, length, content.length - length)) >= 0; ) {
+                length += count;
+                if (length == content.length) {
+                    content = Arrays.copyOf(content, 2 * length);
+                }
+            }
+            return Bytes.wrap(content).slice(0, length);
         } catch (IOException e) {
             return Bytes.EMPTY;
         }
@@ -109,12 +120,21 @@ public final class ProcessTable {
 
     /** Returns the first word after the label that starts a line of the file. */
     public static Optional<String> labelled(String file, String label) {
-        for (String line : read(file).toLatin1().split("\n", -1)) {
-            if (line.startsWith(label)) {
-                return Optional.of(line.substring(label.length()).strip().split(" ", -1)[0]);
-            }
+        return wordAfter(read(file).toLatin1(), label);
+    }
+
+    static Optional<String> wordAfter(String text, String label) {
+        return restOfLine(text, label).map(rest -> rest.substring(0, (rest + " ").indexOf(' ')));
+    }
+
+    static Optional<String> restOfLine(String text, String label) {
+        int start = text.startsWith(label) ? 0 : text.indexOf("\n" + label) + 1;
+        if (!text.startsWith(label, start)) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        int end = text.indexOf('\n', start);
+        return Optional.of(text.substring(start + label.length(), end < 0 ? text.length() : end)
+                .strip());
     }
 
     static long statusKb(String process, String label) {

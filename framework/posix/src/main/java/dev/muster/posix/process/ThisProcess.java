@@ -31,6 +31,9 @@ public final class ThisProcess {
     private static final List<String> SET_FOR_THE_JVM = List.of("LC_ALL", "_JAVA_SR_SIGNUM", "MALLOC_ARENA_MAX");
     private static final int PATH_MAX = 4096;
 
+    /** A cache: every thread would find the same. */
+    private static int id;
+
     private ThisProcess() {}
 
     /** Returns the last arguments of the command line. */
@@ -41,11 +44,10 @@ public final class ThisProcess {
 
     /** Returns the variables as the caller of the launcher script had them. */
     public static Environment environment() {
-        return environment("/proc/self/environ");
+        return asCallers(Environment.of(zeroTerminated("/proc/self/environ")));
     }
 
-    static Environment environment(String file) {
-        Environment actual = Environment.of(zeroTerminated(file));
+    static Environment asCallers(Environment actual) {
         Environment callers = actual.copy()
                 .removeIf(
                         name -> name.startsWith(HIDDEN) || name.startsWith(CALLERS) || SET_FOR_THE_JVM.contains(name));
@@ -93,7 +95,10 @@ public final class ThisProcess {
     }
 
     public static int id() {
-        return Integer.parseInt(link("/proc/self"));
+        if (id == 0) {
+            id = Integer.parseInt(link("/proc/self"));
+        }
+        return id;
     }
 
     public static int user() {

@@ -37,8 +37,11 @@ public final class Sockets {
 
     /** Listens on a new socket file, whose path must be shorter than 108 bytes. */
     public static int listenOnPath(String path) {
-        return listening(
-                open(AF_UNIX, Libc.BIND, Bytes.wrap(new byte[] {AF_UNIX, 0}).concat(Bytes.utf8(path))));
+        return listening(open(AF_UNIX, Libc.BIND, pathName(path)));
+    }
+
+    public static int connectToPath(String path) {
+        return open(AF_UNIX, Libc.CONNECT, pathName(path));
     }
 
     public static int connectToName(String name) {
@@ -102,6 +105,10 @@ public final class Sockets {
     private static Bytes loopback(int port) {
         byte[] address = {AF_INET, 0, (byte) (port >> 8), (byte) port, 127, 0, 0, 1};
         return Bytes.wrap(Arrays.copyOf(address, 16));
+    }
+
+    private static Bytes pathName(String path) {
+        return Bytes.wrap(new byte[] {AF_UNIX, 0}).concat(Bytes.utf8(path));
     }
 
     private static Bytes abstractName(String name) {

@@ -8,6 +8,7 @@ import dev.muster.core.Refusal;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Selector;
 import dev.muster.ras.Host;
+import dev.muster.ras.Ras;
 import dev.muster.rmaps.Topology;
 import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.UserTerminal;
@@ -15,12 +16,14 @@ import dev.muster.runtime.binding.GpusPerRank;
 import dev.muster.runtime.fleet.Fleet;
 import dev.muster.runtime.gpus.GpuIds;
 import dev.muster.runtime.gpus.NodeGpus;
+import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.placement.Aliases;
 import dev.muster.runtime.placement.Destination;
 import dev.muster.runtime.placement.GpuLoad;
 import dev.muster.runtime.placement.NameService;
 import dev.muster.runtime.placement.Occupancy;
 import dev.muster.runtime.placement.PlacementRequest;
+import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.scheduling.Admission;
 import dev.muster.runtime.scheduling.SlotAllocator;
@@ -90,6 +93,22 @@ public final class HostPool {
     int slotsOf(String host) {
         Member member = members.get(host);
         return member == null ? 0 : member.host.slots();
+    }
+
+    /** Refuses a job that names hosts, or counts of slots on them, which the pool lacks. */
+    public void requireNamedHosts(JobOrder order) {
+        Selector chooser = order.selector();
+        PlacementRequest request = order.request().placement().under(chooser.settings());
+        if (request.policy().file().isEmpty()
+                && request.programs().stream().allMatch(part -> part.hosts() == null && part.hostfile() == null)) {
+            return;
+        }
+        List<Ras> pool = List.of((_, _) -> offeredHosts(Admission.AS_PLAIN_RUN));
+        Planner planner = chooser.retry(
+                () -> new Planner(order.node(), pool, chooser.inTurn(Frameworks.RMAPS), request, nameService));
+        if (!request.needsFullTopology() && planner.hosts().stream().allMatch(fleet.table()::knowsMachineOf)) {
+            Plan _ = planner.pooled().plan(fleet.table()::machineOf);
+        }
     }
 
     void lost(Failure failure) {

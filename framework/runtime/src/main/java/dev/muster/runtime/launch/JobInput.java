@@ -47,17 +47,20 @@ public final class JobInput {
 
     /** Whether a rank may have the input itself. What it reads of a pipe could not be kept. */
     public boolean mayBeLent() {
-        return readsFileAgain || !restarts;
+        return (readsFileAgain || !restarts) && source.mayBeInherited();
     }
 
     /** Returns whether a rank on the head's machine may now have the input itself, and makes it ready for that. */
     public boolean lendToRank() {
+        if (!mayBeLent()) {
+            return false;
+        }
         if (readsFileAgain) {
             source.rewind();
-        } else if (!restarts) {
+        } else {
             incomplete = true;
         }
-        return mayBeLent();
+        return true;
     }
 
     /** Refuses unless a rank that starts now can be given all of it. */

@@ -1,7 +1,12 @@
 package dev.muster.server.client;
 
 import dev.muster.core.Refusal;
+import dev.muster.core.text.ProblemAndRemedy;
+import dev.muster.dvm.ControlMessages.JobAccepted;
+import dev.muster.dvm.ControlMessages.JobHandedBack;
 import dev.muster.dvm.ControlMessages.LastNotice;
+import dev.muster.dvm.ControlMessages.OfferJob;
+import dev.muster.dvm.ControlMessages.Refused;
 import dev.muster.dvm.ControlMessages.RestartJob;
 import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.ControlMessages.SignalJob;
@@ -11,11 +16,14 @@ import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
+import dev.muster.posix.Errno;
 import dev.muster.posix.io.Shortage;
 import dev.muster.posix.io.StandardStreams;
 import dev.muster.posix.process.ThisProcess;
 import dev.muster.posix.signal.Signals;
+import dev.muster.posix.socket.InputPassingChannel;
 import dev.muster.server.job.ForwardedSignals;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,32 +52,72 @@ public final class DvmClient {
 
     /** Sends a {@link RunJob} or {@link RestartJob}, and returns the job's exit status. */
     public static int run(String name, Record job) {
-        try (DvmConnection dvm = DvmConnection.open(new DvmFolder(), name)) {
+        return ((JobResult) run(connect(name), job)).status();
+    }
+
+    /** Connects, or refuses if the user has no such DVM on this host. */
+    static DvmConnection connect(String name) {
+        DvmFolder folder = new DvmFolder();
+        Path socket = folder.socket(name);
+        if (!folder.exists()) {
+            throw folder.absent(name);
+        }
+        InputPassingChannel channel;
+        try {
+            channel = new InputPassingChannel(socket.toString());
+        } catch (Errno e) {
+            throw folder.absent(name);
+        }
+        if (channel.peerUser() != ThisProcess.user()) {
+            channel.close();
+            throw folder.ofAnotherUser(name);
+        }
+        return DvmConnection.over(channel, name);
+    }
+
+    /** Returns the {@link JobResult}. For an {@link OfferJob} it may be a {@link JobHandedBack}, or the {@link Refused} of a DVM that takes none. */
+    static Record run(DvmConnection dvm, Record job) {
+        try (dvm) {
             dvm.send(JOB, job);
             OutputWriter output = new OutputWriter(dvm);
-            InputSender input = new InputSender(dvm, JOB);
-            // Beside the job's start, and ahead of its first output.
-            output.start(() -> forwardSignals(dvm, output));
+            // Beside the job's start, and ahead of its first output. A job that is handed back needs the signals as
+            // they were.
+            output.start(job instanceof OfferJob ? () -> {} : () -> forwardSignals(dvm, output));
             try {
-                return serve(dvm, output, input);
-            } catch (Refusal e) {
-                output.finish();
-                throw e;
+                return serve(dvm, output, job instanceof OfferJob);
             } finally {
                 output.releaseTerminal();
             }
         }
     }
 
-    private static int serve(DvmConnection dvm, OutputWriter output, InputSender input) {
+    private static Record serve(DvmConnection dvm, OutputWriter output, boolean offered) {
+        InputSender input = new InputSender(dvm, JOB);
+        boolean accepted = !offered;
         while (true) {
-            Frame frame = dvm.next();
+            Frame frame;
+            try {
+                frame = dvm.next();
+            } catch (Refusal e) {
+                output.finish();
+                if (accepted) {
+                    throw e;
+                }
+                ProblemAndRemedy why = ProblemAndRemedy.of(e.getMessage());
+                return new Refused(why.problem(), why.remedy());
+            }
             // A switch on types would cost the start more than the job does.
             if (frame.message() instanceof JobResult result) {
                 if (!result.outputAbandoned()) {
                     output.finish();
                 }
-                return result.status();
+                return result;
+            } else if (offered && frame.message() instanceof JobHandedBack) {
+                output.finish();
+                return frame.message();
+            } else if (offered && frame.message() instanceof JobAccepted) {
+                accepted = true;
+                forwardSignals(dvm, output);
             } else if (frame.message() instanceof WantInput) {
                 input.sendNext();
             } else if (frame.message() instanceof LastNotice notice) {

@@ -12,11 +12,13 @@ import dev.muster.dvm.Frame;
 import dev.muster.posix.Descriptors;
 import dev.muster.posix.io.FdConduit;
 import dev.muster.posix.process.ThisProcess;
+import dev.muster.posix.socket.PassedDescriptors;
 import dev.muster.posix.socket.Sockets;
 import dev.muster.server.node.Invocation;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The head's end of a local connection. It checks the client's version, and passes on the frames that follow. */
@@ -38,13 +40,16 @@ public final class ClientConnection {
     private final Conduit conduit;
     private final int pid;
     private final Framing framing = new Framing(Frame.MAX_BYTES);
+    private final int socket;
     private @Nullable FrameHandler receiver;
+    private @Nullable IntConsumer descriptorTaker;
     private boolean greeted;
     private boolean closed;
 
     private ClientConnection(Invocation invocation, String headName, int socket) {
         this.invocation = invocation;
         this.headName = headName;
+        this.socket = socket;
         pid = Sockets.peerProcess(socket);
         conduit = FdConduit.socket(invocation.loop(), socket);
     }
@@ -69,6 +74,11 @@ public final class ClientConnection {
     /** The client's process id. */
     public int pid() {
         return pid;
+    }
+
+    /** The taker gets the descriptor that comes with the client's first byte, if one does. */
+    public void takeDescriptor(IntConsumer taker) {
+        descriptorTaker = taker;
     }
 
     public void listen(FrameHandler taker) {
@@ -104,7 +114,13 @@ public final class ClientConnection {
     }
 
     private void read(FrameHandler taker) {
+        if (descriptorTaker != null) {
+            PassedDescriptors.peek(socket).ifPresent(descriptorTaker);
+        }
         Bytes more = conduit.read();
+        if (more != null && !more.isEmpty()) {
+            descriptorTaker = null;
+        }
         if (more == null) {
             close();
             return;

@@ -5,18 +5,31 @@ import dev.muster.core.Environment;
 import dev.muster.core.Node;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.CancelJob;
+import dev.muster.dvm.ControlMessages.InputError;
 import dev.muster.dvm.ControlMessages.InputFailed;
 import dev.muster.dvm.ControlMessages.InputRead;
+import dev.muster.dvm.ControlMessages.JobAccepted;
+import dev.muster.dvm.ControlMessages.JobHandedBack;
 import dev.muster.dvm.ControlMessages.KeysTyped;
+import dev.muster.dvm.ControlMessages.OfferJob;
+import dev.muster.dvm.ControlMessages.OutputError;
 import dev.muster.dvm.ControlMessages.OutputWritten;
 import dev.muster.dvm.ControlMessages.SignalJob;
+import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.ControlMessages.TerminalLost;
 import dev.muster.dvm.ControlMessages.TerminalResized;
+import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
+import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
+import dev.muster.odls.Odls;
+import dev.muster.odls.WrappingOdls;
+import dev.muster.posix.Errno;
 import dev.muster.posix.Libc;
+import dev.muster.posix.io.LentInput;
 import dev.muster.posix.signal.Signals;
+import dev.muster.runtime.Frameworks;
 import dev.muster.runtime.JobLoop;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
@@ -43,9 +56,16 @@ final class ClientJob implements JobClient {
     private final JobLoop loop;
     private final ClientTerminal terminal;
     private final SubmittedJob job;
+    private final boolean attached;
+    private final @Nullable LentInput input;
+    private boolean inputLent;
     private @Nullable Bytes report;
+    private @Nullable JobOffer offer;
+    private @Nullable Refusal whyHandedBack;
 
-    ClientJob(DvmServer server, ClientSession session, long id, boolean attached) {
+    ClientJob(DvmServer server, ClientSession session, long id, boolean attached, @Nullable LentInput input) {
+        this.attached = attached;
+        this.input = input;
         this.server = server;
         this.session = session;
         this.id = id;
@@ -57,27 +77,64 @@ final class ClientJob implements JobClient {
     void start(Submission submission, BiFunction<List<Bytes>, JobOrigin, ParsedJob> parser) {
         loop.execute(() -> {
             server.admit();
-            JobOrigin origin = new JobOrigin(
-                    session.client().caller(submission),
-                    session.client().environment(),
-                    server.invocation()::catalog,
-                    server.standingSettings(),
-                    server::configure);
-            job.start(parser.apply(submission.arguments(), origin));
+            job.start(parser.apply(submission.arguments(), origin()));
         });
+    }
+
+    /** Starts the job, or hands it back. */
+    void consider(OfferJob offered, RequestParser parser) {
+        if (offered.minimal()) {
+            terminal.formatNotices();
+        }
+        JobOffer considered = new JobOffer(server, session.client(), offered);
+        offer = considered;
+        loop.execute(() -> {
+            server.admit();
+            try {
+                job.start(considered.read(parser, origin()));
+            } catch (Refusal e) {
+                refused(e);
+                throw e;
+            }
+        });
+    }
+
+    private JobOrigin origin() {
+        return new JobOrigin(
+                session.client().caller(attached, input != null),
+                session.client().environment(),
+                server.invocation()::catalog,
+                server.standingSettings(),
+                server::configure);
+    }
+
+    @Override
+    public void refused(Refusal why) {
+        if (offer != null) {
+            whyHandedBack = why;
+            terminal.close();
+        }
     }
 
     /** Takes a message from the client. */
     void received(Record message) {
         switch (message) {
             case OutputWritten answer -> terminal.written(answer);
-            case InputRead input -> terminal.input(input.data().bytes());
+            case OutputError error -> terminal.written(failedWrite(error.errno()));
+            case InputRead read -> terminal.input(read.data().bytes());
+            case InputError error -> terminal.inputFailed(Errno.describe(error.errno()));
             case InputFailed failure -> terminal.inputFailed(failure.why().toString());
             case SignalJob signal -> loop.execute(() -> job.signal(signal.number()));
             case CancelJob _ -> interrupt(128 + Signals.TERM, "the job was cancelled");
             case KeysTyped _, TerminalResized _, TerminalLost _ -> terminal.fromTerminal(message);
             default -> throw new IllegalArgumentException(message.getClass().getName());
         }
+    }
+
+    private static OutputWritten failedWrite(int errno) {
+        return new OutputWritten(
+                errno == Errno.EPIPE ? OutputWritten.WriteOutcome.READER_LEFT : OutputWritten.WriteOutcome.FAILED,
+                Errno.describe(errno));
     }
 
     /** Whether it has been launched, and does not wait for slots to restart in. */
@@ -132,7 +189,7 @@ final class ClientJob implements JobClient {
 
     @Override
     public Optional<UserInput> input() {
-        return terminal.input();
+        return terminal.input(() -> Optional.ofNullable(input).filter(_ -> inputLent));
     }
 
     @Override
@@ -150,12 +207,35 @@ final class ClientJob implements JobClient {
         if (order.request().layout().hasFiles()) {
             order.request().fileNames().forEach(DvmFileNames::requireNoDescriptor);
         }
-        return server.head().submit(order, admission());
+        if (offer != null) {
+            offer.check(order);
+        }
+        HeadJob run = server.head().submit(order, admission());
+        if (offer != null) {
+            session.connection().send(id, new JobAccepted());
+            offer.warnings().forEach(terminal::say);
+        }
+        if (input != null && isSpawned(order)) {
+            input.lendTo(order.request().conditions().job());
+            inputLent = true;
+        }
+        return run;
+    }
+
+    /** A plug-in that starts the ranks by itself would give them the head's own input. */
+    private static boolean isSpawned(JobOrder order) {
+        try {
+            Selector.Chosen<Odls> odls = order.selector().first(Frameworks.ODLS);
+            return odls.name().equals("spawn") || odls.component() instanceof WrappingOdls;
+        } catch (Refusal e) {
+            // The launch says why, on the hosts that have ranks.
+            return false;
+        }
     }
 
     private Admission admission() {
         Environment variables = session.client().environment();
-        if (!variables.text("MUSTER_DVM").equals(Optional.of(server.name()))) {
+        if (!variables.text(DvmFolder.NAME_VARIABLE).equals(Optional.of(server.name()))) {
             return Admission.IN_TURN;
         }
         terminal.leaveWaitOutOfTimeout();
@@ -181,11 +261,21 @@ final class ClientJob implements JobClient {
         if (report != null) {
             server.reportWriters().remove(report);
         }
-        List<String> hosts = job.run().map(HeadJob::hosts).orElse(List.of());
+        if (input != null) {
+            input.close();
+        }
         session.finish(
                 id,
-                new JobResult(
-                        status, outputAbandoned, hosts, submitted, job.run().flatMap(HeadJob::started), Instant.now()));
+                whyHandedBack == null
+                        ? result(status, outputAbandoned)
+                        : new JobHandedBack(new Tail(
+                                whyHandedBack.getMessage().lines().findFirst().orElse(""))));
         server.dismiss();
+    }
+
+    private JobResult result(int status, boolean outputAbandoned) {
+        List<String> hosts = job.run().map(HeadJob::hosts).orElse(List.of());
+        return new JobResult(
+                status, outputAbandoned, hosts, submitted, job.run().flatMap(HeadJob::started), Instant.now());
     }
 }

@@ -6,7 +6,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
 import dev.muster.core.Refusal;
 import dev.muster.core.text.FileNames;
-import dev.muster.dvm.Submission;
 import dev.muster.posix.child.Programs;
 import dev.muster.posix.io.StandardStreams;
 import dev.muster.posix.process.Limit;
@@ -64,15 +63,17 @@ final class ClientProcess {
         return environment;
     }
 
-    Caller caller(Submission submission) {
-        return new Submitter(process.directory(), submission.attached());
+    Caller caller(boolean attached, boolean sharesInput) {
+        return new Submitter(process.directory(), attached, sharesInput);
     }
 
     private final class Submitter implements Caller {
         private final Bytes folder;
         private final boolean attached;
+        private final boolean sharesInput;
 
-        Submitter(Bytes folder, boolean attached) {
+        Submitter(Bytes folder, boolean attached, boolean sharesInput) {
+            this.sharesInput = sharesInput;
             this.folder = folder;
             this.attached = attached;
         }
@@ -93,7 +94,7 @@ final class ClientProcess {
 
         @Override
         public Caller in(Bytes other, boolean ownInput) {
-            return new Submitter(other, attached);
+            return new Submitter(other, attached, sharesInput && ownInput);
         }
 
         @Override
@@ -113,7 +114,7 @@ final class ClientProcess {
 
         @Override
         public boolean sharesInput() {
-            return false;
+            return sharesInput;
         }
 
         /** Reading a pipe could hold up every job of the DVM. */

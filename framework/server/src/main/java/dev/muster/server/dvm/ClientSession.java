@@ -9,6 +9,7 @@ import dev.muster.dvm.ControlMessages.ChangeDvm;
 import dev.muster.dvm.ControlMessages.DvmGpus;
 import dev.muster.dvm.ControlMessages.DvmHosts;
 import dev.muster.dvm.ControlMessages.Notice;
+import dev.muster.dvm.ControlMessages.OfferJob;
 import dev.muster.dvm.ControlMessages.RestartJob;
 import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.ControlMessages.RunningJobs;
@@ -16,6 +17,9 @@ import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.Frame;
 import dev.muster.dvm.JobResult;
 import dev.muster.dvm.Submission;
+import dev.muster.posix.Descriptors;
+import dev.muster.posix.Terminals;
+import dev.muster.posix.io.LentInput;
 import dev.muster.server.control.ClientConnection;
 import dev.muster.server.job.Caller;
 import dev.muster.server.job.JobOrigin;
@@ -35,6 +39,7 @@ final class ClientSession implements ClientConnection.FrameHandler {
     private final RequestParser parser;
     private final Map<Long, ClientJob> jobs = new LinkedHashMap<>();
     private @Nullable ClientProcess client;
+    private @Nullable LentInput input;
 
     ClientSession(DvmServer server, ClientConnection connection, RequestParser parser) {
         this.server = server;
@@ -47,6 +52,15 @@ final class ClientSession implements ClientConnection.FrameHandler {
             client = new ClientProcess(connection.pid());
         }
         return client;
+    }
+
+    /** A rank's input is never a terminal. */
+    void takeInput(int descriptor) {
+        if (input != null || Terminals.isTerminal(descriptor)) {
+            Descriptors.close(descriptor);
+        } else {
+            input = new LentInput(descriptor);
+        }
     }
 
     ClientConnection connection() {
@@ -64,7 +78,7 @@ final class ClientSession implements ClientConnection.FrameHandler {
                 .toList();
     }
 
-    void finish(long id, JobResult result) {
+    void finish(long id, Record result) {
         jobs.remove(id);
         connection.send(id, result);
     }
@@ -75,6 +89,10 @@ final class ClientSession implements ClientConnection.FrameHandler {
         switch (frame.message()) {
             case RunJob run -> submit(id, run.submission(), parser::run);
             case RestartJob restart -> submit(id, restart.submission(), parser::restart);
+            case OfferJob offer -> {
+                server.requireUp();
+                add(id, true).consider(offer, parser);
+            }
             case ChangeDvm change -> change(id, change.submission());
             case AskHosts _ -> connection.send(id, new DvmHosts(server.hosts()));
             case AskGpus _ -> connection.send(id, new DvmGpus(server.gpus()));
@@ -92,15 +110,26 @@ final class ClientSession implements ClientConnection.FrameHandler {
     @Override
     public void closed() {
         jobs().forEach(ClientJob::clientLeft);
+        if (input != null) {
+            input.close();
+        }
         server.left(this);
     }
 
     private void submit(long id, Submission submission, BiFunction<List<Bytes>, JobOrigin, ParsedJob> jobParser) {
-        ClientJob job = new ClientJob(server, this, id, submission.attached());
+        add(id, submission.attached()).start(submission, jobParser);
+    }
+
+    private ClientJob add(long id, boolean attached) {
+        ClientJob job = new ClientJob(server, this, id, attached, attached ? input : null);
         if (jobs.putIfAbsent(id, job) != null) {
             throw new IllegalArgumentException("the id is in use");
         }
-        job.start(submission, jobParser);
+        if (attached) {
+            // It is that job's to close.
+            input = null;
+        }
+        return job;
     }
 
     /** Carries out {@code muster dvm add}, {@code drain} or {@code stop}. */
@@ -118,7 +147,7 @@ final class ClientSession implements ClientConnection.FrameHandler {
                 return;
             }
             server.requireUp();
-            Caller caller = client().caller(submission);
+            Caller caller = client().caller(submission.attached(), false);
             if (request.action().equals("add")) {
                 server.head().pool().add(request.hosts(caller), done, failed::accept);
             } else {

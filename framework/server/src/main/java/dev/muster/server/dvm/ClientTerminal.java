@@ -14,6 +14,7 @@ import dev.muster.dvm.ControlMessages.Tail;
 import dev.muster.dvm.ControlMessages.WantInput;
 import dev.muster.iof.Output;
 import dev.muster.iof.Sink;
+import dev.muster.posix.io.LentInput;
 import dev.muster.posix.io.StandardStreams;
 import dev.muster.runtime.TerminalAccess;
 import dev.muster.runtime.UserInput;
@@ -24,6 +25,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The streams of a job's client, as the DVM sees them. */
@@ -40,6 +42,7 @@ final class ClientTerminal implements UserTerminal {
     private @Nullable Consumer<Bytes> inputTaker;
     private Consumer<String> inputFailed = _ -> {};
     private @Nullable TerminalOfClient lent;
+    private @Nullable NoticeFormatter formatter;
     private boolean progressShown;
     private boolean waitIsUnseen;
     private boolean closed;
@@ -55,6 +58,12 @@ final class ClientTerminal implements UserTerminal {
     @Override
     public boolean hasJoinedStreams() {
         return client.hasJoinedStreams();
+    }
+
+    /** For a minimal client. */
+    void formatNotices() {
+        formatter = new NoticeFormatter(
+                hasJoinedStreams(), message -> session.connection().send(id, message));
     }
 
     int umask() {
@@ -151,8 +160,10 @@ final class ClientTerminal implements UserTerminal {
     }
 
     /** The job's standard input. One that is not attached has none. */
-    Optional<UserInput> input() {
-        return attached ? Optional.of(new ProcessInput(loop, client.process().pid(), this::read)) : Optional.empty();
+    Optional<UserInput> input(Supplier<Optional<LentInput>> lentInput) {
+        return attached
+                ? Optional.of(new ProcessInput(loop, client.process().pid(), this::read, lentInput))
+                : Optional.empty();
     }
 
     private void read(Consumer<Bytes> taker, Consumer<String> failed) {
@@ -196,8 +207,13 @@ final class ClientTerminal implements UserTerminal {
     }
 
     private void send(Record message) {
-        if (!closed) {
+        if (closed) {
+            return;
+        }
+        if (formatter == null) {
             session.connection().send(id, message);
+        } else {
+            formatter.send(message);
         }
     }
 }

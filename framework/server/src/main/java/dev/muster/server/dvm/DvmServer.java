@@ -12,6 +12,8 @@ import dev.muster.posix.Libc;
 import dev.muster.posix.io.EpollLoop;
 import dev.muster.posix.io.StandardStreams;
 import dev.muster.posix.process.DescriptorLimit;
+import dev.muster.posix.process.InheritedState;
+import dev.muster.posix.process.OtherProcess;
 import dev.muster.posix.process.ThisProcess;
 import dev.muster.posix.signal.Signals;
 import dev.muster.posix.socket.Sockets;
@@ -65,6 +67,7 @@ public final class DvmServer {
 
     private final List<Runnable> awaitingStop = new ArrayList<>();
     private @Nullable DvmNameLock nameLock;
+    private @Nullable InheritedState ownState;
     private int jobs;
     private boolean up;
     private boolean starterLeft;
@@ -201,6 +204,7 @@ public final class DvmServer {
         ClientConnection.accept(invocation, "the DVM '" + name + "'", listener).ifPresent(connection -> {
             ClientSession session = new ClientSession(this, connection, parser);
             sessions.add(session);
+            connection.takeDescriptor(session::takeInput);
             connection.listen(session);
             if (sessions.size() > maxClients) {
                 connection.refuse(
@@ -318,6 +322,14 @@ public final class DvmServer {
     /** Returns the configuration of a job that has these settings of its own. */
     Configuration configure(List<Setting> own) {
         return configuration.forJob(invocation, own);
+    }
+
+    /** What ranks on this host inherit from the head. */
+    InheritedState ownState() {
+        if (ownState == null) {
+            ownState = new InheritedState(new OtherProcess(ThisProcess.id()));
+        }
+        return ownState;
     }
 
     RealNode node() {

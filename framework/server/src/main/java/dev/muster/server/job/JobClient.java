@@ -2,6 +2,7 @@ package dev.muster.server.job;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Node;
+import dev.muster.core.Refusal;
 import dev.muster.mca.Settings;
 import dev.muster.runtime.UserInput;
 import dev.muster.runtime.UserTerminal;
@@ -32,6 +33,9 @@ public interface JobClient {
 
     /** Gives the job to the head, or refuses. */
     HeadJob submit(JobOrder order);
+
+    /** Hears of a refusal on the way to the head, before the user is told of it. */
+    default void refused(Refusal why) {}
 
     /** Stops the process as Ctrl-Z would. Once it is continued, SIGCONT must reach {@link SubmittedJob#signal}. */
     void suspend();

@@ -105,7 +105,7 @@ public final class SubmittedJob {
                 reportFile.create(() -> submit(job, first), this::fail);
             }
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            fail(e);
+            notSubmitted(e);
         }
     }
 
@@ -163,8 +163,15 @@ public final class SubmittedJob {
             controls.add(control);
 
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError e) {
-            fail(e);
+            notSubmitted(e);
         }
+    }
+
+    private void notSubmitted(Throwable problem) {
+        if (run == null && problem instanceof Refusal refusal) {
+            client.refused(refusal);
+        }
+        fail(problem);
     }
 
     /** Returns the job's input, and notes in its description what that is. Or refuses. */

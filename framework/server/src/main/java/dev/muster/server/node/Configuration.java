@@ -76,13 +76,18 @@ public record Configuration(Catalog catalog, Settings settings, List<Setting> fo
         Settings merged = settings.copy();
         resolved.own().texts().forEach((name, text) -> {
             Setting wanted = new Setting(name, text, resolved.own().source(name), false);
-            if (!OF_THE_DAEMONS.contains(name.split("_", 2)[0])) {
+            if (!isOfTheDaemons(name)) {
                 merged.set(name, text, wanted.source());
             } else if (!wanted.isLocked()) {
                 requireAsInDvm(resolver, wanted);
             }
         });
         return new Configuration(catalog, merged, resolved.forRanks(), own);
+    }
+
+    /** Whether the parameter is settled when a DVM starts. */
+    public static boolean isOfTheDaemons(String name) {
+        return OF_THE_DAEMONS.contains(name.split("_", 2)[0]);
     }
 
     private void requireAsInDvm(Resolver resolver, Setting wanted) {

@@ -6,13 +6,16 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Loop;
 import dev.muster.core.Refusal;
 import dev.muster.posix.io.EpollLoop;
+import dev.muster.posix.io.LentInput;
 import dev.muster.posix.io.StandardInput;
 import dev.muster.posix.process.ThisProcess;
 import dev.muster.runtime.UserInput;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The standard input of the process in which a job was typed: this one, or a DVM's client. */
@@ -20,17 +23,19 @@ public final class ProcessInput implements UserInput {
     private final Loop loop;
     private final int pid;
     private final UserInput stream;
+    private final Supplier<Optional<LentInput>> lent;
     private @Nullable FileInput file;
 
-    /** {@code stream} reads it in order. */
-    public ProcessInput(Loop loop, int pid, UserInput stream) {
+    /** {@code stream} reads it in order, and {@code lent} gives the descriptor that a client's rank may inherit. */
+    public ProcessInput(Loop loop, int pid, UserInput stream, Supplier<Optional<LentInput>> lent) {
+        this.lent = lent;
         this.loop = loop;
         this.pid = pid;
         this.stream = stream;
     }
 
     public static ProcessInput ofThisProcess(Loop loop) {
-        return new ProcessInput(loop, ThisProcess.id(), new StandardInput(loop)::next);
+        return new ProcessInput(loop, ThisProcess.id(), new StandardInput(loop)::next, Optional::empty);
     }
 
     @Override
@@ -38,7 +43,12 @@ public final class ProcessInput implements UserInput {
         stream.read(taker, failed);
     }
 
-    /** Only this process's own input is inherited, and so offered. */
+    @Override
+    public boolean mayBeInherited() {
+        return lent.get().isPresent() || pid == ThisProcess.id();
+    }
+
+    /** A DVM's daemons serve many clients, so only this process's own input is offered. */
     @Override
     public String offer() {
         boolean given = pid == ThisProcess.id() && !StoredInput.isWantedBy(pid);
@@ -59,12 +69,15 @@ public final class ProcessInput implements UserInput {
         requireNonNull(file).readAt(offset, taker, failed);
     }
 
-    /** Only this process's own input is inherited, and so rewound. */
     @Override
     public void rewind() {
         try {
             requireNonNull(file).begin();
-            new FileInputStream(FileDescriptor.in).getChannel().position(file.start());
+            if (lent.get().isPresent()) {
+                lent.get().get().seek(file.start());
+            } else {
+                new FileInputStream(FileDescriptor.in).getChannel().position(file.start());
+            }
         } catch (IOException e) {
             throw new Refusal(
                     "cannot read standard input again: " + e.getMessage(),
