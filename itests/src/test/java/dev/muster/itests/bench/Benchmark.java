@@ -92,7 +92,7 @@ public final class Benchmark {
                 pairs.addAll(contests.get(i).against(theirs.get(i), setup));
             }
             contests = pairs;
-        } else if (brief.contains(work) && !work.isWarm()) {
+        } else if (brief.contains(work) && (work == Work.CTEST || !work.isWarm())) {
             contests = contests.stream().map(Contest::withoutBystanders).toList();
         }
         for (Contest contest : contests) {

@@ -52,7 +52,7 @@ record Options(
                                 TARGETS,
                                 words(Work.TARGETS.stream().sorted()),
                                 "",
-                                "with each cold work beside only the peer that its target names")
+                                "with ctest and each cold work beside only the peer that its target names")
                 + "\nThe status is 1 if a run of Muster hung or was wrong. A missed target does not change it.";
     }
 

@@ -28,6 +28,8 @@ record TestSuites(Setup setup, OptionalInt jobs) {
         int tests = jobs.orElse(TESTS);
         String program = Trial.quote(setup.peers().resolve("bin/check." + suffix));
         String exec = Launcher.MUSTER.program(setup) + " dvm exec -- ";
+        // By default a test waits for free cores, while the library's launcher starts all that ctest gives it.
+        String execAtOnce = Launcher.MUSTER.program(setup) + " dvm exec --mca rmaps_base_slot_wait 0 -- ";
         String ours = Trial.quote(setup.mpirun()) + " -n " + RANKS + " ";
         String theirs =
                 own.program(setup) + (suffix.startsWith("ompi") ? " --allow-run-as-root" : "") + " -n " + RANKS + " ";
@@ -44,7 +46,11 @@ record TestSuites(Setup setup, OptionalInt jobs) {
                         new Contender(
                                 own.title,
                                 suite("", theirs + program, WARM_UP_TESTS),
-                                suite("", theirs + program, tests))));
+                                suite("", theirs + program, tests)),
+                        new Contender(
+                                Launcher.MUSTER.title + ", the same with `rmaps_base_slot_wait` 0",
+                                withOneParent(execAtOnce, ours, program),
+                                suite(execAtOnce, ours + program, tests))));
     }
 
     /** The ranks of all tests have the same parent only if one DVM ran them. */

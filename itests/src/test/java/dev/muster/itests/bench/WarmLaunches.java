@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
 
 /**
  * The contests of starting ranks through daemons that stand already. Hydra has none, and starts from nothing. A run is a
@@ -37,7 +38,7 @@ record WarmLaunches(Setup setup, Servers servers, OptionalInt jobs, boolean with
         int warmUps = jobs.orElse(job.warmUps);
         List<Contender> contenders = new ArrayList<>(List.of(muster(job, warmUps)));
         if (withPeers) {
-            String hydra = Launcher.HYDRA.start(setup, job.ranks, job.nodes);
+            IntFunction<String> hydra = ranks -> Launcher.HYDRA.start(setup, ranks, job.nodes);
             contenders.add(peer(Launcher.HYDRA.title, hydra, Launcher.HYDRA.rankVariable(), job, job.peerLoop, LIMIT));
             contenders.add(prun(job));
             contenders.add(step(job));
@@ -69,8 +70,8 @@ record WarmLaunches(Setup setup, Servers servers, OptionalInt jobs, boolean with
                 ": >%3$s; setsid -f %1$s --allow-run-as-root --report-uri %2$s %4$s</dev/null >>%3$s 2>&1; until grep -q 'DVM ready' %3$s; do sleep 0.05; done"
                         .formatted(prte, uri, log, hostOption(job)),
                 prun);
-        String start = prun + " --allow-run-as-root --dvm-uri file:" + uri + " --map-by :oversubscribe --bind-to none "
-                + hostOption(job) + "-n " + job.ranks + " ";
+        IntFunction<String> start = ranks -> prun + " --allow-run-as-root --dvm-uri file:" + uri
+                + " --map-by :oversubscribe --bind-to none " + hostOption(job) + "-n " + ranks + " ";
         // A run is one launch, so that each hang is counted as one.
         return peer("`prun`, warm", start, "PMIX_RANK", job, 1, job.prunLimit);
     }
@@ -81,16 +82,20 @@ record WarmLaunches(Setup setup, Servers servers, OptionalInt jobs, boolean with
                 "set -o pipefail; salloc --no-shell --exclusive -N %1$d -w 'node[1-%1$d]' 2>&1 | sed -n 's/.*Granted job allocation //p' >%2$s"
                         .formatted(Math.max(job.nodes, 1), id),
                 "scancel $(<" + id + ")");
-        String start =
-                Launcher.SRUN.start(setup, job.ranks, job.nodes) + "--jobid " + Commands.output("cat " + id) + " ";
+        String allocation = Commands.output("cat " + id);
+        IntFunction<String> start =
+                ranks -> Launcher.SRUN.start(setup, ranks, job.nodes) + "--jobid " + allocation + " ";
         return peer("a step of `srun`, warm", start, Launcher.SRUN.rankVariable(), job, 1, LIMIT);
     }
 
-    private static Contender peer(String name, String start, String rankVariable, Job job, int loop, Duration limit) {
+    /** A peer compiles nothing as it runs, so a small job warms it up. */
+    private static Contender peer(
+            String name, IntFunction<String> start, String rankVariable, Job job, int loop, Duration limit) {
+        int few = Math.max(4, job.nodes);
         return new Contender(
                 name,
-                Optional.of(Trial.rollCall(start + "printenv " + rankVariable, job.ranks)),
-                Trial.looped(start + TRUE, loop),
+                Optional.of(Trial.rollCall(start.apply(few) + "printenv " + rankVariable, few)),
+                Trial.looped(start.apply(job.ranks) + TRUE, loop),
                 Optional.of(limit));
     }
 
