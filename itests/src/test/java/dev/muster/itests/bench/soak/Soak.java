@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -22,11 +23,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Launches many jobs through the real command, checks each, and looks at the idle DVM after every tenth of them. */
 public final class Soak {
@@ -45,7 +44,7 @@ public final class Soak {
     private final Map<String, String> variables;
     private final Duration deadline;
     private final Supplier<Holdings> holdings;
-    private final AtomicIntegerArray launched = new AtomicIntegerArray(Kind.values().length);
+    private final Map<Kind, Integer> launched = new ConcurrentHashMap<>();
     private final LongAccumulator slowestNs = new LongAccumulator(Math::max, 0);
     private final Queue<Fault> faults = new ConcurrentLinkedQueue<>();
 
@@ -71,7 +70,8 @@ public final class Soak {
             Thread.sleep(SETTLING);
             Holdings now = holdings.get();
             seen.add(now);
-            out.accept(format(
+            out.accept(String.format(
+                    Locale.ROOT,
                     "| %,d | %,.0f | %,d | %d | %.1f | %d | %d | %d | %,d |",
                     total(),
                     rate,
@@ -85,7 +85,8 @@ public final class Soak {
         }
         reportKinds(out);
         List<String> grown = seen.getLast().grownSince(seen.getFirst());
-        out.accept(format(
+        out.accept(String.format(
+                Locale.ROOT,
                 "\nOf %,d launches, %d at a time, %d hung or were wrong%s. From the first row to the last, %s.",
                 total(),
                 AT_ONCE,
@@ -101,15 +102,18 @@ public final class Soak {
             List<Fault> own =
                     faults.stream().filter(fault -> fault.kind == kind).toList();
             long hung = own.stream().filter(Fault::hung).count();
-            out.accept(format(
-                    "| %s | %,d | %d | %d |", kind.title, launched.get(kind.ordinal()), hung, own.size() - hung));
+            out.accept(String.format(
+                    Locale.ROOT,
+                    "| %s | %,d | %d | %d |",
+                    kind.title,
+                    launched.getOrDefault(kind, 0),
+                    hung,
+                    own.size() - hung));
         }
     }
 
     private int total() {
-        return Stream.of(Kind.values())
-                .mapToInt(kind -> launched.get(kind.ordinal()))
-                .sum();
+        return launched.values().stream().mapToInt(Integer::intValue).sum();
     }
 
     private void launchAll(int first, int end) throws IOException, InterruptedException {
@@ -138,7 +142,7 @@ public final class Soak {
         builder.environment().putAll(variables);
         long startNs = System.nanoTime();
         Process client = builder.start();
-        launched.incrementAndGet(job.kind().ordinal());
+        launched.merge(job.kind(), 1, Integer::sum);
         try {
             Optional<Fault> fault = watch(number, job, client, startNs + deadline.toNanos());
             fault.ifPresent(faults::add);
@@ -197,9 +201,5 @@ public final class Soak {
     /** Never waits, since a DVM that kept the pipe would hold a reader for ever. */
     private static String arrived(InputStream stream) throws IOException {
         return new String(stream.readNBytes(stream.available()), UTF_8);
-    }
-
-    private static String format(String format, Object... values) {
-        return String.format(Locale.ROOT, format, values);
     }
 }
