@@ -85,6 +85,7 @@ static void send_signal(int dvm, int signals) {
   if (SYS(read, signals, &signal, sizeof signal) <= 0) return;
   send_number(dvm, SIGNAL_JOB, signal.ssi_signo);
   signals_seen |= SIGNAL_BIT(signal.ssi_signo);
+  if (signal.ssi_signo == SIGCONT) signals_seen &= ~SIGNAL_BIT(SIGTSTP);
   impatient = signals_seen & (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP));
 }
 

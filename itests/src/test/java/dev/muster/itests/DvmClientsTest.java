@@ -96,12 +96,12 @@ class DvmClientsTest {
     void aJobThatTheDvmWouldChangeRunsPlainlyWithAllItsInputAndSignals(Client client) {
         Run.Result result = muster(client).shell("""
                 echo input | mpirun -n 1 -f <(echo localhost) sh -c "cat; $WHERE"
-                (ulimit -St 9999; exec mpirun -n 1 sh -c "ulimit -t; $WHERE; kill -INT \\$PPID; exec sleep 600")""");
+                (ulimit -St 9999; MUSTER_PLUGIN_PATH=$PWD exec mpirun -n 1 sh -c "ulimit -t; $WHERE; kill -INT \\$PPID; exec sleep 600")""");
         assertThat(result.out()).isEqualTo("input\nplain\n9999\nplain\n");
         assertThat(result.failure(130).lines())
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith(WITHOUT).endsWith("is not a regular file"),
-                        line -> assertThat(line).startsWith(WITHOUT).contains("ulimit -t"),
+                        line -> assertThat(line).startsWith(WITHOUT).contains("ulimit -t and MUSTER_PLUGIN_PATH"),
                         line -> assertThat(line).contains("ended by SIGINT"));
     }
 

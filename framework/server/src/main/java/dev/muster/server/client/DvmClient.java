@@ -29,7 +29,7 @@ import java.util.List;
 
 /**
  * {@code muster run --dvm}: hands its arguments to the DVM, and stands in for the job's streams and signals. The
- * launcher script starts it alone where it can. It starts no OSGi framework and no loop.
+ * launcher script starts it alone where it can, unless the client in C (libexec/client) serves. It starts no OSGi framework and no loop.
  */
 public final class DvmClient {
     private static final long JOB = 0;

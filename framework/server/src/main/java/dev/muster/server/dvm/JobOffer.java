@@ -5,15 +5,20 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.OfferJob;
 import dev.muster.posix.process.InheritedState;
+import dev.muster.posix.process.Limit;
 import dev.muster.runtime.job.JobOrder;
 import dev.muster.runtime.protocol.LaunchSpec;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A job that goes back to its client if the DVM refuses it, or would not run it as its user expects. */
 final class JobOffer {
+    private static final String PLUGIN_PATH = "MUSTER_PLUGIN_PATH";
+
     private final DvmServer server;
     private final ClientProcess client;
     private final OfferJob offer;
@@ -29,16 +34,35 @@ final class JobOffer {
     ParsedJob read(RequestParser parser, JobOrigin origin) {
         line = parser.offered(offer, origin);
         if (!line.named()) {
-            // A rank is bound to a part of the DVM's CPUs, which says nothing of the jobs that it starts.
-            boolean inRank = origin.environment().bytes("MUSTER_JOB") != null;
-            List<String> differences = new InheritedState(client.process()).differencesFrom(server.ownState(), !inRank);
+            List<String> differences = differences(origin);
             if (!differences.isEmpty()) {
                 throw new Refusal(
-                        "the ranks would inherit the DVM's " + String.join(" and ", differences) + ", and not yours",
+                        "the job would have the DVM's " + String.join(" and ", differences) + ", and not yours",
                         "Start the DVM in the same way as the job.");
             }
         }
         return line.job();
+    }
+
+    /** Names what a plain run would take from the client's process, and the DVM cannot. */
+    private List<String> differences(JobOrigin origin) {
+        // A rank is bound to a part of the DVM's CPUs, which says nothing of the jobs that it starts.
+        boolean inRank = origin.environment().bytes("MUSTER_JOB") != null;
+        List<String> names =
+                new ArrayList<>(new InheritedState(client.process()).differencesFrom(server.ownState(), !inRank));
+        for (Limit limit : Limit.values()) {
+            if (origin.caller().softLimit(limit) > limit.hard()) {
+                names.add(
+                        "hard limit on " + limit.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+            }
+        }
+        if (!origin.environment()
+                .text(PLUGIN_PATH)
+                .orElse("")
+                .equals(server.invocation().environment().text(PLUGIN_PATH).orElse(""))) {
+            names.add(PLUGIN_PATH);
+        }
+        return names;
     }
 
     /** Refuses for what shows only when the whole job is known, which for a restart is after its snapshot has been read. */
