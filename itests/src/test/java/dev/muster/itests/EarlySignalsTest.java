@@ -23,7 +23,7 @@ class EarlySignalsTest {
             ulimit -c 0
             for ms in $DELAYS; do
               $COMMAND 2>>errors &
-              until [[ /proc/$!/exe -ef $JAVA || ! -e /proc/$! ]]; do :; done
+              until [[ /proc/$!/exe -ef $JAVA || (/proc/$!/exe -ef $CLIENT && -S /proc/$!/fd/3) || ! -e /proc/$! ]]; do :; done
               sleep "${ms}e-3"
               for signal in $SIGNALS; do kill -$signal $!; done
               wait $!; echo $?
@@ -41,6 +41,10 @@ class EarlySignalsTest {
                 .in(folder)
                 .env("JAVA_HOME", System.getProperty("java.home"))
                 .env("JAVA", System.getProperty("java.home") + "/bin/java")
+                .env(
+                        "CLIENT",
+                        Muster.HOME + "/lib/cache/muster-client-"
+                                + System.getProperty("os.arch").replace("amd64", "x86_64"))
                 .env("MUSTER_DVM_DIR", folder.resolve("dvms"))
                 .env("TMPDIR", folder);
     }
@@ -81,8 +85,10 @@ class EarlySignalsTest {
     void theClientsOfADvmEnd() {
         head().shell("echo sleep 30 >jobs; muster dvm start").success();
         try {
-            for (String command :
-                    List.of("muster run --dvm default sleep 30", "muster run --dvm default --batch jobs")) {
+            for (String command : List.of(
+                    "muster run --dvm default sleep 30",
+                    "env MUSTER_JAVA_CLIENT=1 muster run --dvm default sleep 30",
+                    "muster run --dvm default --batch jobs")) {
                 assertThat(statuses(head(), command, "INT", MANY)).containsOnly("130");
                 assertThat(statuses(head(), command, "TERM", FEW)).containsOnly("143");
                 assertThat(statuses(head(), command, "QUIT", FEW)).containsOnly("131");

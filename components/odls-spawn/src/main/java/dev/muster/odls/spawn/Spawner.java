@@ -67,6 +67,7 @@ final class Spawner {
     private final ChildLimits limits;
     private final Map<Integer, MemoryPolicy> memory;
     private final @Nullable RankTerminal terminal;
+    private final @Nullable LentInput lentInput;
     private final Bytes home;
     private final Consumer<String> warn;
     private final Map<Bytes, Bytes> directories = new HashMap<>();
@@ -85,6 +86,7 @@ final class Spawner {
         conditions.softLimits().forEach((name, soft) -> softLimits.put(Limit.valueOf(name), soft));
         this.limits = new ChildLimits(conditions.umask(), softLimits);
         this.home = Bytes.utf8(node.environment().text("HOME").orElse("/"));
+        this.lentInput = LentInput.of(conditions.job());
         this.warn = warn;
         this.memory = memory;
         this.terminal = terminal;
@@ -165,12 +167,9 @@ final class Spawner {
         } else if (source == RankSpec.Input.EMPTY) {
             descriptors[0] = Descriptors.openNull();
             theirs.add(descriptors[0]);
-        } else {
-            OptionalInt lent = LentInput.copyFor(conditions.job());
-            if (lent.isPresent()) {
-                descriptors[0] = lent.getAsInt();
-                theirs.add(descriptors[0]);
-            }
+        } else if (lentInput != null) {
+            descriptors[0] = lentInput.copy();
+            theirs.add(descriptors[0]);
         }
         OptionalInt size = conditions.terminalSize();
         Conduit output = FdConduit.reading(

@@ -7,7 +7,7 @@ import dev.muster.posix.Native;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** The standard input of a DVM's client, which a rank of its job inherits in place of this process's own. Any thread may call. */
 public final class LentInput {
@@ -27,13 +27,19 @@ public final class LentInput {
         this.descriptor = descriptor;
     }
 
-    /** Returns a copy of the input that was lent to the job of this id, for the caller to close. */
-    public static OptionalInt copyFor(String job) {
+    /** Returns the input that has been lent to the job of this id, if one has. */
+    public static @Nullable LentInput of(String job) {
         synchronized (BY_JOB) {
-            LentInput input = BY_JOB.get(job);
-            return input == null
-                    ? OptionalInt.empty()
-                    : OptionalInt.of(Libc.FCNTL.require(input.descriptor, F_DUPFD_CLOEXEC, FIRST_FREE));
+            return BY_JOB.get(job);
+        }
+    }
+
+    /** Returns a descriptor for the caller to close. Once the job has ended, it is an empty input. */
+    public int copy() {
+        synchronized (BY_JOB) {
+            return descriptor == CLOSED
+                    ? Descriptors.openNull()
+                    : Libc.FCNTL.require(descriptor, F_DUPFD_CLOEXEC, FIRST_FREE);
         }
     }
 
