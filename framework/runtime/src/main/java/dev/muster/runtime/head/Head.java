@@ -221,7 +221,7 @@ public final class Head {
         public SlotAllocator.Allocation newAllocation(SlotAllocator slots) {
             return admission == Admission.IN_TURN
                     ? slots.newAllocation()
-                    : slots.newPlainAllocation(pool::slotsOf, admission == Admission.AT_ONCE);
+                    : slots.newPlainAllocation(pool, admission == Admission.AT_ONCE);
         }
 
         @Override
@@ -244,6 +244,9 @@ public final class Head {
             active.remove(this);
             jobs.remove(this);
             outputFiles.remove(this);
+            if (admission == Admission.AS_PLAIN_RUN) {
+                pool.jobEnded();
+            }
             order.finished().accept(status);
             if (stopping && jobs.isEmpty()) {
                 endDaemons(whenStopped);

@@ -26,6 +26,8 @@ import dev.muster.runtime.placement.PlacementRequest;
 import dev.muster.runtime.placement.Plan;
 import dev.muster.runtime.placement.Planner;
 import dev.muster.runtime.scheduling.Admission;
+import dev.muster.runtime.scheduling.Overcommit;
+import dev.muster.runtime.scheduling.PoolSlots;
 import dev.muster.runtime.scheduling.SlotAllocator;
 import dev.muster.runtime.summary.HostNames;
 import dev.muster.runtime.summary.Summary;
@@ -38,11 +40,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The hosts that a head keeps daemons on and offers to its jobs, as a DVM does. All calls come on the loop. */
-public final class HostPool {
+public final class HostPool implements PoolSlots {
 
     /** {@code state} is up, starting, lost or draining. */
     public record HostStatus(String name, int slots, int used, String state) {}
@@ -66,6 +70,7 @@ public final class HostPool {
     private final List<Drain> drains = new ArrayList<>();
     private List<Host> offered = List.of();
     private List<Host> offeredAsInPlainRun = List.of();
+    private @Nullable Overcommit overcommit;
     private boolean inUse;
 
     HostPool(
@@ -89,8 +94,8 @@ public final class HostPool {
         return inUse ? Optional.of(() -> offeredHosts(admission)) : Optional.empty();
     }
 
-    /** A host that has left has none. */
-    int slotsOf(String host) {
+    @Override
+    public int slotsOf(String host) {
         Member member = members.get(host);
         return member == null ? 0 : member.host.slots();
     }
@@ -108,6 +113,28 @@ public final class HostPool {
                 () -> new Planner(order.node(), pool, chooser.inTurn(Frameworks.RMAPS), request, nameService));
         if (!request.needsFullTopology() && planner.hosts().stream().allMatch(fleet.table()::knowsMachineOf)) {
             Plan _ = planner.pooled().plan(fleet.table()::machineOf);
+        }
+    }
+
+    /** Slots that somebody has stated are a limit. */
+    @Override
+    public int overcommittedSlotsOf(String host) {
+        Member member = members.get(host);
+        if (overcommit == null || member == null || member.inPlainRun.basis() != Host.Basis.CORES_OR_MORE) {
+            return 0;
+        }
+        int ranks = (int) Math.round(overcommit.factor() * member.host.slots());
+        return ranks > member.host.slots() ? ranks : 0;
+    }
+
+    /** Lets short jobs share the cores of this machine, by its load as {@link Overcommit} takes it. */
+    public void overcommitBy(DoubleSupplier load) {
+        overcommit = new Overcommit(node.loop(), load);
+    }
+
+    void jobEnded() {
+        if (overcommit != null) {
+            overcommit.jobEnded(slots.anyJobWaits());
         }
     }
 

@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a job a place around the hosts that are down and the jobs that run, and gets daemons up there. */
@@ -342,11 +341,15 @@ public final class Placer {
             return allocation.planWithGpus(
                     planner.allowedGpus(table::machineOf), othersWait, beside -> plan(planner, beside));
         }
-        ToIntFunction<String> plainSlots = allocation.plainSlots();
+        PoolSlots plainSlots = allocation.plainSlots();
         if (plainSlots != null && !othersWait && !others.slots().isEmpty()) {
-            return new PlainLayout(alone, others, plainSlots)
-                    .find(avoided -> plan(planner.around(avoided, alone.programSizes()), others))
-                    .orElse(null);
+            Optional<Plan> beside = new PlainLayout(alone, others, plainSlots::slotsOf)
+                    .find(avoided -> plan(planner.around(avoided, alone.programSizes()), others));
+            if (beside.isEmpty() && new PlainLayout(alone, others, plainSlots::overcommittedSlotsOf).fits(alone)) {
+                allocation.disregardOthers();
+                return alone;
+            }
+            return beside.orElse(null);
         }
         try {
             return othersWait ? null : others.slots().isEmpty() ? alone : plan(planner, others);

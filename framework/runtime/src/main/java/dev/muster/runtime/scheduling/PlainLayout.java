@@ -46,7 +46,7 @@ record PlainLayout(Plan alone, Occupancy others, ToIntFunction<String> slots) {
         }
     }
 
-    private boolean fits(Plan plan) {
+    boolean fits(Plan plan) {
         boolean fits = plan.map().blocks().equals(alone.map().blocks());
         for (int node = 0; fits && node < plan.hosts().size(); node++) {
             fits = hasRoom(plan.hosts().get(node).name(), plan.map().ranksOn(node).length);

@@ -42,8 +42,8 @@ public final class SlotAllocator {
         return new Allocation(submitted++, null);
     }
 
-    /** Returns that of a job which is not admitted {@link Admission#IN_TURN}. {@code slots} gives the number that a host has. */
-    public Allocation newPlainAllocation(ToIntFunction<String> slots, boolean atOnce) {
+    /** Returns that of a job which is not admitted {@link Admission#IN_TURN}. */
+    public Allocation newPlainAllocation(PoolSlots slots, boolean atOnce) {
         Allocation allocation = newAllocation();
         allocation.plainSlots = slots;
         allocation.heedsOthers = !atOnce;
@@ -52,6 +52,10 @@ public final class SlotAllocator {
 
     public void whenFreed(Runnable listener) {
         whenFreed = listener;
+    }
+
+    public boolean anyJobWaits() {
+        return !queue.isEmpty();
     }
 
     public Occupancy all() {
@@ -106,7 +110,7 @@ public final class SlotAllocator {
         private final long turn;
         private final @Nullable Allocation parent;
         private Set<Allocation> lenders = Set.of();
-        private @Nullable ToIntFunction<String> plainSlots;
+        private @Nullable PoolSlots plainSlots;
 
         /** Whether other submitted jobs count for it. It counts for them in any case. */
         private boolean heedsOthers = true;
@@ -133,7 +137,7 @@ public final class SlotAllocator {
 
         /** The slots of each host, if the job is to have the layout of a plain run. */
         @Nullable
-        ToIntFunction<String> plainSlots() {
+        PoolSlots plainSlots() {
             return plainSlots;
         }
 

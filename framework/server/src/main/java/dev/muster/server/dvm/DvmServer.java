@@ -11,6 +11,7 @@ import dev.muster.posix.Descriptors;
 import dev.muster.posix.Libc;
 import dev.muster.posix.io.EpollLoop;
 import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.process.CpuLoad;
 import dev.muster.posix.process.DescriptorLimit;
 import dev.muster.posix.process.InheritedState;
 import dev.muster.posix.process.OtherProcess;
@@ -86,6 +87,7 @@ public final class DvmServer {
         // Settings that would have every job refused are refused now.
         List<SelectedHook> _ = SelectedHook.allOf(selector);
         head = new Head(node, selector, invocation.installation(), new ThisMachine(node, selector), this::log);
+        head.pool().overcommitBy(new CpuLoad()::sinceLastCall);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);
         controls = new ControlSocketQuota((int) Math.min(MAX_LISTED_JOBS, descriptors / 8));

@@ -18,6 +18,9 @@ import java.util.Optional;
 
 /** The functions of libpmix that Muster calls, most of which it has from version 3.2. */
 public final class Library {
+    /** How the sentence of {@link #noteAsLoaded} starts. */
+    public static final String LOADED = "The library is ";
+
     public static final Parameter<String> FILE = Parameter.text(
             "pmi_pmix_library",
             "libpmix.so.2",
@@ -139,7 +142,7 @@ public final class Library {
 
     /** Has later reports of a crash give this library's path and version, and returns the sentence that does. */
     public String noteAsLoaded() {
-        String sentence = "The library is " + path() + ", OpenPMIx " + version + ".";
+        String sentence = LOADED + path() + ", OpenPMIx " + version + ".";
         loaded = "\n" + sentence;
         return sentence;
     }

@@ -99,7 +99,10 @@ public final class HelperProcess {
                         folder.toString())));
         process.stream().onReadable(this::read);
         process.onErrorLine(line -> {
-            System.err.println(line);
+            // That line is for the report of a crash. A temporary DVM's errors go to its user.
+            if (!line.startsWith(Library.LOADED)) {
+                System.err.println(line);
+            }
             return false;
         });
         process.onExit(this::exited);

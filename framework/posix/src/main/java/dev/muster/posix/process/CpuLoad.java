@@ -1,0 +1,38 @@
+package dev.muster.posix.process;
+
+import java.util.BitSet;
+
+/** How busy the CPUs are that this process may use, whoever uses them. */
+public final class CpuLoad {
+    /** Positions in a line of /proc/stat. What follows the stolen time is counted in the user time too. */
+    private static final int IDLE = 4;
+
+    private static final int WAITING_FOR_DISK = 5;
+    private static final int STOLEN = 8;
+
+    private long ticks;
+    private long idleTicks;
+
+    /** Returns a share from 0 to 1 of the time since the last call. It is 1 if the kernel does not say. */
+    public double sinceLastCall() {
+        return advanceTo(ProcessTable.read("/proc/stat").toLatin1(), Cpus.allowed());
+    }
+
+    double advanceTo(String stat, BitSet cpus) {
+        long all = 0;
+        long idle = 0;
+        for (String line : stat.split("\n", -1)) {
+            String[] fields = line.startsWith("cpu") && !line.startsWith("cpu ") ? line.split(" ", -1) : new String[0];
+            if (fields.length > STOLEN && cpus.get(Integer.parseInt(fields[0].substring("cpu".length())))) {
+                for (int field = 1; field <= STOLEN; field++) {
+                    all += Long.parseLong(fields[field]);
+                }
+                idle += Long.parseLong(fields[IDLE]) + Long.parseLong(fields[WAITING_FOR_DISK]);
+            }
+        }
+        double busy = all > ticks ? 1 - (double) (idle - idleTicks) / (all - ticks) : 1;
+        ticks = all;
+        idleTicks = idle;
+        return Math.clamp(busy, 0, 1);
+    }
+}
