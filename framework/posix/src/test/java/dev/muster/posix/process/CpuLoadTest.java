@@ -11,7 +11,8 @@ class CpuLoadTest {
     @Test
     void onlyTheAllowedCpusCountAndOnlySinceTheLastLook() {
         CpuLoad load = new CpuLoad();
-        load.advanceTo("cpu  900 0 0 0 0 0 0 0 0 0\ncpu0 0 0 0 0 0 0 0 0 0 0\ncpu1 900 0 0 0 0 0 0 0 0 0\n", SECOND_CPU);
+        load.advanceTo(
+                "cpu  900 0 0 0 0 0 0 0 0 0\ncpu0 0 0 0 0 0 0 0 0 0 0\ncpu1 900 0 0 0 0 0 0 0 0 0\n", SECOND_CPU);
         assertThat(load.advanceTo("""
                         cpu  1020 0 5 50 25 0 0 0 9 0
                         cpu0 100 0 0 0 0 0 0 0 0 0

@@ -214,7 +214,7 @@ public final class Head {
 
         @Override
         public Optional<Supplier<List<Host>>> hosts() {
-            return pool.offer(admission);
+            return pool.offer(admission, order);
         }
 
         @Override

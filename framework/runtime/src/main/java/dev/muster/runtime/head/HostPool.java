@@ -90,8 +90,41 @@ public final class HostPool implements PoolSlots {
     }
 
     /** Empty if no host was ever added. */
-    Optional<Supplier<List<Host>>> offer(Admission admission) {
-        return inUse ? Optional.of(() -> offeredHosts(admission)) : Optional.empty();
+    Optional<Supplier<List<Host>>> offer(Admission admission, JobOrder order) {
+        if (!inUse) {
+            return Optional.empty();
+        }
+        Host named = admission == Admission.IN_TURN ? null : thisMachineAsNamedBy(order);
+        return Optional.of(() -> named == null
+                ? offeredHosts(admission)
+                : offeredHosts(admission).stream()
+                        .map(host -> host.name().equals(named.name()) ? named : host)
+                        .toList());
+    }
+
+    /** If nobody gave the pool a count for this machine, a job that names no other host has its own, as in "--host localhost:8". */
+    private @Nullable Host thisMachineAsNamedBy(JobOrder order) {
+        Optional<String> own = ownName().filter(this::hasNoCount);
+        Selector chooser = order.selector();
+        PlacementRequest request = order.request().placement();
+        if (own.isEmpty() || !namesHosts(request)) {
+            return null;
+        }
+        Planner plain = chooser.retry(() -> new Planner(
+                order.node(), chooser.inTurn(Frameworks.RAS), chooser.inTurn(Frameworks.RMAPS), request, nameService));
+        return plain.allHosts().size() == 1 && plain.hosts().getFirst().thisMachine()
+                ? plain.allHosts().getFirst().withName(own.get())
+                : null;
+    }
+
+    private boolean hasNoCount(String host) {
+        Member member = members.get(host);
+        return member != null && member.inPlainRun.basis() == Host.Basis.CORES_OR_MORE;
+    }
+
+    private static boolean namesHosts(PlacementRequest request) {
+        return request.policy().file().isPresent()
+                || request.programs().stream().anyMatch(part -> part.hosts() != null || part.hostfile() != null);
     }
 
     @Override
@@ -104,11 +137,11 @@ public final class HostPool implements PoolSlots {
     public void requireNamedHosts(JobOrder order) {
         Selector chooser = order.selector();
         PlacementRequest request = order.request().placement().under(chooser.settings());
-        if (request.policy().file().isEmpty()
-                && request.programs().stream().allMatch(part -> part.hosts() == null && part.hostfile() == null)) {
+        if (!namesHosts(request)) {
             return;
         }
-        List<Ras> pool = List.of((_, _) -> offeredHosts(Admission.AS_PLAIN_RUN));
+        List<Host> hosts = offer(Admission.AS_PLAIN_RUN, order).orElseThrow().get();
+        List<Ras> pool = List.of((_, _) -> hosts);
         Planner planner = chooser.retry(
                 () -> new Planner(order.node(), pool, chooser.inTurn(Frameworks.RMAPS), request, nameService));
         if (!request.needsFullTopology() && planner.hosts().stream().allMatch(fleet.table()::knowsMachineOf)) {
@@ -119,12 +152,11 @@ public final class HostPool implements PoolSlots {
     /** Slots that somebody has stated are a limit. */
     @Override
     public int overcommittedSlotsOf(String host) {
-        Member member = members.get(host);
-        if (overcommit == null || member == null || member.inPlainRun.basis() != Host.Basis.CORES_OR_MORE) {
+        if (overcommit == null || !hasNoCount(host)) {
             return 0;
         }
-        int ranks = (int) Math.round(overcommit.factor() * member.host.slots());
-        return ranks > member.host.slots() ? ranks : 0;
+        int ranks = (int) Math.round(overcommit.factor() * slotsOf(host));
+        return ranks > slotsOf(host) ? ranks : 0;
     }
 
     /** Lets short jobs share the cores of this machine, by its load as {@link Overcommit} takes it. */

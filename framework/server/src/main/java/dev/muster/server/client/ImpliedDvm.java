@@ -68,10 +68,14 @@ public final class ImpliedDvm {
 
     /** Returns the DVM's name if a batch is to run there, or refuses as {@link #allowPlainRun} does. */
     public Optional<String> forBatch(boolean choosesDaemons) {
+        if (inRank) {
+            // Its jobs would wait there for the slots of that rank's job.
+            return Optional.empty();
+        }
         try {
             DvmConnection.open(new DvmFolder(), name).close();
         } catch (Refusal e) {
-            unreachable = inRank ? null : e;
+            unreachable = e;
             allowPlainRun();
             return Optional.empty();
         }

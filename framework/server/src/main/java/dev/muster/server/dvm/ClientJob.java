@@ -235,16 +235,18 @@ final class ClientJob implements JobClient {
 
     private Admission admission() {
         Environment variables = session.client().environment();
-        if (!variables.text(DvmFolder.NAME_VARIABLE).equals(Optional.of(server.name()))) {
+        Optional<String> enclosing = variables.text("MUSTER_JOB");
+        // The DVM itself may have been started inside a rank.
+        if (attached
+                && enclosing.isPresent()
+                && !enclosing.equals(server.invocation().environment().text("MUSTER_JOB"))
+                && variables.text(DvmFolder.NAME_VARIABLE).equals(Optional.of(server.name()))) {
+            return Admission.AT_ONCE;
+        } else if (offer == null || !offer.isImplied()) {
             return Admission.IN_TURN;
         }
         terminal.leaveWaitOutOfTimeout();
-        // The DVM itself may have been started inside a rank.
-        Optional<String> enclosing = variables.text("MUSTER_JOB");
-        return enclosing.isEmpty()
-                        || enclosing.equals(server.invocation().environment().text("MUSTER_JOB"))
-                ? Admission.AS_PLAIN_RUN
-                : Admission.AT_ONCE;
+        return Admission.AS_PLAIN_RUN;
     }
 
     /** No message tells a client to stop itself. It sends SIGCONT on when it gets one. */

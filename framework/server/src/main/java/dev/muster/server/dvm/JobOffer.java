@@ -70,9 +70,14 @@ final class JobOffer {
         if (offer.minimal() && order.request().terminalRank() != LaunchSpec.NO_RANK) {
             throw new Refusal("this client cannot lend its terminal", "Use the Java client.");
         }
-        if (!requireNonNull(line).named()) {
+        if (isImplied()) {
             server.head().pool().requireNamedHosts(order);
         }
+    }
+
+    /** Whether {@code MUSTER_DVM} has sent the job, and no option. */
+    boolean isImplied() {
+        return !requireNonNull(line).named();
     }
 
     List<String> warnings() {
