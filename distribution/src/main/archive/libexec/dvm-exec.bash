@@ -39,18 +39,19 @@ muster_leave() {
 # Passes on the signal $1, whose number is $2.
 # shellcheck disable=SC2317,SC2329 # the traps call it
 muster_relay() {
-  muster_signal=$1 muster_interrupted=yes
-  [[ $muster_child ]] || muster_leave $((128 + $2))
+  muster_signal=$1
+  # The command may run before this shell has come to its next line, so only $! tells whether it does.
+  [[ $! != "$muster_head" ]] || muster_leave $((128 + $2))
   if [[ $1 == INT || $1 == QUIT ]]; then
     # In the foreground of a terminal these come from its keys, and have reached the command too.
     read -r muster_name </proc/$$/stat
     read -ra muster_status <<<"${muster_name##*) }"
     [[ ${muster_status[2]} == "${muster_status[5]}" ]] && return
   fi
-  kill -s "$1" "$muster_child" 2>/dev/null
+  kill -s "$1" $! 2>/dev/null
 }
 
-muster_child='' muster_signal=''
+muster_signal=
 coproc muster_pipes { exec "$muster_home/bin/muster" dvm-head exec "${muster_options[@]}"; }
 muster_head=$! muster_to_head=${muster_pipes[1]}
 trap 'muster_relay HUP 1' HUP
@@ -84,12 +85,12 @@ fi
   trap - INT QUIT
   exec /usr/bin/env -u SHLVL -- "${muster_before[@]}" "${muster_command[@]}"
 ) <&0 &
-muster_child=$!
-# A signal ends the wait, and not always the command.
-muster_interrupted=yes
-while [[ $muster_interrupted ]]; do
-  muster_interrupted=
-  wait "$muster_child" 2>/dev/null
-  muster_result=$?
-done
-muster_leave "$muster_result"
+# A "wait" loses the status of a child that ends just as a trapped signal comes, which Ctrl-C brings about.
+# After such a signal, "read -t" of bash 5.2 never times out.
+{
+  while kill -0 $!; do
+    command -p sleep 0.1
+  done
+  wait $!
+  muster_leave $?
+} 2>/dev/null
