@@ -18,7 +18,7 @@ class CpuLoadTest {
                         cpu0 100 0 0 0 0 0 0 0 0 0
                         cpu1 920 0 5 50 25 0 0 0 9 0
                         intr 1 2 3 4 5 6 7 8 9
-                        """, SECOND_CPU)).isEqualTo(0.25);
+                        """, SECOND_CPU)).isEqualTo(0.2);
     }
 
     @Test

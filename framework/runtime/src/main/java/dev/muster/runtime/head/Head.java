@@ -148,6 +148,9 @@ public final class Head {
         JobOwner client = new Client(order, admission);
         HeadJob job = HeadJob.submit(resources, order, client);
         resources.allocation().open();
+        if (admission == Admission.AS_PLAIN_RUN && jobs.isEmpty()) {
+            pool.firstJobSubmitted();
+        }
         jobs.put(client, job);
         active.add(client);
         if (!files.isEmpty()) {

@@ -164,6 +164,12 @@ public final class HostPool implements PoolSlots {
         overcommit = new Overcommit(node.loop(), load);
     }
 
+    void firstJobSubmitted() {
+        if (overcommit != null) {
+            overcommit.firstJobSubmitted();
+        }
+    }
+
     void jobEnded() {
         if (overcommit != null) {
             overcommit.jobEnded(slots.anyJobWaits());

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class OvercommitTest {
     private final VirtualLoop loop = new VirtualLoop();
-    private double busy = 0.25;
+    private double busy = 0.2;
     private final Overcommit overcommit = new Overcommit(loop, () -> busy);
 
     private double after(int jobs, int millisEach, boolean othersWait) {
@@ -21,7 +21,8 @@ class OvercommitTest {
 
     @Test
     void shortJobsShareIdleCoresUntilThoseAreBusy() {
-        assertThat(after(3, 300, true)).isEqualTo(4);
+        overcommit.firstJobSubmitted();
+        assertThat(after(1, 300, true)).isEqualTo(4);
         assertThat(after(20, 300, true)).isEqualTo(8);
         busy = 1;
         assertThat(after(30, 300, true)).isEqualTo(1);
@@ -29,7 +30,7 @@ class OvercommitTest {
 
     @Test
     void longJobsNeverShare() {
-        assertThat(after(20, 1000, true)).isEqualTo(1);
+        assertThat(after(20, 4000, true)).isEqualTo(1);
     }
 
     @Test
@@ -39,8 +40,8 @@ class OvercommitTest {
 
     @Test
     void sharingEndsWhenJobsStopEnding() {
-        assertThat(after(3, 300, true)).isEqualTo(4);
-        loop.advance(Duration.ofSeconds(1));
+        assertThat(after(2, 300, true)).isEqualTo(4);
+        loop.advance(Duration.ofSeconds(4));
         assertThat(overcommit.factor()).isEqualTo(1);
         assertThat(after(1, 300, true)).isEqualTo(1);
     }
