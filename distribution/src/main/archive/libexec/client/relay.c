@@ -7,6 +7,7 @@
 
 #define CHUNK_BYTES (128 << 10)
 #define INPUT_PAUSE_NS 20000000
+#define ENDING_SIGNALS (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP))
 
 /* The DVM's frames are acted on as they come, up to "scanned". Text waits its turn, and is out up to "shown" and then "partly" more. */
 static struct buffer received;
@@ -86,7 +87,7 @@ static void send_signal(int dvm, int signals) {
   send_number(dvm, SIGNAL_JOB, signal.ssi_signo);
   signals_seen |= SIGNAL_BIT(signal.ssi_signo);
   if (signal.ssi_signo == SIGCONT) signals_seen &= ~SIGNAL_BIT(SIGTSTP);
-  impatient = signals_seen & (SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGTERM) | SIGNAL_BIT(SIGHUP));
+  impatient = signals_seen & ENDING_SIGNALS;
 }
 
 static void say_gone(const char *name) {
@@ -108,7 +109,7 @@ int relay(int dvm, const char *name, int signals) {
         {input_wanted && !input_paused && !over ? 0 : -1, POLLIN, 0},
         {stuck, POLLOUT, 0},
     };
-    bool last_try = over && impatient;
+    bool last_try = impatient && (over || !accepted); // A head that is stuck must not keep the client from ending.
     struct timespec limit = {last_try, last_try ? 0 : INPUT_PAUSE_NS};
     if (SYS(ppoll, waits, 4, last_try || input_paused ? &limit : 0) == 0 && last_try) break;
     if (waits[0].revents) send_signal(dvm, signals);
@@ -117,6 +118,8 @@ int relay(int dvm, const char *name, int signals) {
     if (stuck < 0 || waits[3].revents) stuck = show(dvm);
   }
   if (status != NOT_TAKEN) return status;
+  // The head may yet take the job, so it must not run a second time.
+  if (!over && !accepted) return 128 + __builtin_ctzl(signals_seen & ENDING_SIGNALS) + 1;
   if (accepted) {
     say_gone(name);
     return MUSTER_FAILED;

@@ -101,8 +101,44 @@ class DvmClientsTest {
         assertThat(result.failure(130).lines())
                 .satisfiesExactly(
                         line -> assertThat(line).startsWith(WITHOUT).endsWith("is not a regular file"),
-                        line -> assertThat(line).startsWith(WITHOUT).contains("ulimit -t and MUSTER_PLUGIN_PATH"),
+                        line -> assertThat(line).startsWith(WITHOUT).contains("MUSTER_PLUGIN_PATH and ulimit -t"),
                         line -> assertThat(line).contains("ended by SIGINT"));
+    }
+
+    @Test
+    void aCallerInAnotherAllocationOrWithAnotherPersonalityGetsAPlainRunAndSoDoesItsBatch() {
+        Run.Result result = muster(Client.C).shell("""
+                printf 'localhost\\n%.0s' 1 2 3 >nodes
+                PBS_JOBID=1 PBS_NODEFILE=$PWD/nodes mpirun --bind-to none sh -c "$WHERE"
+                mpirun -H localhost sh -c "$WHERE"
+                setarch -R mpirun -n 1 sh -c "$WHERE"
+                echo 1 | nice -n 5 muster run --each - -n 1 sh -c "$WHERE" {}""");
+        assertThat(result.out()).as(result.toString()).isEqualTo("plain\n".repeat(6));
+        assertThat(result.err())
+                .containsSubsequence("scheduler's allocation", "numbers of slots", "personality", "nice value");
+    }
+
+    @Test
+    void onlyOneJobWaitsForAServerInTheBackground() {
+        assertThat(muster(Client.C).shell("""
+                        mpirun -n 2 sh -c 'touch up; until [ -e done ]; do sleep 0.05; done' &
+                        until [ -e up ]; do sleep 0.05; done
+                        mpirun --mca rmaps_base_slot_wait 0.1 -n 1 sh -c "$WHERE"
+                        mpirun --mca rmaps_base_slot_wait 3600 -n 2 sh -c "$WHERE"
+                        touch done; wait $!""").success()).isEqualTo("in-dvm\n".repeat(3));
+    }
+
+    @Test
+    void aClientWhoseHeadDoesNotAnswerEndsAtASignal() {
+        Run.signal("STOP", Long.parseLong(head));
+        try (Run job = muster(Client.C).startShell("exec mpirun -n 1 true")) {
+            Run.await(
+                    () -> "the client", () -> ProcFiles.read(job.pid(), "comm").startsWith("muster-client"));
+            job.signal("TERM");
+            assertThat(job.finish().status()).isEqualTo(143);
+        } finally {
+            Run.signal("CONT", Long.parseLong(head));
+        }
     }
 
     @ParameterizedTest

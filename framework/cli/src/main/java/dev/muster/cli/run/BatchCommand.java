@@ -17,6 +17,7 @@ import dev.muster.server.batch.Batch;
 import dev.muster.server.batch.BatchFile;
 import dev.muster.server.batch.BatchResults;
 import dev.muster.server.client.ImpliedDvm;
+import dev.muster.server.dvm.DvmNameLock;
 import dev.muster.server.dvm.TemporaryDvm;
 import dev.muster.server.job.Caller;
 import dev.muster.server.node.Configuration;
@@ -43,7 +44,9 @@ final class BatchCommand {
         Optional<String> named = Syntax.single(lines, "dvm");
         ImpliedDvm implied = ImpliedDvm.of(invocation.environment());
         if (named.isEmpty() && implied != null) {
-            named = implied.forBatch(choosesDaemons(read.line(), invocation.environment()));
+            named = implied.forBatch(
+                    choosesDaemons(read.line(), invocation.environment()),
+                    name -> DvmNameLock.pid(new DvmFolder(), name));
         }
         DvmFolder folder = new DvmFolder();
         // Earlier results are replaced only when there are daemons to make new ones. Resuming replaces nothing.

@@ -105,13 +105,11 @@ public final class HostPool implements PoolSlots {
     /** If nobody gave the pool a count for this machine, a job that names no other host has its own, as in "--host localhost:8". */
     private @Nullable Host thisMachineAsNamedBy(JobOrder order) {
         Optional<String> own = ownName().filter(this::hasNoCount);
-        Selector chooser = order.selector();
         PlacementRequest request = order.request().placement();
         if (own.isEmpty() || !namesHosts(request)) {
             return null;
         }
-        Planner plain = chooser.retry(() -> new Planner(
-                order.node(), chooser.inTurn(Frameworks.RAS), chooser.inTurn(Frameworks.RMAPS), request, nameService));
+        Planner plain = plainPlanner(order, request);
         return plain.allHosts().size() == 1 && plain.hosts().getFirst().thisMachine()
                 ? plain.allHosts().getFirst().withName(own.get())
                 : null;
@@ -145,8 +143,24 @@ public final class HostPool implements PoolSlots {
         Planner planner = chooser.retry(
                 () -> new Planner(order.node(), pool, chooser.inTurn(Frameworks.RMAPS), request, nameService));
         if (!request.needsFullTopology() && planner.hosts().stream().allMatch(fleet.table()::knowsMachineOf)) {
-            Plan _ = planner.pooled().plan(fleet.table()::machineOf);
+            Plan pooled = planner.pooled().plan(fleet.table()::machineOf);
+            Planner plain = plainPlanner(order, request);
+            if (plain.hosts().stream().allMatch(fleet.table()::knowsMachineOf)
+                    && !plain.plan(fleet.table()::machineOf)
+                            .map()
+                            .blocks()
+                            .equals(pooled.map().blocks())) {
+                throw new Refusal(
+                        "the job gives its hosts other numbers of slots than the DVM has",
+                        "Start the DVM with the job's.");
+            }
         }
+    }
+
+    private Planner plainPlanner(JobOrder order, PlacementRequest request) {
+        Selector chooser = order.selector();
+        return chooser.retry(() -> new Planner(
+                order.node(), chooser.inTurn(Frameworks.RAS), chooser.inTurn(Frameworks.RMAPS), request, nameService));
     }
 
     /** Slots that somebody has stated are a limit. */

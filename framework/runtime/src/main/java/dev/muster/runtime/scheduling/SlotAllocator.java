@@ -115,6 +115,9 @@ public final class SlotAllocator {
         /** Whether other submitted jobs count for it. It counts for them in any case. */
         private boolean heedsOthers = true;
 
+        /** Whether it has outlasted another job's whole wait, as a server in the background does. */
+        private boolean outlasting;
+
         private boolean waited;
         private @Nullable Plan plan;
         private Occupancy neighbours = Occupancy.NONE;
@@ -141,9 +144,10 @@ public final class SlotAllocator {
             return plainSlots;
         }
 
-        /** From now on the job is placed as if the hosts were idle. */
+        /** From now on the job is placed as if the hosts were idle, and no plain job waits again for those that run. */
         void disregardOthers() {
             heedsOthers = false;
+            taken.forEach(other -> other.outlasting = true);
             review();
         }
 
@@ -213,7 +217,11 @@ public final class SlotAllocator {
 
         /** What those of the other jobs hold that pass the test. */
         Occupancy heldBy(Predicate<Allocation> test) {
-            return sum(other -> !other.equals(this) && (heedsOthers || other.turn == turn) && test.test(other));
+            return sum(other -> !other.equals(this) && heeds(other) && test.test(other));
+        }
+
+        private boolean heeds(Allocation other) {
+            return other.turn == turn || (heedsOthers && !(other.outlasting && plainSlots != null));
         }
 
         /**

@@ -10,9 +10,13 @@ import dev.muster.dvm.DvmConnection;
 import dev.muster.dvm.DvmFolder;
 import dev.muster.dvm.JobResult;
 import dev.muster.posix.io.StandardStreams;
+import dev.muster.posix.process.InheritedState;
+import dev.muster.posix.process.OtherProcess;
+import dev.muster.posix.process.ThisProcess;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The DVM that {@code MUSTER_DVM} names. It is offered the line first, so that this process reads no pipe that the line names. */
@@ -67,7 +71,7 @@ public final class ImpliedDvm {
     }
 
     /** Returns the DVM's name if a batch is to run there, or refuses as {@link #allowPlainRun} does. */
-    public Optional<String> forBatch(boolean choosesDaemons) {
+    public Optional<String> forBatch(boolean choosesDaemons, ToIntFunction<String> headOf) {
         if (inRank) {
             // Its jobs would wait there for the slots of that rank's job.
             return Optional.empty();
@@ -83,7 +87,17 @@ public final class ImpliedDvm {
             sayNotUsed("the batch has hosts or daemons of its own");
             return Optional.empty();
         }
+        List<String> differences = stateOf(ThisProcess.id()).differencesFrom(stateOf(headOf.applyAsInt(name)));
+        if (!differences.isEmpty()) {
+            sayNotUsed(InheritedState.explain(differences));
+            return Optional.empty();
+        }
         return Optional.of(name);
+    }
+
+    private static InheritedState stateOf(int pid) {
+        OtherProcess process = new OtherProcess(pid);
+        return new InheritedState(process, process.environment());
     }
 
     private void sayNotUsed(String why) {

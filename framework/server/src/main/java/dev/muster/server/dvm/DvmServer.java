@@ -329,7 +329,7 @@ public final class DvmServer {
     /** What ranks on this host inherit from the head. */
     InheritedState ownState() {
         if (ownState == null) {
-            ownState = new InheritedState(new OtherProcess(ThisProcess.id()));
+            ownState = new InheritedState(new OtherProcess(ThisProcess.id()), invocation.environment());
         }
         return ownState;
     }

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A job that goes back to its client if the DVM refuses it, or would not run it as its user expects. */
 final class JobOffer {
-    private static final String PLUGIN_PATH = "MUSTER_PLUGIN_PATH";
-
     private final DvmServer server;
     private final ClientProcess client;
     private final OfferJob offer;
@@ -36,9 +34,7 @@ final class JobOffer {
         if (!line.named()) {
             List<String> differences = differences(origin);
             if (!differences.isEmpty()) {
-                throw new Refusal(
-                        "the job would have the DVM's " + String.join(" and ", differences) + ", and not yours",
-                        "Start the DVM in the same way as the job.");
+                throw new Refusal(InheritedState.explain(differences), "Start the DVM in the same way as the job.");
             }
         }
         return line.job();
@@ -46,21 +42,13 @@ final class JobOffer {
 
     /** Names what a plain run would take from the client's process, and the DVM cannot. */
     private List<String> differences(JobOrigin origin) {
-        // A rank is bound to a part of the DVM's CPUs, which says nothing of the jobs that it starts.
-        boolean inRank = origin.environment().bytes("MUSTER_JOB") != null;
-        List<String> names =
-                new ArrayList<>(new InheritedState(client.process()).differencesFrom(server.ownState(), !inRank));
+        List<String> names = new ArrayList<>(
+                new InheritedState(client.process(), origin.environment()).differencesFrom(server.ownState()));
         for (Limit limit : Limit.values()) {
             if (origin.caller().softLimit(limit) > limit.hard()) {
                 names.add(
                         "hard limit on " + limit.name().toLowerCase(Locale.ROOT).replace('_', ' '));
             }
-        }
-        if (!origin.environment()
-                .text(PLUGIN_PATH)
-                .orElse("")
-                .equals(server.invocation().environment().text(PLUGIN_PATH).orElse(""))) {
-            names.add(PLUGIN_PATH);
         }
         return names;
     }
