@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 
 /**
  * The changes to the start-up cache's copy of Felix 7.0.5, for savings that its configuration does not offer. Each must
- * save 5 ms of a start, and docs/performance.md has the figures. None changes how bundles are resolved or services found.
+ * save 5 ms of a start, and docs/internals/start-up.md has the figures. None changes how bundles are resolved or services found.
  */
 enum FelixPatch {
     /** For a resource, the JDK looks through all of its modules, and then reads the jar's whole directory. */

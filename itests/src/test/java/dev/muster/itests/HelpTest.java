@@ -59,7 +59,7 @@ class HelpTest {
                 .env("OUT", folder)
                 .shell("docs/generate muster \"$OUT\"")
                 .success();
-        for (String page : List.of("docs/parameter-reference.md", "docs/dialect-reference.md", MANUAL)) {
+        for (String page : List.of("docs/reference/parameter-reference.md", "docs/reference/dialect-reference.md", MANUAL)) {
             assertThat(Muster.ROOT.resolve(page))
                     .as("%s is out of date: run docs/generate", page)
                     .hasSameTextualContentAs(folder.resolve(page));

@@ -22,7 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The file that holds a rank's regions. docs/java.md gives its format, which every later release must open. */
+/** The file that holds a rank's regions. docs/reference/java.md gives its format, which every later release must open. */
 final class RegionFile {
     static final String NAME = "muster-regions";
     private static final long MAGIC = 0x4D55535452454753L; // MUSTREGS

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * A row of docs/dialects.md that drawn lines meet, with the mismatches that it explains.
+ * A row of docs/reference/dialects.md that drawn lines meet, with the mismatches that it explains.
  *
  * @param words occur in that row
  */

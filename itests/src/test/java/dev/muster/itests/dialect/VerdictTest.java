@@ -133,7 +133,7 @@ class VerdictTest {
 
     @Test
     void eachDifferenceHasOneRowInTheManual() {
-        List<String> rows = Run.read(Muster.ROOT.resolve("docs/dialects.md"))
+        List<String> rows = Run.read(Muster.ROOT.resolve("docs/reference/dialects.md"))
                 .lines()
                 .filter(line -> line.startsWith("| "))
                 .toList();

@@ -28,7 +28,7 @@ class FilemPluginsTest {
 
     @BeforeAll
     static void install() throws Exception {
-        String page = Files.readString(Muster.ROOT.resolve("docs/authors/filem.md"));
+        String page = Files.readString(Muster.ROOT.resolve("docs/internals/frameworks/filem.md"));
         String example = page.substring(page.indexOf("@Provides"), page.indexOf("```\n", page.indexOf("@Provides")));
         String idle = example.replace("CopyFilem", "IdleFilem")
                 .replace("\"copy\"", "\"idle\"")

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a report, which docs/watching.md describes. */
+/** The fields of a report, which docs/reference/watching.md describes. */
 record ReportJson(String job, String command, int status, String message, JobHistory.Closed history) {
     private static final int MILLIS = 3;
     private static final int MICROS = 6;

@@ -5,7 +5,7 @@ import dev.muster.sstore.SavedRank;
 import dev.muster.sstore.SnapshotId;
 import java.util.regex.Pattern;
 
-/** The layout of snapshots as objects, as docs/snapshot-format.md lays it down. */
+/** The layout of snapshots as objects, as docs/reference/snapshot-format.md lays it down. */
 final class ObjectKeys {
     static final String LOCKS = "locks/";
     static final String SNAPSHOTS = "snapshots/";
