@@ -94,7 +94,8 @@ static void say_gone(const char *name) {
   received.length = 0;
   append_text(&received, error_is_in_mid_line() ? "\nmuster: the DVM '" : "muster: the DVM '");
   append_text(&received, name);
-  append_text(&received, "' has gone\nmuster: Start it again with 'muster dvm start'.\n");
+  append_text(&received, "' has gone\nmuster: Start it again with 'muster dvm start'. "
+                         "A DVM of 'muster dvm exec' ends with its command.\n");
   write_some(2, received.bytes, received.length);
 }
 

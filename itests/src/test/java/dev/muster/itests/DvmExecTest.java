@@ -166,6 +166,21 @@ class DvmExecTest {
     }
 
     @Test
+    void theEndTellsOfJobsThatWereKilledAfterAWaitOrLeftRunning() throws IOException {
+        write("suite", AWAIT + """
+                mpirun -n 1 sh -c 'touch started; exec sleep 600' 2>/dev/null &
+                await '[ -e started ]'
+                mpirun -n 1 true 2>/dev/null &
+                await waiting
+                sleep 1; kill $!; wait $!; exit 0""");
+        Run.Result result =
+                with(Cluster.head()).shell("muster dvm exec --host head:1 " + NO_LIMIT_ON_WAITS + " -- sh suite");
+        assertThat(result.status()).isZero();
+        assertThat(result.err())
+                .contains("1 job was killed after waiting", "rmaps_base_slot_wait 0", "ended with 1 job still running");
+    }
+
+    @Test
     void libpmixsProcessAddsNothingToTheErrors() {
         Run.Result result = local().shell("muster dvm exec -- mpirun " + Mpi.QUICK + " -n 2 " + Mpi.OMPI4.check());
         assertThat(result.success()).startsWith("ok size=2");

@@ -24,7 +24,8 @@ import jdk.net.ExtendedSocketOptions;
  */
 public final class DvmConnection implements AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
-    private static final String START_AGAIN = "Start it again with 'muster dvm start'.";
+    private static final String START_AGAIN =
+            "Start it again with 'muster dvm start'. A DVM of 'muster dvm exec' ends with its command.";
 
     private final String name;
     private final String remedyIfGone;

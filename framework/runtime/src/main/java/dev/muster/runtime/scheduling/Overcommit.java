@@ -6,7 +6,8 @@ import java.util.function.DoubleSupplier;
 /**
  * How many ranks share a slot of this machine while short jobs compute little. As they start, Open MPI 4 sleeps and UCX
  * yields for fixed times, so a suite would be several times slower in turn than all at once. Ranks that fight for a core poll in
- * their own code, which raises the load. Long jobs do not share, since a wrong guess would cost them much.
+ * their own code, which raises the load. Sharing stops when jobs no longer end often, since a wrong guess would
+ * cost long jobs much.
  */
 public final class Overcommit {
     private static final long SECOND_NS = 1_000_000_000;

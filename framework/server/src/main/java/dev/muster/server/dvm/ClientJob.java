@@ -41,6 +41,7 @@ import dev.muster.server.job.JobClient;
 import dev.muster.server.job.JobOrigin;
 import dev.muster.server.job.ParsedJob;
 import dev.muster.server.job.SubmittedJob;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -59,6 +60,7 @@ final class ClientJob implements JobClient {
     private final boolean attached;
     private final @Nullable LentInput input;
     private boolean inputLent;
+    private boolean waitIsUnseen;
     private @Nullable Bytes report;
     private @Nullable JobOffer offer;
     private @Nullable Refusal whyHandedBack;
@@ -124,7 +126,12 @@ final class ClientJob implements JobClient {
             case InputRead read -> terminal.input(read.data().bytes());
             case InputError error -> terminal.inputFailed(Errno.describe(error.errno()));
             case InputFailed failure -> terminal.inputFailed(failure.why().toString());
-            case SignalJob signal -> loop.execute(() -> job.signal(signal.number()));
+            case SignalJob signal -> {
+                if (signal.number() == Signals.TERM) {
+                    noteWait();
+                }
+                loop.execute(() -> job.signal(signal.number()));
+            }
             case CancelJob _ -> interrupt(128 + Signals.TERM, "the job was cancelled");
             case KeysTyped _, TerminalResized _, TerminalLost _ -> terminal.fromTerminal(message);
             default -> throw new IllegalArgumentException(message.getClass().getName());
@@ -144,7 +151,17 @@ final class ClientJob implements JobClient {
                 .isPresent();
     }
 
+    /** A test runner's time limit ends a job with SIGTERM or SIGKILL. */
+    private void noteWait() {
+        if (waitIsUnseen) {
+            waitIsUnseen = false;
+            server.endedAfterWait(Duration.between(
+                    submitted, job.run().flatMap(HeadJob::started).orElseGet(Instant::now)));
+        }
+    }
+
     void clientLeft() {
+        noteWait();
         terminal.close();
         interrupt(128 + Signals.HUP, "the job's client has gone");
     }
@@ -246,6 +263,7 @@ final class ClientJob implements JobClient {
             return Admission.IN_TURN;
         }
         terminal.leaveWaitOutOfTimeout();
+        waitIsUnseen = true;
         return Admission.AS_PLAIN_RUN;
     }
 

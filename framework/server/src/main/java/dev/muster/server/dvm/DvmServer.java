@@ -57,6 +57,9 @@ public final class DvmServer {
     /** Whether it ends with the process that started it, and logs to that one's standard error. */
     private final boolean temporary;
 
+    /** It is there only for {@code muster dvm exec}, whose user may see no message of a job. */
+    private final @Nullable ExecSummary summary;
+
     private final Head head;
     private final ControlSocketQuota controls;
     private final int maxClients;
@@ -78,6 +81,7 @@ public final class DvmServer {
         this.invocation = invocation;
         name = start.name();
         temporary = start.action().equals(TemporaryDvm.ACTION) || start.action().equals(TemporaryDvm.EXEC);
+        summary = start.action().equals(TemporaryDvm.EXEC) ? new ExecSummary() : null;
         this.configuration = configuration;
         this.parser = parser;
         folder = new DvmFolder();
@@ -132,6 +136,12 @@ public final class DvmServer {
         loop.watch(0, EpollLoop.READABLE, () -> {
             loop.unwatch(0);
             starterLeft = true;
+            if (summary != null) {
+                int unfinished = sessions.stream()
+                        .mapToInt(session -> session.jobs().size())
+                        .sum();
+                summary.messages(unfinished).forEach(this::log);
+            }
             // A stop on top of a client's leaving would end its jobs twice, and so without their grace.
             List.copyOf(sessions).stream()
                     .filter(session -> !session.jobs().isEmpty())
@@ -239,6 +249,13 @@ public final class DvmServer {
             throw new Refusal("the DVM '" + name + "' has its limit of " + MAX_JOBS + " jobs", "Wait for some to end.");
         }
         requireUp();
+    }
+
+    /** Notes a job that was ended from outside, after it had waited this long for slots without its caller's knowledge. */
+    void endedAfterWait(Duration wait) {
+        if (summary != null) {
+            summary.endedAfterWait(wait);
+        }
     }
 
     void dismiss() {
