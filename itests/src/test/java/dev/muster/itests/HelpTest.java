@@ -47,6 +47,18 @@ class HelpTest {
     }
 
     @Test
+    void theHelpOfRunOpensWithExamplesAndHasEachOptionUnderATask() {
+        String[] paragraphs = MUSTER.run("run", "--help").success().split("\n\n", -1);
+        assertThat(paragraphs[1].lines()).hasSize(3).allMatch(line -> line.startsWith("  muster run "));
+        assertThat(paragraphs).anyMatch(text -> text.startsWith("Surviving failures:\n  --max-restarts K "));
+        assertThat(paragraphs[paragraphs.length - 1]
+                        .lines()
+                        .map(line -> line.strip().split(" ", 2)[0]))
+                .as("a new option needs a section in HelpText")
+                .containsExactly("Other", "--allow-run-as-root", "--help", "--version");
+    }
+
+    @Test
     void helpTakesACommand() {
         assertThat(MUSTER.run("help", "kill").success())
                 .isEqualTo(MUSTER.run("kill", "-h").success());
@@ -59,7 +71,8 @@ class HelpTest {
                 .env("OUT", folder)
                 .shell("docs/generate muster \"$OUT\"")
                 .success();
-        for (String page : List.of("docs/reference/parameter-reference.md", "docs/reference/dialect-reference.md", MANUAL)) {
+        for (String page :
+                List.of("docs/reference/parameter-reference.md", "docs/reference/dialect-reference.md", MANUAL)) {
             assertThat(Muster.ROOT.resolve(page))
                     .as("%s is out of date: run docs/generate", page)
                     .hasSameTextualContentAs(folder.resolve(page));

@@ -49,6 +49,7 @@ public final class Cli {
               dist        Build a site's own distribution
 
             'muster COMMAND --help' says more, and 'muster --version' gives the version.
+            The manual is in the installation's share/doc/muster. Start with guides/tutorial.md.
             """;
 
     private static final List<String> COMMANDS = List.of(

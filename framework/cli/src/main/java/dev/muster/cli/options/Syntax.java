@@ -37,8 +37,6 @@ public final class Syntax {
 
     public static final Option JSON = option("json", "", "Write JSON.");
 
-    private static final int HELP_COLUMN = 30;
-
     /** Their two values may be written as NAME=VALUE. */
     private static final Set<String> ASSIGNMENTS = Set.of("genv", "env");
 
@@ -166,20 +164,9 @@ public final class Syntax {
         if (has(lines, "version")) {
             throw new HelpShown(Printer.printVersion(invocation));
         }
-        if (!has(lines, "help", "h")) {
-            return;
+        if (has(lines, "help", "h")) {
+            throw new HelpShown(Printer.print(usage + HelpText.of(options.getOptions())));
         }
-        StringBuilder text = new StringBuilder(usage).append('\n');
-        for (Option option : options.getOptions()) {
-            if (option.getDescription() != null) {
-                String form = "  " + dashed(option) + (option.hasArg() ? " " + option.getArgName() : "");
-                text.append(form)
-                        .repeat(' ', Math.max(1, HELP_COLUMN - form.length()))
-                        .append(option.getDescription())
-                        .append('\n');
-            }
-        }
-        throw new HelpShown(Printer.print(text.toString()));
     }
 
     /** Reads the option that the arguments start with, if the command has it. */
