@@ -28,6 +28,7 @@ public final class Assembler {
         addTree(home.resolveSibling("author-kit"), "share/muster/", files);
         addTree(Path.of(arguments[2]), Parts.FEATURES + "/", files);
         addTree(module.resolve("examples/sites"), "share/muster/sites/", files);
+        files.putAll(Manual.prepare(module.resolveSibling("docs"), home.resolveSibling("manual")));
         files.put("share/muster/sites/default.site", module.resolve("default.site"));
         Parts parts = new Parts(version, Path.of(arguments[1]), bundlesOnClassPath(), Path.of(arguments[2]), files);
         Distribution.build(parts, module.resolve("default.site"), home, false, System.err::println);

@@ -67,7 +67,8 @@ final class Guide {
             String text = String.join("\n", lines.subList(start + 1, end));
             steps.add(Step.hidden(start + 1, "cat >" + file.get() + " <<'END_OF_BLOCK'\n" + text + "\nEND_OF_BLOCK"));
         } else if (!notRun) {
-            if (!lines.get(start).equals(FENCE + "console") || !lines.get(start + 1).startsWith(PROMPT)) {
+            if (!lines.get(start).equals(FENCE + "console")
+                    || !lines.get(start + 1).startsWith(PROMPT)) {
                 throw mistake(start, "a block must be a console with commands, a file, or say why it is not run");
             }
             readCommands(start + 1, end);

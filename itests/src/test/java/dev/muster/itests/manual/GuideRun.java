@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,7 +54,8 @@ final class GuideRun {
         CompletableFuture<Process> exit = login.onExit().orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS);
         var _ = exit.exceptionally(_ -> endShell(login));
         List<String> differences = new ArrayList<>();
-        try (Writer keys = login.outputWriter(UTF_8)) {
+        // It ignores a login that has ended, whose last words the next answer then holds.
+        try (Writer keys = new PrintWriter(login.outputWriter(UTF_8))) {
             keys.write(PROLOGUE);
             for (Step step : guide.steps()) {
                 Answer answer = type(step.command(), keys, login.inputReader(UTF_8));
@@ -72,9 +74,7 @@ final class GuideRun {
 
     /** The script around the shell then takes the cluster down. */
     private static Process endShell(Process login) {
-        login.children()
-                .flatMap(ProcessHandle::children)
-                .forEach(ProcessHandle::destroyForcibly);
+        login.children().flatMap(ProcessHandle::children).forEach(ProcessHandle::destroyForcibly);
         return login;
     }
 

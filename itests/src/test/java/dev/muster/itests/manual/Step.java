@@ -50,7 +50,8 @@ record Step(
 
     private String masked(String text) {
         String result = text.strip().replaceAll("\\s+", " ");
-        for (Pattern part : Stream.concat(ALWAYS_VARYING.stream(), varying.stream()).toList()) {
+        for (Pattern part :
+                Stream.concat(ALWAYS_VARYING.stream(), varying.stream()).toList()) {
             result = part.matcher(result).replaceAll("\0");
         }
         return result;
