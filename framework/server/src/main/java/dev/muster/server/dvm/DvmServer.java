@@ -90,7 +90,7 @@ public final class DvmServer {
         Selector selector = configuration.selector(node);
         // Settings that would have every job refused are refused now.
         List<SelectedHook> _ = SelectedHook.allOf(selector);
-        head = new Head(node, selector, invocation.installation(), new ThisMachine(node, selector), this::log);
+        head = new Head(node, selector, invocation.installationForDvm(), new ThisMachine(node, selector), this::log);
         head.pool().overcommitBy(new CpuLoad()::sinceLastCall);
         long descriptors = DescriptorLimit.raise();
         maxClients = (int) Math.min(MAX_CLIENTS, descriptors / 4);

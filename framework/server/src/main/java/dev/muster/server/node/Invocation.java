@@ -122,7 +122,18 @@ public final class Invocation {
 
     /** What a head needs to start daemons that match it. */
     public Installation installation() {
-        List<String> command = new ArrayList<>(List.of(launcher(), "daemon", System.getProperty("java.home")));
+        return installation(List.of());
+    }
+
+    /** The same for a DVM, whose daemons the launcher script tunes for a long life. */
+    public Installation installationForDvm() {
+        return installation(List.of("--for-dvm"));
+    }
+
+    private Installation installation(List<String> scriptOptions) {
+        List<String> command = new ArrayList<>(List.of(launcher(), "daemon"));
+        command.addAll(scriptOptions);
+        command.add(System.getProperty("java.home"));
         if (environment.text("MUSTER_STOCK_FELIX").orElse("").equals("1")) {
             // ssh passes on no variables. env would take a path with a "=" in it for one.
             command.addAll(0, List.of("/bin/sh", "-c", "MUSTER_STOCK_FELIX=1 exec \"$@\"", "sh"));
