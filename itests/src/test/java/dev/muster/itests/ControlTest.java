@@ -75,6 +75,17 @@ class ControlTest {
     }
 
     @Test
+    void theProcessIdOfItsCommandNamesAJob() {
+        Muster muster = Site.LOCAL.muster(folder);
+        try (Run run = muster.startShell(JOB)) {
+            String id = run.awaitLines(2).getFirst().split(" ", -1)[0];
+            assertThat(muster.run("ps", Long.toString(run.pid())).success()).startsWith("job " + id);
+            muster.run("kill", Long.toString(run.pid())).success();
+            assertThat(run.finish().status()).isEqualTo(143);
+        }
+    }
+
+    @Test
     void anotherUserGetsNothingFromTheControlSocket() {
         Needs.root();
         Muster muster = Site.LOCAL.muster(folder);

@@ -80,6 +80,14 @@ class SlurmTest {
     }
 
     @Test
+    void aJobInEachTaskOfSrunGetsOneWarning() {
+        Run.Result result = head().shell("srun -Q -N1 -n3 muster run -n 1 echo ran");
+        assertThat(result.status()).isZero();
+        assertThat(result.lines()).containsExactly("ran", "ran", "ran");
+        assertThat(result.err()).containsOnlyOnce("each one runs a whole job");
+    }
+
+    @Test
     void aRankInTheStepOnTheHeadsNodeTakesOnlyTheInputThatItReads() throws IOException {
         Files.writeString(folder.resolve("list"), "a\nb\nc\nd\n");
         Files.writeString(folder.resolve("job"), """

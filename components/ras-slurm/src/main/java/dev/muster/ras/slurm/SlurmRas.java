@@ -48,6 +48,11 @@ public final class SlurmRas implements Ras {
         if (id.isEmpty() || node.environment().text("SLURM_CLUSTER_NAME").isEmpty()) {
             return Optional.empty();
         }
+        // A script under srun often leaves the launch to its first task, so only the second one speaks.
+        if (node.environment().text("SLURM_PROCID").equals(Optional.of("1"))) {
+            listener.warn("srun has started Muster in several tasks, and each one runs a whole job\n"
+                    + "For one job on all the nodes, start 'muster run' without srun.");
+        }
         SlurmJob job = new SlurmJob(node, id.get());
         job.start(listener);
         return Optional.of(job);

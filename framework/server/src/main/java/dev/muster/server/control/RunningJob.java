@@ -41,8 +41,15 @@ public record RunningJob(String job, int pid) {
                 .toList();
     }
 
+    /** Takes a job's id, or the process id of the command that started it. The jobs of a batch share that. */
     public static RunningJob named(String job) {
         List<RunningJob> all = all();
+        List<RunningJob> ofProcess = all.stream()
+                .filter(head -> job.equals(Integer.toString(head.pid)))
+                .toList();
+        if (ofProcess.size() == 1) {
+            return ofProcess.getFirst();
+        }
         return all.stream()
                 .filter(head -> head.job.equalsIgnoreCase(job))
                 .findFirst()
