@@ -21,6 +21,13 @@ public final class ProcessTree {
     private static final Pattern WAITS_FOR_CHILD =
             Pattern.compile("do_wait|.*sigsuspend.*|kernel_wait4|do_sigtimedwait.*");
 
+    /** Apptainer's first process, and the init of its containers. They have several threads, and wait in none of those places. */
+    private static final Pattern CONTAINER_STARTER = Pattern.compile(".*/(apptainer|singularity)/bin/starter");
+
+    /** These serve a container's files, as children of its starter. */
+    private static final Set<String> IMAGE_DRIVERS =
+            Set.of("squashfuse", "squashfuse_ll", "fuse-overlayfs", "fuse2fs", "gocryptfs");
+
     /** Only a rank's real program loads one of these. */
     private static final Pattern PARALLEL_LIBRARY =
             Pattern.compile("lib(mpi|mpich|pmix|pmi2?|nccl|rccl|torch_cpu)\\.so.*");
@@ -82,15 +89,17 @@ public final class ProcessTree {
         }
         return childrenOf(process).stream()
                 .map(this::behindWrappers)
-                .min(Comparator.comparingLong(ProcessStat::cpuTenths)
-                        .reversed()
+                .min(Comparator.comparing((ProcessStat child) -> IMAGE_DRIVERS.contains(child.name()))
+                        .thenComparing(ProcessStat::cpuTenths, Comparator.reverseOrder())
                         .thenComparing(ProcessStat.OLDEST_FIRST))
                 .orElseThrow();
     }
 
     private static boolean isWrapper(ProcessStat process) {
         String folder = "/proc/" + process.pid();
-        return SHELLS.contains(new File(ProcFiles.link(folder + "/exe")).getName())
+        String executable = ProcFiles.link(folder + "/exe");
+        return SHELLS.contains(new File(executable).getName())
+                || CONTAINER_STARTER.matcher(executable).matches()
                 || (process.threads() == 1
                         && WAITS_FOR_CHILD
                                 .matcher(ProcFiles.text(folder + "/wchan"))
