@@ -29,6 +29,8 @@ public record LibraryCandidates(
         List<String> folders,
         String prefix) {
 
+    private static final String PATH = "LD_LIBRARY_PATH";
+
     /** The one that will serve, unless it cannot be loaded. */
     public String first() {
         return files.getFirst();
@@ -46,12 +48,17 @@ public record LibraryCandidates(
                 List.of(LibraryNames.SONAME), false, PmixVersion.OLDEST, List.of(note), List.of(), List.of(), "");
     }
 
-    /** The rank's own comes first: it speaks the rank's version, and is the same on every node. */
-    static LibraryCandidates of(RankProcess rank, PmixVersion oldest) {
+    /**
+     * The rank's own comes first: it speaks the rank's version, and is the same on every node. The job's path follows the
+     * rank's, since a container replaces that variable.
+     */
+    static LibraryCandidates of(RankProcess rank, Environment ofJob, PmixVersion oldest) {
+        String path = rank.environment().text(PATH).orElse("") + ":"
+                + ofJob.text(PATH).orElse("");
         return search(
                 "the rank has loaded no libpmix that the daemon can see",
                 rank.libraries(),
-                rank.environment(),
+                rank.environment().copy().set(PATH, path),
                 rank.directory(),
                 oldest);
     }
@@ -117,7 +124,7 @@ public record LibraryCandidates(
     /** An empty entry, which stands for the working folder, is mostly a slip in a script and is left out. */
     private static List<String> pathOf(Environment variables, String directory) {
         Set<String> folders = new LinkedHashSet<>();
-        for (String folder : variables.text("LD_LIBRARY_PATH").orElse("").split(":", -1)) {
+        for (String folder : variables.text(PATH).orElse("").split(":", -1)) {
             if (folder.startsWith("/")) {
                 folders.add(folder);
             } else if (!folder.isEmpty() && !directory.isEmpty()) {

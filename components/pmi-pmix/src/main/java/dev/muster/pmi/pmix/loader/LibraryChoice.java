@@ -97,7 +97,7 @@ public final class LibraryChoice {
         worker.submit(() -> {
             Optional<RankProcess> process = RankProcess.find(job, rank);
             LibraryCandidates found = process.isPresent()
-                    ? LibraryCandidates.of(process.get(), oldest)
+                    ? LibraryCandidates.of(process.get(), ofJob, oldest)
                     : LibraryCandidates.search(
                             "the rank's process cannot be seen in /proc", List.of(), ofJob, directory, oldest);
             node.loop().post(() -> adopt(found));
