@@ -28,6 +28,7 @@ import dev.muster.runtime.gpus.RankGpus;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.hooks.StartingRank;
+import dev.muster.runtime.pmisocket.CleanContainer;
 import dev.muster.runtime.preload.NodePreload;
 import dev.muster.runtime.protocol.FanOut;
 import dev.muster.runtime.protocol.LaunchChannel;
@@ -229,6 +230,9 @@ final class NodeLaunch {
                 break;
             }
         }
+        if (spec.namespace().size() > 1) {
+            warnOfCleanContainers(specs);
+        }
         ranks.openServices(selector, details(specs));
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
@@ -238,6 +242,16 @@ final class NodeLaunch {
         LocalRanks processes = (hooks == null ? odls : hooks.around(spec, odls))
                 .launch(node, spec.processes().conditions(), specs, ranks);
         ranks.follow(specs, processes, new UsageWatch(node, selector, processes, ranks::warn));
+    }
+
+    private void warnOfCleanContainers(List<RankSpec> specs) {
+        List<Bytes> checked = List.of();
+        for (RankSpec rank : specs) {
+            if (!rank.command().equals(checked)) {
+                checked = rank.command();
+                CleanContainer.warning(checked, rank.environment()).ifPresent(ranks::warn);
+            }
+        }
     }
 
     /** It selects anew each time, since a hook may launch several times and a wrapping odls serves only once. */
