@@ -64,6 +64,8 @@ public final class Placer {
     }
 
     private static final String CANNOT_RESTART = "cannot restart: ";
+    private static final String KEEP_A_SPARE =
+            "To survive the loss of a host, list a spare one and give -n, or let the job shrink with --min-ranks.";
     private static final Duration PAUSE = Duration.ofMillis(100);
     private static final int RETRIES = 50;
 
@@ -247,7 +249,10 @@ public final class Placer {
                 return !waiting;
             } catch (Refusal e) {
                 reasons = new ArrayList<>(attempt.down);
-                reasons.add(OtherFailure.of(attempt.problem + e.getMessage()));
+                boolean lacksSpare =
+                        attempt.problem.equals(CANNOT_RESTART) && e.getMessage().startsWith("too few slots");
+                reasons.add(
+                        OtherFailure.of(attempt.problem + e.getMessage() + (lacksSpare ? "\n" + KEEP_A_SPARE : "")));
             }
         }
         if (whenFull == WhenFull.RETRY && !tooLarge && ++tries < RETRIES) {
@@ -260,8 +265,11 @@ public final class Placer {
 
     /** The jobs that hold the slots may be waiting for this one, as the two ends of a pipe do. */
     private void limitWaitForSlots() {
+        if (waiting) {
+            allocation.passOutlastingJobs();
+        }
         if (waiting && slotWait == null) {
-            slotWait = loop.after(mapper.slotWait(), () -> job.resume(allocation::disregardOthers));
+            slotWait = loop.after(mapper.slotWait(), () -> job.resume(allocation::giveUpWaiting));
         } else if (!waiting && slotWait != null) {
             slotWait.cancel();
             slotWait = null;

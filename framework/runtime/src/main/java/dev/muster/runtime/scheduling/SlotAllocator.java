@@ -118,6 +118,7 @@ public final class SlotAllocator {
         /** Whether it has outlasted another job's whole wait, as a server in the background does. */
         private boolean outlasting;
 
+        private boolean heedsOutlasting = true;
         private boolean waited;
         private @Nullable Plan plan;
         private Occupancy neighbours = Occupancy.NONE;
@@ -144,11 +145,25 @@ public final class SlotAllocator {
             return plainSlots;
         }
 
-        /** From now on the job is placed as if the hosts were idle, and no plain job waits again for those that run. */
+        /** From now on the job is placed as if the hosts were idle. */
         void disregardOthers() {
             heedsOthers = false;
+        }
+
+        /** The same at the end of its longest wait. No later plain job need wait for those that have run all that time. */
+        void giveUpWaiting() {
+            disregardOthers();
             taken.forEach(other -> other.outlasting = true);
             review();
+        }
+
+        /** Has a job that found no room try again without the outlasting jobs. One with GPUs would take theirs, and waits on. */
+        void passOutlastingJobs() {
+            if (heedsOutlasting && claim == null && taken.stream().anyMatch(other -> other.outlasting)) {
+                heedsOutlasting = false;
+                // The job may not be in the queue yet.
+                loop.post(SlotAllocator.this::review);
+            }
         }
 
         /** How many jobs were submitted before this one. The jobs that it spawns have the same turn. */
@@ -221,7 +236,7 @@ public final class SlotAllocator {
         }
 
         private boolean heeds(Allocation other) {
-            return other.turn == turn || (heedsOthers && !(other.outlasting && plainSlots != null));
+            return other.turn == turn || (heedsOthers && (heedsOutlasting || !other.outlasting));
         }
 
         /**

@@ -55,6 +55,26 @@ class SlotAllocatorTest {
     }
 
     @Test
+    void aJobThatSharesSlotsLeavesTheOthersInTheCount() {
+        placed(3);
+        slots.newAllocation().disregardOthers();
+        SlotAllocator.Allocation next = slots.newAllocation();
+        next.passOutlastingJobs();
+        assertThat(next.others().slotsOn("n")).isEqualTo(3);
+    }
+
+    @Test
+    void aJobThatOutlastedAWaitCountsUntilAnotherFindsNoRoom() {
+        placed(3);
+        slots.newAllocation().giveUpWaiting();
+        placed(1);
+        SlotAllocator.Allocation next = slots.newAllocation();
+        assertThat(next.others().slotsOn("n")).isEqualTo(4);
+        next.passOutlastingJobs();
+        assertThat(next.others().slotsOn("n")).isEqualTo(1);
+    }
+
+    @Test
     void nobodyOvertakesAJobThatWaits() {
         SlotAllocator.Allocation running = placed(3);
         SlotAllocator.Allocation cancelled = slots.newAllocation();
