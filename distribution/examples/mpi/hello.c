@@ -1,4 +1,4 @@
-/* The program of docs/guides/containers-and-conda.md, which setup-peers puts into its images. */
+/* Each rank says where it runs. Build it with: mpicc -o hello hello.c */
 #include <mpi.h>
 #include <stdio.h>
 

@@ -134,9 +134,10 @@ public record AuthorKit(String version, Path root, Path kit) {
 
     private void copyExamples() throws IOException {
         ScratchFolders.remove(kit.resolve("examples").toFile());
-        Files.copy(
-                root.resolve("distribution/examples/mpi/jacobi.c"),
-                Files.createDirectories(kit.resolve("examples/mpi")).resolve("jacobi.c"));
+        Path mpi = Files.createDirectories(kit.resolve("examples/mpi"));
+        for (Path source : filesUnder(root.resolve("distribution/examples/mpi"))) {
+            Files.copy(source, mpi.resolve(source.getFileName()));
+        }
         Path examples = root.resolve("distribution/examples");
         for (String name : Inventory.filesIn(examples)) {
             String project = name.substring(0, name.indexOf('/'));

@@ -38,7 +38,7 @@ public final class RunCommand {
 
               muster run -n 4 ./solver input                              # 4 ranks on this machine
               muster run -H 'node[1-4]:8' ./solver input                  # 32 ranks on 4 hosts, over ssh
-              muster run --snapshot-dir saved --max-restarts 3 ./solver   # go on from what it saved, after a failure
+              muster run -H 'node[1-5]:8' -n 32 --max-restarts 3 ./solver # the same with a spare host, in case one crashes
 
             Runs the programs as the ranks of one job. After --, the rest is one program and its arguments.
             Other launchers' options work too, and --mca dialect NAME follows one throughout; see 'muster info dialect'.

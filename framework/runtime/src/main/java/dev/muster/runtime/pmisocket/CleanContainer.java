@@ -13,7 +13,12 @@ import java.util.Set;
 public final class CleanContainer {
     private static final Set<String> RUNTIMES = Set.of("apptainer", "singularity");
     private static final Set<String> SUBCOMMANDS = Set.of("exec", "run");
-    private static final Set<String> CLEANING = Set.of("--cleanenv", "-e", "--containall", "-C", "--compat");
+    private static final Set<String> CLEANING = Set.of("--cleanenv", "--containall", "--compat");
+
+    /** Short options may be joined, as in -ec. These letters take no value. */
+    private static final String CLEANING_LETTERS = "-[cfipuw]*[eC][ceCfipuw]*";
+
+    private static final String CLEANING_VARIABLE = "(APPTAINER|SINGULARITY)_(CLEANENV|CONTAINALL|COMPAT)";
 
     /** The value of any other option is taken for the image, which ends the search. */
     private static final Set<String> WITH_VALUE = Set.of(
@@ -44,6 +49,7 @@ public final class CleanContainer {
             String runtime = word.substring(word.lastIndexOf('/') + 1);
             if (RUNTIMES.contains(runtime) && !passesRank(environment)) {
                 return cleaningOption(command.subList(at + 1, command.size()))
+                        .or(() -> cleaningVariable(environment))
                         .map(option -> runtime + " " + option
                                 + " hides the job from its ranks, so each MPI rank will run alone\n"
                                 + "Leave that option out. To keep your own variables out of the container, use"
@@ -57,7 +63,7 @@ public final class CleanContainer {
         String previous = "";
         for (Bytes argument : arguments) {
             String word = argument.toLatin1();
-            if (CLEANING.contains(word)) {
+            if (CLEANING.contains(word) || word.matches(CLEANING_LETTERS)) {
                 return Optional.of(word);
             }
             if (!word.startsWith("-") && !SUBCOMMANDS.contains(word) && !WITH_VALUE.contains(previous)) {
@@ -66,6 +72,14 @@ public final class CleanContainer {
             previous = word;
         }
         return Optional.empty();
+    }
+
+    private static Optional<String> cleaningVariable(Environment environment) {
+        return environment.names().stream()
+                .filter(name -> name.matches(CLEANING_VARIABLE)
+                        && environment.text(name).orElse("").matches("(?i)1|t|true"))
+                .findFirst()
+                .map(name -> "with " + name);
     }
 
     private static boolean passesRank(Environment environment) {

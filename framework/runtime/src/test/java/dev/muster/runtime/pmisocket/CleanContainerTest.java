@@ -21,6 +21,7 @@ class CleanContainerTest {
     @CsvSource({
         "apptainer exec --cleanenv a.sif app, apptainer --cleanenv",
         "nice /usr/bin/singularity -q run --nv -B /data -e a.sif, singularity -e",
+        "apptainer exec -ce a.sif app, apptainer -ce",
         "apptainer exec --bind=/data --containall a.sif app, apptainer --containall"
     })
     void anOptionThatDropsTheVariablesIsNamed(String command, String start) {
@@ -33,6 +34,15 @@ class CleanContainerTest {
             })
     void otherOptionsAndThoseOfTheProgramDoNotCount(String command) {
         assertThat(warning(command, new Environment())).isEmpty();
+    }
+
+    @Test
+    void aVariableThatStandsForSuchAnOptionIsNamed() {
+        assertThat(warning("apptainer exec a.sif app", new Environment().set("APPTAINER_CLEANENV", 1))
+                        .orElseThrow())
+                .startsWith("apptainer with APPTAINER_CLEANENV hides");
+        assertThat(warning("apptainer exec a.sif app", new Environment().set("APPTAINER_CLEANENV", 0)))
+                .isEmpty();
     }
 
     @Test

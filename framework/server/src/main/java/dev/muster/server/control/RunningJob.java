@@ -49,6 +49,10 @@ public record RunningJob(String job, int pid) {
                 .toList();
         if (ofProcess.size() == 1) {
             return ofProcess.getFirst();
+        } else if (ofProcess.size() > 1) {
+            throw new Refusal(
+                    "process " + job + " runs a batch of several jobs",
+                    "Name one by its id, which 'muster ps' shows. 'kill " + job + "' ends them all.");
         }
         return all.stream()
                 .filter(head -> head.job.equalsIgnoreCase(job))
