@@ -80,6 +80,14 @@ class SlurmTest {
     }
 
     @Test
+    void optionsWrittenForSrunAreExplained() {
+        Run.Result result =
+                head().shell("salloc -Q -N1 -n2 sh -c 'muster run -c 2 echo ran; muster run --mpi=pmix true'");
+        assertThat(result.lines()).containsExactly("ran", "ran");
+        assertThat(result.failure(125)).contains("not srun's CPUs per task", "It is srun's");
+    }
+
+    @Test
     void aJobInEachTaskOfSrunGetsOneWarning() {
         Run.Result result = head().shell("srun -Q -N1 -n3 muster run -n 1 echo ran");
         assertThat(result.status()).isZero();

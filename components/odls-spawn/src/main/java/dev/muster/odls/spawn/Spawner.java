@@ -233,7 +233,7 @@ final class Spawner {
                             + (name.indexOf('/', 0) < 0
                                     ? " on PATH or in " + directory
                                     : name.at(0) == '/' ? "" : " in " + directory),
-                    "Check the name, or give a path that every host has.");
+                    "Check the name, or give a path that every host has. --preload-binary sends a program along.");
         }
         return found.get();
     }

@@ -23,6 +23,8 @@ record CommandOptions(
         Resolver resolver,
         Dialects dialects,
         @Nullable Vocabulary chosen) implements MusterOptions {
+    private static final String COMMON_IN_SRUN = "mpi|ntasks(-per-[a-z]+)?|[cg]pus-per-task|gres|mem|exact";
+
     @Override
     public Optional<Typed> read(List<Bytes> words) {
         return syntax.next(words)
@@ -86,6 +88,11 @@ record CommandOptions(
         dialects.all().forEach(dialect -> names.addAll(dialect.optionNames()));
         if (names.contains(name)) {
             return syntax.unknown(argument, "It belongs to " + ownersOf(name) + ". ");
+        }
+        if (name.matches(COMMON_IN_SRUN)) {
+            return new Refusal(
+                    "there is no option '" + argument + "'",
+                    "It is srun's. The manual's guides/slurm.md says what to write in its place.");
         }
         if (chosen != null && name.length() > 2) {
             List<String> choices = new ArrayList<>(chosen.optionNames());

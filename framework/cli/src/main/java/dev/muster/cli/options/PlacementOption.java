@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** An option of placement under all of its names, of which the first carries the help. */
 public enum PlacementOption {
-    RANKS("N", "Ranks of this program (also -np). Default: one per slot.", "n", "np"),
+    RANKS("N", "Ranks of this program (also -np, -c). Default: one per slot, or room for a rank.", "n", "np"),
     HOSTS("LIST", "Hosts of this program, as a,b:4,node[01-16]:8 (also -H, -hosts).", "host", "H", "hosts"),
     HOSTFILE("FILE", "File of hosts and slots (also --machinefile, -f).", "hostfile", "machinefile", "f"),
     RANKFILE("FILE", "File of each rank's host and cores (also -rf).", "rankfile", "rf"),
     NODES("MIN[:MAX]", "Run on this many of the hosts. With a range, a restart takes as many as are up.", "nnodes"),
-    PER_NODE("N", "Ranks per host, within its slots (also --npernode).", "N", "npernode"),
-    PER_TURN("N", "Ranks that each host gets in turn, whatever its slots.", "ppn"),
+    PER_NODE("N", "Ranks per host, and not srun's count of hosts (also --npernode).", "N", "npernode"),
+    PER_TURN("N", "Ranks that each host gets in turn. Unlike -N, it may exceed the slots.", "ppn"),
     MAP_BY(
             "POLICY",
             "slot (the default), node, core, l3cache, socket, ppr:N:node, seq and more; :PE=n may follow.",

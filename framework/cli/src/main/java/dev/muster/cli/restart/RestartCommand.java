@@ -153,7 +153,7 @@ public final class RestartCommand {
         if (ranks != null && StoredJob.bindsRanks(snapshot.job()) && !sizes.equals(List.of(Bytes.utf8(ranks)))) {
             throw new Refusal(
                     "a restart cannot change the number of ranks of this job",
-                    "Drop -n: each rank goes on from its own save. Only --snapshot-files binds no number of ranks.");
+                    "Drop -n: each rank goes on from its own save. Only a job with --snapshot-files can change its size.");
         }
     }
 
