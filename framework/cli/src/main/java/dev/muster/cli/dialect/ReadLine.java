@@ -51,7 +51,18 @@ public final class ReadLine {
     }
 
     public List<String> warnings() {
-        return started == null ? List.of() : started.translator().warnings();
+        if (started == null) {
+            return List.of();
+        }
+        List<String> warnings = new ArrayList<>(started.translator().warnings());
+        if (dialect() == null
+                && origin.environment().text("SLURM_JOB_ID").isPresent()
+                && typedOptions().stream()
+                        .anyMatch(option -> option.getFirst().toString().equals("-c"))) {
+            warnings.add("-c gives the number of ranks, as in mpirun, and not srun's CPUs per task\n"
+                    + "Write -n for ranks, or --map-by slot:PE=N for N cores each.");
+        }
+        return warnings;
     }
 
     /** Tells the user of this process what the dialect has found amiss. */

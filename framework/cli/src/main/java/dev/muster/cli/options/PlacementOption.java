@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An option of placement under all of its names, of which the first carries the help. */
 public enum PlacementOption {
-    RANKS("N", "Ranks of this program (also -np, -c). Default: one per slot, or room for a rank.", "n", "np"),
+    RANKS("N", "Ranks of this program (also -np). Default: one per slot, or room for a rank.", "n", "np"),
     HOSTS("LIST", "Hosts of this program, as a,b:4,node[01-16]:8 (also -H, -hosts).", "host", "H", "hosts"),
     HOSTFILE("FILE", "File of hosts and slots (also --machinefile, -f).", "hostfile", "machinefile", "f"),
     RANKFILE("FILE", "File of each rank's host and cores (also -rf).", "rankfile", "rf"),

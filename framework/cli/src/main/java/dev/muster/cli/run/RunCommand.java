@@ -11,7 +11,6 @@ import dev.muster.core.Bytes;
 import dev.muster.core.Refusal;
 import dev.muster.dvm.ControlMessages.RunJob;
 import dev.muster.dvm.Submission;
-import dev.muster.posix.io.StandardStreams;
 import dev.muster.runtime.job.JobRequest;
 import dev.muster.server.client.DvmClient;
 import dev.muster.server.client.ImpliedDvm;
@@ -64,12 +63,6 @@ public final class RunCommand {
         read.answerQuestions(invocation, USAGE);
         read.printWarnings();
         JobLine line = read.line();
-        if (Syntax.has(line.lines(), "c")
-                && invocation.environment().text("SLURM_JOB_ID").isPresent()) {
-            System.err.print(StandardStreams.prefixed(
-                    "-c gives the number of ranks, as in mpirun, and not srun's CPUs per task\n"
-                            + "Write -n for ranks, or --map-by slot:PE=N for N cores each."));
-        }
         if (Syntax.has(line.lines(), BATCH.getKey(), EACH.getKey(), RESULTS.getKey())) {
             return BatchCommand.run(invocation, read, arguments);
         }
