@@ -18,7 +18,10 @@ public interface ChildProcess {
      */
     void onErrorLine(Predicate<String> takes);
 
-    /** Calls back once it has ended, after its last line of standard error. */
+    /**
+     * Calls back once it has ended, after its last line of standard error. If it exits with a status other than 0, a
+     * process that still holds that stream gets up to 2 seconds to add lines.
+     */
     void onExit(Consumer<ExitStatus> exited);
 
     /** Returns the last eight lines of standard error that nobody took, each after a line break and an indent. */

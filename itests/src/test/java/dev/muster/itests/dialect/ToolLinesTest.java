@@ -61,7 +61,7 @@ class ToolLinesTest {
     void aWorkerWhoseNameAndServerComeLate() throws IOException {
         Files.writeString(
                 folder.resolve("agent"),
-                "#!/bin/bash\nssh -v -F names \"$@\" 2> >(tee -a log >&2)\ns=$?; wait $!; exit $s\n");
+                "#!/bin/bash\nset -o pipefail\n{ ssh -v -F names \"$@\" 2>&1 >&3 | tee -a log >&2; } 3>&1\n");
         assertThat(run("hydra", """
                 chmod +x agent
                 touch log names

@@ -56,6 +56,22 @@ class SshPlmTest extends PlmContract {
         assertThat(endings.values()).containsOnly("sh ended with status 255\n  denied");
     }
 
+    /** As with {@code ssh "$@" 2> >(grep -v banner >&2)}. */
+    @Test
+    void whatAnAgentsFilterPassesOnAfterItsEndExplainsTheFailure() throws IOException {
+        start(1, "(while kill -0 $$ 2>/dev/null; do sleep 0.01; done; sleep 0.05; echo denied >&2) & exit 255");
+        runUntil(() -> endings.size() == 1);
+        assertThat(endings.get(1)).isEqualTo("sh ended with status 255\n  denied");
+    }
+
+    @Test
+    void aProcessThatKeepsAFailedAgentsErrorStreamDoesNotHideTheFailure() throws IOException {
+        start(1, "until [ -e go ] || [ ! -e agent ]; do sleep 0.05; done & echo denied >&2; exit 255");
+        runUntil(() -> endings.size() == 1);
+        Files.createFile(file("go"));
+        assertThat(endings.get(1)).isEqualTo("sh ended with status 255\n  denied");
+    }
+
     @Test
     void aNameThatDoesNotResolveIsTriedAsOftenAsSshWouldConnect() throws IOException {
         Files.writeString(file("agent"), "exec /bin/sh -c \"$3\"\n");

@@ -2,22 +2,28 @@ package dev.muster.posix.child;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Conduit;
+import dev.muster.core.Loop;
 import dev.muster.posix.Libc;
 import dev.muster.posix.signal.Signals;
 import dev.muster.services.ChildProcess;
 import dev.muster.services.ExitStatus;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A running program that the guardian knows of. */
 final class GuardedProcess implements ChildProcess {
     private static final int MAX_KEPT_LINES = 8;
     private static final int MAX_LINE_BYTES = 4096;
 
+    /** An agent may send its errors through a filter, such as tee, which passes them on after the agent has ended. */
+    private static final Duration TIME_FOR_LAST_LINES = Duration.ofSeconds(2);
+
+    private final Loop loop;
     private final Child child;
     private final Conduit stream;
     private final Conduit errors;
@@ -26,22 +32,48 @@ final class GuardedProcess implements ChildProcess {
     private Consumer<ExitStatus> exited = _ -> {};
     private Bytes partialLine = Bytes.EMPTY;
     private boolean ended;
+    private boolean signalled;
+    private boolean errorsEnded;
+    private @Nullable ExitStatus unreported;
+    private Loop.Timer lastLinesDeadline = Loop.Timer.NONE;
 
-    GuardedProcess(Child child, Guardian guardian, Conduit stream, Conduit errors) {
+    GuardedProcess(Loop loop, Child child, Guardian guardian, Conduit stream, Conduit errors) {
+        this.loop = loop;
         this.child = child;
         this.stream = stream;
         this.errors = errors;
-        errors.onReadable(this::readErrors);
+        errors.onReadable(() -> {
+            readErrors();
+            if (errorsEnded) {
+                reportExit();
+            }
+        });
         child.onEnd(ending -> {
             ended = true;
             guardian.forget(List.of(child.pid()));
             child.reap();
             readErrors();
-            errors.close();
-            offer(partialLine);
-            partialLine = Bytes.EMPTY;
-            exited.accept(new ExitStatus(ending.code(), ending.signal()));
+            unreported = new ExitStatus(ending.code(), ending.signal());
+            // The last lines matter only as the reason for a failure.
+            if (errorsEnded || signalled || ending.code() == 0) {
+                reportExit();
+            } else {
+                lastLinesDeadline = loop.after(TIME_FOR_LAST_LINES, this::reportExit);
+            }
         });
+    }
+
+    private void reportExit() {
+        ExitStatus status = unreported;
+        if (status == null) {
+            return;
+        }
+        unreported = null;
+        lastLinesDeadline.cancel();
+        errors.close();
+        offer(partialLine);
+        partialLine = Bytes.EMPTY;
+        exited.accept(status);
     }
 
     @Override
@@ -79,13 +111,18 @@ final class GuardedProcess implements ChildProcess {
     }
 
     private void signal(int signal) {
+        signalled = true;
         if (!ended) {
             Libc.KILL.call(-child.pid(), signal);
+        } else if (unreported != null) {
+            loop.post(this::reportExit);
         }
     }
 
     private void readErrors() {
-        Bytes text = partialLine.concat(Objects.requireNonNullElse(errors.read(), Bytes.EMPTY));
+        Bytes more = errors.read();
+        errorsEnded = more == null;
+        Bytes text = more == null ? partialLine : partialLine.concat(more);
         for (int end; (end = text.indexOf('\n', 0)) >= 0; text = text.slice(end + 1)) {
             offer(text.slice(0, Math.min(end, MAX_LINE_BYTES)));
         }

@@ -91,7 +91,7 @@ public final class GuardedProcesses implements Processes {
             int pid = Spawn.start(program, arguments, environment, directory, in.theirs(), output, err.theirs());
             Child child = new Child(loop, pid);
             guardian.watch(pid, GRACE);
-            return new GuardedProcess(child, guardian, stream, errors);
+            return new GuardedProcess(loop, child, guardian, stream, errors);
         } catch (Errno e) {
             stream.close();
             errors.close();
