@@ -2,26 +2,30 @@ package dev.muster.dist;
 
 import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_Map;
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_boolean;
 import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.INIT_NAME;
+import static java.lang.constant.ConstantDescs.MTD_void;
 
 import dev.muster.installed.Shortcuts;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringWriter;
+import java.io.StringReader;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeDynamicInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.util.Map;
 import java.util.Properties;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
  * The changes to the start-up cache's copy of Felix 7.0.5, for savings that its configuration does not offer. Each must
@@ -34,13 +38,8 @@ enum FelixPatch {
         void applyTo(JarEditor jar) throws IOException {
             embed(jar, FELIX, "getFrameworkVersion", "org/apache/felix/framework/Felix.properties");
             embed(jar, SECURE_ACTION, "<clinit>", "org/apache/felix/framework/util/accessor.bytes");
-            String defaults = forLinux(Shortcuts.properties(jar.text("default.properties")));
-            jar.replace(
-                    UTIL,
-                    "<clinit>",
-                    calls("loadDefaultProperties"),
-                    code -> code.ldc(defaults)
-                            .invokestatic(SHORTCUTS, "properties", MethodTypeDesc.of(of(Properties.class), CD_String)));
+            Map<String, String> defaults = forLinux(jar.text("default.properties"));
+            jar.replace(UTIL, "<clinit>", calls("loadDefaultProperties"), code -> newProperties(code, defaults));
             // The joined jar declares no services.
             jar.replace(
                     "org/osgi/framework/FrameworkUtil",
@@ -111,6 +110,25 @@ enum FelixPatch {
         }
     },
 
+    /** Felix copies all that it has read from a manifest, to share equal values. That saves memory among many bundles. */
+    COPIES {
+        @Override
+        void applyTo(JarEditor jar) {
+            // Each of ten lists goes through stream().map(copy).collect(toList()). Without those, the list itself
+            // remains.
+            jar.replace(
+                    "org/apache/felix/framework/util/manifestparser/ManifestParser",
+                    "<init>",
+                    calls("stream")
+                            .or(InvokeDynamicInstruction.class::isInstance)
+                            .or(calls("map"))
+                            .or(calls("toList"))
+                            .or(calls("collect")),
+                    50,
+                    _ -> {});
+        }
+    },
+
     /** The JVM loads classes sooner from its boot class path, where they have no loader. Felix needs to find one. */
     BOOT {
         @Override
@@ -172,13 +190,23 @@ enum FelixPatch {
     }
 
     /** Most of the file is about Java 6 to 8 and other systems. */
-    private static String forLinux(Properties defaults) throws IOException {
-        defaults.keySet()
-                .removeIf(key -> key.toString().matches("jre-.*|ee(cap)?-1.*|felix.native.(?!.*(linux|x86-64)).*"));
-        StringWriter trimmed = new StringWriter();
-        defaults.store(trimmed, null);
-        // The first line is the date.
-        return trimmed.toString().lines().skip(1).collect(Collectors.joining("\n"));
+    private static Map<String, String> forLinux(String file) throws IOException {
+        Properties all = new Properties();
+        all.load(new StringReader(file));
+        Map<String, String> kept = new TreeMap<>();
+        all.stringPropertyNames().forEach(key -> kept.put(key, all.getProperty(key)));
+        kept.keySet().removeIf(key -> key.matches("jre-.*|ee(cap)?-1.*|felix.native.(?!.*(linux|x86-64)).*"));
+        return kept;
+    }
+
+    private static void newProperties(CodeBuilder code, Map<String, String> content) {
+        ClassDesc properties = of(Properties.class);
+        code.new_(properties).dup().invokespecial(properties, INIT_NAME, MTD_void);
+        content.forEach((key, value) -> code.dup()
+                .ldc(key)
+                .ldc(value)
+                .invokevirtual(properties, "setProperty", MethodTypeDesc.of(CD_Object, CD_String, CD_String))
+                .pop());
     }
 
     /** Has the method return at once in a run with no plug-in. */

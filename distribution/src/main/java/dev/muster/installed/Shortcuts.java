@@ -3,11 +3,8 @@ package dev.muster.installed;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.util.Locale;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** What the start-up cache's Felix calls instead of slow ways to the same answers. See dist.FelixPatch. */
@@ -19,12 +16,6 @@ public final class Shortcuts {
     /** The content has one character for each byte. */
     public static InputStream stream(String content) {
         return new ByteArrayInputStream(content.getBytes(ISO_8859_1));
-    }
-
-    public static Properties properties(String content) throws IOException {
-        Properties properties = new Properties();
-        properties.load(new StringReader(content));
-        return properties;
     }
 
     public static String format(String format, Object[] arguments) {

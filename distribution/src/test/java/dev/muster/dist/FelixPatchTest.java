@@ -2,6 +2,7 @@ package dev.muster.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.muster.installed.Shortcuts;
 import java.io.IOException;
@@ -29,9 +30,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.Constants;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.BundleRequirement;
+import org.osgi.framework.wiring.BundleRevision;
 
 /** Starts Felix with and without each patch, in a class loader that notes what is asked of it. */
 class FelixPatchTest {
+    private static final String JUNIT_JAR =
+            "reference:" + Test.class.getProtectionDomain().getCodeSource().getLocation();
+
     @TempDir
     Path folder;
 
@@ -184,15 +190,37 @@ class FelixPatchTest {
     }
 
     @Test
+    void aManifestIsReadAsBeforeButNotCopied() throws Exception {
+        List<BundleRequirement> stock = requirementsOfJUnit(felix());
+        List<BundleRequirement> patched = requirementsOfJUnit(felix(FelixPatch.COPIES));
+        assertThat(patched)
+                .extracting(BundleRequirement::getDirectives, BundleRequirement::getNamespace)
+                .isNotEmpty()
+                .containsExactlyElementsOf(stock.stream()
+                        .map(each -> tuple(each.getDirectives(), each.getNamespace()))
+                        .toList());
+        // Felix interns the texts of a copy.
+        String filter = stock.getFirst().getDirectives().get("filter");
+        assertThat(filter).isSameAs(filter.intern());
+        assertThat(patched.getFirst().getDirectives().get("filter")).isNotSameAs(filter);
+    }
+
+    private List<BundleRequirement> requirementsOfJUnit(Map<String, byte[]> felix) throws Exception {
+        return start(new Watched(felix))
+                .getBundleContext()
+                .installBundle(JUNIT_JAR)
+                .adapt(BundleRevision.class)
+                .getDeclaredRequirements(null);
+    }
+
+    @Test
     void filesAreWrittenOnlyForPlugIns() throws Exception {
-        String jar =
-                "reference:" + Test.class.getProtectionDomain().getCodeSource().getLocation();
-        start(new Watched(felix(FelixPatch.STORAGE))).getBundleContext().installBundle(jar);
+        start(new Watched(felix(FelixPatch.STORAGE))).getBundleContext().installBundle(JUNIT_JAR);
         assertThat(folder.resolve("felix0/bundle1")).isNotEmptyDirectory();
 
         Shortcuts.setBuiltInOnly(true);
         Bundle bundle =
-                start(new Watched(felix(FelixPatch.STORAGE))).getBundleContext().installBundle(jar);
+                start(new Watched(felix(FelixPatch.STORAGE))).getBundleContext().installBundle(JUNIT_JAR);
         assertThat(bundle.getBundleId()).isOne();
         assertThat(folder.resolve("felix1")).doesNotExist();
     }

@@ -20,7 +20,6 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
-import org.osgi.framework.wiring.FrameworkWiring;
 
 /** Components as OSGi bundles. Their manifests become services, and a bundle is installed when its service is used. */
 public final class BundleCatalog implements Catalog {
@@ -30,12 +29,10 @@ public final class BundleCatalog implements Catalog {
     private final Map<String, PluginFault> unloadable = new HashMap<>();
     private @Nullable Plugins plugins;
     private final ComponentServices services;
-    private final Function<String, List<String>> exportersFor;
+    private final BuiltInBundles bundles;
 
     /** The frameworks whose built-in components are not yet in the registry. */
     private final Set<String> unregistered = new HashSet<>();
-
-    private final Map<String, Bundle> installed = new HashMap<>();
 
     /**
      * Takes the built-in components, and installs none yet.
@@ -44,7 +41,7 @@ public final class BundleCatalog implements Catalog {
      */
     public BundleCatalog(
             BundleContext context, List<ComponentInfo> builtIn, Function<String, List<String>> exportersFor) {
-        this.exportersFor = exportersFor;
+        bundles = new BuiltInBundles(context, exportersFor);
         this.context = context;
         this.components = new ArrayList<>(builtIn);
         services = new ComponentServices(context, this::make);
@@ -156,32 +153,7 @@ public final class BundleCatalog implements Catalog {
 
     @Override
     public void prepare(List<ComponentInfo> wanted) {
-        List<Bundle> bundles = new ArrayList<>();
-        try {
-            for (ComponentInfo component : wanted) {
-                if (!component.isPlugin()) {
-                    bundles.add(installBuiltIn(component.location()));
-                }
-            }
-        } catch (BundleException e) {
-            // Loading that component fails in the same way, and says so.
-            return;
-        }
-        context.getBundle(Constants.SYSTEM_BUNDLE_ID)
-                .adapt(FrameworkWiring.class)
-                .resolveBundles(bundles);
-    }
-
-    private Bundle installBuiltIn(String location) throws BundleException {
-        Bundle bundle = installed.get(location);
-        if (bundle == null) {
-            for (String exporter : exportersFor.apply(location)) {
-                Bundle _ = installBuiltIn(exporter);
-            }
-            bundle = context.installBundle(location);
-            installed.put(location, bundle);
-        }
-        return bundle;
+        bundles.resolve(wanted);
     }
 
     @Override
@@ -199,7 +171,7 @@ public final class BundleCatalog implements Catalog {
         try {
             bundle = component.isPlugin()
                     ? Objects.requireNonNull(plugins).install(component.location())
-                    : installBuiltIn(component.location());
+                    : bundles.install(component.location());
         } catch (BundleException e) {
             throw cannotLoad(component, e);
         }

@@ -17,6 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a record as its components in order, so that the writer and the reader of a message cannot disagree. The reader
@@ -118,7 +121,7 @@ public final class RecordCodec {
         Codec[] codecs = new Codec[components.length];
         for (int i = 0; i < components.length; i++) {
             types[i] = components[i].getType();
-            codecs[i] = of(components[i].getGenericType());
+            codecs[i] = ofComponent(components[i]);
             components[i].getAccessor().setAccessible(true);
         }
         Constructor<?> constructor = type.getDeclaredConstructor(types);
@@ -139,24 +142,57 @@ public final class RecordCodec {
                 });
     }
 
-    private static Codec of(Type type) {
-        if (!(type instanceof ParameterizedType generic)) {
-            return ofClass((Class<?>) type);
+    /** Most containers in a message are empty, so the reflection for their items waits until there is one. */
+    private static Codec ofComponent(RecordComponent component) {
+        Class<?> type = component.getType();
+        if (type != List.class && type != Optional.class && type != Map.class) {
+            return ofClass(type);
         }
-        Type[] arguments = generic.getActualTypeArguments();
-        Codec item = of(arguments[0]);
-        if (generic.getRawType().equals(List.class)) {
+        return ofContainer(
+                type,
+                argument -> onFirstUse(
+                        () -> of(((ParameterizedType) component.getGenericType()).getActualTypeArguments()[argument])));
+    }
+
+    private static Codec onFirstUse(Supplier<Codec> derivation) {
+        Supplier<Codec> once = new Supplier<>() {
+            private volatile @Nullable Codec derived;
+
+            @Override
+            public Codec get() {
+                Codec codec = derived;
+                if (codec == null) {
+                    codec = derivation.get();
+                    derived = codec;
+                }
+                return codec;
+            }
+        };
+        return new Codec(
+                in -> once.get().reader.apply(in),
+                (out, value) -> once.get().writer.accept(out, value));
+    }
+
+    private static Codec of(Type type) {
+        return type instanceof ParameterizedType generic
+                ? ofContainer(generic.getRawType(), argument -> of(generic.getActualTypeArguments()[argument]))
+                : ofClass((Class<?>) type);
+    }
+
+    private static Codec ofContainer(Type type, IntFunction<Codec> ofTypeArgument) {
+        Codec item = ofTypeArgument.apply(0);
+        if (type.equals(List.class)) {
             return new Codec(
                     in -> in.list(item.reader),
                     (out, value) -> out.list((List<?>) value, (to, each) -> item.writer.accept(to, each)));
-        } else if (generic.getRawType().equals(Optional.class)) {
+        } else if (type.equals(Optional.class)) {
             return new Codec(in -> in.flag() ? Optional.of(item.reader.apply(in)) : Optional.empty(), (out, value) -> {
                 Optional<?> optional = (Optional<?>) value;
                 out.flag(optional.isPresent());
                 optional.ifPresent(present -> item.writer.accept(out, present));
             });
-        } else if (generic.getRawType().equals(Map.class)) {
-            return ofMap(item, of(arguments[1]));
+        } else if (type.equals(Map.class)) {
+            return ofMap(item, ofTypeArgument.apply(1));
         }
         throw new IllegalArgumentException("a message cannot hold a " + type);
     }

@@ -25,6 +25,8 @@ class RecordCodecTest {
 
     private record Unfit(Object anything) {}
 
+    private record UnfitItems(List<Unfit> items) {}
+
     private static final Outer MESSAGE = new Outer(
             -2,
             true,
@@ -52,5 +54,7 @@ class RecordCodecTest {
     @Test
     void aComponentWithNoCodecIsNamed() {
         assertThatThrownBy(() -> RecordCodec.encode(new Unfit(""))).hasMessageContaining("java.lang.Object");
+        assertThatThrownBy(() -> RecordCodec.encode(new UnfitItems(List.of(new Unfit("")))))
+                .hasMessageContaining("java.lang.Object");
     }
 }
