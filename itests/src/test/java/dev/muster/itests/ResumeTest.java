@@ -58,11 +58,10 @@ class ResumeTest {
         assertThat(muster.shell(run + 3).failure(125)).contains("was: sh step 2", "now: sh step 3");
     }
 
-    /** The rank repeats its signal, since Muster drops one that comes before it has learnt that the rank runs. */
     @Test
     void ranksThatAnswerASignalByExitingHaveNotFinished() {
         Run.Result result = Muster.local().in(folder).shell("""
-                muster run --resume --snapshot-dir snaps -n 1 sh -c 'trap "exit 0" USR1; while :; do kill -USR1 $PPID; sleep 0.05; done'
+                muster run --resume --snapshot-dir snaps -n 1 sh -c 'trap "exit 0" USR1; kill -USR1 $PPID; while :; do sleep 0.05; done'
                 """);
         assertThat(result.status()).isZero();
         assertThat(result.err()).contains("does not count as finished");

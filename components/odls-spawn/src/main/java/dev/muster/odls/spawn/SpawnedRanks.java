@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the ranks' sessions from their start until nothing is left in them. */
@@ -65,6 +66,9 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         }
     }
 
+    /** A signal that was sent while ranks were starting. */
+    private record Sent(long atNs, IntConsumer toLeader) {}
+
     private final Node node;
     private final Loop loop;
     private final Guardian guardian;
@@ -75,6 +79,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     private final Map<Integer, Session> exitedByRank = new HashMap<>();
     private final Set<Integer> endedLeaders = new HashSet<>();
     private final Set<Integer> termedGroups = new HashSet<>();
+    private final List<Sent> sentWhileSpawning = new ArrayList<>();
     private final long startNs;
     private @Nullable Spawning spawning;
     private boolean ending;
@@ -116,6 +121,7 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
     @Override
     public void finished() {
         spawning = null;
+        sentWhileSpawning.clear();
         if (ending) {
             sweep();
         }
@@ -126,7 +132,11 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
         Session session = new Session(rank, started);
         int pid = session.leader.pid();
         sessions.put(pid, session);
-
+        for (Sent signal : sentWhileSpawning) {
+            if (signal.atNs - session.startNs >= 0) {
+                signal.toLeader.accept(pid);
+            }
+        }
         if (suspended) {
             Libc.KILL.call(-pid, Signals.STOP);
         }
@@ -155,18 +165,22 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
                 Libc.KILL.call(-group, suspended ? Signals.STOP : Signals.CONT);
             }
         } else {
-            for (int leader : sessions.keySet()) {
-                Libc.KILL.call(leader, signal == RankSignal.USR1 ? Signals.USR1 : Signals.USR2);
-            }
+            forEachLeader(leader -> Libc.KILL.call(leader, signal == RankSignal.USR1 ? Signals.USR1 : Signals.USR2));
         }
     }
 
     @Override
     public boolean signalGroups(int number) {
-        for (int leader : sessions.keySet()) {
-            Libc.KILL.call(-leader, number);
-        }
+        forEachLeader(leader -> Libc.KILL.call(-leader, number));
         return true;
+    }
+
+    /** A rank runs for a moment before the loop hears of it, and must not miss a signal for that. */
+    private void forEachLeader(IntConsumer signal) {
+        sessions.keySet().forEach(signal::accept);
+        if (spawning != null) {
+            sentWhileSpawning.add(new Sent(loop.nowNs(), signal));
+        }
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.muster.core.Ranges;
 import dev.muster.odls.Conditions;
 import dev.muster.odls.LocalRanks;
 import dev.muster.odls.Odls;
+import dev.muster.odls.RankSignal;
 import dev.muster.odls.RankSpec;
 import dev.muster.odls.RankTerminal;
 import dev.muster.posix.child.Guardian;
@@ -18,6 +19,8 @@ import dev.muster.posix.io.WorkerThread;
 import dev.muster.testkit.OdlsContract;
 import dev.muster.testkit.RankRecorder;
 import dev.muster.testkit.TestNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +31,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SpawnOdlsTest extends OdlsContract {
     private static final Guardian GUARDIAN = new Guardian();
@@ -58,6 +62,22 @@ class SpawnOdlsTest extends OdlsContract {
     protected void runFor(Duration span) {
         loop.after(span, loop::stop);
         loop.run();
+    }
+
+    /** The loop does not run until the signal has been sent, so it cannot have heard of the rank. */
+    @Test
+    void aSignalReachesARankThatHasOnlyJustStarted(@TempDir Path folder) throws InterruptedException {
+        Path up = folder.resolve("up");
+        RankSpec rank = script(0, "trap 'exit 42' USR1; : >'" + up + "'; sleep 20 & wait; exit 1");
+        LocalRanks ranks = component().launch(node, conditions(), List.of(rank), heard);
+        while (!Files.exists(up)) {
+            Thread.sleep(5);
+        }
+        ranks.signal(RankSignal.USR1);
+        runUntil(() -> heard.exits.size() == 1);
+        assertThat(heard.status(0)).isEqualTo(42);
+        ranks.end(Duration.ZERO, Duration.ZERO);
+        runUntil(heard::isGone);
     }
 
     private RankSpec inMissingFolder(int rank, boolean required) {
