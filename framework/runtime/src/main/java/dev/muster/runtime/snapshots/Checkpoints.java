@@ -28,6 +28,7 @@ final class Checkpoints {
 
     static final String GIVEN_UP = "gave up snapshot ";
     static final String NOT_ASKED = "no rank was asked to save";
+    static final String NO_HANDLER = "having no handler for ";
     static final Duration TIME_FOR_HANDLERS = Duration.ofSeconds(5);
     private static final Duration ASK_AGAIN = Duration.ofMillis(200);
 
@@ -142,7 +143,11 @@ final class Checkpoints {
         }
         BitSet lost = (BitSet) exited.clone();
         lost.andNot(answered);
-        if (!lost.isEmpty()) {
+        BitSet withoutHandler = others(ready);
+        withoutHandler.and(reported);
+        if (lost.intersects(withoutHandler)) {
+            failWithoutHandler(withoutHandler);
+        } else if (!lost.isEmpty()) {
             fail(named(lost) + " ended without saving", "A snapshot needs a save from every rank.");
         } else if (answered.cardinality() == size) {
             long number = lowestAnswer;
@@ -170,10 +175,14 @@ final class Checkpoints {
                     NOT_ASKED + ", as " + named(others(reported)) + " had not started, or could not be reached",
                     "'muster ps' shows what the job is doing.");
         } else {
-            fail(
-                    named(others(ready)) + " did not answer, having no handler for " + signal + ", so " + NOT_ASKED,
-                    "Have every rank save on that signal, or name another with --mca sstore_base_signal.");
+            failWithoutHandler(others(ready));
         }
+    }
+
+    private void failWithoutHandler(BitSet lacking) {
+        fail(
+                named(lacking) + " did not answer, " + NO_HANDLER + signal + ", so " + NOT_ASKED,
+                "Have every rank save on that signal, or name another with --mca sstore_base_signal.");
     }
 
     /** Storing has no deadline: it takes as long as the data needs. */

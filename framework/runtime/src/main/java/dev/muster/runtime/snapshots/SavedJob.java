@@ -304,9 +304,10 @@ public final class SavedJob implements JobSnapshots {
         }
     }
 
-    /** A snapshot that was given up has been reported, and ranks that end are no fault of the request. */
+    /** A snapshot that was given up has been reported, and ranks with a handler that end are no fault of the request. */
     private void requestFailed(String problem, String remedy) {
-        if (running && !saves.anyExited() && !wasGivenUp(problem)) {
+        boolean isFault = !saves.anyExited() || problem.contains(Checkpoints.NO_HANDLER);
+        if (running && isFault && !wasGivenUp(problem)) {
             warnings.warn(Warnings.Kind.NOT_ANSWERED, "--checkpoint-every: " + problem + "\n" + remedy);
         }
         requestLater();

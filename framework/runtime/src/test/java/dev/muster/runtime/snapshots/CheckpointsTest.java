@@ -100,6 +100,14 @@ class CheckpointsTest implements Checkpoints.Ranks, SaveLedger.Listener {
     }
 
     @Test
+    void aRankThatEndsWithoutEverHavingAHandlerIsNamedForThat() {
+        handling = Ranges.of(0);
+        ask();
+        checkpoints.exited(Ranges.of(1));
+        assertThat(told).singleElement().asString().startsWith("rank 1 did not answer, having no handler");
+    }
+
+    @Test
     void aRequestAfterTheSignalWaitsItsTurn() {
         ask();
         ask();
