@@ -153,7 +153,7 @@ final class GpuMapping {
         StringBuilder lines = new StringBuilder();
         hostsByDescription.forEach((description, names) -> lines.append("\n  ")
                 .append(HostList.of(names))
-                .append(names.size() > 1 ? ": each " : ": ")
+                .append(names.size() > 1 && !description.startsWith("no ") ? ": each " : ": ")
                 .append(description));
         return lines.toString();
     }
