@@ -30,6 +30,23 @@ class ApptainerTest {
     }
 
     @Test
+    void aJobIsNotPutIntoTheSharedContainerOfAnother() {
+        Run.Result result = asUser("""
+                mkfifo started
+                muster dvm start -H head:2 >/dev/null
+                job() { muster run --dvm default -n 1 apptainer -q exec --sharens "$@"; }
+                job $IMAGE sh -c 'echo; until [ -e over ]; do sleep 0.1; done' >started &
+                exec 3<started; read <&3
+                job $PEERS/images/mpich5 sh -c 'echo too early'; echo status $?
+                touch over; wait
+                job $PEERS/images/mpich5 sh -c 'echo in its turn'
+                muster dvm stop >/dev/null
+                """);
+        assertThat(result.out()).as(result.toString()).isEqualTo("status 125\nin its turn\n");
+        assertThat(result.err()).contains("mpich5 in the container of another job");
+    }
+
+    @Test
     void stacksShowAProgramWithoutMpiInPlaceOfApptainersStarter() {
         Run.Result result = asUser("""
                 mkfifo started

@@ -15,6 +15,7 @@ import dev.muster.routed.Routes;
 import dev.muster.routed.shared.Router;
 import dev.muster.routed.shared.TypedMessenger;
 import dev.muster.runtime.Countdown;
+import dev.muster.runtime.containers.SharedContainer;
 import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.protocol.DaemonMessages.CheckHost;
 import dev.muster.runtime.protocol.DaemonMessages.ForgetLaunch;
@@ -42,6 +43,7 @@ public final class Daemon {
     private final Selector selector;
     private final Router router;
     private final Map<Integer, NodeLaunch> launches = new LinkedHashMap<>();
+    private final SharedContainer sharedContainer = new SharedContainer();
     private final Map<Integer, Store> headStores = new HashMap<>();
     /** By their channels. */
     private final Map<Integer, NodeHooks> hooks = new LinkedHashMap<>();
@@ -144,6 +146,10 @@ public final class Daemon {
     /** On the head: returns the id for a new launch. */
     public int nextLaunch() {
         return launchesMade++;
+    }
+
+    SharedContainer sharedContainer() {
+        return sharedContainer;
     }
 
     /** Counts the ranks of all jobs on this node. */

@@ -22,13 +22,13 @@ import dev.muster.runtime.JobNode;
 import dev.muster.runtime.OtherFailure;
 import dev.muster.runtime.binding.Drawing;
 import dev.muster.runtime.binding.OpenMpThreads;
+import dev.muster.runtime.containers.CleanContainer;
 import dev.muster.runtime.counters.CounterPoll;
 import dev.muster.runtime.counters.NodeCounters;
 import dev.muster.runtime.gpus.RankGpus;
 import dev.muster.runtime.gpus.RankPlace;
 import dev.muster.runtime.hooks.NodeHooks;
 import dev.muster.runtime.hooks.StartingRank;
-import dev.muster.runtime.pmisocket.CleanContainer;
 import dev.muster.runtime.preload.NodePreload;
 import dev.muster.runtime.protocol.FanOut;
 import dev.muster.runtime.protocol.LaunchChannel;
@@ -230,9 +230,7 @@ final class NodeLaunch {
                 break;
             }
         }
-        if (spec.namespace().size() > 1) {
-            warnOfCleanContainers(specs);
-        }
+        checkContainers(specs);
         ranks.openServices(selector, details(specs));
         for (RankSpec rank : specs) {
             ranks.addServiceVariables(rank.rank(), rank.environment());
@@ -244,12 +242,15 @@ final class NodeLaunch {
         ranks.follow(specs, processes, new UsageWatch(node, selector, processes, ranks::warn));
     }
 
-    private void warnOfCleanContainers(List<RankSpec> specs) {
+    private void checkContainers(List<RankSpec> specs) {
         List<Bytes> checked = List.of();
         for (RankSpec rank : specs) {
             if (!rank.command().equals(checked)) {
                 checked = rank.command();
-                CleanContainer.warning(checked, rank.environment()).ifPresent(ranks::warn);
+                daemon.sharedContainer().enter(spec.id(), spec.namespace().name(), checked, rank.environment());
+                if (spec.namespace().size() > 1) {
+                    CleanContainer.warning(checked, rank.environment()).ifPresent(ranks::warn);
+                }
             }
         }
     }
@@ -373,6 +374,7 @@ final class NodeLaunch {
 
     private void gone() {
         gone = true;
+        daemon.sharedContainer().leave(spec.id());
         if (hooks != null) {
             hooks.ranksGone(spec.id());
         }

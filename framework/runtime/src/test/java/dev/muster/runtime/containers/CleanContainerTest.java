@@ -1,4 +1,4 @@
-package dev.muster.runtime.pmisocket;
+package dev.muster.runtime.containers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

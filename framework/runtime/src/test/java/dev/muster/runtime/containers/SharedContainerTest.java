@@ -1,0 +1,59 @@
+package dev.muster.runtime.containers;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.Bytes;
+import dev.muster.core.Environment;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SharedContainerTest {
+    private static final String FIRST = "apptainer exec --sharens -B /data a.sif app";
+
+    private final SharedContainer container = new SharedContainer();
+    private final Environment environment = new Environment();
+
+    private void enter(int launch, String namespace, String command) {
+        container.enter(
+                launch,
+                namespace,
+                Stream.of(command.split(" ")).map(Bytes::utf8).toList(),
+                environment);
+    }
+
+    @BeforeEach
+    void startTheFirstJob() {
+        enter(0, "first", FIRST);
+    }
+
+    @Test
+    void theSameJobMayRunOtherProgramsOfTheImage() {
+        assertThatCode(() -> enter(0, "first", "apptainer exec --sharens a.sif other"))
+                .doesNotThrowAnyException();
+    }
+
+    @Test
+    void anotherImageIsRefused() {
+        assertThatThrownBy(() -> enter(0, "first", "apptainer exec --sharens b.sif app"))
+                .hasMessageContaining("would run b.sif in the container of a.sif");
+    }
+
+    @Test
+    void anotherJobIsRefusedUntilEveryLaunchOfTheFirstIsGone() {
+        enter(1, "first", FIRST);
+        container.leave(0);
+        assertThatThrownBy(() -> enter(2, "second", FIRST)).hasMessageContaining("the container of another job");
+        container.leave(1);
+        assertThatCode(() -> enter(3, "second", FIRST)).doesNotThrowAnyException();
+    }
+
+    @Test
+    void onlyTheOptionOrItsVariableCounts() {
+        String plain = "apptainer exec b.sif app --sharens";
+        assertThatCode(() -> enter(1, "second", plain)).doesNotThrowAnyException();
+        environment.set("APPTAINER_SHARENS", 1);
+        assertThatThrownBy(() -> enter(1, "second", plain)).hasMessageContaining("another job");
+    }
+}
