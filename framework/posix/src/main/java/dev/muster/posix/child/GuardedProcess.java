@@ -21,7 +21,10 @@ final class GuardedProcess implements ChildProcess {
     private static final int MAX_LINE_BYTES = 4096;
 
     /** An agent may send its errors through a filter, such as tee, which passes them on after the agent has ended. */
-    private static final Duration TIME_FOR_LAST_LINES = Duration.ofSeconds(2);
+    private static final Duration TIME_FOR_MORE_LINES = Duration.ofMillis(200);
+
+    /** A failure without any reason is worth a longer wait. */
+    private static final Duration TIME_FOR_FIRST_LINE = Duration.ofSeconds(2);
 
     private final Loop loop;
     private final Child child;
@@ -58,7 +61,8 @@ final class GuardedProcess implements ChildProcess {
             if (errorsEnded || signalled || ending.code() == 0) {
                 reportExit();
             } else {
-                lastLinesDeadline = loop.after(TIME_FOR_LAST_LINES, this::reportExit);
+                lastLinesDeadline =
+                        loop.after(lastLines.isEmpty() ? TIME_FOR_FIRST_LINE : TIME_FOR_MORE_LINES, this::reportExit);
             }
         });
     }
