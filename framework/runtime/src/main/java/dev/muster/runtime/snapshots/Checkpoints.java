@@ -32,6 +32,9 @@ final class Checkpoints {
     static final Duration TIME_FOR_HANDLERS = Duration.ofSeconds(5);
     private static final Duration ASK_AGAIN = Duration.ofMillis(200);
 
+    /** A process that is exiting has no handlers either, so a rank that ends sooner after a request is not blamed. */
+    private static final int POLLS_BEFORE_BLAME = 5;
+
     private final Loop loop;
     private final int size;
     private final String signal;
@@ -41,12 +44,17 @@ final class Checkpoints {
     private final BitSet exited = new BitSet();
     private final BitSet reported = new BitSet();
     private final BitSet ready = new BitSet();
+
+    /** A rank may drop its handler as it winds down, which is no fault. */
+    private final BitSet everReady = new BitSet();
+
     private final BitSet answered = new BitSet();
     private List<Asker> askers = new ArrayList<>();
     private List<Asker> next = new ArrayList<>();
     private Loop.Timer again = Loop.Timer.NONE;
     private Loop.Timer deadline = Loop.Timer.NONE;
     private int round;
+    private int polls;
     private boolean signalled;
     private long lowestAnswer;
     private long lastComplete = -1;
@@ -72,6 +80,7 @@ final class Checkpoints {
         askers.add(asker);
         if (askers.size() == 1) {
             round++;
+            polls = 0;
             reported.clear();
             ready.clear();
             answered.clear();
@@ -87,6 +96,7 @@ final class Checkpoints {
     }
 
     private void poll() {
+        polls++;
         ranks.askWhoIsReady(round);
         again = loop.after(ASK_AGAIN, this::poll);
     }
@@ -97,6 +107,7 @@ final class Checkpoints {
         }
         Arrays.stream(started.toArray()).forEach(reported::set);
         Arrays.stream(handling.toArray()).forEach(ready::set);
+        everReady.or(ready);
         if (ready.cardinality() == size) {
             cancelTimers();
             signalled = true;
@@ -128,6 +139,7 @@ final class Checkpoints {
     /** Their daemon is gone, so even an answer may never be stored. */
     void lost(Ranges gone) {
         Arrays.stream(gone.toArray()).forEach(answered::clear);
+        Arrays.stream(gone.toArray()).forEach(reported::clear);
         exited(gone);
     }
 
@@ -143,9 +155,9 @@ final class Checkpoints {
         }
         BitSet lost = (BitSet) exited.clone();
         lost.andNot(answered);
-        BitSet withoutHandler = others(ready);
+        BitSet withoutHandler = others(everReady);
         withoutHandler.and(reported);
-        if (lost.intersects(withoutHandler)) {
+        if (polls >= POLLS_BEFORE_BLAME && lost.intersects(withoutHandler)) {
             failWithoutHandler(withoutHandler);
         } else if (!lost.isEmpty()) {
             fail(named(lost) + " ended without saving", "A snapshot needs a save from every rank.");

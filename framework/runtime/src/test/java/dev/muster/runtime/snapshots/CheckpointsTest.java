@@ -103,8 +103,40 @@ class CheckpointsTest implements Checkpoints.Ranks, SaveLedger.Listener {
     void aRankThatEndsWithoutEverHavingAHandlerIsNamedForThat() {
         handling = Ranges.of(0);
         ask();
+        loop.advance(Duration.ofSeconds(1));
         checkpoints.exited(Ranges.of(1));
         assertThat(told).singleElement().asString().startsWith("rank 1 did not answer, having no handler");
+    }
+
+    @Test
+    void aRankThatDropsItsHandlerBeforeItEndsIsNotBlamedForThat() {
+        ask();
+        save(0, 1);
+        save(1, 1);
+        checkpoints.complete(1);
+        handling = Ranges.of(0);
+        ask();
+        loop.advance(Duration.ofSeconds(1));
+        checkpoints.exited(Ranges.of(1));
+        assertThat(told).containsExactly("1", "rank 1 ended without saving");
+    }
+
+    @Test
+    void norIsOneThatWasExitingWhenTheFirstRequestCame() {
+        handling = Ranges.of(0);
+        ask();
+        loop.advance(Duration.ofMillis(300));
+        checkpoints.exited(Ranges.of(1));
+        assertThat(told).containsExactly("rank 1 ended without saving");
+    }
+
+    @Test
+    void norIsOneWhoseHostIsLostBeforeItHasAHandler() {
+        handling = Ranges.of(0);
+        ask();
+        loop.advance(Duration.ofSeconds(1));
+        checkpoints.lost(Ranges.of(1));
+        assertThat(told).containsExactly("rank 1 ended without saving");
     }
 
     @Test
