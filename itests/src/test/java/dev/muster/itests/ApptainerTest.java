@@ -47,6 +47,23 @@ class ApptainerTest {
     }
 
     @Test
+    void aRankThatIsRestartedAloneJoinsItsJobsSharedContainer() {
+        Run.Result result = asUser("""
+                cat >rank <<'END'
+                [ $MUSTER_RANK = 1 ] || { : >first; until [ -e over ]; do sleep 0.1; done; exit; }
+                [ $MUSTER_EPOCH = 1 ] && echo again && : >over
+                END
+                cat >start <<'END'
+                [ $MUSTER_RANK = 0 ] || until [ -e first ]; do sleep 0.1; done
+                exec "$@"
+                END
+                muster run -H head:2 --mca errmgr restart --max-restarts 1 sh start apptainer -q exec --sharens $IMAGE sh rank
+                """);
+        assertThat(result.status()).as(result.toString()).isZero();
+        assertThat(result.out()).isEqualTo("again\n");
+    }
+
+    @Test
     void stacksShowAProgramWithoutMpiInPlaceOfApptainersStarter() {
         Run.Result result = asUser("""
                 mkfifo started

@@ -17,25 +17,11 @@ record ApptainerCall(String runtime, List<String> options, String image) {
     private static final Set<String> RUNTIMES = Set.of("apptainer", "singularity");
     private static final Set<String> SUBCOMMANDS = Set.of("exec", "run");
 
-    /** The value of any other option is taken for the image. */
-    private static final Set<String> WITH_VALUE = Set.of(
-            "--bind",
-            "-B",
-            "--mount",
-            "--no-mount",
-            "--env",
-            "--env-file",
-            "--home",
-            "-H",
-            "--pwd",
-            "--cwd",
-            "--workdir",
-            "-W",
-            "--overlay",
-            "-o",
-            "--scratch",
-            "-S",
-            "--app");
+    /** The options that take a value, as of Apptainer 1.4. The value of any other is taken for the image. */
+    private static final String WITH_VALUE = "-[BHoSW]|--(app|apply-cgroups|authfile|bind|blkio-weight(-device)?|config"
+            + "|cpu-shares|cpus|cpuset-(cpus|mems)|[cp]wd|dns|docker-host|(add|drop)-caps|env(-file)?|(fuse|no-)?mount|home"
+            + "|hostname|memory(-reservation|-swap)?|netns-path|network(-args)?|overlay|pem-path|pids-limit|scratch"
+            + "|security|workdir)";
 
     static Optional<ApptainerCall> in(List<Bytes> command) {
         for (int at = 0; at + 1 < command.size(); at++) {
@@ -52,13 +38,20 @@ record ApptainerCall(String runtime, List<String> options, String image) {
         List<String> options = new ArrayList<>();
         for (Bytes argument : arguments) {
             String word = argument.toString();
-            boolean isValue = !options.isEmpty() && WITH_VALUE.contains(options.getLast());
+            boolean isValue = !options.isEmpty() && takesValue(options);
             if (!word.startsWith("-") && !SUBCOMMANDS.contains(word) && !isValue) {
                 return new ApptainerCall(runtime, options, word);
             }
             options.add(word);
         }
         return new ApptainerCall(runtime, options, "");
+    }
+
+    /** Before the subcommand, -c is short for --config. After it, it stands for --contain. */
+    private static boolean takesValue(List<String> options) {
+        String last = options.getLast();
+        return last.matches(WITH_VALUE)
+                || (last.equals("-c") && options.stream().noneMatch(SUBCOMMANDS::contains));
     }
 
     /** Returns the variable that turns on one of the options, which are given as a pattern such as {@code CLEANENV|COMPAT}. */

@@ -247,7 +247,8 @@ final class NodeLaunch {
         for (RankSpec rank : specs) {
             if (!rank.command().equals(checked)) {
                 checked = rank.command();
-                daemon.sharedContainer().enter(spec.id(), spec.namespace().name(), checked, rank.environment());
+                daemon.sharedContainer()
+                        .enter(spec.id(), spec.processes().conditions().job(), rank);
                 if (spec.namespace().size() > 1) {
                     CleanContainer.warning(checked, rank.environment()).ifPresent(ranks::warn);
                 }

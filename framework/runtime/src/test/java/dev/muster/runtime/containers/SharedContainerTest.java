@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.Bytes;
 import dev.muster.core.Environment;
+import dev.muster.core.Ranges;
+import dev.muster.odls.RankSpec;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -15,12 +18,12 @@ class SharedContainerTest {
     private final SharedContainer container = new SharedContainer();
     private final Environment environment = new Environment();
 
-    private void enter(int launch, String namespace, String command) {
+    private void enter(int launch, String job, String command) {
+        List<Bytes> words = Stream.of(command.split(" ")).map(Bytes::utf8).toList();
         container.enter(
                 launch,
-                namespace,
-                Stream.of(command.split(" ")).map(Bytes::utf8).toList(),
-                environment);
+                job,
+                new RankSpec(0, words, environment, Bytes.utf8("/work"), true, RankSpec.Input.EMPTY, Ranges.NONE));
     }
 
     @BeforeEach
@@ -30,14 +33,20 @@ class SharedContainerTest {
 
     @Test
     void theSameJobMayRunOtherProgramsOfTheImage() {
-        assertThatCode(() -> enter(0, "first", "apptainer exec --sharens a.sif other"))
+        assertThatCode(() -> enter(0, "first", "apptainer exec --sharens -B /data ./a.sif/ other"))
                 .doesNotThrowAnyException();
     }
 
     @Test
     void anotherImageIsRefused() {
-        assertThatThrownBy(() -> enter(0, "first", "apptainer exec --sharens b.sif app"))
-                .hasMessageContaining("would run b.sif in the container of a.sif");
+        assertThatThrownBy(() -> enter(0, "first", "apptainer -c conf exec --dns x --sharens -c b.sif app"))
+                .hasMessageContaining("would run /work/b.sif in the container of /work/a.sif");
+    }
+
+    @Test
+    void soAreOtherOptions() {
+        assertThatThrownBy(() -> enter(0, "first", "apptainer exec --sharens -B /other a.sif app"))
+                .hasMessageContaining("with the options of another program");
     }
 
     @Test
