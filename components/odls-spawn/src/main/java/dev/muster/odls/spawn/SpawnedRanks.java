@@ -165,18 +165,18 @@ final class SpawnedRanks implements LocalRanks, Spawning.Listener {
                 Libc.KILL.call(-group, suspended ? Signals.STOP : Signals.CONT);
             }
         } else {
-            forEachLeader(leader -> Libc.KILL.call(leader, signal == RankSignal.USR1 ? Signals.USR1 : Signals.USR2));
+            signalLeaders(leader -> Libc.KILL.call(leader, signal == RankSignal.USR1 ? Signals.USR1 : Signals.USR2));
         }
     }
 
     @Override
     public boolean signalGroups(int number) {
-        forEachLeader(leader -> Libc.KILL.call(-leader, number));
+        signalLeaders(leader -> Libc.KILL.call(-leader, number));
         return true;
     }
 
     /** A rank runs for a moment before the loop hears of it, and must not miss a signal for that. */
-    private void forEachLeader(IntConsumer signal) {
+    private void signalLeaders(IntConsumer signal) {
         sessions.keySet().forEach(signal::accept);
         if (spawning != null) {
             sentWhileSpawning.add(new Sent(loop.nowNs(), signal));

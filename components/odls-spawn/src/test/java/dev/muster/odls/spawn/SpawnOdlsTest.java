@@ -31,6 +31,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class SpawnOdlsTest extends OdlsContract {
@@ -66,6 +67,7 @@ class SpawnOdlsTest extends OdlsContract {
 
     /** The loop does not run until the signal has been sent, so it cannot have heard of the rank. */
     @Test
+    @Timeout(60)
     void aSignalReachesARankThatHasOnlyJustStarted(@TempDir Path folder) throws InterruptedException {
         Path up = folder.resolve("up");
         RankSpec rank = script(0, "trap 'exit 42' USR1; : >'" + up + "'; sleep 20 & wait; exit 1");

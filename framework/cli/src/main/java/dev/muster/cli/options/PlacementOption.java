@@ -20,7 +20,7 @@ public enum PlacementOption {
     PER_TURN("N", "Ranks that each host gets in turn. Unlike -N, it may exceed the slots.", "ppn"),
     MAP_BY(
             "POLICY",
-            "slot (the default), node, core, l3cache, socket, seq, or ppr:N:node for N ranks on each. :PE=n gives a rank n cores.",
+            "slot (default), node, core, socket, seq, ppr:N:node (N ranks per node) and more; :PE=n gives n cores.",
             "map-by"),
     RANK_BY("ORDER", "Number the ranks by slot, node, hwthread, core, l3cache, socket or numa.", "rank-by"),
     BIND_TO(

@@ -9,8 +9,7 @@ public record Occupancy(Map<String, Integer> slots, Map<String, Ranges> cpus, Ma
     public static final Occupancy NONE = new Occupancy(Map.of(), Map.of(), Map.of());
 
     /** The origin of hosts that jobs share through one head, which therefore knows all that is held of them. */
-    public static final Host.Origin POOL =
-            new Host.Origin("the batch or DVM", "its --host or --hostfile, or muster dvm add");
+    public static final Host.Origin POOL = new Host.Origin("the DVM", "muster dvm add");
 
     public int slotsOn(String host) {
         return slots.getOrDefault(host, 0);

@@ -36,7 +36,8 @@ final class SlotShortage {
                 + (host.maxSlots() < Host.MAX_SLOTS ? ", max_slots=" + host.maxSlots() : "")
                 + (held > 0 ? ", " + held + " held by running jobs" : "")
                 + (taken > 0 ? ", " + taken + " taken by earlier programs" : "")
-                + " (change with " + host.origin().setting() + ")";
+                + " (change with " + host.origin().setting()
+                + (host.origin().equals(Occupancy.POOL) ? ", or a batch's --host)" : ")");
         hostsByDescription.computeIfAbsent(description, _ -> new ArrayList<>()).add(host.name());
     }
 
