@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * one connection carried has arrived before the next one opens.
  */
 final class TcpLink {
-    /** Then the other connections get their turn. */
-    private static final int READS_PER_TURN = 4;
-
     /** The first byte of each frame. A farewell goes on with its sender's contact, which the other may lack. */
     private static final Bytes DATA = Bytes.latin1("D");
 
@@ -115,15 +112,12 @@ final class TcpLink {
 
     private void serve() {
         try {
-            boolean more = true;
-            for (int i = 0; more && i < READS_PER_TURN; i++) {
-                ByteBuffer input = connection.read(Integer.MAX_VALUE);
-                more = input.limit() == input.capacity();
-                for (Bytes frame = incoming.next(input); frame != null; frame = incoming.next(input)) {
-                    take(frame);
-                    if (stage == Stage.CLOSED) {
-                        return; // The listener has closed the transport.
-                    }
+            // One read for each turn of the loop, so that credits go back while the sender still has some left.
+            ByteBuffer input = connection.read(Integer.MAX_VALUE);
+            for (Bytes frame = incoming.next(input); frame != null; frame = incoming.next(input)) {
+                take(frame);
+                if (stage == Stage.CLOSED) {
+                    return; // The listener has closed the transport.
                 }
             }
             flush();
