@@ -218,7 +218,7 @@ enum FelixPatch {
                         .ifThen(leave::accept));
     }
 
-    /** Only the loop's thread installs bundles. */
+    /** Without plug-ins, only one thread at a time installs bundles. */
     private static void countInMemory(CodeBuilder code) {
         ClassDesc felix = ClassDesc.ofInternalName(FELIX);
         code.aload(0)

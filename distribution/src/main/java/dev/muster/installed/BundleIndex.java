@@ -9,6 +9,9 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.jar.Manifest;
 
 /** What is known of an installation from when it was built. */
@@ -26,19 +29,32 @@ public final class BundleIndex {
     public static final String OTHER_PACKAGES = "Other-Packages";
 
     private final Manifest manifest;
-    private final Map<String, IndexedBundle> bundles = new LinkedHashMap<>();
+    private final FutureTask<Map<String, IndexedBundle>> bundles;
 
     BundleIndex(Path home) {
-        try (InputStream in = new FileInputStream(home.resolve(FILE).toFile());
-                InputStream list =
-                        new FileInputStream(home.resolve(IndexedBundle.FILE).toFile())) {
+        // Felix starts meanwhile, which needs only the manifest.
+        bundles = new FutureTask<>(() -> readBundles(home));
+        new Thread(bundles, "muster-index").start();
+        try (InputStream in = new FileInputStream(home.resolve(FILE).toFile())) {
             manifest = new Manifest(in);
-            for (IndexedBundle bundle : new WireReader(Bytes.wrap(list.readAllBytes())).list(IndexedBundle::read)) {
-                bundles.put(bundle.jar(), bundle);
-            }
-        } catch (IOException | IndexOutOfBoundsException e) {
-            throw new Refusal("the installation is damaged: " + e.getMessage(), "Unpack or build it again.");
+        } catch (IOException e) {
+            throw damaged(e);
         }
+    }
+
+    private static Map<String, IndexedBundle> readBundles(Path home) throws IOException {
+        Map<String, IndexedBundle> byJar = new LinkedHashMap<>();
+        try (InputStream list =
+                new FileInputStream(home.resolve(IndexedBundle.FILE).toFile())) {
+            for (IndexedBundle bundle : new WireReader(Bytes.wrap(list.readAllBytes())).list(IndexedBundle::read)) {
+                byJar.put(bundle.jar(), bundle);
+            }
+        }
+        return byJar;
+    }
+
+    private static Refusal damaged(Throwable why) {
+        return new Refusal("the installation is damaged: " + why.getMessage(), "Unpack or build it again.");
     }
 
     String value(String name) {
@@ -47,6 +63,12 @@ public final class BundleIndex {
 
     /** By the names of their jars. */
     Map<String, IndexedBundle> bundles() {
-        return bundles;
+        try {
+            return bundles.get();
+        } catch (ExecutionException e) {
+            throw damaged(Objects.requireNonNullElse(e.getCause(), e));
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

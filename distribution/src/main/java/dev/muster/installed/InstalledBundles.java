@@ -37,7 +37,6 @@ public class InstalledBundles {
     }
 
     public BundleCatalog start(Supplier<Path> storage, boolean forPlugins) {
-        Map<String, IndexedBundle> bundles = index().bundles();
         Shortcuts.setBuiltInOnly(!forPlugins);
         Path folder = Boolean.getBoolean("muster.cached") && !forPlugins ? NO_STORAGE : storage.get();
         ClassPathConnector connector = new ClassPathConnector(index(), forPlugins);
@@ -52,7 +51,7 @@ public class InstalledBundles {
             }
             BundleContext context = felix.getBundleContext();
 
-            for (IndexedBundle bundle : bundles.values()) {
+            for (IndexedBundle bundle : index().bundles().values()) {
                 components.addAll(bundle.components());
                 // A third party's bundle may import from any of them.
                 if (forPlugins && bundle.components().isEmpty()) {

@@ -11,7 +11,7 @@ import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
 import org.osgi.framework.wiring.FrameworkWiring;
 
-/** Installs the bundles of built-in components, each once. */
+/** Installs the bundles of built-in components, each once. Any thread may call it. */
 final class BuiltInBundles {
     private final BundleContext context;
     private final Function<String, List<String>> exportersFor;
@@ -22,7 +22,7 @@ final class BuiltInBundles {
         this.exportersFor = exportersFor;
     }
 
-    Bundle install(String location) throws BundleException {
+    synchronized Bundle install(String location) throws BundleException {
         Bundle bundle = installed.get(location);
         if (bundle == null) {
             for (String exporter : exportersFor.apply(location)) {

@@ -157,6 +157,18 @@ public final class BundleCatalog implements Catalog {
     }
 
     @Override
+    public void prepareInBackground(List<ComponentInfo> wanted) {
+        if (canStartBundles()) {
+            // A plug-in may listen for bundles, and its code must run on the loop.
+            prepare(wanted);
+            return;
+        }
+        Thread thread = new Thread(() -> bundles.resolve(wanted), "muster-bundles");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
     public Component load(ComponentInfo component) {
         registerBuiltIn(component.framework());
         return services.get(component);

@@ -25,6 +25,9 @@ public interface Catalog {
     /** Gets components ready that are about to be loaded, which is quicker together than one by one. */
     default void prepare(List<ComponentInfo> components) {}
 
+    /** Like {@link #prepare}, for components that are loaded a little later. It may return before it is done. */
+    default void prepareInBackground(List<ComponentInfo> components) {}
+
     /** The third parties' jars, those that were left out too. */
     default List<Plugin> plugins() {
         return List.of();

@@ -70,11 +70,11 @@ public final class Selector {
 
     /** Gets ready the first choice of some frameworks, and every choice of others. */
     public void prepare(List<Framework<?>> firstOf, List<Framework<?>> allOf) {
-        prepare(catalog, settings, node.environment(), firstOf, allOf);
+        catalog.prepare(likelyChoices(catalog, settings, node.environment(), firstOf, allOf));
     }
 
-    /** The same before there is a node. */
-    public static void prepare(
+    /** Returns the components that {@link #prepare} would get ready, before there is a node. */
+    public static List<ComponentInfo> likelyChoices(
             Catalog catalog,
             Settings settings,
             Environment environment,
@@ -88,7 +88,7 @@ public final class Selector {
         for (Framework<?> framework : allOf) {
             wanted.addAll(Candidates.possible(catalog, settings, environment, framework));
         }
-        catalog.prepare(wanted);
+        return wanted;
     }
 
     /** On the head: loads each plug-in that the run might use, so that a broken one shows before anything starts. */

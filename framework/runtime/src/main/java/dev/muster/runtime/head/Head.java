@@ -8,6 +8,7 @@ import dev.muster.core.Refusal;
 import dev.muster.core.protocol.RecordCodec;
 import dev.muster.errmgr.Failure;
 import dev.muster.mca.Catalog;
+import dev.muster.mca.Framework;
 import dev.muster.mca.Selector;
 import dev.muster.mca.Settings;
 import dev.muster.ras.Host;
@@ -77,14 +78,12 @@ public final class Head {
         pool = new HostPool(node, selector, fleet, slots, names, log);
     }
 
-    /** Gets ready, in one step, the components that a job on this machine needs. */
+    /** Gets ready the components that a job on this machine needs. Those that start its ranks follow while it is mapped. */
     public static void prepareForRanks(Catalog catalog, Settings settings, Environment environment) {
-        Selector.prepare(
-                catalog,
-                settings,
-                environment,
-                List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ODLS, Frameworks.ERRMGR, Frameworks.IOF),
-                List.of(Frameworks.PMI));
+        List<Framework<?>> ofHead = List.of(Frameworks.RAS, Frameworks.RMAPS, Frameworks.ERRMGR, Frameworks.IOF);
+        catalog.prepare(Selector.likelyChoices(catalog, settings, environment, ofHead, List.of()));
+        catalog.prepareInBackground(Selector.likelyChoices(
+                catalog, settings, environment, List.of(Frameworks.ODLS), List.of(Frameworks.PMI)));
     }
 
     /** Works out the codec of the largest message ahead of its use. Any thread may call it. */
@@ -94,7 +93,7 @@ public final class Head {
 
     /** Like {@link #prepareForRanks}, for the components that it takes to start daemons. */
     public static void prepareForDaemons(Catalog catalog, Settings settings, Environment environment) {
-        Selector.prepare(
+        catalog.prepare(Selector.likelyChoices(
                 catalog,
                 settings,
                 environment,
@@ -105,7 +104,7 @@ public final class Head {
                         Frameworks.OOB,
                         Frameworks.PLM,
                         Frameworks.ROUTED),
-                List.of(Frameworks.SENSOR));
+                List.of(Frameworks.SENSOR)));
     }
 
     /** The hosts that the jobs share. Until some are added, each job finds its own. */
