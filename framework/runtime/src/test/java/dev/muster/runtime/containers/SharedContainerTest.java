@@ -23,7 +23,7 @@ class SharedContainerTest {
         container.enter(
                 launch,
                 job,
-                new RankSpec(0, words, environment, Bytes.utf8("/work"), true, RankSpec.Input.EMPTY, Ranges.NONE));
+                new RankSpec(0, words, environment, Bytes.utf8("/jobs"), true, RankSpec.Input.EMPTY, Ranges.NONE));
     }
 
     @BeforeEach
@@ -40,7 +40,7 @@ class SharedContainerTest {
     @Test
     void anotherImageIsRefused() {
         assertThatThrownBy(() -> enter(0, "first", "apptainer -c conf exec --dns x --sharens -c b.sif app"))
-                .hasMessageContaining("would run /work/b.sif in the container of /work/a.sif");
+                .hasMessageContaining("would run /jobs/b.sif in the container of /jobs/a.sif");
     }
 
     @Test
